@@ -1,0 +1,17 @@
+/* The commands of memscope-cli. `arguments` starts with the command's own name. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    MS_EXIT_DONE = 0,
+    MS_EXIT_FOUND_PROBLEM = 1,
+    MS_EXIT_BAD_REQUEST = 2,
+    MS_EXIT_COULD_NOT_RUN = 3,
+    MS_EXIT_INTERRUPTED = 130,
+} MsExit;
+
+/* With `error` set, its kind decides the exit code unless a problem was found. */
+typedef MsExit MsCommandFunc(char **arguments, GError **error);
+
+MsCommandFunc ms_command_list, ms_command_devices, ms_command_run;

@@ -1,0 +1,25 @@
+/* Command-line flags, made from MsOption declarations. */
+#pragma once
+
+#include "engine/options.h"
+
+typedef struct {
+    const char *usage; /* after the program's name */
+    const char *help;  /* translated */
+    /* Each request gets the flags of its `test->options`. The list ends with NULL. */
+    MsOptions *const *requests;
+    gboolean takes_operands;
+} MsFlags;
+
+/*
+ * Sets the options and returns the operands. Returns NULL with no error after printing the help.
+ */
+GStrv ms_flags_parse(const MsFlags *flags, char **arguments, GError **error);
+
+/* Flags that belong to a command rather than to a test. `options` ends with NULL. */
+#define MS_COMMAND_OPTIONS(name, ...)                                                              \
+    static const MsTest name = {.id = "memscope-cli",                                              \
+                                .options = (const MsOption *const[]){__VA_ARGS__, NULL}}
+
+/* A row for each option: the flag with its syntax, and its help and default. */
+void ms_flags_describe(const MsTest *test, GString *out);

@@ -1,0 +1,113 @@
+/* memscope-cli list */
+#include "cli/commands.h"
+#include "cli/flags.h"
+#include "cli/output.h"
+#include "engine/base/dict.h"
+
+#include <glib/gi18n.h>
+
+static const char *const shape_names[MS_N_SHAPES] = {"curves", "matrix", "verdict"};
+static const char *const type_names[MS_N_OPTION_TYPES] = {"choice",   "count", "size", "size-list",
+                                                          "duration", "text",  "flag"};
+
+static GVariant *list_choices(const MsOption *option, const MsOptions *defaults)
+{
+    g_autoptr(GPtrArray) offers = ms_option_list_offers(option, defaults);
+    g_autoptr(GPtrArray) list = ms_values_new();
+
+    for (guint i = 0; i < offers->len; i++) {
+        const MsOffer *offer = offers->pdata[i];
+        GVariant *entry = ms_dict_new();
+
+        ms_dict_set_text(&entry, "value", offer->value);
+        ms_dict_set_text(&entry, "title", offer->title);
+        ms_dict_set_text(&entry, "unavailable", offer->why_not);
+        g_ptr_array_add(list, entry);
+    }
+    return ms_list_new(list);
+}
+
+static GVariant *option_to_dict(const MsOption *option, const MsOptions *defaults)
+{
+    g_autoptr(GVariant) fallback = g_variant_lookup_value(defaults->values, option->name, NULL);
+    GVariant *entry = ms_dict_new();
+
+    ms_dict_set_text(&entry, "name", option->name);
+    ms_dict_set_text(&entry, "type", type_names[option->type]);
+    ms_dict_set_text(&entry, "title", _(option->title));
+    ms_dict_set_text(&entry, "help", _(option->help));
+    ms_dict_set(&entry, "default", fallback);
+    ms_dict_set_text(&entry, "keyword", option->keyword);
+    if (option->min)
+        ms_dict_set_count(&entry, "min", option->min);
+    if (option->max)
+        ms_dict_set_count(&entry, "max", option->max);
+    if (option->choices)
+        ms_dict_set(&entry, "choices", list_choices(option, defaults));
+    ms_dict_set(&entry, "defining", g_variant_new_boolean(option->defining));
+    return entry;
+}
+
+static GVariant *test_to_dict(const MsTest *test)
+{
+    g_autoptr(MsOptions) defaults = ms_options_new(test);
+    g_autoptr(GPtrArray) options = ms_values_new();
+    g_autoptr(GError) why_not = NULL;
+    GVariant *entry = ms_dict_new();
+
+    ms_dict_set_text(&entry, "id", test->id);
+    ms_dict_set_text(&entry, "title", _(test->title));
+    ms_dict_set_text(&entry, "help", _(test->help));
+    ms_dict_set_text(&entry, "shape", shape_names[test->shape]);
+    ms_dict_set_text(&entry, "x_unit", test->x.unit);
+    ms_dict_set_text(&entry, "y_unit", test->y.unit);
+    ms_dict_set_text(&entry, "unit", test->value.unit);
+    ms_dict_set_count(&entry, "method", test->method);
+    ms_dict_set(&entry, "available", g_variant_new_boolean(ms_test_is_available(test, &why_not)));
+    ms_dict_set_text(&entry, "unavailable", why_not ? why_not->message : NULL);
+    for (const MsOption *const *option = test->options; *option; option++)
+        g_ptr_array_add(options, option_to_dict(*option, defaults));
+    ms_dict_set(&entry, "options", ms_list_new(options));
+    return entry;
+}
+
+static void print_json(GError **error)
+{
+    g_autoptr(GPtrArray) tests = ms_values_new();
+    g_autoptr(GVariant) root = ms_dict_new();
+
+    for (const MsTest *const *test = ms_tests; *test; test++)
+        g_ptr_array_add(tests, test_to_dict(*test));
+    ms_dict_set(&root, "tests", ms_list_new(tests));
+    ms_print_dict(root, error);
+}
+
+static void print_text(GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (const MsTest *const *test = ms_tests; *test; test++) {
+        g_autoptr(GError) why_not = NULL;
+
+        g_string_append_printf(text, "%s%s: %s\n", text->len ? "\n" : "", (*test)->id,
+                               _((*test)->title));
+        if (!ms_test_is_available(*test, &why_not))
+            g_string_append_printf(text, _("  Unavailable: %s\n"), why_not->message);
+        ms_flags_describe(*test, text);
+    }
+    ms_print(text->str, error);
+}
+
+MsExit ms_command_list(char **arguments, GError **error)
+{
+    g_autoptr(MsOptions) own = ms_options_new(&ms_listing_flags);
+    MsFlags flags = {"list", _("Lists the tests and their options."), (MsOptions *[]){own, NULL},
+                     FALSE};
+    g_auto(GStrv) operands = ms_flags_parse(&flags, arguments, error);
+
+    if (operands && ms_output_format(own) == MS_FORMAT_JSON)
+        print_json(error);
+    else if (operands)
+        print_text(error);
+    return MS_EXIT_DONE;
+}

@@ -1,0 +1,86 @@
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "config.h"
+#include "engine/base/error.h"
+#include "engine/base/grid.h"
+#include "engine/base/text.h"
+
+#include <glib/gi18n.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+
+static const struct {
+    const char *name;
+    const char *usage;
+    const char *help;
+    MsCommandFunc *run;
+} commands[] = {
+    {"list", "list", N_("Tests, their options, and why one is unavailable"), ms_command_list},
+    {"devices", "devices", N_("The CPU and its caches"), ms_command_devices},
+    {"run", "run TEST [OPTION...]", N_("Measure"), ms_command_run},
+};
+
+static void print_help(GError **error)
+{
+    g_autoptr(GString) help = g_string_new(_("Usage: memscope-cli COMMAND [OPTION...]\n\n"
+                                             "Measures the memory system of this machine.\n\n"));
+    g_autoptr(MsGrid) grid = ms_grid_new(2);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+        ms_grid_add_row(grid);
+        ms_grid_add(grid, commands[i].usage);
+        ms_grid_add(grid, _(commands[i].help));
+    }
+    ms_grid_print(grid, "  ", help);
+    g_string_append(help, _("\nEach command takes --help. Try: memscope-cli run cpu-latency\n"));
+    ms_print(help->str, error);
+}
+
+static MsExit dispatch(char **arguments, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+
+    if (!*arguments ||
+        g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, *arguments)) {
+        print_help(error);
+        return *arguments ? MS_EXIT_DONE : MS_EXIT_BAD_REQUEST;
+    }
+    if (g_str_equal(*arguments, "--version")) {
+        ms_print("memscope-cli " MS_VERSION "\n", error);
+        return MS_EXIT_DONE;
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_str_equal(*arguments, commands[i].name))
+            return commands[i].run(arguments, error);
+        ms_join(names, ", ", commands[i].name);
+    }
+    g_set_error(error, MS_ERROR, MS_ERROR_USAGE, _("There is no command “%s”; choose one of %s"),
+                *arguments, names->str);
+    return MS_EXIT_BAD_REQUEST;
+}
+
+static MsExit exit_code_for(const GError *error)
+{
+    gboolean bad_request = g_error_matches(error, MS_ERROR, MS_ERROR_USAGE) ||
+                           g_error_matches(error, MS_ERROR, MS_ERROR_BAD_FILE);
+
+    return bad_request ? MS_EXIT_BAD_REQUEST : MS_EXIT_COULD_NOT_RUN;
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    MsExit code;
+
+    setlocale(LC_ALL, "");
+    g_set_prgname("memscope-cli");
+    /* A closed pipe becomes a write error, which stops the run in good order. */
+    signal(SIGPIPE, SIG_IGN);
+
+    code = dispatch(argv + MIN(argc, 1), &error);
+    if (!error)
+        return (int)code;
+    ms_print_problem(error->message);
+    return (int)(code == MS_EXIT_FOUND_PROBLEM ? code : exit_code_for(error));
+}

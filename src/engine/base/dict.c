@@ -1,0 +1,106 @@
+#include "engine/base/dict.h"
+
+GVariant *ms_dict_new(void)
+{
+    return g_variant_ref_sink(g_variant_new("a{sv}", NULL));
+}
+
+void ms_dict_replace(GVariant **dict, GVariant *replacement)
+{
+    g_variant_unref(*dict);
+    *dict = g_variant_take_ref(replacement);
+}
+
+void ms_dict_set(GVariant **dict, const char *key, GVariant *value)
+{
+    GVariantBuilder builder = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
+    gboolean replaced = FALSE;
+    GVariantIter iter;
+    const char *old_key;
+    GVariant *old_value;
+
+    g_variant_iter_init(&iter, *dict);
+    while (g_variant_iter_loop(&iter, "{&sv}", &old_key, &old_value)) {
+        gboolean matches = !replaced && g_str_equal(old_key, key);
+
+        g_variant_builder_add(&builder, "{sv}", old_key, matches ? value : old_value);
+        replaced |= matches;
+    }
+    if (!replaced)
+        g_variant_builder_add(&builder, "{sv}", key, value);
+    ms_dict_replace(dict, g_variant_builder_end(&builder));
+}
+
+void ms_dict_set_text(GVariant **dict, const char *key, const char *text)
+{
+    if (text && *text)
+        ms_dict_set(dict, key, g_variant_new_take_string(g_utf8_make_valid(text, -1)));
+}
+
+void ms_dict_set_count(GVariant **dict, const char *key, guint64 count)
+{
+    ms_dict_set(dict, key, g_variant_new_int64((gint64)MIN(count, G_MAXINT64)));
+}
+
+const char *ms_dict_text(GVariant *dict, const char *key)
+{
+    const char *text = NULL;
+
+    g_variant_lookup(dict, key, "&s", &text);
+    return text;
+}
+
+double ms_dict_number(GVariant *dict, const char *key)
+{
+    gint64 whole;
+    double number = 0;
+
+    if (g_variant_lookup(dict, key, "x", &whole))
+        return (double)whole;
+    g_variant_lookup(dict, key, "d", &number);
+    return number;
+}
+
+gboolean ms_dict_flag(GVariant *dict, const char *key)
+{
+    gboolean flag = FALSE;
+
+    g_variant_lookup(dict, key, "b", &flag);
+    return flag;
+}
+
+GVariant *ms_dict_child(GVariant *dict, const char *key)
+{
+    GVariant *child = g_variant_lookup_value(dict, key, G_VARIANT_TYPE_VARDICT);
+
+    return child ? child : ms_dict_new();
+}
+
+GPtrArray *ms_dict_children(GVariant *dict, const char *key)
+{
+    g_autoptr(GVariant) list = g_variant_lookup_value(dict, key, G_VARIANT_TYPE("av"));
+    GPtrArray *children = ms_values_new();
+
+    for (gsize i = 0; list && i < g_variant_n_children(list); i++) {
+        g_autoptr(GVariant) child = NULL;
+
+        g_variant_get_child(list, i, "v", &child);
+        if (g_variant_is_of_type(child, G_VARIANT_TYPE_VARDICT))
+            g_ptr_array_add(children, g_steal_pointer(&child));
+    }
+    return children;
+}
+
+GVariant *ms_list_new(const GPtrArray *values)
+{
+    GVariantBuilder builder = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("av"));
+
+    for (guint i = 0; i < values->len; i++)
+        g_variant_builder_add(&builder, "v", values->pdata[i]);
+    return g_variant_builder_end(&builder);
+}
+
+GPtrArray *ms_values_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)g_variant_unref);
+}

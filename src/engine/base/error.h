@@ -1,0 +1,18 @@
+#pragma once
+
+#include <glib.h>
+
+#define MS_ERROR (ms_error_quark())
+
+/* Every message names the cause and, where there is one, the remedy. */
+typedef enum {
+    MS_ERROR_USAGE,       /* the request is wrong on any machine */
+    MS_ERROR_BAD_FILE,    /* a file cannot be read or written */
+    MS_ERROR_UNAVAILABLE, /* this machine cannot do it */
+    MS_ERROR_FAILED,      /* it broke while running */
+} MsError;
+
+GQuark ms_error_quark(void);
+
+/* Sets `error` and returns FALSE, for `return ms_fail(...)`. */
+#define ms_fail(error, code, ...) (g_set_error((error), MS_ERROR, (code), __VA_ARGS__), FALSE)

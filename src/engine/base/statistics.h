@@ -1,0 +1,11 @@
+#pragma once
+
+#include <glib.h>
+
+void ms_sort_doubles(double *values, gsize count);
+
+/* Interpolates in `sorted`, which holds at least one value. `fraction` 0.5 is the median. */
+double ms_quantile(const double *sorted, gsize count, double fraction);
+
+/* Sorts `values`. */
+double ms_median(double *values, gsize count);

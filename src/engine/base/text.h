@@ -1,0 +1,12 @@
+#pragma once
+
+#include <glib.h>
+
+/* Appends `item` to a list under construction, after `separator` unless it is the first. */
+void ms_join(GString *list, const char *separator, const char *item);
+
+/* The trimmed text of a small system file, or NULL. */
+char *ms_read_system_file(const char *path);
+
+/* A copy in which control characters are spaces, so that it stays on one line of a terminal. */
+char *ms_one_line(const char *text);

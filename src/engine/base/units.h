@@ -1,0 +1,52 @@
+/* Sizes and figures as text. None of it depends on the locale. */
+#pragma once
+
+#include <glib.h>
+
+#define MS_KIB G_GUINT64_CONSTANT(1024)
+#define MS_MIB (1024 * MS_KIB)
+#define MS_GIB (1024 * MS_MIB)
+
+/* The largest whole number that every JSON reader keeps exactly. */
+#define MS_LARGEST_EXACT (G_GUINT64_CONSTANT(1) << 53)
+
+/* Returned by value, so that `ms_format_size(n).text` needs no freeing. */
+typedef struct {
+    char text[48];
+} MsText;
+
+/* "16K", "1.5 MiB", "1g" or a bare number of bytes. */
+gboolean ms_parse_size(const char *text, guint64 *size_bytes, GError **error);
+
+/* "90", "500ms", "2s", "10m", "1.5h". */
+gboolean ms_parse_duration(const char *text, double *seconds, GError **error);
+
+/* Rounded for reading: "1.25 MiB". */
+MsText ms_format_size(double size_bytes);
+
+/* Short, and read back unchanged by ms_parse_size(): "1.25M". */
+MsText ms_format_size_exactly(guint64 size_bytes);
+
+/* Four significant figures, without an exponent: "1.380", "4553". */
+MsText ms_format_figure(double value);
+
+/* As few digits as it takes: "1.38", "16384". */
+MsText ms_format_number(double value);
+
+/* A position on an axis: a size if `unit` is "B", else the bare number. */
+MsText ms_format_position(double position, const char *unit);
+
+/* "12 s", "3 min 20 s", "1 h 5 min". */
+MsText ms_format_duration(double seconds);
+
+double ms_round_significant(double value, int digits);
+
+static inline guint64 ms_round_down(guint64 value, guint64 multiple)
+{
+    return value - value % multiple;
+}
+
+static inline guint64 ms_round_up(guint64 value, guint64 multiple)
+{
+    return ms_round_down(value + multiple - 1, multiple);
+}

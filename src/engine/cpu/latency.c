@@ -1,0 +1,203 @@
+/* cpu-latency: the time of one load that depends on the one before, by working-set size. */
+#include "engine/base/clock.h"
+#include "engine/base/dict.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/cpu/chain.h"
+#include "engine/cpu/rig.h"
+#include "kernels/chase.h"
+#include "kernels/random.h"
+
+#include <glib/gi18n.h>
+
+/* 32 small pages fit the first-level TLB of any current core. */
+#define LOCAL_WINDOW_BYTES (128 * MS_KIB)
+#define LARGEST_LOCAL_STRIDE 512
+#define RUN_UP_LAPS 6
+#define WARM_LAPS 2
+#define WARM_CAP_NS (8 * MS_MILLISECOND)
+
+typedef struct {
+    MsRig rig;
+    MsChain chain;
+    guint64 restarts;
+    guint64 size_bytes;
+    guintptr cursor;
+} Latency;
+
+static const MsOption addressing_option = {
+    .name = "addressing",
+    .title = N_("Addressing"),
+    .help = N_("How the next node is named"),
+    .type = MS_OPTION_CHOICE,
+    .fallback = "pointer",
+    .choices = (const MsChoice[]){{"pointer", N_("Pointer")}, {"index", N_("Index")}, {NULL, NULL}},
+    .defining = TRUE,
+    .rare = TRUE,
+};
+
+static const MsOption walk_option = {
+    .name = "walk",
+    .title = N_("Walk"),
+    .help = N_("Page-local avoids TLB misses"),
+    .type = MS_OPTION_CHOICE,
+    .fallback = "random",
+    .choices = (const MsChoice[]){{"random", N_("Random")},
+                                  {"page-local", N_("Page-local")},
+                                  {NULL, NULL}},
+    .defining = TRUE,
+};
+
+static const MsOption stride_option = {
+    .name = "stride",
+    .title = N_("Stride"),
+    .help = N_("Bytes per node; auto is a cache line"),
+    .type = MS_OPTION_SIZE,
+    .fallback = "auto",
+    .keyword = "auto",
+    .min = 8,
+    .max = 64 * MS_MIB,
+    .defining = TRUE,
+    .rare = TRUE,
+};
+
+static gboolean is_page_local(const MsOptions *options)
+{
+    return !ms_options_is_default(options, "walk");
+}
+
+static gboolean check(const MsOptions *options, GError **error)
+{
+    guint64 stride = ms_options_number(options, "stride", 0);
+
+    if (stride % 8 != 0)
+        return ms_fail(error, MS_ERROR_USAGE,
+                       _("The stride must be a multiple of 8 bytes, such as %s"),
+                       ms_format_size_exactly(ms_round_up(stride, 8)).text);
+    if (is_page_local(options) && stride > LARGEST_LOCAL_STRIDE)
+        return ms_fail(error, MS_ERROR_USAGE,
+                       _("A page-local walk needs several nodes in each page; use a stride of at "
+                         "most %d bytes, or the random walk"),
+                       LARGEST_LOCAL_STRIDE);
+    return ms_rig_check(options, error);
+}
+
+static char *describe(const MsOptions *options)
+{
+    GString *label = g_string_new(_("CPU latency"));
+    guint64 stride = ms_options_number(options, "stride", 0);
+
+    if (!ms_options_is_default(options, "addressing"))
+        ms_join(label, ", ", _("by index"));
+    if (is_page_local(options))
+        ms_join(label, ", ", _("page-local"));
+    if (stride)
+        g_string_append_printf(label, _(", %s stride"), ms_format_size((double)stride).text);
+    ms_rig_describe(options, label);
+    return g_string_free(label, FALSE);
+}
+
+static gboolean prepare(MsJob *job, gpointer state, GError **error)
+{
+    Latency *self = state;
+    guint64 stride =
+        ms_options_number(job->options, "stride", ms_topology_line_bytes(ms_topology_get(NULL)));
+
+    if (!ms_rig_prepare(&self->rig, job, &(MsRigNeeds){.granule = stride, .smallest = 2 * stride},
+                        error))
+        return FALSE;
+    self->chain = (MsChain){
+        .base = self->rig.buffers[0].data,
+        .stride_bytes = stride,
+        .indexed = !ms_options_is_default(job->options, "addressing"),
+        .window_nodes = is_page_local(job->options) ? LOCAL_WINDOW_BYTES / stride / 2 * 2 : 0,
+    };
+    ms_dict_set_count(&job->run->resolved, "stride", stride);
+    return TRUE;
+}
+
+/*
+ * Growing leaves random nodes in the caches, which the chase would meet too early. The run-up
+ * replaces them with the nodes that a long chase would have left there.
+ */
+static void build_chain(G_GNUC_UNUSED guint member, gpointer state)
+{
+    Latency *self = state;
+    const MsJob *job = self->rig.job;
+    MsChain *chain = &self->chain;
+    gsize n_nodes = self->size_bytes / chain->stride_bytes;
+    guint64 cached_nodes = self->rig.cache_bytes / MIN(chain->stride_bytes, self->rig.line_bytes);
+
+    if (!ms_buffer_fill(&self->rig.buffers[0], self->size_bytes, job->seed, FALSE,
+                        job->cancellable))
+        return;
+    if (chain->n_nodes == 0 || chain->n_nodes > n_nodes)
+        ms_chain_restart(chain, ms_random_at(job->seed, self->restarts++));
+    if (ms_chain_grow(chain, n_nodes, job->cancellable))
+        self->cursor = ms_chain_run_up(
+            chain, MIN(RUN_UP_LAPS * (guint64)n_nodes, cached_nodes * 5 / 4), job->cancellable);
+}
+
+static guint64 chase(gpointer state, G_GNUC_UNUSED guint member, guint64 loads)
+{
+    Latency *self = state;
+
+    loads = ms_round_up(loads, MS_CHASE_UNROLL);
+    self->cursor = ms_chain_chase(&self->chain, self->cursor, loads);
+    return loads;
+}
+
+static gboolean visit(MsSweep *sweep, guint64 size_bytes, gpointer state,
+                      G_GNUC_UNUSED GError **error)
+{
+    Latency *self = state;
+    guint64 n_nodes = size_bytes / self->chain.stride_bytes;
+    MsWorkload workload = {chase, self, n_nodes, WARM_LAPS * n_nodes, WARM_CAP_NS};
+    MsReading reading;
+
+    self->size_bytes = size_bytes;
+    ms_team_run(self->rig.team, build_chain, self);
+    if (!ms_rig_sample(&self->rig, &workload, &reading))
+        return TRUE;
+    for (int i = 0; i < MS_SAMPLES_PER_VISIT; i++) {
+        double ns = 1 / reading.units_per_ns[i];
+        MsSample sample = {{[MS_FIGURE_VALUE] = ns, [MS_FIGURE_CYCLES] = ns * reading.clock_ghz}};
+
+        ms_sweep_add(sweep, 0, &sample);
+    }
+    return TRUE;
+}
+
+static gboolean measure(G_GNUC_UNUSED MsJob *job, gpointer state, GError **error)
+{
+    return ms_rig_sweep(&((Latency *)state)->rig, visit, state, error);
+}
+
+static void release(gpointer state)
+{
+    Latency *self = state;
+
+    ms_chain_clear(&self->chain);
+    ms_rig_release(&self->rig);
+}
+
+const MsTest ms_test_cpu_latency = {
+    .id = "cpu-latency",
+    .title = N_("CPU latency"),
+    .help =
+        N_("Shows how long one load takes as the data outgrows each cache and spills into "
+           "RAM. Every step in the curve is a level of the memory system, and lower is faster."),
+    .tab = MS_TAB_LATENCY,
+    .shape = MS_SHAPE_CURVES,
+    .x = {N_("Size"), "B"},
+    .value = {N_("Latency"), "ns"},
+    .method = 1,
+    .options = (const MsOption *const[]){&ms_option_pages, &walk_option, &addressing_option,
+                                         &stride_option, &ms_option_cpus, MS_SWEEP_OPTIONS, NULL},
+    .check = check,
+    .describe = describe,
+    .state_size = sizeof(Latency),
+    .prepare = prepare,
+    .measure = measure,
+    .release = release,
+};

@@ -1,0 +1,163 @@
+#include "engine/cpu/stream.h"
+
+#include "engine/base/clock.h"
+#include "engine/base/statistics.h"
+
+#define SMALLEST_TRIAL_SPAN MS_MIB
+#define WARM_LAPS 4
+#define WARM_CACHE_FILLS 2
+#define SHORTEST_WARM_CAP_NS (10 * MS_MILLISECOND)
+#define REWARM_CAP_NS (500 * MS_MICROSECOND)
+#define LONGEST_WARM_CAP_NS (100 * MS_MILLISECOND)
+
+/* Warming may take as long as its least amount would at this rate. */
+#define SLOW_BYTES_PER_NS 2
+
+struct MsStreamMember {
+    gsize offset;
+    guint64 travelled; /* since the last stagger */
+    gsize origin;      /* where the last stagger put it */
+    GError *error;
+};
+
+gboolean ms_stream_prepare(MsStream *stream, MsJob *job, const MsRigNeeds *needs, GError **error)
+{
+    if (!ms_rig_prepare(&stream->rig, job, needs, error))
+        return FALSE;
+    stream->members = g_new0(struct MsStreamMember, ms_team_size(stream->rig.team));
+    stream->scores = g_new0(double, (gsize)stream->rig.sizes->len * stream->n_variants);
+    return TRUE;
+}
+
+void ms_stream_release(gpointer stream)
+{
+    MsStream *self = stream;
+
+    g_free(self->members);
+    g_free(self->scores);
+    ms_rig_release(&self->rig);
+}
+
+static guint64 step(gpointer state, guint member, guint64 bytes)
+{
+    MsStream *stream = state;
+    struct MsStreamMember *self = &stream->members[member];
+    gsize span = stream->span_bytes;
+    MsStretch stretch = {
+        .base = stream->rig.buffers[member % stream->rig.n_buffers].data,
+        .offset = self->offset,
+        .bytes = MIN(ms_round_up(bytes, stream->step_bytes), span - self->offset),
+        .laps = 1,
+    };
+
+    if (stretch.bytes == span)
+        stretch.laps = MAX(bytes / span, 1);
+    stream->run(stream, &stretch);
+    self->offset = (self->offset + stretch.bytes) % span;
+    self->travelled += stretch.bytes * stretch.laps;
+    return stretch.bytes * stretch.laps;
+}
+
+/*
+ * Readers of one buffer start evenly spaced, so that one's miss does not serve the rest. The
+ * spacing counts from the furthest of them, so that none goes back over what it has just cached.
+ */
+static void place_members(MsStream *stream)
+{
+    guint size = ms_team_size(stream->rig.team);
+    gboolean shared = stream->rig.n_buffers < size;
+    guint64 lead = 0;
+
+    for (guint i = 0; i < size; i++)
+        lead = MAX(lead, stream->members[0].origin + stream->members[i].travelled);
+    for (guint i = 0; i < size; i++) {
+        struct MsStreamMember *member = &stream->members[i];
+        guint64 offset = shared ? lead + stream->span_bytes / size * i : member->offset;
+
+        member->offset = ms_round_down(offset % stream->span_bytes, stream->step_bytes);
+        member->origin = member->offset;
+        member->travelled = 0;
+    }
+}
+
+static void fit_buffer(guint member, gpointer state)
+{
+    MsStream *stream = state;
+
+    if (member < stream->rig.n_buffers)
+        stream->fit(stream, member, &stream->members[member].error);
+}
+
+static gboolean fit_buffers(MsStream *stream, GError **error)
+{
+    gboolean fitted = TRUE;
+
+    ms_team_run(stream->rig.team, fit_buffer, stream);
+    for (guint i = 0; i < stream->rig.n_buffers; i++) {
+        if (stream->members[i].error && fitted) {
+            g_propagate_error(error, g_steal_pointer(&stream->members[i].error));
+            fitted = FALSE;
+        }
+        g_clear_error(&stream->members[i].error);
+    }
+    return fitted;
+}
+
+/* Trials only choose. They are never reported, as the best of several flatters a noisy machine. */
+static void choose_variant(MsStream *stream, double *scores, MsWorkload *workload)
+{
+    MsReading reading;
+    guint best = 0;
+
+    for (stream->variant = 0; stream->variant < stream->n_variants; stream->variant++) {
+        if (!ms_rig_sample(&stream->rig, workload, &reading))
+            break;
+        scores[stream->variant] += ms_median(reading.units_per_ns, MS_SAMPLES_PER_VISIT);
+        if (scores[stream->variant] > scores[best])
+            best = stream->variant;
+        workload->least_warm_units = 0;
+        workload->warm_cap_ns = REWARM_CAP_NS;
+    }
+    stream->variant = best;
+}
+
+static gboolean visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GError **error)
+{
+    MsStream *stream = state;
+    guint64 span = size_bytes / stream->rig.n_buffers / stream->spans_per_buffer;
+    guint64 cache_share =
+        stream->rig.cache_bytes / ms_team_size(stream->rig.team) / stream->spans_per_buffer;
+    guint64 warm_bytes = MIN(WARM_LAPS * span, WARM_CACHE_FILLS * cache_share);
+    gint64 warm_ns = (gint64)(warm_bytes / SLOW_BYTES_PER_NS);
+    MsWorkload workload = {step, stream, span, warm_bytes,
+                           CLAMP(warm_ns, SHORTEST_WARM_CAP_NS, LONGEST_WARM_CAP_NS)};
+    MsReading reading;
+
+    stream->span_bytes = span;
+    place_members(stream);
+    if (!fit_buffers(stream, error))
+        return FALSE;
+    stream->variant = 0;
+    if (stream->n_variants > 1 && span >= SMALLEST_TRIAL_SPAN)
+        choose_variant(stream,
+                       &stream->scores[(gsize)ms_sweep_position(sweep) * stream->n_variants],
+                       &workload);
+    if (!ms_rig_sample(&stream->rig, &workload, &reading))
+        return TRUE;
+    for (int i = 0; i < MS_SAMPLES_PER_VISIT; i++) {
+        double rate = reading.units_per_ns[i] * stream->traffic;
+        double per_cycle = reading.clock_ghz > 0 ? rate / reading.clock_ghz : 0;
+        MsSample sample = {{[MS_FIGURE_VALUE] = rate, [MS_FIGURE_BYTES_PER_CYCLE] = per_cycle}};
+
+        if (stream->bytes_per_instruction)
+            sample.figures[MS_FIGURE_INSTRUCTIONS_PER_CYCLE] =
+                per_cycle / stream->bytes_per_instruction;
+        ms_sweep_add(sweep, 0, &sample);
+    }
+    return TRUE;
+}
+
+gboolean ms_stream_measure(G_GNUC_UNUSED MsJob *job, gpointer stream, GError **error)
+{
+    return ms_rig_sweep(&((MsStream *)stream)->rig, visit, stream, error);
+}

@@ -1,0 +1,38 @@
+/* Threads that each pass over a span again and again, in steps: the core of the bandwidth tests. */
+#pragma once
+
+#include "engine/cpu/rig.h"
+
+/* Part of a span, or several whole laps of it. */
+typedef struct {
+    guint8 *base;
+    gsize offset, bytes;
+    guint64 laps;
+} MsStretch;
+
+/* The first member of a test's state, which is what its functions are given. */
+typedef struct MsStream MsStream;
+struct MsStream {
+    MsRig rig;
+
+    guint spans_per_buffer;      /* 2 for a copy */
+    gsize step_bytes;            /* stretches start at multiples of this */
+    guint traffic;               /* bytes counted for each byte of the span */
+    guint bytes_per_instruction; /* for code; else 0 */
+    guint n_variants; /* equivalent ways to do the work; the fastest at each size is measured */
+    /* Readies a buffer for `span_bytes`, in the thread that owns it. A cancel is no failure. */
+    gboolean (*fit)(MsStream *stream, guint buffer, GError **error);
+    void (*run)(const MsStream *stream, const MsStretch *stretch);
+
+    gsize span_bytes;
+    guint variant;
+    double *scores; /* for each size and variant, the sum of its trial rates */
+    struct MsStreamMember *members;
+};
+
+/* Sets up `stream->rig`. The test sets the fields of the second group. */
+gboolean ms_stream_prepare(MsStream *stream, MsJob *job, const MsRigNeeds *needs, GError **error);
+
+/* These two fit MsTest. */
+gboolean ms_stream_measure(MsJob *job, gpointer stream, GError **error);
+void ms_stream_release(gpointer stream);

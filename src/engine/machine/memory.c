@@ -1,0 +1,119 @@
+#include "engine/machine/memory.h"
+
+#include "engine/base/text.h"
+#include "engine/base/units.h"
+
+#include <glib/gi18n.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define FIXED_MARGIN (32 * MS_MIB)
+
+typedef struct {
+    const char *mount;
+    const char *limits[3];
+    const char *usage;
+    const char *reclaimable;
+} CgroupLayout;
+
+static const CgroupLayout cgroup_v2 = {
+    "sys/fs/cgroup", {"memory.max", "memory.high"}, "memory.current", "inactive_file "};
+static const CgroupLayout cgroup_v1 = {"sys/fs/cgroup/memory",
+                                       {"memory.limit_in_bytes"},
+                                       "memory.usage_in_bytes",
+                                       "total_inactive_file "};
+
+gboolean ms_find_field(const char *text, const char *key, guint64 *value)
+{
+    for (const char *line = text; line; line = strchr(line, '\n')) {
+        const char *number;
+        char *end;
+
+        line += *line == '\n';
+        if (strncmp(line, key, strlen(key)) != 0)
+            continue;
+        number = line + strlen(key);
+        *value = g_ascii_strtoull(number, &end, 10);
+        if (strncmp(end, " kB", 3) == 0)
+            *value *= MS_KIB;
+        return end != number;
+    }
+    return FALSE;
+}
+
+/* An empty `key` reads a file that holds one number. */
+static guint64 read_field(const char *folder, const char *name, const char *key, guint64 otherwise)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *text = ms_read_system_file(path);
+    guint64 value;
+
+    return ms_find_field(text, key, &value) ? value : otherwise;
+}
+
+static void tighten(MsMemoryRoom *room, guint64 limit, guint64 used, const char *name)
+{
+    guint64 left = limit - MIN(used, limit);
+
+    if (left < room->bytes)
+        *room = (MsMemoryRoom){left, name};
+}
+
+/* A limit on any ancestor binds too. In a container the path may exist only as the mount itself. */
+static void heed_cgroup(MsMemoryRoom *room, const char *root, const CgroupLayout *layout,
+                        char *group)
+{
+    for (char *cut = group + strlen(group); cut; cut = strrchr(group, '/')) {
+        g_autofree char *folder = NULL;
+        guint64 used;
+
+        *cut = 0;
+        folder = g_build_filename(root, layout->mount, group, NULL);
+        used = read_field(folder, layout->usage, "", 0);
+        used -= MIN(used, read_field(folder, "memory.stat", layout->reclaimable, 0));
+        for (const char *const *limit = layout->limits; *limit; limit++)
+            tighten(room, read_field(folder, *limit, "", G_MAXUINT64), used,
+                    _("the control group’s memory limit leaves"));
+    }
+}
+
+static void heed_cgroups(MsMemoryRoom *room, const char *root)
+{
+    g_autofree char *path = g_build_filename(root, "proc/self/cgroup", NULL);
+    g_autofree char *text = ms_read_system_file(path);
+    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) fields = g_strsplit(*line, ":", 3);
+
+        if (g_strv_length(fields) == 3 && !*fields[1])
+            heed_cgroup(room, root, &cgroup_v2, fields[2]);
+        else if (g_strv_length(fields) == 3 && strstr(fields[1], "memory"))
+            heed_cgroup(room, root, &cgroup_v1, fields[2]);
+    }
+}
+
+static void heed_rlimit(MsMemoryRoom *room, int resource, guint64 used, const char *name)
+{
+    struct rlimit limit;
+
+    if (getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        tighten(room, limit.rlim_cur, used, name);
+}
+
+MsMemoryRoom ms_memory_room(const char *root)
+{
+    guint64 unused = (guint64)sysconf(_SC_AVPHYS_PAGES) * (guint64)sysconf(_SC_PAGESIZE);
+    MsMemoryRoom room = {read_field(root, "proc/meminfo", "MemAvailable:", unused),
+                         _("the free memory")};
+
+    heed_cgroups(&room, root);
+    heed_rlimit(&room, RLIMIT_AS, read_field(root, "proc/self/status", "VmSize:", 0),
+                _("the address-space limit (ulimit -v) leaves"));
+    heed_rlimit(&room, RLIMIT_DATA, read_field(root, "proc/self/status", "VmData:", 0),
+                _("the data limit (ulimit -d) leaves"));
+    tighten(&room, G_MAXSIZE / 2, 0, _("a 32-bit process can address"));
+    room.bytes -= MIN(room.bytes, room.bytes / 16 + FIXED_MARGIN);
+    room.bytes = ms_round_down(room.bytes, MS_MIB);
+    return room;
+}

@@ -1,0 +1,63 @@
+/* One option of a test: its declaration, and its value to and from text. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct MsOptions MsOptions;
+
+typedef enum {
+    MS_OPTION_CHOICE,
+    MS_OPTION_COUNT,
+    MS_OPTION_SIZE,
+    MS_OPTION_SIZE_LIST,
+    MS_OPTION_DURATION,
+    MS_OPTION_TEXT,
+    MS_OPTION_FLAG,
+    MS_N_OPTION_TYPES,
+} MsOptionType;
+
+typedef struct {
+    const char *value;
+    const char *title;
+} MsChoice;
+
+/* A value to pick from a list, as this machine and the other options stand. */
+typedef struct {
+    char *value;
+    char *title;
+    char *why_not; /* NULL if it can be used */
+} MsOffer;
+
+/* Titles and help are untranslated. */
+typedef struct {
+    const char *name;
+    const char *title;
+    const char *help;
+    MsOptionType type;
+    const char *fallback;    /* the default, as it would be typed */
+    const char *keyword;     /* a word allowed in place of a value, such as "auto" */
+    const MsChoice *choices; /* ends with a NULL value */
+    guint64 min, max;        /* counts, sizes and seconds; a max of 0 is no limit */
+    gboolean defining;       /* changes what is measured, not just how thoroughly */
+    gboolean rare;           /* folded away in the window */
+
+    /* Choices: whether this machine can use one, given the other options. */
+    gboolean (*check_choice)(const MsOptions *options, guint choice, GError **error);
+    /* Text: whether it is well formed. */
+    gboolean (*check_text)(const char *text, GError **error);
+    /* Other types: values worth listing, so that nobody has to type them. */
+    void (*offer)(GPtrArray *offers);
+} MsOption;
+
+/* Returns a full reference, or NULL with a message that says what would work. */
+GVariant *ms_option_parse(const MsOption *option, const char *text, GError **error);
+
+/* The text that ms_option_parse() turns back into `value`. */
+char *ms_option_format(const MsOption *option, GVariant *value);
+
+/* What stands after the flag in a usage line: "huge|small", "SIZE|auto". */
+char *ms_option_syntax(const MsOption *option);
+
+/* MsOffers, or NULL if the option is not picked from a list. */
+GPtrArray *ms_option_list_offers(const MsOption *option, const MsOptions *options);
+void ms_offers_add(GPtrArray *offers, const char *value, const char *title, const char *why_not);

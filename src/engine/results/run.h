@@ -1,0 +1,113 @@
+/* One execution of a test and what it measured. docs/file-format.md gives the meaning of each
+ * field. */
+#pragma once
+
+#include <glib.h>
+
+/* The ways one point can be expressed. */
+typedef enum {
+    MS_FIGURE_VALUE,
+    MS_FIGURE_CYCLES,
+    MS_FIGURE_BYTES_PER_CYCLE,
+    MS_FIGURE_INSTRUCTIONS_PER_CYCLE,
+    MS_N_FIGURES,
+} MsFigure;
+
+typedef struct {
+    const char *key;
+    const char *unit; /* untranslated; NULL for the value, whose unit the series gives */
+} MsFigureInfo;
+
+extern const MsFigureInfo ms_figures[MS_N_FIGURES];
+
+typedef struct {
+    double x;
+    double y;                     /* matrices only */
+    double figures[MS_N_FIGURES]; /* 0 where a figure does not apply */
+    double low, high;             /* the spread of the value */
+    guint samples;
+} MsPoint;
+
+/* A position on the x axis worth showing, such as the size of a cache. */
+typedef struct {
+    char *name;
+    double x;
+} MsMark;
+
+typedef struct {
+    char *label;
+    char *x_unit;
+    char *y_unit; /* NULL except in a matrix */
+    char *unit;
+    GArray *points; /* MsPoint, ordered by x and then y */
+    GArray *marks;  /* MsMark */
+} MsSeries;
+
+typedef struct {
+    char *code;
+    char *text;
+} MsNote;
+
+typedef enum {
+    MS_STATUS_RUNNING,
+    MS_STATUS_COMPLETE,
+    MS_STATUS_CANCELLED,
+    MS_STATUS_FAILED,
+    MS_N_STATUSES,
+} MsStatus;
+
+typedef struct {
+    char *id;
+    char *test;
+    guint method;
+    char *app_version;
+    char *started;
+    double seconds;
+    char *label;
+    char *comment;
+    MsStatus status;
+    GVariant *options;  /* as requested */
+    GVariant *resolved; /* what "auto" and "all" came to */
+    GVariant *machine;
+    GArray *notes;     /* MsNote */
+    GPtrArray *series; /* MsSeries */
+} MsRun;
+
+/* An empty run with a fresh id. No string in it is NULL. */
+MsRun *ms_run_new(const char *test);
+MsRun *ms_run_copy(const MsRun *run);
+void ms_run_free(MsRun *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsRun, ms_run_free)
+
+/* An array that owns its runs. */
+GPtrArray *ms_runs_new(void);
+
+/* Replaces one of the strings of a run or series by a copy of `text`. */
+void ms_set_text(char **field, const char *text);
+
+MsSeries *ms_run_add_series(MsRun *run, const char *label, const char *x_unit, const char *unit);
+
+/* Returns the new note, or NULL if the run already has this very one. */
+const MsNote *ms_run_add_note(MsRun *run, const char *code, const char *text);
+const MsNote *ms_run_find_note(const MsRun *run, const char *code);
+guint ms_run_count_points(const MsRun *run);
+
+/* What a legend calls the series: the run's label, and the series' own if there are several. */
+char *ms_run_name_series(const MsRun *run, const MsSeries *series);
+
+/* Adds the point, or replaces the one at the same position. */
+void ms_series_put(MsSeries *series, const MsPoint *point);
+void ms_series_add_mark(MsSeries *series, const char *name, double x);
+gboolean ms_series_has_figure(const MsSeries *series, MsFigure figure);
+gboolean ms_series_share_axes(const MsSeries *a, const MsSeries *b);
+
+/* Translated. */
+const char *ms_series_figure_unit(const MsSeries *series, MsFigure figure);
+
+/* The spread of the value, scaled to `figure`. */
+void ms_point_spread(const MsPoint *point, MsFigure figure, double *low, double *high);
+
+static inline MsPoint *ms_series_point(const MsSeries *series, guint index)
+{
+    return &g_array_index(series->points, MsPoint, index);
+}

@@ -1,0 +1,188 @@
+#include "engine/sweep.h"
+
+#include "engine/base/clock.h"
+#include "engine/base/dict.h"
+#include "engine/base/statistics.h"
+#include "engine/base/units.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MOST_PASSES 1000
+
+/* Without --repeats, a sweep takes `passes`, or more or fewer to stay between the two times. */
+typedef struct {
+    guint fewest_passes, passes;
+    double least_seconds, most_seconds;
+} Effort;
+
+static const Effort efforts[] = {{1, 2, 0.2, 4}, {3, 7, 2, 12}, {9, 25, 10, 60}};
+
+const MsOption ms_option_effort = {
+    .name = "effort",
+    .title = N_("Effort"),
+    .help = N_("More takes longer and is steadier"),
+    .type = MS_OPTION_CHOICE,
+    .fallback = "normal",
+    .choices = (const MsChoice[]){{"quick", N_("Quick")},
+                                  {"normal", N_("Normal")},
+                                  {"thorough", N_("Thorough")},
+                                  {NULL, NULL}},
+};
+
+const MsOption ms_option_repeats = {
+    .name = "repeats",
+    .title = N_("Passes"),
+    .help = N_("Times round all sizes; overrides effort"),
+    .type = MS_OPTION_COUNT,
+    .fallback = "auto",
+    .keyword = "auto",
+    .min = 1,
+    .max = MOST_PASSES,
+    .rare = TRUE,
+};
+
+struct MsSweep {
+    MsJob *job;
+    const GArray *positions;
+    Effort effort;
+    GPtrArray *samples; /* a GArray of MsSample for each position and series */
+    double *costs;      /* seconds that the last visit to each position took */
+    gint64 start_ns;
+    guint pass, position;
+};
+
+static GArray *samples_here(const MsSweep *sweep, guint series)
+{
+    return sweep->samples->pdata[sweep->position * sweep->job->run->series->len + series];
+}
+
+guint ms_sweep_position(const MsSweep *sweep)
+{
+    return sweep->position;
+}
+
+void ms_sweep_add(MsSweep *sweep, guint series, const MsSample *sample)
+{
+    double value = sample->figures[MS_FIGURE_VALUE];
+
+    if (isfinite(value) && value > 0)
+        g_array_append_vals(samples_here(sweep, series), sample, 1);
+    else
+        ms_job_note(sweep->job, "bad-timing",
+                    _("Some samples were too short for the timer and were left out."));
+}
+
+static MsPoint summarise(const GArray *samples, guint64 x)
+{
+    g_autofree double *values = g_new(double, samples->len);
+    MsPoint point = {.x = (double)x, .samples = samples->len};
+
+    for (int figure = 0; figure < MS_N_FIGURES; figure++) {
+        for (guint i = 0; i < samples->len; i++)
+            values[i] = g_array_index(samples, MsSample, i).figures[figure];
+        point.figures[figure] = ms_median(values, samples->len);
+        if (figure == MS_FIGURE_VALUE) {
+            point.low = ms_quantile(values, samples->len, 0.25);
+            point.high = ms_quantile(values, samples->len, 0.75);
+        }
+    }
+    return point;
+}
+
+/* How many passes should follow the current one, which ends `end_seconds` into the sweep. */
+static guint passes_to_follow(const MsSweep *sweep, double end_seconds, double pass_seconds)
+{
+    const Effort *effort = &sweep->effort;
+    double done = sweep->pass + 1, each = MAX(pass_seconds, 1e-6);
+    double wanted = MAX(effort->passes - done, ceil((effort->least_seconds - end_seconds) / each));
+    double affordable = floor((effort->most_seconds - end_seconds) / each);
+    double passes = MAX(MIN(wanted, affordable), effort->fewest_passes - done);
+
+    return (guint)CLAMP(passes, 0, MOST_PASSES - done);
+}
+
+/* Larger sizes take longer to set up and warm; this guess serves until each has been timed. */
+static double guess_weight(const MsSweep *sweep, guint position)
+{
+    return 1 + sqrt((double)g_array_index(sweep->positions, guint64, position) / MS_MIB);
+}
+
+/* The seconds that this pass has taken so far, and that the rest of it will. */
+static void time_pass(const MsSweep *sweep, double *spent, double *rest)
+{
+    double weight_done = 0, weight_left = 0;
+
+    *spent = *rest = 0;
+    for (guint i = 0; i < sweep->positions->len; i++) {
+        gboolean done = i <= sweep->position;
+
+        *(done ? spent : rest) += sweep->costs[i];
+        *(done ? &weight_done : &weight_left) += guess_weight(sweep, i);
+    }
+    if (sweep->pass == 0)
+        *rest = *spent * weight_left / weight_done;
+}
+
+/* Returns the passes expected after this one. */
+static guint report_progress(MsSweep *sweep)
+{
+    double elapsed = ms_seconds_since(sweep->start_ns), spent, rest, left;
+    guint passes;
+
+    time_pass(sweep, &spent, &rest);
+    passes = passes_to_follow(sweep, elapsed + rest, spent + rest);
+    left = rest + passes * (spent + rest);
+    ms_job_progress(sweep->job, elapsed / (elapsed + left),
+                    sweep->pass == 0 && elapsed < 1 ? -1 : left);
+    return passes;
+}
+
+static gboolean visit_position(MsSweep *sweep, MsVisitFunc visit, gpointer state, GError **error)
+{
+    guint64 x = g_array_index(sweep->positions, guint64, sweep->position);
+    gint64 start_ns = ms_now_ns();
+
+    if (!visit(sweep, x, state, error))
+        return FALSE;
+    for (guint series = 0; series < sweep->job->run->series->len; series++) {
+        if (samples_here(sweep, series)->len > 0) {
+            MsPoint point = summarise(samples_here(sweep, series), x);
+
+            ms_job_put_point(sweep->job, series, &point);
+        }
+    }
+    sweep->costs[sweep->position] = ms_seconds_since(start_ns);
+    return TRUE;
+}
+
+static Effort choose_effort(const MsOptions *options)
+{
+    guint repeats = (guint)ms_options_number(options, "repeats", 0);
+
+    return repeats ? (Effort){repeats, repeats, 0, 0}
+                   : efforts[ms_options_choice(options, "effort")];
+}
+
+gboolean ms_sweep_run(MsJob *job, const GArray *positions, MsVisitFunc visit, gpointer state,
+                      GError **error)
+{
+    g_autoptr(GPtrArray) samples = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autofree double *costs = g_new0(double, positions->len);
+    MsSweep sweep = {job, positions, choose_effort(job->options), samples, costs, ms_now_ns(),
+                     0,   0};
+
+    for (guint i = 0; i < positions->len * job->run->series->len; i++)
+        g_ptr_array_add(samples, g_array_new(FALSE, FALSE, sizeof(MsSample)));
+    for (guint passes_left = 1; passes_left > 0; sweep.pass++) {
+        for (sweep.position = 0; sweep.position < positions->len; sweep.position++) {
+            if (!ms_job_is_cancelled(job) && !visit_position(&sweep, visit, state, error))
+                return FALSE;
+            if (ms_job_is_cancelled(job))
+                return TRUE;
+            passes_left = report_progress(&sweep);
+        }
+        ms_dict_set_count(&job->run->resolved, "repeats", sweep.pass + 1);
+    }
+    return TRUE;
+}

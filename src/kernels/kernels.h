@@ -1,0 +1,101 @@
+/* The bandwidth loops and the table that says which of them this CPU can run. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Spans given to a kernel are non-empty multiples of this, aligned to 64 bytes. */
+#define MS_KERNEL_BLOCK_BYTES 256
+#define MS_KERNEL_FLIP_BYTES 128
+
+typedef enum {
+    MS_OP_READ,
+    MS_OP_WRITE,
+    MS_OP_COPY,
+    MS_OP_ADD,
+    MS_OP_FLIP,
+    MS_OP_NT_READ,
+    MS_OP_NT_WRITE,
+    MS_OP_NT_COPY,
+    MS_N_OPS,
+} MsOp;
+
+typedef enum {
+    MS_ISA_SCALAR,
+    MS_ISA_MMX,
+    MS_ISA_SSE,
+    MS_ISA_AVX,
+    MS_ISA_AVX512,
+    MS_ISA_NEON,
+    MS_ISA_REP_BYTE,
+    MS_ISA_REP_DWORD,
+    MS_N_ISAS,
+} MsIsa;
+
+typedef enum {
+    MS_FEATURE_BASELINE,
+    MS_FEATURE_SSE41,
+    MS_FEATURE_AVX,
+    MS_FEATURE_AVX2,
+    MS_FEATURE_AVX512F,
+} MsFeature;
+
+/*
+ * Ways through a span. Far from the core, which is fastest depends on the CPU: AMD's prefetchers
+ * do best with several streams, Intel's with a software prefetch ahead of stores.
+ */
+typedef enum {
+    MS_ORDER_LINEAR,
+    MS_ORDER_QUARTERS, /* the four quarters side by side */
+    MS_ORDER_PREFETCH,
+    MS_N_ORDERS,
+} MsOrder;
+
+/*
+ * Passes `laps` (at least 1) times over `span_bytes` at `data`.
+ *   read   returns the XOR of every 64-bit word loaded, which proves the loads
+ *   write  repeats the first `width_bytes` of `source`
+ *   copy   takes as many bytes from `source`
+ *   add    adds 1.0 to every double
+ *   flip   reverses the order of the vectors in each MS_KERNEL_FLIP_BYTES
+ * Only a read's return value has a meaning. The order never changes the outcome.
+ */
+typedef uint64_t MsKernelFunc(void *data, const void *source, size_t span_bytes, uint64_t laps,
+                              MsOrder order);
+
+typedef struct {
+    MsOp op;
+    MsIsa isa;
+    MsFeature feature;
+    unsigned width_bytes;
+    /* Bytes counted for each byte of the span: 2 where it is both read and written. */
+    unsigned traffic;
+    MsKernelFunc *run;
+} MsKernel;
+
+/* Every kernel built for this architecture, whether or not this CPU runs it. */
+const MsKernel *ms_kernels(size_t *count);
+
+/* NULL where this architecture has no such kernel. */
+const MsKernel *ms_kernel_find(MsOp op, MsIsa isa);
+
+/* The widest kernel for `op` that this CPU runs, or NULL. */
+const MsKernel *ms_kernel_widest(MsOp op);
+
+/* How many orders, counting from the first, the kernel tells apart. */
+unsigned ms_kernel_count_orders(const MsKernel *kernel);
+
+/* Whether both the CPU and the operating system support it. */
+bool ms_feature_available(MsFeature feature);
+const char *ms_feature_name(MsFeature feature);
+
+static inline bool ms_op_copies(MsOp op)
+{
+    return op == MS_OP_COPY || op == MS_OP_NT_COPY;
+}
+
+static inline bool ms_op_only_reads(MsOp op)
+{
+    return op == MS_OP_READ || op == MS_OP_NT_READ;
+}

@@ -1,0 +1,13 @@
+source_root = include_directories('.')
+
+config = configuration_data()
+config.set_quoted('MS_APP_ID', app_id)
+config.set_quoted('MS_VERSION', meson.project_version())
+configure_file(output: 'config.h', configuration: config)
+
+subdir('kernels')
+subdir('engine')
+subdir('cli')
+
+# Both programs are built here, side by side, as they are when installed.
+cli = executable('memscope-cli', cli_sources, dependencies: engine_dep, install: true)
