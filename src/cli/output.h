@@ -6,8 +6,9 @@
 
 /* --format table|json, for commands that give no results. */
 extern const MsTest ms_listing_flags;
-extern const MsOption ms_option_result_format, ms_option_output;
-#define MS_RESULT_FLAGS &ms_option_result_format, &ms_option_output
+
+/* For commands that give results. */
+extern const MsTest ms_result_flags;
 
 typedef enum {
     MS_FORMAT_TABLE,
@@ -30,6 +31,8 @@ void ms_print_problem(const char *message);
 
 /* Whether the file, if there is one, can be written; call it before measuring. */
 gboolean ms_output_check(const MsOptions *flags, GError **error);
+
+gboolean ms_output_save(const MsOptions *flags, const GPtrArray *runs, GError **error);
 
 /* Prints the runs (unless their events were the output) and writes the file. */
 gboolean ms_output_write(const MsOptions *flags, const GPtrArray *runs, GError **error);

@@ -10,8 +10,6 @@
 
 #include <glib/gi18n.h>
 
-MS_COMMAND_OPTIONS(run_flags, MS_RESULT_FLAGS);
-
 static void keep_first_error(GError **first, GError *another)
 {
     if (another && *first)
@@ -58,7 +56,7 @@ static void explain_without_test(const char *first, GError **error)
 static MsExit run_test(const MsTest *test, char **arguments, GError **error)
 {
     g_autoptr(MsOptions) options = ms_options_new(test);
-    g_autoptr(MsOptions) own = ms_options_new(&run_flags);
+    g_autoptr(MsOptions) own = ms_options_new(&ms_result_flags);
     g_autofree char *usage = g_strdup_printf("run %s [OPTION...]", test->id);
     MsFlags flags = {usage, _(test->help), (MsOptions *[]){options, own, NULL}, FALSE};
     g_auto(GStrv) operands = ms_flags_parse(&flags, arguments, error);

@@ -10,6 +10,7 @@ engine_deps = [
 engine_sources = files(
   'base/dict.c',
   'base/error.c',
+  'base/file.c',
   'base/grid.c',
   'base/index-list.c',
   'base/statistics.c',

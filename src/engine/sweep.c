@@ -172,6 +172,8 @@ gboolean ms_sweep_run(MsJob *job, const GArray *positions, MsVisitFunc visit, gp
     MsSweep sweep = {job, positions, choose_effort(job->options), samples, costs, ms_now_ns(),
                      0,   0};
 
+    ms_dict_set_count(&job->run->resolved, "first_x", g_array_index(positions, guint64, 0));
+    ms_dict_set_count(&job->run->resolved, "last_x", ms_sizes_largest(positions));
     for (guint i = 0; i < positions->len * job->run->series->len; i++)
         g_ptr_array_add(samples, g_array_new(FALSE, FALSE, sizeof(MsSample)));
     for (guint passes_left = 1; passes_left > 0; sweep.pass++) {

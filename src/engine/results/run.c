@@ -3,6 +3,7 @@
 #include "engine/base/dict.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 const MsFigureInfo ms_figures[MS_N_FIGURES] = {
     [MS_FIGURE_VALUE] = {"value", NULL},
@@ -189,24 +190,54 @@ static int compare_positions(const MsPoint *a, const MsPoint *b)
     return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->y > b->y) - (a->y < b->y);
 }
 
-void ms_series_put(MsSeries *series, const MsPoint *point)
+/* The index of the first point that is not before `point`. */
+static guint find_place(const MsSeries *series, const MsPoint *point)
 {
     guint first = 0, last = series->points->len;
 
     while (first < last) {
         guint middle = first + (last - first) / 2;
-        int order = compare_positions(ms_series_point(series, middle), point);
 
-        if (order == 0) {
-            *ms_series_point(series, middle) = *point;
-            return;
-        }
-        if (order < 0)
+        if (compare_positions(ms_series_point(series, middle), point) < 0)
             first = middle + 1;
         else
             last = middle;
     }
-    g_array_insert_vals(series->points, first, point, 1);
+    return first;
+}
+
+void ms_series_put(MsSeries *series, const MsPoint *point)
+{
+    guint place = find_place(series, point);
+
+    if (place < series->points->len &&
+        compare_positions(ms_series_point(series, place), point) == 0)
+        *ms_series_point(series, place) = *point;
+    else
+        g_array_insert_vals(series->points, place, point, 1);
+}
+
+gboolean ms_series_read_at(const MsSeries *series, double x, MsPoint *point)
+{
+    guint place = find_place(series, &(MsPoint){.x = x});
+    const MsPoint *before, *after;
+    double share;
+
+    if (place == series->points->len)
+        return FALSE;
+    after = ms_series_point(series, place);
+    *point = *after;
+    if (after->x == x || place == 0)
+        return after->x == x;
+    before = after - 1;
+    share = before->x > 0 ? log(x / before->x) / log(after->x / before->x)
+                          : (x - before->x) / (after->x - before->x);
+    *point = (MsPoint){.x = x,
+                       .low = before->low + share * (after->low - before->low),
+                       .high = before->high + share * (after->high - before->high)};
+    for (int i = 0; i < MS_N_FIGURES; i++)
+        point->figures[i] = before->figures[i] + share * (after->figures[i] - before->figures[i]);
+    return TRUE;
 }
 
 void ms_series_add_mark(MsSeries *series, const char *name, double x)

@@ -97,6 +97,13 @@ char *ms_run_name_series(const MsRun *run, const MsSeries *series);
 
 /* Adds the point, or replaces the one at the same position. */
 void ms_series_put(MsSeries *series, const MsPoint *point);
+
+/*
+ * The point of a curve at `x`, or one interpolated between its neighbours, which has 0 samples.
+ * FALSE outside the curve.
+ */
+gboolean ms_series_read_at(const MsSeries *series, double x, MsPoint *point);
+
 void ms_series_add_mark(MsSeries *series, const char *name, double x);
 gboolean ms_series_has_figure(const MsSeries *series, MsFigure figure);
 gboolean ms_series_share_axes(const MsSeries *a, const MsSeries *b);

@@ -1,0 +1,209 @@
+#include "plot/axes.h"
+
+#include "engine/base/units.h"
+#include "engine/test.h"
+
+#include <math.h>
+
+#define GAP 6
+#define LEAST_AREA 24
+
+static char *title_axis(const MsRun *run, const char *unit, const char *shown_unit)
+{
+    const char *title = ms_axis_title(run->test, unit);
+
+    if (g_str_equal(unit, "B") || g_ascii_strcasecmp(title, shown_unit) == 0)
+        return g_strdup(title);
+    return g_strdup_printf("%s (%s)", title, shown_unit);
+}
+
+static MsText format_value(double value)
+{
+    return ms_format_number(ms_round_significant(value, 7));
+}
+
+static double widest_value(MsCanvas *canvas, const GArray *ticks)
+{
+    double widest = 0;
+
+    for (guint i = 0; i < ticks->len; i++) {
+        MsText text = format_value(g_array_index(ticks, double, i));
+        double width = ms_canvas_text_width(canvas, text.text, MS_TEXT_SMALL);
+
+        widest = MAX(widest, width);
+    }
+    return widest;
+}
+
+static void draw_value_ticks(MsCanvas *canvas, const MsFrame *frame, const GArray *ticks)
+{
+    for (guint i = 0; i < ticks->len; i++) {
+        MsText text = format_value(g_array_index(ticks, double, i));
+        double y = ms_frame_y(frame, g_array_index(ticks, double, i));
+
+        ms_canvas_rule(canvas, frame->area.x, y, ms_rect_right(frame->area), y, canvas->theme.grid);
+        ms_canvas_write(canvas, &(MsLabel){.text = text.text,
+                                           .x = frame->area.x - GAP,
+                                           .y = y,
+                                           .anchor_x = 1,
+                                           .anchor_y = 0.5});
+    }
+}
+
+/* Writes the label unless it would touch the one before, which ends at `*taken`, or pass `right`.
+ */
+static gboolean write_if_free(MsCanvas *canvas, const MsLabel *label, double *taken, double right)
+{
+    MsRect box = ms_canvas_measure(canvas, label);
+
+    if (box.x < *taken || ms_rect_right(box) > right)
+        return FALSE;
+    *taken = ms_rect_right(ms_canvas_write(canvas, label)) + GAP;
+    return TRUE;
+}
+
+static void draw_position_ticks(MsCanvas *canvas, const MsFrame *frame, const char *unit,
+                                MsRect bounds)
+{
+    double label_width = ms_canvas_text_width(canvas, "256 MiB", MS_TEXT_SMALL);
+    g_autoptr(GArray) ticks = ms_scale_ticks(&frame->x, (label_width + GAP) / frame->area.width);
+    double bottom = ms_rect_bottom(frame->area), taken = bounds.x;
+
+    for (guint i = 0; i < ticks->len; i++) {
+        MsText text = ms_format_position(g_array_index(ticks, double, i), unit);
+        double x = ms_frame_x(frame, g_array_index(ticks, double, i));
+        MsLabel label = {.text = text.text, .x = x, .y = bottom + GAP + 3, .anchor_x = 0.5};
+
+        ms_canvas_rule(canvas, x, frame->area.y, x, bottom, canvas->theme.grid);
+        ms_canvas_rule(canvas, x, bottom, x, bottom + 4, canvas->theme.axis);
+        write_if_free(canvas, &label, &taken, ms_rect_right(bounds));
+    }
+    ms_canvas_rule(canvas, frame->area.x, bottom, ms_rect_right(frame->area), bottom,
+                   canvas->theme.axis);
+}
+
+typedef struct {
+    const MsMark *mark;
+    guint style;
+    guint curves; /* how many have it */
+} Mark;
+
+static int compare_marks(gconstpointer a, gconstpointer b)
+{
+    double left = ((const Mark *)a)->mark->x, right = ((const Mark *)b)->mark->x;
+
+    return (left > right) - (left < right);
+}
+
+static void count_mark(GArray *marks, const MsMark *mark, guint style)
+{
+    Mark entry = {mark, style, 1};
+
+    for (guint i = 0; i < marks->len; i++) {
+        if (g_array_index(marks, Mark, i).mark->x == mark->x) {
+            g_array_index(marks, Mark, i).curves++;
+            return;
+        }
+    }
+    g_array_append_val(marks, entry);
+}
+
+static GArray *gather_marks(const MsPlot *plot, const MsScale *scale)
+{
+    GArray *marks = g_array_new(FALSE, FALSE, sizeof(Mark));
+
+    for (guint i = 0; i < plot->curves->len; i++) {
+        const MsCurve *curve = ms_plot_curve(plot, i);
+
+        for (guint j = 0; j < curve->series->marks->len; j++) {
+            const MsMark *mark = &g_array_index(curve->series->marks, MsMark, j);
+
+            if (mark->x >= scale->min && mark->x <= scale->max)
+                count_mark(marks, mark, curve->style);
+        }
+    }
+    g_array_sort(marks, compare_marks);
+    return marks;
+}
+
+/* A mark that only some curves have takes the colour of the first of them. */
+static void draw_marks(const MsPlot *plot, MsCanvas *canvas, const MsFrame *frame,
+                       const GArray *marks)
+{
+    const char *unit = ms_plot_curve(plot, 0)->series->x_unit;
+    double taken = frame->area.x, right = ms_rect_right(frame->area);
+
+    for (guint i = 0; i < marks->len; i++) {
+        const Mark *entry = &g_array_index(marks, Mark, i);
+        double x = ms_frame_x(frame, entry->mark->x);
+        double next = i + 1 < marks->len ? ms_frame_x(frame, entry[1].mark->x) - 2 * GAP : right;
+        g_autofree char *long_name = g_strdup_printf("%s · %s", entry->mark->name,
+                                                     ms_format_position(entry->mark->x, unit).text);
+        MsColour colour = entry->curves >= plot->curves->len
+                              ? canvas->theme.dim_text
+                              : ms_style_colour(&canvas->theme, entry->style);
+        MsLabel label = {.text = long_name,
+                         .x = x,
+                         .y = frame->area.y - 2,
+                         .anchor_x = 0.5,
+                         .anchor_y = 1,
+                         .colour = &colour};
+
+        if (!write_if_free(canvas, &label, &taken, next)) {
+            label.text = entry->mark->name;
+            write_if_free(canvas, &label, &taken, right);
+        }
+        colour.alpha *= 0.65;
+        cairo_set_dash(canvas->cr, (const double[]){3, 4}, 2, 0);
+        ms_canvas_rule(canvas, x, frame->area.y, x, ms_rect_bottom(frame->area), colour);
+        cairo_set_dash(canvas->cr, NULL, 0, 0);
+    }
+}
+
+static void draw_titles(const MsPlot *plot, MsCanvas *canvas, const MsFrame *frame, MsRect bounds)
+{
+    const MsCurve *first = ms_plot_curve(plot, 0);
+    g_autofree char *across = title_axis(first->run, first->series->x_unit, first->series->x_unit);
+    g_autofree char *up = title_axis(first->run, first->series->unit,
+                                     ms_series_figure_unit(first->series, frame->figure));
+    MsRect area = frame->area;
+
+    ms_canvas_write(canvas, &(MsLabel){.text = across,
+                                       .x = area.x + area.width / 2,
+                                       .y = ms_rect_bottom(bounds),
+                                       .anchor_x = 0.5,
+                                       .anchor_y = 1,
+                                       .max_width = area.width});
+    ms_canvas_write(canvas, &(MsLabel){.text = up,
+                                       .x = bounds.x,
+                                       .y = area.y + area.height / 2,
+                                       .anchor_x = 0.5,
+                                       .max_width = area.height,
+                                       .upright = TRUE});
+}
+
+gboolean ms_axes_draw(const MsPlot *plot, MsCanvas *canvas, MsRect bounds, MsFrame *frame)
+{
+    double line = ms_canvas_line_height(canvas, MS_TEXT_SMALL);
+    g_autoptr(GArray) marks = gather_marks(plot, &frame->x);
+    g_autoptr(GArray) ticks = NULL;
+    MsRect area = bounds;
+    double left;
+
+    ms_rect_cut_top(&area, marks->len > 0 ? line + 4 : ceil(line / 2) + 1);
+    area.height = floor(area.height - 2 * line - 2 * GAP - 1);
+    if (area.height < LEAST_AREA)
+        return FALSE;
+    ticks = ms_scale_ticks(&frame->y, MAX(1.5 * line / area.height, 0.07));
+    left = line + widest_value(canvas, ticks) + 2 * GAP;
+    area.x += left;
+    area.width -= left + 2 * GAP;
+    if (area.width < LEAST_AREA)
+        return FALSE;
+    frame->area = area;
+    draw_value_ticks(canvas, frame, ticks);
+    draw_position_ticks(canvas, frame, ms_plot_curve(plot, 0)->series->x_unit, bounds);
+    draw_marks(plot, canvas, frame, marks);
+    draw_titles(plot, canvas, frame, bounds);
+    return TRUE;
+}

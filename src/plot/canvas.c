@@ -1,0 +1,108 @@
+#include "plot/canvas.h"
+
+#include <math.h>
+
+MsCanvas *ms_canvas_new(cairo_t *cr, MsTheme theme, const char *family, double body_pixels)
+{
+    MsCanvas *canvas = g_new(MsCanvas, 1);
+    PangoAttrList *attributes = pango_attr_list_new();
+    cairo_font_options_t *options = cairo_font_options_create();
+
+    *canvas = (MsCanvas){
+        cr, theme, pango_cairo_create_layout(cr), pango_font_description_new(), body_pixels, NULL};
+    pango_font_description_set_family(canvas->font,
+                                      family ? family : "Adwaita Sans,Cantarell,Sans");
+    pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
+    pango_layout_set_attributes(canvas->layout, attributes);
+    pango_attr_list_unref(attributes);
+    pango_layout_set_ellipsize(canvas->layout, PANGO_ELLIPSIZE_END);
+    pango_layout_set_single_paragraph_mode(canvas->layout, TRUE);
+    pango_layout_set_auto_dir(canvas->layout, FALSE);
+
+    /* Pictures are shown on other screens, where colour fringes would be wrong. */
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    pango_cairo_context_set_font_options(pango_layout_get_context(canvas->layout), options);
+    pango_context_set_round_glyph_positions(pango_layout_get_context(canvas->layout), FALSE);
+    cairo_font_options_destroy(options);
+    return canvas;
+}
+
+void ms_canvas_free(MsCanvas *canvas)
+{
+    g_object_unref(canvas->layout);
+    pango_font_description_free(canvas->font);
+    g_free(canvas);
+}
+
+MsRect ms_canvas_measure(MsCanvas *canvas, const MsLabel *label)
+{
+    static const double scales[] = {0.88, 1, 1, 1.45};
+    int width, height;
+
+    pango_font_description_set_absolute_size(canvas->font, canvas->body_pixels *
+                                                               scales[label->style] * PANGO_SCALE);
+    pango_font_description_set_weight(
+        canvas->font, label->style >= MS_TEXT_STRONG ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
+    pango_layout_set_font_description(canvas->layout, canvas->font);
+    pango_layout_set_width(
+        canvas->layout, label->max_width != 0 ? (int)(MAX(label->max_width, 1) * PANGO_SCALE) : -1);
+    pango_layout_set_text(canvas->layout, label->text, -1);
+    pango_layout_get_pixel_size(canvas->layout, &width, &height);
+    if (label->upright)
+        return (MsRect){round(label->x - label->anchor_y * height),
+                        round(label->y - (1 - label->anchor_x) * width), height, width};
+    return (MsRect){round(label->x - label->anchor_x * width),
+                    round(label->y - label->anchor_y * height), width, height};
+}
+
+MsRect ms_canvas_write(MsCanvas *canvas, const MsLabel *label)
+{
+    MsRect box = ms_canvas_measure(canvas, label);
+    MsColour usual = label->style == MS_TEXT_SMALL ? canvas->theme.dim_text : canvas->theme.text;
+
+    cairo_save(canvas->cr);
+    cairo_translate(canvas->cr, box.x, label->upright ? ms_rect_bottom(box) : box.y);
+    if (label->upright)
+        cairo_rotate(canvas->cr, -G_PI / 2);
+    ms_set_colour(canvas->cr, label->colour ? *label->colour : usual, 1);
+    cairo_move_to(canvas->cr, 0, 0);
+    pango_cairo_show_layout(canvas->cr, canvas->layout);
+    cairo_new_path(canvas->cr);
+    cairo_restore(canvas->cr);
+    if (canvas->text_boxes)
+        g_array_append_val(canvas->text_boxes, box);
+    return box;
+}
+
+double ms_canvas_text_width(MsCanvas *canvas, const char *text, MsTextStyle style)
+{
+    return ms_canvas_measure(canvas, &(MsLabel){.text = text, .style = style}).width;
+}
+
+double ms_canvas_line_height(MsCanvas *canvas, MsTextStyle style)
+{
+    return ms_canvas_measure(canvas, &(MsLabel){.text = "0", .style = style}).height;
+}
+
+void ms_canvas_rule(MsCanvas *canvas, double x0, double y0, double x1, double y1, MsColour colour)
+{
+    cairo_set_line_width(canvas->cr, 1);
+    ms_set_colour(canvas->cr, colour, 1);
+    cairo_move_to(canvas->cr, floor(x0) + 0.5, floor(y0) + 0.5);
+    cairo_line_to(canvas->cr, floor(x1) + 0.5, floor(y1) + 0.5);
+    cairo_stroke(canvas->cr);
+}
+
+void ms_canvas_trace_rounded(MsCanvas *canvas, MsRect rect, double radius)
+{
+    double left = rect.x + radius, right = ms_rect_right(rect) - radius;
+    double top = rect.y + radius, bottom = ms_rect_bottom(rect) - radius;
+
+    cairo_new_sub_path(canvas->cr);
+    cairo_arc(canvas->cr, right, top, radius, -G_PI / 2, 0);
+    cairo_arc(canvas->cr, right, bottom, radius, 0, G_PI / 2);
+    cairo_arc(canvas->cr, left, bottom, radius, G_PI / 2, G_PI);
+    cairo_arc(canvas->cr, left, top, radius, G_PI, 3 * G_PI / 2);
+    cairo_close_path(canvas->cr);
+}

@@ -1,0 +1,21 @@
+plot_deps = [
+  engine_dep,
+  dependency('pangocairo', include_type: 'system'),
+  dependency('cairo-pdf', include_type: 'system'),
+  dependency('cairo-svg', include_type: 'system'),
+]
+
+plot_sources = files(
+  'axes.c',
+  'canvas.c',
+  'export.c',
+  'legend.c',
+  'picture.c',
+  'plot.c',
+  'readout.c',
+  'scale.c',
+  'theme.c',
+)
+
+plot_lib = static_library('plot', plot_sources, dependencies: plot_deps)
+plot_dep = declare_dependency(link_with: plot_lib, dependencies: plot_deps)

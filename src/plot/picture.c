@@ -1,0 +1,175 @@
+#include "plot/picture.h"
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/machine/facts.h"
+#include "engine/test.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Larger pictures are this one magnified, so that text keeps its share of the space. */
+#define NATURAL_WIDTH 1000.0
+#define NATURAL_HEIGHT 560.0
+#define BODY_PIXELS 14
+#define MARGIN 20
+
+static char *test_title(const MsCurve *curve)
+{
+    const MsTest *test = ms_test_find(curve->run->test, NULL);
+
+    return g_strdup(test ? _(test->title) : ms_axis_title(curve->run->test, curve->series->unit));
+}
+
+static char *machine_name(const MsCurve *curve)
+{
+    return ms_machine_summary(curve->run->machine);
+}
+
+static char *join_distinct(const GPtrArray *plots, char *(*describe)(const MsCurve *),
+                           const char *separator)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GString *list = g_string_new(NULL);
+
+    for (guint i = 0; i < plots->len; i++) {
+        const MsPlot *plot = plots->pdata[i];
+
+        for (guint j = 0; j < plot->curves->len; j++) {
+            char *text = describe(ms_plot_curve(plot, j));
+
+            if (*text && !g_hash_table_contains(seen, text))
+                ms_join(list, separator, text);
+            g_hash_table_add(seen, text);
+        }
+    }
+    return g_string_free(list, FALSE);
+}
+
+char *ms_picture_default_title(const GPtrArray *plots)
+{
+    return join_distinct(plots, test_title, ", ");
+}
+
+char *ms_picture_default_subtitle(const GPtrArray *plots)
+{
+    return join_distinct(plots, machine_name, "  ·  ");
+}
+
+static void draw_heading(const MsPicture *picture, MsCanvas *canvas, MsRect *bounds)
+{
+    g_autofree char *title =
+        picture->title ? g_strdup(picture->title) : ms_picture_default_title(picture->plots);
+    g_autofree char *subtitle = picture->subtitle ? g_strdup(picture->subtitle)
+                                                  : ms_picture_default_subtitle(picture->plots);
+    MsLabel label = {title, MS_TEXT_TITLE, .x = bounds->x, .y = bounds->y,
+                     .max_width = bounds->width};
+
+    if (*title) {
+        MsRect credit = ms_canvas_write(canvas, &(MsLabel){.text = "Memscope",
+                                                           .x = ms_rect_right(*bounds),
+                                                           .y = bounds->y + 5,
+                                                           .anchor_x = 1});
+
+        label.max_width -= credit.width + MARGIN;
+        ms_rect_cut_top(bounds, ms_canvas_write(canvas, &label).height + 2);
+    }
+    label = (MsLabel){.text = subtitle, .x = bounds->x, .y = bounds->y, .max_width = bounds->width};
+    if (*subtitle)
+        ms_rect_cut_top(bounds, ms_canvas_write(canvas, &label).height);
+    ms_rect_cut_top(bounds, *title || *subtitle ? 10 : 0);
+}
+
+static void draw_panels(const MsPicture *picture, MsCanvas *canvas, MsRect bounds)
+{
+    guint columns = (guint)ceil(sqrt(picture->plots->len));
+    guint rows = (picture->plots->len + columns - 1) / columns;
+    double width = floor((bounds.width + MARGIN) / columns),
+           height = floor((bounds.height + MARGIN) / rows);
+
+    for (guint i = 0; i < picture->plots->len; i++) {
+        guint column = i % columns, row = i / columns;
+        MsPlot plot = *(const MsPlot *)picture->plots->pdata[i];
+
+        plot.view.hide_legend = picture->hide_legend;
+        ms_plot_draw(&plot, canvas,
+                     (MsRect){bounds.x + column * width, bounds.y + row * height, width - MARGIN,
+                              height - MARGIN});
+    }
+}
+
+void ms_picture_draw(const MsPicture *picture, cairo_t *cr)
+{
+    double crowding = picture->plots->len > 1 ? 1.35 : 1;
+    double zoom = MIN(picture->width / NATURAL_WIDTH, picture->height / NATURAL_HEIGHT) / crowding;
+    g_autoptr(MsCanvas) canvas = NULL;
+    MsRect bounds;
+
+    zoom = MAX(zoom, 0.75);
+    bounds = (MsRect){MARGIN, MARGIN, floor(picture->width / zoom) - 2 * MARGIN,
+                      floor(picture->height / zoom) - 2 * MARGIN};
+    cairo_save(cr);
+    cairo_scale(cr, zoom, zoom);
+    canvas = ms_canvas_new(cr, ms_theme(picture->dark, FALSE), NULL, BODY_PIXELS);
+    ms_set_colour(cr, canvas->theme.background, 1);
+    cairo_rectangle(cr, 0, 0, picture->width / zoom, picture->height / zoom);
+    cairo_fill(cr);
+    draw_heading(picture, canvas, &bounds);
+    draw_panels(picture, canvas, bounds);
+    cairo_restore(cr);
+}
+
+static cairo_status_t append_bytes(void *bytes, const unsigned char *data, unsigned int length)
+{
+    g_byte_array_append(bytes, data, length);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_surface_t *create_surface(const MsPicture *picture, MsPictureFormat format,
+                                       GByteArray *bytes)
+{
+    cairo_surface_t *surface;
+
+    if (format == MS_PICTURE_PNG)
+        return cairo_image_surface_create(CAIRO_FORMAT_RGB24, picture->width, picture->height);
+    if (format == MS_PICTURE_PDF)
+        return cairo_pdf_surface_create_for_stream(append_bytes, bytes, picture->width,
+                                                   picture->height);
+    surface =
+        cairo_svg_surface_create_for_stream(append_bytes, bytes, picture->width, picture->height);
+    cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
+    return surface;
+}
+
+GBytes *ms_picture_render(const MsPicture *picture, MsPictureFormat format, GError **error)
+{
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    cairo_surface_t *surface;
+    cairo_status_t status;
+    cairo_t *cr;
+
+    if (picture->plots->len == 0) {
+        g_set_error(error, MS_ERROR, MS_ERROR_USAGE,
+                    _("There is nothing to plot; measure something first"));
+        return NULL;
+    }
+    surface = create_surface(picture, format, bytes);
+    cr = cairo_create(surface);
+    ms_picture_draw(picture, cr);
+    status = cairo_status(cr);
+    cairo_destroy(cr);
+    if (status == CAIRO_STATUS_SUCCESS && format == MS_PICTURE_PNG)
+        status = cairo_surface_write_to_png_stream(surface, append_bytes, bytes);
+    cairo_surface_finish(surface);
+    if (status == CAIRO_STATUS_SUCCESS)
+        status = cairo_surface_status(surface);
+    cairo_surface_destroy(surface);
+    if (status == CAIRO_STATUS_SUCCESS)
+        return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+    g_set_error(error, MS_ERROR, MS_ERROR_FAILED,
+                _("The picture cannot be drawn (%s); try a smaller one"),
+                cairo_status_to_string(status));
+    return NULL;
+}

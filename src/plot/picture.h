@@ -1,0 +1,32 @@
+/* Plots as a finished picture, with a title and the machine's name. */
+#pragma once
+
+#include "plot/plot.h"
+
+#define MS_PICTURE_DEFAULT_WIDTH 1600
+#define MS_PICTURE_DEFAULT_HEIGHT 900
+#define MS_PICTURE_LEAST_WIDTH 320
+#define MS_PICTURE_LEAST_HEIGHT 200
+#define MS_PICTURE_MOST_PIXELS 16384
+
+typedef enum {
+    MS_PICTURE_PNG,
+    MS_PICTURE_SVG,
+    MS_PICTURE_PDF
+} MsPictureFormat;
+
+typedef struct {
+    const GPtrArray *plots; /* MsPlots, each with a curve; a panel for each */
+    const char *title;      /* NULL: ms_picture_default_title() */
+    const char *subtitle;   /* NULL: the machines */
+    int width, height;
+    gboolean dark;
+    gboolean hide_legend;
+} MsPicture;
+
+char *ms_picture_default_title(const GPtrArray *plots);
+char *ms_picture_default_subtitle(const GPtrArray *plots);
+
+/* Fills `width` by `height` units of `cr`. */
+void ms_picture_draw(const MsPicture *picture, cairo_t *cr);
+GBytes *ms_picture_render(const MsPicture *picture, MsPictureFormat format, GError **error);

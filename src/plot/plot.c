@@ -1,0 +1,218 @@
+#include "plot/plot.h"
+
+#include "engine/base/dict.h"
+#include "plot/axes.h"
+#include "plot/legend.h"
+
+#include <math.h>
+
+#define MARKER_RADIUS 2.8
+#define LEAST_MARKER_GAP 8
+#define BAND_OPACITY 0.16
+
+static void clear_curve(gpointer data)
+{
+    g_free(((MsCurve *)data)->name);
+}
+
+MsPlot *ms_plot_new(void)
+{
+    MsPlot *plot = g_new0(MsPlot, 1);
+
+    plot->curves = g_array_new(FALSE, FALSE, sizeof(MsCurve));
+    g_array_set_clear_func(plot->curves, clear_curve);
+    return plot;
+}
+
+void ms_plot_free(MsPlot *plot)
+{
+    g_array_unref(plot->curves);
+    g_free(plot);
+}
+
+static gboolean has_name(const MsPlot *plot, const char *name)
+{
+    for (guint i = 0; i < plot->curves->len; i++)
+        if (g_str_equal(ms_plot_curve(plot, i)->name, name))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean ms_plot_add(MsPlot *plot, const MsRun *run, const MsSeries *series, guint style)
+{
+    g_autofree char *name = ms_run_name_series(run, series);
+    MsCurve curve = {run, series, NULL, style};
+
+    if (plot->curves->len > 0 && !ms_series_share_axes(ms_plot_curve(plot, 0)->series, series))
+        return FALSE;
+    curve.name = has_name(plot, name) ? g_strdup_printf("%s (%u)", name, plot->curves->len + 1)
+                                      : g_steal_pointer(&name);
+    g_array_append_val(plot->curves, curve);
+    return TRUE;
+}
+
+static void add_to_some_plot(GPtrArray *plots, const MsRun *run, const MsSeries *series)
+{
+    for (guint i = 0;; i++) {
+        MsPlot *plot;
+
+        if (i == plots->len)
+            g_ptr_array_add(plots, ms_plot_new());
+        plot = plots->pdata[i];
+        if (ms_plot_add(plot, run, series, plot->curves->len))
+            return;
+    }
+}
+
+GPtrArray *ms_plots_for_runs(const GPtrArray *runs)
+{
+    GPtrArray *plots = g_ptr_array_new_with_free_func((GDestroyNotify)ms_plot_free);
+
+    for (guint i = 0; i < runs->len; i++) {
+        const MsRun *run = runs->pdata[i];
+
+        for (guint j = 0; j < run->series->len; j++)
+            add_to_some_plot(plots, run, run->series->pdata[j]);
+    }
+    return plots;
+}
+
+gboolean ms_plot_has_figure(const MsPlot *plot, MsFigure figure)
+{
+    gboolean found = figure == MS_FIGURE_VALUE;
+
+    for (guint i = 0; i < plot->curves->len; i++) {
+        const MsSeries *series = ms_plot_curve(plot, i)->series;
+
+        if (series->points->len > 0 && !ms_series_has_figure(series, figure))
+            return FALSE;
+        found |= series->points->len > 0;
+    }
+    return found;
+}
+
+MsFigure ms_plot_shown_figure(const MsPlot *plot)
+{
+    return ms_plot_has_figure(plot, plot->view.figure) ? plot->view.figure : MS_FIGURE_VALUE;
+}
+
+static gboolean has_size_axis(const MsPlot *plot)
+{
+    const char *unit = ms_plot_curve(plot, 0)->series->x_unit;
+
+    return g_str_equal(unit, "B") || g_str_equal(unit, "pages");
+}
+
+/* Times span two orders of magnitude, and a linear axis would flatten the inner caches. */
+gboolean ms_plot_is_logarithmic(const MsPlot *plot)
+{
+    if (plot->view.value_scale != MS_VALUES_AUTO || plot->curves->len == 0)
+        return plot->view.value_scale == MS_VALUES_LOG;
+    return has_size_axis(plot) && !strchr(ms_plot_curve(plot, 0)->series->unit, '/');
+}
+
+static void include(MsRange *range, double value)
+{
+    if (value > 0)
+        *range = (MsRange){range->max > 0 ? MIN(range->min, value) : value, MAX(range->max, value)};
+}
+
+static MsScale choose_scale(MsScaleKind kind, MsRange asked, MsRange data)
+{
+    MsScale fitted =
+        data.max > 0 ? ms_scale_around(kind, data.min, data.max) : ms_scale_around(kind, 1, 100);
+
+    if (asked.max > asked.min && (kind == MS_SCALE_LINEAR || asked.min > 0))
+        return (MsScale){kind, asked.min, asked.max};
+    if (asked.max > fitted.min)
+        fitted.max = asked.max;
+    return fitted;
+}
+
+static MsFrame fit_scales(const MsPlot *plot)
+{
+    MsFrame frame = {.figure = ms_plot_shown_figure(plot)};
+    MsRange x = {0}, y = {0};
+
+    for (guint i = 0; i < plot->curves->len; i++) {
+        const MsCurve *curve = ms_plot_curve(plot, i);
+
+        /* A running sweep gets its whole axis at once, so that the curve does not slide. */
+        if (curve->run->status == MS_STATUS_RUNNING) {
+            include(&x, ms_dict_number(curve->run->resolved, "first_x"));
+            include(&x, ms_dict_number(curve->run->resolved, "last_x"));
+        }
+        for (guint j = 0; j < curve->series->points->len; j++) {
+            const MsPoint *point = ms_series_point(curve->series, j);
+            double low, high;
+
+            ms_point_spread(point, frame.figure, &low, &high);
+            include(&x, point->x);
+            include(&y, low);
+            include(&y, high);
+        }
+    }
+    frame.x = choose_scale(has_size_axis(plot) ? MS_SCALE_LOG2 : MS_SCALE_LINEAR, plot->view.x, x);
+    frame.y = choose_scale(ms_plot_is_logarithmic(plot) ? MS_SCALE_LOG10 : MS_SCALE_LINEAR,
+                           plot->view.y, y);
+    return frame;
+}
+
+static void draw_band(MsCanvas *canvas, const MsFrame *frame, const MsCurve *curve)
+{
+    guint count = curve->series->points->len;
+
+    for (guint i = 0; i < 2 * count; i++) {
+        const MsPoint *point = ms_series_point(curve->series, i < count ? i : 2 * count - 1 - i);
+        double low, high;
+
+        ms_point_spread(point, frame->figure, &low, &high);
+        cairo_line_to(canvas->cr, ms_frame_x(frame, point->x),
+                      ms_frame_y(frame, i < count ? high : low));
+    }
+    ms_set_colour(canvas->cr, ms_style_colour(&canvas->theme, curve->style), BAND_OPACITY);
+    cairo_fill(canvas->cr);
+}
+
+static void draw_line(MsCanvas *canvas, const MsFrame *frame, const MsCurve *curve)
+{
+    const MsSeries *series = curve->series;
+    double last_marker = -INFINITY;
+
+    for (guint i = 0; i < series->points->len; i++) {
+        const MsPoint *point = ms_series_point(series, i);
+
+        cairo_line_to(canvas->cr, ms_frame_x(frame, point->x),
+                      ms_frame_y(frame, point->figures[frame->figure]));
+    }
+    ms_style_stroke(canvas->cr, &canvas->theme, curve->style);
+    for (guint i = 0; i < series->points->len; i++) {
+        const MsPoint *point = ms_series_point(series, i);
+        double x = ms_frame_x(frame, point->x);
+
+        if (x - last_marker < LEAST_MARKER_GAP)
+            continue;
+        ms_style_draw_marker(canvas->cr, &canvas->theme, curve->style, x,
+                             ms_frame_y(frame, point->figures[frame->figure]), MARKER_RADIUS);
+        last_marker = x;
+    }
+}
+
+MsFrame ms_plot_draw(const MsPlot *plot, MsCanvas *canvas, MsRect bounds)
+{
+    MsFrame frame = fit_scales(plot);
+
+    if (!plot->view.hide_legend)
+        ms_legend_draw(plot, canvas, &bounds);
+    if (!ms_axes_draw(plot, canvas, bounds, &frame))
+        return (MsFrame){0};
+    cairo_save(canvas->cr);
+    cairo_rectangle(canvas->cr, frame.area.x, frame.area.y, frame.area.width, frame.area.height);
+    cairo_clip(canvas->cr);
+    for (guint i = 0; i < plot->curves->len; i++)
+        draw_band(canvas, &frame, ms_plot_curve(plot, i));
+    for (guint i = 0; i < plot->curves->len; i++)
+        draw_line(canvas, &frame, ms_plot_curve(plot, i));
+    cairo_restore(canvas->cr);
+    return frame;
+}

@@ -1,0 +1,81 @@
+/* Series that share their axes, and how to show them. The window and exports draw the same way. */
+#pragma once
+
+#include "engine/results/run.h"
+#include "plot/canvas.h"
+#include "plot/scale.h"
+
+/* Borrows the run. */
+typedef struct {
+    const MsRun *run;
+    const MsSeries *series;
+    char *name;
+    guint style;
+} MsCurve;
+
+typedef enum {
+    MS_VALUES_AUTO,
+    MS_VALUES_LINEAR,
+    MS_VALUES_LOG
+} MsValueScale;
+
+/* An axis fits the data unless `max` is above `min`. */
+typedef struct {
+    double min, max;
+} MsRange;
+
+typedef struct {
+    MsFigure figure; /* the value is shown instead unless every curve has this one */
+    MsValueScale value_scale;
+    MsRange x, y;
+    gboolean hide_legend;
+} MsView;
+
+typedef struct {
+    GArray *curves; /* MsCurve */
+    MsView view;
+} MsPlot;
+
+/* Where the data landed. */
+typedef struct {
+    MsRect area;
+    MsScale x, y;
+    MsFigure figure;
+} MsFrame;
+
+MsPlot *ms_plot_new(void);
+void ms_plot_free(MsPlot *plot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsPlot, ms_plot_free)
+
+/* FALSE if the series has other axes than the plot. Equal names are numbered. */
+gboolean ms_plot_add(MsPlot *plot, const MsRun *run, const MsSeries *series, guint style);
+
+/* As few MsPlots as hold all the series of `runs`. */
+GPtrArray *ms_plots_for_runs(const GPtrArray *runs);
+
+gboolean ms_plot_has_figure(const MsPlot *plot, MsFigure figure);
+MsFigure ms_plot_shown_figure(const MsPlot *plot);
+gboolean ms_plot_is_logarithmic(const MsPlot *plot);
+
+/* The plot has at least one curve. A frame with an empty area means there was no room. */
+MsFrame ms_plot_draw(const MsPlot *plot, MsCanvas *canvas, MsRect bounds);
+
+static inline const MsCurve *ms_plot_curve(const MsPlot *plot, guint index)
+{
+    return &g_array_index(plot->curves, MsCurve, index);
+}
+
+/* Far-off values are pulled in, as cairo's coordinates are 24-bit. */
+static inline double ms_frame_x(const MsFrame *frame, double value)
+{
+    double fraction = ms_scale_fraction(&frame->x, value);
+
+    return frame->area.x + frame->area.width * CLAMP(fraction, -500, 500);
+}
+
+static inline double ms_frame_y(const MsFrame *frame, double value)
+{
+    double fraction = ms_scale_fraction(&frame->y, value);
+
+    return ms_rect_bottom(frame->area) - frame->area.height * CLAMP(fraction, -500, 500);
+}
