@@ -8,6 +8,7 @@ project(
 )
 
 app_id = 'org.memscope.Memscope'
+gnome = import('gnome')
 cc = meson.get_compiler('c')
 
 add_project_arguments(

@@ -12,3 +12,8 @@ subdir('cli')
 
 # Both programs are built here, side by side, as they are when installed.
 cli = executable('memscope-cli', cli_sources, dependencies: plot_dep, install: true)
+
+if get_option('gui')
+  subdir('ui')
+  gui = executable('memscope', ui_sources, ui_resources, dependencies: ui_deps, install: true)
+endif

@@ -16,10 +16,5 @@ typedef struct {
  */
 GStrv ms_flags_parse(const MsFlags *flags, char **arguments, GError **error);
 
-/* Flags that belong to a command rather than to a test. `options` ends with NULL. */
-#define MS_COMMAND_OPTIONS(name, ...)                                                              \
-    static const MsTest name = {.id = "memscope-cli",                                              \
-                                .options = (const MsOption *const[]){__VA_ARGS__, NULL}}
-
 /* A row for each option: the flag with its syntax, and its help and default. */
 void ms_flags_describe(const MsTest *test, GString *out);

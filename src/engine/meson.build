@@ -27,6 +27,7 @@ engine_sources = files(
   'cpu/team.c',
   'job.c',
   'machine/facts.c',
+  'machine/hardware.c',
   'machine/memory.c',
   'machine/topology.c',
   'option.c',

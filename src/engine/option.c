@@ -186,6 +186,11 @@ static void free_offer(gpointer data)
     g_free(offer);
 }
 
+GPtrArray *ms_offers_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_offer);
+}
+
 void ms_offers_add(GPtrArray *offers, const char *value, const char *title, const char *why_not)
 {
     MsOffer *offer = g_new(MsOffer, 1);
@@ -200,7 +205,7 @@ GPtrArray *ms_option_list_offers(const MsOption *option, const MsOptions *option
 
     if (!option->choices && !option->offer)
         return NULL;
-    offers = g_ptr_array_new_with_free_func(free_offer);
+    offers = ms_offers_new();
     if (option->offer)
         option->offer(offers);
     for (guint i = 0; option->choices && option->choices[i].value; i++) {

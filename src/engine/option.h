@@ -60,4 +60,5 @@ char *ms_option_syntax(const MsOption *option);
 
 /* MsOffers, or NULL if the option is not picked from a list. */
 GPtrArray *ms_option_list_offers(const MsOption *option, const MsOptions *options);
+GPtrArray *ms_offers_new(void);
 void ms_offers_add(GPtrArray *offers, const char *value, const char *title, const char *why_not);

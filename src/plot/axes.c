@@ -50,8 +50,7 @@ static void draw_value_ticks(MsCanvas *canvas, const MsFrame *frame, const GArra
     }
 }
 
-/* Writes the label unless it would touch the one before, which ends at `*taken`, or pass `right`.
- */
+/* Writes the label if it fits between `*taken`, where the one before ends, and `right`. */
 static gboolean write_if_free(MsCanvas *canvas, const MsLabel *label, double *taken, double right)
 {
     MsRect box = ms_canvas_measure(canvas, label);

@@ -15,6 +15,7 @@ plot_sources = files(
   'readout.c',
   'scale.c',
   'theme.c',
+  'values.c',
 )
 
 plot_lib = static_library('plot', plot_sources, dependencies: plot_deps)

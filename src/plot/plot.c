@@ -7,7 +7,7 @@
 #include <math.h>
 
 #define MARKER_RADIUS 2.8
-#define LEAST_MARKER_GAP 8
+#define LEAST_MARKER_GAP 6
 #define BAND_OPACITY 0.16
 
 static void clear_curve(gpointer data)
@@ -117,6 +117,11 @@ static void include(MsRange *range, double value)
         *range = (MsRange){range->max > 0 ? MIN(range->min, value) : value, MAX(range->max, value)};
 }
 
+static gboolean is_in_range(MsRange range, double value)
+{
+    return range.max <= range.min || (value >= range.min && value <= range.max);
+}
+
 static MsScale choose_scale(MsScaleKind kind, MsRange asked, MsRange data)
 {
     MsScale fitted =
@@ -148,8 +153,10 @@ static MsFrame fit_scales(const MsPlot *plot)
 
             ms_point_spread(point, frame.figure, &low, &high);
             include(&x, point->x);
-            include(&y, low);
-            include(&y, high);
+            if (is_in_range(plot->view.x, point->x)) {
+                include(&y, low);
+                include(&y, high);
+            }
         }
     }
     frame.x = choose_scale(has_size_axis(plot) ? MS_SCALE_LOG2 : MS_SCALE_LINEAR, plot->view.x, x);

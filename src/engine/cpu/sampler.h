@@ -13,8 +13,7 @@ typedef struct {
     guint64 (*step)(gpointer state, guint member, guint64 units);
     gpointer state;
     guint64 lap_units;
-    /* Warming does at least this much and goes on until the rate is steady, but not past the cap.
-     */
+    /* Warming does at least this much, and goes on until the rate is steady or the cap is met. */
     guint64 least_warm_units;
     gint64 warm_cap_ns;
 } MsWorkload;

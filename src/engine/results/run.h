@@ -1,5 +1,4 @@
-/* One execution of a test and what it measured. docs/file-format.md gives the meaning of each
- * field. */
+/* One execution of a test and what it measured. docs/file-format.md explains each field. */
 #pragma once
 
 #include <glib.h>

@@ -109,8 +109,8 @@ kernel ms_add_neon
     each_block
     .irp half, 0,128
     load_128_bytes DATA, \half
-    .irp n, 16,17,18,19,20,21,22,23
-    fadd v\n\().2d, v\n\().2d, v0.2d
+    .irp vector, v16.2d,v17.2d,v18.2d,v19.2d,v20.2d,v21.2d,v22.2d,v23.2d
+    fadd \vector, \vector, v0.2d
     .endr
     store_128_bytes \half
     .endr

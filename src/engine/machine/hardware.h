@@ -1,0 +1,15 @@
+/* Everything that can be measured here, for `devices` and the window. */
+#pragma once
+
+#include "engine/machine/facts.h"
+
+typedef struct {
+    char *title;
+    char *remark;  /* or NULL */
+    GArray *facts; /* MsFact, or NULL */
+} MsSection;
+
+GVariant *ms_hardware_facts(void);
+
+/* MsSections. */
+GArray *ms_hardware_describe(GVariant *hardware);

@@ -1,0 +1,7 @@
+/* The figures behind a plot as rows of text: a row for each position, a column for each curve. */
+#pragma once
+
+#include "plot/plot.h"
+
+/* A GPtrArray of GStrv. The first row holds the headings. */
+GPtrArray *ms_plot_tabulate(const MsPlot *plot);

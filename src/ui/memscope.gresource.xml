@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/memscope/Memscope">
+    <file>results-view.ui</file>
+    <file>run-row.ui</file>
+    <file>style.css</file>
+    <file>test-page.ui</file>
+    <file>window.ui</file>
+  </gresource>
+  <gresource prefix="/org/memscope/Memscope/icons/scalable/actions">
+    <file alias="ms-bandwidth-symbolic.svg">icons/ms-bandwidth-symbolic.svg</file>
+    <file alias="ms-cores-symbolic.svg">icons/ms-cores-symbolic.svg</file>
+    <file alias="ms-errors-symbolic.svg">icons/ms-errors-symbolic.svg</file>
+    <file alias="ms-latency-symbolic.svg">icons/ms-latency-symbolic.svg</file>
+    <file alias="ms-transfers-symbolic.svg">icons/ms-transfers-symbolic.svg</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,25 @@
+ui_deps = [
+  plot_dep,
+  dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+  dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+]
+
+ui_sources = files(
+  'application.c',
+  'hardware-window.c',
+  'main.c',
+  'offer-row.c',
+  'options-panel.c',
+  'plot-bar.c',
+  'plot-view.c',
+  'results-view.c',
+  'run-item.c',
+  'run-queue.c',
+  'run-row.c',
+  'test-page.c',
+  'value-table.c',
+  'widgets.c',
+  'window.c',
+)
+
+ui_resources = gnome.compile_resources('resources', 'memscope.gresource.xml', c_name: 'ms_ui')

@@ -1,0 +1,24 @@
+/* The rows for one test's options, made from its declaration. */
+#pragma once
+
+#include "engine/options.h"
+
+#include <adwaita.h>
+
+#define MS_TYPE_OPTIONS_PANEL (ms_options_panel_get_type())
+G_DECLARE_FINAL_TYPE(MsOptionsPanel, ms_options_panel, MS, OPTIONS_PANEL, GtkBox)
+
+/* Signal: "changed". */
+MsOptionsPanel *ms_options_panel_new(const MsTest *test);
+
+/* The last valid value of every option. */
+const MsOptions *ms_options_panel_options(MsOptionsPanel *panel);
+
+/* Whether what the rows show can be run. */
+gboolean ms_options_panel_check(MsOptionsPanel *panel, GError **error);
+
+/* Goes back to the defaults, then takes what is valid of `stored` (which may be NULL). */
+void ms_options_panel_load(MsOptionsPanel *panel, GVariant *stored);
+
+/* For when the machine's offers have changed. */
+void ms_options_panel_refresh(MsOptionsPanel *panel);

@@ -1,0 +1,137 @@
+#include "ui/run-row.h"
+
+#include "engine/base/text.h"
+#include "engine/base/units.h"
+#include "ui/widgets.h"
+
+#include <glib/gi18n.h>
+
+struct _MsRunRow {
+    GtkListBoxRow parent_instance;
+
+    MsRunItem *item;
+    gboolean off_plot;
+
+    GtkCheckButton *shown;
+    GtkDrawingArea *swatch;
+    GtkLabel *name, *status, *notes;
+    GtkWidget *notes_button;
+};
+
+G_DEFINE_FINAL_TYPE(MsRunRow, ms_run_row, GTK_TYPE_LIST_BOX_ROW)
+
+static guint remove_signal;
+
+static char *describe_status(const MsRunRow *self)
+{
+    const MsRun *run = self->item->run;
+    guint count = ms_run_count_points(run);
+    g_autofree char *points = g_strdup_printf(ngettext("%u point", "%u points", count), count);
+
+    if (self->item->state == MS_ITEM_QUEUED)
+        return g_strdup(_("Queued"));
+    if (self->item->state == MS_ITEM_RUNNING)
+        return g_strdup_printf(_("Running · %s"), points);
+    if (self->off_plot)
+        return g_strdup(_("Other axes; click to show"));
+    if (run->status == MS_STATUS_FAILED)
+        return g_strdup_printf(_("Failed · %s"), points);
+    if (run->status == MS_STATUS_CANCELLED)
+        return g_strdup_printf(_("Stopped · %s"), points);
+    if (run->seconds > 0)
+        return g_strdup_printf(_("Done in %s · %s"), ms_format_duration(run->seconds).text, points);
+    return g_steal_pointer(&points);
+}
+
+static void update(MsRunRow *self)
+{
+    const MsRun *run = self->item->run;
+    g_autofree char *status = describe_status(self);
+    g_autoptr(GString) notes = g_string_new(NULL);
+
+    for (guint i = 0; i < run->notes->len; i++)
+        ms_join(notes, "\n\n", g_array_index(run->notes, MsNote, i).text);
+    gtk_check_button_set_active(self->shown, self->item->visible);
+    gtk_label_set_text(self->name, run->label);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->name), run->label);
+    gtk_label_set_text(self->status, status);
+    gtk_label_set_text(self->notes, notes->str);
+    gtk_widget_set_visible(self->notes_button, notes->len > 0);
+    ms_set_css_class(self->notes_button, "error", run->status == MS_STATUS_FAILED);
+    gtk_widget_queue_draw(GTK_WIDGET(self->swatch));
+}
+
+static void draw_swatch(G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, G_GNUC_UNUSED int width,
+                        int height, gpointer data)
+{
+    const MsRunItem *item = MS_RUN_ROW(data)->item;
+    guint count = item->style < 0 ? 0 : MIN(item->run->series->len, 3);
+    MsTheme theme = ms_current_theme();
+
+    for (guint i = 0; i < count; i++)
+        ms_style_draw_swatch(cr, &theme, (guint)item->style + i, 0,
+                             height / 2.0 + (i - (count - 1) / 2.0) * 10);
+}
+
+static void on_toggled(MsRunRow *self)
+{
+    if (self->item->visible == gtk_check_button_get_active(self->shown))
+        return;
+    self->item->visible = !self->item->visible;
+    ms_run_item_changed(self->item);
+}
+
+static void on_remove(GtkWidget *widget, G_GNUC_UNUSED const char *action,
+                      G_GNUC_UNUSED GVariant *parameter)
+{
+    g_signal_emit(widget, remove_signal, 0, MS_RUN_ROW(widget)->item);
+}
+
+GtkWidget *ms_run_row_new(MsRunItem *item)
+{
+    MsRunRow *self = g_object_new(MS_TYPE_RUN_ROW, NULL);
+
+    self->item = g_object_ref(item);
+    g_signal_connect_object(item, "changed", G_CALLBACK(update), self,
+                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    update(self);
+    return GTK_WIDGET(self);
+}
+
+void ms_run_row_set_off_plot(MsRunRow *row, gboolean off_plot)
+{
+    row->off_plot = off_plot;
+    update(row);
+}
+
+static void finalize(GObject *object)
+{
+    g_object_unref(MS_RUN_ROW(object)->item);
+    G_OBJECT_CLASS(ms_run_row_parent_class)->finalize(object);
+}
+
+static void ms_run_row_class_init(MsRunRowClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    remove_signal = g_signal_new("remove", MS_TYPE_RUN_ROW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 1, MS_TYPE_RUN_ITEM);
+    gtk_widget_class_install_action(widget_class, "run.remove", NULL, on_remove);
+    gtk_widget_class_set_template_from_resource(widget_class, MS_UI_RESOURCE("run-row"));
+    gtk_widget_class_bind_template_child(widget_class, MsRunRow, shown);
+    gtk_widget_class_bind_template_child(widget_class, MsRunRow, swatch);
+    gtk_widget_class_bind_template_child(widget_class, MsRunRow, name);
+    gtk_widget_class_bind_template_child(widget_class, MsRunRow, status);
+    gtk_widget_class_bind_template_child(widget_class, MsRunRow, notes);
+    gtk_widget_class_bind_template_child(widget_class, MsRunRow, notes_button);
+    gtk_widget_class_bind_template_callback(widget_class, on_toggled);
+}
+
+static void ms_run_row_init(MsRunRow *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_drawing_area_set_content_width(self->swatch, MS_SWATCH_WIDTH);
+    gtk_drawing_area_set_draw_func(self->swatch, draw_swatch, self, NULL);
+    ms_redraw_on_theme_change(GTK_WIDGET(self->swatch));
+}
