@@ -1,0 +1,24 @@
+test_environment = {
+  'G_DEBUG': 'fatal-warnings',
+  'G_SLICE': 'always-malloc',
+  'LC_ALL': 'C.UTF-8',
+  'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'leaks.supp',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+}
+
+test(
+  'kernels',
+  executable('check-kernels', 'kernels/check-kernels.c', dependencies: kernels_dep),
+  protocol: 'tap',
+  timeout: 600,
+)
+
+foreach name : ['chain', 'job', 'memory', 'options', 'plot', 'topology']
+  test(
+    name,
+    executable('test-' + name, 'unit' / name + '.c', dependencies: plot_dep),
+    env: test_environment,
+    protocol: 'tap',
+    timeout: 600,
+  )
+endforeach

@@ -1,0 +1,110 @@
+/* Whole runs inside this process, where the sanitizers see them. */
+#include "engine/job.h"
+#include "engine/results/csv-write.h"
+#include "engine/results/json-write.h"
+#include "engine/results/table.h"
+
+#include <sched.h>
+
+typedef struct {
+    GCancellable *cancellable;
+    guint cancel_after_points;
+    guint counts[MS_N_EVENT_KINDS];
+} Watcher;
+
+static void watch(const MsEvent *event, gpointer data)
+{
+    Watcher *watcher = data;
+    g_autofree char *line = ms_event_to_json_line(event);
+
+    g_assert_true(strchr(line, '\n') == line + strlen(line) - 1);
+    g_assert_cmpuint(watcher->counts[MS_EVENT_START], ==, event->kind != MS_EVENT_START);
+    g_assert_cmpuint(watcher->counts[MS_EVENT_END], ==, 0);
+    if (++watcher->counts[event->kind] == watcher->cancel_after_points &&
+        event->kind == MS_EVENT_POINT)
+        g_cancellable_cancel(watcher->cancellable);
+}
+
+/* `request` is a test followed by pairs of option and value. */
+static MsRun *run_request(const char *request, Watcher *watcher)
+{
+    g_auto(GStrv) words = g_strsplit(request, " ", -1);
+    g_autoptr(MsOptions) options = ms_options_new(ms_test_find(words[0], NULL));
+    g_autoptr(GError) error = NULL;
+    MsRun *run;
+
+    for (char **word = words + 1; *word; word += 2)
+        g_assert_true(ms_options_set(options, word[0], word[1], NULL));
+    ms_run_test(options, watcher->cancellable, watch, watcher, &run, &error);
+    g_assert_no_error(error);
+    g_assert_cmpuint(watcher->counts[MS_EVENT_END], ==, 1);
+    return run;
+}
+
+static void test_completes(gconstpointer request)
+{
+    g_autofree char *sized = g_strconcat(request, " sizes 3M,16K,100K repeats 2", NULL);
+    g_autoptr(GPtrArray) runs = ms_runs_new();
+    MsRun *run = run_request(sized, &(Watcher){0});
+    const MsSeries *series = run->series->pdata[0];
+    g_autofree char *table = NULL;
+    g_autofree char *csv = NULL;
+
+    g_ptr_array_add(runs, run);
+    g_assert_cmpint(run->status, ==, MS_STATUS_COMPLETE);
+    g_assert_cmpuint(series->points->len, ==, 3);
+    for (guint i = 0; i < series->points->len; i++) {
+        const MsPoint *point = ms_series_point(series, i);
+
+        g_assert_cmpfloat(point->low, >, 0);
+        g_assert_cmpfloat(point->low, <=, point->figures[MS_FIGURE_VALUE]);
+        g_assert_cmpfloat(point->high, >=, point->figures[MS_FIGURE_VALUE]);
+        g_assert_cmpuint(point->samples, ==, 6);
+    }
+    table = ms_runs_to_table(runs);
+    csv = ms_runs_to_csv(runs);
+    g_assert_nonnull(strstr(table, "16 KiB"));
+    g_assert_nonnull(strstr(csv, ",16384,B,"));
+}
+
+static void test_cancel_keeps_points(void)
+{
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    g_autoptr(MsRun) run = run_request("cpu-latency", &(Watcher){cancellable, 5, {0}});
+
+    g_assert_cmpint(run->status, ==, MS_STATUS_CANCELLED);
+    g_assert_cmpuint(ms_run_count_points(run), ==, 5);
+}
+
+static void test_caller_is_never_pinned(void)
+{
+    cpu_set_t before, after;
+
+    sched_getaffinity(0, sizeof before, &before);
+    ms_run_free(run_request("cpu-bandwidth sizes 16K repeats 1", &(Watcher){0}));
+    sched_getaffinity(0, sizeof after, &after);
+    g_assert_true(CPU_EQUAL(&before, &after));
+}
+
+int main(int argc, char **argv)
+{
+    static const char *const requests[] = {
+        "cpu-latency",
+        "cpu-latency addressing index walk page-local pages small stride 128",
+        "cpu-bandwidth op copy threads all",
+        "cpu-bandwidth op add isa scalar",
+        "cpu-bandwidth threads all sharing shared",
+        "cpu-fetch pattern branch16 threads all",
+        "cpu-fetch pattern nop4 threads all sharing shared",
+    };
+
+    g_test_init(&argc, &argv, NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(requests); i++) {
+        g_autofree char *path = g_strconcat("/job/completes/", requests[i], NULL);
+
+        g_test_add_data_func(g_strdelimit(path, " ", '_'), requests[i], test_completes);
+    }
+    g_test_add_func("/job/cancel-keeps-points", test_cancel_keeps_points);
+    g_test_add_func("/job/caller-is-never-pinned", test_caller_is_never_pinned);
+    return g_test_run();
+}

@@ -1,0 +1,90 @@
+#include "plot/plot.h"
+#include "engine/base/units.h"
+
+#include <math.h>
+
+static MsRun *invent_run(GRand *random, const char *unit)
+{
+    g_autofree char *label = g_strnfill((gsize)g_rand_int_range(random, 1, 70), 'm');
+    MsRun *run = ms_run_new("cpu-latency");
+    MsSeries *series = ms_run_add_series(run, label, "B", unit);
+    double value = exp(g_rand_double_range(random, -2, 9));
+    int first = g_rand_int_range(random, 32, 100), count = g_rand_int_range(random, 1, 90);
+
+    for (int step = first; step < first + count; step++) {
+        value *= g_rand_double_range(random, 0.95, 1.15);
+        ms_series_put(series, &(MsPoint){.x = round(exp2(step / 4.0)),
+                                         .figures = {value},
+                                         .low = value * 0.9,
+                                         .high = value * 1.1,
+                                         .samples = 3});
+    }
+    for (int i = 0; i < 3; i++)
+        ms_series_add_mark(series, "L2", exp2(g_rand_int_range(random, 12, 28)));
+    return run;
+}
+
+static gboolean overlap(MsRect a, MsRect b)
+{
+    return a.x < ms_rect_right(b) && b.x < ms_rect_right(a) && a.y < ms_rect_bottom(b) &&
+           b.y < ms_rect_bottom(a);
+}
+
+static void assert_labels_are_clear(const MsPlot *plot, MsRect bounds)
+{
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1);
+    cairo_t *cr = cairo_create(surface);
+    g_autoptr(MsCanvas) canvas = ms_canvas_new(cr, ms_theme(FALSE, FALSE), NULL, 14);
+    g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(MsRect));
+
+    canvas->text_boxes = boxes;
+    g_assert_cmpfloat(ms_plot_draw(plot, canvas, bounds).area.width, >, 0);
+    g_assert_cmpuint(boxes->len, >=, 3);
+    for (guint i = 0; i < boxes->len; i++) {
+        MsRect box = g_array_index(boxes, MsRect, i);
+
+        g_assert_true(box.x >= 0 && ms_rect_right(box) <= bounds.width);
+        g_assert_true(box.y >= 0 && ms_rect_bottom(box) <= bounds.height);
+        for (guint j = 0; j < i; j++)
+            g_assert_false(overlap(box, g_array_index(boxes, MsRect, j)));
+    }
+    cairo_destroy(cr);
+    cairo_surface_destroy(surface);
+}
+
+static void test_labels_at_any_size(void)
+{
+    for (guint32 seed = 0; seed < 300; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autoptr(GPtrArray) runs = ms_runs_new();
+        g_autoptr(GPtrArray) plots = NULL;
+        MsRect bounds = {0, 0, g_rand_int_range(random, 240, 1800),
+                         g_rand_int_range(random, 150, 1000)};
+
+        for (int i = g_rand_int_range(random, 1, 12); i > 0; i--)
+            g_ptr_array_add(runs, invent_run(random, seed % 2 ? "ns" : "GB/s"));
+        plots = ms_plots_for_runs(runs);
+        assert_labels_are_clear(plots->pdata[0], bounds);
+    }
+}
+
+static void test_only_equal_axes_overlay(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GPtrArray) runs = ms_runs_new();
+    g_autoptr(GPtrArray) plots = NULL;
+
+    for (int i = 0; i < 3; i++)
+        g_ptr_array_add(runs, invent_run(random, i == 1 ? "GB/s" : "ns"));
+    plots = ms_plots_for_runs(runs);
+    g_assert_cmpuint(plots->len, ==, 2);
+    g_assert_cmpuint(((MsPlot *)plots->pdata[0])->curves->len, ==, 2);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/plot/labels-at-any-size", test_labels_at_any_size);
+    g_test_add_func("/plot/only-equal-axes-overlay", test_only_equal_axes_overlay);
+    return g_test_run();
+}
