@@ -23,7 +23,7 @@ def in_window(programs):
         window.press("Run")
         time.sleep(3)  # polling for the end would be load of its own
         window.see("Done in")
-        window.press("cycles", "toggle button")
+        window.press("cycles")
         time.sleep(0.5)
         cells = window.table_cells()
         window.close()
