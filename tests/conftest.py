@@ -8,6 +8,11 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("MEMSCOPE_BUILD", "build/test")
 
+# A GPU in the machine must not change what the tests see.
+os.environ["OCL_ICD_VENDORS"] = "/etc/OpenCL/vendors/pocl.icd"
+os.environ.pop("OCL_ICD_FILENAMES", None)
+os.environ["POCL_CACHE_DIR"] = str(ROOT / "build/pocl-cache")
+
 
 class Cli:
     program = BUILD / "src/memscope-cli"
@@ -38,6 +43,33 @@ class Cli:
 @pytest.fixture
 def cli(tmp_path):
     return Cli(tmp_path)
+
+
+@pytest.fixture
+def oclgrind(cli, tmp_path):
+    """Runs a test on the simulator, and expects it to log no complaint."""
+    def measure(words, **settings):
+        log = tmp_path / "oclgrind.log"
+        run = cli.measure(words, prefix=["oclgrind", "--data-races", "--check-api", "--log", log],
+                          MEMSCOPE_DRIVER_TIMEOUT="600", **settings)
+        assert run["machine"]["device"]["platform"] == "Oclgrind"
+        assert log.read_text()[:2000] == ""
+        return run
+    return measure
+
+
+@pytest.fixture
+def faulty(tmp_path):
+    """Gives the environment for a driver with a fault, alone or beside a healthy one."""
+    def install(fault, beside_healthy=False):
+        vendors = tmp_path / "vendors"
+        vendors.mkdir(exist_ok=True)
+        healthy = Path("/etc/OpenCL/vendors/pocl.icd").read_text().strip()
+        (vendors / "faulty.icd").write_text(f"{BUILD}/tests/libfaulty-driver.so\n")
+        if beside_healthy:
+            (vendors / "pocl.icd").write_text(healthy)
+        return {"OCL_ICD_VENDORS": str(vendors), "FAULT": fault, "FAULT_WRAPS": healthy}
+    return install
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ test(
   timeout: 600,
 )
 
-foreach name : ['chain', 'job', 'memory', 'options', 'plot', 'topology']
+foreach name : ['chain', 'device-chain', 'job', 'memory', 'no-gpu', 'options', 'plot', 'topology']
   test(
     name,
     executable('test-' + name, 'unit' / name + '.c', dependencies: plot_dep),
@@ -22,3 +22,10 @@ foreach name : ['chain', 'job', 'memory', 'options', 'plot', 'topology']
     timeout: 600,
   )
 endforeach
+
+shared_module(
+  'faulty-driver',
+  'opencl/faulty-driver.c',
+  dependencies: [dependency('OpenCL').partial_dependency(compile_args: true), dependency('dl')],
+  override_options: ['b_sanitize=none'],
+)

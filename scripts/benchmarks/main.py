@@ -2,10 +2,11 @@
 import argparse
 
 import bandwidth
+import gpu
 import sweeps
 from harness import Memscope
 
-PARTS = {"bandwidth": bandwidth.report, "sweeps": sweeps.report}
+PARTS = {"bandwidth": bandwidth.report, "sweeps": sweeps.report, "gpu": gpu.report}
 
 
 def main() -> None:

@@ -43,7 +43,8 @@ def report_sweeps(memscope: Memscope, tests: list[str], rounds: int) -> None:
         timings = [time_sweep(memscope, test) for _ in range(rounds)]
         stops = [time_stop(memscope, test, timings[0][0] * (turn + 1) / rounds)
                  for turn in range(rounds)]
-        print_row(test, *map(spread, zip(*timings)), spread(stops, 2))
+        curve, finish, memory = map(spread, zip(*timings))
+        print_row(test, curve, finish, memory if test.startswith("cpu") else "", spread(stops, 2))
 
 
 def report(memscope: Memscope, rounds: int) -> None:

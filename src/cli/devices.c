@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "engine/base/grid.h"
 #include "engine/machine/hardware.h"
+#include "engine/opencl/inventory.h"
 
 #include <glib/gi18n.h>
 
@@ -38,7 +39,7 @@ MsExit ms_command_devices(char **arguments, GError **error)
     MsFlags flags = {"devices", _("Describes the hardware that can be measured."),
                      (MsOptions *[]){own, NULL}, FALSE};
     g_auto(GStrv) operands = ms_flags_parse(&flags, arguments, error);
-    g_autoptr(GVariant) hardware = operands ? ms_hardware_facts() : NULL;
+    g_autoptr(GVariant) hardware = operands && ms_inventory_load(NULL) ? ms_hardware_facts() : NULL;
 
     if (hardware && ms_output_format(own) == MS_FORMAT_JSON)
         ms_print_dict(hardware, error);

@@ -3,6 +3,7 @@
 #include "cli/flags.h"
 #include "cli/output.h"
 #include "engine/base/dict.h"
+#include "engine/opencl/inventory.h"
 
 #include <glib/gi18n.h>
 
@@ -105,6 +106,8 @@ MsExit ms_command_list(char **arguments, GError **error)
                      FALSE};
     g_auto(GStrv) operands = ms_flags_parse(&flags, arguments, error);
 
+    if (operands)
+        ms_inventory_load(NULL);
     if (operands && ms_output_format(own) == MS_FORMAT_JSON)
         print_json(error);
     else if (operands)

@@ -17,7 +17,8 @@ static const struct {
     MsCommandFunc *run;
 } commands[] = {
     {"list", "list", N_("Tests, their options, and why one is unavailable"), ms_command_list},
-    {"devices", "devices", N_("The CPU and its caches"), ms_command_devices},
+    {"devices", "devices", N_("The CPU, its caches, and OpenCL devices with their limits"),
+     ms_command_devices},
     {"run", "run TEST [OPTION...]", N_("Measure"), ms_command_run},
 };
 
@@ -46,6 +47,8 @@ static MsExit dispatch(char **arguments, GError **error)
         print_help(error);
         return *arguments ? MS_EXIT_DONE : MS_EXIT_BAD_REQUEST;
     }
+    if (g_str_equal(*arguments, "worker"))
+        return ms_command_worker(arguments, error);
     if (g_str_equal(*arguments, "--version")) {
         ms_print("memscope-cli " MS_VERSION "\n", error);
         return MS_EXIT_DONE;

@@ -7,4 +7,5 @@ cli_sources = files(
   'main.c',
   'output.c',
   'run.c',
+  'worker.c',
 )

@@ -5,6 +5,9 @@
 #include "engine/base/dict.h"
 #include "engine/base/units.h"
 #include "engine/machine/facts.h"
+#include "engine/opencl/inventory.h"
+#include "engine/worker/remote.h"
+#include "engine/worker/serve.h"
 
 #include <glib/gi18n.h>
 
@@ -33,7 +36,10 @@ const MsOption ms_option_label = {
 static void emit(MsJob *job, MsEvent event)
 {
     event.run = job->run;
-    if (job->on_event)
+    /* Start is the first event, and carries any notes made while preparing. */
+    job->started |= event.kind == MS_EVENT_START;
+    if (job->on_event && (job->started || event.kind == MS_EVENT_END ||
+                          (event.kind == MS_EVENT_PROGRESS && ms_worker_is_this_process())))
         job->on_event(&event, job->user_data);
 }
 
@@ -73,9 +79,16 @@ void ms_job_progress(MsJob *job, double fraction, double seconds_left)
         return;
     job->last_progress_ns = now;
     job->fraction = CLAMP(fraction, job->fraction, 1);
+    job->seconds_left = seconds_left;
     emit(job, (MsEvent){.kind = MS_EVENT_PROGRESS,
                         .fraction = job->fraction,
                         .seconds_left = seconds_left});
+}
+
+void ms_job_keep_alive(MsJob *job)
+{
+    if (ms_now_ns() - job->last_progress_ns > MS_SECOND / 2)
+        ms_job_progress(job, job->fraction, job->seconds_left);
 }
 
 void ms_job_note(MsJob *job, const char *code, const char *format, ...)
@@ -119,13 +132,11 @@ static gboolean execute(MsJob *job, GError **error)
 {
     const MsTest *test = job->options->test;
     g_autofree gpointer state = g_malloc0(test->state_size);
-    MsEventFunc on_event = job->on_event;
     gboolean succeeded;
 
-    /* Start is the first event, and carries any notes made while preparing. */
-    job->on_event = NULL;
+    if (test->uses_opencl && !ms_worker_is_this_process())
+        return ms_remote_execute(job, error);
     succeeded = test->prepare(job, state, error);
-    job->on_event = on_event;
     if (succeeded) {
         ms_job_announce_start(job);
         succeeded = test->measure(job, state, error);
@@ -146,11 +157,14 @@ gboolean ms_run_test(const MsOptions *options, GCancellable *cancellable, MsEven
         .cancellable = cancellable,
         .on_event = on_event,
         .user_data = user_data,
+        .seconds_left = -1,
     };
 
     ms_dict_set_count(&seeded->values, "seed", job.seed);
+    if (options->test->uses_opencl)
+        ms_inventory_load(cancellable);
     *run = job.run = begin_run(seeded);
-    if (ms_options_check(seeded, &failure))
+    if (!ms_job_is_cancelled(&job) && ms_options_check(seeded, &failure))
         execute(&job, &failure);
     if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         g_clear_error(&failure);

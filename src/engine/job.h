@@ -27,8 +27,9 @@ struct MsJob {
 
     MsEventFunc on_event;
     gpointer user_data;
+    gboolean started;
     gint64 last_progress_ns;
-    double fraction;
+    double fraction, seconds_left;
 };
 
 extern const MsOption ms_option_seed, ms_option_label;
@@ -40,6 +41,9 @@ void ms_job_put_point(MsJob *job, guint series, const MsPoint *point);
 
 /* Cheap enough to call often. `seconds_left` is negative while unknown. */
 void ms_job_progress(MsJob *job, double fraction, double seconds_left);
+
+/* Repeats the last progress now and then, so that a worker's parent does not take it for hung. */
+void ms_job_keep_alive(MsJob *job);
 void ms_job_note(MsJob *job, const char *code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 static inline gboolean ms_job_is_cancelled(const MsJob *job)

@@ -4,6 +4,7 @@ engine_deps = [
   dependency('threads'),
   dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system'),
+  dependency('OpenCL', include_type: 'system'),
   dependency('hwloc', version: '>= 2.4', include_type: 'system'),
 ]
 
@@ -30,16 +31,45 @@ engine_sources = files(
   'machine/hardware.c',
   'machine/memory.c',
   'machine/topology.c',
+  'opencl/bandwidth.c',
+  'opencl/chase.c',
+  'opencl/choice.c',
+  'opencl/flows.c',
+  'opencl/gpu.c',
+  'opencl/inventory.c',
+  'opencl/latency.c',
+  'opencl/launch.c',
+  'opencl/link.c',
+  'opencl/no-gpu.c',
+  'opencl/plan.c',
+  'opencl/probe.c',
+  'opencl/round-trip.c',
+  'opencl/status.c',
+  'opencl/stream.c',
+  'opencl/tlb.c',
+  'opencl/transfer-sizes.c',
+  'opencl/transfer.c',
   'option.c',
   'options.c',
   'results/csv-write.c',
+  'results/json-read.c',
   'results/json-write.c',
   'results/run.c',
   'results/table.c',
   'sizes.c',
   'sweep.c',
   'test.c',
+  'worker/child.c',
+  'worker/remote.c',
+  'worker/serve.c',
 )
 
-engine_lib = static_library('engine', engine_sources, dependencies: engine_deps)
+opencl_sources = gnome.compile_resources(
+  'opencl-sources',
+  '../kernels/opencl/sources.gresource.xml',
+  source_dir: '../kernels/opencl',
+  c_name: 'ms_opencl',
+)
+
+engine_lib = static_library('engine', engine_sources, opencl_sources, dependencies: engine_deps)
 engine_dep = declare_dependency(link_with: engine_lib, dependencies: engine_deps)

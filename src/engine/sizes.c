@@ -72,6 +72,15 @@ gboolean ms_sizes_check(const MsOptions *options, GError **error)
     return TRUE;
 }
 
+gboolean ms_sizes_check_stride(const MsOptions *options, GError **error)
+{
+    guint64 stride = ms_options_number(options, "stride", 0);
+
+    return stride % 8 == 0 ||
+           ms_fail(error, MS_ERROR_USAGE, _("The stride must be a multiple of 8 bytes, such as %s"),
+                   ms_format_size_exactly(ms_round_up(stride, 8)).text);
+}
+
 static int compare_sizes(gconstpointer a, gconstpointer b)
 {
     guint64 left = *(const guint64 *)a, right = *(const guint64 *)b;
@@ -135,6 +144,8 @@ static GArray *default_sizes(MsJob *job, const MsSizeRules *rules)
         g_array_append_val(sizes, asked_max);
     } else if (ms_sizes_largest(sizes) > rules->limit) {
         keep_between(sizes, min, rules->limit);
+        if (rules->default_max == rules->limit)
+            g_array_append_val(sizes, rules->limit);
         if (sizes->len > 0 && rules->default_max > rules->limit)
             ms_job_note(job, "sizes-cut",
                         _("The sweep ends at %s, as larger sizes are more than %s."),

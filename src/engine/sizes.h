@@ -18,6 +18,9 @@ typedef struct {
 /* The part of the validation that needs no machine. Fits MsTest.check. */
 gboolean ms_sizes_check(const MsOptions *options, GError **error);
 
+/* A "stride" option must leave room for an aligned pointer. */
+gboolean ms_sizes_check_stride(const MsOptions *options, GError **error);
+
 /*
  * Ascending, distinct guint64 sizes, at least one. A size that the user asked for and that does
  * not fit is an error; default sizes are cut, with a note.

@@ -8,6 +8,7 @@
 
 #define MARKER_RADIUS 2.8
 #define LEAST_MARKER_GAP 6
+#define LOGARITHMIC_RATIO 20
 #define BAND_OPACITY 0.16
 
 static void clear_curve(gpointer data)
@@ -103,12 +104,29 @@ static gboolean has_size_axis(const MsPlot *plot)
     return g_str_equal(unit, "B") || g_str_equal(unit, "pages");
 }
 
-/* Times span two orders of magnitude, and a linear axis would flatten the inner caches. */
+static gboolean peaks_are_far_apart(const MsPlot *plot)
+{
+    double lowest = G_MAXDOUBLE, highest = 0;
+
+    for (guint i = 0; i < plot->curves->len; i++) {
+        const MsSeries *series = ms_plot_curve(plot, i)->series;
+        double peak = 0;
+
+        for (guint j = 0; j < series->points->len; j++)
+            peak = MAX(peak, ms_series_point(series, j)->figures[MS_FIGURE_VALUE]);
+        lowest = peak > 0 ? MIN(lowest, peak) : lowest;
+        highest = MAX(highest, peak);
+    }
+    return highest / LOGARITHMIC_RATIO > lowest;
+}
+
+/* A linear axis would flatten the inner caches' times, or a slow curve beside a fast one. */
 gboolean ms_plot_is_logarithmic(const MsPlot *plot)
 {
     if (plot->view.value_scale != MS_VALUES_AUTO || plot->curves->len == 0)
         return plot->view.value_scale == MS_VALUES_LOG;
-    return has_size_axis(plot) && !strchr(ms_plot_curve(plot, 0)->series->unit, '/');
+    return has_size_axis(plot) &&
+           (!strchr(ms_plot_curve(plot, 0)->series->unit, '/') || peaks_are_far_apart(plot));
 }
 
 static void include(MsRange *range, double value)

@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     MsFigure figure; /* the value is shown instead unless every curve has this one */
+    char unit[16];   /* which series to show where a run has several kinds; empty: the first */
     MsValueScale value_scale;
     MsRange x, y;
     gboolean hide_legend;

@@ -2,12 +2,15 @@
 
 #include <glib/gi18n.h>
 
+#define MOST_KINDS 4
+
 struct _MsPlotBar {
     GtkBox parent_instance;
 
     MsPlot *plot;
-    GtkWidget *unit_box;
+    GtkWidget *unit_box, *kind_box;
     GtkToggleButton *units[MS_N_FIGURES];
+    GtkToggleButton *kinds[MOST_KINDS]; /* for a run with series in several units */
     GtkToggleButton *logarithmic;
     gboolean updating;
 };
@@ -15,6 +18,32 @@ struct _MsPlotBar {
 G_DEFINE_FINAL_TYPE(MsPlotBar, ms_plot_bar, GTK_TYPE_BOX)
 
 static guint changed_signal;
+
+static gboolean is_first_of_its_unit(const MsRun *run, guint index)
+{
+    for (guint i = 0; i < index; i++)
+        if (ms_series_share_axes(run->series->pdata[i], run->series->pdata[index]))
+            return FALSE;
+    return TRUE;
+}
+
+static void show_kinds(MsPlotBar *self, const MsCurve *curve)
+{
+    guint count = 0;
+
+    for (guint i = 0; curve && i < curve->run->series->len && count < MOST_KINDS; i++) {
+        const MsSeries *series = curve->run->series->pdata[i];
+
+        if (!is_first_of_its_unit(curve->run, i))
+            continue;
+        gtk_button_set_label(GTK_BUTTON(self->kinds[count]), series->unit);
+        gtk_toggle_button_set_active(self->kinds[count++],
+                                     ms_series_share_axes(series, curve->series));
+    }
+    for (guint i = 0; i < MOST_KINDS; i++)
+        gtk_widget_set_visible(GTK_WIDGET(self->kinds[i]), i < count);
+    gtk_widget_set_visible(self->kind_box, count > 1);
+}
 
 void ms_plot_bar_set_plot(MsPlotBar *bar, MsPlot *plot)
 {
@@ -32,6 +61,7 @@ void ms_plot_bar_set_plot(MsPlotBar *bar, MsPlot *plot)
         n_units += offered != FALSE;
     }
     gtk_widget_set_visible(bar->unit_box, n_units > 1);
+    show_kinds(bar, plot->curves->len ? ms_plot_curve(plot, plot->curves->len - 1) : NULL);
     gtk_toggle_button_set_active(bar->units[ms_plot_shown_figure(plot)], TRUE);
     gtk_toggle_button_set_active(bar->logarithmic, ms_plot_is_logarithmic(plot));
     bar->updating = FALSE;
@@ -48,6 +78,9 @@ static void on_toggled(MsPlotBar *self, GtkToggleButton *button)
     for (MsFigure figure = 0; figure < MS_N_FIGURES; figure++)
         if (button == self->units[figure])
             self->plot->view.figure = figure;
+    if (gtk_widget_get_parent(GTK_WIDGET(button)) == self->kind_box)
+        g_strlcpy(self->plot->view.unit, gtk_button_get_label(GTK_BUTTON(button)),
+                  sizeof self->plot->view.unit);
     self->plot->view.y = (MsRange){0};
     g_signal_emit(self, changed_signal, 0);
 }
@@ -61,17 +94,25 @@ static GtkToggleButton *add_toggle(MsPlotBar *self, GtkWidget *box, const char *
     return GTK_TOGGLE_BUTTON(button);
 }
 
+static GtkWidget *add_toggle_group(MsPlotBar *self, GtkToggleButton **buttons, guint count)
+{
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
+
+    gtk_widget_add_css_class(box, "linked");
+    gtk_box_append(GTK_BOX(self), box);
+    for (guint i = 0; i < count; i++) {
+        buttons[i] = add_toggle(self, box, "");
+        if (i > 0)
+            gtk_toggle_button_set_group(buttons[i], buttons[0]);
+    }
+    return box;
+}
+
 static void ms_plot_bar_init(MsPlotBar *self)
 {
     gtk_box_set_spacing(GTK_BOX(self), 12);
-    self->unit_box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
-    gtk_widget_add_css_class(self->unit_box, "linked");
-    gtk_box_append(GTK_BOX(self), self->unit_box);
-    for (MsFigure figure = 0; figure < MS_N_FIGURES; figure++) {
-        self->units[figure] = add_toggle(self, self->unit_box, "");
-        if (figure > 0)
-            gtk_toggle_button_set_group(self->units[figure], self->units[0]);
-    }
+    self->kind_box = add_toggle_group(self, self->kinds, MOST_KINDS);
+    self->unit_box = add_toggle_group(self, self->units, MS_N_FIGURES);
     self->logarithmic = add_toggle(self, GTK_WIDGET(self), _("Log"));
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->logarithmic), _("Logarithmic Values"));
 }

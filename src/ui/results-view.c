@@ -64,7 +64,12 @@ static const MsSeries *find_reference(const MsResultsView *self)
 
     for (guint i = count_items(self); i > 0 && !can_be_plotted(item); i--)
         item = ms_run_items_get(self->items, i - 1);
-    return can_be_plotted(item) ? item->run->series->pdata[0] : NULL;
+    if (!can_be_plotted(item))
+        return NULL;
+    for (guint i = 0; i < item->run->series->len; i++)
+        if (g_str_equal(((MsSeries *)item->run->series->pdata[i])->unit, self->plot->view.unit))
+            return item->run->series->pdata[i];
+    return item->run->series->pdata[0];
 }
 
 static void fill_plot(MsResultsView *self)
@@ -253,7 +258,7 @@ static void ms_results_view_class_init(MsResultsViewClass *class)
     gtk_widget_class_bind_template_child(widget_class, MsResultsView, plot_view);
     gtk_widget_class_bind_template_child(widget_class, MsResultsView, list);
     gtk_widget_class_bind_template_child(widget_class, MsResultsView, table);
-    gtk_widget_class_bind_template_callback(widget_class, show_plot);
+    gtk_widget_class_bind_template_callback(widget_class, rebuild);
     gtk_widget_class_bind_template_callback(widget_class, on_zoomed);
     gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
 }

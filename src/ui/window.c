@@ -1,5 +1,6 @@
 #include "ui/window.h"
 
+#include "engine/opencl/inventory.h"
 #include "ui/hardware-window.h"
 #include "ui/test-page.h"
 #include "ui/widgets.h"
@@ -10,6 +11,7 @@ struct _MsWindow {
     AdwApplicationWindow parent_instance;
 
     MsRunQueue *queue;
+    GCancellable *closing;
     MsTestPage *pages[MS_N_TABS]; /* NULL for a tab without tests */
 
     AdwViewStack *stack;
@@ -65,6 +67,29 @@ static void on_finished(MsWindow *self, MsRunItem *item)
         ms_toast(GTK_WIDGET(self), text);
 }
 
+static void look_for_devices(GTask *task, G_GNUC_UNUSED gpointer source,
+                             G_GNUC_UNUSED gpointer data, GCancellable *cancellable)
+{
+    g_task_return_boolean(task, ms_inventory_load(cancellable) != NULL);
+}
+
+/* The task fails if it was cancelled, by when the window may be gone. */
+static void on_devices_found(G_GNUC_UNUSED GObject *source, GAsyncResult *result, gpointer self)
+{
+    if (!g_task_propagate_boolean(G_TASK(result), NULL))
+        return;
+    for (MsTab tab = 0; tab < MS_N_TABS; tab++)
+        if (MS_WINDOW(self)->pages[tab])
+            ms_test_page_refresh(MS_WINDOW(self)->pages[tab]);
+}
+
+static void start_looking_for_devices(MsWindow *self)
+{
+    g_autoptr(GTask) task = g_task_new(NULL, self->closing, on_devices_found, self);
+
+    g_task_run_in_thread(task, look_for_devices);
+}
+
 static void dispose(GObject *object)
 {
     MsWindow *self = MS_WINDOW(object);
@@ -72,6 +97,8 @@ static void dispose(GObject *object)
     if (self->queue)
         ms_run_queue_withdraw_all(self->queue);
     g_clear_object(&self->queue);
+    g_cancellable_cancel(self->closing);
+    g_clear_object(&self->closing);
     G_OBJECT_CLASS(ms_window_parent_class)->dispose(object);
 }
 
@@ -91,6 +118,8 @@ static void ms_window_init(MsWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->queue = ms_run_queue_new();
+    self->closing = g_cancellable_new();
+    start_looking_for_devices(self);
     g_signal_connect_object(self->queue, "finished", G_CALLBACK(on_finished), self,
                             G_CONNECT_SWAPPED);
     for (MsTab tab = 0; tab < MS_N_TABS; tab++) {

@@ -1,21 +1,13 @@
 #include "engine/machine/memory.h"
 #include "engine/base/units.h"
-
-static void put(const char *name, const char *text)
-{
-    g_autofree char *path = g_build_filename(g_get_user_data_dir(), name, NULL);
-    g_autofree char *folder = g_path_get_dirname(path);
-
-    g_mkdir_with_parents(folder, 0700);
-    g_assert_true(g_file_set_contents(path, text, -1, NULL));
-}
+#include "fake-root.h"
 
 static void assert_room(guint64 left_mib, const char *limit)
 {
     MsMemoryRoom room;
 
     put("proc/meminfo", "MemTotal: 16777216 kB\nMemAvailable:    8388608 kB\n");
-    room = ms_memory_room(g_get_user_data_dir());
+    room = ms_memory_room(FAKE_ROOT);
     g_assert_cmpuint(room.bytes, <, left_mib * MS_MIB);
     g_assert_cmpuint(room.bytes, >, left_mib * MS_MIB * 8 / 10);
     g_assert_nonnull(strstr(room.name, limit));

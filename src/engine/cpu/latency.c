@@ -70,16 +70,12 @@ static gboolean check(const MsOptions *options, GError **error)
 {
     guint64 stride = ms_options_number(options, "stride", 0);
 
-    if (stride % 8 != 0)
-        return ms_fail(error, MS_ERROR_USAGE,
-                       _("The stride must be a multiple of 8 bytes, such as %s"),
-                       ms_format_size_exactly(ms_round_up(stride, 8)).text);
     if (is_page_local(options) && stride > LARGEST_LOCAL_STRIDE)
         return ms_fail(error, MS_ERROR_USAGE,
                        _("A page-local walk needs several nodes in each page; use a stride of at "
                          "most %d bytes, or the random walk"),
                        LARGEST_LOCAL_STRIDE);
-    return ms_rig_check(options, error);
+    return ms_sizes_check_stride(options, error) && ms_rig_check(options, error);
 }
 
 static char *describe(const MsOptions *options)

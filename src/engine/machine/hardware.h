@@ -9,6 +9,7 @@ typedef struct {
     GArray *facts; /* MsFact, or NULL */
 } MsSection;
 
+/* "machine", and the OpenCL inventory if it has been loaded. */
 GVariant *ms_hardware_facts(void);
 
 /* MsSections. */

@@ -1,6 +1,7 @@
 #include "engine/results/run.h"
 
 #include "engine/base/dict.h"
+#include "engine/base/error.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -167,6 +168,13 @@ const MsNote *ms_run_find_note(const MsRun *run, const char *code)
     return NULL;
 }
 
+void ms_run_drop_notes(MsRun *run, const char *code)
+{
+    for (guint i = run->notes->len; i-- > 0;)
+        if (g_str_equal(g_array_index(run->notes, MsNote, i).code, code))
+            g_array_remove_index(run->notes, i);
+}
+
 guint ms_run_count_points(const MsRun *run)
 {
     guint count = 0;
@@ -183,6 +191,23 @@ char *ms_run_name_series(const MsRun *run, const MsSeries *series)
     if (run->series->len == 1 || !*series->label)
         return g_strdup(run->label);
     return g_strdup_printf("%s: %s", run->label, series->label);
+}
+
+static gboolean is_plausible(double figure)
+{
+    return figure == 0 || (figure >= 1e-15 && figure <= 1e18);
+}
+
+gboolean ms_point_check(const MsPoint *point, GError **error)
+{
+    gboolean plausible = is_plausible(point->x) && is_plausible(point->y) &&
+                         is_plausible(point->low) && is_plausible(point->high) &&
+                         point->figures[MS_FIGURE_VALUE] > 0;
+
+    for (MsFigure figure = 0; figure < MS_N_FIGURES; figure++)
+        plausible = plausible && is_plausible(point->figures[figure]);
+    return plausible || ms_fail(error, MS_ERROR_BAD_FILE,
+                                _("a point has a missing, negative or impossible figure"));
 }
 
 static int compare_positions(const MsPoint *a, const MsPoint *b)

@@ -89,10 +89,14 @@ MsSeries *ms_run_add_series(MsRun *run, const char *label, const char *x_unit, c
 /* Returns the new note, or NULL if the run already has this very one. */
 const MsNote *ms_run_add_note(MsRun *run, const char *code, const char *text);
 const MsNote *ms_run_find_note(const MsRun *run, const char *code);
+void ms_run_drop_notes(MsRun *run, const char *code);
 guint ms_run_count_points(const MsRun *run);
 
 /* What a legend calls the series: the run's label, and the series' own if there are several. */
 char *ms_run_name_series(const MsRun *run, const MsSeries *series);
+
+/* Whether a point from outside holds figures that can be stored and drawn. */
+gboolean ms_point_check(const MsPoint *point, GError **error);
 
 /* Adds the point, or replaces the one at the same position. */
 void ms_series_put(MsSeries *series, const MsPoint *point);

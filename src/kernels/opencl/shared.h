@@ -1,0 +1,62 @@
+/* Both C and OpenCL C: the host checks a kernel's output with the very functions that made it. */
+#ifndef MS_OPENCL_SHARED_H
+#define MS_OPENCL_SHARED_H
+
+#ifdef __OPENCL_VERSION__
+typedef uint ms_u32;
+typedef ulong ms_u64;
+#define MS_SHARED
+#else
+#include <stdint.h>
+typedef uint32_t ms_u32;
+typedef uint64_t ms_u64;
+#define MS_SHARED static inline
+#endif
+
+/* A burst of the bandwidth kernels is this many rows, and a row is what a group takes at once. */
+#define MS_BURST_ROWS 4
+
+/* One-to-one, and every input bit reaches every output bit. */
+MS_SHARED ms_u32 ms_mix(ms_u32 bits)
+{
+    bits = (bits ^ (bits >> 16)) * 0x85ebca6bU;
+    bits = (bits ^ (bits >> 13)) * 0xc2b2ae35U;
+    return bits ^ (bits >> 16);
+}
+
+MS_SHARED ms_u32 ms_fill_word(ms_u32 key, ms_u64 index)
+{
+    return ms_mix(((ms_u32)index ^ key) + (ms_u32)(index >> 32) * 0x9e3779b9U);
+}
+
+/*
+ * The node at `place` in a random order of `n_nodes`. Each round is one-to-one on `bits` bits, and
+ * a result that is too large goes round again, so the whole is a permutation.
+ */
+MS_SHARED ms_u32 ms_node_at(ms_u32 place, ms_u32 n_nodes, ms_u32 bits, ms_u32 key)
+{
+    ms_u32 mask = 0xffffffffU >> (32 - bits), shift = (bits + 1) / 2;
+
+    do {
+        for (ms_u32 turn = 0; turn < 4; turn++) {
+            place = (place * 0x2c1b3c6dU + (key >> (5 * turn))) & mask;
+            place ^= place >> shift;
+        }
+    } while (place >= n_nodes);
+    return place;
+}
+
+/* The index of a node's word. A skew moves each node on within its spacing, to other cache sets. */
+MS_SHARED ms_u32 ms_node_word(ms_u32 node, ms_u32 spacing_words, ms_u32 skew_words)
+{
+    return node * spacing_words +
+           (skew_words ? node % (spacing_words / skew_words) * skew_words : 0);
+}
+
+/* The rows that a turn skips between bursts. Each has its own, so that none trails another. */
+MS_SHARED ms_u32 ms_rows_skipped(ms_u32 turn, ms_u32 n_rows)
+{
+    return (ms_u32)(((ms_u64)ms_mix(turn) * n_rows) >> 32);
+}
+
+#endif

@@ -1,0 +1,10 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/opencl">
+    <file>chase.cl</file>
+    <file>common.cl</file>
+    <file>round-trip.cl</file>
+    <file>shared.h</file>
+    <file>stream.cl</file>
+  </gresource>
+</gresources>

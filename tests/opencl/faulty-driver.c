@@ -1,0 +1,221 @@
+/*
+ * An OpenCL driver with the fault that $FAULT names. It loads the real driver $FAULT_WRAPS and
+ * replaces entries of its dispatch table.
+ */
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl_icd.h>
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define HEALTHY_LAUNCHES 150
+#define REAL_MEMORY_BYTES (6 << 20)
+#define PAGE_BYTES 4096
+
+static cl_icd_dispatch real;
+static void *(*real_lookup)(const char *name);
+static size_t largest_live_buffer;
+static cl_command_queue kernel_queue;
+
+static bool has(const char *fault)
+{
+    const char *chosen = getenv("FAULT");
+
+    return chosen && strcmp(chosen, fault) == 0;
+}
+
+static void crash_or_hang(const char *crash, const char *hang)
+{
+    if (has(crash)) {
+        signal(SIGSEGV, SIG_DFL);
+        raise(SIGSEGV);
+    }
+    while (has(hang))
+        pause();
+}
+
+static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t size, void *value,
+                              size_t *size_out)
+{
+    cl_int status = real.clGetDeviceInfo(device, name, size, value, size_out);
+
+    if (value && name == CL_DEVICE_IMAGE_SUPPORT && has("no-images"))
+        *(cl_bool *)value = CL_FALSE;
+    if (value && name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && has("small-buffers"))
+        *(cl_ulong *)value = 1 << 20;
+    return status;
+}
+
+static cl_command_queue create_queue(cl_context context, cl_device_id device,
+                                     cl_command_queue_properties properties, cl_int *status)
+{
+    if (!(has("no-profiling") && (properties & CL_QUEUE_PROFILING_ENABLE)))
+        return real.clCreateCommandQueue(context, device, properties, status);
+    *status = CL_INVALID_QUEUE_PROPERTIES;
+    return NULL;
+}
+
+static cl_int get_event_time(cl_event event, cl_profiling_info name, size_t size, void *value,
+                             size_t *size_out)
+{
+    cl_int status = real.clGetEventProfilingInfo(event, name, size, value, size_out);
+
+    if (has("wrong-times"))
+        *(cl_ulong *)value /= 1000;
+    return status;
+}
+
+static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                            cl_int *status)
+{
+    largest_live_buffer = size > largest_live_buffer ? size : largest_live_buffer;
+    return real.clCreateBuffer(context, flags, size, host, status);
+}
+
+static cl_int release_buffer(cl_mem buffer)
+{
+    largest_live_buffer = 0;
+    return real.clReleaseMemObject(buffer);
+}
+
+static bool runs_out(void)
+{
+    return has("late-allocation") && largest_live_buffer > REAL_MEMORY_BYTES;
+}
+
+static cl_program create_program(cl_context context, cl_uint count, const char **sources,
+                                 const size_t *lengths, cl_int *status)
+{
+    const char *broken = "#error this compiler is broken\n";
+
+    return has("bad-build")
+               ? real.clCreateProgramWithSource(context, 1, &broken, NULL, status)
+               : real.clCreateProgramWithSource(context, count, sources, lengths, status);
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                     const size_t *offset, const size_t *items, const size_t *group,
+                     cl_uint n_waits, const cl_event *waits, cl_event *event)
+{
+    static int launches;
+
+    if (++launches > HEALTHY_LAUNCHES) {
+        crash_or_hang("crash-later", "hang-later");
+        if (has("skips-kernels"))
+            return real.clEnqueueMarkerWithWaitList(queue, n_waits, waits, event);
+    }
+    if (has("chatters"))
+        printf("{\"event\": \"end\"}\n");
+    if (runs_out())
+        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    kernel_queue = queue;
+    return real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group, n_waits,
+                                       waits, event);
+}
+
+static cl_int get_event_info(cl_event event, cl_event_info name, size_t size, void *value,
+                             size_t *size_out)
+{
+    cl_int status = real.clGetEventInfo(event, name, size, value, size_out);
+
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && *(cl_int *)value == CL_COMPLETE)
+        kernel_queue = NULL;
+    return status;
+}
+
+/* Where a real driver would spin or mismeasure, this one aborts, so that a test can tell. */
+static void forbid(const char *fault, bool happened)
+{
+    if (has(fault) && happened)
+        abort();
+}
+
+static cl_int finish(cl_command_queue queue)
+{
+    forbid("spins", queue == kernel_queue);
+    return real.clFinish(queue);
+}
+
+static cl_int wait_for_events(cl_uint count, const cl_event *events)
+{
+    forbid("spins", true);
+    return real.clWaitForEvents(count, events);
+}
+
+static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                           size_t size, const void *host, cl_uint n_waits, const cl_event *waits,
+                           cl_event *event)
+{
+    forbid("picky", size > 64 && memcmp(host, (const char *)host + 8, size - 8) == 0);
+    if (runs_out())
+        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return real.clEnqueueWriteBuffer(queue, buffer, blocks, offset, size, host, n_waits, waits,
+                                     event);
+}
+
+static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                          size_t size, void *host, cl_uint n_waits, const cl_event *waits,
+                          cl_event *event)
+{
+    static int small_reads;
+    cl_int status;
+
+    forbid("spins", blocks && queue == kernel_queue);
+    forbid("picky", size > 64 && (uintptr_t)host % PAGE_BYTES != 0);
+    status = real.clEnqueueReadBuffer(queue, buffer, blocks || has("corrupts"), offset, size, host,
+                                      n_waits, waits, event);
+    if (has("corrupts") && size > PAGE_BYTES)
+        ((char *)host)[size - 1] ^= 1;
+    /* What a chase reports when its buffer has moved. */
+    if (has("moves-buffers") && size == sizeof(cl_ulong) && small_reads++ == 0)
+        *(cl_ulong *)host = CL_ULONG_MAX;
+    return status;
+}
+
+static void take_over(cl_icd_dispatch *table)
+{
+    uintptr_t into_page = (uintptr_t)table % (uintptr_t)getpagesize();
+
+    mprotect((char *)table - into_page, into_page + sizeof *table, PROT_READ | PROT_WRITE);
+    real = *table;
+    table->clGetDeviceInfo = get_device_info;
+    table->clCreateCommandQueue = create_queue;
+    table->clGetEventProfilingInfo = get_event_time;
+    table->clCreateBuffer = create_buffer;
+    table->clReleaseMemObject = release_buffer;
+    table->clCreateProgramWithSource = create_program;
+    table->clEnqueueNDRangeKernel = launch;
+    table->clGetEventInfo = get_event_info;
+    table->clFinish = finish;
+    table->clWaitForEvents = wait_for_events;
+    table->clEnqueueWriteBuffer = write_buffer;
+    table->clEnqueueReadBuffer = read_buffer;
+}
+
+static cl_int list_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count)
+{
+    cl_api_clGetPlatformIDs real_list = real_lookup("clIcdGetPlatformIDsKHR");
+    cl_int status;
+
+    crash_or_hang("crash-listing", "hang-listing");
+    status = real_list(room, platforms, count);
+    if (platforms && !real.clFinish)
+        take_over(*(cl_icd_dispatch **)platforms[0]);
+    return status;
+}
+
+void *clGetExtensionFunctionAddress(const char *name);
+
+void *clGetExtensionFunctionAddress(const char *name)
+{
+    if (!real_lookup)
+        real_lookup =
+            dlsym(dlopen(getenv("FAULT_WRAPS"), RTLD_NOW), "clGetExtensionFunctionAddress");
+    return strcmp(name, "clIcdGetPlatformIDsKHR") == 0 ? (void *)list_platforms : real_lookup(name);
+}

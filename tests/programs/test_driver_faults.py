@@ -1,0 +1,140 @@
+"""Faults that real OpenCL drivers have, played by tests/opencl/faulty-driver.c."""
+import json
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+ONCE = "--sizes 16K,256K --repeats 2"
+ENDLESS = "gpu-bandwidth --sizes 16K,32K --repeats 1000"
+IMPATIENT = {"MEMSCOPE_DRIVER_TIMEOUT": "8"}
+
+
+def codes(run):
+    return [note["code"] for note in run["notes"]]
+
+
+def wait_for_point(process):
+    next(line for line in process.stdout if json.loads(line)["event"] == "point")
+
+
+@pytest.mark.parametrize("fault,words", [("crash-listing", "crashed"),
+                                         ("hang-listing", "did not answer")])
+def test_a_broken_driver_is_named_and_hides_no_other(cli, faulty, fault, words):
+    found = cli.json("devices", **faulty(fault, beside_healthy=True), **IMPATIENT)
+    broken, = found["broken_drivers"]
+    assert "faulty.icd" in broken["text"] and words in broken["text"]
+    assert len(found["devices"]) == 1
+
+
+def test_tests_run_beside_a_broken_driver(cli, faulty):
+    environment = faulty("crash-listing", beside_healthy=True)
+    for test in ("gpu-latency", "cpu-latency"):
+        run = cli.measure(f"{test} {ONCE}", **environment)
+        assert run["status"] == "complete"
+        assert "faulty.icd" not in json.dumps(run["machine"])
+
+
+def test_with_no_working_driver_the_cause_is_given(cli, faulty, tmp_path):
+    assert "faulty.icd” crashed" in cli("run transfer", code=3, **faulty("crash-listing")).stderr
+    tests = cli.json("list", OCL_ICD_VENDORS=str(tmp_path))["tests"]
+    assert all(test["available"] == test["id"].startswith("cpu") for test in tests)
+    assert all("No OpenCL device" in test.get("unavailable", "No OpenCL device") for test in tests)
+
+
+@pytest.mark.parametrize("fault,words", [
+    ("crash-later", "crashed (Segmentation fault)"), ("hang-later", "did not answer"),
+    ("skips-kernels", "wrong result")])
+def test_points_survive_a_failure_in_mid_run(cli, faulty, fault, words):
+    run = cli.measure(ENDLESS, code=3, **faulty(fault), **IMPATIENT)
+    assert run["status"] == "failed"
+    assert words in run["notes"][-1]["text"]
+    assert len(run["series"][0]["points"]) == 2
+
+
+def test_a_chase_that_did_not_run_is_no_number(cli, faulty):
+    result = cli("run gpu-latency --sizes 12K --repeats 1000", code=3, **faulty("skips-kernels"))
+    assert "wrong node" in result.stderr
+
+
+def test_stop_does_not_wait_for_a_hung_driver(cli, faulty):
+    process = cli.start(f"run {ENDLESS} --format jsonl", **faulty("hang-later"),
+                        MEMSCOPE_DRIVER_TIMEOUT="3600")
+    wait_for_point(process)
+    time.sleep(2)
+    process.send_signal(signal.SIGINT)
+    end = json.loads(process.communicate(timeout=300)[0].splitlines()[-1])
+    assert (process.returncode, end["status"]) == (130, "cancelled")
+    assert end["run"]["series"][0]["points"]
+
+
+def test_the_worker_dies_with_its_parent(cli, faulty):
+    process = cli.start(f"run {ENDLESS} --format jsonl", **faulty("hang-later"))
+    wait_for_point(process)
+    worker, = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    time.sleep(2)
+    process.kill()
+    process.wait()
+
+    def is_alive():
+        try:
+            return ") Z " not in Path(f"/proc/{worker}/stat").read_text()
+        except OSError:
+            return False
+    deadline = time.monotonic() + 60
+    while is_alive():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.parametrize("test", ["gpu-latency", "gpu-bandwidth", "transfer --direction to-host"])
+def test_a_late_allocation_failure_shortens_a_default_sweep(cli, faulty, test):
+    run = cli.measure(f"{test} --min-size 2M --repeats 1", **faulty("late-allocation"))
+    assert run["series"][0]["points"][-1]["x"] == 4 << 20
+    assert codes(run).count("sizes-cut") == 1
+    assert "out of memory" in cli(f"run {test} --sizes 8M", code=3,
+                                  **faulty("late-allocation")).stderr
+
+
+def test_the_buffer_cap_is_heeded(cli, faulty):
+    run = cli.measure("gpu-bandwidth --min-size 512K --repeats 1", **faulty("small-buffers"))
+    assert run["series"][0]["points"][-1]["x"] == 1 << 20
+
+
+@pytest.mark.parametrize("fault", ["no-profiling", "wrong-times"])
+def test_a_bad_timer_gives_way_to_the_host_clock(cli, faulty, fault):
+    run = cli.measure(f"gpu-bandwidth {ONCE}", **faulty(fault))
+    assert run["resolved"]["timer"] == "host" and "host-timer" in codes(run)
+    assert run["series"][0]["points"][0]["value"] < 2000 * run["machine"]["device"]["compute_units"]
+
+
+def test_no_images(cli, faulty):
+    for test in ("gpu-latency", "gpu-bandwidth"):
+        assert "no images" in cli(f"run {test} --path texture", code=3,
+                                  **faulty("no-images")).stderr
+
+
+def test_a_failed_build_shows_its_log(cli, faulty):
+    assert "this compiler is broken" in cli("run gpu-latency", code=3, **faulty("bad-build")).stderr
+
+
+def test_pointers_that_fail_their_check_give_way_to_indices(cli, faulty):
+    run = cli.measure(f"gpu-latency {ONCE}", **faulty("moves-buffers"))
+    assert run["resolved"]["addressing"] == "index" and "index-addressing" in codes(run)
+
+
+@pytest.mark.parametrize("words", [
+    f"transfer {ONCE} --direction to-host", f"transfer {ONCE} --direction to-device",
+    "round-trip --shape 2d --max-length 20 --repeats 1"])
+def test_corrupted_data_is_caught_unless_checks_are_off(cli, faulty, words):
+    assert "arrived changed" in cli(f"run {words}", code=3, **faulty("corrupts")).stderr
+    cli(f"run {words} --no-verify", **faulty("corrupts"))
+
+
+@pytest.mark.parametrize("fault,words", [
+    ("spins", "gpu-bandwidth"), ("spins", "gpu-latency"), ("chatters", "gpu-latency"),
+    ("picky", "transfer --memory pageable")])
+def test_pitfalls_are_avoided(cli, faulty, fault, words):
+    """No blocking wait for a kernel; only aligned buffers and incompressible data."""
+    assert len(cli.measure(f"{words} {ONCE}", **faulty(fault))["series"][0]["points"]) == 2

@@ -1,0 +1,45 @@
+#include "engine/opencl/no-gpu.h"
+#include "fake-root.h"
+
+#include <unistd.h>
+
+static void assert_advice(const char *driver_file, const char *expected)
+{
+    g_autoptr(GPtrArray) driver_files = g_ptr_array_new();
+    g_autofree char *advice = NULL;
+
+    g_ptr_array_add(driver_files, (gpointer)driver_file);
+    advice = ms_explain_no_gpu(FAKE_ROOT, driver_files);
+    if (!strstr(advice, expected))
+        g_assert_cmpstr(advice, ==, expected);
+}
+
+static void test_each_cause(void)
+{
+    g_autofree char *node = g_build_filename(FAKE_ROOT, "dev/dri/renderD129", NULL);
+
+    g_unsetenv("RUSTICL_ENABLE");
+    put("sys/bus/pci/devices/0000:00:1f.0/class", "0x060100\n");
+    put("sys/bus/pci/devices/0000:00:1f.0/vendor", "0x8086\n");
+    assert_advice("pocl.icd", "no AMD, Intel or NVIDIA GPU");
+    put("sys/bus/pci/devices/0000:03:00.0/class", "0x030000\n");
+    put("sys/bus/pci/devices/0000:03:00.0/vendor", "0x1002\n");
+    assert_advice("pocl.icd", "load its kernel driver");
+    put("dev/dri/renderD128", "");
+    assert_advice("pocl.icd", "install mesa-opencl-icd");
+    assert_advice("rusticl.icd", "RUSTICL_ENABLE=radeonsi");
+    assert_advice("amdocl64.icd", "does not recognise the AMD GPU");
+    put(".flatpak-info", "");
+    assert_advice("rusticl.icd", "native build");
+
+    /* Root may open any file, but not one that leads nowhere. */
+    g_assert_cmpint(symlink("nowhere", node), ==, 0);
+    assert_advice("rusticl.icd", "renderD129; join the “render” group");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_add_func("/no-gpu/each-cause", test_each_cause);
+    return g_test_run();
+}
