@@ -37,4 +37,9 @@ def report(memscope: Memscope, rounds: int) -> None:
     for name, words in FIGURES:
         print_row(name, spread([memscope.figure(f"{words} --effort quick")
                                 for _ in range(rounds)], 4), "", "")
+    if gpus[0]["memory"] > 40 << 30:
+        runs = [memscope.run("gpu-errors --size 32G --patterns classic") for _ in range(rounds)]
+        testing = [max(series["points"][-1]["x"] for series in run["series"]) for run in runs]
+        print_row("13 error patterns over 32 GiB, s", spread(testing), "", "")
+        print_row("the same with set-up, s", spread([run["seconds"] for run in runs]), "", "")
     report_sweeps(memscope, ["gpu-latency", "gpu-bandwidth", "transfer"], rounds)

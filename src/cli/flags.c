@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #define HELP_COLUMN 34
+#define NAMES_WIDTH 44
 
 typedef struct {
     MsOptions *request;
@@ -18,6 +19,21 @@ typedef struct {
 static char short_name(const MsOption *option)
 {
     return g_str_equal(option->name, "output") ? 'o' : 0;
+}
+
+static void list_names(const MsOption *option, GString *out)
+{
+    g_autoptr(GPtrArray) offers = ms_option_list_offers(option, NULL);
+    gsize line_start = 0;
+
+    for (guint i = 0; i < offers->len; i++) {
+        if (i == 0 || out->len - line_start > NAMES_WIDTH) {
+            g_string_append_printf(out, "\n%*s", HELP_COLUMN, "");
+            line_start = out->len;
+        }
+        g_string_append_printf(out, " %s%s", ((MsOffer *)offers->pdata[i])->value,
+                               i + 1 < offers->len ? "," : "");
+    }
 }
 
 void ms_flags_describe(const MsTest *test, GString *out)
@@ -35,6 +51,8 @@ void ms_flags_describe(const MsTest *test, GString *out)
         g_string_append_printf(out, "%s: %s", _(option->title), _(option->help));
         if (*option->fallback && option->type != MS_OPTION_FLAG)
             g_string_append_printf(out, " [%s]", option->fallback);
+        if (option->offer && option->type == MS_OPTION_TEXT)
+            list_names(option, out);
         g_string_append_c(out, '\n');
     }
 }

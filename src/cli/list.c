@@ -43,7 +43,7 @@ static GVariant *option_to_dict(const MsOption *option, const MsOptions *default
         ms_dict_set_count(&entry, "min", option->min);
     if (option->max)
         ms_dict_set_count(&entry, "max", option->max);
-    if (option->choices)
+    if (option->choices || (option->offer && option->type == MS_OPTION_TEXT))
         ms_dict_set(&entry, "choices", list_choices(option, defaults));
     ms_dict_set(&entry, "defining", g_variant_new_boolean(option->defining));
     return entry;

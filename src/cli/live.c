@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "engine/base/units.h"
 #include "engine/results/json-write.h"
+#include "engine/results/verdict.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -19,6 +20,25 @@ static void show_progress(const MsEvent *event)
     fprintf(stderr, ERASE_LINE "%s %3d%%  ", event->run->test, (int)(event->fraction * 100));
     if (event->seconds_left >= 0)
         fprintf(stderr, _("%s left"), ms_format_duration(event->seconds_left).text);
+    if (event->run->errors) {
+        g_autofree char *headline = ms_verdict_headline(event->run);
+
+        fprintf(stderr, "  %s", headline);
+    }
+}
+
+/* Nobody should wait out a soak to learn that it has failed. */
+static void announce_errors(MsLive *self, const MsRun *run)
+{
+    g_autoptr(GPtrArray) rows = ms_verdict_tabulate_first(run);
+    char **first = rows->pdata[rows->len - 1 ? 1 : 0];
+
+    if (self->announced_errors || rows->len == 1)
+        return;
+    self->announced_errors = TRUE;
+    fputs(isatty(STDERR_FILENO) ? ERASE_LINE : "", stderr);
+    fprintf(stderr, _("Memory error at %s in %s: expected %s, read %s\n"), first[1], first[0],
+            first[2], first[3]);
 }
 
 void ms_live_show(const MsEvent *event, gpointer live)
@@ -31,6 +51,8 @@ void ms_live_show(const MsEvent *event, gpointer live)
         if (!ms_print(line, &self->write_error))
             g_cancellable_cancel(self->cancellable);
     }
+    if (event->kind == MS_EVENT_ERRORS && !self->json_lines)
+        announce_errors(self, event->run);
     if (isatty(STDERR_FILENO) && !(self->json_lines && isatty(STDOUT_FILENO)))
         show_progress(event);
 }

@@ -9,6 +9,7 @@ typedef struct {
     gboolean json_lines;
     GCancellable *cancellable; /* cancelled if standard output breaks */
     GError *write_error;
+    gboolean announced_errors;
 } MsLive;
 
 /* An MsEventFunc for an MsLive. */

@@ -7,6 +7,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/job.h"
+#include "engine/results/verdict.h"
 
 #include <glib/gi18n.h>
 
@@ -24,16 +25,19 @@ static MsExit measure(const MsOptions *options, const MsOptions *own, GError **e
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     G_GNUC_UNUSED g_autoptr(MsInterrupt) interrupt = ms_interrupt_new(cancellable);
     g_autoptr(GPtrArray) runs = ms_runs_new();
-    MsLive live = {ms_output_format(own) == MS_FORMAT_JSONL, cancellable, NULL};
+    MsLive live = {ms_output_format(own) == MS_FORMAT_JSONL, cancellable, NULL, FALSE};
     GError *output_error = NULL;
     MsRun *run;
     gboolean succeeded = ms_run_test(options, cancellable, ms_live_show, &live, &run, error);
 
     g_ptr_array_add(runs, run);
     keep_first_error(error, live.write_error);
-    if (succeeded || ms_run_count_points(run) > 0)
+    if (succeeded || ms_run_count_points(run) > 0 ||
+        (run->errors && !g_error_matches(*error, MS_ERROR, MS_ERROR_USAGE)))
         ms_output_write(own, runs, &output_error);
     keep_first_error(error, output_error);
+    if (run->errors && ms_run_verdict(run) == MS_VERDICT_ERRORS)
+        return MS_EXIT_FOUND_PROBLEM;
     return run->status == MS_STATUS_CANCELLED ? MS_EXIT_INTERRUPTED : MS_EXIT_DONE;
 }
 

@@ -6,6 +6,7 @@
 #include "engine/base/units.h"
 #include "engine/machine/facts.h"
 #include "engine/opencl/inventory.h"
+#include "engine/results/verdict.h"
 #include "engine/worker/remote.h"
 #include "engine/worker/serve.h"
 
@@ -71,6 +72,12 @@ void ms_job_put_point(MsJob *job, guint series, const MsPoint *point)
     emit(job, (MsEvent){.kind = MS_EVENT_POINT, .series = series, .point = &rounded});
 }
 
+void ms_job_put_errors(MsJob *job, GVariant *errors)
+{
+    ms_dict_replace(&job->run->errors, errors);
+    emit(job, (MsEvent){.kind = MS_EVENT_ERRORS});
+}
+
 void ms_job_progress(MsJob *job, double fraction, double seconds_left)
 {
     gint64 now = ms_now_ns();
@@ -125,6 +132,8 @@ static MsRun *begin_run(const MsOptions *options)
     ms_set_text(&run->label, label);
     ms_dict_replace(&run->options, g_variant_ref(options->values));
     ms_dict_replace(&run->machine, ms_machine_facts());
+    if (options->test->shape == MS_SHAPE_VERDICT)
+        run->errors = ms_errors_new();
     return run;
 }
 
@@ -174,6 +183,9 @@ gboolean ms_run_test(const MsOptions *options, GCancellable *cancellable, MsEven
     if (failure) {
         job.run->status = MS_STATUS_FAILED;
         ms_run_add_note(job.run, "failed", failure->message);
+        /* Errors stand whatever follows, but a test that broke down is no pass. */
+        if (job.run->errors && ms_run_verdict(job.run) == MS_VERDICT_PASS)
+            ms_dict_set_text(&job.run->errors, "verdict", ms_verdict_names[MS_VERDICT_NOT_TESTED]);
     }
     emit(&job, (MsEvent){.kind = MS_EVENT_END, .error = failure});
     if (!failure)

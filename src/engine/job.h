@@ -39,6 +39,9 @@ MsSeries *ms_job_add_series(MsJob *job, const char *label);
 void ms_job_announce_start(MsJob *job);
 void ms_job_put_point(MsJob *job, guint series, const MsPoint *point);
 
+/* Takes `errors`. */
+void ms_job_put_errors(MsJob *job, GVariant *errors);
+
 /* Cheap enough to call often. `seconds_left` is negative while unknown. */
 void ms_job_progress(MsJob *job, double fraction, double seconds_left);
 

@@ -133,6 +133,8 @@ GVariant *ms_option_parse(const MsOption *option, const char *text, GError **err
 
     if (option->keyword && g_ascii_strcasecmp(clean, option->keyword) == 0)
         value = g_variant_new_string(option->keyword);
+    else if (option->other_keyword && g_ascii_strcasecmp(clean, option->other_keyword) == 0)
+        value = g_variant_new_string(option->other_keyword);
     else
         value = types[option->type].parse(option, clean, error);
     return value ? g_variant_ref_sink(value) : NULL;
@@ -173,7 +175,8 @@ char *ms_option_syntax(const MsOption *option)
 {
     if (option->type == MS_OPTION_CHOICE)
         return list_choices(option, "|");
-    return g_strjoin("|", types[option->type].placeholder, option->keyword, NULL);
+    return g_strjoin("|", types[option->type].placeholder, option->keyword, option->other_keyword,
+                     NULL);
 }
 
 static void free_offer(gpointer data)

@@ -34,12 +34,13 @@ typedef struct {
     const char *title;
     const char *help;
     MsOptionType type;
-    const char *fallback;    /* the default, as it would be typed */
-    const char *keyword;     /* a word allowed in place of a value, such as "auto" */
-    const MsChoice *choices; /* ends with a NULL value */
-    guint64 min, max;        /* counts, sizes and seconds; a max of 0 is no limit */
-    gboolean defining;       /* changes what is measured, not just how thoroughly */
-    gboolean rare;           /* folded away in the window */
+    const char *fallback;      /* the default, as it would be typed */
+    const char *keyword;       /* a word allowed in place of a value, such as "auto" */
+    const char *other_keyword; /* a second one */
+    const MsChoice *choices;   /* ends with a NULL value */
+    guint64 min, max;          /* counts, sizes and seconds; a max of 0 is no limit */
+    gboolean defining;         /* changes what is measured, not just how thoroughly */
+    gboolean rare;             /* folded away in the window */
 
     /* Choices: whether this machine can use one, given the other options. */
     gboolean (*check_choice)(const MsOptions *options, guint choice, GError **error);

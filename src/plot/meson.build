@@ -16,6 +16,7 @@ plot_sources = files(
   'scale.c',
   'theme.c',
   'values.c',
+  'verdict-panel.c',
 )
 
 plot_lib = static_library('plot', plot_sources, dependencies: plot_deps)

@@ -3,6 +3,7 @@
 #include "engine/base/dict.h"
 #include "plot/axes.h"
 #include "plot/legend.h"
+#include "plot/verdict-panel.h"
 
 #include <math.h>
 
@@ -76,6 +77,15 @@ GPtrArray *ms_plots_for_runs(const GPtrArray *runs)
             add_to_some_plot(plots, run, run->series->pdata[j]);
     }
     return plots;
+}
+
+const MsRun *ms_plot_verdict_run(const MsPlot *plot)
+{
+    const MsRun *run = NULL;
+
+    for (guint i = 0; i < plot->curves->len && (!run || run != plot->featured); i++)
+        run = ms_plot_curve(plot, i)->run;
+    return run && run->errors ? run : NULL;
 }
 
 gboolean ms_plot_has_figure(const MsPlot *plot, MsFigure figure)
@@ -227,6 +237,8 @@ MsFrame ms_plot_draw(const MsPlot *plot, MsCanvas *canvas, MsRect bounds)
 {
     MsFrame frame = fit_scales(plot);
 
+    if (ms_plot_verdict_run(plot))
+        ms_verdict_panel_draw(ms_plot_verdict_run(plot), canvas, &bounds);
     if (!plot->view.hide_legend)
         ms_legend_draw(plot, canvas, &bounds);
     if (!ms_axes_draw(plot, canvas, bounds, &frame))

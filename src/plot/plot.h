@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     GArray *curves; /* MsCurve */
     MsView view;
+    const MsRun *featured; /* whose verdict is shown; NULL: the last curve's */
 } MsPlot;
 
 /* Where the data landed. */
@@ -54,6 +55,8 @@ gboolean ms_plot_add(MsPlot *plot, const MsRun *run, const MsSeries *series, gui
 /* As few MsPlots as hold all the series of `runs`. */
 GPtrArray *ms_plots_for_runs(const GPtrArray *runs);
 
+/* NULL unless the featured run has a verdict. */
+const MsRun *ms_plot_verdict_run(const MsPlot *plot);
 gboolean ms_plot_has_figure(const MsPlot *plot, MsFigure figure);
 MsFigure ms_plot_shown_figure(const MsPlot *plot);
 gboolean ms_plot_is_logarithmic(const MsPlot *plot);

@@ -2,6 +2,7 @@
 
 #include "engine/base/statistics.h"
 #include "engine/base/units.h"
+#include "engine/results/verdict.h"
 #include "engine/test.h"
 
 static GArray *list_positions(const MsPlot *plot)
@@ -27,7 +28,7 @@ static char *format_cell(const MsCurve *curve, MsFigure figure, double x)
     return g_strdup(ms_format_figure(point.figures[figure]).text);
 }
 
-GPtrArray *ms_plot_tabulate(const MsPlot *plot)
+static GPtrArray *tabulate_curves(const MsPlot *plot)
 {
     GPtrArray *rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     g_autoptr(GArray) positions = list_positions(plot);
@@ -55,4 +56,14 @@ GPtrArray *ms_plot_tabulate(const MsPlot *plot)
         g_ptr_array_add(rows, row);
     }
     return rows;
+}
+
+GPtrArray *ms_plot_tabulate(const MsPlot *plot)
+{
+    const MsRun *run = ms_plot_verdict_run(plot);
+
+    if (!run)
+        return tabulate_curves(plot);
+    return ms_run_verdict(run) == MS_VERDICT_ERRORS ? ms_verdict_tabulate_first(run)
+                                                    : ms_verdict_tabulate_patterns(run);
 }

@@ -54,7 +54,8 @@ static int find_free_style(const MsResultsView *self, int count)
 static gboolean can_be_plotted(const MsRunItem *item)
 {
     return item && item->visible && item->run->series->len > 0 &&
-           (item->state == MS_ITEM_RUNNING || ms_run_count_points(item->run) > 0);
+           (item->state == MS_ITEM_RUNNING || ms_run_count_points(item->run) > 0 ||
+            item->run->errors);
 }
 
 /* The series whose axes the plot takes. */
@@ -77,6 +78,7 @@ static void fill_plot(MsResultsView *self)
     const MsSeries *reference = find_reference(self);
 
     g_array_set_size(self->plot->curves, 0);
+    self->plot->featured = self->focus ? self->focus->run : NULL;
     for (guint i = 0; i < count_items(self); i++) {
         MsRunItem *item = ms_run_items_get(self->items, i);
         guint before = self->plot->curves->len;
@@ -107,7 +109,7 @@ static gboolean explain_missing_plot(MsResultsView *self)
     const MsRunItem *focus = self->focus;
     const MsNote *failure = focus ? ms_run_find_note(focus->run, "failed") : NULL;
 
-    if (failure && focus->visible && ms_run_count_points(focus->run) == 0)
+    if (failure && focus->visible && !can_be_plotted(focus))
         set_status(self->no_plot, "dialog-warning-symbolic", _("Could Not Measure"), failure->text);
     else if (self->plot->curves->len > 0)
         return FALSE;

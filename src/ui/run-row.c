@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/base/units.h"
+#include "engine/results/verdict.h"
 #include "ui/widgets.h"
 
 #include <glib/gi18n.h>
@@ -30,6 +31,9 @@ static char *describe_status(const MsRunRow *self)
 
     if (self->item->state == MS_ITEM_QUEUED)
         return g_strdup(_("Queued"));
+    if (run->errors &&
+        (run->status != MS_STATUS_FAILED || ms_run_verdict(run) == MS_VERDICT_ERRORS))
+        return ms_verdict_headline(run);
     if (self->item->state == MS_ITEM_RUNNING)
         return g_strdup_printf(_("Running · %s"), points);
     if (self->off_plot)

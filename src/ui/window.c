@@ -1,6 +1,7 @@
 #include "ui/window.h"
 
 #include "engine/opencl/inventory.h"
+#include "engine/results/verdict.h"
 #include "ui/hardware-window.h"
 #include "ui/test-page.h"
 #include "ui/widgets.h"
@@ -12,6 +13,7 @@ struct _MsWindow {
 
     MsRunQueue *queue;
     GCancellable *closing;
+    guint inhibitor;
     MsTestPage *pages[MS_N_TABS]; /* NULL for a tab without tests */
 
     AdwViewStack *stack;
@@ -59,10 +61,39 @@ static void on_hardware(GtkWidget *widget, G_GNUC_UNUSED const char *action,
     ms_hardware_window_show(GTK_WINDOW(widget));
 }
 
+static void allow_suspend(MsWindow *self)
+{
+    if (self->inhibitor)
+        gtk_application_uninhibit(GTK_APPLICATION(g_application_get_default()), self->inhibitor);
+    self->inhibitor = 0;
+}
+
+/* A test with a verdict may run for hours, with nobody watching. */
+static void on_started(MsWindow *self, MsRunItem *item)
+{
+    if (item->options->test->shape == MS_SHAPE_VERDICT)
+        self->inhibitor =
+            gtk_application_inhibit(gtk_window_get_application(GTK_WINDOW(self)), GTK_WINDOW(self),
+                                    GTK_APPLICATION_INHIBIT_SUSPEND, _("Testing memory"));
+}
+
+static void announce_verdict(const MsRun *run)
+{
+    g_autofree char *headline = ms_verdict_headline(run);
+    g_autofree char *details = ms_verdict_details(run);
+    g_autoptr(GNotification) notification = g_notification_new(headline);
+
+    g_notification_set_body(notification, details);
+    g_application_send_notification(g_application_get_default(), "verdict", notification);
+}
+
 static void on_finished(MsWindow *self, MsRunItem *item)
 {
     g_autofree char *text = g_strdup_printf(_("“%s” failed"), item->run->label);
 
+    allow_suspend(self);
+    if (item->run->errors && item->run->status != MS_STATUS_CANCELLED)
+        announce_verdict(item->run);
     if (item->run->status == MS_STATUS_FAILED)
         ms_toast(GTK_WIDGET(self), text);
 }
@@ -97,6 +128,7 @@ static void dispose(GObject *object)
     if (self->queue)
         ms_run_queue_withdraw_all(self->queue);
     g_clear_object(&self->queue);
+    allow_suspend(self);
     g_cancellable_cancel(self->closing);
     g_clear_object(&self->closing);
     G_OBJECT_CLASS(ms_window_parent_class)->dispose(object);
@@ -120,6 +152,8 @@ static void ms_window_init(MsWindow *self)
     self->queue = ms_run_queue_new();
     self->closing = g_cancellable_new();
     start_looking_for_devices(self);
+    g_signal_connect_object(self->queue, "started", G_CALLBACK(on_started), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(self->queue, "finished", G_CALLBACK(on_finished), self,
                             G_CONNECT_SWAPPED);
     for (MsTab tab = 0; tab < MS_N_TABS; tab++) {

@@ -20,7 +20,7 @@
 
 static cl_icd_dispatch real;
 static void *(*real_lookup)(const char *name);
-static size_t largest_live_buffer;
+static size_t largest_live_buffer, allocated_bytes; /* since one was last released */
 static cl_command_queue kernel_queue;
 
 static bool has(const char *fault)
@@ -49,6 +49,12 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t s
         *(cl_bool *)value = CL_FALSE;
     if (value && name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && has("small-buffers"))
         *(cl_ulong *)value = 1 << 20;
+    if (value && name == CL_DEVICE_GLOBAL_MEM_SIZE && has("full-memory"))
+        *(cl_ulong *)value = 64 << 20;
+    if (value && name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && has("full-memory"))
+        *(cl_ulong *)value = 2 << 20;
+    if (value && name == CL_DEVICE_ERROR_CORRECTION_SUPPORT && has("ecc"))
+        *(cl_bool *)value = CL_TRUE;
     return status;
 }
 
@@ -74,19 +80,21 @@ static cl_int get_event_time(cl_event event, cl_profiling_info name, size_t size
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                             cl_int *status)
 {
+    allocated_bytes += size;
     largest_live_buffer = size > largest_live_buffer ? size : largest_live_buffer;
     return real.clCreateBuffer(context, flags, size, host, status);
 }
 
 static cl_int release_buffer(cl_mem buffer)
 {
-    largest_live_buffer = 0;
+    largest_live_buffer = allocated_bytes = 0;
     return real.clReleaseMemObject(buffer);
 }
 
 static bool runs_out(void)
 {
-    return has("late-allocation") && largest_live_buffer > REAL_MEMORY_BYTES;
+    return (has("late-allocation") && largest_live_buffer > REAL_MEMORY_BYTES) ||
+           (has("full-memory") && allocated_bytes > REAL_MEMORY_BYTES);
 }
 
 static cl_program create_program(cl_context context, cl_uint count, const char **sources,
@@ -99,17 +107,27 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
                : real.clCreateProgramWithSource(context, count, sources, lengths, status);
 }
 
+static bool is_named(cl_kernel kernel, const char *wanted)
+{
+    char name[64] = "";
+
+    real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL);
+    return strcmp(name, wanted) == 0;
+}
+
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t *offset, const size_t *items, const size_t *group,
                      cl_uint n_waits, const cl_event *waits, cl_event *event)
 {
-    static int launches;
+    static int launches, writes;
 
     if (++launches > HEALTHY_LAUNCHES) {
         crash_or_hang("crash-later", "hang-later");
         if (has("skips-kernels"))
             return real.clEnqueueMarkerWithWaitList(queue, n_waits, waits, event);
     }
+    if (has("drops-writes") && is_named(kernel, "write_words") && writes++ > 0)
+        return real.clEnqueueMarkerWithWaitList(queue, n_waits, waits, event);
     if (has("chatters"))
         printf("{\"event\": \"end\"}\n");
     if (runs_out())

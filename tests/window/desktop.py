@@ -95,6 +95,10 @@ class Window:
         self.press(name, "page tab")
         time.sleep(0.3)
 
+    def run_when_ready(self):
+        wait_for(lambda: self.is_enabled("Run"), "Run")
+        self.press("Run")
+
     def wait_for_points(self):
         wait_for(lambda: not self.see("Running · ").endswith(" 0 points"), "points")
 

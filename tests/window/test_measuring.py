@@ -1,7 +1,5 @@
 import pytest
 
-from desktop import wait_for
-
 
 @pytest.mark.parametrize("in_german", [False, True])
 def test_run_stop_run_again_and_close_in_mid_run(open_window, german, in_german):
@@ -35,8 +33,7 @@ def test_bad_input_disables_run_and_says_why(open_window):
     window.see("“<b>lots</b>” is not a size")
     assert not window.is_enabled("Run")
     window.type_into("Sizes", "900T")
-    wait_for(lambda: window.is_enabled("Run"), "Run")
-    window.press("Run")
+    window.run_when_ready()
     window.see("choose at most")
     window.close()
 

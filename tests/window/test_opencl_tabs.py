@@ -1,11 +1,3 @@
-from desktop import wait_for
-
-
-def run_when_ready(window):
-    wait_for(lambda: window.is_enabled("Run"), "the devices")
-    window.press("Run")
-
-
 def test_cpu_and_opencl_curves_share_a_plot(open_window):
     window = open_window()
     window.type_into("Sizes", "16K")
@@ -13,7 +5,7 @@ def test_cpu_and_opencl_curves_share_a_plot(open_window):
     window.see("Done in")
     window.choose("Test", 1, "GPU latency")
     window.type_into("Sizes", "16K")
-    run_when_ready(window)
+    window.run_when_ready()
     window.see("Plot of CPU latency; CPU device, latency")
     window.close()
 
@@ -22,7 +14,7 @@ def test_a_round_trip_shows_time_or_rate(open_window):
     window = open_window()
     window.open_tab("Transfers")
     window.choose("Test", 1, "Round trip")
-    run_when_ready(window)
+    window.run_when_ready()
     window.see("Plot of CPU device, 1-D: Round trip")
     window.press("GB/s")
     window.see("Plot of CPU device, 1-D: Rate")
@@ -32,7 +24,7 @@ def test_a_round_trip_shows_time_or_rate(open_window):
 def test_the_window_outlives_a_crashing_driver(open_window, faulty):
     window = open_window(**faulty("crash-later"))
     window.choose("Test", 1, "GPU latency")
-    run_when_ready(window)
+    window.run_when_ready()
     assert window.see("Failed · ") != "Failed · 0 points"
     window.choose("Test", 0, "CPU latency")
     window.type_into("Sizes", "16K")

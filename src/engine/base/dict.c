@@ -50,15 +50,35 @@ const char *ms_dict_text(GVariant *dict, const char *key)
     return text;
 }
 
+static double to_number(GVariant *value)
+{
+    if (value && g_variant_is_of_type(value, G_VARIANT_TYPE_INT64))
+        return (double)g_variant_get_int64(value);
+    return value && g_variant_is_of_type(value, G_VARIANT_TYPE_DOUBLE) ? g_variant_get_double(value)
+                                                                       : 0;
+}
+
 double ms_dict_number(GVariant *dict, const char *key)
 {
-    gint64 whole;
-    double number = 0;
+    g_autoptr(GVariant) value = g_variant_lookup_value(dict, key, NULL);
 
-    if (g_variant_lookup(dict, key, "x", &whole))
-        return (double)whole;
-    g_variant_lookup(dict, key, "d", &number);
-    return number;
+    return to_number(value);
+}
+
+GArray *ms_dict_numbers(GVariant *dict, const char *key)
+{
+    g_autoptr(GVariant) list = g_variant_lookup_value(dict, key, G_VARIANT_TYPE("av"));
+    GArray *numbers = g_array_new(FALSE, FALSE, sizeof(double));
+
+    for (gsize i = 0; list && i < g_variant_n_children(list); i++) {
+        g_autoptr(GVariant) child = NULL;
+        double number;
+
+        g_variant_get_child(list, i, "v", &child);
+        number = to_number(child);
+        g_array_append_val(numbers, number);
+    }
+    return numbers;
 }
 
 gboolean ms_dict_flag(GVariant *dict, const char *key)

@@ -31,6 +31,9 @@ GVariant *ms_dict_child(GVariant *dict, const char *key);
 /* The dictionaries in the list under `key`; empty if there is none. */
 GPtrArray *ms_dict_children(GVariant *dict, const char *key);
 
+/* The doubles in the list under `key`; 0 stands for any other entry. */
+GArray *ms_dict_numbers(GVariant *dict, const char *key);
+
 /* A floating list of the GVariants in `values`. */
 GVariant *ms_list_new(const GPtrArray *values);
 

@@ -187,12 +187,20 @@ cl_mem ms_gpu_new_image(MsGpu *gpu, cl_mem buffer, guint64 size_bytes, guint cha
     return own(gpu, MEMORY, image, status, "clCreateImage", error);
 }
 
-static const char *find_source(const char *file)
+/* The texts live as long as the program does. */
+static GPtrArray *find_sources(const char *files)
 {
-    g_autofree char *path = g_strconcat("/opencl/", file, NULL);
-    g_autoptr(GBytes) bytes = g_resource_lookup_data(ms_opencl_get_resource(), path, 0, NULL);
+    g_autofree char *all = g_strconcat("shared.h ", files, NULL);
+    g_auto(GStrv) names = g_strsplit(all, " ", -1);
+    GPtrArray *sources = g_ptr_array_new();
 
-    return g_bytes_get_data(bytes, NULL);
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = g_strconcat("/opencl/", *name, NULL);
+        g_autoptr(GBytes) bytes = g_resource_lookup_data(ms_opencl_get_resource(), path, 0, NULL);
+
+        g_ptr_array_add(sources, (gpointer)g_bytes_get_data(bytes, NULL));
+    }
+    return sources;
 }
 
 static char *read_build_log(const MsGpu *gpu, cl_program program)
@@ -206,21 +214,22 @@ static char *read_build_log(const MsGpu *gpu, cl_program program)
     return g_strstrip(g_utf8_make_valid(log, -1));
 }
 
-cl_program ms_gpu_build(MsGpu *gpu, const char *file, const char *defines, GError **error)
+cl_program ms_gpu_build(MsGpu *gpu, const char *files, const char *defines, GError **error)
 {
-    const char *sources[] = {find_source("shared.h"), find_source(file)};
+    g_autoptr(GPtrArray) sources = find_sources(files);
     const char *user_flags = ms_options_text(gpu->job->options, "build-options");
     g_autofree char *flags = g_strstrip(g_strjoin(" ", defines, user_flags, NULL));
     g_autofree char *log = NULL;
     g_autofree char *start = NULL;
     cl_int status;
-    cl_program program = clCreateProgramWithSource(gpu->context, 2, sources, NULL, &status);
+    cl_program program = clCreateProgramWithSource(gpu->context, sources->len,
+                                                   (const char **)sources->pdata, NULL, &status);
 
     if (!own(gpu, PROGRAM, program, status, "clCreateProgramWithSource", error))
         return NULL;
     status = clBuildProgram(program, 1, &gpu->device, flags, NULL, NULL);
     log = read_build_log(gpu, program);
-    fprintf(stderr, "Building %s with “%s”: status %d\n%s%s", file, flags, status, log,
+    fprintf(stderr, "Building %s with “%s”: status %d\n%s%s", files, flags, status, log,
             *log ? "\n" : "");
     ms_job_keep_alive(gpu->job);
     if (status == CL_SUCCESS)

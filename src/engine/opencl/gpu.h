@@ -42,8 +42,8 @@ cl_mem ms_gpu_new_buffer(MsGpu *gpu, cl_mem_flags flags, guint64 size_bytes, GEr
 cl_mem ms_gpu_new_image(MsGpu *gpu, cl_mem buffer, guint64 size_bytes, guint channels,
                         GError **error);
 
-/* Compiles an embedded file with `defines` and the user's build options. */
-cl_program ms_gpu_build(MsGpu *gpu, const char *file, const char *defines, GError **error);
+/* Compiles embedded files, separated by spaces, with `defines` and the user's build options. */
+cl_program ms_gpu_build(MsGpu *gpu, const char *files, const char *defines, GError **error);
 cl_kernel ms_gpu_new_kernel(MsGpu *gpu, cl_program program, const char *name, GError **error);
 
 /* Releases the objects made since `gpu->objects` had this length. */

@@ -16,10 +16,11 @@ typedef struct {
     double host_ns, event_ns; /* the latter 0 if the driver does not say */
 } Timing;
 
-gboolean ms_gpu_set_arguments(cl_kernel kernel, const MsArgument *arguments, GError **error)
+gboolean ms_gpu_set_arguments(cl_kernel kernel, cl_uint first, const MsArgument *arguments,
+                              GError **error)
 {
     for (cl_uint i = 0; arguments && arguments[i].size; i++)
-        if (!MS_CL(error, clSetKernelArg, kernel, i, arguments[i].size, arguments[i].value))
+        if (!MS_CL(error, clSetKernelArg, kernel, first + i, arguments[i].size, arguments[i].value))
             return FALSE;
     return TRUE;
 }
@@ -28,7 +29,7 @@ gboolean ms_gpu_enqueue(MsGpu *gpu, const MsLaunch *launch, cl_event *event, GEr
 {
     size_t items = ms_round_up(launch->items, launch->group_size);
 
-    return ms_gpu_set_arguments(launch->kernel, launch->arguments, error) &&
+    return ms_gpu_set_arguments(launch->kernel, 0, launch->arguments, error) &&
            MS_CL(error, clEnqueueNDRangeKernel, gpu->queue, launch->kernel, 1, NULL, &items,
                  &launch->group_size, 0, NULL, event);
 }
@@ -63,12 +64,12 @@ gboolean ms_gpu_await(MsGpu *gpu, cl_event event, GError **error)
     return completed;
 }
 
-static double read_event_ns(cl_event event)
+double ms_events_span_ns(cl_event first, cl_event last)
 {
     cl_ulong start = 0, end = 0;
 
-    clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
-    clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    clGetEventProfilingInfo(first, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+    clGetEventProfilingInfo(last, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
     return end > start ? (double)(end - start) : 0;
 }
 
@@ -82,7 +83,7 @@ static gboolean time_launch(MsGpu *gpu, const MsLaunch *launch, Timing *timing, 
         return FALSE;
     completed = poll_event(gpu, event, error);
     timing->host_ns = (double)(ms_now_ns() - start_ns);
-    timing->event_ns = read_event_ns(event);
+    timing->event_ns = ms_events_span_ns(event, event);
     clReleaseEvent(event);
     return completed;
 }

@@ -38,13 +38,17 @@ typedef struct {
     const MsArgument *arguments;
 } MsLaunch;
 
-gboolean ms_gpu_set_arguments(cl_kernel kernel, const MsArgument *arguments, GError **error);
+gboolean ms_gpu_set_arguments(cl_kernel kernel, cl_uint first, const MsArgument *arguments,
+                              GError **error);
 
 /* `event` may be NULL. */
 gboolean ms_gpu_enqueue(MsGpu *gpu, const MsLaunch *launch, cl_event *event, GError **error);
 
 /* Sleeps until the event is complete, and releases it. */
 gboolean ms_gpu_await(MsGpu *gpu, cl_event event, GError **error);
+
+/* By the driver's timer; 0 if it does not say. */
+double ms_events_span_ns(cl_event first, cl_event last);
 
 /* Launches and waits. `ns` (or NULL) gets the time less that of an empty launch, at least 1. */
 gboolean ms_gpu_run(MsGpu *gpu, const MsLaunch *launch, double *ns, GError **error);

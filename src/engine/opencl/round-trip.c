@@ -115,7 +115,7 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
         return FALSE;
     make_floats((guint32 *)link->host_source, ms_sizes_largest(self->sizes));
     return ms_gpu_set_arguments(
-        self->copy, MS_ARGUMENTS(MS_BUFFER(link->device_source), MS_BUFFER(link->device_target)),
+        self->copy, 0, MS_ARGUMENTS(MS_BUFFER(link->device_source), MS_BUFFER(link->device_target)),
         error);
 }
 

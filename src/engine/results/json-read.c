@@ -197,6 +197,8 @@ MsRun *ms_run_from_json(JsonObject *object, GError **error)
     ms_dict_replace(&run->options, ms_json_to_dict(ms_json_child(object, "options")));
     ms_dict_replace(&run->resolved, ms_json_to_dict(ms_json_child(object, "resolved")));
     ms_dict_replace(&run->machine, ms_json_to_dict(ms_json_child(object, "machine")));
+    if (ms_json_child(object, "errors"))
+        run->errors = ms_json_to_dict(ms_json_child(object, "errors"));
     if (!read_each(object, "notes", read_note, run, error) ||
         !read_each(object, "series", read_series, run, error))
         return NULL;

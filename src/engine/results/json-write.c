@@ -7,7 +7,8 @@
 #include <math.h>
 
 const char *const ms_status_names[MS_N_STATUSES] = {"running", "complete", "cancelled", "failed"};
-const char *const ms_event_names[MS_N_EVENT_KINDS] = {"start", "point", "progress", "note", "end"};
+const char *const ms_event_names[MS_N_EVENT_KINDS] = {"start", "point", "progress",
+                                                      "note",  "end",   "errors"};
 const char *const ms_error_names[4] = {
     [MS_ERROR_USAGE] = "usage",
     [MS_ERROR_BAD_FILE] = "bad-file",
@@ -106,6 +107,8 @@ static void write_run(JsonObject *object, const MsRun *run)
     json_object_set_member(object, "options", json_gvariant_serialize(run->options));
     json_object_set_member(object, "resolved", json_gvariant_serialize(run->resolved));
     json_object_set_member(object, "machine", json_gvariant_serialize(run->machine));
+    if (run->errors)
+        json_object_set_member(object, "errors", json_gvariant_serialize(run->errors));
     notes = add_array(object, "notes");
     for (guint i = 0; i < run->notes->len; i++)
         write_note(append_object(notes), &g_array_index(run->notes, MsNote, i));
@@ -166,6 +169,9 @@ char *ms_event_to_json_line(const MsEvent *event)
         break;
     case MS_EVENT_NOTE:
         write_note(object, event->note);
+        break;
+    case MS_EVENT_ERRORS:
+        json_object_set_member(object, "errors", json_gvariant_serialize(event->run->errors));
         break;
     default:
         json_object_set_string_member(object, "status", ms_status_names[event->run->status]);

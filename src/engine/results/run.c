@@ -89,6 +89,8 @@ MsRun *ms_run_copy(const MsRun *run)
     g_variant_ref(copy->options);
     g_variant_ref(copy->resolved);
     g_variant_ref(copy->machine);
+    if (copy->errors)
+        g_variant_ref(copy->errors);
     init_lists(copy);
     for (guint i = 0; i < run->notes->len; i++) {
         const MsNote *note = &g_array_index(run->notes, MsNote, i);
@@ -112,6 +114,7 @@ void ms_run_free(MsRun *run)
     g_variant_unref(run->options);
     g_variant_unref(run->resolved);
     g_variant_unref(run->machine);
+    g_clear_pointer(&run->errors, g_variant_unref);
     g_array_unref(run->notes);
     g_ptr_array_unref(run->series);
     g_free(run);

@@ -68,6 +68,7 @@ typedef struct {
     GVariant *options;  /* as requested */
     GVariant *resolved; /* what "auto" and "all" came to */
     GVariant *machine;
+    GVariant *errors;  /* NULL except in a test that gives a verdict */
     GArray *notes;     /* MsNote */
     GPtrArray *series; /* MsSeries */
 } MsRun;

@@ -1,9 +1,11 @@
 #include "engine/results/table.h"
 
 #include "engine/base/grid.h"
+#include "engine/base/statistics.h"
 #include "engine/base/text.h"
 #include "engine/base/units.h"
 #include "engine/machine/facts.h"
+#include "engine/results/verdict.h"
 #include "engine/test.h"
 
 #include <glib/gi18n.h>
@@ -67,6 +69,51 @@ static void append_series(GString *out, const MsRun *run, const MsSeries *series
     ms_grid_print(grid, "", out);
 }
 
+static void append_rows(GString *out, GPtrArray *rows)
+{
+    g_autoptr(MsGrid) grid = ms_grid_new(1);
+
+    for (guint i = 0; rows->len > 1 && i < rows->len; i++) {
+        ms_grid_add_row(grid);
+        for (char **cell = rows->pdata[i]; *cell; cell++)
+            ms_grid_add(grid, *cell);
+    }
+    if (rows->len > 1)
+        g_string_append_c(out, '\n');
+    ms_grid_print(grid, "", out);
+    g_ptr_array_unref(rows);
+}
+
+static void append_throughput(GString *out, const MsSeries *series)
+{
+    g_autofree double *values = g_new(double, series->points->len);
+    g_autofree char *line = NULL;
+    double median;
+
+    if (series->points->len == 0)
+        return;
+    for (guint i = 0; i < series->points->len; i++)
+        values[i] = ms_series_point(series, i)->figures[MS_FIGURE_VALUE];
+    median = ms_median(values, series->points->len);
+    line = g_strdup_printf(_("%s: %s %s, slowest %s"), series->label, ms_format_figure(median).text,
+                           series->unit, ms_format_figure(values[0]).text);
+    append_line(out, line);
+}
+
+static void append_verdict(GString *out, const MsRun *run)
+{
+    g_autofree char *headline = ms_verdict_headline(run);
+    g_autofree char *details = ms_verdict_details(run);
+
+    append_rows(out, ms_verdict_tabulate_patterns(run));
+    append_rows(out, ms_verdict_tabulate_first(run));
+    g_string_append_c(out, '\n');
+    for (guint i = 0; i < run->series->len; i++)
+        append_throughput(out, run->series->pdata[i]);
+    g_string_append_printf(out, "%s%s\n%s\n", ms_run_count_points(run) ? "\n" : "", headline,
+                           details);
+}
+
 static void append_run(GString *out, const MsRun *run)
 {
     g_autofree char *heading = g_strdup_printf("%s: %s", run->test, run->label);
@@ -75,7 +122,9 @@ static void append_run(GString *out, const MsRun *run)
     append_line(out, heading);
     append_line(out, machine);
     append_line(out, run->comment);
-    for (guint i = 0; i < run->series->len; i++)
+    if (run->errors)
+        append_verdict(out, run);
+    for (guint i = 0; !run->errors && i < run->series->len; i++)
         append_series(out, run, run->series->pdata[i]);
     if (run->notes->len > 0 || run->status == MS_STATUS_CANCELLED)
         g_string_append_c(out, '\n');

@@ -79,6 +79,8 @@ static gboolean pass_on(MsJob *job, JsonObject *event, const char *kind, GError 
     if (g_str_equal(kind, "progress"))
         ms_job_progress(job, ms_json_number(event, "fraction", 0),
                         ms_json_number(event, "seconds_left", -1));
+    else if (g_str_equal(kind, "errors"))
+        ms_job_put_errors(job, ms_json_to_dict(ms_json_child(event, "errors")));
     else if (g_str_equal(kind, "note"))
         ms_job_note(job, ms_json_text(event, "code", ""), "%s", ms_json_text(event, "text", ""));
     else if (ms_json_child(event, "run") && !adopt_run(job, event, error))

@@ -3,6 +3,8 @@
   <gresource prefix="/opencl">
     <file>chase.cl</file>
     <file>common.cl</file>
+    <file>errors.cl</file>
+    <file>errors.h</file>
     <file>round-trip.cl</file>
     <file>shared.h</file>
     <file>stream.cl</file>

@@ -1,0 +1,184 @@
+/*
+ * The memory test. Each kernel covers the vectors from `first` up to `end` of a chunk that holds
+ * `n_words` and starts at word `base` of the tested region. MODULUS is defined.
+ */
+#define SLICE                                                                                      \
+    global uint4 *chunk, global MsLedgers *book, ulong base, uint n_words, uint first, uint end,   \
+        ulong cell_words, uint form, uint value, uint inversion
+#define FIRST_AT(count)                                                                            \
+    (first + (uint)(get_group_id(0) * get_local_size(0) * (count) + get_local_id(0)))
+#define GROUP ((uint)get_local_size(0))
+
+/* `word` is the index of the first of four. */
+uint4 pattern(uint form, uint value, ulong word)
+{
+    const uint4 low = (uint)word + (uint4)(0, 1, 2, 3);
+
+    switch (form) {
+    case MS_FORM_WALK_BYTES:
+        return (uint4)1 << ((4 * low + value) & 7) | (uint4)0x100 << ((4 * low + value + 1) & 7) |
+               (uint4)0x10000 << ((4 * low + value + 2) & 7) |
+               (uint4)0x1000000 << ((4 * low + value + 3) & 7);
+    case MS_FORM_WALK_WORDS:
+        return (uint4)1 << ((low + value) & 31);
+    case MS_FORM_RANDOM:
+        return (uint4)(ms_fill_word(value, word), ms_fill_word(value, word + 1),
+                       ms_fill_word(value, word + 2), ms_fill_word(value, word + 3));
+    case MS_FORM_ADDRESS:
+        return low ^ (value ^ (uint)(word >> 32) * 0x9e3779b9U);
+    default:
+        return value;
+    }
+}
+
+#define EXPECTED(at) (pattern(form, value, base + 4 * (ulong)(at)) ^ inversion)
+
+void count(volatile global MsCounter *counter, uint amount)
+{
+    if (amount && atomic_add(&counter->low, amount) > ~amount)
+        atomic_inc(&counter->high);
+}
+
+/* Enters the wrong ones among `n` neighbouring words, which lie in one cell of the map. */
+__attribute__((noinline)) void enter(global MsLedgers *book, ulong word, ulong cell_words,
+                                     uint4 expected, uint4 actual, uint n)
+{
+    global MsLedger *ledger = &book->ledgers[get_group_id(0) % MS_LEDGERS];
+    const uint wanted[4] = {expected.x, expected.y, expected.z, expected.w};
+    const uint found[4] = {actual.x, actual.y, actual.z, actual.w};
+    uint bad_words = 0;
+
+    for (uint i = 0; i < n; i++) {
+        if (wanted[i] == found[i])
+            continue;
+
+        const uint slot = atomic_inc(&ledger->n_records);
+
+        bad_words++;
+        if (slot == 0)
+            atomic_or(&book->has_errors, 1);
+        if (slot < MS_LEDGER_RECORDS) {
+            ledger->records[slot].word = word + i;
+            ledger->records[slot].expected = wanted[i];
+            ledger->records[slot].actual = found[i];
+        }
+    }
+    count(&ledger->by_cell[word / cell_words], bad_words);
+    for (uint bit = 0; bit < 32; bit++) {
+        uint bad = 0;
+
+        for (uint i = 0; i < n; i++)
+            bad += (wanted[i] ^ found[i]) >> bit & 1;
+        count(&ledger->by_bit[bit], bad);
+    }
+}
+
+kernel void write_words(SLICE)
+{
+#pragma unroll
+    for (uint i = 0; i < MS_ITEM_VECTORS; i++) {
+        const uint at = FIRST_AT(MS_ITEM_VECTORS) + i * GROUP;
+
+        if (at < end)
+            chunk[at] = EXPECTED(at);
+    }
+}
+
+kernel void check_words(SLICE)
+{
+    uint4 actual[MS_ITEM_VECTORS];
+
+#pragma unroll
+    for (uint i = 0; i < MS_ITEM_VECTORS; i++)
+        actual[i] = chunk[min(FIRST_AT(MS_ITEM_VECTORS) + i * GROUP, end - 1)];
+#pragma unroll
+    for (uint i = 0; i < MS_ITEM_VECTORS; i++) {
+        const uint at = FIRST_AT(MS_ITEM_VECTORS) + i * GROUP;
+        const uint4 expected = EXPECTED(at), wrong = actual[i] ^ expected;
+
+        if ((wrong.x | wrong.y | wrong.z | wrong.w) && at < end)
+            enter(book, base + 4 * (ulong)at, cell_words, expected, actual[i],
+                  min(n_words - 4 * at, 4U));
+    }
+}
+
+/* Which of a vector's words are among the chunk's words `place`, `place + MODULUS`, and so on. */
+int4 lanes_at(uint place, uint at)
+{
+    return (uint4)(0, 1, 2, 3) % MODULUS == (place + MODULUS - 4 * at % MODULUS) % MODULUS;
+}
+
+/*
+ * Overwrites all but the guarded places with the complement of their word. If `checks`, the places
+ * before them were guarded last, and must still hold that complement.
+ *
+ * Memory is written in whole sectors, so a guarded word goes back as it was read, right or wrong.
+ * Masked stores leave that to the cache, and take twice as long.
+ */
+kernel void overwrite_rest(SLICE, uint place, uint checks)
+{
+    const uint4 other = ~(value ^ inversion);
+    const uint last_place = (place + MODULUS - 1) % MODULUS;
+    uint4 actual[MS_ITEM_VECTORS];
+
+#pragma unroll
+    for (uint i = 0; i < MS_ITEM_VECTORS; i++) {
+        const uint at = FIRST_AT(MS_ITEM_VECTORS) + i * GROUP;
+
+        actual[i] = other;
+        if (at < end && (any(lanes_at(place, at)) || (checks && any(lanes_at(last_place, at)))))
+            actual[i] = chunk[at];
+    }
+#pragma unroll
+    for (uint i = 0; i < MS_ITEM_VECTORS; i++) {
+        const uint at = FIRST_AT(MS_ITEM_VECTORS) + i * GROUP;
+        const uint4 kept = select(other, actual[i], lanes_at(last_place, at));
+
+        if (at < end)
+            chunk[at] = select(other, actual[i], lanes_at(place, at));
+        if (checks && any(kept != other))
+            enter(book, base + 4 * (ulong)at, cell_words, other, kept, min(n_words - 4 * at, 4U));
+    }
+}
+
+/*
+ * A generator that is back at its start after `steps`. Whatever it is off by goes into the words
+ * written. `zero` keeps the compiler from merging steps.
+ */
+kernel void run_logic(SLICE, uint multiplier, uint increment, uint steps, uint zero, uint in_local,
+                      local volatile uint *states)
+{
+    const uint start = ms_mix(FIRST_AT(MS_LOGIC_ITEM_VECTORS) ^ value), item = get_local_id(0);
+    uint state = start;
+
+    if (in_local) {
+        states[item] = state;
+        for (uint i = 0; i < steps; i++)
+            states[item] = (states[item] * multiplier + increment) ^ zero;
+        state = states[item];
+    } else {
+        for (uint i = 0; i < steps; i++)
+            state = (state * multiplier + increment) ^ zero;
+    }
+    for (uint i = 0, at = FIRST_AT(MS_LOGIC_ITEM_VECTORS); i < MS_LOGIC_ITEM_VECTORS && at < end;
+         i++, at += GROUP)
+        chunk[at] = EXPECTED(at) ^ (state ^ start);
+}
+
+/* Reads other memory, to push the tested words out of the caches. */
+kernel void evict(SLICE)
+{
+    uint4 sum = 0;
+
+#pragma unroll
+    for (uint i = 0; i < MS_ITEM_VECTORS; i++)
+        sum += chunk[min(FIRST_AT(MS_ITEM_VECTORS) + i * GROUP, end - 1)];
+    if (all(sum == value))
+        book->sink = value;
+}
+
+kernel void inject_fault(global uint *words, uint at, global const uint *source, uint source_at,
+                         uint keep, uint toggle)
+{
+    words[at] = (source[source_at] & keep) ^ toggle;
+}

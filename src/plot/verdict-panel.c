@@ -1,0 +1,171 @@
+#include "plot/verdict-panel.h"
+
+#include "engine/base/dict.h"
+#include "engine/base/text.h"
+#include "engine/base/units.h"
+#include "engine/results/verdict.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define BADGE_RADIUS 17
+#define GAP 12
+#define CHART_HEIGHT 44
+#define LEAST_PLOT_HEIGHT 150
+#define MAP_ROWS 4
+
+static void draw_badge(MsCanvas *canvas, MsVerdict verdict, MsColour colour, double x, double y)
+{
+    static const double strokes[MS_N_VERDICTS][2][4] = {
+        [MS_VERDICT_PASS] = {{-7, 0, -2, 5}, {-2, 5, 7, -5}},
+        [MS_VERDICT_ERRORS] = {{-6, -6, 6, 6}, {-6, 6, 6, -6}},
+        [MS_VERDICT_NOT_TESTED] = {{-7, 0, 0, 0}, {0, 0, 7, 0}},
+    };
+    cairo_t *cr = canvas->cr;
+
+    cairo_save(cr);
+    ms_set_colour(cr, colour, 1);
+    cairo_arc(cr, x, y, BADGE_RADIUS, 0, 2 * G_PI);
+    cairo_fill(cr);
+    for (int i = 0; i < 2; i++) {
+        cairo_move_to(cr, x + strokes[verdict][i][0], y + strokes[verdict][i][1]);
+        cairo_line_to(cr, x + strokes[verdict][i][2], y + strokes[verdict][i][3]);
+    }
+    ms_set_colour(cr, canvas->theme.background, 1);
+    cairo_set_line_width(cr, 3);
+    cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
+    cairo_stroke(cr);
+    cairo_restore(cr);
+}
+
+static void draw_headline(const MsRun *run, MsCanvas *canvas, MsRect *bounds)
+{
+    const MsColour colours[] = {canvas->theme.good, canvas->theme.bad, canvas->theme.dim_text};
+    MsVerdict verdict = ms_run_verdict(run);
+    g_autofree char *headline = ms_verdict_headline(run);
+    g_autofree char *details = ms_verdict_details(run);
+    double indent = 2 * BADGE_RADIUS + GAP, top = bounds->y;
+    MsLabel label = {headline, MS_TEXT_TITLE, bounds->x + indent, top,
+                     .max_width = bounds->width - indent};
+
+    label.y = ms_rect_bottom(ms_canvas_write(canvas, &label));
+    label.text = details;
+    label.style = MS_TEXT_SMALL;
+    ms_rect_cut_top(bounds, ms_rect_bottom(ms_canvas_write(canvas, &label)) - top + GAP);
+    draw_badge(canvas, verdict, colours[verdict], bounds->x + BADGE_RADIUS,
+               (top + bounds->y - GAP) / 2);
+}
+
+static void write_patterns(const MsRun *run, MsCanvas *canvas, MsRect *bounds)
+{
+    g_autoptr(GPtrArray) rows = ms_verdict_tabulate_patterns(run);
+    g_autoptr(GString) list = g_string_new(NULL);
+    g_autofree char *text = NULL;
+    MsLabel label = {.x = bounds->x, .y = bounds->y, .max_width = bounds->width};
+
+    for (guint i = 1; i < rows->len; i++) {
+        char **row = rows->pdata[i];
+
+        if (!g_str_equal(row[3], "0"))
+            g_string_append_printf(list, "%s%s: %s", list->len ? ", " : "", row[0], row[3]);
+    }
+    label.text = text = g_strdup_printf(_("Bad bits by pattern — %s"), list->str);
+    ms_rect_cut_top(bounds, ms_canvas_write(canvas, &label).height + GAP / 2.0);
+}
+
+/* Writes a title above `box` and its two ends below, and returns the room between them. */
+static MsRect label_chart(MsCanvas *canvas, MsRect box, const char *title, const char *last)
+{
+    MsLabel label = {.text = title, .x = box.x, .y = box.y, .max_width = box.width};
+    MsRect chart = {box.x, ms_rect_bottom(ms_canvas_write(canvas, &label)) + 2, box.width,
+                    CHART_HEIGHT};
+
+    label = (MsLabel){.text = "0", .x = box.x, .y = ms_rect_bottom(chart) + 2};
+    ms_canvas_write(canvas, &label);
+    label = (MsLabel){.text = last,
+                      .x = ms_rect_right(box),
+                      .y = label.y,
+                      .anchor_x = 1,
+                      .max_width = box.width * 0.7};
+    ms_canvas_write(canvas, &label);
+    return chart;
+}
+
+static double find_most(const GArray *counts)
+{
+    double most = 1;
+
+    for (guint i = 0; i < counts->len; i++)
+        most = MAX(most, g_array_index(counts, double, i));
+    return most;
+}
+
+static void fill_box(MsCanvas *canvas, MsRect box, MsColour colour, double opacity)
+{
+    ms_set_colour(canvas->cr, colour, opacity);
+    cairo_rectangle(canvas->cr, box.x, box.y, MAX(box.width, 1), box.height);
+    cairo_fill(canvas->cr);
+}
+
+static void draw_bits(const MsRun *run, MsCanvas *canvas, MsRect box)
+{
+    g_autoptr(GArray) counts = ms_dict_numbers(run->errors, "by_bit");
+    g_autoptr(GString) bad = g_string_new(NULL);
+    g_autofree char *title = NULL;
+    double most = find_most(counts);
+    MsRect chart;
+
+    for (guint i = 0; i < counts->len; i++)
+        if (g_array_index(counts, double, i) > 0)
+            ms_join(bad, ", ", ms_format_number(i).text);
+    title = g_strdup_printf(_("By bit: %s"), bad->str);
+    chart = label_chart(canvas, box, title, "31");
+    for (guint i = 0; i < counts->len; i++) {
+        double count = g_array_index(counts, double, i),
+               height = MAX(chart.height * count / most, 2);
+        MsRect bar = {chart.x + chart.width * i / counts->len, chart.y,
+                      chart.width / counts->len - 1.5, chart.height};
+
+        fill_box(canvas, bar, canvas->theme.grid, 0.6);
+        ms_rect_cut_top(&bar, chart.height - height);
+        if (count > 0)
+            fill_box(canvas, bar, canvas->theme.bad, 1);
+    }
+}
+
+/* Cells run down each column, so that left to right is the region from start to end. */
+static void draw_map(const MsRun *run, MsCanvas *canvas, MsRect box)
+{
+    g_autoptr(GArray) counts = ms_dict_numbers(run->errors, "map");
+    MsRect chart = label_chart(canvas, box, _("Where"),
+                               ms_format_size(ms_dict_number(run->resolved, "size")).text);
+    double most = find_most(counts), columns = ceil(counts->len / (double)MAP_ROWS);
+
+    for (guint i = 0; i < counts->len; i++) {
+        guint column = i / MAP_ROWS, row = i % MAP_ROWS;
+        double count = g_array_index(counts, double, i);
+        MsRect cell = {chart.x + chart.width * column / columns,
+                       chart.y + chart.height * row / MAP_ROWS, chart.width / columns - 1,
+                       chart.height / MAP_ROWS - 1};
+
+        fill_box(canvas, cell, count > 0 ? canvas->theme.bad : canvas->theme.grid,
+                 count > 0 ? 0.5 + 0.5 * log1p(count) / log1p(most) : 1);
+    }
+}
+
+void ms_verdict_panel_draw(const MsRun *run, MsCanvas *canvas, MsRect *bounds)
+{
+    double line = ms_canvas_line_height(canvas, MS_TEXT_SMALL);
+    double charts_height = CHART_HEIGHT + 2 * line + GAP, bits_width = floor(bounds->width * 0.36);
+
+    draw_headline(run, canvas, bounds);
+    if (ms_run_verdict(run) != MS_VERDICT_ERRORS ||
+        bounds->height < charts_height + line + LEAST_PLOT_HEIGHT)
+        return;
+    write_patterns(run, canvas, bounds);
+    draw_bits(run, canvas, (MsRect){bounds->x, bounds->y, bits_width, 0});
+    draw_map(run, canvas,
+             (MsRect){bounds->x + bits_width + 2 * GAP, bounds->y,
+                      bounds->width - bits_width - 2 * GAP, 0});
+    ms_rect_cut_top(bounds, charts_height);
+}

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "engine/results/run.h"
+#include "plot/canvas.h"
+
+/* Draws the run's verdict, and where its errors lie, across the top of `bounds`, and takes that
+ * off. */
+void ms_verdict_panel_draw(const MsRun *run, MsCanvas *canvas, MsRect *bounds);
