@@ -16,4 +16,20 @@ cli = executable('memscope-cli', cli_sources, dependencies: plot_dep, install: t
 if get_option('gui')
   subdir('ui')
   gui = executable('memscope', ui_sources, ui_resources, dependencies: ui_deps, install: true)
+
+  # Compiled beside the program too, so that it runs from the build folder.
+  schema = files('../data' / app_id + '.gschema.xml')
+  install_data(schema, install_dir: get_option('datadir') / 'glib-2.0' / 'schemas')
+  gnome.post_install(glib_compile_schemas: true)
+  custom_target(
+    input: schema,
+    output: 'gschemas.compiled',
+    command: [
+      find_program('glib-compile-schemas'),
+      '--strict',
+      '--targetdir=@OUTDIR@',
+      meson.project_source_root() / 'data',
+    ],
+    build_by_default: true,
+  )
 endif

@@ -78,6 +78,18 @@ def root():
 
 
 @pytest.fixture(scope="session")
+def fixtures():
+    return ROOT / "tests/fixtures"
+
+
+@pytest.fixture(scope="session")
+def samples():
+    if "MEMSCOPE_SAMPLES_DIR" not in os.environ:
+        pytest.skip("MEMSCOPE_SAMPLES_DIR does not name a folder of other tools' results")
+    return Path(os.environ["MEMSCOPE_SAMPLES_DIR"])
+
+
+@pytest.fixture(scope="session")
 def build():
     return BUILD
 

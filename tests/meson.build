@@ -13,7 +13,7 @@ test(
   timeout: 600,
 )
 
-foreach name : ['chain', 'device-chain', 'job', 'memory', 'no-gpu', 'options', 'plot', 'topology']
+foreach name : ['chain', 'device-chain', 'files', 'job', 'memory', 'no-gpu', 'options', 'plot', 'topology']
   test(
     name,
     executable('test-' + name, 'unit' / name + '.c', dependencies: plot_dep),
@@ -29,3 +29,6 @@ shared_module(
   dependencies: [dependency('OpenCL').partial_dependency(compile_args: true), dependency('dl')],
   override_options: ['b_sanitize=none'],
 )
+
+# Built here for the compiler's warnings and the linter; tests/programs/test_fuzz.py runs it.
+static_library('fuzz-readers', 'fuzz/readers.c', dependencies: engine_dep)

@@ -20,6 +20,8 @@ static const struct {
     {"devices", "devices", N_("The CPU, its caches, and OpenCL devices with their limits"),
      ms_command_devices},
     {"run", "run TEST [OPTION...]", N_("Measure"), ms_command_run},
+    {"show", "show FILE...", N_("Print, convert or plot results"), ms_command_show},
+    {"compare", "compare BASELINE FILE...", N_("Find regressions"), ms_command_compare},
 };
 
 static void print_help(GError **error)
@@ -78,8 +80,9 @@ int main(int argc, char **argv)
 
     setlocale(LC_ALL, "");
     g_set_prgname("memscope-cli");
-    /* A closed pipe becomes a write error, which stops the run in good order. */
+    /* A closed pipe or a file-size limit becomes a write error, which is reported in good order. */
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
 
     code = dispatch(argv + MIN(argc, 1), &error);
     if (!error)

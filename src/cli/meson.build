@@ -1,4 +1,5 @@
 cli_sources = files(
+  'compare.c',
   'devices.c',
   'flags.c',
   'interrupt.c',
@@ -6,6 +7,8 @@ cli_sources = files(
   'live.c',
   'main.c',
   'output.c',
+  'reading.c',
   'run.c',
+  'show.c',
   'worker.c',
 )

@@ -8,7 +8,14 @@
 extern const MsTest ms_listing_flags;
 
 /* For commands that give results. */
-extern const MsTest ms_result_flags;
+typedef struct {
+    MsOptions *flags; /* --format and -o */
+    MsOptions *picture;
+} MsOutput;
+
+MsOutput ms_output_new(void);
+void ms_output_clear(MsOutput *output);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MsOutput, ms_output_clear)
 
 typedef enum {
     MS_FORMAT_TABLE,
@@ -30,9 +37,9 @@ gboolean ms_print_dict(GVariant *dict, GError **error);
 void ms_print_problem(const char *message);
 
 /* Whether the file, if there is one, can be written; call it before measuring. */
-gboolean ms_output_check(const MsOptions *flags, GError **error);
+gboolean ms_output_check(const MsOutput *output, GError **error);
 
-gboolean ms_output_save(const MsOptions *flags, const GPtrArray *runs, GError **error);
+gboolean ms_output_save(const MsOutput *output, const GPtrArray *runs, GError **error);
 
 /* Prints the runs (unless their events were the output) and writes the file. */
-gboolean ms_output_write(const MsOptions *flags, const GPtrArray *runs, GError **error);
+gboolean ms_output_write(const MsOutput *output, const GPtrArray *runs, GError **error);

@@ -20,12 +20,12 @@ static void keep_first_error(GError **first, GError *another)
     g_clear_error(&another);
 }
 
-static MsExit measure(const MsOptions *options, const MsOptions *own, GError **error)
+static MsExit measure(const MsOptions *options, const MsOutput *output, GError **error)
 {
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     G_GNUC_UNUSED g_autoptr(MsInterrupt) interrupt = ms_interrupt_new(cancellable);
     g_autoptr(GPtrArray) runs = ms_runs_new();
-    MsLive live = {ms_output_format(own) == MS_FORMAT_JSONL, cancellable, NULL, FALSE};
+    MsLive live = {ms_output_format(output->flags) == MS_FORMAT_JSONL, cancellable, NULL, FALSE};
     GError *output_error = NULL;
     MsRun *run;
     gboolean succeeded = ms_run_test(options, cancellable, ms_live_show, &live, &run, error);
@@ -34,7 +34,7 @@ static MsExit measure(const MsOptions *options, const MsOptions *own, GError **e
     keep_first_error(error, live.write_error);
     if (succeeded || ms_run_count_points(run) > 0 ||
         (run->errors && !g_error_matches(*error, MS_ERROR, MS_ERROR_USAGE)))
-        ms_output_write(own, runs, &output_error);
+        ms_output_write(output, runs, &output_error);
     keep_first_error(error, output_error);
     if (run->errors && ms_run_verdict(run) == MS_VERDICT_ERRORS)
         return MS_EXIT_FOUND_PROBLEM;
@@ -60,12 +60,14 @@ static void explain_without_test(const char *first, GError **error)
 static MsExit run_test(const MsTest *test, char **arguments, GError **error)
 {
     g_autoptr(MsOptions) options = ms_options_new(test);
-    g_autoptr(MsOptions) own = ms_options_new(&ms_result_flags);
+    g_auto(MsOutput) output = ms_output_new();
     g_autofree char *usage = g_strdup_printf("run %s [OPTION...]", test->id);
-    MsFlags flags = {usage, _(test->help), (MsOptions *[]){options, own, NULL}, FALSE};
+    MsFlags flags = {usage, _(test->help),
+                     (MsOptions *[]){options, output.flags, output.picture, NULL}, FALSE};
     g_auto(GStrv) operands = ms_flags_parse(&flags, arguments, error);
 
-    return operands && ms_output_check(own, error) ? measure(options, own, error) : MS_EXIT_DONE;
+    return operands && ms_output_check(&output, error) ? measure(options, &output, error)
+                                                       : MS_EXIT_DONE;
 }
 
 MsExit ms_command_run(char **arguments, GError **error)

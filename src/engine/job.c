@@ -32,6 +32,7 @@ const MsOption ms_option_label = {
     .type = MS_OPTION_TEXT,
     .fallback = "",
     .rare = TRUE,
+    .fleeting = TRUE,
 };
 
 static void emit(MsJob *job, MsEvent event)

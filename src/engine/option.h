@@ -41,6 +41,8 @@ typedef struct {
     guint64 min, max;          /* counts, sizes and seconds; a max of 0 is no limit */
     gboolean defining;         /* changes what is measured, not just how thoroughly */
     gboolean rare;             /* folded away in the window */
+    gboolean wide;             /* its values are long */
+    gboolean fleeting;         /* the window does not remember it */
 
     /* Choices: whether this machine can use one, given the other options. */
     gboolean (*check_choice)(const MsOptions *options, guint choice, GError **error);

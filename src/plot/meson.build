@@ -10,6 +10,8 @@ plot_sources = files(
   'canvas.c',
   'export.c',
   'legend.c',
+  'matrix.c',
+  'picture-options.c',
   'picture.c',
   'plot.c',
   'readout.c',

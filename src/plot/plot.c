@@ -3,6 +3,7 @@
 #include "engine/base/dict.h"
 #include "plot/axes.h"
 #include "plot/legend.h"
+#include "plot/matrix.h"
 #include "plot/verdict-panel.h"
 
 #include <math.h>
@@ -24,6 +25,17 @@ MsPlot *ms_plot_new(void)
     plot->curves = g_array_new(FALSE, FALSE, sizeof(MsCurve));
     g_array_set_clear_func(plot->curves, clear_curve);
     return plot;
+}
+
+MsPlot *ms_plot_copy(const MsPlot *plot)
+{
+    MsPlot *copy = g_memdup2(plot, sizeof *plot);
+
+    copy->curves = g_array_copy(plot->curves);
+    g_array_set_clear_func(copy->curves, clear_curve);
+    for (guint i = 0; i < copy->curves->len; i++)
+        g_array_index(copy->curves, MsCurve, i).name = g_strdup(ms_plot_curve(plot, i)->name);
+    return copy;
 }
 
 void ms_plot_free(MsPlot *plot)
@@ -61,7 +73,8 @@ static void add_to_some_plot(GPtrArray *plots, const MsRun *run, const MsSeries 
         if (i == plots->len)
             g_ptr_array_add(plots, ms_plot_new());
         plot = plots->pdata[i];
-        if (ms_plot_add(plot, run, series, plot->curves->len))
+        if ((!series->y_unit || plot->curves->len == 0) &&
+            ms_plot_add(plot, run, series, plot->curves->len))
             return;
     }
 }
@@ -79,13 +92,13 @@ GPtrArray *ms_plots_for_runs(const GPtrArray *runs)
     return plots;
 }
 
-const MsRun *ms_plot_verdict_run(const MsPlot *plot)
+const MsCurve *ms_plot_featured_curve(const MsPlot *plot)
 {
-    const MsRun *run = NULL;
+    const MsCurve *curve = NULL;
 
-    for (guint i = 0; i < plot->curves->len && (!run || run != plot->featured); i++)
-        run = ms_plot_curve(plot, i)->run;
-    return run && run->errors ? run : NULL;
+    for (guint i = 0; i < plot->curves->len && (!curve || curve->run != plot->featured); i++)
+        curve = ms_plot_curve(plot, i);
+    return curve;
 }
 
 gboolean ms_plot_has_figure(const MsPlot *plot, MsFigure figure)
@@ -235,10 +248,15 @@ static void draw_line(MsCanvas *canvas, const MsFrame *frame, const MsCurve *cur
 
 MsFrame ms_plot_draw(const MsPlot *plot, MsCanvas *canvas, MsRect bounds)
 {
+    const MsCurve *featured = ms_plot_featured_curve(plot);
     MsFrame frame = fit_scales(plot);
 
-    if (ms_plot_verdict_run(plot))
-        ms_verdict_panel_draw(ms_plot_verdict_run(plot), canvas, &bounds);
+    if (featured->series->y_unit) {
+        ms_matrix_draw(featured, plot->view.y, canvas, bounds);
+        return (MsFrame){0};
+    }
+    if (featured->run->errors)
+        ms_verdict_panel_draw(featured->run, canvas, &bounds);
     if (!plot->view.hide_legend)
         ms_legend_draw(plot, canvas, &bounds);
     if (!ms_axes_draw(plot, canvas, bounds, &frame))

@@ -35,7 +35,8 @@ typedef struct {
 typedef struct {
     GArray *curves; /* MsCurve */
     MsView view;
-    const MsRun *featured; /* whose verdict is shown; NULL: the last curve's */
+    const MsRun *featured; /* whose verdict or matrix is shown; NULL: the last curve's */
+    const MsRun *baseline; /* what tables compare with, or NULL */
 } MsPlot;
 
 /* Where the data landed. */
@@ -46,22 +47,23 @@ typedef struct {
 } MsFrame;
 
 MsPlot *ms_plot_new(void);
+MsPlot *ms_plot_copy(const MsPlot *plot);
 void ms_plot_free(MsPlot *plot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsPlot, ms_plot_free)
 
 /* FALSE if the series has other axes than the plot. Equal names are numbered. */
 gboolean ms_plot_add(MsPlot *plot, const MsRun *run, const MsSeries *series, guint style);
 
-/* As few MsPlots as hold all the series of `runs`. */
+/* As few MsPlots as show all the series of `runs`. */
 GPtrArray *ms_plots_for_runs(const GPtrArray *runs);
 
-/* NULL unless the featured run has a verdict. */
-const MsRun *ms_plot_verdict_run(const MsPlot *plot);
+/* NULL if there are no curves. */
+const MsCurve *ms_plot_featured_curve(const MsPlot *plot);
 gboolean ms_plot_has_figure(const MsPlot *plot, MsFigure figure);
 MsFigure ms_plot_shown_figure(const MsPlot *plot);
 gboolean ms_plot_is_logarithmic(const MsPlot *plot);
 
-/* The plot has at least one curve. A frame with an empty area means there was no room. */
+/* The plot has at least one curve. The frame is empty if there is no room, or no axes. */
 MsFrame ms_plot_draw(const MsPlot *plot, MsCanvas *canvas, MsRect bounds);
 
 static inline const MsCurve *ms_plot_curve(const MsPlot *plot, guint index)

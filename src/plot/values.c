@@ -1,7 +1,10 @@
 #include "plot/values.h"
 
 #include "engine/base/statistics.h"
+#include "engine/base/text.h"
 #include "engine/base/units.h"
+#include "engine/compare/changes.h"
+#include "engine/results/csv-write.h"
 #include "engine/results/verdict.h"
 #include "engine/test.h"
 
@@ -19,13 +22,22 @@ static GArray *list_positions(const MsPlot *plot)
     return positions;
 }
 
-static char *format_cell(const MsCurve *curve, MsFigure figure, double x)
+static char *format_cell(const MsPlot *plot, const MsCurve *curve, MsFigure figure, double x)
 {
+    const MsSeries *counterpart =
+        plot->baseline && plot->baseline != curve->run
+            ? ms_find_counterpart(plot->baseline, curve->run, curve->series)
+            : NULL;
+    g_autofree char *percent = NULL;
+    MsChange change;
     MsPoint point;
 
     if (!ms_series_read_at(curve->series, x, &point) || point.samples == 0)
         return g_strdup("");
-    return g_strdup(ms_format_figure(point.figures[figure]).text);
+    if (counterpart && figure == MS_FIGURE_VALUE &&
+        ms_change_at(counterpart, curve->series, x, 0, &change))
+        percent = ms_change_to_text(&change);
+    return g_strjoin("  ", ms_format_figure(point.figures[figure]).text, percent, NULL);
 }
 
 static GPtrArray *tabulate_curves(const MsPlot *plot)
@@ -52,18 +64,60 @@ static GPtrArray *tabulate_curves(const MsPlot *plot)
         row = g_new0(char *, n_curves + 2);
         row[0] = g_strdup(ms_format_position(x, first->series->x_unit).text);
         for (guint i = 0; i < n_curves; i++)
-            row[i + 1] = format_cell(ms_plot_curve(plot, i), figure, x);
+            row[i + 1] = format_cell(plot, ms_plot_curve(plot, i), figure, x);
         g_ptr_array_add(rows, row);
+    }
+    return rows;
+}
+
+static GPtrArray *tabulate_matrix(const MsCurve *curve)
+{
+    GPtrArray *rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    const MsSeries *series = curve->series;
+
+    g_ptr_array_add(
+        rows, g_strdupv((char **)(const char *[]){ms_axis_title(curve->run->test, series->x_unit),
+                                                  ms_axis_title(curve->run->test, series->y_unit),
+                                                  series->unit, NULL}));
+    for (guint i = 0; i < series->points->len; i++) {
+        const MsPoint *point = ms_series_point(series, i);
+
+        g_ptr_array_add(rows, g_strdupv((char *[]){
+                                  ms_format_position(point->x, series->x_unit).text,
+                                  ms_format_position(point->y, series->y_unit).text,
+                                  ms_format_figure(point->figures[MS_FIGURE_VALUE]).text, NULL}));
     }
     return rows;
 }
 
 GPtrArray *ms_plot_tabulate(const MsPlot *plot)
 {
-    const MsRun *run = ms_plot_verdict_run(plot);
+    const MsCurve *featured = ms_plot_featured_curve(plot);
 
-    if (!run)
+    if (featured && featured->series->y_unit)
+        return tabulate_matrix(featured);
+    if (!featured || !featured->run->errors)
         return tabulate_curves(plot);
-    return ms_run_verdict(run) == MS_VERDICT_ERRORS ? ms_verdict_tabulate_first(run)
-                                                    : ms_verdict_tabulate_patterns(run);
+    return ms_run_verdict(featured->run) == MS_VERDICT_ERRORS
+               ? ms_verdict_tabulate_first(featured->run)
+               : ms_verdict_tabulate_patterns(featured->run);
+}
+
+char *ms_plot_to_text(const MsPlot *plot)
+{
+    MsPlot bare = {plot->curves, plot->view, plot->featured, NULL};
+    g_autoptr(GPtrArray) rows = ms_plot_tabulate(&bare);
+    GString *text = g_string_new(NULL);
+
+    for (guint i = 0; i < rows->len; i++) {
+        for (char **cell = rows->pdata[i]; *cell; cell++) {
+            g_autofree char *line = ms_one_line(*cell);
+            char first = line[strspn(line, " ")];
+
+            g_string_append_printf(text, "%s%s%c",
+                                   first && strchr(MS_SPREADSHEET_TRIGGERS "\"", first) ? "'" : "",
+                                   line, cell[1] ? '\t' : '\n');
+        }
+    }
+    return g_string_free(text, FALSE);
 }

@@ -5,3 +5,6 @@
 
 /* A GPtrArray of GStrv. The first row holds the headings. */
 GPtrArray *ms_plot_tabulate(const MsPlot *plot);
+
+/* The same with tabs between the cells, to paste into a spreadsheet. */
+char *ms_plot_to_text(const MsPlot *plot);

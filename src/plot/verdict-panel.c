@@ -59,18 +59,28 @@ static void draw_headline(const MsRun *run, MsCanvas *canvas, MsRect *bounds)
 static void write_patterns(const MsRun *run, MsCanvas *canvas, MsRect *bounds)
 {
     g_autoptr(GPtrArray) rows = ms_verdict_tabulate_patterns(run);
-    g_autoptr(GString) list = g_string_new(NULL);
-    g_autofree char *text = NULL;
-    MsLabel label = {.x = bounds->x, .y = bounds->y, .max_width = bounds->width};
+    double line = ms_canvas_line_height(canvas, MS_TEXT_SMALL);
+    double x = ms_canvas_write(canvas,
+                               &(MsLabel){.text = _("Bad bits by"), .x = bounds->x, .y = bounds->y})
+                   .width +
+               GAP / 2.0;
 
-    for (guint i = 1; i < rows->len; i++) {
+    for (guint i = 1; i < rows->len && bounds->height > LEAST_PLOT_HEIGHT + 2 * CHART_HEIGHT; i++) {
         char **row = rows->pdata[i];
+        g_autofree char *text = g_strdup_printf("%s: %s", row[0], row[3]);
+        MsLabel label = {.text = text, .max_width = bounds->width};
 
-        if (!g_str_equal(row[3], "0"))
-            g_string_append_printf(list, "%s%s: %s", list->len ? ", " : "", row[0], row[3]);
+        if (g_str_equal(row[3], "0"))
+            continue;
+        if (x > 0 && x + ms_canvas_measure(canvas, &label).width > bounds->width) {
+            ms_rect_cut_top(bounds, line);
+            x = 0;
+        }
+        label.x = bounds->x + x;
+        label.y = bounds->y;
+        x += ms_canvas_write(canvas, &label).width + GAP;
     }
-    label.text = text = g_strdup_printf(_("Bad bits by pattern — %s"), list->str);
-    ms_rect_cut_top(bounds, ms_canvas_write(canvas, &label).height + GAP / 2.0);
+    ms_rect_cut_top(bounds, line + GAP / 2.0);
 }
 
 /* Writes a title above `box` and its two ends below, and returns the room between them. */

@@ -1,6 +1,7 @@
 #include "ui/application.h"
 
 #include "config.h"
+#include "ui/opening.h"
 #include "ui/window.h"
 
 #include <glib/gi18n.h>
@@ -13,6 +14,9 @@ static void on_startup(GtkApplication *application)
     } shortcuts[] = {
         {"win.run", {"<Control>r", "F5"}},
         {"win.stop", {"<Control>period"}},
+        {"win.open", {"<Control>o"}},
+        {"win.export", {"<Control>e"}},
+        {"win.copy-plot", {"<Control><Shift>c"}},
         {"window.close", {"<Control>w", "<Control>q"}},
     };
 
@@ -36,11 +40,20 @@ static void on_activate(GtkApplication *application)
     present_window(application);
 }
 
+static void on_open(GtkApplication *application, GFile **files, int n_files)
+{
+    MsWindow *window = present_window(application);
+
+    for (int i = 0; i < n_files; i++)
+        ms_open_gfile(window, files[i]);
+}
+
 GApplication *ms_application_new(void)
 {
-    AdwApplication *application = adw_application_new(MS_APP_ID, G_APPLICATION_DEFAULT_FLAGS);
+    AdwApplication *application = adw_application_new(MS_APP_ID, G_APPLICATION_HANDLES_OPEN);
 
     g_signal_connect_after(application, "startup", G_CALLBACK(on_startup), NULL);
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), NULL);
+    g_signal_connect(application, "open", G_CALLBACK(on_open), NULL);
     return G_APPLICATION(application);
 }

@@ -9,6 +9,7 @@ int main(int argc, char **argv)
 
     setlocale(LC_ALL, "");
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     application = ms_application_new();
     return g_application_run(application, argc, argv);
 }

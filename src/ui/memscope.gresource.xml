@@ -1,6 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/memscope/Memscope">
+    <file>export-window.ui</file>
+    <file>history-page.ui</file>
     <file>results-view.ui</file>
     <file>run-row.ui</file>
     <file>style.css</file>

@@ -1,6 +1,7 @@
 #include "ui/options-panel.h"
 
 #include "ui/offer-row.h"
+#include "ui/settings.h"
 #include "ui/widgets.h"
 
 #include <glib/gi18n.h>
@@ -93,6 +94,7 @@ static void on_edited(Field *field)
     /* Later, as a combo row may not lose its model while it reports a choice. */
     if (!self->refresh_source)
         self->refresh_source = g_idle_add(refresh_lists, self);
+    ms_settings_save_options(self->options);
     g_signal_emit(self, changed_signal, 0);
 }
 
@@ -106,11 +108,12 @@ static GtkWidget *new_row(Field *field)
         row = field->control = ms_offer_row_new(CHOICE_WIDTH_CHARS);
     } else {
         gboolean is_flag = option->type == MS_OPTION_FLAG;
+        int width = option->wide ? 2 * ENTRY_WIDTH_CHARS : ENTRY_WIDTH_CHARS;
 
-        field->control = is_flag ? gtk_switch_new()
-                                 : g_object_new(GTK_TYPE_ENTRY, "placeholder-text",
-                                                option->fallback, "width-chars", ENTRY_WIDTH_CHARS,
-                                                "max-width-chars", ENTRY_WIDTH_CHARS, NULL);
+        field->control = is_flag
+                             ? gtk_switch_new()
+                             : g_object_new(GTK_TYPE_ENTRY, "placeholder-text", option->fallback,
+                                            "width-chars", width, "max-width-chars", width, NULL);
         signal = is_flag ? "notify::active" : "changed";
         gtk_widget_set_valign(field->control, GTK_ALIGN_CENTER);
         row = adw_action_row_new();
@@ -143,8 +146,10 @@ MsOptionsPanel *ms_options_panel_new(const MsTest *test)
         g_object_new(MS_TYPE_OPTIONS_PANEL, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
     GtkWidget *list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
     GtkWidget *more = g_object_new(ADW_TYPE_EXPANDER_ROW, "title", _("More Options"), NULL);
+    g_autoptr(GVariant) stored = ms_settings_load_options(test);
 
     self->options = ms_options_new(test);
+    ms_options_load(self->options, stored);
     for (const MsOption *const *option = test->options; *option; option++) {
         Field *field = g_new(Field, 1);
 
@@ -190,6 +195,7 @@ void ms_options_panel_load(MsOptionsPanel *panel, GVariant *stored)
     if (stored)
         ms_options_load(panel->options, stored);
     show_values(panel, FALSE);
+    ms_settings_save_options(panel->options);
     g_signal_emit(panel, changed_signal, 0);
 }
 

@@ -8,7 +8,7 @@
 #define MS_TYPE_OPTIONS_PANEL (ms_options_panel_get_type())
 G_DECLARE_FINAL_TYPE(MsOptionsPanel, ms_options_panel, MS, OPTIONS_PANEL, GtkBox)
 
-/* Signal: "changed". */
+/* Starts with the values it last had. Signal: "changed". */
 MsOptionsPanel *ms_options_panel_new(const MsTest *test);
 
 /* The last valid value of every option. */

@@ -2,6 +2,8 @@
 
 #include "engine/base/text.h"
 #include "plot/values.h"
+#include "ui/compare-text.h"
+#include "ui/history.h"
 #include "ui/plot-bar.h"
 #include "ui/plot-view.h"
 #include "ui/run-row.h"
@@ -14,7 +16,7 @@ struct _MsResultsView {
     AdwBin parent_instance;
 
     GListStore *items;
-    MsRunItem *focus; /* borrowed from the items */
+    MsRunItem *focus, *baseline; /* borrowed from the items */
     MsPlot *plot;
 
     GtkStack *stack, *plot_stack;
@@ -73,11 +75,24 @@ static const MsSeries *find_reference(const MsResultsView *self)
     return item->run->series->pdata[0];
 }
 
+static void describe_row(MsResultsView *self, guint index, gboolean off_plot)
+{
+    const MsRunItem *item = ms_run_items_get(self->items, index);
+    g_autofree char *comparison =
+        self->baseline && item != self->baseline && !off_plot && item->state == MS_ITEM_FINISHED
+            ? ms_describe_against_baseline(self->baseline->run, item->run)
+            : NULL;
+
+    ms_run_row_set_context(MS_RUN_ROW(gtk_list_box_get_row_at_index(self->list, (int)index)),
+                           off_plot, item == self->baseline, comparison);
+}
+
 static void fill_plot(MsResultsView *self)
 {
     const MsSeries *reference = find_reference(self);
 
     g_array_set_size(self->plot->curves, 0);
+    self->plot->baseline = self->baseline ? self->baseline->run : NULL;
     self->plot->featured = self->focus ? self->focus->run : NULL;
     for (guint i = 0; i < count_items(self); i++) {
         MsRunItem *item = ms_run_items_get(self->items, i);
@@ -89,8 +104,7 @@ static void fill_plot(MsResultsView *self)
             if (ms_series_share_axes(reference, item->run->series->pdata[j]))
                 ms_plot_add(self->plot, item->run, item->run->series->pdata[j],
                             (guint)item->style + j);
-        ms_run_row_set_off_plot(MS_RUN_ROW(gtk_list_box_get_row_at_index(self->list, (int)i)),
-                                can_be_plotted(item) && self->plot->curves->len == before);
+        describe_row(self, i, can_be_plotted(item) && self->plot->curves->len == before);
     }
 }
 
@@ -178,9 +192,36 @@ void ms_results_view_remove(MsResultsView *view, MsRunItem *item)
     g_signal_handlers_disconnect_by_data(kept, view);
     if (view->focus == kept)
         view->focus = NULL;
+    if (view->baseline == kept)
+        view->baseline = NULL;
     g_list_store_remove(view->items, position);
     rebuild(view);
     g_signal_emit(view, removed_signal, 0, kept);
+}
+
+MsRunItem *ms_results_view_find(MsResultsView *view, const char *id)
+{
+    for (guint i = 0; i < count_items(view); i++)
+        if (g_str_equal(ms_run_items_get(view->items, i)->run->id, id))
+            return ms_run_items_get(view->items, i);
+    return NULL;
+}
+
+static void on_annotated(MsResultsView *self, const MsRun *run)
+{
+    MsRunItem *item = ms_results_view_find(self, run->id);
+
+    if (!item)
+        return;
+    ms_set_text(&item->run->label, run->label);
+    ms_set_text(&item->run->comment, run->comment);
+    ms_run_item_changed(item);
+}
+
+static void toggle_baseline(MsResultsView *self, MsRunItem *item)
+{
+    self->baseline = self->baseline == item ? NULL : item;
+    rebuild(self);
 }
 
 static GtkWidget *create_row(gpointer item, gpointer self)
@@ -188,6 +229,7 @@ static GtkWidget *create_row(gpointer item, gpointer self)
     GtkWidget *row = ms_run_row_new(item);
 
     g_signal_connect_swapped(row, "remove", G_CALLBACK(ms_results_view_remove), self);
+    g_signal_connect_swapped(row, "toggle-baseline", G_CALLBACK(toggle_baseline), self);
     return row;
 }
 
@@ -271,6 +313,8 @@ static void ms_results_view_init(MsResultsView *self)
     self->plot = ms_plot_new();
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_list_box_bind_model(self->list, G_LIST_MODEL(self->items), create_row, self, NULL);
+    g_signal_connect_object(ms_history_get(), "annotated", G_CALLBACK(on_annotated), self,
+                            G_CONNECT_SWAPPED);
     ms_mute_while_hidden(self->introduction);
     ms_mute_while_hidden(self->no_plot);
     ms_mute_while_hidden(gtk_stack_get_child_by_name(self->stack, "results"));

@@ -16,6 +16,9 @@ GListModel *ms_results_view_items(MsResultsView *view);
 void ms_results_view_add(MsResultsView *view, MsRunItem *item);
 void ms_results_view_remove(MsResultsView *view, MsRunItem *item);
 
+/* Borrowed; NULL if no run here has this id. */
+MsRunItem *ms_results_view_find(MsResultsView *view, const char *id);
+
 /* Gives the plot this item's axes. */
 void ms_results_view_focus(MsResultsView *view, MsRunItem *item);
 

@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "engine/base/units.h"
 #include "engine/results/verdict.h"
+#include "ui/run-editor.h"
 #include "ui/widgets.h"
 
 #include <glib/gi18n.h>
@@ -15,13 +16,15 @@ struct _MsRunRow {
 
     GtkCheckButton *shown;
     GtkDrawingArea *swatch;
-    GtkLabel *name, *status, *notes;
+    GtkLabel *name, *status, *comparison, *notes;
+    GtkMenuButton *menu_button;
+    GtkToggleButton *baseline;
     GtkWidget *notes_button;
 };
 
 G_DEFINE_FINAL_TYPE(MsRunRow, ms_run_row, GTK_TYPE_LIST_BOX_ROW)
 
-static guint remove_signal;
+static guint remove_signal, baseline_signal;
 
 static char *describe_status(const MsRunRow *self)
 {
@@ -42,6 +45,9 @@ static char *describe_status(const MsRunRow *self)
         return g_strdup_printf(_("Failed · %s"), points);
     if (run->status == MS_STATUS_CANCELLED)
         return g_strdup_printf(_("Stopped · %s"), points);
+    if (!self->item->options && *run->started)
+        return g_strdup_printf("%.10s · %s", g_str_is_ascii(run->started) ? run->started : "",
+                               points);
     if (run->seconds > 0)
         return g_strdup_printf(_("Done in %s · %s"), ms_format_duration(run->seconds).text, points);
     return g_steal_pointer(&points);
@@ -53,11 +59,14 @@ static void update(MsRunRow *self)
     g_autofree char *status = describe_status(self);
     g_autoptr(GString) notes = g_string_new(NULL);
 
+    g_string_assign(notes, run->comment);
     for (guint i = 0; i < run->notes->len; i++)
         ms_join(notes, "\n\n", g_array_index(run->notes, MsNote, i).text);
     gtk_check_button_set_active(self->shown, self->item->visible);
     gtk_label_set_text(self->name, run->label);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->name), run->label);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.edit",
+                                  self->item->state == MS_ITEM_FINISHED);
     gtk_label_set_text(self->status, status);
     gtk_label_set_text(self->notes, notes->str);
     gtk_widget_set_visible(self->notes_button, notes->len > 0);
@@ -91,6 +100,39 @@ static void on_remove(GtkWidget *widget, G_GNUC_UNUSED const char *action,
     g_signal_emit(widget, remove_signal, 0, MS_RUN_ROW(widget)->item);
 }
 
+static void on_baseline_clicked(MsRunRow *self)
+{
+    g_signal_emit(self, baseline_signal, 0, self->item);
+}
+
+static void on_edit(GtkWidget *widget, G_GNUC_UNUSED const char *action,
+                    G_GNUC_UNUSED GVariant *parameter)
+{
+    ms_run_editor_show(widget, MS_RUN_ROW(widget)->item->run, NULL);
+}
+
+static void on_colour(GtkWidget *widget, G_GNUC_UNUSED const char *action, GVariant *colour)
+{
+    MS_RUN_ROW(widget)->item->style = g_variant_get_int32(colour);
+    ms_run_item_changed(MS_RUN_ROW(widget)->item);
+}
+
+static void add_menu(MsRunRow *self)
+{
+    g_autoptr(GMenu) menu = g_menu_new();
+    g_autoptr(GMenu) colours = g_menu_new();
+
+    for (int i = 0; i < MS_N_CURVE_COLOURS; i++) {
+        g_autofree char *action = g_strdup_printf("run.colour(%d)", i);
+
+        g_menu_append(colours, _(ms_curve_colour_names[i]), action);
+    }
+    g_menu_append(menu, _("_Name and Comment…"), "run.edit");
+    g_menu_append_submenu(menu, _("_Colour"), G_MENU_MODEL(colours));
+    g_menu_append(menu, _("_Remove From Plot"), "run.remove");
+    gtk_menu_button_set_menu_model(self->menu_button, G_MENU_MODEL(menu));
+}
+
 GtkWidget *ms_run_row_new(MsRunItem *item)
 {
     MsRunRow *self = g_object_new(MS_TYPE_RUN_ROW, NULL);
@@ -102,9 +144,16 @@ GtkWidget *ms_run_row_new(MsRunItem *item)
     return GTK_WIDGET(self);
 }
 
-void ms_run_row_set_off_plot(MsRunRow *row, gboolean off_plot)
+void ms_run_row_set_context(MsRunRow *row, gboolean off_plot, gboolean is_baseline,
+                            const char *comparison)
 {
+    const char *text = is_baseline ? _("Baseline") : comparison ? comparison : "";
+
     row->off_plot = off_plot;
+    gtk_toggle_button_set_active(row->baseline, is_baseline);
+    gtk_label_set_text(row->comparison, text);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(row->comparison), text);
+    gtk_widget_set_visible(GTK_WIDGET(row->comparison), *text != 0);
     update(row);
 }
 
@@ -121,6 +170,10 @@ static void ms_run_row_class_init(MsRunRowClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
     remove_signal = g_signal_new("remove", MS_TYPE_RUN_ROW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 1, MS_TYPE_RUN_ITEM);
+    baseline_signal = g_signal_new("toggle-baseline", MS_TYPE_RUN_ROW, G_SIGNAL_RUN_LAST, 0, NULL,
+                                   NULL, NULL, G_TYPE_NONE, 1, MS_TYPE_RUN_ITEM);
+    gtk_widget_class_install_action(widget_class, "run.edit", NULL, on_edit);
+    gtk_widget_class_install_action(widget_class, "run.colour", "i", on_colour);
     gtk_widget_class_install_action(widget_class, "run.remove", NULL, on_remove);
     gtk_widget_class_set_template_from_resource(widget_class, MS_UI_RESOURCE("run-row"));
     gtk_widget_class_bind_template_child(widget_class, MsRunRow, shown);
@@ -129,6 +182,10 @@ static void ms_run_row_class_init(MsRunRowClass *class)
     gtk_widget_class_bind_template_child(widget_class, MsRunRow, status);
     gtk_widget_class_bind_template_child(widget_class, MsRunRow, notes);
     gtk_widget_class_bind_template_child(widget_class, MsRunRow, notes_button);
+    gtk_widget_class_bind_template_child(widget_class, MsRunRow, comparison);
+    gtk_widget_class_bind_template_child(widget_class, MsRunRow, menu_button);
+    gtk_widget_class_bind_template_child(widget_class, MsRunRow, baseline);
+    gtk_widget_class_bind_template_callback(widget_class, on_baseline_clicked);
     gtk_widget_class_bind_template_callback(widget_class, on_toggled);
 }
 
@@ -138,4 +195,5 @@ static void ms_run_row_init(MsRunRow *self)
     gtk_drawing_area_set_content_width(self->swatch, MS_SWATCH_WIDTH);
     gtk_drawing_area_set_draw_func(self->swatch, draw_swatch, self, NULL);
     ms_redraw_on_theme_change(GTK_WIDGET(self->swatch));
+    add_menu(self);
 }

@@ -8,8 +8,9 @@
 #define MS_TYPE_RUN_ROW (ms_run_row_get_type())
 G_DECLARE_FINAL_TYPE(MsRunRow, ms_run_row, MS, RUN_ROW, GtkListBoxRow)
 
-/* Signal: "remove" (item). */
+/* Signals: "remove" (item) and "toggle-baseline" (item). */
 GtkWidget *ms_run_row_new(MsRunItem *item);
 
-/* Whether the plot now has other axes than this run. */
-void ms_run_row_set_off_plot(MsRunRow *row, gboolean off_plot);
+/* `off_plot`: the plot now has other axes than this run. `comparison` may be NULL. */
+void ms_run_row_set_context(MsRunRow *row, gboolean off_plot, gboolean is_baseline,
+                            const char *comparison);

@@ -3,6 +3,7 @@
 #include "engine/base/units.h"
 #include "ui/offer-row.h"
 #include "ui/options-panel.h"
+#include "ui/settings.h"
 #include "ui/widgets.h"
 
 #include <glib/gi18n.h>
@@ -103,8 +104,10 @@ static void on_test_picked(MsTestPage *self)
 {
     const char *id = ms_offer_row_value(self->test_row);
 
-    if (id && !self->listing_tests)
-        choose_test(self, ms_test_find(id, NULL));
+    if (!id || self->listing_tests)
+        return;
+    choose_test(self, ms_test_find(id, NULL));
+    ms_settings_save_chosen_test(self->test);
 }
 
 void ms_test_page_refresh(MsTestPage *page)
@@ -138,6 +141,18 @@ void ms_test_page_run(MsTestPage *page)
 {
     if (ms_options_panel_check(page->panel, NULL))
         start(page, ms_options_panel_options(page->panel));
+}
+
+void ms_test_page_repeat(MsTestPage *page, const MsOptions *options)
+{
+    g_autoptr(MsOptions) shown = ms_options_copy(options);
+
+    page->test = options->test;
+    ms_test_page_refresh(page);
+    /* The repeat has the old seed, but the runs after it should not. */
+    ms_options_set(shown, "seed", "random", NULL);
+    ms_options_panel_load(page->panel, shown->values);
+    start(page, options);
 }
 
 void ms_test_page_stop(MsTestPage *page)
@@ -192,7 +207,9 @@ MsTestPage *ms_test_page_new(MsTab tab, const char *icon, MsRunQueue *queue)
     self->tab = tab;
     self->icon = icon;
     self->queue = g_object_ref(queue);
-    self->test = *first;
+    self->test = ms_settings_load_chosen_test(tab);
+    if (!self->test)
+        self->test = *first;
     g_signal_connect_object(queue, "started", G_CALLBACK(on_started), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(queue, "finished", G_CALLBACK(update_controls), self,
                             G_CONNECT_SWAPPED);

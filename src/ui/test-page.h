@@ -13,6 +13,9 @@ MsTestPage *ms_test_page_new(MsTab tab, const char *icon, MsRunQueue *queue);
 /* Starts or queues the chosen test, if its options allow. */
 void ms_test_page_run(MsTestPage *page);
 
+/* Shows these options, and starts or queues them. */
+void ms_test_page_repeat(MsTestPage *page, const MsOptions *options);
+
 /* Stops this tab's run and drops the ones it has queued. */
 void ms_test_page_stop(MsTestPage *page);
 

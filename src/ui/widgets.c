@@ -78,3 +78,12 @@ void ms_mute_while_hidden(gpointer page)
     g_signal_connect_after(page, "unmap", G_CALLBACK(update_hidden_state), NULL);
     update_hidden_state(page);
 }
+
+GtkWidget *ms_icon_button_new(const char *icon, const char *name)
+{
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", name,
+                                     "valign", GTK_ALIGN_CENTER, "has-frame", FALSE, NULL);
+
+    ms_set_accessible_name(button, name);
+    return button;
+}

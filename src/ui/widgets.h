@@ -14,6 +14,9 @@ void ms_redraw_on_theme_change(GtkWidget *widget);
 void ms_set_accessible_name(gpointer widget, const char *name);
 void ms_set_css_class(GtkWidget *widget, const char *name, gboolean present);
 
+/* Flat, with `name` as its tooltip and for screen readers. */
+GtkWidget *ms_icon_button_new(const char *icon, const char *name);
+
 /* For a page of a stack: GTK 4.8 shows screen readers the hidden pages too. */
 void ms_mute_while_hidden(gpointer page);
 

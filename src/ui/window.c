@@ -1,8 +1,14 @@
 #include "ui/window.h"
 
 #include "engine/opencl/inventory.h"
-#include "engine/results/verdict.h"
+#include "ui/attention.h"
+#include "ui/compat.h"
+#include "ui/export-window.h"
 #include "ui/hardware-window.h"
+#include "ui/history-page.h"
+#include "ui/history.h"
+#include "ui/opening.h"
+#include "ui/settings.h"
 #include "ui/test-page.h"
 #include "ui/widgets.h"
 
@@ -13,7 +19,6 @@ struct _MsWindow {
 
     MsRunQueue *queue;
     GCancellable *closing;
-    guint inhibitor;
     MsTestPage *pages[MS_N_TABS]; /* NULL for a tab without tests */
 
     AdwViewStack *stack;
@@ -61,39 +66,106 @@ static void on_hardware(GtkWidget *widget, G_GNUC_UNUSED const char *action,
     ms_hardware_window_show(GTK_WINDOW(widget));
 }
 
-static void allow_suspend(MsWindow *self)
+static const MsPlot *visible_plot(MsWindow *self)
 {
-    if (self->inhibitor)
-        gtk_application_uninhibit(GTK_APPLICATION(g_application_get_default()), self->inhibitor);
-    self->inhibitor = 0;
+    const MsPlot *plot =
+        visible_page(self) ? ms_results_view_plot(ms_test_page_results(visible_page(self))) : NULL;
+
+    if (plot && plot->curves->len > 0)
+        return plot;
+    ms_toast(GTK_WIDGET(self), _("There is no plot on this tab"));
+    return NULL;
 }
 
-/* A test with a verdict may run for hours, with nobody watching. */
-static void on_started(MsWindow *self, MsRunItem *item)
+static void on_output(GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
 {
-    if (item->options->test->shape == MS_SHAPE_VERDICT)
-        self->inhibitor =
-            gtk_application_inhibit(gtk_window_get_application(GTK_WINDOW(self)), GTK_WINDOW(self),
-                                    GTK_APPLICATION_INHIBIT_SUSPEND, _("Testing memory"));
+    const MsPlot *plot = visible_plot(MS_WINDOW(widget));
+
+    if (plot && g_str_equal(action, "win.export"))
+        ms_export_window_show(GTK_WINDOW(widget), plot);
+    else if (plot && g_str_equal(action, "win.copy-plot"))
+        ms_copy_picture(widget, plot);
+    else if (plot)
+        ms_copy_table(widget, plot);
 }
 
-static void announce_verdict(const MsRun *run)
+static void on_open(GtkWidget *widget, G_GNUC_UNUSED const char *action,
+                    G_GNUC_UNUSED GVariant *parameter)
 {
-    g_autofree char *headline = ms_verdict_headline(run);
-    g_autofree char *details = ms_verdict_details(run);
-    g_autoptr(GNotification) notification = g_notification_new(headline);
+    ms_choose_files(widget, _("Open Results"), NULL, (MsPathFunc)ms_open_file);
+}
 
-    g_notification_set_body(notification, details);
-    g_application_send_notification(g_application_get_default(), "verdict", notification);
+/* Another tool's run, or one of a later release, goes where curves of its kind are. */
+static MsTestPage *turn_to_page_for(MsWindow *self, const MsRun *run)
+{
+    const MsTest *test = ms_test_find(run->test, NULL);
+    gboolean is_rate =
+        run->series->len > 0 && strchr(((MsSeries *)run->series->pdata[0])->unit, '/');
+    MsTestPage *page = self->pages[test ? test->tab : is_rate ? MS_TAB_BANDWIDTH : MS_TAB_LATENCY];
+
+    adw_view_stack_set_visible_child(self->stack, GTK_WIDGET(page));
+    return page;
+}
+
+void ms_window_show_run(MsWindow *window, const MsRun *run)
+{
+    MsResultsView *view = ms_test_page_results(turn_to_page_for(window, run));
+    MsRunItem *present = ms_results_view_find(view, run->id);
+    g_autoptr(MsRunItem) item =
+        present ? g_object_ref(present) : ms_run_item_new_finished(ms_run_copy(run));
+
+    if (!present)
+        ms_results_view_add(view, item);
+    item->visible = TRUE;
+    ms_results_view_focus(view, item);
+}
+
+void ms_window_remove_run(MsWindow *window, const MsRun *run)
+{
+    MsResultsView *view = ms_test_page_results(turn_to_page_for(window, run));
+    MsRunItem *item = ms_results_view_find(view, run->id);
+
+    if (item)
+        ms_results_view_remove(view, item);
+}
+
+static void on_repeat(MsWindow *self, const MsRun *run)
+{
+    const MsTest *test = ms_test_find(run->test, NULL);
+    g_autoptr(MsOptions) options = test ? ms_options_new(test) : NULL;
+
+    if (options && ms_options_load(options, run->options))
+        ms_test_page_repeat(turn_to_page_for(self, run), options);
+    else
+        ms_toast(GTK_WIDGET(self), _("This Memscope does not have that run’s options"));
+}
+
+/* Not tied to the window, so that a run which its closing stops is saved too. */
+static void save_run(G_GNUC_UNUSED MsRunQueue *queue, MsRunItem *item)
+{
+    ms_history_add(ms_history_get(), item->run);
+}
+
+static void on_history_failed(MsWindow *self, const char *message)
+{
+    ms_tell(GTK_WINDOW(self), _("Could Not Save"), message);
+}
+
+static void add_history_page(MsWindow *self)
+{
+    GtkWidget *page = g_object_new(MS_TYPE_HISTORY_PAGE, NULL);
+
+    adw_view_stack_add_titled_with_icon(self->stack, page, "history", _("History"),
+                                        "document-open-recent-symbolic");
+    ms_mute_while_hidden(page);
+    g_signal_connect_swapped(page, "show-run", G_CALLBACK(ms_window_show_run), self);
+    g_signal_connect_swapped(page, "repeat-run", G_CALLBACK(on_repeat), self);
 }
 
 static void on_finished(MsWindow *self, MsRunItem *item)
 {
     g_autofree char *text = g_strdup_printf(_("“%s” failed"), item->run->label);
 
-    allow_suspend(self);
-    if (item->run->errors && item->run->status != MS_STATUS_CANCELLED)
-        announce_verdict(item->run);
     if (item->run->status == MS_STATUS_FAILED)
         ms_toast(GTK_WIDGET(self), text);
 }
@@ -128,8 +200,8 @@ static void dispose(GObject *object)
     if (self->queue)
         ms_run_queue_withdraw_all(self->queue);
     g_clear_object(&self->queue);
-    allow_suspend(self);
     g_cancellable_cancel(self->closing);
+    g_signal_handlers_disconnect_by_data(ms_history_get(), self);
     g_clear_object(&self->closing);
     G_OBJECT_CLASS(ms_window_parent_class)->dispose(object);
 }
@@ -141,6 +213,10 @@ static void ms_window_class_init(MsWindowClass *class)
     G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_install_action(widget_class, "win.run", NULL, on_run);
     gtk_widget_class_install_action(widget_class, "win.stop", NULL, on_stop);
+    gtk_widget_class_install_action(widget_class, "win.open", NULL, on_open);
+    gtk_widget_class_install_action(widget_class, "win.export", NULL, on_output);
+    gtk_widget_class_install_action(widget_class, "win.copy-plot", NULL, on_output);
+    gtk_widget_class_install_action(widget_class, "win.copy-table", NULL, on_output);
     gtk_widget_class_install_action(widget_class, "win.hardware", NULL, on_hardware);
     gtk_widget_class_set_template_from_resource(widget_class, MS_UI_RESOURCE("window"));
     gtk_widget_class_bind_template_child(widget_class, MsWindow, stack);
@@ -152,8 +228,12 @@ static void ms_window_init(MsWindow *self)
     self->queue = ms_run_queue_new();
     self->closing = g_cancellable_new();
     start_looking_for_devices(self);
-    g_signal_connect_object(self->queue, "started", G_CALLBACK(on_started), self,
+    ms_watch_over_soaks(self->queue);
+    g_signal_connect(self->queue, "finished", G_CALLBACK(save_run), NULL);
+    g_signal_connect_object(ms_history_get(), "failed", G_CALLBACK(on_history_failed), self,
                             G_CONNECT_SWAPPED);
+    ms_settings_bind_window(GTK_WINDOW(self));
+    ms_accept_dropped_files(self);
     g_signal_connect_object(self->queue, "finished", G_CALLBACK(on_finished), self,
                             G_CONNECT_SWAPPED);
     for (MsTab tab = 0; tab < MS_N_TABS; tab++) {
@@ -164,4 +244,5 @@ static void ms_window_init(MsWindow *self)
                                             tabs[tab].name, _(tabs[tab].title), tabs[tab].icon);
         ms_mute_while_hidden(self->pages[tab]);
     }
+    add_history_page(self);
 }

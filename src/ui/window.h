@@ -1,6 +1,12 @@
 #pragma once
 
+#include "engine/results/run.h"
+
 #include <adwaita.h>
 
 #define MS_TYPE_WINDOW (ms_window_get_type())
 G_DECLARE_FINAL_TYPE(MsWindow, ms_window, MS, WINDOW, AdwApplicationWindow)
+
+/* Turns to the tab that the run belongs on, and puts a copy there unless it has one. */
+void ms_window_show_run(MsWindow *window, const MsRun *run);
+void ms_window_remove_run(MsWindow *window, const MsRun *run);

@@ -228,8 +228,6 @@ static cl_int list_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *c
     return status;
 }
 
-void *clGetExtensionFunctionAddress(const char *name);
-
 void *clGetExtensionFunctionAddress(const char *name)
 {
     if (!real_lookup)

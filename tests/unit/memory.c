@@ -7,7 +7,7 @@ static void assert_room(guint64 left_mib, const char *limit)
     MsMemoryRoom room;
 
     put("proc/meminfo", "MemTotal: 16777216 kB\nMemAvailable:    8388608 kB\n");
-    room = ms_memory_room(FAKE_ROOT);
+    room = ms_memory_room(fake_root);
     g_assert_cmpuint(room.bytes, <, left_mib * MS_MIB);
     g_assert_cmpuint(room.bytes, >, left_mib * MS_MIB * 8 / 10);
     g_assert_nonnull(strstr(room.name, limit));
@@ -39,9 +39,10 @@ static void test_first_version_in_a_container(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-    g_test_add_func("/memory/no-limit", test_no_limit);
-    g_test_add_func("/memory/limit-on-an-ancestor", test_limit_on_an_ancestor);
-    g_test_add_func("/memory/first-version-in-a-container", test_first_version_in_a_container);
+    g_test_init(&argc, &argv, NULL);
+    add_test_in_fake_root("/memory/no-limit", test_no_limit);
+    add_test_in_fake_root("/memory/limit-on-an-ancestor", test_limit_on_an_ancestor);
+    add_test_in_fake_root("/memory/first-version-in-a-container",
+                          test_first_version_in_a_container);
     return g_test_run();
 }

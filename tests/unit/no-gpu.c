@@ -9,14 +9,14 @@ static void assert_advice(const char *driver_file, const char *expected)
     g_autofree char *advice = NULL;
 
     g_ptr_array_add(driver_files, (gpointer)driver_file);
-    advice = ms_explain_no_gpu(FAKE_ROOT, driver_files);
+    advice = ms_explain_no_gpu(fake_root, driver_files);
     if (!strstr(advice, expected))
         g_assert_cmpstr(advice, ==, expected);
 }
 
 static void test_each_cause(void)
 {
-    g_autofree char *node = g_build_filename(FAKE_ROOT, "dev/dri/renderD129", NULL);
+    g_autofree char *node = g_build_filename(fake_root, "dev/dri/renderD129", NULL);
 
     g_unsetenv("RUSTICL_ENABLE");
     put("sys/bus/pci/devices/0000:00:1f.0/class", "0x060100\n");
@@ -39,7 +39,7 @@ static void test_each_cause(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-    g_test_add_func("/no-gpu/each-cause", test_each_cause);
+    g_test_init(&argc, &argv, NULL);
+    add_test_in_fake_root("/no-gpu/each-cause", test_each_cause);
     return g_test_run();
 }

@@ -79,7 +79,9 @@ class Window:
     def find(self, name, role=None, whole=True):
         def search():
             for widget in self.widgets():
-                matches = widget.name == name if whole else name in widget.name
+                # GTK 4.8 says some labels twice.
+                spellings = (name, f"{name} {name}", f"_{name} {name}")
+                matches = widget.name in spellings if whole else name in widget.name
                 if matches and role in (None, widget.getRoleName()):
                     return [widget]
             return None
@@ -109,11 +111,16 @@ class Window:
     def is_enabled(self, name, role="push button"):
         return self.find(name, role).getState().contains(pyatspi.STATE_SENSITIVE)
 
+    def _entry(self, name):
+        return wait_for(lambda: [widget for widget in self.widgets() if widget.name == name
+                                 and widget.getRoleName() in ("text", "entry")], f"“{name}”")[0]
+
     def type_into(self, name, text):
-        self.find(name, "text").queryEditableText().setTextContents(text)
+        self._entry(name).queryEditableText().setTextContents(text)
 
     def text_of(self, name):
-        return self.find(name, "text").queryText().getText(0, -1)
+        text = self._entry(name).queryText()
+        return text.getText(0, text.characterCount)
 
     def _window_id(self, title):
         def search():
@@ -150,6 +157,17 @@ class Window:
 
     def resize(self, width, height):
         xdotool("windowsize", self._window_id("Memscope"), width, height)
+
+    def width(self):
+        return self.find("Memscope", "frame").queryComponent().getExtents(pyatspi.WINDOW_COORDS).width
+
+    def save_as(self, path):
+        self.focus("Save")
+        time.sleep(1)
+        xdotool("key", "ctrl+a")
+        xdotool("type", path)
+        time.sleep(1)
+        xdotool("key", "Return")
 
     def screenshot(self, path):
         time.sleep(0.5)

@@ -6,10 +6,11 @@
 
 /* Every message names the cause and, where there is one, the remedy. */
 typedef enum {
-    MS_ERROR_USAGE,       /* the request is wrong on any machine */
-    MS_ERROR_BAD_FILE,    /* a file cannot be read or written */
-    MS_ERROR_UNAVAILABLE, /* this machine cannot do it */
-    MS_ERROR_FAILED,      /* it broke while running */
+    MS_ERROR_USAGE,        /* the request is wrong on any machine */
+    MS_ERROR_BAD_FILE,     /* a file cannot be read or written */
+    MS_ERROR_UNAVAILABLE,  /* this machine cannot do it */
+    MS_ERROR_FAILED,       /* it broke while running */
+    MS_ERROR_UNKNOWN_KIND, /* a file's figures may be latency or bandwidth */
 } MsError;
 
 GQuark ms_error_quark(void);

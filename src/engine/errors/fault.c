@@ -59,6 +59,7 @@ const MsOption ms_option_inject_fault = {
     .check_text = check_fault,
     .defining = TRUE,
     .rare = TRUE,
+    .fleeting = TRUE,
 };
 
 gboolean ms_fault_from_options(MsFault *fault, const MsOptions *options, guint64 n_words,

@@ -2,12 +2,14 @@
 
 #include "engine/base/dict.h"
 #include "engine/base/error.h"
+#include "engine/base/units.h"
 #include "engine/results/json-write.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define DEEPEST_NESTING 64
+#define MOST_NOTES 1000
 
 /* json-glib also takes single quotes and comments, which could hide brackets from this count. */
 static gboolean check_nesting(const char *text, GError **error)
@@ -136,7 +138,7 @@ static gboolean read_point(JsonObject *object, gpointer series, GError **error)
 
     if (!ms_point_from_json(object, &point, error))
         return FALSE;
-    ms_series_put(series, &point);
+    g_array_append_val(((MsSeries *)series)->points, point);
     return TRUE;
 }
 
@@ -158,13 +160,17 @@ static gboolean read_series(JsonObject *object, gpointer run, GError **error)
     series = ms_run_add_series(run, ms_json_text(object, "label", ""), x_unit, unit);
     if (y_unit)
         ms_set_text(&series->y_unit, y_unit);
-    return read_each(object, "marks", read_mark, series, error) &&
-           read_each(object, "points", read_point, series, error);
+    if (!read_each(object, "marks", read_mark, series, error) ||
+        !read_each(object, "points", read_point, series, error))
+        return FALSE;
+    ms_series_settle(series);
+    return TRUE;
 }
 
 static gboolean read_note(JsonObject *object, gpointer run, G_GNUC_UNUSED GError **error)
 {
-    ms_run_add_note(run, ms_json_text(object, "code", ""), ms_json_text(object, "text", ""));
+    if (((MsRun *)run)->notes->len < MOST_NOTES)
+        ms_run_add_note(run, ms_json_text(object, "code", ""), ms_json_text(object, "text", ""));
     return TRUE;
 }
 
@@ -203,4 +209,32 @@ MsRun *ms_run_from_json(JsonObject *object, GError **error)
         !read_each(object, "series", read_series, run, error))
         return NULL;
     return g_steal_pointer(&run);
+}
+
+static gboolean read_run(JsonObject *object, gpointer runs, GError **error)
+{
+    MsRun *run = ms_run_from_json(object, error);
+
+    if (run)
+        g_ptr_array_add(runs, run);
+    return run != NULL;
+}
+
+GPtrArray *ms_runs_from_json(const char *text, GError **error)
+{
+    g_autoptr(JsonObject) root = ms_json_parse_object(text, error);
+    g_autoptr(GPtrArray) runs = ms_runs_new();
+    double version = ms_json_number(root, "version", 0);
+
+    if (!root)
+        return NULL;
+    if (!g_str_equal(ms_json_text(root, "format", ""), MS_FORMAT_NAME) || version < 1)
+        g_set_error(error, MS_ERROR, MS_ERROR_BAD_FILE, _("it is JSON, but not a Memscope result"));
+    else if (version > MS_FORMAT_VERSION)
+        g_set_error(error, MS_ERROR, MS_ERROR_BAD_FILE,
+                    _("it has format version %s, from a newer Memscope; update this one"),
+                    ms_format_number(version).text);
+    else if (read_each(root, "runs", read_run, runs, error))
+        return g_steal_pointer(&runs);
+    return NULL;
 }

@@ -20,3 +20,6 @@ GVariant *ms_json_to_dict(JsonObject *object);
 
 gboolean ms_point_from_json(JsonObject *object, MsPoint *point, GError **error);
 MsRun *ms_run_from_json(JsonObject *object, GError **error);
+
+/* A whole result file. */
+GPtrArray *ms_runs_from_json(const char *text, GError **error);

@@ -146,7 +146,8 @@ char *ms_runs_to_json(const GPtrArray *runs)
 
 static void write_error(JsonObject *object, const GError *error)
 {
-    MsError code = error->domain == MS_ERROR ? (MsError)error->code : MS_ERROR_FAILED;
+    MsError code = error->domain == MS_ERROR && error->code < MS_ERROR_FAILED ? (MsError)error->code
+                                                                              : MS_ERROR_FAILED;
 
     json_object_set_string_member(object, "code", ms_error_names[code]);
     json_object_set_string_member(object, "text", error->message);

@@ -213,20 +213,54 @@ gboolean ms_point_check(const MsPoint *point, GError **error)
                                 _("a point has a missing, negative or impossible figure"));
 }
 
-static int compare_positions(const MsPoint *a, const MsPoint *b)
+int ms_point_compare_positions(gconstpointer a, gconstpointer b)
 {
-    return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->y > b->y) - (a->y < b->y);
+    const MsPoint *left = a, *right = b;
+
+    if (left->x != right->x)
+        return (left->x > right->x) - (left->x < right->x);
+    return (left->y > right->y) - (left->y < right->y);
 }
 
-/* The index of the first point that is not before `point`. */
-static guint find_place(const MsSeries *series, const MsPoint *point)
+static int compare_positions_then_values(gconstpointer a, gconstpointer b)
 {
+    double left = ((const MsPoint *)a)->figures[MS_FIGURE_VALUE],
+           right = ((const MsPoint *)b)->figures[MS_FIGURE_VALUE];
+    int order = ms_point_compare_positions(a, b);
+
+    return order ? order : (left > right) - (left < right);
+}
+
+void ms_series_settle(MsSeries *series)
+{
+    guint kept = 0;
+
+    g_array_sort(series->points, compare_positions_then_values);
+    for (guint first = 0, end = 0; first < series->points->len; first = end) {
+        MsPoint merged;
+
+        while (end < series->points->len &&
+               ms_point_compare_positions(ms_series_point(series, first),
+                                          ms_series_point(series, end)) == 0)
+            end++;
+        merged = *ms_series_point(series, first + (end - first - 1) / 2);
+        merged.low = ms_series_point(series, first)->low;
+        merged.high = ms_series_point(series, end - 1)->high;
+        merged.samples = MAX(merged.samples, end - first);
+        *ms_series_point(series, kept++) = merged;
+    }
+    g_array_set_size(series->points, kept);
+}
+
+guint ms_series_find_place(const MsSeries *series, double x, double y)
+{
+    const MsPoint *point = &(MsPoint){.x = x, .y = y};
     guint first = 0, last = series->points->len;
 
     while (first < last) {
         guint middle = first + (last - first) / 2;
 
-        if (compare_positions(ms_series_point(series, middle), point) < 0)
+        if (ms_point_compare_positions(ms_series_point(series, middle), point) < 0)
             first = middle + 1;
         else
             last = middle;
@@ -236,10 +270,10 @@ static guint find_place(const MsSeries *series, const MsPoint *point)
 
 void ms_series_put(MsSeries *series, const MsPoint *point)
 {
-    guint place = find_place(series, point);
+    guint place = ms_series_find_place(series, point->x, point->y);
 
     if (place < series->points->len &&
-        compare_positions(ms_series_point(series, place), point) == 0)
+        ms_point_compare_positions(ms_series_point(series, place), point) == 0)
         *ms_series_point(series, place) = *point;
     else
         g_array_insert_vals(series->points, place, point, 1);
@@ -247,7 +281,7 @@ void ms_series_put(MsSeries *series, const MsPoint *point)
 
 gboolean ms_series_read_at(const MsSeries *series, double x, MsPoint *point)
 {
-    guint place = find_place(series, &(MsPoint){.x = x});
+    guint place = ms_series_find_place(series, x, 0);
     const MsPoint *before, *after;
     double share;
 

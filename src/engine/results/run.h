@@ -99,6 +99,13 @@ char *ms_run_name_series(const MsRun *run, const MsSeries *series);
 /* Whether a point from outside holds figures that can be stored and drawn. */
 gboolean ms_point_check(const MsPoint *point, GError **error);
 
+/* Orders points that were appended as they came. Several at one position become their median. */
+void ms_series_settle(MsSeries *series);
+int ms_point_compare_positions(gconstpointer a, gconstpointer b);
+
+/* The index of the first point that is not before this position. */
+guint ms_series_find_place(const MsSeries *series, double x, double y);
+
 /* Adds the point, or replaces the one at the same position. */
 void ms_series_put(MsSeries *series, const MsPoint *point);
 

@@ -1,0 +1,19 @@
+/* The history: a folder of result files, one for each run. */
+#pragma once
+
+#include "engine/results/run.h"
+
+/* The paths of all the files, good and bad. */
+GPtrArray *ms_store_list(void);
+
+/* Where the run is, or would be, kept. */
+char *ms_store_path(const MsRun *run);
+
+/* Gives an imported run a new id if the history has other figures, or a bad file, under its own. */
+void ms_store_avoid_clash(MsRun *run);
+
+/* Leaves a file that is already there as it is. */
+gboolean ms_store_add(const MsRun *run, GError **error);
+
+/* Writes the run's label and comment into the file, and leaves the rest as it is. */
+gboolean ms_store_annotate(const char *path, const MsRun *run, GError **error);

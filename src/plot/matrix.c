@@ -1,0 +1,169 @@
+#include "plot/matrix.h"
+
+#include "engine/base/units.h"
+#include "engine/test.h"
+
+#include <math.h>
+
+#define GAP 6
+#define SCALE_WIDTH 14
+#define LEAST_AREA 24
+
+typedef struct {
+    const MsSeries *series;
+    GArray *columns, *rows; /* the distinct positions */
+    MsRange values;
+    MsRect area;
+} Map;
+
+/* Dark blue through teal to yellow: lightness rises all the way, so it reads without colour. */
+static MsColour shade(double fraction)
+{
+    static const double stops[][3] = {
+        {0.15, 0.10, 0.40}, {0.17, 0.42, 0.57}, {0.22, 0.70, 0.48}, {0.98, 0.90, 0.20}};
+    double position = CLAMP(fraction, 0, 0.9999) * 3, share = position - floor(position);
+    const double *from = stops[(int)position], *to = stops[(int)position + 1];
+
+    return (MsColour){from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1]),
+                      from[2] + share * (to[2] - from[2]), 1};
+}
+
+static int compare_doubles(gconstpointer a, gconstpointer b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static GArray *list_distinct(const MsSeries *series, gboolean rows)
+{
+    GArray *positions = g_array_new(FALSE, FALSE, sizeof(double));
+    guint kept = 0;
+
+    for (guint i = 0; i < series->points->len; i++)
+        g_array_append_vals(
+            positions, rows ? &ms_series_point(series, i)->y : &ms_series_point(series, i)->x, 1);
+    g_array_sort(positions, compare_doubles);
+    for (guint i = 0; i < positions->len; i++)
+        if (kept == 0 ||
+            g_array_index(positions, double, i) != g_array_index(positions, double, kept - 1))
+            g_array_index(positions, double, kept++) = g_array_index(positions, double, i);
+    return g_array_set_size(positions, kept);
+}
+
+static MsRange find_extremes(const MsSeries *series)
+{
+    MsRange range = {G_MAXDOUBLE, 0};
+
+    for (guint i = 0; i < series->points->len; i++) {
+        double value = ms_series_point(series, i)->figures[MS_FIGURE_VALUE];
+
+        range = (MsRange){MIN(range.min, value), MAX(range.max, value)};
+    }
+    return range.max > range.min ? range : (MsRange){0, range.max};
+}
+
+static void draw_cell(const Map *map, MsCanvas *canvas, const MsPoint *point, gboolean with_value)
+{
+    double width = map->area.width / map->columns->len, height = map->area.height / map->rows->len;
+    double value = point->figures[MS_FIGURE_VALUE], seam = MIN(width, height) > 8;
+    double fraction = (value - map->values.min) / (map->values.max - map->values.min);
+    MsColour ink = fraction > 0.55 ? (MsColour){0, 0, 0, 0.85} : (MsColour){1, 1, 1, 1};
+    MsText text = ms_format_figure(value);
+    guint column = 0, row = 0;
+    double x, y;
+
+    g_array_binary_search(map->columns, &point->x, compare_doubles, &column);
+    g_array_binary_search(map->rows, &point->y, compare_doubles, &row);
+    x = map->area.x + column * width;
+    y = map->area.y + row * height;
+    ms_set_colour(canvas->cr, shade(fraction), 1);
+    cairo_rectangle(canvas->cr, x, y, width - seam, height - seam);
+    cairo_fill(canvas->cr);
+    if (with_value)
+        ms_canvas_write(canvas, &(MsLabel){text.text, MS_TEXT_SMALL, x + width / 2, y + height / 2,
+                                           0.5, 0.5, width, .colour = &ink});
+}
+
+static void write_positions(const Map *map, MsCanvas *canvas, gboolean rows, double room)
+{
+    const GArray *positions = rows ? map->rows : map->columns;
+    double pitch = (rows ? map->area.height : map->area.width) / positions->len;
+    guint step = 1;
+
+    while (step * pitch < room)
+        step *= 2;
+    for (guint i = 0; i < positions->len; i += step) {
+        MsText text = ms_format_position(g_array_index(positions, double, i),
+                                         rows ? map->series->y_unit : map->series->x_unit);
+        double along = (i + 0.5) * pitch;
+        MsLabel beside = {text.text, MS_TEXT_SMALL,  map->area.x - GAP, map->area.y + along,
+                          1,         .anchor_y = 0.5};
+        MsLabel below = {text.text, MS_TEXT_SMALL, map->area.x + along,
+                         ms_rect_bottom(map->area) + 2, .anchor_x = 0.5};
+
+        ms_canvas_write(canvas, rows ? &beside : &below);
+    }
+}
+
+static void draw_scale(const Map *map, MsCanvas *canvas)
+{
+    double left = ms_rect_right(map->area) + 2 * GAP;
+
+    for (int i = 0; i < map->area.height; i++) {
+        ms_set_colour(canvas->cr, shade(1 - i / map->area.height), 1);
+        cairo_rectangle(canvas->cr, left, map->area.y + i, SCALE_WIDTH,
+                        MIN(2, map->area.height - i));
+        cairo_fill(canvas->cr);
+    }
+    for (int end = 0; end < 2; end++)
+        ms_canvas_write(canvas,
+                        &(MsLabel){ms_format_figure(end ? map->values.min : map->values.max).text,
+                                   MS_TEXT_SMALL, left + SCALE_WIDTH + GAP,
+                                   map->area.y + end * map->area.height, .anchor_y = end});
+}
+
+static double width_of_last(MsCanvas *canvas, const GArray *positions, const char *unit)
+{
+    return ms_canvas_text_width(
+        canvas, ms_format_position(g_array_index(positions, double, positions->len - 1), unit).text,
+        MS_TEXT_SMALL);
+}
+
+void ms_matrix_draw(const MsCurve *curve, MsRange values, MsCanvas *canvas, MsRect bounds)
+{
+    const MsSeries *series = curve->series;
+    g_autoptr(GArray) columns = list_distinct(series, FALSE);
+    g_autoptr(GArray) rows = list_distinct(series, TRUE);
+    g_autofree char *name = g_strdup_printf("%s (%s)", curve->name, series->unit);
+    double line = ms_canvas_line_height(canvas, MS_TEXT_SMALL);
+    double figure_width = ms_canvas_text_width(canvas, "0.0000", MS_TEXT_SMALL), left;
+    Map map = {series, columns, rows, values.max > values.min ? values : find_extremes(series),
+               bounds};
+
+    ms_rect_cut_top(&map.area,
+                    ms_canvas_write(canvas, &(MsLabel){name, MS_TEXT_BODY, bounds.x, bounds.y,
+                                                       .max_width = bounds.width})
+                            .height +
+                        2 * GAP);
+    if (series->points->len == 0)
+        return;
+    left = line + 2 * GAP + width_of_last(canvas, rows, series->y_unit);
+    map.area = (MsRect){bounds.x + left, map.area.y,
+                        bounds.width - left - 3 * GAP - SCALE_WIDTH - figure_width,
+                        floor(map.area.height - 2 * line - GAP)};
+    if (map.area.width < LEAST_AREA || map.area.height < 2 * line)
+        return;
+    for (guint i = 0; i < series->points->len; i++)
+        draw_cell(&map, canvas, ms_series_point(series, i),
+                  map.area.width / columns->len > figure_width &&
+                      map.area.height / rows->len > line);
+    write_positions(&map, canvas, TRUE, line);
+    write_positions(&map, canvas, FALSE, width_of_last(canvas, columns, series->x_unit) + GAP);
+    draw_scale(&map, canvas);
+    ms_canvas_write(canvas,
+                    &(MsLabel){ms_axis_title(curve->run->test, series->x_unit), MS_TEXT_SMALL,
+                               map.area.x + map.area.width / 2, ms_rect_bottom(bounds), 0.5, 1,
+                               .max_width = map.area.width});
+    ms_canvas_write(canvas, &(MsLabel){ms_axis_title(curve->run->test, series->y_unit),
+                                       MS_TEXT_SMALL, bounds.x, map.area.y + map.area.height / 2,
+                                       0.5, 0, map.area.height, .upright = TRUE});
+}

@@ -1,0 +1,158 @@
+#include "plot/picture-options.h"
+
+#include "engine/base/error.h"
+#include "engine/base/units.h"
+
+#include <glib/gi18n.h>
+
+static gboolean parse_picture_size(const char *text, MsPicture *picture, GError **error)
+{
+    g_auto(GStrv) sides = g_regex_split_simple("\\s*[xX×]\\s*", text, 0, 0);
+    guint64 width, height;
+
+    if (g_strv_length(sides) != 2 ||
+        !g_ascii_string_to_unsigned(sides[0], 10, MS_PICTURE_LEAST_WIDTH, MS_PICTURE_MOST_PIXELS,
+                                    &width, NULL) ||
+        !g_ascii_string_to_unsigned(sides[1], 10, MS_PICTURE_LEAST_HEIGHT, MS_PICTURE_MOST_PIXELS,
+                                    &height, NULL))
+        return ms_fail(error, MS_ERROR_USAGE, _("“%s” is not a size from %dx%d to %dx%d"), text,
+                       MS_PICTURE_LEAST_WIDTH, MS_PICTURE_LEAST_HEIGHT, MS_PICTURE_MOST_PIXELS,
+                       MS_PICTURE_MOST_PIXELS);
+    picture->width = (int)width;
+    picture->height = (int)height;
+    return TRUE;
+}
+
+static gboolean check_picture_size(const char *text, GError **error)
+{
+    return parse_picture_size(text, &(MsPicture){0}, error);
+}
+
+static gboolean parse_end(const char *text, double *end)
+{
+    char *rest;
+    guint64 bytes;
+
+    *end = g_ascii_strtod(text, &rest);
+    if (rest != text && !*rest)
+        return *end >= 0 && *end < 1e16;
+    if (!ms_parse_size(text, &bytes, NULL))
+        return FALSE;
+    *end = (double)bytes;
+    return TRUE;
+}
+
+static gboolean parse_range(const char *text, MsRange *range, GError **error)
+{
+    g_auto(GStrv) ends = g_regex_split_simple("\\s*(?:\\.\\.|[-–:])\\s*", text, 0, 0);
+
+    return (g_strv_length(ends) == 2 && parse_end(ends[0], &range->min) &&
+            parse_end(ends[1], &range->max) && range->max > range->min * 1.001 &&
+            range->max > 1e-4) ||
+           ms_fail(error, MS_ERROR_USAGE,
+                   _("“%s” is not a range; write it like 4K-1G or 0-2.5, the lower end first"),
+                   text);
+}
+
+static gboolean check_range(const char *text, GError **error)
+{
+    return parse_range(text, &(MsRange){0}, error);
+}
+
+#define TEXT_OPTION(flag, heading, text, check)                                                    \
+    &(const MsOption)                                                                              \
+    {                                                                                              \
+        .name = (flag), .title = (heading), .help = (text), .type = MS_OPTION_TEXT,                \
+        .fallback = "auto", .keyword = "auto", .check_text = (check), .wide = TRUE,                \
+        .fleeting = TRUE                                                                           \
+    }
+
+#define FLAG_OPTION(flag, heading, text)                                                           \
+    &(const MsOption)                                                                              \
+    {                                                                                              \
+        .name = (flag), .title = (heading), .help = (text), .type = MS_OPTION_FLAG,                \
+        .fallback = "false"                                                                        \
+    }
+
+static const MsOption size_option = {
+    .name = "picture-size",
+    .title = N_("Picture size"),
+    .help = N_("In pixels"),
+    .type = MS_OPTION_TEXT,
+    .fallback = G_STRINGIFY(MS_PICTURE_DEFAULT_WIDTH) "x" G_STRINGIFY(MS_PICTURE_DEFAULT_HEIGHT),
+    .check_text = check_picture_size,
+    .wide = TRUE,
+};
+
+static const MsOption units_option = {
+    .name = "units",
+    .title = N_("Units"),
+    .help = N_("Of the values"),
+    .type = MS_OPTION_CHOICE,
+    .fallback = "auto",
+    .choices = (const MsChoice[]){{"auto", N_("Auto")},
+                                  {"time", N_("By time")},
+                                  {"cycles", N_("By cycles")},
+                                  {NULL, NULL}},
+};
+
+/* In the order of MsValueScale. */
+static const MsOption scale_option = {
+    .name = "scale",
+    .title = N_("Scale"),
+    .help = N_("Of the values"),
+    .type = MS_OPTION_CHOICE,
+    .fallback = "auto",
+    .choices =
+        (const MsChoice[]){
+            {"auto", N_("Auto")}, {"linear", N_("Linear")}, {"log", N_("Log")}, {NULL, NULL}},
+};
+
+const MsTest ms_picture_options = {
+    .id = "picture",
+    .options =
+        (const MsOption *const[]){
+            TEXT_OPTION("title", N_("Title"), N_("Above the picture"), NULL),
+            TEXT_OPTION("machine", N_("Machine"), N_("Under the title"), NULL), &size_option,
+            &units_option, &scale_option,
+            TEXT_OPTION("x-range", N_("Across"), N_("Such as 4K-1G"), check_range),
+            TEXT_OPTION("y-range", N_("Up"), N_("Such as 0-200"), check_range),
+            FLAG_OPTION("no-legend", N_("No legend"), N_("Leave out the names")),
+            FLAG_OPTION("dark", N_("Dark"), N_("On a dark ground")), NULL},
+};
+
+static void apply_to_view(const MsOptions *options, MsPlot *plot)
+{
+    const char *units = ms_options_text(options, "units");
+    MsView *view = &plot->view;
+
+    if (!g_str_equal(units, "auto")) {
+        view->figure = g_str_equal(units, "time")                   ? MS_FIGURE_VALUE
+                       : ms_plot_has_figure(plot, MS_FIGURE_CYCLES) ? MS_FIGURE_CYCLES
+                                                                    : MS_FIGURE_BYTES_PER_CYCLE;
+        view->y = (MsRange){0};
+    }
+    if (ms_options_text(options, "x-range"))
+        parse_range(ms_options_text(options, "x-range"), &view->x, NULL);
+    if (ms_options_text(options, "y-range") &&
+        parse_range(ms_options_text(options, "y-range"), &view->y, NULL) && view->y.min == 0)
+        view->value_scale = MS_VALUES_LINEAR;
+    if (!ms_options_is_default(options, "scale"))
+        view->value_scale = ms_options_choice(options, "scale");
+}
+
+MsPicture ms_picture_from_options(const MsOptions *options, const GPtrArray *plots)
+{
+    MsPicture picture = {
+        .plots = plots,
+        .title = ms_options_text(options, "title"),
+        .subtitle = ms_options_text(options, "machine"),
+        .dark = ms_options_flag(options, "dark"),
+        .hide_legend = ms_options_flag(options, "no-legend"),
+    };
+
+    parse_picture_size(ms_options_text(options, "picture-size"), &picture, NULL);
+    for (guint i = 0; i < plots->len; i++)
+        apply_to_view(options, plots->pdata[i]);
+    return picture;
+}

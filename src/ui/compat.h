@@ -1,0 +1,21 @@
+/* The dialogs that differ between GTK 4.8 and later releases. */
+#pragma once
+
+#include <adwaita.h>
+
+/* Not called if the user cancels, or if `owner` is gone by then. */
+typedef void (*MsPathFunc)(gpointer owner, const char *path);
+
+/* With a `suggested_name` it asks where to save; without, for files to open. */
+void ms_choose_files(GtkWidget *owner, const char *title, const char *suggested_name,
+                     MsPathFunc on_path);
+
+/* A message too long or too important for a toast. */
+void ms_tell(GtkWindow *parent, const char *heading, const char *body);
+
+/*
+ * Shows a question with Cancel and two answers, and returns the dialog. Its "response" signal
+ * carries "cancel" or the id of an answer. `answers` is id, label, id, label.
+ */
+GObject *ms_ask(GtkWindow *parent, const char *heading, const char *body,
+                const char *const answers[4]);

@@ -1,0 +1,9 @@
+/* The History tab. */
+#pragma once
+
+#include <adwaita.h>
+
+#define MS_TYPE_HISTORY_PAGE (ms_history_page_get_type())
+G_DECLARE_FINAL_TYPE(MsHistoryPage, ms_history_page, MS, HISTORY_PAGE, GtkBox)
+
+/* Signals: "show-run" (MsRun) and "repeat-run" (MsRun). */

@@ -1,0 +1,16 @@
+/* What the window remembers from one start to the next. */
+#pragma once
+
+#include "engine/options.h"
+
+#include <gtk/gtk.h>
+
+void ms_settings_bind_window(GtkWindow *window);
+
+/* A dictionary for ms_options_load(). */
+GVariant *ms_settings_load_options(const MsTest *test);
+void ms_settings_save_options(const MsOptions *options);
+
+/* NULL if none was chosen on that tab. */
+const MsTest *ms_settings_load_chosen_test(MsTab tab);
+void ms_settings_save_chosen_test(const MsTest *test);

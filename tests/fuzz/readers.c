@@ -1,0 +1,29 @@
+/* A libFuzzer target: whatever the readers accept must be writable, and must read back. */
+#include "engine/import/load.h"
+#include "engine/results/csv-write.h"
+#include "engine/results/json-write.h"
+
+#include <stdint.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new(data, size);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) runs = ms_load_bytes(bytes, "input", size % 3, &error);
+    g_autoptr(GBytes) written = NULL;
+    g_autoptr(GPtrArray) back = NULL;
+    char *json;
+
+    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+    g_assert_true((runs == NULL) == (error != NULL));
+    if (!runs)
+        return 0;
+    g_free(ms_runs_to_csv(runs));
+    json = ms_runs_to_json(runs);
+    written = g_bytes_new_take(json, strlen(json));
+    back = ms_load_bytes(written, "output", MS_KIND_UNKNOWN, &error);
+    g_assert_no_error(error);
+    return 0;
+}

@@ -1,0 +1,122 @@
+"""memscope-cli show, on Memscope's own files and on other tools'."""
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+# Each holds 1.05 ns at 2 KiB, 3 ns at 256 KiB and 88.25 ns at 1 GiB.
+LAYOUTS = {
+    "plain": "Region,Latency (ns)\n2,1.05\n256,3\n1048576,88.25\n",
+    "windows": "\ufeffREGION,LATENCY (NS)\r\n2,1.05\r\n256,3\r\n1048576,88.25",
+    "titled": "My PC, 2026\n\n,\nsize,latency\n\n2,1.05\n,\n256,3\n1048576,88.25\nDone in 3 s\n",
+    "semicolons": "Size (KB);Latency (ns);\n2;1,05;\n256;3;\n1.048.576;88,25;\n",
+    "tabs": "Size (KB)\tLatency (ns)\n2\t1,05\n256\t3\n1048576\t88,25\n",
+    "quoted": '"Size (KB)","Latency (ns)"\n"2","1.05"\n"256","3"\n"1,048,576","88.25"\n',
+    "unquoted-commas": "Test Size (KB), Latency (ns)\n2,1,05\n256,3\n1048576,88,25\n",
+    "blanks": "Size (bytes)   Latency (ns)\n  2048   1.05\n262144   3\n1073741824  88.25\n",
+    "units-in-cells": "Size,Latency (us)\n2 KiB,0.00105\n256K,0.003\n1 GB,0.08825\n",
+    "extra-columns": "Region,Latency (ns)\n2,1.05,900\n256,3.0,80\n1048576,88.25,7\n",
+    "failed-points": "latency:\n2,1.05\n4,0\n8,inf\n16,-nan\n256,3\n"
+                     "2097152 K would exceed 1,048,576 K\n1048576,88.25\n",
+    "one-line": "Latency\n2,1.05 256,3.0 1048576,88.25\n",
+    "swapped": "Latency (ns),Region\n1.05,2\n3,256\n88.25,1048576\n",
+    "margin": "Title;;\n;Size;ns\n;2;1,05\n;256;3\n;1048576;88,25\n",
+    "descending": "Region,Latency (ns)\n1048576,88.25\n256,3\n2,1.05\n",
+}
+
+
+def readings(run, series=0):
+    return [(point["x"], point["value"]) for point in run["series"][series]["points"]]
+
+
+@pytest.fixture
+def show(cli, tmp_path):
+    def read(text, *flags, **settings):
+        (tmp_path / "result.csv").write_text(text)
+        return cli.json("show result.csv", *flags, **settings)["runs"][0]
+    return read
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_table_as_people_save_it(show, layout):
+    run = show(LAYOUTS[layout])
+    assert readings(run) == [(2048, 1.05), (262144, 3), (1 << 30, 88.25)]
+    assert [series["unit"] for series in run["series"]] == ["ns"]
+
+
+def test_the_user_names_or_overrules_the_kind(cli, show, tmp_path):
+    assert show(LAYOUTS["plain"], "--as", "bandwidth")["series"][0]["unit"] == "GB/s"
+    assert readings(show("4,1.5\n8,2\n", "--as", "latency")) == [(4096, 1.5), (8192, 2)]
+    assert "--as latency|bandwidth" in cli("show result.csv", code=2).stderr
+
+
+def test_bandwidth_test_counts_binary_megabytes(show):
+    run = show("oclBandwidthTest-H2D-Paged-Direct, Bandwidth = 5000.0 MB/s, Time = 0.64 s, "
+               "Size = 33554432 Bytes, NumDevsUsed = 1\n")
+    assert readings(run) == [(33554432, 5.24288)]
+
+
+@pytest.mark.parametrize("name,unit,counts,first", [
+    ("zen3-latency.csv", "ns", [44], 1.427049), ("zen3-noisy-latency.csv", "ns", [70], 1.51),
+    ("zen3-bandwidth.csv", "GB/s", [50], 172.662003), ("h200-latency.txt", "ns", [50], 19.471428),
+    ("h200-link.txt", "GB/s", [11, 11], 7.461322), ("v100-latency.csv", "ns", [67], 20.2),
+    ("mi210-latency.csv", "ns", [64], 75.1), ("gui-german.csv", "ns", [5], 1.05),
+    ("spreadsheet-saved.csv", "GB/s", [3], 209.43)])
+def test_samples_from_other_tools(cli, samples, german, name, unit, counts, first):
+    run = cli.json("show", samples / name, **german)["runs"][0]
+    assert [(series["unit"], len(series["points"])) for series in run["series"]] == [
+        (unit, count) for count in counts]
+    assert readings(run)[0][1] == first
+
+
+@pytest.mark.parametrize("shape", ["curves", "matrix", "verdict"])
+def test_version_1_opens_whole(cli, fixtures, shape):
+    path = fixtures / f"v1-{shape}.json"
+    stored, = json.loads(path.read_text())["runs"]
+    read, = cli.json("show", path)["runs"]
+    for series in read["series"]:
+        series.pop("levels", None)
+    assert read == stored
+
+
+def test_own_csv_after_a_german_spreadsheet(cli, show, fixtures):
+    clean = cli("show", fixtures / "v1-curves.json", "--format", "csv").stdout
+    saved = "\ufeffMy results;\r\n" + clean.replace(",", ";").replace(".", ",").upper()
+    assert readings(show(saved)) == readings(show(clean))
+
+
+def test_unknown_keys_are_ignored(show, fixtures):
+    result = json.loads((fixtures / "v1-curves.json").read_text())
+    result["later"] = result["runs"][0]["later"] = {"key": [None]}
+    assert len(readings(show(json.dumps(result)))) == 4
+
+
+@pytest.mark.parametrize("text,cause", [
+    ("", "no lines of a size and a value"),
+    ("Dear diary,\nnothing to report.\n", "no lines of a size and a value"),
+    ('{"format": "memscope", "version": 1, "runs": [{"te', "cut short"),
+    ('{"format": "memscope", "version": 2, "runs": []}', "newer Memscope"),
+    ('{"name": "a package"}', "not a Memscope result"),
+    ("[" * 100000, "nested more than 64"),
+    ("Size,Latency (ns)\n2,1.5\n4,fast\n", "line 3"),
+    ("Size,Latency (ns)\n2,1.5\n4,-2\n", "line 3"),
+    ("Size,Latency (ns)\n2,1,500\n4,2,250\n", "line 2 may be decimals"),
+    ("Size;Latency (ns)\n2;1;5\n4;2\n", "line 2 may be decimals"),
+    ("Size;Latency (ns)\n2;1,500\n", "“1,500” in line 2"),
+    ("Size;Latency (ns)\n2;1,5\n4;1.5\n", "use one of them"),
+    ("Size,Latency (cycles)\n2,4\n", "in cycles"),
+    ("run,test,series,x,x_unit,y,value,unit,low,high,samples\na,b,c,1,B,,2.5,ns,2", "cut short"),
+], ids=lambda value: value[:24])
+def test_a_bad_file_is_named_with_the_cause(cli, tmp_path, text, cause):
+    (tmp_path / "bad.json").write_text(text)
+    message = cli("show bad.json", code=2).stderr
+    assert "“bad.json”" in message and cause in message
+
+
+def test_huge_files_are_refused_and_hide_no_other(cli, tmp_path, fixtures):
+    Path(tmp_path / "huge").touch()
+    os.truncate(tmp_path / "huge", 1 << 36)
+    result = cli("show huge /dev/zero missing", fixtures / "v1-curves.json", code=2)
+    assert result.stderr.count("larger than 64 MiB") == 2 and "“missing”" in result.stderr
+    assert "cpu-latency" in result.stdout

@@ -1,0 +1,129 @@
+"""History, comparison, import and export in the real window."""
+import json
+import subprocess
+import uuid
+
+from desktop import wait_for, xdotool
+
+
+def history(home):
+    return home / "data/memscope/history"
+
+
+def saved_runs(home):
+    return [json.loads(path.read_text())["runs"][0] for path in history(home).glob("*.json")]
+
+
+def clipboard(kind):
+    return subprocess.run(["xclip", "-o", "-selection", "clipboard", "-t", kind],
+                          capture_output=True, timeout=60).stdout
+
+
+def test_run_restart_overlay_export(open_window, tmp_path):
+    window = open_window()
+    window.resize(1000, 700)
+    window.type_into("Sizes", "16K, 256K")
+    window.press("Run")
+    window.see("Done in")
+    window.close()
+
+    window = open_window()
+    assert window.text_of("Sizes") == "16K,256K"
+    assert 950 < window.width() <= 1000
+    window.open_tab("History")
+    window.press("Name and Comment")
+    window.type_into("Name", "<Before> & after")
+    window.type_into("Comment", "XMP off")
+    window.press("Save")
+    window.see("XMP off")
+    window.press("Run Again")
+    window.see("Done in")
+    window.open_tab("History")
+    window.type_into("Search", "xmp OFF")
+    wait_for(lambda: window.names().count("Delete") == 1, "one match")
+    window.press("Show on Plot")
+    window.see("Plot of CPU latency; <Before> & after")
+    window.press("Use as Baseline", role=None)
+    window.see("Median ")
+    assert any("%" in cell for cell in window.table_cells())
+
+    window.focus("Memscope")
+    xdotool("key", "ctrl+e")
+    window.type_into("Title", "My plot")
+    window.press("Save As…")
+    window.save_as(tmp_path / "plot.pdf")
+    window.see("Saved “plot.pdf”")
+    text = subprocess.check_output(["pdftotext", tmp_path / "plot.pdf", "-"], text=True)
+    assert "My plot" in text and "<Before> & after" in text
+    window.close()
+    first, second = saved_runs(tmp_path)
+    assert first["options"] == second["options"] and first["id"] != second["id"]
+
+
+def test_a_run_that_closing_stops_is_saved(open_window, tmp_path):
+    window = open_window()
+    window.choose("Effort", 2, "Thorough")
+    window.press("Run")
+    window.wait_for_points()
+    window.close()
+    assert [run["status"] for run in saved_runs(tmp_path)] == ["cancelled"]
+
+
+def test_a_bad_file_hides_no_others_and_a_delete_is_undone(open_window, tmp_path, fixtures):
+    history(tmp_path).mkdir(parents=True)
+    result = json.loads((fixtures / "v1-curves.json").read_text())
+    for number in range(1000):
+        result["runs"][0].update(id=str(uuid.uuid4()), label=f"Run no{number}.")
+        (history(tmp_path) / f"{number}.json").write_text(json.dumps(result))
+    (history(tmp_path) / "bad.json").write_text('{"format": "mems')
+    window = open_window()
+    window.open_tab("History")
+    window.type_into("Search", "unreadable")
+    window.see("cut short")
+    window.type_into("Search", "no777.")
+    window.see("Run no777.")
+    wait_for(lambda: window.names().count("Delete") == 1, "one match")
+    window.press("Delete")
+    window.see("No Matches")
+    assert not (history(tmp_path) / "777.json").exists()
+    window.press("Undo")
+    wait_for((history(tmp_path) / "777.json").exists, "the file")
+    window.close()
+    assert (history(tmp_path) / "bad.json").read_text() == '{"format": "mems'
+
+
+def test_opening_asks_for_the_kind_and_the_plot_is_copied(open_window, tmp_path):
+    (tmp_path / "=bare.csv").write_text("4,100.5\n8,90\n")
+    window = open_window(tmp_path / "=bare.csv")
+    window.see("What Was Measured?")
+    window.press("Bandwidth")
+    window.see("Plot of =bare")
+    window.press("Export…")
+    window.press("Copy Table")
+    expected = b"Size\t'=bare (GB/s)\n4 KiB\t100.5\n8 KiB\t90.00\n"
+    wait_for(lambda: clipboard("UTF8_STRING") == expected, "the table")
+    window.press("Export…")
+    window.press("Copy Plot")
+    wait_for(lambda: clipboard("image/png").startswith(b"\x89PNG"), "the picture")
+    window.close()
+
+
+def test_a_wrong_heading_is_overruled(open_window, tmp_path):
+    (tmp_path / "link.csv").write_text("Test Size (KB), Latency (ns)\n4,10.5\n")
+    window = open_window(tmp_path / "link.csv")
+    window.press("It Is Bandwidth")
+    wait_for(lambda: [run["series"][0]["unit"] for run in saved_runs(tmp_path)] == ["GB/s"], "GB/s")
+    window.close()
+
+
+def test_failures_to_read_and_to_save_are_told(open_window, tmp_path, fixtures):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/memscope").write_text("in the way")
+    window = open_window(fixtures / "v1-matrix.json", tmp_path / "missing.json")
+    window.see("missing.json” cannot be read")
+    window.see("export it to keep it")
+    window.see("Plot of Two pairs of cores")
+    for left in (1, 0):
+        window.press("OK")
+        wait_for(lambda: len(window.names("dialog")) == left, "a dismissal")
+    window.close()
