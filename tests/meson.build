@@ -13,7 +13,7 @@ test(
   timeout: 600,
 )
 
-foreach name : ['chain', 'device-chain', 'files', 'job', 'memory', 'no-gpu', 'options', 'plot', 'topology']
+foreach name : ['chain', 'device-chain', 'files', 'job', 'levels', 'memory', 'no-gpu', 'options', 'plot', 'topology', 'trust']
   test(
     name,
     executable('test-' + name, 'unit' / name + '.c', dependencies: plot_dep),

@@ -14,5 +14,5 @@ typedef enum {
 /* With `error` set, its kind decides the exit code unless a problem was found. */
 typedef MsExit MsCommandFunc(char **arguments, GError **error);
 
-MsCommandFunc ms_command_list, ms_command_devices, ms_command_run, ms_command_show,
-    ms_command_compare, ms_command_worker;
+MsCommandFunc ms_command_list, ms_command_devices, ms_command_run, ms_command_overview,
+    ms_command_show, ms_command_compare, ms_command_worker;

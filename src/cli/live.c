@@ -11,13 +11,16 @@
 
 #define ERASE_LINE "\r\033[K"
 
-static void show_progress(const MsEvent *event)
+static void show_progress(const MsLive *self, const MsEvent *event)
 {
     if (event->kind == MS_EVENT_END)
         fputs(ERASE_LINE, stderr);
     if (event->kind != MS_EVENT_PROGRESS)
         return;
-    fprintf(stderr, ERASE_LINE "%s %3d%%  ", event->run->test, (int)(event->fraction * 100));
+    fputs(ERASE_LINE, stderr);
+    if (self->n_steps)
+        fprintf(stderr, "%u/%u ", self->step, self->n_steps);
+    fprintf(stderr, "%s %3d%%  ", event->run->test, (int)(event->fraction * 100));
     if (event->seconds_left >= 0)
         fprintf(stderr, _("%s left"), ms_format_duration(event->seconds_left).text);
     if (event->run->errors) {
@@ -54,5 +57,5 @@ void ms_live_show(const MsEvent *event, gpointer live)
     if (event->kind == MS_EVENT_ERRORS && !self->json_lines)
         announce_errors(self, event->run);
     if (isatty(STDERR_FILENO) && !(self->json_lines && isatty(STDOUT_FILENO)))
-        show_progress(event);
+        show_progress(self, event);
 }

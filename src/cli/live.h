@@ -10,6 +10,7 @@ typedef struct {
     GCancellable *cancellable; /* cancelled if standard output breaks */
     GError *write_error;
     gboolean announced_errors;
+    guint step, n_steps; /* where several runs make one job */
 } MsLive;
 
 /* An MsEventFunc for an MsLive. */

@@ -20,6 +20,7 @@ static const struct {
     {"devices", "devices", N_("The CPU, its caches, and OpenCL devices with their limits"),
      ms_command_devices},
     {"run", "run TEST [OPTION...]", N_("Measure"), ms_command_run},
+    {"overview", "overview", N_("Measure the whole machine"), ms_command_overview},
     {"show", "show FILE...", N_("Print, convert or plot results"), ms_command_show},
     {"compare", "compare BASELINE FILE...", N_("Find regressions"), ms_command_compare},
 };
@@ -36,7 +37,7 @@ static void print_help(GError **error)
         ms_grid_add(grid, _(commands[i].help));
     }
     ms_grid_print(grid, "  ", help);
-    g_string_append(help, _("\nEach command takes --help. Try: memscope-cli run cpu-latency\n"));
+    g_string_append(help, _("\nEach command takes --help. Try: memscope-cli overview\n"));
     ms_print(help->str, error);
 }
 

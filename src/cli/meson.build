@@ -7,6 +7,7 @@ cli_sources = files(
   'live.c',
   'main.c',
   'output.c',
+  'overview.c',
   'reading.c',
   'run.c',
   'show.c',

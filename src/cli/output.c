@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include "engine/base/error.h"
+#include "engine/overview/board.h"
 #include "engine/results/csv-write.h"
 #include "engine/results/json-write.h"
 #include "engine/results/table.h"
@@ -50,7 +51,7 @@ static const MsTest result_flags = {
 
 MsOutput ms_output_new(void)
 {
-    return (MsOutput){ms_options_new(&result_flags), ms_options_new(&ms_picture_options)};
+    return (MsOutput){ms_options_new(&result_flags), ms_options_new(&ms_picture_options), FALSE};
 }
 
 void ms_output_clear(MsOutput *output)
@@ -89,19 +90,21 @@ gboolean ms_output_check(const MsOutput *output, GError **error)
 gboolean ms_output_save(const MsOutput *output, const GPtrArray *runs, GError **error)
 {
     const char *path = ms_options_text(output->flags, "output");
-    g_autoptr(GPtrArray) plots = *path ? ms_plots_for_runs(runs) : NULL;
+    g_autoptr(GPtrArray) plots =
+        output->is_overview ? ms_plots_for_overview(runs) : ms_plots_for_runs(runs);
     MsPicture picture;
 
-    if (!plots)
+    if (!*path)
         return TRUE;
     picture = ms_picture_from_options(output->picture, plots);
+    picture.overview = output->is_overview ? runs : NULL;
     return ms_export(path, runs, &picture, error);
 }
 
 gboolean ms_output_write(const MsOutput *output, const GPtrArray *runs, GError **error)
 {
-    static char *(*const writers[])(const GPtrArray *) = {ms_runs_to_table, ms_runs_to_json,
-                                                          ms_runs_to_csv};
+    char *(*const writers[])(const GPtrArray *) = {
+        output->is_overview ? ms_board_to_text : ms_runs_to_table, ms_runs_to_json, ms_runs_to_csv};
     MsFormat format = ms_output_format(output->flags);
     g_autofree char *text = format == MS_FORMAT_JSONL ? g_strdup("") : writers[format](runs);
 

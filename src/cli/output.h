@@ -11,6 +11,7 @@ extern const MsTest ms_listing_flags;
 typedef struct {
     MsOptions *flags; /* --format and -o */
     MsOptions *picture;
+    gboolean is_overview;
 } MsOutput;
 
 MsOutput ms_output_new(void);

@@ -25,7 +25,8 @@ static MsExit measure(const MsOptions *options, const MsOutput *output, GError *
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     G_GNUC_UNUSED g_autoptr(MsInterrupt) interrupt = ms_interrupt_new(cancellable);
     g_autoptr(GPtrArray) runs = ms_runs_new();
-    MsLive live = {ms_output_format(output->flags) == MS_FORMAT_JSONL, cancellable, NULL, FALSE};
+    MsLive live = {.json_lines = ms_output_format(output->flags) == MS_FORMAT_JSONL,
+                   .cancellable = cancellable};
     GError *output_error = NULL;
     MsRun *run;
     gboolean succeeded = ms_run_test(options, cancellable, ms_live_show, &live, &run, error);

@@ -4,9 +4,11 @@
 #include "engine/base/clock.h"
 #include "engine/base/dict.h"
 #include "engine/base/units.h"
+#include "engine/levels/levels.h"
 #include "engine/machine/facts.h"
 #include "engine/opencl/inventory.h"
 #include "engine/results/verdict.h"
+#include "engine/trust.h"
 #include "engine/worker/remote.h"
 #include "engine/worker/serve.h"
 
@@ -148,8 +150,13 @@ static gboolean execute(MsJob *job, GError **error)
         return ms_remote_execute(job, error);
     succeeded = test->prepare(job, state, error);
     if (succeeded) {
+        MsCpuTimes before = ms_cpu_times("/");
+        gint64 start_ns = ms_now_ns();
+
         ms_job_announce_start(job);
         succeeded = test->measure(job, state, error);
+        if (succeeded)
+            ms_note_what_may_bend(job, "/", before, ms_seconds_since(start_ns));
     }
     test->release(state);
     return succeeded;
@@ -179,6 +186,7 @@ gboolean ms_run_test(const MsOptions *options, GCancellable *cancellable, MsEven
     if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         g_clear_error(&failure);
 
+    ms_run_find_levels(job.run, TRUE);
     job.run->seconds = ms_round_significant(ms_seconds_since(start_ns), 4);
     job.run->status = ms_job_is_cancelled(&job) ? MS_STATUS_CANCELLED : MS_STATUS_COMPLETE;
     if (failure) {

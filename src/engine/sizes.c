@@ -39,6 +39,18 @@ const MsOption ms_option_max_size = {
     .rare = TRUE,
 };
 
+const MsOption ms_option_steps = {
+    .name = "steps",
+    .title = N_("Steps"),
+    .help = N_("Sizes for each doubling"),
+    .type = MS_OPTION_COUNT,
+    .fallback = "auto",
+    .keyword = "auto",
+    .min = 1,
+    .max = 32,
+    .rare = TRUE,
+};
+
 static void keep_between(GArray *sizes, guint64 min, guint64 max)
 {
     for (guint i = sizes->len; i-- > 0;)
@@ -114,16 +126,16 @@ gboolean ms_sizes_fit(GArray *sizes, const MsSizeRules *rules, GError **error)
 }
 
 /* Even steps within each octave give round sizes: 16, 20, 24, 28, 32, 40 KiB. */
-static GArray *steps_through(const MsSizeRules *rules, guint64 min, guint64 max)
+static GArray *steps_through(const MsSizeRules *rules, guint64 steps, guint64 min, guint64 max)
 {
     GArray *sizes = g_array_new(FALSE, FALSE, sizeof(guint64));
     guint64 octave = rules->default_min, size = 0;
 
-    while (octave > min && octave > rules->steps_per_octave)
+    while (octave > min && octave > steps)
         octave /= 2;
     for (; size < max; octave *= 2) {
-        for (guint step = 0; step < rules->steps_per_octave && size < max; step++) {
-            size = octave + octave * step / rules->steps_per_octave;
+        for (guint step = 0; step < steps && size < max; step++) {
+            size = octave + octave * step / steps;
             if (size >= min)
                 g_array_append_val(sizes, size);
         }
@@ -137,7 +149,9 @@ static GArray *default_sizes(MsJob *job, const MsSizeRules *rules)
     guint64 min =
         ms_options_number(job->options, "min-size",
                           asked_max ? MIN(asked_max, rules->default_min) : rules->default_min);
-    GArray *sizes = steps_through(rules, min, asked_max ? asked_max : MAX(rules->default_max, min));
+    GArray *sizes =
+        steps_through(rules, ms_options_number(job->options, "steps", rules->steps_per_octave), min,
+                      asked_max ? asked_max : MAX(rules->default_max, min));
 
     if (asked_max) {
         keep_between(sizes, min, asked_max);

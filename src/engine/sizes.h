@@ -3,7 +3,7 @@
 
 #include "engine/job.h"
 
-extern const MsOption ms_option_sizes, ms_option_min_size, ms_option_max_size;
+extern const MsOption ms_option_sizes, ms_option_min_size, ms_option_max_size, ms_option_steps;
 
 typedef struct {
     guint64 granule;     /* every size is rounded down to a multiple of this */

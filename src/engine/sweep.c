@@ -4,11 +4,14 @@
 #include "engine/base/dict.h"
 #include "engine/base/statistics.h"
 #include "engine/base/units.h"
+#include "engine/levels/levels.h"
+#include "engine/trust.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define MOST_PASSES 1000
+#define REVISIT_SHARE 0.25
 
 /* Without --repeats, a sweep takes `passes`, or more or fewer to stay between the two times. */
 typedef struct {
@@ -156,6 +159,38 @@ static gboolean visit_position(MsSweep *sweep, MsVisitFunc visit, gpointer state
     return TRUE;
 }
 
+static gboolean is_unsteady_here(const MsSweep *sweep)
+{
+    for (guint series = 0; series < sweep->job->run->series->len; series++) {
+        MsPoint point = samples_here(sweep, series)->len ? summarise(samples_here(sweep, series), 0)
+                                                         : (MsPoint){0};
+
+        if (point.samples > 0 && ms_point_is_unsteady(&point))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Goes back to the points with a wide spread, with what is left of the effort's time. */
+static gboolean revisit_unsteady(MsSweep *sweep, MsVisitFunc visit, gpointer state, GError **error)
+{
+    double end_seconds =
+        MIN(sweep->effort.most_seconds, ms_seconds_since(sweep->start_ns) * (1 + REVISIT_SHARE));
+
+    for (guint pass = 0; pass < sweep->effort.passes; pass++) {
+        for (sweep->position = 0; sweep->position < sweep->positions->len; sweep->position++) {
+            double left = end_seconds - ms_seconds_since(sweep->start_ns);
+
+            if (left < sweep->costs[sweep->position] || ms_job_is_cancelled(sweep->job))
+                return TRUE;
+            if (is_unsteady_here(sweep) && !visit_position(sweep, visit, state, error))
+                return FALSE;
+            ms_job_progress(sweep->job, 1, left);
+        }
+    }
+    return TRUE;
+}
+
 static Effort choose_effort(const MsOptions *options)
 {
     guint repeats = (guint)ms_options_number(options, "repeats", 0);
@@ -185,6 +220,7 @@ gboolean ms_sweep_run(MsJob *job, const GArray *positions, MsVisitFunc visit, gp
             passes_left = report_progress(&sweep);
         }
         ms_dict_set_count(&job->run->resolved, "repeats", sweep.pass + 1);
+        ms_run_find_levels(job->run, TRUE);
     }
-    return TRUE;
+    return revisit_unsteady(&sweep, visit, state, error);
 }

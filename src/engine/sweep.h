@@ -6,7 +6,8 @@
 extern const MsOption ms_option_effort, ms_option_repeats;
 
 #define MS_PASS_OPTIONS &ms_option_effort, &ms_option_repeats, &ms_option_seed, &ms_option_label
-#define MS_SWEEP_OPTIONS &ms_option_sizes, &ms_option_min_size, &ms_option_max_size, MS_PASS_OPTIONS
+#define MS_SWEEP_OPTIONS                                                                           \
+    &ms_option_sizes, &ms_option_min_size, &ms_option_max_size, &ms_option_steps, MS_PASS_OPTIONS
 
 typedef struct MsSweep MsSweep;
 

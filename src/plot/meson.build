@@ -7,9 +7,11 @@ plot_deps = [
 
 plot_sources = files(
   'axes.c',
+  'board-drawing.c',
   'canvas.c',
   'export.c',
   'legend.c',
+  'level-labels.c',
   'matrix.c',
   'picture-options.c',
   'picture.c',

@@ -1,9 +1,11 @@
 #include "plot/picture.h"
 
+#include "engine/base/dict.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/machine/facts.h"
 #include "engine/test.h"
+#include "plot/board-drawing.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -13,6 +15,7 @@
 /* Larger pictures are this one magnified, so that text keeps its share of the space. */
 #define NATURAL_WIDTH 1000.0
 #define NATURAL_HEIGHT 560.0
+#define OVERVIEW_REST_HEIGHT 340
 #define BODY_PIXELS 14
 #define MARGIN 20
 
@@ -60,10 +63,12 @@ char *ms_picture_default_subtitle(const GPtrArray *plots)
 
 static void draw_heading(const MsPicture *picture, MsCanvas *canvas, MsRect *bounds)
 {
-    g_autofree char *title =
-        picture->title ? g_strdup(picture->title) : ms_picture_default_title(picture->plots);
-    g_autofree char *subtitle = picture->subtitle ? g_strdup(picture->subtitle)
-                                                  : ms_picture_default_subtitle(picture->plots);
+    g_autofree char *title = picture->title      ? g_strdup(picture->title)
+                             : picture->overview ? g_strdup(_("Cache and memory overview"))
+                                                 : ms_picture_default_title(picture->plots);
+    g_autofree char *subtitle = picture->subtitle   ? g_strdup(picture->subtitle)
+                                : picture->overview ? g_strdup("")
+                                                    : ms_picture_default_subtitle(picture->plots);
     MsLabel label = {title, MS_TEXT_TITLE, .x = bounds->x, .y = bounds->y,
                      .max_width = bounds->width};
 
@@ -85,7 +90,7 @@ static void draw_heading(const MsPicture *picture, MsCanvas *canvas, MsRect *bou
 static void draw_panels(const MsPicture *picture, MsCanvas *canvas, MsRect bounds)
 {
     guint columns = (guint)ceil(sqrt(picture->plots->len));
-    guint rows = (picture->plots->len + columns - 1) / columns;
+    guint rows = columns ? (picture->plots->len + columns - 1) / columns : 0;
     double width = floor((bounds.width + MARGIN) / columns),
            height = floor((bounds.height + MARGIN) / rows);
 
@@ -108,6 +113,9 @@ void ms_picture_draw(const MsPicture *picture, cairo_t *cr)
     MsRect bounds;
 
     zoom = MAX(zoom, 0.75);
+    if (picture->overview)
+        zoom = MIN(picture->width / NATURAL_WIDTH,
+                   picture->height / (ms_board_height(picture->overview) + OVERVIEW_REST_HEIGHT));
     bounds = (MsRect){MARGIN, MARGIN, floor(picture->width / zoom) - 2 * MARGIN,
                       floor(picture->height / zoom) - 2 * MARGIN};
     cairo_save(cr);
@@ -117,6 +125,8 @@ void ms_picture_draw(const MsPicture *picture, cairo_t *cr)
     cairo_rectangle(cr, 0, 0, picture->width / zoom, picture->height / zoom);
     cairo_fill(cr);
     draw_heading(picture, canvas, &bounds);
+    if (picture->overview)
+        ms_board_draw(picture->overview, canvas, &bounds);
     draw_panels(picture, canvas, bounds);
     cairo_restore(cr);
 }
@@ -172,4 +182,18 @@ GBytes *ms_picture_render(const MsPicture *picture, MsPictureFormat format, GErr
                 _("The picture cannot be drawn (%s); try a smaller one"),
                 cairo_status_to_string(status));
     return NULL;
+}
+
+GPtrArray *ms_plots_for_overview(const GPtrArray *runs)
+{
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+
+    for (guint i = 0; i < runs->len; i++) {
+        const MsRun *run = runs->pdata[i];
+
+        if (g_str_has_suffix(run->test, "latency") ||
+            g_strcmp0(ms_dict_text(run->options, "op"), "read") == 0)
+            g_ptr_array_add(chosen, runs->pdata[i]);
+    }
+    return ms_plots_for_runs(chosen);
 }

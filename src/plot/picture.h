@@ -16,9 +16,10 @@ typedef enum {
 } MsPictureFormat;
 
 typedef struct {
-    const GPtrArray *plots; /* MsPlots, each with a curve; a panel for each */
-    const char *title;      /* NULL: ms_picture_default_title() */
-    const char *subtitle;   /* NULL: the machines */
+    const GPtrArray *plots;    /* MsPlots, each with a curve; a panel for each */
+    const char *title;         /* NULL: ms_picture_default_title() */
+    const char *subtitle;      /* NULL: the machines */
+    const GPtrArray *overview; /* its runs, if the picture is of one */
     int width, height;
     gboolean dark;
     gboolean hide_legend;
@@ -26,6 +27,9 @@ typedef struct {
 
 char *ms_picture_default_title(const GPtrArray *plots);
 char *ms_picture_default_subtitle(const GPtrArray *plots);
+
+/* The MsPlots that stand under an overview's tables: latency, and read bandwidth. */
+GPtrArray *ms_plots_for_overview(const GPtrArray *runs);
 
 /* Fills `width` by `height` units of `cr`. */
 void ms_picture_draw(const MsPicture *picture, cairo_t *cr);

@@ -3,6 +3,7 @@
 #include "engine/base/dict.h"
 #include "plot/axes.h"
 #include "plot/legend.h"
+#include "plot/level-labels.h"
 #include "plot/matrix.h"
 #include "plot/verdict-panel.h"
 
@@ -269,5 +270,6 @@ MsFrame ms_plot_draw(const MsPlot *plot, MsCanvas *canvas, MsRect bounds)
     for (guint i = 0; i < plot->curves->len; i++)
         draw_line(canvas, &frame, ms_plot_curve(plot, i));
     cairo_restore(canvas->cr);
+    ms_level_labels_draw(featured, canvas, &frame);
     return frame;
 }

@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     GArray *curves; /* MsCurve */
     MsView view;
-    const MsRun *featured; /* whose verdict or matrix is shown; NULL: the last curve's */
+    const MsRun *featured; /* whose levels, verdict or matrix are shown; NULL: the last curve's */
     const MsRun *baseline; /* what tables compare with, or NULL */
 } MsPlot;
 

@@ -4,6 +4,7 @@
 #include "engine/base/text.h"
 #include "engine/base/units.h"
 #include "engine/compare/changes.h"
+#include "engine/levels/levels.h"
 #include "engine/results/csv-write.h"
 #include "engine/results/verdict.h"
 #include "engine/test.h"
@@ -22,22 +23,65 @@ static GArray *list_positions(const MsPlot *plot)
     return positions;
 }
 
+static const MsSeries *find_counterpart(const MsPlot *plot, const MsCurve *curve)
+{
+    if (!plot->baseline || plot->baseline == curve->run ||
+        ms_plot_shown_figure(plot) != MS_FIGURE_VALUE)
+        return NULL;
+    return ms_find_counterpart(plot->baseline, curve->run, curve->series);
+}
+
 static char *format_cell(const MsPlot *plot, const MsCurve *curve, MsFigure figure, double x)
 {
-    const MsSeries *counterpart =
-        plot->baseline && plot->baseline != curve->run
-            ? ms_find_counterpart(plot->baseline, curve->run, curve->series)
-            : NULL;
+    const MsSeries *counterpart = find_counterpart(plot, curve);
     g_autofree char *percent = NULL;
     MsChange change;
     MsPoint point;
 
     if (!ms_series_read_at(curve->series, x, &point) || point.samples == 0)
         return g_strdup("");
-    if (counterpart && figure == MS_FIGURE_VALUE &&
-        ms_change_at(counterpart, curve->series, x, 0, &change))
+    if (counterpart && ms_change_at(counterpart, curve->series, x, 0, &change))
         percent = ms_change_to_text(&change);
     return g_strjoin("  ", ms_format_figure(point.figures[figure]).text, percent, NULL);
+}
+
+static char *format_level(const MsPlot *plot, const MsCurve *curve, const char *name)
+{
+    const MsLevel *level = ms_series_find_level(curve->series, name);
+    const MsSeries *counterpart = find_counterpart(plot, curve);
+    g_autofree char *remark = NULL;
+    MsChange change;
+
+    if (!level)
+        return g_strdup("");
+    remark = counterpart && ms_change_of_level(counterpart, level, &change)
+                 ? ms_change_to_text(&change)
+                 : ms_level_describe_capacity(curve->series, level);
+    return g_strconcat(ms_format_figure(level->typical.figures[ms_plot_shown_figure(plot)]).text,
+                       level->uncertain ? "?" : "", *remark ? "  " : "", remark, NULL);
+}
+
+static void add_level_rows(const MsPlot *plot, GPtrArray *rows)
+{
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < plot->curves->len; i++) {
+        const MsSeries *series = ms_plot_curve(plot, i)->series;
+
+        for (guint j = 0; j < series->levels->len; j++) {
+            const char *name = ms_series_level(series, j)->name;
+            char **row = g_hash_table_add(listed, (gpointer)name)
+                             ? g_new0(char *, plot->curves->len + 2)
+                             : NULL;
+
+            if (!row)
+                continue;
+            row[0] = g_strdup(ms_level_title(name));
+            for (guint k = 0; k < plot->curves->len; k++)
+                row[k + 1] = format_level(plot, ms_plot_curve(plot, k), name);
+            g_ptr_array_add(rows, row);
+        }
+    }
 }
 
 static GPtrArray *tabulate_curves(const MsPlot *plot)
@@ -56,6 +100,7 @@ static GPtrArray *tabulate_curves(const MsPlot *plot)
     for (guint i = 0; i < n_curves; i++)
         row[i + 1] = g_strdup_printf("%s (%s)", ms_plot_curve(plot, i)->name,
                                      ms_series_figure_unit(first->series, figure));
+    add_level_rows(plot, rows);
     for (guint j = 0; j < positions->len; j++) {
         double x = g_array_index(positions, double, j);
 

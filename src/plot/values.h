@@ -1,4 +1,5 @@
-/* The figures behind a plot as rows of text: a row for each position, a column for each curve. */
+/* The figures behind a plot as rows of text: a row for each level and position, a column for each
+ * curve. */
 #pragma once
 
 #include "plot/plot.h"

@@ -1,5 +1,6 @@
 #include "ui/export-window.h"
 
+#include "engine/overview/board.h"
 #include "plot/export.h"
 #include "plot/picture-options.h"
 #include "plot/values.h"
@@ -17,7 +18,7 @@ struct _MsExportWindow {
     AdwWindow parent_instance;
 
     GPtrArray *runs; /* copies, as a run in progress keeps changing */
-    MsPlot *plot;
+    MsPlot *plot;    /* NULL for an overview */
     MsOptionsPanel *panel;
 
     AdwBin *panel_bin;
@@ -30,19 +31,27 @@ struct _MsExportWindow {
 G_DEFINE_FINAL_TYPE(MsExportWindow, ms_export_window, ADW_TYPE_WINDOW)
 
 /* The picture borrows what this returns. */
-static GPtrArray *compose(const MsPlot *plot, const MsOptions *options, MsPicture *picture)
+static GPtrArray *compose(MsSubject subject, const MsOptions *options, MsPicture *picture)
 {
-    GPtrArray *plots = g_ptr_array_new_with_free_func((GDestroyNotify)ms_plot_free);
+    GPtrArray *plots = subject.plot ? g_ptr_array_new_with_free_func((GDestroyNotify)ms_plot_free)
+                                    : ms_plots_for_overview(subject.overview);
 
-    g_ptr_array_add(plots, ms_plot_copy(plot));
+    if (subject.plot)
+        g_ptr_array_add(plots, ms_plot_copy(subject.plot));
     *picture = ms_picture_from_options(options, plots);
+    picture->overview = subject.overview;
     return plots;
 }
 
-static void copy_picture(GtkWidget *widget, const MsPlot *plot, const MsOptions *options)
+static MsSubject subject_of(const MsExportWindow *self)
+{
+    return (MsSubject){self->plot, self->plot ? NULL : self->runs};
+}
+
+static void copy_picture(GtkWidget *widget, MsSubject subject, const MsOptions *options)
 {
     MsPicture picture;
-    G_GNUC_UNUSED g_autoptr(GPtrArray) plots = compose(plot, options, &picture);
+    G_GNUC_UNUSED g_autoptr(GPtrArray) plots = compose(subject, options, &picture);
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) png = ms_picture_render(&picture, MS_PICTURE_PNG, &error);
     g_autoptr(GdkContentProvider) content =
@@ -53,18 +62,19 @@ static void copy_picture(GtkWidget *widget, const MsPlot *plot, const MsOptions 
     ms_toast(widget, error ? error->message : _("Plot copied"));
 }
 
-void ms_copy_picture(GtkWidget *widget, const MsPlot *plot)
+void ms_copy_picture(GtkWidget *widget, MsSubject subject)
 {
     g_autoptr(MsOptions) options = ms_options_new(&ms_picture_options);
     g_autoptr(GVariant) stored = ms_settings_load_options(&ms_picture_options);
 
     ms_options_load(options, stored);
-    copy_picture(widget, plot, options);
+    copy_picture(widget, subject, options);
 }
 
-void ms_copy_table(GtkWidget *widget, const MsPlot *plot)
+void ms_copy_table(GtkWidget *widget, MsSubject subject)
 {
-    g_autofree char *text = ms_plot_to_text(plot);
+    g_autofree char *text =
+        subject.plot ? ms_plot_to_text(subject.plot) : ms_board_to_text(subject.overview);
 
     gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
     ms_toast(widget, _("Table copied"));
@@ -76,7 +86,7 @@ static void draw_preview(G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, int wi
     MsExportWindow *self = data;
     MsPicture picture;
     G_GNUC_UNUSED g_autoptr(GPtrArray) plots =
-        compose(self->plot, ms_options_panel_options(self->panel), &picture);
+        compose(subject_of(self), ms_options_panel_options(self->panel), &picture);
     double scale = MIN((width - 2.0) / picture.width, (height - 2.0) / picture.height);
 
     cairo_translate(cr, (width - picture.width * scale) / 2, (height - picture.height * scale) / 2);
@@ -109,7 +119,7 @@ static void save_to(gpointer data, const char *path)
     MsExportWindow *self = data;
     MsPicture picture;
     G_GNUC_UNUSED g_autoptr(GPtrArray) plots =
-        compose(self->plot, ms_options_panel_options(self->panel), &picture);
+        compose(subject_of(self), ms_options_panel_options(self->panel), &picture);
     g_autofree char *name = g_filename_display_basename(path);
     g_autofree char *text = g_strdup_printf(_("Saved “%s”"), name);
     g_autoptr(GError) error = NULL;
@@ -126,7 +136,8 @@ static void on_save(MsExportWindow *self)
 {
     const char *format =
         gtk_string_object_get_string(gtk_drop_down_get_selected_item(self->format));
-    const MsTest *test = ms_test_find(ms_plot_featured_curve(self->plot)->run->test, NULL);
+    const MsTest *test =
+        self->plot ? ms_test_find(ms_plot_featured_curve(self->plot)->run->test, NULL) : NULL;
     g_autofree char *name = g_strconcat(test ? test->id : "memscope", ".", format, NULL);
     g_autofree char *lower = g_ascii_strdown(name, -1);
 
@@ -135,13 +146,13 @@ static void on_save(MsExportWindow *self)
 
 static void on_copy_plot(MsExportWindow *self)
 {
-    copy_picture(GTK_WIDGET(self), self->plot, ms_options_panel_options(self->panel));
+    copy_picture(GTK_WIDGET(self), subject_of(self), ms_options_panel_options(self->panel));
     gtk_window_close(GTK_WINDOW(self));
 }
 
 static void on_copy_table(MsExportWindow *self)
 {
-    ms_copy_table(GTK_WIDGET(self), self->plot);
+    ms_copy_table(GTK_WIDGET(self), subject_of(self));
     gtk_window_close(GTK_WINDOW(self));
 }
 
@@ -164,17 +175,20 @@ static void take_snapshot(MsExportWindow *self, const MsPlot *plot)
     }
 }
 
-void ms_export_window_show(GtkWindow *parent, const MsPlot *plot)
+void ms_export_window_show(GtkWindow *parent, MsSubject subject)
 {
     MsExportWindow *self = g_object_new(MS_TYPE_EXPORT_WINDOW, "transient-for", parent, NULL);
 
-    take_snapshot(self, plot);
+    if (subject.plot)
+        take_snapshot(self, subject.plot);
+    for (guint i = 0; subject.overview && i < subject.overview->len; i++)
+        g_ptr_array_add(self->runs, ms_run_copy(subject.overview->pdata[i]));
     gtk_window_present(GTK_WINDOW(self));
 }
 
 static void finalize(GObject *object)
 {
-    ms_plot_free(MS_EXPORT_WINDOW(object)->plot);
+    g_clear_pointer(&MS_EXPORT_WINDOW(object)->plot, ms_plot_free);
     g_ptr_array_unref(MS_EXPORT_WINDOW(object)->runs);
     G_OBJECT_CLASS(ms_export_window_parent_class)->finalize(object);
 }

@@ -4,9 +4,15 @@
 
 #include <gtk/gtk.h>
 
-/* Saves or copies the plot as it is now, with a preview. The plot has at least one curve. */
-void ms_export_window_show(GtkWindow *parent, const MsPlot *plot);
+/* What is to be exported: a plot with at least one curve, or else an overview's runs. */
+typedef struct {
+    const MsPlot *plot;
+    const GPtrArray *overview;
+} MsSubject;
 
-/* Puts the plot on the clipboard as a picture, with the options of the last export. */
-void ms_copy_picture(GtkWidget *widget, const MsPlot *plot);
-void ms_copy_table(GtkWidget *widget, const MsPlot *plot);
+/* Saves or copies the subject as it is now, with a preview. */
+void ms_export_window_show(GtkWindow *parent, MsSubject subject);
+
+/* Puts a picture on the clipboard, with the options of the last export. */
+void ms_copy_picture(GtkWidget *widget, MsSubject subject);
+void ms_copy_table(GtkWidget *widget, MsSubject subject);

@@ -3,6 +3,7 @@
   <gresource prefix="/org/memscope/Memscope">
     <file>export-window.ui</file>
     <file>history-page.ui</file>
+    <file>overview-page.ui</file>
     <file>results-view.ui</file>
     <file>run-row.ui</file>
     <file>style.css</file>
@@ -14,6 +15,7 @@
     <file alias="ms-cores-symbolic.svg">icons/ms-cores-symbolic.svg</file>
     <file alias="ms-errors-symbolic.svg">icons/ms-errors-symbolic.svg</file>
     <file alias="ms-latency-symbolic.svg">icons/ms-latency-symbolic.svg</file>
+    <file alias="ms-overview-symbolic.svg">icons/ms-overview-symbolic.svg</file>
     <file alias="ms-transfers-symbolic.svg">icons/ms-transfers-symbolic.svg</file>
   </gresource>
 </gresources>

@@ -7,6 +7,7 @@ ui_deps = [
 ui_sources = files(
   'application.c',
   'attention.c',
+  'board-view.c',
   'compare-text.c',
   'compat.c',
   'export-window.c',
@@ -17,8 +18,10 @@ ui_sources = files(
   'offer-row.c',
   'opening.c',
   'options-panel.c',
+  'overview-page.c',
   'plot-bar.c',
   'plot-view.c',
+  'references.c',
   'results-view.c',
   'run-editor.c',
   'run-item.c',
@@ -31,4 +34,12 @@ ui_sources = files(
   'window.c',
 )
 
-ui_resources = gnome.compile_resources('resources', 'memscope.gresource.xml', c_name: 'ms_ui')
+ui_resources = [
+  gnome.compile_resources('resources', 'memscope.gresource.xml', c_name: 'ms_ui'),
+  gnome.compile_resources(
+    'reference-results',
+    '../../data/references.gresource.xml',
+    source_dir: '../../data',
+    c_name: 'ms_references',
+  ),
+]

@@ -23,6 +23,7 @@ struct _MsResultsView {
     AdwStatusPage *introduction, *no_plot;
     MsPlotBar *bar;
     MsPlotView *plot_view;
+    GtkMenuButton *references;
     GtkListBox *list;
     MsValueTable *table;
 };
@@ -266,6 +267,12 @@ void ms_results_view_introduce(MsResultsView *view, const char *icon, const char
     set_status(view->introduction, icon, title, text);
 }
 
+void ms_results_view_offer_references(MsResultsView *view, GMenuModel *menu)
+{
+    gtk_menu_button_set_menu_model(view->references, menu);
+    gtk_widget_set_visible(GTK_WIDGET(view->references), g_menu_model_get_n_items(menu) > 0);
+}
+
 const MsPlot *ms_results_view_plot(MsResultsView *view)
 {
     return view->plot;
@@ -301,6 +308,7 @@ static void ms_results_view_class_init(MsResultsViewClass *class)
     gtk_widget_class_bind_template_child(widget_class, MsResultsView, bar);
     gtk_widget_class_bind_template_child(widget_class, MsResultsView, plot_view);
     gtk_widget_class_bind_template_child(widget_class, MsResultsView, list);
+    gtk_widget_class_bind_template_child(widget_class, MsResultsView, references);
     gtk_widget_class_bind_template_child(widget_class, MsResultsView, table);
     gtk_widget_class_bind_template_callback(widget_class, rebuild);
     gtk_widget_class_bind_template_callback(widget_class, on_zoomed);

@@ -25,4 +25,5 @@ void ms_results_view_focus(MsResultsView *view, MsRunItem *item);
 /* What to say while there are no runs. */
 void ms_results_view_introduce(MsResultsView *view, const char *icon, const char *title,
                                const char *text);
+void ms_results_view_offer_references(MsResultsView *view, GMenuModel *menu);
 const MsPlot *ms_results_view_plot(MsResultsView *view);

@@ -3,6 +3,7 @@
 #include "engine/base/units.h"
 #include "ui/offer-row.h"
 #include "ui/options-panel.h"
+#include "ui/references.h"
 #include "ui/settings.h"
 #include "ui/widgets.h"
 
@@ -197,6 +198,7 @@ MsResultsView *ms_test_page_results(MsTestPage *page)
 MsTestPage *ms_test_page_new(MsTab tab, const char *icon, MsRunQueue *queue)
 {
     const MsTest *const *first = ms_tests;
+    g_autoptr(GMenuModel) references = ms_references_menu(tab);
     MsTestPage *self;
 
     while (*first && (*first)->tab != tab)
@@ -206,6 +208,7 @@ MsTestPage *ms_test_page_new(MsTab tab, const char *icon, MsRunQueue *queue)
     self = g_object_new(MS_TYPE_TEST_PAGE, NULL);
     self->tab = tab;
     self->icon = icon;
+    ms_results_view_offer_references(self->results, references);
     self->queue = g_object_ref(queue);
     self->test = ms_settings_load_chosen_test(tab);
     if (!self->test)

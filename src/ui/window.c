@@ -8,6 +8,8 @@
 #include "ui/history-page.h"
 #include "ui/history.h"
 #include "ui/opening.h"
+#include "ui/overview-page.h"
+#include "ui/references.h"
 #include "ui/settings.h"
 #include "ui/test-page.h"
 #include "ui/widgets.h"
@@ -19,6 +21,7 @@ struct _MsWindow {
 
     MsRunQueue *queue;
     GCancellable *closing;
+    MsOverviewPage *overview;
     MsTestPage *pages[MS_N_TABS]; /* NULL for a tab without tests */
 
     AdwViewStack *stack;
@@ -43,6 +46,11 @@ static MsTestPage *visible_page(const MsWindow *self)
     return MS_IS_TEST_PAGE(child) ? MS_TEST_PAGE(child) : NULL;
 }
 
+static gboolean shows_overview(const MsWindow *self)
+{
+    return adw_view_stack_get_visible_child(self->stack) == GTK_WIDGET(self->overview);
+}
+
 static void on_run(GtkWidget *widget, G_GNUC_UNUSED const char *action,
                    G_GNUC_UNUSED GVariant *parameter)
 {
@@ -50,11 +58,14 @@ static void on_run(GtkWidget *widget, G_GNUC_UNUSED const char *action,
 
     if (page)
         ms_test_page_run(page);
+    else if (shows_overview(MS_WINDOW(widget)))
+        ms_overview_page_run(MS_WINDOW(widget)->overview);
 }
 
 static void on_stop(GtkWidget *widget, G_GNUC_UNUSED const char *action,
                     G_GNUC_UNUSED GVariant *parameter)
 {
+    ms_overview_page_stop(MS_WINDOW(widget)->overview);
     for (MsTab tab = 0; tab < MS_N_TABS; tab++)
         if (MS_WINDOW(widget)->pages[tab])
             ms_test_page_stop(MS_WINDOW(widget)->pages[tab]);
@@ -66,27 +77,23 @@ static void on_hardware(GtkWidget *widget, G_GNUC_UNUSED const char *action,
     ms_hardware_window_show(GTK_WINDOW(widget));
 }
 
-static const MsPlot *visible_plot(MsWindow *self)
-{
-    const MsPlot *plot =
-        visible_page(self) ? ms_results_view_plot(ms_test_page_results(visible_page(self))) : NULL;
-
-    if (plot && plot->curves->len > 0)
-        return plot;
-    ms_toast(GTK_WIDGET(self), _("There is no plot on this tab"));
-    return NULL;
-}
-
 static void on_output(GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
 {
-    const MsPlot *plot = visible_plot(MS_WINDOW(widget));
+    MsWindow *self = MS_WINDOW(widget);
+    g_autoptr(GPtrArray) overview =
+        shows_overview(self) ? ms_overview_page_list_runs(self->overview) : NULL;
+    MsSubject subject = {
+        visible_page(self) ? ms_results_view_plot(ms_test_page_results(visible_page(self))) : NULL,
+        overview};
 
-    if (plot && g_str_equal(action, "win.export"))
-        ms_export_window_show(GTK_WINDOW(widget), plot);
-    else if (plot && g_str_equal(action, "win.copy-plot"))
-        ms_copy_picture(widget, plot);
-    else if (plot)
-        ms_copy_table(widget, plot);
+    if (subject.plot ? subject.plot->curves->len == 0 : !overview || overview->len == 0)
+        ms_toast(widget, _("There is nothing to export on this tab"));
+    else if (g_str_equal(action, "win.export"))
+        ms_export_window_show(GTK_WINDOW(widget), subject);
+    else if (g_str_equal(action, "win.copy-plot"))
+        ms_copy_picture(widget, subject);
+    else
+        ms_copy_table(widget, subject);
 }
 
 static void on_open(GtkWidget *widget, G_GNUC_UNUSED const char *action,
@@ -107,17 +114,32 @@ static MsTestPage *turn_to_page_for(MsWindow *self, const MsRun *run)
     return page;
 }
 
-void ms_window_show_run(MsWindow *window, const MsRun *run)
+static void show_item(MsWindow *self, MsRunItem *item)
 {
-    MsResultsView *view = ms_test_page_results(turn_to_page_for(window, run));
-    MsRunItem *present = ms_results_view_find(view, run->id);
-    g_autoptr(MsRunItem) item =
-        present ? g_object_ref(present) : ms_run_item_new_finished(ms_run_copy(run));
+    MsResultsView *view = ms_test_page_results(turn_to_page_for(self, item->run));
+    MsRunItem *present = ms_results_view_find(view, item->run->id);
 
-    if (!present)
+    if (present)
+        item = present;
+    else
         ms_results_view_add(view, item);
     item->visible = TRUE;
     ms_results_view_focus(view, item);
+}
+
+void ms_window_show_run(MsWindow *window, const MsRun *run)
+{
+    g_autoptr(MsRunItem) item = ms_run_item_new_finished(ms_run_copy(run));
+
+    show_item(window, item);
+}
+
+static void on_reference(GtkWidget *widget, G_GNUC_UNUSED const char *action, GVariant *id)
+{
+    const MsRun *run = ms_references_find(g_variant_get_string(id, NULL));
+
+    if (run)
+        ms_window_show_run(MS_WINDOW(widget), run);
 }
 
 void ms_window_remove_run(MsWindow *window, const MsRun *run)
@@ -151,6 +173,15 @@ static void on_history_failed(MsWindow *self, const char *message)
     ms_tell(GTK_WINDOW(self), _("Could Not Save"), message);
 }
 
+static void add_overview_page(MsWindow *self)
+{
+    self->overview = ms_overview_page_new(self->queue);
+    adw_view_stack_add_titled_with_icon(self->stack, GTK_WIDGET(self->overview), "overview",
+                                        _("Overview"), "ms-overview-symbolic");
+    ms_mute_while_hidden(self->overview);
+    g_signal_connect_swapped(self->overview, "show-item", G_CALLBACK(show_item), self);
+}
+
 static void add_history_page(MsWindow *self)
 {
     GtkWidget *page = g_object_new(MS_TYPE_HISTORY_PAGE, NULL);
@@ -181,6 +212,7 @@ static void on_devices_found(G_GNUC_UNUSED GObject *source, GAsyncResult *result
 {
     if (!g_task_propagate_boolean(G_TASK(result), NULL))
         return;
+    ms_overview_page_refresh(MS_WINDOW(self)->overview);
     for (MsTab tab = 0; tab < MS_N_TABS; tab++)
         if (MS_WINDOW(self)->pages[tab])
             ms_test_page_refresh(MS_WINDOW(self)->pages[tab]);
@@ -217,6 +249,7 @@ static void ms_window_class_init(MsWindowClass *class)
     gtk_widget_class_install_action(widget_class, "win.export", NULL, on_output);
     gtk_widget_class_install_action(widget_class, "win.copy-plot", NULL, on_output);
     gtk_widget_class_install_action(widget_class, "win.copy-table", NULL, on_output);
+    gtk_widget_class_install_action(widget_class, "win.reference", "s", on_reference);
     gtk_widget_class_install_action(widget_class, "win.hardware", NULL, on_hardware);
     gtk_widget_class_set_template_from_resource(widget_class, MS_UI_RESOURCE("window"));
     gtk_widget_class_bind_template_child(widget_class, MsWindow, stack);
@@ -236,6 +269,7 @@ static void ms_window_init(MsWindow *self)
     ms_accept_dropped_files(self);
     g_signal_connect_object(self->queue, "finished", G_CALLBACK(on_finished), self,
                             G_CONNECT_SWAPPED);
+    add_overview_page(self);
     for (MsTab tab = 0; tab < MS_N_TABS; tab++) {
         self->pages[tab] = ms_test_page_new(tab, tabs[tab].icon, self->queue);
         if (!self->pages[tab])

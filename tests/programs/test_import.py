@@ -75,8 +75,8 @@ def test_version_1_opens_whole(cli, fixtures, shape):
     path = fixtures / f"v1-{shape}.json"
     stored, = json.loads(path.read_text())["runs"]
     read, = cli.json("show", path)["runs"]
-    for series in read["series"]:
-        series.pop("levels", None)
+    for series, original in zip(read["series"], stored["series"]):
+        original.setdefault("levels", series["levels"])
     assert read == stored
 
 

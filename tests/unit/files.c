@@ -2,6 +2,7 @@
 #include "engine/base/dict.h"
 #include "engine/base/error.h"
 #include "engine/import/load.h"
+#include "engine/levels/levels.h"
 #include "engine/results/csv-write.h"
 #include "engine/results/json-write.h"
 #include "engine/results/store.h"
@@ -60,6 +61,7 @@ static GPtrArray *invent_runs(guint32 seed)
         ms_dict_set_count(&run->options, "seed", g_rand_int(random));
         for (int j = g_rand_int_range(random, 1, 4); j > 0; j--)
             invent_series(random, run);
+        ms_run_find_levels(run, TRUE);
         g_ptr_array_add(runs, run);
     }
     return runs;

@@ -1,5 +1,6 @@
 #include "plot/plot.h"
 #include "engine/base/units.h"
+#include "engine/levels/levels.h"
 
 #include <math.h>
 
@@ -21,6 +22,7 @@ static MsRun *invent_run(GRand *random, const char *unit)
     }
     for (int i = 0; i < 3; i++)
         ms_series_add_mark(series, "L2", exp2(g_rand_int_range(random, 12, 28)));
+    ms_run_find_levels(run, TRUE);
     return run;
 }
 

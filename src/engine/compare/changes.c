@@ -1,6 +1,7 @@
 #include "engine/compare/changes.h"
 
 #include "engine/base/statistics.h"
+#include "engine/levels/levels.h"
 
 #include <math.h>
 
@@ -21,20 +22,36 @@ static gboolean read_with_doubt(const MsSeries *series, double x, double y, MsPo
     return TRUE;
 }
 
+static MsChange compare_points(const MsPoint *old, const MsPoint *new, const char *unit)
+{
+    MsChange change = {
+        new->x, new->y, old->figures[MS_FIGURE_VALUE], new->figures[MS_FIGURE_VALUE], 0,
+        FALSE,  FALSE};
+
+    change.percent = 100 * (change.value / change.baseline - 1);
+    change.worse = strchr(unit, '/') ? change.percent < 0 : change.percent > 0;
+    change.noise = old->low <= new->high &&new->low <= old->high;
+    return change;
+}
+
 gboolean ms_change_at(const MsSeries *baseline, const MsSeries *series, double x, double y,
                       MsChange *change)
 {
-    gboolean is_rate = strchr(series->unit, '/') != NULL;
     MsPoint old, new;
 
     if (!read_with_doubt(baseline, x, y, &old) || !read_with_doubt(series, x, y, &new))
         return FALSE;
-    *change = (MsChange){x,     y,    old.figures[MS_FIGURE_VALUE], new.figures[MS_FIGURE_VALUE], 0,
-                         FALSE, FALSE};
-    change->percent = 100 * (change->value / change->baseline - 1);
-    change->worse = is_rate ? change->percent < 0 : change->percent > 0;
-    change->noise = old.low <= new.high &&new.low <= old.high;
+    *change = compare_points(&old, &new, series->unit);
     return TRUE;
+}
+
+gboolean ms_change_of_level(const MsSeries *baseline, const MsLevel *level, MsChange *change)
+{
+    const MsLevel *old = ms_series_find_level(baseline, level->name);
+
+    if (old)
+        *change = compare_points(&old->typical, &level->typical, baseline->unit);
+    return old != NULL;
 }
 
 GArray *ms_changes_between(const MsSeries *baseline, const MsSeries *series)

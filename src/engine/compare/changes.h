@@ -15,6 +15,9 @@ typedef struct {
 gboolean ms_change_at(const MsSeries *baseline, const MsSeries *series, double x, double y,
                       MsChange *change);
 
+/* FALSE if the baseline has no level of that name. */
+gboolean ms_change_of_level(const MsSeries *baseline, const MsLevel *level, MsChange *change);
+
 /* MsChanges at every position of either series that the other covers. */
 GArray *ms_changes_between(const MsSeries *baseline, const MsSeries *series);
 

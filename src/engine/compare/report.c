@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "engine/base/units.h"
 #include "engine/compare/differences.h"
+#include "engine/levels/levels.h"
 #include "engine/results/csv-write.h"
 #include "engine/results/json-write.h"
 #include "engine/results/verdict.h"
@@ -21,6 +22,17 @@ static char *name_pair(const MsPair *pair)
     return pair->series ? ms_run_name_series(pair->run, pair->series) : g_strdup(pair->run->label);
 }
 
+static void add_row(MsGrid *grid, const char *place, const MsChange *change)
+{
+    g_autofree char *percent = ms_change_to_text(change);
+
+    ms_grid_add_row(grid);
+    ms_grid_add(grid, place);
+    ms_grid_add(grid, ms_format_figure(change->baseline).text);
+    ms_grid_add(grid, ms_format_figure(change->value).text);
+    ms_grid_add(grid, percent);
+}
+
 static void append_changes(GString *out, const MsPair *pair)
 {
     g_autoptr(MsGrid) grid = ms_grid_new(0);
@@ -34,19 +46,21 @@ static void append_changes(GString *out, const MsPair *pair)
     for (gsize i = 0; i < G_N_ELEMENTS(headings); i++)
         ms_grid_add(grid, headings[i]);
     EACH (MsChange, change, pair->changes) {
-        g_autofree char *percent = ms_change_to_text(change);
         g_autoptr(GString) position =
             g_string_new(ms_format_position(change->x, series->x_unit).text);
 
         if (series->y_unit)
             ms_join(position, ", ", ms_format_position(change->y, series->y_unit).text);
-        ms_grid_add_row(grid);
-        ms_grid_add(grid, position->str);
-        ms_grid_add(grid, ms_format_figure(change->baseline).text);
-        ms_grid_add(grid, ms_format_figure(change->value).text);
-        ms_grid_add(grid, percent);
+        add_row(grid, position->str, change);
         if (ms_change_is_regression(pair, change))
             ms_grid_add(grid, _("regression"));
+    }
+    EACH (MsLevel, level, series->levels) {
+        MsChange change;
+
+        if (ms_change_of_level(ms_find_counterpart(pair->baseline, pair->run, series), level,
+                               &change))
+            add_row(grid, ms_level_title(level->name), &change);
     }
     ms_grid_print(grid, "  ", out);
     g_string_append_printf(out, _("  Median change: %s\n"), median_text);
@@ -98,6 +112,33 @@ static GVariant *position_value(double position)
                                                 : g_variant_new_double(position);
 }
 
+static void add_figures(GVariant **entry, const MsChange *change)
+{
+    ms_dict_set(entry, "baseline", g_variant_new_double(change->baseline));
+    ms_dict_set(entry, "value", g_variant_new_double(change->value));
+    ms_dict_set(entry, "percent", g_variant_new_double(ms_round_significant(change->percent, 6)));
+    ms_dict_set(entry, "noise", g_variant_new_boolean(change->noise));
+}
+
+static GVariant *list_levels(const MsPair *pair)
+{
+    g_autoptr(GPtrArray) list = ms_values_new();
+
+    EACH (MsLevel, level, pair->series->levels) {
+        MsChange change;
+        GVariant *entry;
+
+        if (!ms_change_of_level(ms_find_counterpart(pair->baseline, pair->run, pair->series), level,
+                                &change))
+            continue;
+        entry = ms_dict_new();
+        ms_dict_set_text(&entry, "name", level->name);
+        add_figures(&entry, &change);
+        g_ptr_array_add(list, entry);
+    }
+    return ms_list_new(list);
+}
+
 static GVariant *list_changes(const MsPair *pair)
 {
     g_autoptr(GPtrArray) list = ms_values_new();
@@ -108,11 +149,7 @@ static GVariant *list_changes(const MsPair *pair)
         ms_dict_set(&entry, "x", position_value(change->x));
         if (pair->series->y_unit)
             ms_dict_set(&entry, "y", position_value(change->y));
-        ms_dict_set(&entry, "baseline", g_variant_new_double(change->baseline));
-        ms_dict_set(&entry, "value", g_variant_new_double(change->value));
-        ms_dict_set(&entry, "percent",
-                    g_variant_new_double(ms_round_significant(change->percent, 6)));
-        ms_dict_set(&entry, "noise", g_variant_new_boolean(change->noise));
+        add_figures(&entry, change);
         ms_dict_set(&entry, "regression",
                     g_variant_new_boolean(ms_change_is_regression(pair, change)));
         g_ptr_array_add(list, entry);
@@ -138,6 +175,7 @@ static GVariant *pair_to_dict(const MsPair *pair)
     if (pair->series) {
         ms_dict_set_text(&entry, "x_unit", pair->series->x_unit);
         ms_dict_set_text(&entry, "unit", pair->series->unit);
+        ms_dict_set(&entry, "levels", list_levels(pair));
         ms_dict_set(&entry, "median_percent",
                     g_variant_new_double(
                         ms_round_significant(ms_changes_median_percent(pair->changes), 6)));

@@ -5,6 +5,7 @@
 #include "engine/base/statistics.h"
 #include "engine/base/text.h"
 #include "engine/machine/memory.h"
+#include "engine/trust.h"
 
 #include <glib/gi18n.h>
 
@@ -249,6 +250,8 @@ gboolean ms_rig_sweep(MsRig *rig, MsVisitFunc visit, gpointer state, GError **er
         ms_dict_set(&rig->job->run->resolved, "clock_ghz",
                     g_variant_new_double(ms_round_significant(ghz, 4)));
         record_pages(rig);
+        ms_note_moving_clock(rig->job, &g_array_index(rig->clocks_ghz, double, 0),
+                             rig->clocks_ghz->len);
     }
     return succeeded;
 }

@@ -4,6 +4,7 @@
 #include "engine/base/units.h"
 #include "engine/import/own-csv.h"
 #include "engine/import/peer.h"
+#include "engine/levels/levels.h"
 #include "engine/results/json-read.h"
 
 #include <errno.h>
@@ -83,6 +84,8 @@ GPtrArray *ms_load_bytes(GBytes *bytes, const char *name, MsKind as, GError **er
                                 : separator ? ms_own_csv_read(text, separator, error)
                                             : read_peer(text, name, as, error);
 
+    for (guint i = 0; runs && i < runs->len; i++)
+        ms_run_find_levels(runs->pdata[i], FALSE);
     if (runs && runs->len > 0)
         return g_steal_pointer(&runs);
     if (runs)

@@ -174,7 +174,7 @@ void ms_facts_add(GArray *facts, const char *title, char *text)
         g_array_append_val(facts, fact);
 }
 
-static char *describe_caches(GVariant *machine)
+char *ms_machine_describe_caches(GVariant *machine)
 {
     g_autoptr(GPtrArray) caches = ms_dict_children(machine, "caches");
     GString *text = g_string_new(NULL);
@@ -210,6 +210,6 @@ GArray *ms_machine_describe(GVariant *machine)
     };
     GArray *facts = ms_facts_from(machine, rules);
 
-    ms_facts_add(facts, _("Caches"), describe_caches(machine));
+    ms_facts_add(facts, _("Caches"), ms_machine_describe_caches(machine));
     return facts;
 }

@@ -8,6 +8,9 @@ GVariant *ms_machine_facts(void);
 /* One line that names the hardware in `machine`; empty if it says nothing. */
 char *ms_machine_summary(GVariant *machine);
 
+/* NULL if it has none. */
+char *ms_machine_describe_caches(GVariant *machine);
+
 /* A fact as people read it. */
 typedef struct {
     const char *title;

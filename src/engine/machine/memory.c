@@ -2,26 +2,13 @@
 
 #include "engine/base/text.h"
 #include "engine/base/units.h"
+#include "engine/machine/cgroup.h"
 
 #include <glib/gi18n.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #define FIXED_MARGIN (32 * MS_MIB)
-
-typedef struct {
-    const char *mount;
-    const char *limits[3];
-    const char *usage;
-    const char *reclaimable;
-} CgroupLayout;
-
-static const CgroupLayout cgroup_v2 = {
-    "sys/fs/cgroup", {"memory.max", "memory.high"}, "memory.current", "inactive_file "};
-static const CgroupLayout cgroup_v1 = {"sys/fs/cgroup/memory",
-                                       {"memory.limit_in_bytes"},
-                                       "memory.usage_in_bytes",
-                                       "total_inactive_file "};
 
 gboolean ms_find_field(const char *text, const char *key, guint64 *value)
 {
@@ -59,37 +46,21 @@ static void tighten(MsMemoryRoom *room, guint64 limit, guint64 used, const char 
         *room = (MsMemoryRoom){left, name};
 }
 
-/* A limit on any ancestor binds too. In a container the path may exist only as the mount itself. */
-static void heed_cgroup(MsMemoryRoom *room, const char *root, const CgroupLayout *layout,
-                        char *group)
-{
-    for (char *cut = group + strlen(group); cut; cut = strrchr(group, '/')) {
-        g_autofree char *folder = NULL;
-        guint64 used;
-
-        *cut = 0;
-        folder = g_build_filename(root, layout->mount, group, NULL);
-        used = read_field(folder, layout->usage, "", 0);
-        used -= MIN(used, read_field(folder, "memory.stat", layout->reclaimable, 0));
-        for (const char *const *limit = layout->limits; *limit; limit++)
-            tighten(room, read_field(folder, *limit, "", G_MAXUINT64), used,
-                    _("the control group’s memory limit leaves"));
-    }
-}
-
+/* The two versions of control groups name their files differently; only one set exists. */
 static void heed_cgroups(MsMemoryRoom *room, const char *root)
 {
-    g_autofree char *path = g_build_filename(root, "proc/self/cgroup", NULL);
-    g_autofree char *text = ms_read_system_file(path);
-    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+    static const char *const limits[] = {"memory.max", "memory.high", "memory.limit_in_bytes"};
+    g_auto(GStrv) folders = ms_cgroup_folders(root, "memory");
 
-    for (char **line = lines; *line; line++) {
-        g_auto(GStrv) fields = g_strsplit(*line, ":", 3);
+    for (char **folder = folders; *folder; folder++) {
+        guint64 used = read_field(*folder, "memory.current", "",
+                                  read_field(*folder, "memory.usage_in_bytes", "", 0));
+        guint64 reclaimable = read_field(*folder, "memory.stat", "total_inactive_file ",
+                                         read_field(*folder, "memory.stat", "inactive_file ", 0));
 
-        if (g_strv_length(fields) == 3 && !*fields[1])
-            heed_cgroup(room, root, &cgroup_v2, fields[2]);
-        else if (g_strv_length(fields) == 3 && strstr(fields[1], "memory"))
-            heed_cgroup(room, root, &cgroup_v1, fields[2]);
+        for (gsize i = 0; i < G_N_ELEMENTS(limits); i++)
+            tighten(room, read_field(*folder, limits[i], "", G_MAXUINT64),
+                    used - MIN(used, reclaimable), _("the control group’s memory limit leaves"));
     }
 }
 

@@ -87,9 +87,12 @@ char *ms_explain_no_gpu(const char *root, const GPtrArray *driver_files)
         return g_strdup_printf(_("You may not open %s; join the “render” group and log in again"),
                                forbidden);
     if (!vendor)
-        return g_strdup(_("This machine shows no AMD, Intel or NVIDIA GPU; for another make "
-                          "install its OpenCL driver, or pocl-opencl-icd to try the tests on the "
-                          "CPU"));
+        return g_strconcat(_("This machine shows no AMD, Intel or NVIDIA GPU; for another make "
+                             "install its OpenCL driver"),
+                           has_driver(driver_files, "pocl")
+                               ? ""
+                               : _(", or pocl-opencl-icd to try the tests on the CPU"),
+                           NULL);
     if (exists(root, ".flatpak-info"))
         return g_strdup_printf(_("The sandbox has no OpenCL driver for the %s GPU; run “flatpak "
                                  "update” for NVIDIA’s or Mesa’s, or use a native build of "

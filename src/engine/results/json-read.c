@@ -115,13 +115,13 @@ static gboolean read_each(JsonObject *parent, const char *key, ReadFunc read, gp
     return TRUE;
 }
 
-gboolean ms_point_from_json(JsonObject *object, MsPoint *point, GError **error)
+static gboolean read_figures(JsonObject *object, double x, MsPoint *point, GError **error)
 {
     double value = ms_json_number(object, "value", NAN);
     double samples = ms_json_number(object, "samples", 1);
 
     *point = (MsPoint){
-        .x = ms_json_number(object, "x", NAN),
+        .x = x,
         .y = ms_json_number(object, "y", 0),
         .low = ms_json_number(object, "low", value),
         .high = ms_json_number(object, "high", value),
@@ -130,6 +130,29 @@ gboolean ms_point_from_json(JsonObject *object, MsPoint *point, GError **error)
     for (MsFigure figure = 0; figure < MS_N_FIGURES; figure++)
         point->figures[figure] = ms_json_number(object, ms_figures[figure].key, 0);
     return ms_point_check(point, error);
+}
+
+gboolean ms_point_from_json(JsonObject *object, MsPoint *point, GError **error)
+{
+    return read_figures(object, ms_json_number(object, "x", NAN), point, error);
+}
+
+static gboolean read_level(JsonObject *object, gpointer series, GError **error)
+{
+    JsonNode *uncertain = find_member(object, "uncertain", G_TYPE_BOOLEAN);
+    MsLevel level = {.from = ms_json_number(object, "from", 0),
+                     .to = ms_json_number(object, "to", 0),
+                     .reported = ms_json_number(object, "reported", 0),
+                     .uncertain = uncertain && json_node_get_boolean(uncertain)};
+    const char *end;
+
+    g_strlcpy(level.name, ms_json_text(object, "name", ""), sizeof level.name);
+    g_utf8_validate(level.name, -1, &end);
+    level.name[end - level.name] = 0;
+    if (!read_figures(object, 0, &level.typical, error))
+        return FALSE;
+    g_array_append_val(((MsSeries *)series)->levels, level);
+    return TRUE;
 }
 
 static gboolean read_point(JsonObject *object, gpointer series, GError **error)
@@ -161,6 +184,7 @@ static gboolean read_series(JsonObject *object, gpointer run, GError **error)
     if (y_unit)
         ms_set_text(&series->y_unit, y_unit);
     if (!read_each(object, "marks", read_mark, series, error) ||
+        !read_each(object, "levels", read_level, series, error) ||
         !read_each(object, "points", read_point, series, error))
         return FALSE;
     ms_series_settle(series);

@@ -49,11 +49,8 @@ static JsonObject *add_object(JsonObject *parent, const char *key)
     return object;
 }
 
-static void write_point(JsonObject *object, const MsSeries *series, const MsPoint *point)
+static void write_figures(JsonObject *object, const MsPoint *point)
 {
-    set_position(object, "x", point->x);
-    if (series->y_unit)
-        set_position(object, "y", point->y);
     json_object_set_double_member(object, "value", point->figures[MS_FIGURE_VALUE]);
     json_object_set_double_member(object, "low", point->low);
     json_object_set_double_member(object, "high", point->high);
@@ -63,9 +60,28 @@ static void write_point(JsonObject *object, const MsSeries *series, const MsPoin
             json_object_set_double_member(object, ms_figures[figure].key, point->figures[figure]);
 }
 
+static void write_point(JsonObject *object, const MsSeries *series, const MsPoint *point)
+{
+    set_position(object, "x", point->x);
+    if (series->y_unit)
+        set_position(object, "y", point->y);
+    write_figures(object, point);
+}
+
+static void write_level(JsonObject *object, const MsLevel *level)
+{
+    json_object_set_string_member(object, "name", level->name);
+    set_position(object, "from", level->from);
+    set_position(object, "to", level->to);
+    write_figures(object, &level->typical);
+    if (level->reported > 0)
+        set_position(object, "reported", level->reported);
+    json_object_set_boolean_member(object, "uncertain", level->uncertain);
+}
+
 static void write_series(JsonObject *object, const MsSeries *series)
 {
-    JsonArray *marks, *points;
+    JsonArray *marks, *points, *levels;
 
     json_object_set_string_member(object, "label", series->label);
     json_object_set_string_member(object, "x_unit", series->x_unit);
@@ -83,6 +99,9 @@ static void write_series(JsonObject *object, const MsSeries *series)
     points = add_array(object, "points");
     for (guint i = 0; i < series->points->len; i++)
         write_point(append_object(points), series, ms_series_point(series, i));
+    levels = add_array(object, "levels");
+    for (guint i = 0; i < series->levels->len; i++)
+        write_level(append_object(levels), ms_series_level(series, i));
 }
 
 static void write_note(JsonObject *object, const MsNote *note)

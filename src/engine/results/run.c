@@ -36,6 +36,7 @@ static void free_series(gpointer data)
     g_free(series->unit);
     g_array_unref(series->points);
     g_array_unref(series->marks);
+    g_array_unref(series->levels);
     g_free(series);
 }
 
@@ -69,6 +70,7 @@ static void copy_series(MsRun *run, const MsSeries *original)
 
     series->y_unit = g_strdup(original->y_unit);
     g_array_append_vals(series->points, original->points->data, original->points->len);
+    g_array_append_vals(series->levels, original->levels->data, original->levels->len);
     for (guint i = 0; i < original->marks->len; i++) {
         const MsMark *mark = &g_array_index(original->marks, MsMark, i);
 
@@ -143,6 +145,7 @@ MsSeries *ms_run_add_series(MsRun *run, const char *label, const char *x_unit, c
     series->points = g_array_new(FALSE, FALSE, sizeof(MsPoint));
     series->marks = g_array_new(FALSE, FALSE, sizeof(MsMark));
     g_array_set_clear_func(series->marks, clear_mark);
+    series->levels = g_array_new(FALSE, FALSE, sizeof(MsLevel));
     g_ptr_array_add(run->series, series);
     return series;
 }

@@ -33,6 +33,15 @@ typedef struct {
     double x;
 } MsMark;
 
+/* A plateau of a curve. */
+typedef struct {
+    char name[24];
+    double from, to; /* the first and the last size on it */
+    double reported; /* the size of the cache that the system reports, or 0 */
+    MsPoint typical; /* the medians of its points */
+    gboolean uncertain;
+} MsLevel;
+
 typedef struct {
     char *label;
     char *x_unit;
@@ -40,6 +49,7 @@ typedef struct {
     char *unit;
     GArray *points; /* MsPoint, ordered by x and then y */
     GArray *marks;  /* MsMark */
+    GArray *levels; /* MsLevel, innermost first */
 } MsSeries;
 
 typedef struct {
@@ -128,4 +138,9 @@ void ms_point_spread(const MsPoint *point, MsFigure figure, double *low, double 
 static inline MsPoint *ms_series_point(const MsSeries *series, guint index)
 {
     return &g_array_index(series->points, MsPoint, index);
+}
+
+static inline const MsLevel *ms_series_level(const MsSeries *series, guint index)
+{
+    return &g_array_index(series->levels, MsLevel, index);
 }

@@ -4,6 +4,7 @@
 #include "engine/base/statistics.h"
 #include "engine/base/text.h"
 #include "engine/base/units.h"
+#include "engine/levels/levels.h"
 #include "engine/machine/facts.h"
 #include "engine/results/verdict.h"
 #include "engine/test.h"
@@ -54,6 +55,32 @@ static void add_point(MsGrid *grid, const MsSeries *series, const MsPoint *point
     ms_grid_add(grid, ms_format_number(point->samples).text);
 }
 
+static void append_levels(GString *out, const MsSeries *series)
+{
+    g_autoptr(MsGrid) grid = ms_grid_new(G_MAXUINT);
+
+    for (guint i = 0; i < series->levels->len; i++) {
+        const MsLevel *level = ms_series_level(series, i);
+        g_autofree char *capacity = ms_level_describe_capacity(series, level);
+
+        ms_grid_add_row(grid);
+        ms_grid_add(grid, ms_level_title(level->name));
+        for (MsFigure figure = 0; figure < MS_N_FIGURES; figure++) {
+            g_autofree char *text =
+                g_strjoin(" ", ms_format_figure(level->typical.figures[figure]).text,
+                          ms_series_figure_unit(series, figure), NULL);
+
+            if (ms_series_has_figure(series, figure))
+                ms_grid_add(grid, text);
+        }
+        ms_grid_add(grid, capacity);
+        ms_grid_add(grid, level->uncertain ? _("uncertain") : "");
+    }
+    if (series->levels->len > 0)
+        g_string_append_c(out, '\n');
+    ms_grid_print(grid, "", out);
+}
+
 static void append_series(GString *out, const MsRun *run, const MsSeries *series)
 {
     g_autoptr(MsGrid) grid = ms_grid_new(0);
@@ -67,6 +94,7 @@ static void append_series(GString *out, const MsRun *run, const MsSeries *series
     for (guint i = 0; i < series->points->len; i++)
         add_point(grid, series, ms_series_point(series, i));
     ms_grid_print(grid, "", out);
+    append_levels(out, series);
 }
 
 static void append_rows(GString *out, GPtrArray *rows)

@@ -1,0 +1,11 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/memscope/Memscope">
+    <file compressed="true">references/h200-latency.json</file>
+    <file compressed="true">references/h200-read.json</file>
+    <file compressed="true">references/ice-lake-latency.json</file>
+    <file compressed="true">references/ice-lake-read.json</file>
+    <file compressed="true">references/xeon-latency.json</file>
+    <file compressed="true">references/xeon-read.json</file>
+  </gresource>
+</gresources>

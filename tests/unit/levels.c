@@ -1,0 +1,174 @@
+/* Seeded synthetic curves whose steps are known. */
+#include "engine/levels/levels.h"
+
+#include <math.h>
+
+#define SEEDS 300
+
+typedef struct {
+    guint n_levels;
+    double ends[5], values[5];
+    double softness; /* 0: a cache is left at once; 1: as with random replacement */
+    double tlb_rise; /* of the last level's value, by the largest size */
+    double noise;
+} Machine;
+
+static double true_value(const Machine *machine, double size)
+{
+    double value = machine->values[0], last = machine->values[machine->n_levels - 1];
+
+    for (guint i = 0; i + 1 < machine->n_levels; i++) {
+        double hits = size <= machine->ends[i]
+                          ? 1
+                          : pow(machine->ends[i] / size, 12 - 10 * machine->softness);
+
+        value += (1 - hits) * (machine->values[i + 1] - machine->values[i]);
+    }
+    return value + last * machine->tlb_rise * MAX(log2(size / (256.0 * MS_MIB)) / 4, 0);
+}
+
+static MsRun *measure(const Machine *machine, const char *unit, GRand *random)
+{
+    MsRun *run = ms_run_new("imported");
+    MsSeries *series = ms_run_add_series(run, "", "B", unit);
+
+    for (int step = 4 * 11; step <= 4 * 32; step++) {
+        double size = round(exp2(step / 4.0));
+        double spike = g_rand_int_range(random, 0, 40) == 0 ? 1.6 : 1;
+        double value = true_value(machine, size) * spike *
+                       (1 + machine->noise * g_rand_double_range(random, -1, 1));
+
+        value = strchr(unit, '/') ? 500 / value : value;
+        ms_series_put(series, &(MsPoint){size, 0, {value}, value, value, 1});
+    }
+    ms_run_find_levels(run, TRUE);
+    return run;
+}
+
+static Machine invent_machine(GRand *random)
+{
+    Machine machine = {(guint)g_rand_int_range(random, 3, 6),
+                       {0},
+                       {0},
+                       g_rand_double(random),
+                       g_rand_double_range(random, 0, 0.6),
+                       g_rand_double_range(random, 0, 0.06)};
+    double octaves_each = 12.0 / (machine.n_levels - 2);
+
+    for (guint i = 0; i < machine.n_levels; i++) {
+        machine.ends[i] =
+            exp2(14.5 + i * MIN(octaves_each, 6) + g_rand_double_range(random, 0, 0.8));
+        machine.values[i] = i ? machine.values[i - 1] * g_rand_double_range(random, 2.5, 5) : 1;
+    }
+    return machine;
+}
+
+static gboolean agrees(const Machine *machine, const MsSeries *series)
+{
+    for (guint i = 0; series->levels->len == machine->n_levels && i < machine->n_levels; i++) {
+        const MsLevel *level = ms_series_level(series, i);
+        double value = level->typical.figures[MS_FIGURE_VALUE];
+        gboolean is_last = i + 1 == machine->n_levels;
+        char name[] = {'L', (char)('1' + i), 0};
+
+        value = strchr(series->unit, '/') ? 500 / value : value;
+        if (!g_str_equal(level->name, is_last ? "RAM" : name) || value < 0.9 * machine->values[i] ||
+            value > (is_last ? 1.1 + machine->tlb_rise : 1.1) * machine->values[i] ||
+            (!is_last && fabs(log2(level->to / machine->ends[i])) > 0.5))
+            return FALSE;
+    }
+    return series->levels->len == machine->n_levels;
+}
+
+/* Two spikes side by side can fool any finder, so a few curves in a hundred may be misread. */
+static void test_known_steps(gconstpointer unit)
+{
+    guint right = 0;
+
+    for (guint32 seed = 0; seed < SEEDS; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        Machine machine = invent_machine(random);
+        g_autoptr(MsRun) run = NULL;
+
+        machine.tlb_rise *= g_str_equal(unit, "ns");
+        run = measure(&machine, unit, random);
+        right += agrees(&machine, run->series->pdata[0]) != FALSE;
+    }
+    g_test_message("%u of %d right", right, SEEDS);
+    g_assert_cmpuint(right, >=, SEEDS * 97 / 100);
+}
+
+static void test_noise_and_slow_rises_are_no_levels(void)
+{
+    guint invented = 0;
+
+    for (guint32 seed = 0; seed < SEEDS; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        Machine flat = {1,
+                        {0},
+                        {90},
+                        0,
+                        g_rand_double_range(random, 0, 1.5),
+                        g_rand_double_range(random, 0, 0.2)};
+        g_autoptr(MsRun) run = measure(&flat, "ns", random);
+
+        invented += ((MsSeries *)run->series->pdata[0])->levels->len > 0;
+    }
+    g_test_message("%u invented", invented);
+    g_assert_cmpuint(invented, <=, SEEDS / 100);
+}
+
+static void assert_capacity(const MsSeries *series, const char *name, const char *expected)
+{
+    g_autofree char *text = ms_level_describe_capacity(series, ms_series_find_level(series, name));
+
+    g_assert_cmpstr(text, ==, expected);
+}
+
+/* The L2 does not show, and other guests hold most of the L3. */
+static void test_reported_caches_give_the_names(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    g_autoptr(MsRun) run =
+        measure(&(Machine){3, {32768, 4.0 * MS_MIB}, {1, 12, 90}, 0, 0, 0}, "ns", random);
+    MsSeries *series = run->series->pdata[0];
+
+    ms_series_add_mark(series, "L1", 32768);
+    ms_series_add_mark(series, "L2", MS_MIB / 2.0);
+    ms_series_add_mark(series, "L3", 32.0 * MS_MIB);
+    ms_run_find_levels(run, TRUE);
+    g_assert_null(ms_series_find_level(series, "L2"));
+    assert_capacity(series, "L1", "up to 32 KiB of 32 KiB");
+    assert_capacity(series, "L3", "about 4 MiB of 32 MiB usable");
+
+    g_array_set_size(series->points, 40);
+    ms_run_find_levels(run, TRUE);
+    g_assert_null(ms_series_find_level(series, "RAM"));
+}
+
+static void test_a_far_l2_is_found_but_uncertain(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    g_autoptr(MsRun) run = measure(
+        &(Machine){
+            4, {200.0 * MS_KIB, 20.0 * MS_MIB, 46.0 * MS_MIB}, {16, 140, 255, 340}, 0, 0, 0.005},
+        "ns", random);
+    const MsSeries *series = run->series->pdata[0];
+
+    g_assert_true(ms_series_find_level(series, "L2 far")->uncertain);
+    g_assert_false(ms_series_find_level(series, "L1")->uncertain);
+    g_assert_nonnull(ms_series_find_level(series, "Device memory"));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_data_func("/levels/known-latency-steps", "ns", test_known_steps);
+    g_test_add_data_func("/levels/known-bandwidth-steps", "GB/s", test_known_steps);
+    g_test_add_func("/levels/noise-and-slow-rises-are-no-levels",
+                    test_noise_and_slow_rises_are_no_levels);
+    g_test_add_func("/levels/reported-caches-give-the-names", test_reported_caches_give_the_names);
+    g_test_add_func("/levels/a-far-l2-is-found-but-uncertain",
+                    test_a_far_l2_is_found_but_uncertain);
+    return g_test_run();
+}
