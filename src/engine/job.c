@@ -75,6 +75,16 @@ void ms_job_put_point(MsJob *job, guint series, const MsPoint *point)
     emit(job, (MsEvent){.kind = MS_EVENT_POINT, .series = series, .point = &rounded});
 }
 
+void ms_job_withdraw_point(MsJob *job, guint series, double x)
+{
+    MsSeries *curve = job->run->series->pdata[series];
+    guint place = ms_series_find_place(curve, x, 0);
+
+    if (place < curve->points->len && ms_series_point(curve, place)->x == x)
+        g_array_remove_index(curve->points, place);
+    emit(job, (MsEvent){.kind = MS_EVENT_WITHDRAW, .series = series, .point = &(MsPoint){.x = x}});
+}
+
 void ms_job_put_errors(MsJob *job, GVariant *errors)
 {
     ms_dict_replace(&job->run->errors, errors);

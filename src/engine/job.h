@@ -39,6 +39,9 @@ MsSeries *ms_job_add_series(MsJob *job, const char *label);
 void ms_job_announce_start(MsJob *job);
 void ms_job_put_point(MsJob *job, guint series, const MsPoint *point);
 
+/* For a curve's point whose x is itself measured, before it is put again elsewhere. */
+void ms_job_withdraw_point(MsJob *job, guint series, double x);
+
 /* Takes `errors`. */
 void ms_job_put_errors(MsJob *job, GVariant *errors);
 

@@ -11,6 +11,7 @@
 #include <math.h>
 
 #define MOST_PASSES 1000
+#define MOST_ESTIMATES 1000
 #define REVISIT_SHARE 0.25
 
 /* Without --repeats, a sweep takes `passes`, or more or fewer to stay between the two times. */
@@ -51,6 +52,7 @@ struct MsSweep {
     Effort effort;
     GPtrArray *samples; /* a GArray of MsSample for each position and series */
     double *costs;      /* seconds that the last visit to each position took */
+    double *shown_x;    /* where each position and series last had its point */
     gint64 start_ns;
     guint pass, position;
 };
@@ -89,6 +91,12 @@ static MsPoint summarise(const GArray *samples, guint64 x)
             point.low = ms_quantile(values, samples->len, 0.25);
             point.high = ms_quantile(values, samples->len, 0.75);
         }
+    }
+    if (g_array_index(samples, MsSample, 0).placed) {
+        for (guint i = 0; i < samples->len; i++)
+            values[i] = g_array_index(samples, MsSample, i).x;
+        point.x = ms_round_significant(ms_median(values, samples->len), 6);
+        point.y = g_array_index(samples, MsSample, 0).y;
     }
     return point;
 }
@@ -141,6 +149,28 @@ static guint report_progress(MsSweep *sweep)
     return passes;
 }
 
+static void publish(MsSweep *sweep, guint series, guint64 x)
+{
+    const GArray *samples = samples_here(sweep, series);
+    double *shown_x = &sweep->shown_x[sweep->position * sweep->job->run->series->len + series];
+    MsPoint point = summarise(samples, x), mirror = point;
+
+    if (*shown_x > 0 && *shown_x != point.x)
+        ms_job_withdraw_point(sweep->job, series, *shown_x);
+    *shown_x = point.x;
+    ms_job_put_point(sweep->job, series, &point);
+    mirror.x = point.y;
+    mirror.y = point.x;
+    if (g_array_index(samples, MsSample, 0).mirrored)
+        ms_job_put_point(sweep->job, series, &mirror);
+    /* Such positions are no places on the axis. */
+    if (g_array_index(samples, MsSample, 0).placed &&
+        ms_dict_number(sweep->job->run->resolved, "last_x") > 0) {
+        ms_dict_set_count(&sweep->job->run->resolved, "first_x", 0);
+        ms_dict_set_count(&sweep->job->run->resolved, "last_x", 0);
+    }
+}
+
 static gboolean visit_position(MsSweep *sweep, MsVisitFunc visit, gpointer state, GError **error)
 {
     guint64 x = g_array_index(sweep->positions, guint64, sweep->position);
@@ -149,11 +179,8 @@ static gboolean visit_position(MsSweep *sweep, MsVisitFunc visit, gpointer state
     if (!visit(sweep, x, state, error))
         return FALSE;
     for (guint series = 0; series < sweep->job->run->series->len; series++) {
-        if (samples_here(sweep, series)->len > 0) {
-            MsPoint point = summarise(samples_here(sweep, series), x);
-
-            ms_job_put_point(sweep->job, series, &point);
-        }
+        if (samples_here(sweep, series)->len > 0)
+            publish(sweep, series, x);
     }
     sweep->costs[sweep->position] = ms_seconds_since(start_ns);
     return TRUE;
@@ -204,8 +231,9 @@ gboolean ms_sweep_run(MsJob *job, const GArray *positions, MsVisitFunc visit, gp
 {
     g_autoptr(GPtrArray) samples = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autofree double *costs = g_new0(double, positions->len);
-    MsSweep sweep = {job, positions, choose_effort(job->options), samples, costs, ms_now_ns(),
-                     0,   0};
+    g_autofree double *shown_x = g_new0(double, (gsize)positions->len * job->run->series->len);
+    MsSweep sweep = {
+        job, positions, choose_effort(job->options), samples, costs, shown_x, ms_now_ns(), 0, 0};
 
     ms_dict_set_count(&job->run->resolved, "first_x", g_array_index(positions, guint64, 0));
     ms_dict_set_count(&job->run->resolved, "last_x", ms_sizes_largest(positions));
@@ -217,10 +245,21 @@ gboolean ms_sweep_run(MsJob *job, const GArray *positions, MsVisitFunc visit, gp
                 return FALSE;
             if (ms_job_is_cancelled(job))
                 return TRUE;
-            passes_left = report_progress(&sweep);
+            /* The estimate walks all positions, of which a large matrix has very many. */
+            if ((positions->len - 1 - sweep.position) % (positions->len / MOST_ESTIMATES + 1) == 0)
+                passes_left = report_progress(&sweep);
         }
         ms_dict_set_count(&job->run->resolved, "repeats", sweep.pass + 1);
         ms_run_find_levels(job->run, TRUE);
     }
     return revisit_unsteady(&sweep, visit, state, error);
+}
+
+GArray *ms_positions_from(guint64 first, guint count)
+{
+    GArray *positions = g_array_new(FALSE, FALSE, sizeof(guint64));
+
+    for (guint64 position = first; position < first + count; position++)
+        g_array_append_val(positions, position);
+    return positions;
 }

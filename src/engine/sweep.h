@@ -14,6 +14,9 @@ typedef struct MsSweep MsSweep;
 /* Figures that do not apply stay 0. */
 typedef struct {
     double figures[MS_N_FIGURES];
+    gboolean placed;   /* it belongs at x and y, not at the position being visited */
+    gboolean mirrored; /* and at y and x too */
+    double x, y;       /* a point's x is the median of its samples' */
 } MsSample;
 
 /* Takes a few samples at `x`. When the job is cancelled it returns TRUE without them. */
@@ -28,3 +31,6 @@ void ms_sweep_add(MsSweep *sweep, guint series, const MsSample *sample);
 
 /* The index among the positions of the one being visited. */
 guint ms_sweep_position(const MsSweep *sweep);
+
+/* Positions that simply count up. */
+GArray *ms_positions_from(guint64 first, guint count);

@@ -5,16 +5,28 @@
 
 #include <glib/gi18n.h>
 
-extern const MsTest ms_test_cpu_latency, ms_test_cpu_bandwidth, ms_test_cpu_fetch;
-extern const MsTest ms_test_gpu_latency, ms_test_gpu_tlb, ms_test_gpu_bandwidth;
-extern const MsTest ms_test_transfer, ms_test_round_trip, ms_test_gpu_errors;
+extern const MsTest ms_test_cpu_latency, ms_test_gpu_latency, ms_test_cpu_tlb, ms_test_gpu_tlb,
+    ms_test_cpu_parallelism, ms_test_cpu_bandwidth, ms_test_cpu_fetch, ms_test_gpu_bandwidth,
+    ms_test_core_to_core, ms_test_cpu_scaling, ms_test_cpu_loaded_latency, ms_test_numa,
+    ms_test_transfer, ms_test_round_trip, ms_test_gpu_errors;
 
 const MsTest *const ms_tests[] = {
-    &ms_test_cpu_latency, &ms_test_cpu_bandwidth,
-    &ms_test_cpu_fetch,   &ms_test_gpu_latency,
-    &ms_test_gpu_tlb,     &ms_test_gpu_bandwidth,
-    &ms_test_transfer,    &ms_test_round_trip,
-    &ms_test_gpu_errors,  NULL,
+    &ms_test_cpu_latency,
+    &ms_test_gpu_latency,
+    &ms_test_cpu_tlb,
+    &ms_test_gpu_tlb,
+    &ms_test_cpu_parallelism,
+    &ms_test_cpu_bandwidth,
+    &ms_test_cpu_fetch,
+    &ms_test_gpu_bandwidth,
+    &ms_test_core_to_core,
+    &ms_test_cpu_scaling,
+    &ms_test_cpu_loaded_latency,
+    &ms_test_numa,
+    &ms_test_transfer,
+    &ms_test_round_trip,
+    &ms_test_gpu_errors,
+    NULL,
 };
 
 const MsTest *ms_test_find(const char *id, GError **error)

@@ -35,3 +35,13 @@ uint64_t ms_chain_adds(uint64_t adds)
     }
     return sum;
 }
+
+/* The loop is a few instructions a load, so that many loads fit the core's reorder window. */
+void ms_chase_many(uintptr_t *nodes, unsigned count, uint64_t rounds)
+{
+    while (rounds--) {
+#pragma GCC unroll 8
+        for (unsigned i = 0; i < count; i++)
+            nodes[i] = *(const volatile uintptr_t *)nodes[i];
+    }
+}

@@ -1,5 +1,6 @@
 #include "plot/matrix.h"
 
+#include "engine/base/dict.h"
 #include "engine/base/units.h"
 #include "engine/test.h"
 
@@ -11,7 +12,8 @@
 
 typedef struct {
     const MsSeries *series;
-    GArray *columns, *rows; /* the distinct positions */
+    GArray *columns, *rows; /* the distinct positions, in the order shown */
+    GHashTable *places[2];  /* from a position to its column, and to its row */
     MsRange values;
     MsRect area;
 } Map;
@@ -49,6 +51,26 @@ static GArray *list_distinct(const MsSeries *series, gboolean rows)
     return g_array_set_size(positions, kept);
 }
 
+/* CPUs stand in the order of the topology, which the run records, so that neighbours form blocks.
+ */
+static GArray *list_positions(const MsCurve *curve, gboolean rows)
+{
+    g_autoptr(GArray) cpus = ms_dict_numbers(curve->run->resolved, "cpus");
+
+    return cpus->len > 0 && g_str_equal(curve->series->x_unit, "CPU")
+               ? g_steal_pointer(&cpus)
+               : list_distinct(curve->series, rows);
+}
+
+static GHashTable *index_places(const GArray *positions)
+{
+    GHashTable *places = g_hash_table_new(g_double_hash, g_double_equal);
+
+    for (guint i = 0; i < positions->len; i++)
+        g_hash_table_insert(places, &g_array_index(positions, double, i), GUINT_TO_POINTER(i));
+    return places;
+}
+
 static MsRange find_extremes(const MsSeries *series)
 {
     MsRange range = {G_MAXDOUBLE, 0};
@@ -68,15 +90,14 @@ static void draw_cell(const Map *map, MsCanvas *canvas, const MsPoint *point, gb
     double fraction = (value - map->values.min) / (map->values.max - map->values.min);
     MsColour ink = fraction > 0.55 ? (MsColour){0, 0, 0, 0.85} : (MsColour){1, 1, 1, 1};
     MsText text = ms_format_figure(value);
-    guint column = 0, row = 0;
-    double x, y;
+    double x =
+        map->area.x + width * GPOINTER_TO_UINT(g_hash_table_lookup(map->places[0], &point->x));
+    double y =
+        map->area.y + height * GPOINTER_TO_UINT(g_hash_table_lookup(map->places[1], &point->y));
 
-    g_array_binary_search(map->columns, &point->x, compare_doubles, &column);
-    g_array_binary_search(map->rows, &point->y, compare_doubles, &row);
-    x = map->area.x + column * width;
-    y = map->area.y + row * height;
     ms_set_colour(canvas->cr, shade(fraction), 1);
-    cairo_rectangle(canvas->cr, x, y, width - seam, height - seam);
+    cairo_rectangle(canvas->cr, floor(x), floor(y), MAX(floor(x + width) - floor(x) - seam, 1),
+                    MAX(floor(y + height) - floor(y) - seam, 1));
     cairo_fill(canvas->cr);
     if (with_value)
         ms_canvas_write(canvas, &(MsLabel){text.text, MS_TEXT_SMALL, x + width / 2, y + height / 2,
@@ -128,15 +149,21 @@ static double width_of_last(MsCanvas *canvas, const GArray *positions, const cha
         MS_TEXT_SMALL);
 }
 
-void ms_matrix_draw(const MsCurve *curve, MsRange values, MsCanvas *canvas, MsRect bounds)
+MsRect ms_matrix_draw(const MsCurve *curve, MsRange values, MsCanvas *canvas, MsRect bounds)
 {
     const MsSeries *series = curve->series;
-    g_autoptr(GArray) columns = list_distinct(series, FALSE);
-    g_autoptr(GArray) rows = list_distinct(series, TRUE);
+    g_autoptr(GArray) columns = list_positions(curve, FALSE);
+    g_autoptr(GArray) rows = list_positions(curve, TRUE);
+    g_autoptr(GHashTable) column_places = index_places(columns);
+    g_autoptr(GHashTable) row_places = index_places(rows);
     g_autofree char *name = g_strdup_printf("%s (%s)", curve->name, series->unit);
     double line = ms_canvas_line_height(canvas, MS_TEXT_SMALL);
     double figure_width = ms_canvas_text_width(canvas, "0.0000", MS_TEXT_SMALL), left;
-    Map map = {series, columns, rows, values.max > values.min ? values : find_extremes(series),
+    Map map = {series,
+               columns,
+               rows,
+               {column_places, row_places},
+               values.max > values.min ? values : find_extremes(series),
                bounds};
 
     ms_rect_cut_top(&map.area,
@@ -145,13 +172,13 @@ void ms_matrix_draw(const MsCurve *curve, MsRange values, MsCanvas *canvas, MsRe
                             .height +
                         2 * GAP);
     if (series->points->len == 0)
-        return;
+        return (MsRect){0};
     left = line + 2 * GAP + width_of_last(canvas, rows, series->y_unit);
     map.area = (MsRect){bounds.x + left, map.area.y,
                         bounds.width - left - 3 * GAP - SCALE_WIDTH - figure_width,
                         floor(map.area.height - 2 * line - GAP)};
     if (map.area.width < LEAST_AREA || map.area.height < 2 * line)
-        return;
+        return (MsRect){0};
     for (guint i = 0; i < series->points->len; i++)
         draw_cell(&map, canvas, ms_series_point(series, i),
                   map.area.width / columns->len > figure_width &&
@@ -166,4 +193,45 @@ void ms_matrix_draw(const MsCurve *curve, MsRange values, MsCanvas *canvas, MsRe
     ms_canvas_write(canvas, &(MsLabel){ms_axis_title(curve->run->test, series->y_unit),
                                        MS_TEXT_SMALL, bounds.x, map.area.y + map.area.height / 2,
                                        0.5, 0, map.area.height, .upright = TRUE});
+    return map.area;
+}
+
+void ms_matrix_draw_readout(const MsCurve *curve, MsCanvas *canvas, MsRect cells, double x,
+                            double y)
+{
+    g_autoptr(GArray) columns = list_positions(curve, FALSE);
+    g_autoptr(GArray) rows = list_positions(curve, TRUE);
+    double width = cells.width / columns->len, height = cells.height / rows->len;
+    double column = floor((x - cells.x) / width), row = floor((y - cells.y) / height);
+    const MsSeries *series = curve->series;
+    g_autofree char *text = NULL;
+    const MsPoint *point;
+    MsLabel label = {.style = MS_TEXT_BODY,
+                     .x = x,
+                     .y = y + (row * 2 < rows->len ? 30 : -24),
+                     .anchor_x = (x - cells.x) / cells.width,
+                     .anchor_y = 0.5};
+    MsRect box;
+
+    if (!(column >= 0 && column < columns->len && row >= 0 && row < rows->len))
+        return;
+    point = ms_series_find(series, g_array_index(columns, double, (guint)column),
+                           g_array_index(rows, double, (guint)row));
+    if (!point)
+        return;
+    label.text = text = g_strdup_printf(
+        "%s %s – %s %s:  %s %s  (%s–%s)", ms_axis_title(curve->run->test, series->y_unit),
+        ms_format_number(point->y).text, ms_axis_title(curve->run->test, series->x_unit),
+        ms_format_number(point->x).text, ms_format_figure(point->figures[MS_FIGURE_VALUE]).text,
+        series->unit, ms_format_figure(point->low).text, ms_format_figure(point->high).text);
+    box = ms_canvas_measure(canvas, &label);
+    cairo_rectangle(canvas->cr, cells.x + column * width, cells.y + row * height, width, height);
+    cairo_set_line_width(canvas->cr, 2);
+    ms_set_colour(canvas->cr, canvas->theme.text, 1);
+    cairo_stroke(canvas->cr);
+    ms_canvas_trace_rounded(
+        canvas, (MsRect){box.x - GAP, box.y - GAP, box.width + 2 * GAP, box.height + 2 * GAP}, GAP);
+    ms_set_colour(canvas->cr, canvas->theme.background, 0.95);
+    cairo_fill(canvas->cr);
+    ms_canvas_write(canvas, &label);
 }

@@ -125,7 +125,7 @@ static gboolean has_size_axis(const MsPlot *plot)
 {
     const char *unit = ms_plot_curve(plot, 0)->series->x_unit;
 
-    return g_str_equal(unit, "B") || g_str_equal(unit, "pages");
+    return g_str_equal(unit, "B") || g_str_equal(unit, "pages") || g_str_equal(unit, "chains");
 }
 
 static gboolean peaks_are_far_apart(const MsPlot *plot)
@@ -252,10 +252,8 @@ MsFrame ms_plot_draw(const MsPlot *plot, MsCanvas *canvas, MsRect bounds)
     const MsCurve *featured = ms_plot_featured_curve(plot);
     MsFrame frame = fit_scales(plot);
 
-    if (featured->series->y_unit) {
-        ms_matrix_draw(featured, plot->view.y, canvas, bounds);
-        return (MsFrame){0};
-    }
+    if (featured->series->y_unit)
+        return (MsFrame){.cells = ms_matrix_draw(featured, plot->view.y, canvas, bounds)};
     if (featured->run->errors)
         ms_verdict_panel_draw(featured->run, canvas, &bounds);
     if (!plot->view.hide_legend)

@@ -44,6 +44,7 @@ typedef struct {
     MsRect area;
     MsScale x, y;
     MsFigure figure;
+    MsRect cells; /* a matrix's, in which case the rest is empty */
 } MsFrame;
 
 MsPlot *ms_plot_new(void);

@@ -63,6 +63,8 @@ void ms_plot_bar_set_plot(MsPlotBar *bar, MsPlot *plot)
     gtk_widget_set_visible(bar->unit_box, n_units > 1);
     show_kinds(bar, plot->curves->len ? ms_plot_curve(plot, plot->curves->len - 1) : NULL);
     gtk_toggle_button_set_active(bar->units[ms_plot_shown_figure(plot)], TRUE);
+    gtk_widget_set_visible(GTK_WIDGET(bar->logarithmic),
+                           plot->curves->len > 0 && !ms_plot_curve(plot, 0)->series->y_unit);
     gtk_toggle_button_set_active(bar->logarithmic, ms_plot_is_logarithmic(plot));
     bar->updating = FALSE;
 }

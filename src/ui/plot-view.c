@@ -1,5 +1,6 @@
 #include "ui/plot-view.h"
 
+#include "plot/matrix.h"
 #include "plot/readout.h"
 #include "ui/widgets.h"
 
@@ -55,6 +56,9 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height,
         return;
     self->frame =
         ms_plot_draw(self->plot, canvas, (MsRect){MARGIN, 2, width - 2 * MARGIN, height - MARGIN});
+    if (self->hovering && self->frame.cells.width > 0)
+        ms_matrix_draw_readout(ms_plot_featured_curve(self->plot), canvas, self->frame.cells,
+                               self->pointer_x, self->pointer_y);
     if (pointer_is_inside(self) && ms_readout_snap(self->plot, &self->frame, self->pointer_x, &x))
         ms_readout_draw(self->plot, canvas, &self->frame, x, self->pointer_y);
 }

@@ -128,6 +128,7 @@ static void check_chases(void)
 {
     const uintptr_t length = 101, stride = 7, loads = 5 * MS_CHASE_UNROLL;
     uintptr_t *words = (uintptr_t *)data;
+    uintptr_t many[] = {(uintptr_t)&words[0], (uintptr_t)&words[1], (uintptr_t)&words[2]};
 
     for (uintptr_t i = 0; i < length; i++)
         words[i] = (i + stride) % length;
@@ -136,6 +137,9 @@ static void check_chases(void)
         words[i] = (uintptr_t)&words[words[i]];
     report(ms_chase_pointer((uintptr_t)words, loads) == (uintptr_t)&words[loads * stride % length],
            "chase", "pointer");
+    ms_chase_many(many, 3, 4);
+    report(many[0] == (uintptr_t)&words[4 * stride] && many[2] == (uintptr_t)&words[2 + 4 * stride],
+           "chase", "many");
     report(ms_chain_adds(loads) == loads, "clock", "adds");
 }
 

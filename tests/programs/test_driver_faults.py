@@ -39,8 +39,8 @@ def test_tests_run_beside_a_broken_driver(cli, faulty):
 def test_with_no_working_driver_the_cause_is_given(cli, faulty, tmp_path):
     assert "faulty.icd” crashed" in cli("run transfer", code=3, **faulty("crash-listing")).stderr
     tests = cli.json("list", OCL_ICD_VENDORS=str(tmp_path))["tests"]
-    assert all(test["available"] == test["id"].startswith("cpu") for test in tests)
-    assert all("No OpenCL device" in test.get("unavailable", "No OpenCL device") for test in tests)
+    assert all(test["available"] for test in tests if test["id"] == "cpu-latency")
+    assert sum("No OpenCL device" in test.get("unavailable", "") for test in tests) == 6
 
 
 @pytest.mark.parametrize("fault,words", [

@@ -67,6 +67,18 @@ static void test_completes(gconstpointer request)
     g_assert_nonnull(strstr(csv, ",16384,B,"));
 }
 
+static void test_one_size(gconstpointer request)
+{
+    g_autoptr(MsOptions) probe = ms_options_new(ms_test_find("cpu-loaded-latency", NULL));
+    g_autoptr(MsRun) run =
+        ms_options_check(probe, NULL) ? run_request(request, &(Watcher){0}) : NULL;
+
+    if (run)
+        g_assert_cmpuint(ms_run_count_points(run), >=, 2);
+    else
+        g_test_skip("needs two cores");
+}
+
 static void test_cancel_keeps_points(void)
 {
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
@@ -104,6 +116,15 @@ int main(int argc, char **argv)
 
         g_test_add_data_func(g_strdelimit(path, " ", '_'), requests[i], test_completes);
     }
+    g_test_add_data_func("/job/cpu-scaling", "cpu-scaling size 3M op copy repeats 2",
+                         test_one_size);
+    g_test_add_data_func("/job/cpu-loaded-latency", "cpu-loaded-latency size 3M op copy repeats 2",
+                         test_one_size);
+    g_test_add_data_func("/job/core-to-core", "core-to-core repeats 2", test_one_size);
+    g_test_add_data_func("/job/cpu-tlb", "cpu-tlb max-size 1M repeats 2", test_one_size);
+    g_test_add_data_func("/job/cpu-parallelism", "cpu-parallelism size 1M repeats 2",
+                         test_one_size);
+    g_test_add_data_func("/job/numa", "numa size 1M repeats 2", test_one_size);
     g_test_add_func("/job/cancel-keeps-points", test_cancel_keeps_points);
     g_test_add_func("/job/caller-is-never-pinned", test_caller_is_never_pinned);
     return g_test_run();

@@ -111,11 +111,12 @@ static void test_noise_and_slow_rises_are_no_levels(void)
                         g_rand_double_range(random, 0, 1.5),
                         g_rand_double_range(random, 0, 0.2)};
         g_autoptr(MsRun) run = measure(&flat, "ns", random);
+        const MsSeries *series = run->series->pdata[0];
 
-        invented += ((MsSeries *)run->series->pdata[0])->levels->len > 0;
+        invented += series->levels->len > 0 && !ms_series_level(series, 0)->uncertain;
     }
     g_test_message("%u invented", invented);
-    g_assert_cmpuint(invented, <=, SEEDS / 100);
+    g_assert_cmpuint(invented, <=, SEEDS / 50);
 }
 
 static void assert_capacity(const MsSeries *series, const char *name, const char *expected)

@@ -38,9 +38,11 @@ static void assert_labels_are_clear(const MsPlot *plot, MsRect bounds)
     cairo_t *cr = cairo_create(surface);
     g_autoptr(MsCanvas) canvas = ms_canvas_new(cr, ms_theme(FALSE, FALSE), NULL, 14);
     g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(MsRect));
+    MsFrame frame;
 
     canvas->text_boxes = boxes;
-    g_assert_cmpfloat(ms_plot_draw(plot, canvas, bounds).area.width, >, 0);
+    frame = ms_plot_draw(plot, canvas, bounds);
+    g_assert_cmpfloat(frame.area.width + frame.cells.width, >, 0);
     g_assert_cmpuint(boxes->len, >=, 3);
     for (guint i = 0; i < boxes->len; i++) {
         MsRect box = g_array_index(boxes, MsRect, i);
@@ -70,6 +72,26 @@ static void test_labels_at_any_size(void)
     }
 }
 
+static void test_heat_maps_from_2_to_256_cpus(void)
+{
+    static const guint counts[] = {2, 6, 16, 72, 256};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(counts); i++) {
+        guint n_cpus = counts[i];
+        g_autoptr(MsRun) run = ms_run_new("core-to-core");
+        MsSeries *series = ms_run_add_series(run, "Map", "CPU", "ns");
+        g_autoptr(MsPlot) plot = ms_plot_new();
+
+        series->y_unit = g_strdup("CPU");
+        for (guint x = 0; x < n_cpus; x++)
+            for (guint y = 0; y < n_cpus; y++)
+                ms_series_put(series, &(MsPoint){x, y, .figures = {20 + x + y}});
+        ms_plot_add(plot, run, series, 0);
+        assert_labels_are_clear(plot, (MsRect){0, 0, 460, 260});
+        assert_labels_are_clear(plot, (MsRect){0, 0, 900, 500});
+    }
+}
+
 static void test_only_equal_axes_overlay(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -88,5 +110,6 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/plot/labels-at-any-size", test_labels_at_any_size);
     g_test_add_func("/plot/only-equal-axes-overlay", test_only_equal_axes_overlay);
+    g_test_add_func("/plot/heat-maps-from-2-to-256-cpus", test_heat_maps_from_2_to_256_cpus);
     return g_test_run();
 }

@@ -2,6 +2,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/base/units.h"
+#include "engine/machine/numa-maps.h"
 
 #define SMT "pack:1 l3:1(size=33554432) l2:4(size=524288) l1d:1(size=32768) core:1 pu:2"
 #define TWO_SOCKETS                                                                                \
@@ -67,12 +68,17 @@ static void add_kind(MsTopology *topology, const char *cpus, int efficiency)
 static void test_hybrid(void)
 {
     g_autoptr(MsTopology) topology = replay(SMT);
+    g_autoptr(GArray) cpus = NULL;
+    g_autofree char *kinds = NULL;
 
     hwloc_bitmap_list_sscanf(topology->allowed, "0,2,4-7");
     add_kind(topology, "0-3", 0);
     add_kind(topology, "4-7", 1);
     assert_placed(topology, NULL, 1, "4");
     assert_placed(topology, NULL, 0, "4 6 0 2 5 7");
+    cpus = ms_topology_place(topology, NULL, 3, NULL);
+    kinds = ms_topology_name_kinds(topology, cpus);
+    g_assert_cmpstr(kinds, ==, "fast core 4,6, slower core 0");
 }
 
 static void test_two_sockets(void)
@@ -88,6 +94,20 @@ static void test_two_sockets(void)
     g_assert_cmpuint(g_array_index(caches, MsCacheLevel, 2).smallest_bytes, ==, 16 * MS_MIB);
 }
 
+static void test_order_and_placement_of_memory(void)
+{
+    const char *maps =
+        "7f00 default anon=4 N0=4\n00007f0000 bind:1 anon=8 N0=2 N1=6 kernelpagesize_kB=4\n";
+    g_autoptr(MsTopology) topology = replay(TWO_SOCKETS);
+    g_autoptr(GArray) cpus = ms_topology_place(topology, NULL, 0, NULL);
+
+    ms_topology_sort(topology, cpus);
+    g_assert_cmpmem(cpus->data, cpus->len * sizeof(guint), ((guint[]){0, 4, 1, 5, 2, 6, 3, 7}),
+                    8 * sizeof(guint));
+    g_assert_cmpfloat(ms_numa_share(maps, (gpointer)0x7f0000, 1), ==, 0.75);
+    g_assert_cmpfloat(ms_numa_share(maps, (gpointer)0x7f, 0), ==, -1);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -95,5 +115,6 @@ int main(int argc, char **argv)
     g_test_add_func("/topology/affinity", test_affinity);
     g_test_add_func("/topology/hybrid", test_hybrid);
     g_test_add_func("/topology/two-sockets", test_two_sockets);
+    g_test_add_func("/topology/order-and-placement-of-memory", test_order_and_placement_of_memory);
     return g_test_run();
 }

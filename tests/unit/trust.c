@@ -50,8 +50,8 @@ static gboolean waver_at_two(MsSweep *sweep, guint64 x, gpointer visits,
 {
     ((guint *)visits)[x]++;
     g_usleep(x == 2 ? 1 : 20000);
-    ms_sweep_add(sweep, 0, &(MsSample){{1}});
-    ms_sweep_add(sweep, 0, &(MsSample){{x == 2 ? 2 : 1}});
+    ms_sweep_add(sweep, 0, &(MsSample){.figures = {1}});
+    ms_sweep_add(sweep, 0, &(MsSample){.figures = {x == 2 ? 2 : 1}});
     return TRUE;
 }
 

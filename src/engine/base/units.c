@@ -125,6 +125,8 @@ MsText ms_format_number(double value)
 
 MsText ms_format_position(double position, const char *unit)
 {
+    if (strchr(unit, '/'))
+        position = ms_round_significant(position, 4);
     return g_str_equal(unit, "B") ? ms_format_size(position)
                                   : ms_format_number(ms_round_significant(position, 7));
 }

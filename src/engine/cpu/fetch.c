@@ -117,7 +117,8 @@ static void run(G_GNUC_UNUSED const MsStream *stream, const MsStretch *stretch)
 static gboolean prepare(MsJob *job, gpointer state, GError **error)
 {
     Fetch *self = state;
-    MsRigNeeds needs = {MS_CODE_BLOCK_BYTES, MS_CODE_BLOCK_BYTES, 0, TRUE};
+    MsRigNeeds needs = {
+        .granule = MS_CODE_BLOCK_BYTES, .smallest = MS_CODE_BLOCK_BYTES, .instructions = TRUE};
 
     self->pattern = ms_options_choice(job->options, "pattern");
     self->stream = (MsStream){

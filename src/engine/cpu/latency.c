@@ -153,20 +153,16 @@ static gboolean visit(MsSweep *sweep, guint64 size_bytes, gpointer state,
 
     self->size_bytes = size_bytes;
     ms_team_run(self->rig.team, build_chain, self);
-    if (!ms_rig_sample(&self->rig, &workload, &reading))
-        return TRUE;
-    for (int i = 0; i < MS_SAMPLES_PER_VISIT; i++) {
-        double ns = 1 / reading.units_per_ns[i];
-        MsSample sample = {{[MS_FIGURE_VALUE] = ns, [MS_FIGURE_CYCLES] = ns * reading.clock_ghz}};
-
-        ms_sweep_add(sweep, 0, &sample);
-    }
+    if (ms_rig_sample(&self->rig, &workload, &reading))
+        ms_add_latencies(sweep, 0, &reading);
     return TRUE;
 }
 
 static gboolean measure(G_GNUC_UNUSED MsJob *job, gpointer state, GError **error)
 {
-    return ms_rig_sweep(&((Latency *)state)->rig, visit, state, error);
+    MsRig *rig = &((Latency *)state)->rig;
+
+    return ms_rig_sweep(rig, rig->sizes, visit, state, error);
 }
 
 static void release(gpointer state)

@@ -1,22 +1,24 @@
 /* What every CPU sweep needs: pinned threads, sizes that fit, buffers, and a series to fill. */
 #pragma once
 
-#include "engine/cpu/buffer.h"
-#include "engine/cpu/sampler.h"
-#include "engine/sweep.h"
+#include "engine/cpu/setup.h"
 
-/* A test may leave any of these out, and then gets the default. */
-extern const MsOption ms_option_cpus, ms_option_threads, ms_option_sharing, ms_option_pages;
+extern const MsOption ms_option_sharing;
 
 typedef struct {
     guint64 granule;       /* of one buffer */
     guint64 smallest;      /* likewise */
     guint64 padding_bytes; /* room that each buffer needs beyond its share of the size */
     gboolean instructions; /* the memory is fetched as code */
+    GArray *cpus;          /* NULL: as the options say */
+    gboolean one_size;     /* that of ms_choose_size(), in place of a sweep's */
+    guint other_copies;    /* of that size, which the test maps itself */
+    gboolean narrows;      /* ms_rig_narrow() will be called */
 } MsRigNeeds;
 
 typedef struct {
     MsJob *job;
+    GArray *cpus;
     MsTeam *team;
     GArray *sizes;
     MsBuffer *buffers;
@@ -33,8 +35,12 @@ gboolean ms_rig_check(const MsOptions *options, GError **error);
 gboolean ms_rig_prepare(MsRig *rig, MsJob *job, const MsRigNeeds *needs, GError **error);
 void ms_rig_release(MsRig *rig);
 
-/* Sweeps the sizes, then records the clock and the pages that were granted. */
-gboolean ms_rig_sweep(MsRig *rig, MsVisitFunc visit, gpointer state, GError **error);
+/* From now on only the first `threads` work, and share the size among them. */
+gboolean ms_rig_narrow(MsRig *rig, guint threads, GError **error);
+
+/* Sweeps, then records the clock and the pages that were granted. */
+gboolean ms_rig_sweep(MsRig *rig, const GArray *positions, MsVisitFunc visit, gpointer state,
+                      GError **error);
 
 /* FALSE if cancelled. */
 gboolean ms_rig_sample(MsRig *rig, const MsWorkload *workload, MsReading *reading);

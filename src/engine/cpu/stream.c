@@ -18,14 +18,17 @@ struct MsStreamMember {
     guint64 travelled; /* since the last stagger */
     gsize origin;      /* where the last stagger put it */
     GError *error;
+    guint8 padding[224]; /* keeps each member in cache lines of its own */
 };
 
 gboolean ms_stream_prepare(MsStream *stream, MsJob *job, const MsRigNeeds *needs, GError **error)
 {
     if (!ms_rig_prepare(&stream->rig, job, needs, error))
         return FALSE;
+    stream->granule = needs->granule;
     stream->members = g_new0(struct MsStreamMember, ms_team_size(stream->rig.team));
-    stream->scores = g_new0(double, (gsize)stream->rig.sizes->len * stream->n_variants);
+    stream->scores = g_new0(double, (gsize)MAX(stream->rig.sizes->len, stream->rig.cpus->len) *
+                                        stream->n_variants);
     return TRUE;
 }
 
@@ -38,7 +41,7 @@ void ms_stream_release(gpointer stream)
     ms_rig_release(&self->rig);
 }
 
-static guint64 step(gpointer state, guint member, guint64 bytes)
+guint64 ms_stream_step(gpointer state, guint member, guint64 bytes)
 {
     MsStream *stream = state;
     struct MsStreamMember *self = &stream->members[member];
@@ -121,21 +124,32 @@ static void choose_variant(MsStream *stream, double *scores, MsWorkload *workloa
     stream->variant = best;
 }
 
-static gboolean visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GError **error)
+static guint64 span_for(const MsStream *stream, guint64 size_bytes)
+{
+    return ms_round_down(size_bytes / stream->rig.n_buffers, stream->granule) /
+           stream->spans_per_buffer;
+}
+
+gboolean ms_stream_resize(MsStream *stream, guint64 size_bytes, GError **error)
+{
+    stream->span_bytes = span_for(stream, size_bytes);
+    place_members(stream);
+    return fit_buffers(stream, error);
+}
+
+gboolean ms_stream_visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GError **error)
 {
     MsStream *stream = state;
-    guint64 span = size_bytes / stream->rig.n_buffers / stream->spans_per_buffer;
+    guint64 span = span_for(stream, size_bytes);
     guint64 cache_share =
         stream->rig.cache_bytes / ms_team_size(stream->rig.team) / stream->spans_per_buffer;
     guint64 warm_bytes = MIN(WARM_LAPS * span, WARM_CACHE_FILLS * cache_share);
     gint64 warm_ns = (gint64)(warm_bytes / SLOW_BYTES_PER_NS);
-    MsWorkload workload = {step, stream, span, warm_bytes,
+    MsWorkload workload = {ms_stream_step, stream, span, warm_bytes,
                            CLAMP(warm_ns, SHORTEST_WARM_CAP_NS, LONGEST_WARM_CAP_NS)};
     MsReading reading;
 
-    stream->span_bytes = span;
-    place_members(stream);
-    if (!fit_buffers(stream, error))
+    if (!ms_stream_resize(stream, size_bytes, error))
         return FALSE;
     stream->variant = 0;
     if (stream->n_variants > 1 && span >= SMALLEST_TRIAL_SPAN)
@@ -147,7 +161,8 @@ static gboolean visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GError
     for (int i = 0; i < MS_SAMPLES_PER_VISIT; i++) {
         double rate = reading.units_per_ns[i] * stream->traffic;
         double per_cycle = reading.clock_ghz > 0 ? rate / reading.clock_ghz : 0;
-        MsSample sample = {{[MS_FIGURE_VALUE] = rate, [MS_FIGURE_BYTES_PER_CYCLE] = per_cycle}};
+        MsSample sample = {
+            .figures = {[MS_FIGURE_VALUE] = rate, [MS_FIGURE_BYTES_PER_CYCLE] = per_cycle}};
 
         if (stream->bytes_per_instruction)
             sample.figures[MS_FIGURE_INSTRUCTIONS_PER_CYCLE] =
@@ -159,5 +174,7 @@ static gboolean visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GError
 
 gboolean ms_stream_measure(G_GNUC_UNUSED MsJob *job, gpointer stream, GError **error)
 {
-    return ms_rig_sweep(&((MsStream *)stream)->rig, visit, stream, error);
+    MsRig *rig = &((MsStream *)stream)->rig;
+
+    return ms_rig_sweep(rig, rig->sizes, ms_stream_visit, stream, error);
 }

@@ -24,7 +24,7 @@ struct MsStream {
     gboolean (*fit)(MsStream *stream, guint buffer, GError **error);
     void (*run)(const MsStream *stream, const MsStretch *stretch);
 
-    gsize span_bytes;
+    gsize granule, span_bytes;
     guint variant;
     double *scores; /* for each size and variant, the sum of its trial rates */
     struct MsStreamMember *members;
@@ -32,6 +32,13 @@ struct MsStream {
 
 /* Sets up `stream->rig`. The test sets the fields of the second group. */
 gboolean ms_stream_prepare(MsStream *stream, MsJob *job, const MsRigNeeds *needs, GError **error);
+
+/* Readies the buffers for a size. */
+gboolean ms_stream_resize(MsStream *stream, guint64 size_bytes, GError **error);
+
+/* These fit MsWorkload.step and MsVisitFunc. */
+guint64 ms_stream_step(gpointer state, guint member, guint64 bytes);
+gboolean ms_stream_visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GError **error);
 
 /* These two fit MsTest. */
 gboolean ms_stream_measure(MsJob *job, gpointer stream, GError **error);

@@ -258,7 +258,7 @@ static MsLevel describe(const Curve *curve, const Core *core, gboolean is_first,
         .typical = summarise(curve, *core),
         .uncertain = core->first == core->last ||
                      curve->octaves[last] - curve->octaves[first] < SURE_WIDTH ||
-                     step < MAX(sure_step, 4 * curve->noise),
+                     step < MAX(sure_step, (curve->is_rate ? 4 : 8) * curve->noise),
     };
 }
 

@@ -62,13 +62,18 @@ const MsTopology *ms_topology_get(GError **error)
     return topology;
 }
 
-char *ms_topology_list_allowed(const MsTopology *topology)
+static char *list_cpus(hwloc_const_bitmap_t cpus)
 {
-    gsize size = (gsize)hwloc_bitmap_list_snprintf(NULL, 0, topology->allowed) + 1;
+    gsize size = (gsize)hwloc_bitmap_list_snprintf(NULL, 0, cpus) + 1;
     char *list = g_malloc(size);
 
-    hwloc_bitmap_list_snprintf(list, size, topology->allowed);
+    hwloc_bitmap_list_snprintf(list, size, cpus);
     return list;
+}
+
+char *ms_topology_list_allowed(const MsTopology *topology)
+{
+    return list_cpus(topology->allowed);
 }
 
 static gboolean narrow(const MsTopology *topology, const char *cpu_list, hwloc_bitmap_t usable,
@@ -209,4 +214,52 @@ gboolean ms_topology_pin_this_thread(const MsTopology *topology, guint cpu, GErr
                        _("A thread cannot be pinned to CPU %u (%s); choose other CPUs"), cpu,
                        g_strerror(errno));
     return TRUE;
+}
+
+static int compare_logical_indices(gconstpointer a, gconstpointer b, gpointer hwloc)
+{
+    return (int)hwloc_get_pu_obj_by_os_index(hwloc, *(const guint *)a)->logical_index -
+           (int)hwloc_get_pu_obj_by_os_index(hwloc, *(const guint *)b)->logical_index;
+}
+
+void ms_topology_sort(const MsTopology *topology, GArray *cpus)
+{
+    g_array_sort_with_data(cpus, compare_logical_indices, topology->hwloc);
+}
+
+gboolean ms_topology_share_core(const MsTopology *topology, guint a, guint b)
+{
+    hwloc_obj_t core = hwloc_get_ancestor_obj_by_type(
+        topology->hwloc, HWLOC_OBJ_CORE, hwloc_get_pu_obj_by_os_index(topology->hwloc, a));
+
+    return a == b || (core && hwloc_bitmap_isset(core->cpuset, b));
+}
+
+/* hwloc lists the kinds from the slowest to the fastest. */
+char *ms_topology_name_kinds(const MsTopology *topology, const GArray *cpus)
+{
+    int n_kinds = hwloc_cpukinds_get_nr(topology->hwloc, 0);
+    hwloc_bitmap_t used = hwloc_bitmap_alloc(), kind = hwloc_bitmap_alloc();
+    GString *names = g_string_new(NULL);
+
+    for (guint i = 0; i < cpus->len; i++)
+        hwloc_bitmap_set(used, g_array_index(cpus, guint, i));
+    for (int i = n_kinds - 1; n_kinds > 1 && i >= 0; i--) {
+        g_autofree char *list = NULL;
+        struct hwloc_info_s *infos;
+        unsigned n_infos;
+        const char *name = i == n_kinds - 1 ? "fast core" : "slower core";
+
+        hwloc_cpukinds_get_info(topology->hwloc, (unsigned)i, kind, NULL, &n_infos, &infos, 0);
+        for (unsigned j = 0; j < n_infos; j++)
+            if (g_str_equal(infos[j].name, "CoreType"))
+                name = g_str_equal(infos[j].value, "IntelAtom") ? "E-core" : "P-core";
+        hwloc_bitmap_and(kind, kind, used);
+        list = list_cpus(kind);
+        if (*list)
+            g_string_append_printf(names, "%s%s %s", names->len ? ", " : "", name, list);
+    }
+    hwloc_bitmap_free(used);
+    hwloc_bitmap_free(kind);
+    return g_string_free(names, names->len == 0);
 }

@@ -32,6 +32,13 @@ GArray *ms_topology_place(const MsTopology *topology, const char *cpu_list, guin
 
 /* MsCacheLevels of `cpus`, innermost first, on the path of data or of instructions. */
 GArray *ms_topology_caches(const MsTopology *topology, const GArray *cpus, gboolean instructions);
+
+/* Orders OS indices (guint) so that CPUs which share a core, a cache or a socket are neighbours. */
+void ms_topology_sort(const MsTopology *topology, GArray *cpus);
+gboolean ms_topology_share_core(const MsTopology *topology, guint a, guint b);
+
+/* "P-core 0-7, E-core 8-11"; NULL if the machine has one kind of core. */
+char *ms_topology_name_kinds(const MsTopology *topology, const GArray *cpus);
 guint ms_topology_line_bytes(const MsTopology *topology);
 gboolean ms_topology_pin_this_thread(const MsTopology *topology, guint cpu, GError **error);
 char *ms_topology_list_allowed(const MsTopology *topology);

@@ -178,7 +178,8 @@ static gboolean visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GError
     for (int i = 0; i < SAMPLES_PER_VISIT; i++) {
         if (!launch(self, turn_bytes, SAMPLE_NS, &ns, error))
             return FALSE;
-        ms_sweep_add(sweep, 0, &(MsSample){{ns < SAMPLE_NS / 16 ? 0 : self->bytes_per_ns}});
+        ms_sweep_add(sweep, 0,
+                     &(MsSample){.figures = {ns < SAMPLE_NS / 16 ? 0 : self->bytes_per_ns}});
     }
     return TRUE;
 }

@@ -181,9 +181,10 @@ static gboolean visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GError
             return FALSE;
         if (sample < 0)
             continue; /* the warm-up */
-        ms_sweep_add(sweep, TIME_SERIES, &(MsSample){{trip_ns / MS_MICROSECOND}});
-        ms_sweep_add(sweep, LAUNCH_SERIES, &(MsSample){{launch_ns / MS_MICROSECOND}});
-        ms_sweep_add(sweep, RATE_SERIES, &(MsSample){{2 * (double)size_bytes / trip_ns}});
+        ms_sweep_add(sweep, TIME_SERIES, &(MsSample){.figures = {trip_ns / MS_MICROSECOND}});
+        ms_sweep_add(sweep, LAUNCH_SERIES, &(MsSample){.figures = {launch_ns / MS_MICROSECOND}});
+        ms_sweep_add(sweep, RATE_SERIES,
+                     &(MsSample){.figures = {2 * (double)size_bytes / trip_ns}});
     }
     return TRUE;
 }

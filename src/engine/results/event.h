@@ -9,7 +9,8 @@ typedef enum {
     MS_EVENT_PROGRESS,
     MS_EVENT_NOTE,
     MS_EVENT_END,
-    MS_EVENT_ERRORS, /* the run's `errors` have changed */
+    MS_EVENT_ERRORS,   /* the run's `errors` have changed */
+    MS_EVENT_WITHDRAW, /* the point at this x is gone */
     MS_N_EVENT_KINDS,
 } MsEventKind;
 

@@ -7,8 +7,8 @@
 #include <math.h>
 
 const char *const ms_status_names[MS_N_STATUSES] = {"running", "complete", "cancelled", "failed"};
-const char *const ms_event_names[MS_N_EVENT_KINDS] = {"start", "point", "progress",
-                                                      "note",  "end",   "errors"};
+const char *const ms_event_names[MS_N_EVENT_KINDS] = {"start", "point",  "progress", "note",
+                                                      "end",   "errors", "withdraw"};
 const char *const ms_error_names[4] = {
     [MS_ERROR_USAGE] = "usage",
     [MS_ERROR_BAD_FILE] = "bad-file",
@@ -189,6 +189,10 @@ char *ms_event_to_json_line(const MsEvent *event)
         break;
     case MS_EVENT_NOTE:
         write_note(object, event->note);
+        break;
+    case MS_EVENT_WITHDRAW:
+        json_object_set_int_member(object, "series", event->series);
+        set_position(object, "x", event->point->x);
         break;
     case MS_EVENT_ERRORS:
         json_object_set_member(object, "errors", json_gvariant_serialize(event->run->errors));

@@ -271,6 +271,14 @@ guint ms_series_find_place(const MsSeries *series, double x, double y)
     return first;
 }
 
+const MsPoint *ms_series_find(const MsSeries *series, double x, double y)
+{
+    guint place = ms_series_find_place(series, x, y);
+    const MsPoint *point = place < series->points->len ? ms_series_point(series, place) : NULL;
+
+    return point && point->x == x && point->y == y ? point : NULL;
+}
+
 void ms_series_put(MsSeries *series, const MsPoint *point)
 {
     guint place = ms_series_find_place(series, point->x, point->y);

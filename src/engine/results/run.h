@@ -116,6 +116,9 @@ int ms_point_compare_positions(gconstpointer a, gconstpointer b);
 /* The index of the first point that is not before this position. */
 guint ms_series_find_place(const MsSeries *series, double x, double y);
 
+/* NULL if there is no point at exactly this position. */
+const MsPoint *ms_series_find(const MsSeries *series, double x, double y);
+
 /* Adds the point, or replaces the one at the same position. */
 void ms_series_put(MsSeries *series, const MsPoint *point);
 

@@ -1,0 +1,161 @@
+#include "engine/cpu/kernel-stream.h"
+
+#include "engine/base/dict.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "kernels/random.h"
+
+#include <glib/gi18n.h>
+
+/* A load is held up by an earlier store whose address has the same low twelve bits. */
+#define ALIAS_PERIOD_BYTES 4096
+
+/* In the order of MsOp. */
+static const MsChoice ops[] = {
+    {"read", N_("Read")},         {"write", N_("Write")},     {"copy", N_("Copy")},
+    {"add", N_("Add")},           {"flip", N_("Flip")},       {"nt-read", N_("NT read")},
+    {"nt-write", N_("NT write")}, {"nt-copy", N_("NT copy")}, {NULL, NULL},
+};
+
+/* "auto", then in the order of MsIsa. */
+static const MsChoice isa_choices[] = {
+    {"auto", N_("Widest")}, {"scalar", N_("Scalar")}, {"mmx", "MMX"},
+    {"sse", "SSE"},         {"avx", "AVX"},           {"avx512", "AVX-512"},
+    {"neon", "NEON"},       {"rep-byte", "REP byte"}, {"rep-dword", "REP dword"},
+    {NULL, NULL},
+};
+static const MsChoice *const isas = isa_choices + 1;
+
+G_STATIC_ASSERT(G_N_ELEMENTS(ops) == MS_N_OPS + 1 && G_N_ELEMENTS(isa_choices) == MS_N_ISAS + 2);
+
+static gboolean runs_here(const MsKernel *kernel)
+{
+    return kernel && ms_feature_available(kernel->feature);
+}
+
+static gboolean check_op(G_GNUC_UNUSED const MsOptions *options, guint op, GError **error)
+{
+    g_autoptr(GString) usable = g_string_new(NULL);
+
+    if (ms_kernel_widest(op))
+        return TRUE;
+    for (MsOp other = 0; other < MS_N_OPS; other++)
+        if (ms_kernel_widest(other))
+            ms_join(usable, ", ", ops[other].value);
+    return ms_fail(error, MS_ERROR_UNAVAILABLE, _("This CPU has no instructions for %s; use %s"),
+                   ops[op].value, usable->str);
+}
+
+static gboolean check_isa(const MsOptions *options, guint choice, GError **error)
+{
+    MsOp op = ms_options_choice(options, "op");
+    g_autoptr(GString) usable = g_string_new("auto");
+    const MsKernel *kernel;
+    MsIsa isa;
+
+    if (choice == 0)
+        return TRUE;
+    isa = choice - 1;
+    kernel = ms_kernel_find(op, isa);
+    if (runs_here(kernel))
+        return TRUE;
+    for (MsIsa other = 0; other < MS_N_ISAS; other++)
+        if (runs_here(ms_kernel_find(op, other)))
+            ms_join(usable, ", ", isas[other].value);
+    /* Every instruction set of this architecture can write. */
+    if (!kernel && ms_kernel_find(MS_OP_WRITE, isa))
+        return ms_fail(error, MS_ERROR_USAGE, _("%s has no %s; use %s"), _(isas[isa].title),
+                       ops[op].value, usable->str);
+    return ms_fail(error, MS_ERROR_UNAVAILABLE, _("This CPU lacks %s; use %s"),
+                   kernel ? ms_feature_name(kernel->feature) : _(isas[isa].title), usable->str);
+}
+
+const MsOption ms_option_op = {
+    .name = "op",
+    .title = N_("Operation"),
+    .help = N_("NT is non-temporal"),
+    .type = MS_OPTION_CHOICE,
+    .fallback = "read",
+    .choices = ops,
+    .check_choice = check_op,
+    .defining = TRUE,
+};
+
+const MsOption ms_option_isa = {
+    .name = "isa",
+    .title = N_("Instructions"),
+    .help = N_("Wider ones move more at once"),
+    .type = MS_OPTION_CHOICE,
+    .fallback = "auto",
+    .choices = isa_choices,
+    .check_choice = check_isa,
+    .defining = TRUE,
+};
+
+static const MsKernel *choose_kernel(const MsOptions *options)
+{
+    MsOp op = ms_options_choice(options, "op");
+    guint choice =
+        ms_test_find_option(options->test, "isa") ? ms_options_choice(options, "isa") : 0;
+
+    return choice == 0 ? ms_kernel_widest(op) : ms_kernel_find(op, choice - 1);
+}
+
+GString *ms_kernel_stream_describe(const MsOptions *options)
+{
+    const MsKernel *kernel = choose_kernel(options);
+    GString *label = g_string_new(ms_options_choice_title(options, "op"));
+
+    if (kernel)
+        ms_join(label, ", ", _(isas[kernel->isa].title));
+    return label;
+}
+
+/* A copy's destination follows its source at a distance that avoids false aliases. */
+static gsize data_offset(const MsKernelStream *self)
+{
+    return ms_op_copies(self->kernel->op) ? ms_round_up(self->stream.span_bytes, ALIAS_PERIOD_BYTES)
+                                          : 0;
+}
+
+static gboolean fit(MsStream *stream, guint buffer, G_GNUC_UNUSED GError **error)
+{
+    const MsKernelStream *self = (MsKernelStream *)stream;
+    const MsJob *job = stream->rig.job;
+
+    ms_buffer_fill(&stream->rig.buffers[buffer], data_offset(self) + stream->span_bytes,
+                   ms_random_at(job->seed, buffer), self->kernel->op == MS_OP_ADD,
+                   job->cancellable);
+    return TRUE;
+}
+
+/* A write takes its pattern from the random data that it is about to cover. */
+static void run(const MsStream *stream, const MsStretch *stretch)
+{
+    const MsKernelStream *self = (const MsKernelStream *)stream;
+    guint8 *source = stretch->base + stretch->offset;
+
+    self->kernel->run(source + data_offset(self), source, stretch->bytes, stretch->laps,
+                      stream->variant);
+}
+
+gboolean ms_kernel_stream_prepare(MsKernelStream *self, MsJob *job, MsRigNeeds needs,
+                                  GError **error)
+{
+    const MsKernel *kernel = choose_kernel(job->options);
+    guint spans = ms_op_copies(kernel->op) ? 2 : 1;
+
+    needs.granule = needs.smallest = (guint64)spans * MS_KERNEL_BLOCK_BYTES;
+    needs.padding_bytes = spans > 1 ? ALIAS_PERIOD_BYTES : 0;
+    self->kernel = kernel;
+    self->stream = (MsStream){
+        .spans_per_buffer = spans,
+        .step_bytes = ALIAS_PERIOD_BYTES,
+        .traffic = kernel->traffic,
+        .n_variants = ms_kernel_count_orders(kernel),
+        .fit = fit,
+        .run = run,
+    };
+    ms_dict_set_text(&job->run->resolved, "isa", isas[kernel->isa].value);
+    return ms_stream_prepare(&self->stream, job, &needs, error);
+}

@@ -1,0 +1,214 @@
+#include "engine/cpu/setup.h"
+
+#include "engine/base/dict.h"
+#include "engine/base/error.h"
+#include "engine/base/index-list.h"
+#include "engine/base/text.h"
+#include "engine/machine/memory.h"
+
+#include <glib/gi18n.h>
+
+#define ENOUGH_HUGE_SHARE 0.9
+#define LEAST_SIZE_PER_THREAD (8 * MS_KIB)
+
+static gboolean check_cpu_list(const char *text, GError **error)
+{
+    g_autoptr(GArray) cpus = ms_parse_index_list(text, error);
+
+    return cpus != NULL;
+}
+
+static void offer_threads(GPtrArray *offers)
+{
+    const MsTopology *topology = ms_topology_get(NULL);
+    int allowed = topology ? hwloc_bitmap_weight(topology->allowed) : 1;
+
+    for (int threads = 1; threads <= allowed; threads++)
+        ms_offers_add(offers, ms_format_number(threads).text, ms_format_number(threads).text, NULL);
+    ms_offers_add(offers, "all", _("All"), NULL);
+}
+
+const MsOption ms_option_cpus = {
+    .name = "cpus",
+    .title = N_("CPUs"),
+    .help = N_("Run only on these, such as 0,4-7"),
+    .type = MS_OPTION_TEXT,
+    .fallback = "auto",
+    .keyword = "auto",
+    .check_text = check_cpu_list,
+    .defining = TRUE,
+    .rare = TRUE,
+};
+
+const MsOption ms_option_threads = {
+    .name = "threads",
+    .title = N_("Threads"),
+    .help = N_("One to a core first"),
+    .type = MS_OPTION_COUNT,
+    .fallback = "1",
+    .keyword = "all",
+    .min = 1,
+    .max = 65536,
+    .offer = offer_threads,
+    .defining = TRUE,
+};
+
+const MsOption ms_option_pages = {
+    .name = "pages",
+    .title = N_("Pages"),
+    .help = N_("Small ones add TLB misses"),
+    .type = MS_OPTION_CHOICE,
+    .fallback = "huge",
+    .choices = (const MsChoice[]){{"huge", N_("Huge")}, {"small", N_("Small")}, {NULL, NULL}},
+    .defining = TRUE,
+};
+
+const MsOption ms_option_size = {
+    .name = "size",
+    .title = N_("Size"),
+    .help = N_("Auto is far beyond the caches"),
+    .type = MS_OPTION_SIZE,
+    .fallback = "auto",
+    .keyword = "auto",
+    .min = 64 * MS_KIB,
+    .defining = TRUE,
+};
+
+gboolean ms_wants_huge_pages(const MsOptions *options)
+{
+    return g_strcmp0(ms_options_text(options, "pages"), "small") != 0;
+}
+
+static GArray *place(const MsOptions *options, guint threads, GError **error)
+{
+    const MsTopology *topology = ms_topology_get(error);
+
+    return topology ? ms_topology_place(topology, ms_options_text(options, "cpus"), threads, error)
+                    : NULL;
+}
+
+GArray *ms_place_threads(const MsOptions *options, GError **error)
+{
+    return place(options,
+                 (guint)ms_options_number(options, "threads",
+                                          !ms_test_find_option(options->test, "threads")),
+                 error);
+}
+
+GArray *ms_place_all(const MsOptions *options, GError **error)
+{
+    return place(options, 0, error);
+}
+
+MsTeam *ms_start_threads(MsJob *job, GError **error)
+{
+    g_autoptr(GArray) cpus = ms_place_threads(job->options, error);
+
+    if (!cpus)
+        return NULL;
+    ms_record_cpus(job, cpus);
+    return ms_team_new(ms_topology_get(NULL), cpus, error);
+}
+
+static gboolean refuse_one_cpu(GError **error)
+{
+    return ms_fail(error, MS_ERROR_UNAVAILABLE,
+                   _("This test needs two CPUs and has only one; allow more"));
+}
+
+gboolean ms_need_two_cpus(GError **error)
+{
+    const MsTopology *topology = ms_topology_get(error);
+
+    return topology && (hwloc_bitmap_weight(topology->allowed) > 1 || refuse_one_cpu(error));
+}
+
+gboolean ms_check_two_cpus(const MsOptions *options, GError **error)
+{
+    g_autoptr(GArray) cpus = ms_place_all(options, error);
+
+    return cpus && (cpus->len > 1 || refuse_one_cpu(error));
+}
+
+gboolean ms_choose_size(MsJob *job, const GArray *cpus, double copies, guint64 *size_bytes,
+                        GError **error)
+{
+    g_autoptr(GArray) caches = ms_topology_caches(ms_topology_get(NULL), cpus, FALSE);
+    g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(guint64));
+    guint64 last_level =
+        caches->len ? g_array_index(caches, MsCacheLevel, caches->len - 1).total_bytes : 0;
+    guint64 usual = MAX(MS_GIB, 4 * last_level),
+            overhead = (cpus->len + 1) * (MS_BUFFER_OVERHEAD_BYTES + MS_MIB);
+    MsMemoryRoom room = ms_memory_room("/");
+    MsSizeRules rules = {.granule = 4 * MS_KIB,
+                         .smallest = cpus->len * LEAST_SIZE_PER_THREAD,
+                         .limit_name = room.name,
+                         .limit =
+                             (guint64)((double)(room.bytes - MIN(overhead, room.bytes)) / copies)};
+
+    *size_bytes =
+        ms_options_number(job->options, "size", MAX(MIN(usual, rules.limit), rules.smallest));
+    if (!ms_sizes_fit(g_array_append_vals(sizes, size_bytes, 1), &rules, error))
+        return FALSE;
+    *size_bytes = ms_sizes_largest(sizes);
+    ms_dict_set_count(&job->run->resolved, "size", *size_bytes);
+    if (usual > rules.limit && ms_options_is_default(job->options, "size"))
+        ms_job_note(
+            job, "sizes-cut",
+            _("The size is only %s, as more is more than %s; the caches may hold part of it."),
+            ms_format_size((double)*size_bytes).text, room.name);
+    return TRUE;
+}
+
+void ms_describe_cpus(const MsOptions *options, const GArray *cpus, GString *label)
+{
+    g_autofree char *kinds = cpus ? ms_topology_name_kinds(ms_topology_get(NULL), cpus) : NULL;
+    guint64 size_bytes = ms_options_number(options, "size", 0);
+
+    if (size_bytes)
+        ms_join(label, ", ", ms_format_size((double)size_bytes).text);
+    if (kinds)
+        ms_join(label, ", ", kinds);
+    else if (ms_options_text(options, "cpus"))
+        g_string_append_printf(label, _(", CPU %s"), ms_options_text(options, "cpus"));
+}
+
+void ms_record_cpus(MsJob *job, const GArray *cpus)
+{
+    g_autofree char *kinds = ms_topology_name_kinds(ms_topology_get(NULL), cpus);
+    g_autoptr(GPtrArray) list = g_ptr_array_new();
+
+    for (guint i = 0; i < cpus->len; i++)
+        g_ptr_array_add(list, g_variant_new_int64(g_array_index(cpus, guint, i)));
+    ms_dict_set_count(&job->run->resolved, "threads", cpus->len);
+    ms_dict_set(&job->run->resolved, "cpus", ms_list_new(list));
+    ms_dict_set_text(&job->run->resolved, "core_kinds", kinds);
+}
+
+void ms_record_pages(MsJob *job, const MsBuffer *buffers, guint count)
+{
+    double share = ms_buffers_huge_share(buffers, count);
+
+    if (share < 0)
+        return;
+    ms_dict_set(&job->run->resolved, "huge_page_share",
+                g_variant_new_double(ms_round_significant(share, 3)));
+    if (ms_wants_huge_pages(job->options) && share < ENOUGH_HUGE_SHARE)
+        ms_job_note(job, "no-huge-pages",
+                    _("Only %d%% of the memory got huge pages, so large sizes include TLB misses. "
+                      "Set transparent huge pages to “madvise” or “always”, or reserve some with "
+                      "vm.nr_hugepages."),
+                    (int)(share * 100));
+}
+
+void ms_add_latencies(MsSweep *sweep, guint series, const MsReading *reading)
+{
+    for (int i = 0; i < MS_SAMPLES_PER_VISIT; i++) {
+        double ns = 1 / reading->units_per_ns[i];
+
+        ms_sweep_add(
+            sweep, series,
+            &(MsSample){
+                .figures = {[MS_FIGURE_VALUE] = ns, [MS_FIGURE_CYCLES] = ns * reading->clock_ghz}});
+    }
+}

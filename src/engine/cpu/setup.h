@@ -1,0 +1,35 @@
+/* Which CPUs and how much memory a test gets, and the record of that in its run. */
+#pragma once
+
+#include "engine/cpu/buffer.h"
+#include "engine/cpu/sampler.h"
+#include "engine/sweep.h"
+
+/* A test may leave any of these out, and then gets the default. */
+extern const MsOption ms_option_cpus, ms_option_threads, ms_option_pages, ms_option_size;
+
+/* OS indices (guint) for the threads that the options ask for, or for every CPU that they allow. */
+GArray *ms_place_threads(const MsOptions *options, GError **error);
+GArray *ms_place_all(const MsOptions *options, GError **error);
+
+/* Places, records and starts the threads. */
+MsTeam *ms_start_threads(MsJob *job, GError **error);
+
+/* These fit MsTest.available and MsTest.check. */
+gboolean ms_need_two_cpus(GError **error);
+gboolean ms_check_two_cpus(const MsOptions *options, GError **error);
+
+gboolean ms_wants_huge_pages(const MsOptions *options);
+
+/* The size asked for, or one far beyond the caches of `cpus`, of which `copies` fit in memory. */
+gboolean ms_choose_size(MsJob *job, const GArray *cpus, double copies, guint64 *size_bytes,
+                        GError **error);
+
+/* Adds the size and the CPUs that were asked for and, on a hybrid CPU, their kinds. `cpus` may be
+ * NULL. */
+void ms_describe_cpus(const MsOptions *options, const GArray *cpus, GString *label);
+void ms_record_cpus(MsJob *job, const GArray *cpus);
+void ms_record_pages(MsJob *job, const MsBuffer *buffers, guint count);
+
+/* A reading of loads as samples of ns and cycles. */
+void ms_add_latencies(MsSweep *sweep, guint series, const MsReading *reading);

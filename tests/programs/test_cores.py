@@ -1,0 +1,95 @@
+"""The tests between cores. Other machines are replayed by hwloc, whose pinning then does nothing."""
+import json
+import os
+import signal
+
+import pytest
+
+CPUS = sorted(os.sched_getaffinity(0))
+needs_two = pytest.mark.skipif(len(CPUS) < 2, reason="needs two CPUs")
+SMT = {"HWLOC_SYNTHETIC": "pack:1 l2:2(size=1048576) core:1 pu:2(indexes=0,2,1,3)"}
+
+
+def points(run, series=0):
+    return run["series"][series]["points"]
+
+
+@needs_two
+def test_scaling_marks_where_the_peak_is_reached(cli):
+    run = cli.measure("cpu-scaling --size 64M --op copy --repeats 2")
+    assert (points(run)[0]["x"], points(run)[-1]["x"]) == (1, len(CPUS))
+    peak = max(point["value"] for point in points(run))
+    first = next(point["x"] for point in points(run) if point["value"] >= 0.95 * peak)
+    assert run["resolved"]["saturating_threads"] == run["series"][0]["marks"][0]["x"] == first
+
+
+@needs_two
+def test_loaded_latency_is_plotted_against_delivered_bandwidth(cli):
+    events = list(map(json.loads, cli("run cpu-loaded-latency --size 64M --repeats 3 "
+                                      "--format jsonl").stdout.splitlines()))
+    live = set()
+    for event in events:
+        if event["event"] in ("point", "withdraw"):
+            (live.add if event["event"] == "point" else live.discard)(event["x"])
+    final = points(events[-1]["run"])
+    assert sorted(live) == [point["x"] for point in final] and len(final) >= 14
+    assert final[0]["x"] < final[-1]["x"] < 200 * len(CPUS)
+
+
+def test_the_load_keeps_off_the_chasing_core(cli):
+    resolved = cli.measure("cpu-loaded-latency --size 1M --repeats 1", **SMT)["resolved"]
+    assert (resolved["chasing_cpu"], resolved["cpus"]) == (0, [1, 3])
+    assert "two cores" in cli("run cpu-loaded-latency --cpus 0,2", code=3, **SMT).stderr
+    assert "leaves 2 CPUs" in cli("run cpu-loaded-latency --threads 3", code=3, **SMT).stderr
+
+
+@needs_two
+def test_core_to_core_fills_both_halves(cli):
+    first, second = CPUS[:2]
+    there, back = points(cli.measure(f"core-to-core --cpus {first},{second} --repeats 1"))
+    assert (there["x"], there["y"], back["x"], back["y"]) == (first, second, second, first)
+    assert there["value"] == back["value"] > 1 and there["samples"] == 8
+
+
+def test_tlb_has_both_layouts(cli):
+    run = cli.measure("cpu-tlb --sizes 32K,64M --repeats 5")
+    spread, packed = points(run), points(run, 1)
+    assert [point["x"] for point in spread] == [point["x"] for point in packed]
+    assert spread[0]["x"] * run["resolved"]["page_size"] == 32 << 10
+    assert spread[1]["low"] > packed[0]["low"]
+    assert points(cli.measure("cpu-tlb --pages huge --sizes 8M --repeats 1"))[0]["x"] == 4
+
+
+def test_parallelism_reports_misses_in_flight(cli):
+    run = cli.measure("cpu-parallelism --size 256M --repeats 3")
+    assert [point["x"] for point in points(run)] == list(range(1, 65))
+    assert run["resolved"]["misses_in_flight"] > 1.5
+
+
+def test_numa_leaves_out_memory_that_did_not_land(cli):
+    run = cli.measure("numa --size 4M --repeats 1",
+                      HWLOC_SYNTHETIC="pack:2 [numa(indexes=0,900)] core:1 pu:1")
+    assert [series["unit"] for series in run["series"]] == ["ns", "GB/s"]
+    assert [(point["x"], point["y"]) for point in points(run, 1)] == [(0, 0), (0, 900)]
+    assert "node 900" in next(n["text"] for n in run["notes"] if n["code"] == "not-placed")
+
+
+@pytest.mark.parametrize("test", ["cpu-scaling", "cpu-loaded-latency", "core-to-core"])
+def test_one_cpu_is_too_few(cli, test):
+    result = cli(f"run {test}", code=3, prefix=["taskset", "-c", str(CPUS[0])])
+    assert "needs two CPUs" in result.stderr
+
+
+@needs_two
+@pytest.mark.parametrize("test", ["cpu-scaling", "cpu-loaded-latency", "core-to-core", "cpu-tlb",
+                                  "cpu-parallelism", "numa"])
+def test_stopping_while_it_sets_up(cli, test):
+    process = cli.start(f"run {test} --repeats 1000 --format jsonl")
+    process.stdout.readline()
+    process.send_signal(signal.SIGINT)
+    end = json.loads(process.stdout.readlines()[-1])
+    assert (process.wait(), end["status"]) == (130, "cancelled")
+
+
+def test_a_size_that_does_not_fit(cli):
+    assert "choose at most" in cli("run cpu-parallelism --size 900T", code=3).stderr
