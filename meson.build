@@ -9,6 +9,7 @@ project(
 
 app_id = 'org.memscope.Memscope'
 gnome = import('gnome')
+i18n = import('i18n')
 cc = meson.get_compiler('c')
 
 add_project_arguments(
@@ -29,6 +30,8 @@ add_project_arguments(
 )
 
 subdir('src')
+subdir('data')
+subdir('po')
 if get_option('tests')
   subdir('tests')
 endif

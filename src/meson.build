@@ -20,7 +20,6 @@ if get_option('gui')
   # Compiled beside the program too, so that it runs from the build folder.
   schema = files('../data' / app_id + '.gschema.xml')
   install_data(schema, install_dir: get_option('datadir') / 'glib-2.0' / 'schemas')
-  gnome.post_install(glib_compile_schemas: true)
   custom_target(
     input: schema,
     output: 'gschemas.compiled',

@@ -96,9 +96,9 @@ def build():
 
 @pytest.fixture(scope="session")
 def german(tmp_path_factory):
-    """An environment whose decimal separator is a comma."""
+    """An environment whose decimal separator is a comma. Its words stay English."""
     folder = tmp_path_factory.mktemp("locale")
     subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
-    environment = {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8"}
+    environment = {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8", "LANGUAGE": "en"}
     assert subprocess.check_output(["locale", "decimal_point"], env=environment) == b",\n"
     return environment

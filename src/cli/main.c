@@ -3,10 +3,10 @@
 #include "config.h"
 #include "engine/base/error.h"
 #include "engine/base/grid.h"
+#include "engine/base/program.h"
 #include "engine/base/text.h"
 
 #include <glib/gi18n.h>
-#include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -79,7 +79,7 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     MsExit code;
 
-    setlocale(LC_ALL, "");
+    ms_start_translating();
     g_set_prgname("memscope-cli");
     /* A closed pipe or a file-size limit becomes a write error, which is reported in good order. */
     signal(SIGPIPE, SIG_IGN);

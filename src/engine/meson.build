@@ -14,6 +14,7 @@ engine_sources = files(
   'base/file.c',
   'base/grid.c',
   'base/index-list.c',
+  'base/program.c',
   'base/statistics.c',
   'base/text.c',
   'base/units.c',

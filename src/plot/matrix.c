@@ -9,6 +9,7 @@
 #define GAP 6
 #define SCALE_WIDTH 14
 #define LEAST_AREA 24
+#define LARGEST_CELL 200
 
 typedef struct {
     const MsSeries *series;
@@ -80,7 +81,7 @@ static MsRange find_extremes(const MsSeries *series)
 
         range = (MsRange){MIN(range.min, value), MAX(range.max, value)};
     }
-    return range.max > range.min ? range : (MsRange){0, range.max};
+    return range.max > range.min ? range : (MsRange){range.max * 0.9, range.max * 1.2};
 }
 
 static void draw_cell(const Map *map, MsCanvas *canvas, const MsPoint *point, gboolean with_value)
@@ -177,6 +178,8 @@ MsRect ms_matrix_draw(const MsCurve *curve, MsRange values, MsCanvas *canvas, Ms
     map.area = (MsRect){bounds.x + left, map.area.y,
                         bounds.width - left - 3 * GAP - SCALE_WIDTH - figure_width,
                         floor(map.area.height - 2 * line - GAP)};
+    map.area.width = MIN(map.area.width, columns->len * LARGEST_CELL);
+    map.area.height = MIN(map.area.height, rows->len * LARGEST_CELL);
     if (map.area.width < LEAST_AREA || map.area.height < 2 * line)
         return (MsRect){0};
     for (guint i = 0; i < series->points->len; i++)
@@ -186,10 +189,10 @@ MsRect ms_matrix_draw(const MsCurve *curve, MsRange values, MsCanvas *canvas, Ms
     write_positions(&map, canvas, TRUE, line);
     write_positions(&map, canvas, FALSE, width_of_last(canvas, columns, series->x_unit) + GAP);
     draw_scale(&map, canvas);
-    ms_canvas_write(canvas,
-                    &(MsLabel){ms_axis_title(curve->run->test, series->x_unit), MS_TEXT_SMALL,
-                               map.area.x + map.area.width / 2, ms_rect_bottom(bounds), 0.5, 1,
-                               .max_width = map.area.width});
+    ms_canvas_write(canvas, &(MsLabel){ms_axis_title(curve->run->test, series->x_unit),
+                                       MS_TEXT_SMALL, map.area.x + map.area.width / 2,
+                                       ms_rect_bottom(map.area) + 2 * line + GAP, 0.5, 1,
+                                       .max_width = map.area.width});
     ms_canvas_write(canvas, &(MsLabel){ms_axis_title(curve->run->test, series->y_unit),
                                        MS_TEXT_SMALL, bounds.x, map.area.y + map.area.height / 2,
                                        0.5, 0, map.area.height, .upright = TRUE});

@@ -1,6 +1,7 @@
 #include "ui/application.h"
 
 #include "config.h"
+#include "ui/help.h"
 #include "ui/opening.h"
 #include "ui/window.h"
 
@@ -8,21 +9,9 @@
 
 static void on_startup(GtkApplication *application)
 {
-    static const struct {
-        const char *action;
-        const char *keys[3];
-    } shortcuts[] = {
-        {"win.run", {"<Control>r", "F5"}},
-        {"win.stop", {"<Control>period"}},
-        {"win.open", {"<Control>o"}},
-        {"win.export", {"<Control>e"}},
-        {"win.copy-plot", {"<Control><Shift>c"}},
-        {"window.close", {"<Control>w", "<Control>q"}},
-    };
-
     g_set_application_name("Memscope");
-    for (gsize i = 0; i < G_N_ELEMENTS(shortcuts); i++)
-        gtk_application_set_accels_for_action(application, shortcuts[i].action, shortcuts[i].keys);
+    gtk_window_set_default_icon_name(MS_APP_ID);
+    ms_install_shortcuts(application);
 }
 
 static MsWindow *present_window(GtkApplication *application)

@@ -121,3 +121,17 @@ GObject *ms_ask(GtkWindow *parent, const char *heading, const char *body,
                        (const char *[]){"cancel", _("_Cancel"), answers[0], answers[1], answers[2],
                                         answers[3], NULL});
 }
+
+GObject *ms_about_new(GtkWindow *parent)
+{
+#if ADW_CHECK_VERSION(1, 5, 0)
+    AdwDialog *about = adw_about_dialog_new();
+
+    adw_dialog_present(about, GTK_WIDGET(parent));
+#else
+    GtkWindow *about = g_object_new(ADW_TYPE_ABOUT_WINDOW, "transient-for", parent, NULL);
+
+    gtk_window_present(about);
+#endif
+    return G_OBJECT(about);
+}

@@ -14,8 +14,12 @@ void ms_choose_files(GtkWidget *owner, const char *title, const char *suggested_
 void ms_tell(GtkWindow *parent, const char *heading, const char *body);
 
 /*
- * Shows a question with Cancel and two answers, and returns the dialog. Its "response" signal
- * carries "cancel" or the id of an answer. `answers` is id, label, id, label.
+ * Shows a question with Cancel and one or two answers, and returns the dialog. Its "response"
+ * signal carries "cancel" or the id of an answer. `answers` is id, label, and another pair or
+ * NULLs.
  */
 GObject *ms_ask(GtkWindow *parent, const char *heading, const char *body,
                 const char *const answers[4]);
+
+/* An about dialog, already shown, whose properties are still to be set. */
+GObject *ms_about_new(GtkWindow *parent);

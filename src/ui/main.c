@@ -1,13 +1,13 @@
+#include "engine/base/program.h"
 #include "ui/application.h"
 
-#include <locale.h>
 #include <signal.h>
 
 int main(int argc, char **argv)
 {
     g_autoptr(GApplication) application = NULL;
 
-    setlocale(LC_ALL, "");
+    ms_start_translating();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     application = ms_application_new();

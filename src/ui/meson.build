@@ -12,6 +12,7 @@ ui_sources = files(
   'compat.c',
   'export-window.c',
   'hardware-window.c',
+  'help.c',
   'history-page.c',
   'history.c',
   'main.c',
@@ -37,9 +38,9 @@ ui_sources = files(
 ui_resources = [
   gnome.compile_resources('resources', 'memscope.gresource.xml', c_name: 'ms_ui'),
   gnome.compile_resources(
-    'reference-results',
-    '../../data/references.gresource.xml',
+    'data-resources',
+    '../../data/data.gresource.xml',
     source_dir: '../../data',
-    c_name: 'ms_references',
+    c_name: 'ms_data',
   ),
 ]

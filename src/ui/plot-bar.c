@@ -112,7 +112,7 @@ static GtkWidget *add_toggle_group(MsPlotBar *self, GtkToggleButton **buttons, g
 
 static void ms_plot_bar_init(MsPlotBar *self)
 {
-    gtk_box_set_spacing(GTK_BOX(self), 12);
+    gtk_box_set_spacing(GTK_BOX(self), 6);
     self->kind_box = add_toggle_group(self, self->kinds, MOST_KINDS);
     self->unit_box = add_toggle_group(self, self->units, MS_N_FIGURES);
     self->logarithmic = add_toggle(self, GTK_WIDGET(self), _("Log"));

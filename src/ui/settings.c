@@ -2,11 +2,11 @@
 
 #include "config.h"
 #include "engine/base/dict.h"
+#include "engine/base/program.h"
 
-static GSettingsSchemaSource *add_source(GSettingsSchemaSource *parent, const char *program_folder,
-                                         const char *relative)
+static GSettingsSchemaSource *add_source(GSettingsSchemaSource *parent, const char *relative)
 {
-    g_autofree char *folder = g_build_filename(program_folder, relative, NULL);
+    g_autofree char *folder = ms_path_beside_program(relative);
     GSettingsSchemaSource *source =
         g_settings_schema_source_new_from_directory(folder, parent, FALSE, NULL);
 
@@ -16,11 +16,8 @@ static GSettingsSchemaSource *add_source(GSettingsSchemaSource *parent, const ch
 /* The schema lies beside the program in a build folder, and under its prefix once installed. */
 static GSettings *open_settings(void)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(program ? program : "");
     GSettingsSchemaSource *source = add_source(
-        add_source(g_settings_schema_source_get_default(), folder, "../share/glib-2.0/schemas"),
-        folder, ".");
+        add_source(g_settings_schema_source_get_default(), "../share/glib-2.0/schemas"), ".");
     g_autoptr(GSettingsSchema) schema =
         source ? g_settings_schema_source_lookup(source, MS_APP_ID, TRUE) : NULL;
 

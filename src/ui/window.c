@@ -5,6 +5,7 @@
 #include "ui/compat.h"
 #include "ui/export-window.h"
 #include "ui/hardware-window.h"
+#include "ui/help.h"
 #include "ui/history-page.h"
 #include "ui/history.h"
 #include "ui/opening.h"
@@ -16,15 +17,19 @@
 
 #include <glib/gi18n.h>
 
+#define WIDE_WINDOW_PIXELS 1150
+
 struct _MsWindow {
     AdwApplicationWindow parent_instance;
 
     MsRunQueue *queue;
     GCancellable *closing;
+    guint fit_source;
     MsOverviewPage *overview;
     MsTestPage *pages[MS_N_TABS]; /* NULL for a tab without tests */
 
     AdwViewStack *stack;
+    AdwViewSwitcher *switcher;
 };
 
 G_DEFINE_FINAL_TYPE(MsWindow, ms_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -71,10 +76,69 @@ static void on_stop(GtkWidget *widget, G_GNUC_UNUSED const char *action,
             ms_test_page_stop(MS_WINDOW(widget)->pages[tab]);
 }
 
-static void on_hardware(GtkWidget *widget, G_GNUC_UNUSED const char *action,
-                        G_GNUC_UNUSED GVariant *parameter)
+static void on_show_sheet(GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
 {
-    ms_hardware_window_show(GTK_WINDOW(widget));
+    if (g_str_equal(action, "win.hardware"))
+        ms_hardware_window_show(GTK_WINDOW(widget));
+    else if (g_str_equal(action, "win.shortcuts"))
+        ms_show_shortcuts(GTK_WINDOW(widget));
+    else
+        ms_show_about(GTK_WINDOW(widget));
+}
+
+static void on_turn(GtkWidget *widget, G_GNUC_UNUSED const char *action, GVariant *step)
+{
+    g_autoptr(GtkSelectionModel) pages = adw_view_stack_get_pages(MS_WINDOW(widget)->stack);
+    int count = (int)g_list_model_get_n_items(G_LIST_MODEL(pages)), shown = 0;
+
+    while (shown < count && !gtk_selection_model_is_selected(pages, (guint)shown))
+        shown++;
+    gtk_selection_model_select_item(
+        pages, (guint)((shown + count + g_variant_get_int32(step)) % count), TRUE);
+}
+
+static void on_close_answered(GtkWindow *window, const char *answer)
+{
+    if (g_str_equal(answer, "close"))
+        gtk_window_destroy(window);
+}
+
+static gboolean on_close_request(GtkWindow *window)
+{
+    if (!ms_run_queue_current(MS_WINDOW(window)->queue))
+        return GTK_WINDOW_CLASS(ms_window_parent_class)->close_request(window);
+    g_signal_connect_object(
+        ms_ask(window, _("Stop Measuring?"),
+               _("Closing stops the run. Its results so far are kept in the history."),
+               (const char *[]){"close", _("_Stop and Close"), NULL, NULL}),
+        "response", G_CALLBACK(on_close_answered), window, G_CONNECT_SWAPPED);
+    return TRUE;
+}
+
+/* Dialogs and tasks may keep the window alive for a while, but the engine must stop now. */
+static void unrealize(GtkWidget *widget)
+{
+    if (MS_WINDOW(widget)->queue)
+        ms_run_queue_withdraw_all(MS_WINDOW(widget)->queue);
+    GTK_WIDGET_CLASS(ms_window_parent_class)->unrealize(widget);
+}
+
+static gboolean fit_switcher(gpointer data)
+{
+    MsWindow *self = data;
+    gboolean is_wide = gtk_widget_get_width(GTK_WIDGET(self)) >= WIDE_WINDOW_PIXELS;
+
+    adw_view_switcher_set_policy(self->switcher, is_wide ? ADW_VIEW_SWITCHER_POLICY_WIDE
+                                                         : ADW_VIEW_SWITCHER_POLICY_NARROW);
+    self->fit_source = 0;
+    return G_SOURCE_REMOVE;
+}
+
+static void size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+    GTK_WIDGET_CLASS(ms_window_parent_class)->size_allocate(widget, width, height, baseline);
+    if (!MS_WINDOW(widget)->fit_source)
+        MS_WINDOW(widget)->fit_source = g_idle_add(fit_switcher, widget);
 }
 
 static void on_output(GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
@@ -232,6 +296,7 @@ static void dispose(GObject *object)
     if (self->queue)
         ms_run_queue_withdraw_all(self->queue);
     g_clear_object(&self->queue);
+    g_clear_handle_id(&self->fit_source, g_source_remove);
     g_cancellable_cancel(self->closing);
     g_signal_handlers_disconnect_by_data(ms_history_get(), self);
     g_clear_object(&self->closing);
@@ -243,6 +308,9 @@ static void ms_window_class_init(MsWindowClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
     G_OBJECT_CLASS(class)->dispose = dispose;
+    GTK_WINDOW_CLASS(class)->close_request = on_close_request;
+    widget_class->size_allocate = size_allocate;
+    widget_class->unrealize = unrealize;
     gtk_widget_class_install_action(widget_class, "win.run", NULL, on_run);
     gtk_widget_class_install_action(widget_class, "win.stop", NULL, on_stop);
     gtk_widget_class_install_action(widget_class, "win.open", NULL, on_open);
@@ -250,9 +318,13 @@ static void ms_window_class_init(MsWindowClass *class)
     gtk_widget_class_install_action(widget_class, "win.copy-plot", NULL, on_output);
     gtk_widget_class_install_action(widget_class, "win.copy-table", NULL, on_output);
     gtk_widget_class_install_action(widget_class, "win.reference", "s", on_reference);
-    gtk_widget_class_install_action(widget_class, "win.hardware", NULL, on_hardware);
+    gtk_widget_class_install_action(widget_class, "win.hardware", NULL, on_show_sheet);
+    gtk_widget_class_install_action(widget_class, "win.shortcuts", NULL, on_show_sheet);
+    gtk_widget_class_install_action(widget_class, "win.about", NULL, on_show_sheet);
+    gtk_widget_class_install_action(widget_class, "win.turn", "i", on_turn);
     gtk_widget_class_set_template_from_resource(widget_class, MS_UI_RESOURCE("window"));
     gtk_widget_class_bind_template_child(widget_class, MsWindow, stack);
+    gtk_widget_class_bind_template_child(widget_class, MsWindow, switcher);
 }
 
 static void ms_window_init(MsWindow *self)

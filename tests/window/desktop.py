@@ -42,7 +42,7 @@ class Window:
                 env={**os.environ, **folders, "HOME": str(home), "GDK_BACKEND": "x11",
                      "GSK_RENDERER": "cairo", "GSETTINGS_BACKEND": "keyfile", **environment})
         self.application = wait_for(self._find_application, "the window")
-        self.find("Main Menu")
+        wait_for(lambda: self.names("page tab"), "the tabs")
         self.focus("Memscope")
 
     def _find_application(self):
@@ -173,6 +173,16 @@ class Window:
         time.sleep(0.5)
         subprocess.run(["import", "-window", "root", "-trim", "+repage", path], check=True)
 
+    def _exit_once_confirmed(self):
+        if self.process.poll() is not None:
+            return [self.process.returncode]
+        self.application.clearCache()
+        for widget in self._walk(self.application):
+            if widget.getRoleName() == "push button" and "Stop and Close" in widget.name:
+                widget.queryAction().doAction(0)
+                break
+        return None
+
     def close(self):
         """Asks as a window manager would, and expects a clean exit with nothing logged."""
         connection = display.Display()
@@ -182,7 +192,7 @@ class Window:
             data=(32, [connection.intern_atom("WM_DELETE_WINDOW"), X.CurrentTime, 0, 0, 0])))
         connection.sync()
         connection.close()
-        code = self.process.wait(PATIENCE_SECONDS)
+        code = wait_for(self._exit_once_confirmed, "the exit")[0]
         complaints = [line for line in self.log.read_text().splitlines()
                       if any(word in line for word in ("WARNING", "CRITICAL", "ERROR"))]
         assert (code, complaints) == (0, [])

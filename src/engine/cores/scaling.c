@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 
 #define EVERY_COUNT_UP_TO 16
-#define ENOUGH_OF_PEAK 0.95
+#define ENOUGH_PERCENT 95
 
 static char *describe(const MsOptions *options)
 {
@@ -37,14 +37,15 @@ static gboolean visit(MsSweep *sweep, guint64 threads, gpointer state, GError **
 static void mark_saturation(MsJob *job)
 {
     MsSeries *series = job->run->series->pdata[0];
+    g_autofree char *name = g_strdup_printf(_("%d%% of the peak"), ENOUGH_PERCENT);
     double peak = 0;
     guint first = 0;
 
     for (guint i = 0; i < series->points->len; i++)
         peak = MAX(peak, ms_series_point(series, i)->figures[MS_FIGURE_VALUE]);
-    while (ms_series_point(series, first)->figures[MS_FIGURE_VALUE] < ENOUGH_OF_PEAK * peak)
+    while (ms_series_point(series, first)->figures[MS_FIGURE_VALUE] < ENOUGH_PERCENT / 100.0 * peak)
         first++;
-    ms_series_add_mark(series, _("95% of the peak"), ms_series_point(series, first)->x);
+    ms_series_add_mark(series, name, ms_series_point(series, first)->x);
     ms_dict_set_count(&job->run->resolved, "saturating_threads",
                       (guint64)ms_series_point(series, first)->x);
 }

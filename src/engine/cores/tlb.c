@@ -8,7 +8,6 @@
 #include "kernels/random.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 #include <unistd.h>
 
 #define MOST_SMALL_PAGES 32768
@@ -148,16 +147,19 @@ static void mark_capacities(MsRun *run)
     plateaus = ms_find_plateaus(alone);
     for (guint i = 0; i < MIN(plateaus->len, N_TLB_LEVELS); i++) {
         const MsLevel *level = &g_array_index(plateaus, MsLevel, i);
-        guint end = ms_series_find_place(alone, level->from, 0);
+        double plateau = level->typical.figures[MS_FIGURE_VALUE], capacity = 0;
         g_autofree char *name = g_strdup_printf("L%u TLB", i + 1);
+        guint at = ms_series_find_place(alone, level->from, 0);
 
-        while (end < alone->points->len &&
-               (ms_series_point(alone, end)->x <= sqrt(level->from * level->to) ||
-                ms_series_point(alone, end)->figures[MS_FIGURE_VALUE] <
-                    MISS_RATIO * level->typical.figures[MS_FIGURE_VALUE]))
-            end++;
-        if (end < alone->points->len)
-            ms_series_add_mark(spread, name, ms_series_point(alone, end - 1)->x);
+        /* The curves leave a cache at slightly different counts, which makes a bump to look past.
+         */
+        for (; at < alone->points->len &&
+               ms_series_point(alone, at)->figures[MS_FIGURE_VALUE] < 2 * plateau;
+             at++)
+            if (ms_series_point(alone, at)->figures[MS_FIGURE_VALUE] < MISS_RATIO * plateau)
+                capacity = ms_series_point(alone, at)->x;
+        if (at < alone->points->len && capacity > 0)
+            ms_series_add_mark(spread, name, capacity);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "engine/machine/hardware.h"
 
 #include "engine/base/dict.h"
+#include "engine/base/grid.h"
 #include "engine/opencl/inventory.h"
 
 #include <glib/gi18n.h>
@@ -90,4 +91,29 @@ GArray *ms_hardware_describe(GVariant *hardware)
     add_section(sections, _("This Machine"), NULL, ms_machine_describe(machine));
     add_opencl(sections, hardware);
     return sections;
+}
+
+static void append_section(GString *text, const MsSection *section)
+{
+    g_autoptr(MsGrid) grid = ms_grid_new(2);
+
+    for (guint i = 0; section->facts && i < section->facts->len; i++) {
+        ms_grid_add_row(grid);
+        ms_grid_add(grid, g_array_index(section->facts, MsFact, i).title);
+        ms_grid_add(grid, g_array_index(section->facts, MsFact, i).text);
+    }
+    g_string_append_printf(text, "%s%s\n", text->len ? "\n" : "", section->title);
+    if (section->remark)
+        g_string_append_printf(text, "  %s\n", section->remark);
+    ms_grid_print(grid, "  ", text);
+}
+
+char *ms_hardware_to_text(GVariant *hardware)
+{
+    GString *text = g_string_new(NULL);
+    g_autoptr(GArray) sections = ms_hardware_describe(hardware);
+
+    for (guint i = 0; i < sections->len; i++)
+        append_section(text, &g_array_index(sections, MsSection, i));
+    return g_string_free(text, FALSE);
 }

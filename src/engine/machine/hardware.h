@@ -14,3 +14,4 @@ GVariant *ms_hardware_facts(void);
 
 /* MsSections. */
 GArray *ms_hardware_describe(GVariant *hardware);
+char *ms_hardware_to_text(GVariant *hardware);

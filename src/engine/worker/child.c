@@ -2,6 +2,7 @@
 
 #include "engine/base/clock.h"
 #include "engine/base/error.h"
+#include "engine/base/program.h"
 
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
@@ -53,9 +54,7 @@ MsChild *ms_child_start(const char *task, const char *request, const GPtrArray *
 {
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(
         G_SUBPROCESS_FLAGS_STDOUT_PIPE | (verbose ? 0 : G_SUBPROCESS_FLAGS_STDERR_SILENCE));
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(self ? self : "");
-    g_autofree char *program = g_build_filename(folder, "memscope-cli", NULL);
+    g_autofree char *program = ms_path_beside_program("memscope-cli");
     g_autoptr(MsChild) child = g_new0(MsChild, 1);
     g_autoptr(GError) cause = NULL;
 

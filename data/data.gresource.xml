@@ -8,4 +8,7 @@
     <file compressed="true">references/xeon-latency.json</file>
     <file compressed="true">references/xeon-read.json</file>
   </gresource>
+  <gresource prefix="/org/memscope/Memscope/icons/scalable/apps">
+    <file alias="org.memscope.Memscope.svg">icons/org.memscope.Memscope.svg</file>
+  </gresource>
 </gresources>

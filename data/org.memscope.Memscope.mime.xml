@@ -1,0 +1,14 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-memscope+json">
+    <comment>Memscope result</comment>
+    <comment xml:lang="de">Memscope-Ergebnis</comment>
+    <sub-class-of type="application/json"/>
+    <generic-icon name="org.memscope.Memscope"/>
+    <!-- Results end in .json. With the same weight as plain JSON, the contents decide. -->
+    <glob pattern="*.json"/>
+    <magic priority="60">
+      <match type="string" offset="0:16" value="&quot;format&quot; : &quot;memscope&quot;"/>
+    </magic>
+  </mime-type>
+</mime-info>
