@@ -16,6 +16,7 @@
     <file alias="ms-errors-symbolic.svg">icons/ms-errors-symbolic.svg</file>
     <file alias="ms-latency-symbolic.svg">icons/ms-latency-symbolic.svg</file>
     <file alias="ms-overview-symbolic.svg">icons/ms-overview-symbolic.svg</file>
+    <file alias="ms-reference-symbolic.svg">icons/ms-reference-symbolic.svg</file>
     <file alias="ms-transfers-symbolic.svg">icons/ms-transfers-symbolic.svg</file>
   </gresource>
 </gresources>

@@ -101,6 +101,7 @@ static GtkWidget *add_toggle_group(MsPlotBar *self, GtkToggleButton **buttons, g
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
 
     gtk_widget_add_css_class(box, "linked");
+    gtk_widget_set_visible(box, FALSE);
     gtk_box_append(GTK_BOX(self), box);
     for (guint i = 0; i < count; i++) {
         buttons[i] = add_toggle(self, box, "");

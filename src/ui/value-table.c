@@ -29,7 +29,7 @@ static void fill_cell(gpointer list_item, gpointer column, gpointer data)
 static void set_up_cell(G_GNUC_UNUSED GtkListItemFactory *factory, GtkListItem *list_item)
 {
     gtk_list_item_set_child(list_item,
-                            g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 8, NULL));
+                            g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 4, NULL));
 }
 
 static void bind_cell(MsValueTable *self, GtkListItem *list_item, GObject *factory)

@@ -97,10 +97,18 @@ static void on_turn(GtkWidget *widget, G_GNUC_UNUSED const char *action, GVarian
         pages, (guint)((shown + count + g_variant_get_int32(step)) % count), TRUE);
 }
 
+static gboolean destroy_window(gpointer window)
+{
+    gtk_window_destroy(window);
+    return G_SOURCE_REMOVE;
+}
+
+/* Later, as the dialog still needs its parent while it answers. */
 static void on_close_answered(GtkWindow *window, const char *answer)
 {
     if (g_str_equal(answer, "close"))
-        gtk_window_destroy(window);
+        g_idle_add_full(G_PRIORITY_DEFAULT_IDLE, destroy_window, g_object_ref(window),
+                        g_object_unref);
 }
 
 static gboolean on_close_request(GtkWindow *window)

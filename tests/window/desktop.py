@@ -40,7 +40,8 @@ class Window:
             self.process = subprocess.Popen(
                 [program, *map(str, arguments)], stderr=log, cwd=home,
                 env={**os.environ, **folders, "HOME": str(home), "GDK_BACKEND": "x11",
-                     "GSK_RENDERER": "cairo", "GSETTINGS_BACKEND": "keyfile", **environment})
+                     "GSK_RENDERER": "cairo", "GSETTINGS_BACKEND": "keyfile",
+                     "ADW_DISABLE_PORTAL": "1", **environment})
         self.application = wait_for(self._find_application, "the window")
         wait_for(lambda: self.names("page tab"), "the tabs")
         self.focus("Memscope")

@@ -138,6 +138,7 @@ const char *ms_level_title(const char *name)
 char *ms_level_describe_capacity(const MsSeries *series, const MsLevel *level)
 {
     MsText measured = ms_format_size(level->to), reported = ms_format_size(level->reported);
+    guint next = ms_series_find_place(series, level->to, 0) + 1;
 
     if (level == ms_series_level(series, series->levels->len - 1))
         return g_strdup("");
@@ -145,5 +146,8 @@ char *ms_level_describe_capacity(const MsSeries *series, const MsLevel *level)
         return g_strdup_printf(_("up to %s"), measured.text);
     if (level->to >= WHOLE_SHARE * level->reported)
         return g_strdup_printf(_("up to %s of %s"), measured.text, reported.text);
+    /* The sizes may simply be too far apart to tell. */
+    if (next < series->points->len && ms_series_point(series, next)->x > level->reported)
+        return g_strdup_printf(_("at least %s of %s"), measured.text, reported.text);
     return g_strdup_printf(_("about %s of %s usable"), measured.text, reported.text);
 }

@@ -297,7 +297,7 @@ GArray *ms_find_plateaus(const MsSeries *series)
                    numbers + 2 * count,
                    0};
     GArray *levels = g_array_new(FALSE, FALSE, sizeof(MsLevel));
-    Core core;
+    Core core = {0};
 
     if (count < 3 || count > MOST_POINTS || curve.points[0].x <= 0)
         return levels;

@@ -11,6 +11,7 @@
 #include <math.h>
 
 #define NO_FIGURE "–"
+#define MOST_FIGURES 7
 #define DISTINCT_RATIO 1.25
 
 static void clear_cell(gpointer data)
@@ -154,7 +155,7 @@ static void add_cpu(GPtrArray *board, const GPtrArray *runs)
 {
     static const char *const ops[][2] = {
         {"read", N_("Read")}, {"write", N_("Write")}, {"copy", N_("Copy")}};
-    const MsRun *columns[7] = {find_run(runs, "cpu-latency", NULL, NULL, FALSE)};
+    const MsRun *columns[MOST_FIGURES] = {find_run(runs, "cpu-latency", NULL, NULL, FALSE)};
     g_autofree char *title = columns[0] ? ms_machine_summary(columns[0]->machine) : NULL;
     const char *allowed = columns[0] ? ms_dict_text(columns[0]->machine, "allowed_cpus") : NULL;
     MsBoardTable *table;
@@ -210,7 +211,8 @@ static void add_link(GPtrArray *board, const MsRun *transfer)
 static void add_gpu(GPtrArray *board, const GPtrArray *runs, const MsRun *latency)
 {
     const char *index = ms_dict_text(latency->options, "device");
-    const MsRun *columns[] = {latency, find_run(runs, "gpu-bandwidth", "device", index, FALSE)};
+    const MsRun *columns[MOST_FIGURES] = {latency,
+                                          find_run(runs, "gpu-bandwidth", "device", index, FALSE)};
     const MsRun *transfer = find_run(runs, "transfer", "device", index, FALSE);
     g_autoptr(GVariant) device = ms_dict_child(latency->machine, "device");
     MsBoardTable *table = add_table(
