@@ -5,9 +5,9 @@
     <comment xml:lang="de">Memscope-Ergebnis</comment>
     <sub-class-of type="application/json"/>
     <generic-icon name="org.memscope.Memscope"/>
-    <!-- Results end in .json. With the same weight as plain JSON, the contents decide. -->
-    <glob pattern="*.json"/>
-    <magic priority="60">
+    <!-- Weighed below plain JSON, so that only the contents can make a file ours. -->
+    <glob pattern="*.json" weight="40"/>
+    <magic priority="80">
       <match type="string" offset="0:16" value="&quot;format&quot; : &quot;memscope&quot;"/>
     </magic>
   </mime-type>

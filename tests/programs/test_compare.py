@@ -12,7 +12,8 @@ def write(tmp_path):
                "machine": {"kernel": kernel},
                "series": [{"label": "Run", "x_unit": "B", "points": points,
                            "unit": "ns" if "latency" in test else "GB/s"}]}
-        (tmp_path / name).write_text(json.dumps({"format": "memscope", "version": 1, "runs": [run]}))
+        document = {"format": "memscope", "version": 1, "runs": [run]}
+        (tmp_path / name).write_text(json.dumps(document))
     result("base.json", {1024: 100, 4096: 100})
     return result
 

@@ -1,4 +1,4 @@
-"""The tests between cores. Other machines are replayed by hwloc, whose pinning then does nothing."""
+"""The tests between cores. hwloc replays other machines, and its pinning then does nothing."""
 import json
 import os
 import signal

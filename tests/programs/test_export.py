@@ -17,7 +17,8 @@ def output_of(*command):
 def test_every_shape_becomes_every_picture(cli, tmp_path, fixtures, shape, words):
     for name in ("a.png", "a.SVG", "a.pdf"):
         cli("show", fixtures / f"v1-{shape}.json", "-o", name, "--picture-size", "900x500")
-    width, height, colours = output_of("identify", "-format", "%w %h %k", tmp_path / "a.png").split()
+    facts = output_of("identify", "-format", "%w %h %k", tmp_path / "a.png")
+    width, height, colours = facts.split()
     assert (width, height) == ("900", "500") and int(colours) > 100
     assert ElementTree.parse(tmp_path / "a.SVG").getroot().tag.endswith("svg")
     assert words in output_of("pdftotext", tmp_path / "a.pdf", "-")
@@ -46,7 +47,8 @@ def test_a_label_stays_text(cli, tmp_path):
     assert "<b>&amp;" in output_of("pdftotext", tmp_path / "a.pdf", "-")
 
 
-@pytest.mark.parametrize("path,cause", [("nowhere/a.png", "No such file"), ("a.gif", ".json, .csv")])
+@pytest.mark.parametrize("path,cause",
+                         [("nowhere/a.png", "No such file"), ("a.gif", ".json, .csv")])
 def test_the_path_is_checked_before_measuring(cli, path, cause):
     result = cli("run cpu-latency --format jsonl -o", path, code=2)
     assert cause in result.stderr and result.stdout == ""

@@ -14,8 +14,8 @@ KIB, MIB = 1 << 10, 1 << 20
     ("zen3-noisy-latency.csv", {"L1": (1.4, 1.6), "L2": (4, 6), "L3": (18, 21, 2 * MIB, 4 * MIB),
                                 "RAM": (160, 200)}),
     ("zen3-bandwidth.csv", {"L1": (160, 180), "L2": (70, 95), "L3": (55, 70), "RAM": (14, 16)}),
-    ("h200-latency.txt", {"L1": (19, 20, 192 * KIB, 192 * KIB), "L2": (140, 148, 24 * MIB, 30 * MIB),
-                          "Device memory": (340, 355)}),
+    ("h200-latency.txt", {"L1": (19, 20, 192 * KIB, 192 * KIB),
+                          "L2": (140, 148, 24 * MIB, 30 * MIB), "Device memory": (340, 355)}),
     ("v100-latency.csv", {"L1": (20, 21, 100 * KIB, 120 * KIB), "L2": (153, 155, 5 * MIB, 7 * MIB),
                           "Device memory": (305, 315)}),
     ("mi210-latency.csv", {"L1": (75, 77, 16 * KIB, 16 * KIB), "L2": (146, 149, 4 * MIB, 6 * MIB),
@@ -34,7 +34,8 @@ def test_references_name_their_levels_and_compare_by_them(cli, root):
     paths = sorted((root / "data/references").glob("*.json"))
     assert len(paths) >= 4
     for path in paths:
-        names = [level["name"] for level in cli.json("show", path)["runs"][0]["series"][0]["levels"]]
+        levels = cli.json("show", path)["runs"][0]["series"][0]["levels"]
+        names = [level["name"] for level in levels]
         assert names[:2] == ["L1", "L2"] and names[-1] in ("RAM", "Device memory")
     pair, = cli.json("compare", paths[0], paths[0])["pairs"]
     assert pair["levels"][0]["name"] == "L1" and pair["levels"][0]["percent"] == 0

@@ -24,7 +24,7 @@ def install(source, prefix, *options):
 
 @pytest.fixture(scope="module")
 def prefix(root, tmp_path_factory):
-    """Installed from a `meson dist` tarball of the tree as it is, moved, and the sources removed."""
+    """Installed from a `meson dist` tarball of this tree, moved, and the sources removed."""
     folder = tmp_path_factory.mktemp("install")
     clone = shutil.copytree(root, folder / "clone", ignore=shutil.ignore_patterns(".*", "build"))
     for words in ("init", "add .", "-c user.name=test -c user.email=test@invalid commit -m all"):
@@ -39,8 +39,8 @@ def prefix(root, tmp_path_factory):
 
 
 def test_the_installed_command_line_finds_its_worker_and_translations(prefix, german):
-    text = output_of(prefix / "bin/memscope-cli", "run", "gpu-latency", "--sizes=16K", "--repeats=2",
-                     cwd="/", env={**os.environ, **german, "LANGUAGE": "de"})
+    text = output_of(prefix / "bin/memscope-cli", "run", "gpu-latency", "--sizes=16K",
+                     "--repeats=2", cwd="/", env={**os.environ, **german, "LANGUAGE": "de"})
     assert "Größe" in text and "16 KiB" in text
 
 
@@ -56,7 +56,8 @@ def test_desktop_files_are_valid(prefix):
     assert "error" not in output_of("desktop-file-validate", share / f"applications/{APP}.desktop")
     assert "Comment[de]" in (share / f"applications/{APP}.desktop").read_text()
     report = subprocess.run(["appstreamcli", "validate", "--no-net",
-                             share / f"metainfo/{APP}.metainfo.xml"], capture_output=True, text=True)
+                             share / f"metainfo/{APP}.metainfo.xml"],
+                            capture_output=True, text=True)
     assert "Validation" in report.stdout
     # The project has no home page.
     assert [line for line in report.stdout.splitlines()
@@ -69,8 +70,8 @@ def test_desktop_files_are_valid(prefix):
 
 def test_results_have_their_own_type_and_other_json_keeps_its(prefix, fixtures, tmp_path):
     def type_of(path):
-        return output_of("gio", "info", "-a", "standard::content-type", path,
-                         env={**os.environ, "XDG_DATA_DIRS": f"{prefix}/share:/usr/share"}).split()[-1]
+        env = {**os.environ, "XDG_DATA_DIRS": f"{prefix}/share:/usr/share"}
+        return output_of("gio", "info", "-a", "standard::content-type", path, env=env).split()[-1]
     (tmp_path / "other.json").write_text('{"name": "other"}')
     assert type_of(fixtures / "v1-curves.json") == "application/x-memscope+json"
     assert type_of(tmp_path / "other.json") == "application/json"
@@ -78,7 +79,8 @@ def test_results_have_their_own_type_and_other_json_keeps_its(prefix, fixtures, 
 
 def test_the_manual_names_every_command_and_test(cli, prefix):
     page = subprocess.run(["man", "--warnings", "-l", prefix / "share/man/man1/memscope-cli.1"],
-                          capture_output=True, text=True, env={**cli.environment, "MANWIDTH": "400"})
+                          capture_output=True, text=True,
+                          env={**cli.environment, "MANWIDTH": "400"})
     assert page.stderr == ""
     names = [*re.findall(r"^  (\w+)", cli("--help").stdout, re.M),
              *(test["id"] for test in cli.json("list")["tests"])]
@@ -92,7 +94,8 @@ def test_the_manual_names_every_command_and_test(cli, prefix):
 def test_completion(cli, prefix, typed, offered):
     script = ('. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
               '_memscope_cli "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"')
-    assert output_of("bash", "-c", script, prefix / "share/bash-completion/completions/memscope-cli",
+    completion = prefix / "share/bash-completion/completions/memscope-cli"
+    assert output_of("bash", "-c", script, completion,
                      cli.program, *typed.split(), env=cli.environment).split() == offered
 
 

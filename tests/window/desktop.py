@@ -160,7 +160,8 @@ class Window:
         xdotool("windowsize", self._window_id("Memscope"), width, height)
 
     def width(self):
-        return self.find("Memscope", "frame").queryComponent().getExtents(pyatspi.WINDOW_COORDS).width
+        frame = self.find("Memscope", "frame").queryComponent()
+        return frame.getExtents(pyatspi.WINDOW_COORDS).width
 
     def save_as(self, path):
         self.focus("Save")
