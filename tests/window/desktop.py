@@ -18,7 +18,7 @@ def wait_for(condition, what):
             pass
         try:
             result = condition()
-        except GLib.Error:  # a widget went away while it was being read
+        except (GLib.Error, NotImplementedError):  # a widget went away while it was being read
             result = None
         if result:
             return result
