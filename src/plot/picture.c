@@ -89,8 +89,10 @@ static void draw_heading(const MsPicture *picture, MsCanvas *canvas, MsRect *bou
 
 static void draw_panels(const MsPicture *picture, MsCanvas *canvas, MsRect bounds)
 {
-    guint columns = (guint)ceil(sqrt(picture->plots->len));
-    guint rows = columns ? (picture->plots->len + columns - 1) / columns : 0;
+    guint columns = 1;
+    while (columns * columns < picture->plots->len)
+        columns++;
+    guint rows = (picture->plots->len + columns - 1) / columns;
     double width = floor((bounds.width + MARGIN) / columns),
            height = floor((bounds.height + MARGIN) / rows);
 

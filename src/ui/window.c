@@ -91,6 +91,7 @@ static void on_turn(GtkWidget *widget, G_GNUC_UNUSED const char *action, GVarian
     g_autoptr(GtkSelectionModel) pages = adw_view_stack_get_pages(MS_WINDOW(widget)->stack);
     int count = (int)g_list_model_get_n_items(G_LIST_MODEL(pages)), shown = 0;
 
+    g_return_if_fail(count > 0);
     while (shown < count && !gtk_selection_model_is_selected(pages, (guint)shown))
         shown++;
     gtk_selection_model_select_item(

@@ -14,8 +14,8 @@
 #include <glib/gi18n.h>
 
 #define EACH(type, item, array)                                                                    \
-    for (const type *item = (const type *)(array)->data;                                           \
-         item && item < (const type *)(array)->data + (array)->len; item++)
+    for (const type *(item) = (const type *)(array)->data;                                         \
+         (item) && (item) < (const type *)(array)->data + (array)->len; (item)++)
 
 static char *name_pair(const MsPair *pair)
 {
