@@ -21,11 +21,7 @@ typedef struct {
 
 static char *describe(const MsOptions *options)
 {
-    GString *label = g_string_new(_("Core to core"));
-    g_autoptr(GArray) cpus = ms_place_all(options, NULL);
-
-    ms_describe_cpus(options, cpus, label);
-    return g_string_free(label, FALSE);
+    return ms_describe_all_cpus(options, g_string_new(_("Core to core")));
 }
 
 static gboolean prepare(MsJob *job, gpointer state, GError **error)

@@ -32,16 +32,13 @@ typedef struct {
 
     const MsChaser *read; /* by a team of `n_readers`, each in a slice of its own */
     guint n_readers;
+    const MsKernel *kernel;
     gsize *offsets;
 } Numa;
 
 static char *describe(const MsOptions *options)
 {
-    GString *label = g_string_new("NUMA");
-    g_autoptr(GArray) cpus = ms_place_all(options, NULL);
-
-    ms_describe_cpus(options, cpus, label);
-    return g_string_free(label, FALSE);
+    return ms_describe_all_cpus(options, g_string_new("NUMA"));
 }
 
 /* A node of memory alone lists its neighbour's CPUs too, and they count for the first. */
@@ -72,6 +69,7 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     if (!cpus)
         return FALSE;
     self->job = job;
+    self->kernel = ms_kernel_widest(MS_OP_READ);
     self->n_nodes =
         (guint)hwloc_get_nbobjs_by_type(ms_topology_get(NULL)->hwloc, HWLOC_OBJ_NUMANODE);
     self->nodes = g_new0(Node, self->n_nodes);
@@ -125,8 +123,8 @@ static guint64 read_slice(gpointer state, guint member, guint64 bytes)
     gsize offset = self->offsets[member] % slice;
 
     bytes = MIN(ms_round_up(bytes, SLICE_GRANULE_BYTES), slice - offset);
-    ms_kernel_widest(MS_OP_READ)
-        ->run(self->read->buffer.data + member * slice + offset, NULL, bytes, 1, MS_ORDER_LINEAR);
+    self->kernel->run(self->read->buffer.data + member * slice + offset, NULL, bytes, 1,
+                      MS_ORDER_LINEAR);
     self->offsets[member] = offset + bytes;
     return bytes;
 }

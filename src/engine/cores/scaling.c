@@ -10,11 +10,7 @@
 
 static char *describe(const MsOptions *options)
 {
-    GString *label = ms_kernel_stream_describe(options);
-    g_autoptr(GArray) cpus = ms_place_all(options, NULL);
-
-    ms_describe_cpus(options, cpus, label);
-    return g_string_free(label, FALSE);
+    return ms_describe_all_cpus(options, ms_kernel_stream_describe(options));
 }
 
 static gboolean prepare(MsJob *job, gpointer state, GError **error)

@@ -173,6 +173,14 @@ void ms_describe_cpus(const MsOptions *options, const GArray *cpus, GString *lab
         g_string_append_printf(label, _(", CPU %s"), ms_options_text(options, "cpus"));
 }
 
+char *ms_describe_all_cpus(const MsOptions *options, GString *label)
+{
+    g_autoptr(GArray) cpus = ms_place_all(options, NULL);
+
+    ms_describe_cpus(options, cpus, label);
+    return g_string_free(label, FALSE);
+}
+
 void ms_record_cpus(MsJob *job, const GArray *cpus)
 {
     g_autofree char *kinds = ms_topology_name_kinds(ms_topology_get(NULL), cpus);

@@ -28,6 +28,9 @@ gboolean ms_choose_size(MsJob *job, const GArray *cpus, double copies, guint64 *
 /* Adds the size and the CPUs that were asked for and, on a hybrid CPU, their kinds. `cpus` may be
  * NULL. */
 void ms_describe_cpus(const MsOptions *options, const GArray *cpus, GString *label);
+
+/* The same for a test that uses every allowed CPU. Takes `label` and returns its text. */
+char *ms_describe_all_cpus(const MsOptions *options, GString *label);
 void ms_record_cpus(MsJob *job, const GArray *cpus);
 void ms_record_pages(MsJob *job, const MsBuffer *buffers, guint count);
 
