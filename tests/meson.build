@@ -13,6 +13,15 @@ test(
   timeout: 600,
 )
 
+if host_machine.cpu_family() == 'x86_64'
+  test(
+    'accesses',
+    executable('check-accesses', 'kernels/check-accesses.c', dependencies: kernels_dep),
+    protocol: 'tap',
+    timeout: 600,
+  )
+endif
+
 foreach name : ['chain', 'device-chain', 'files', 'job', 'levels', 'memory', 'no-gpu', 'options', 'plot', 'topology', 'trust']
   test(
     name,

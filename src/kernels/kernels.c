@@ -99,10 +99,10 @@ const MsKernel *ms_kernel_widest(MsOp op)
 
 unsigned ms_kernel_count_orders(const MsKernel *kernel)
 {
-    bool x86_vectors = kernel->isa >= MS_ISA_MMX && kernel->isa <= MS_ISA_AVX512;
+    /* A prefetch would bring into the cache what a non-temporal access is meant to keep out. */
+    bool bypasses_caches = kernel->op == MS_OP_NT_READ || kernel->op == MS_OP_NT_WRITE;
 
-    /* A prefetch would bring into the cache what a non-temporal kernel is meant to keep out. */
-    return x86_vectors && kernel->op < MS_OP_NT_READ ? MS_N_ORDERS : 1;
+    return ms_isa_is_x86_vector(kernel->isa) && !bypasses_caches ? MS_N_ORDERS : 1;
 }
 
 bool ms_feature_available(MsFeature feature)

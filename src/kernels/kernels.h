@@ -42,24 +42,31 @@ typedef enum {
 } MsFeature;
 
 /*
- * Ways through a span. Far from the core, which is fastest depends on the CPU: AMD's prefetchers
- * do best with several streams, Intel's with a software prefetch ahead of stores.
+ * Ways through a span. Beyond L1, which is fastest depends on the CPU, the level and the load.
+ * x86/loop.inc goes by these numbers.
  */
 typedef enum {
     MS_ORDER_LINEAR,
-    MS_ORDER_QUARTERS, /* the four quarters side by side */
-    MS_ORDER_PREFETCH,
+    MS_ORDER_NEAR_PREFETCH, /* of one stream; takes a line for writing before it is stored to */
+    MS_ORDER_L1_PREFETCH,
+    MS_ORDER_L2_PREFETCH,
+    MS_ORDER_QUARTERS,       /* side by side, which keeps more of the CPU's prefetchers busy */
+    MS_ORDER_EIGHTHS,        /* likewise, with the near prefetch */
+    MS_ORDER_PAGES,          /* eight neighbouring small pages side by side */
+    MS_ORDER_PAGES_PREFETCH, /* while the next eight go to L2 */
     MS_N_ORDERS,
 } MsOrder;
 
 /*
  * Passes `laps` (at least 1) times over `span_bytes` at `data`.
- *   read   returns the XOR of every 64-bit word loaded, which proves the loads
+ *   read   loads every byte
  *   write  repeats the first `width_bytes` of `source`
  *   copy   takes as many bytes from `source`
  *   add    adds 1.0 to every double
  *   flip   reverses the order of the vectors in each MS_KERNEL_FLIP_BYTES
- * Only a read's return value has a meaning. The order never changes the outcome.
+ * Scalar and NEON reads return the XOR of every 64-bit word. x86 vector reads do nothing with what
+ * they load, since arithmetic would hold L1 back; their return value, like all others, means
+ * nothing. The order never changes the outcome.
  */
 typedef uint64_t MsKernelFunc(void *data, const void *source, size_t span_bytes, uint64_t laps,
                               MsOrder order);
@@ -98,4 +105,9 @@ static inline bool ms_op_copies(MsOp op)
 static inline bool ms_op_only_reads(MsOp op)
 {
     return op == MS_OP_READ || op == MS_OP_NT_READ;
+}
+
+static inline bool ms_isa_is_x86_vector(MsIsa isa)
+{
+    return isa >= MS_ISA_MMX && isa <= MS_ISA_AVX512;
 }

@@ -63,6 +63,12 @@ static uint64_t reference_lap(const MsKernel *kernel, uint8_t *to, const uint8_t
     return sum;
 }
 
+/* check-accesses.c covers the reads that return nothing. */
+static bool returns_sum(const MsKernel *kernel)
+{
+    return ms_op_only_reads(kernel->op) && !ms_isa_is_x86_vector(kernel->isa);
+}
+
 static bool matches_once(const MsKernel *kernel, MsOrder order, size_t offset, size_t span,
                          uint64_t laps)
 {
@@ -76,14 +82,13 @@ static bool matches_once(const MsKernel *kernel, MsOrder order, size_t offset, s
     for (uint64_t lap = 0; lap < laps; lap++)
         wanted ^= reference_lap(kernel, expected + offset, source + offset, span);
     got = kernel->run(data + offset, source + offset, span, laps, order);
-    return memcmp(data, expected, ROOM_BYTES) == 0 &&
-           (!ms_op_only_reads(kernel->op) || got == wanted);
+    return memcmp(data, expected, ROOM_BYTES) == 0 && (!returns_sum(kernel) || got == wanted);
 }
 
 /* Each span lies once against the lower guard and once against the upper. */
 static bool matches_reference(const MsKernel *kernel, MsOrder order)
 {
-    static const size_t spans[] = {256, 768, 1024, 4096, 5120, 12544, ROOM_BYTES};
+    static const size_t spans[] = {256, 768, 1024, 4096, 5120, 12544, 37120, ROOM_BYTES};
 
     for (size_t i = 0; i < COUNT(spans); i++)
         for (uint64_t laps = 1; laps <= 3; laps++)
@@ -120,7 +125,7 @@ static void check_kernel(const MsKernel *kernel)
     }
     for (MsOrder order = 0; order < ms_kernel_count_orders(kernel); order++)
         passed = passed && matches_reference(kernel, order) &&
-                 (!ms_op_only_reads(kernel->op) || reads_every_byte(kernel, order));
+                 (!returns_sum(kernel) || reads_every_byte(kernel, order));
     report(passed, op_names[kernel->op], isa_names[kernel->isa]);
 }
 

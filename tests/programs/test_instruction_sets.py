@@ -42,6 +42,14 @@ def test_x86_kernel_uses_its_registers(cli, op, isa):
     assert all(("movntdqa" in line) == (op == "nt_read") for line in loads)
 
 
+@pytest.mark.parametrize("kernel", [f"{op}_{isa}" for op in SETS for isa in SETS[op] if "nt" in op])
+def test_no_prefetch_undoes_a_non_temporal_access(cli, kernel):
+    prefetched = {re.search(r"%\w+", line)[0] for line in disassemble(cli.program, f"ms_{kernel}")
+                  if line.startswith("prefetch")}
+    source = "%r9"
+    assert prefetched == ({source} if "copy" in kernel else set())
+
+
 @pytest.mark.parametrize("kernel,instruction", [
     ("add_scalar", "addsd"), ("add_sse", "addpd"), ("add_avx", "vaddpd"), ("add_avx512", "vaddpd"),
     ("write_rep_byte", "rep stos %al"), ("write_rep_dword", "rep stos %eax"),

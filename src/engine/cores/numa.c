@@ -3,6 +3,7 @@
 #include "engine/base/dict.h"
 #include "engine/base/text.h"
 #include "engine/cores/chaser.h"
+#include "engine/cpu/race.h"
 #include "engine/cpu/rig.h"
 #include "engine/machine/numa-maps.h"
 #include "kernels/kernels.h"
@@ -26,6 +27,11 @@ typedef struct {
 } Node;
 
 typedef struct {
+    gsize offset;
+    MsOrder order;
+} Reader;
+
+typedef struct {
     MsJob *job;
     Node *nodes;
     guint n_nodes;
@@ -33,7 +39,8 @@ typedef struct {
     const MsChaser *read; /* by a team of `n_readers`, each in a slice of its own */
     guint n_readers;
     const MsKernel *kernel;
-    gsize *offsets;
+    Reader *readers;
+    double *scores; /* for each cell, those of MsVariants */
 } Numa;
 
 static char *describe(const MsOptions *options)
@@ -73,7 +80,8 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     self->n_nodes =
         (guint)hwloc_get_nbobjs_by_type(ms_topology_get(NULL)->hwloc, HWLOC_OBJ_NUMANODE);
     self->nodes = g_new0(Node, self->n_nodes);
-    self->offsets = g_new0(gsize, cpus->len);
+    self->readers = g_new0(Reader, cpus->len);
+    self->scores = g_new0(double, (gsize)self->n_nodes * self->n_nodes * MS_N_ORDERS);
     ms_record_cpus(job, cpus);
     ms_job_add_series(job, _("Latency"));
     ms_set_text(&ms_job_add_series(job, _("Read bandwidth"))->unit, "GB/s");
@@ -120,13 +128,18 @@ static guint64 read_slice(gpointer state, guint member, guint64 bytes)
 {
     Numa *self = state;
     gsize slice = ms_round_down(self->read->size_bytes / self->n_readers, MS_KERNEL_BLOCK_BYTES);
-    gsize offset = self->offsets[member] % slice;
+    gsize offset = self->readers[member].offset % slice;
 
     bytes = MIN(ms_round_up(bytes, SLICE_GRANULE_BYTES), slice - offset);
     self->kernel->run(self->read->buffer.data + member * slice + offset, NULL, bytes, 1,
-                      MS_ORDER_LINEAR);
-    self->offsets[member] = offset + bytes;
+                      self->readers[member].order);
+    self->readers[member].offset = offset + bytes;
     return bytes;
+}
+
+static void select_order(gpointer state, guint member, guint order)
+{
+    ((Numa *)state)->readers[member].order = order;
 }
 
 static void sample_cell(Numa *self, MsSweep *sweep, guint series, MsTeam *team,
@@ -148,7 +161,9 @@ static gboolean visit(MsSweep *sweep, guint64 cell, gpointer state, G_GNUC_UNUSE
     Numa *self = state;
     Node *memory = &self->nodes[cell / self->n_nodes], *cpus = &self->nodes[cell % self->n_nodes];
     MsSample place = {.placed = TRUE, .x = memory->object->os_index, .y = cpus->object->os_index};
-    MsWorkload chase = ms_chaser_workload(&memory->memory);
+    MsWorkload chase = ms_chaser_workload(&memory->memory), read;
+    MsVariants orders = {ms_kernel_count_orders(self->kernel), select_order,
+                         &self->scores[cell * MS_N_ORDERS]};
     guint64 slice;
 
     if (!cpus->all || !memory->is_placed)
@@ -157,8 +172,9 @@ static gboolean visit(MsSweep *sweep, guint64 cell, gpointer state, G_GNUC_UNUSE
     self->n_readers = ms_team_size(cpus->all);
     slice = self->read->size_bytes / self->n_readers;
     sample_cell(self, sweep, LATENCY_SERIES, cpus->lone, &chase, place);
-    sample_cell(self, sweep, BANDWIDTH_SERIES, cpus->all,
-                &(MsWorkload){read_slice, self, slice, slice / 2, WARM_CAP_NS}, place);
+    read = (MsWorkload){read_slice, self, slice, slice / 2, WARM_CAP_NS};
+    ms_race_variants(cpus->all, &read, &orders, self->job->cancellable);
+    sample_cell(self, sweep, BANDWIDTH_SERIES, cpus->all, &read, place);
     return TRUE;
 }
 
@@ -182,7 +198,8 @@ static void release(gpointer state)
         g_clear_pointer(&self->nodes[i].all, ms_team_free);
     }
     g_free(self->nodes);
-    g_free(self->offsets);
+    g_free(self->readers);
+    g_free(self->scores);
 }
 
 const MsTest ms_test_numa = {
@@ -195,7 +212,7 @@ const MsTest ms_test_numa = {
     .x = {N_("Memory node"), "memory node"},
     .y = {N_("CPU node"), "CPU node"},
     .value = {N_("Latency"), "ns"},
-    .method = 1,
+    .method = 2,
     .options = (const MsOption *const[]){&ms_option_size, MS_PASS_OPTIONS, NULL},
     .describe = describe,
     .state_size = sizeof(Numa),

@@ -72,7 +72,7 @@ const MsTest ms_test_cpu_scaling = {
     .shape = MS_SHAPE_CURVES,
     .x = {N_("Threads"), "threads"},
     .value = {N_("Bandwidth"), "GB/s"},
-    .method = 1,
+    .method = 2,
     .options = (const MsOption *const[]){&ms_option_op, &ms_option_size, &ms_option_cpus,
                                          MS_PASS_OPTIONS, NULL},
     .available = ms_need_two_cpus,

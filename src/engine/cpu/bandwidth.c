@@ -36,7 +36,7 @@ const MsTest ms_test_cpu_bandwidth = {
     .shape = MS_SHAPE_CURVES,
     .x = {N_("Size"), "B"},
     .value = {N_("Bandwidth"), "GB/s"},
-    .method = 1,
+    .method = 2,
     .options = (const MsOption *const[]){&ms_option_op, &ms_option_isa, &ms_option_threads,
                                          &ms_option_sharing, &ms_option_pages, &ms_option_cpus,
                                          MS_SWEEP_OPTIONS, NULL},

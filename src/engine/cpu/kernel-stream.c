@@ -136,7 +136,7 @@ static void run(const MsStream *stream, const MsStretch *stretch)
     guint8 *source = stretch->base + stretch->offset;
 
     self->kernel->run(source + data_offset(self), source, stretch->bytes, stretch->laps,
-                      stream->variant);
+                      stretch->variant);
 }
 
 gboolean ms_kernel_stream_prepare(MsKernelStream *self, MsJob *job, MsRigNeeds needs,

@@ -3,18 +3,10 @@
 #include "engine/base/clock.h"
 #include "kernels/chase.h"
 
-#include <math.h>
 #include <stdatomic.h>
 
-/* A step is a lap if that lies between these; the shortest is 1000 times a reading of the clock. */
-#define SHORTEST_STEP_NS (30 * MS_MICROSECOND)
-#define LONGEST_STEP_NS (100 * MS_MICROSECOND)
-#define FIRST_STEP_UNITS 1024
 #define SAMPLE_NS MS_MILLISECOND
 #define TEAM_SAMPLE_NS (2 * MS_MILLISECOND)
-#define SHORTEST_WARM_BLOCK_NS (200 * MS_MICROSECOND)
-#define LONGEST_WARM_BLOCK_NS (2 * MS_MILLISECOND)
-#define STEADY_TOLERANCE 0.03
 #define CLOCK_ADDS 49152
 #define CLOCK_TRIES 5
 
@@ -26,67 +18,6 @@ typedef struct {
     atomic_uint warmed, finished;
     _Atomic gint64 start_ns; /* 0 until the last member is warm */
 } Visit;
-
-typedef struct {
-    gint64 ns;
-    guint64 units;
-} Odometer;
-
-typedef struct {
-    const MsWorkload *workload;
-    guint member;
-    guint64 step_units;
-    Odometer now;
-} Runner;
-
-static void take_step(Runner *runner)
-{
-    const MsWorkload *workload = runner->workload;
-    guint64 units = workload->step(workload->state, runner->member, runner->step_units);
-    gint64 now_ns = ms_now_ns();
-    double rate = (double)units / (double)MAX(now_ns - runner->now.ns, 1);
-    double fitting =
-        CLAMP((double)workload->lap_units, rate * SHORTEST_STEP_NS, rate * LONGEST_STEP_NS);
-    double previous = (double)runner->step_units;
-
-    runner->step_units = (guint64)CLAMP(fitting, MAX(previous / 2, 1), previous * 8);
-    runner->now = (Odometer){now_ns, runner->now.units + units};
-}
-
-static double rate_since(const Runner *runner, Odometer then)
-{
-    return (double)(runner->now.units - then.units) / (double)(runner->now.ns - then.ns);
-}
-
-/* A block is a lap where time allows, since the rate may vary along a lap. */
-static double run_warm_block(Runner *runner)
-{
-    Odometer start = runner->now;
-    gint64 spent_ns;
-
-    do {
-        take_step(runner);
-        spent_ns = runner->now.ns - start.ns;
-    } while (spent_ns < SHORTEST_WARM_BLOCK_NS ||
-             (spent_ns < LONGEST_WARM_BLOCK_NS &&
-              runner->now.units - start.units < runner->workload->lap_units));
-    return rate_since(runner, start);
-}
-
-static void warm(Runner *runner, GCancellable *cancellable)
-{
-    gint64 deadline_ns = runner->now.ns + runner->workload->warm_cap_ns;
-    double previous = 0;
-
-    while (runner->now.ns < deadline_ns && !g_cancellable_is_cancelled(cancellable)) {
-        double rate = run_warm_block(runner);
-
-        if (runner->now.units >= runner->workload->least_warm_units &&
-            fabs(rate - previous) < STEADY_TOLERANCE * rate)
-            return;
-        previous = rate;
-    }
-}
 
 /* Interruptions only ever slow the chain, so the fastest try is the true one. */
 static double measure_clock_ghz(void)
@@ -108,58 +39,57 @@ static double measure_clock_ghz(void)
  * Interrupts and a busy SMT sibling only ever slow a thread, so a lone one reports its fastest
  * stretch of whole laps. Where a lap is longer than the sample, that is the sample's mean.
  */
-static double sample_alone(Runner *runner)
+static double sample_alone(MsRunner *runner)
 {
     gint64 end_ns = runner->now.ns + SAMPLE_NS;
-    Odometer start = runner->now;
+    MsOdometer start = runner->now;
     double fastest = 0;
 
     do {
-        take_step(runner);
+        ms_runner_step(runner);
         if (runner->now.units - start.units >= runner->workload->lap_units &&
-            runner->now.ns - start.ns >= SHORTEST_STEP_NS / 2) {
-            fastest = MAX(fastest, rate_since(runner, start));
+            runner->now.ns - start.ns >= MS_SHORTEST_STEP_NS / 2) {
+            fastest = MAX(fastest, ms_runner_rate_since(runner, start));
             start = runner->now;
         }
     } while (runner->now.ns < end_ns);
-    return fastest > 0 ? fastest : rate_since(runner, start);
+    return fastest > 0 ? fastest : ms_runner_rate_since(runner, start);
 }
 
 /*
  * Every member works from before the common start until all have finished, so none is timed
  * alone. A member's sample runs from one of its step boundaries to another: no work is estimated.
  */
-static void sample_together(Visit *visit, Runner *runner, MsReading *reading)
+static void sample_together(Visit *visit, MsRunner *runner, MsReading *reading)
 {
-    Odometer start = runner->now;
+    MsOdometer start = runner->now;
     gint64 end_ns;
 
     if (++visit->warmed == visit->size)
         visit->start_ns = ms_now_ns();
     while ((end_ns = visit->start_ns) == 0) {
         start = runner->now;
-        take_step(runner);
+        ms_runner_step(runner);
     }
     for (int sample = 0; sample < MS_SAMPLES_PER_VISIT; sample++) {
         end_ns = MAX(end_ns + TEAM_SAMPLE_NS, start.ns + TEAM_SAMPLE_NS / 2);
         do
-            take_step(runner);
+            ms_runner_step(runner);
         while (runner->now.ns < end_ns);
-        reading->units_per_ns[sample] = rate_since(runner, start);
+        reading->units_per_ns[sample] = ms_runner_rate_since(runner, start);
         start = runner->now;
     }
     for (visit->finished++; visit->finished < visit->size;)
-        take_step(runner);
+        ms_runner_step(runner);
     reading->clock_ghz = measure_clock_ghz();
 }
 
 static void run_member(guint member, gpointer data)
 {
     Visit *visit = data;
-    Runner runner = {visit->workload, member, FIRST_STEP_UNITS, {ms_now_ns(), 0}};
+    MsRunner runner = ms_runner_warm(visit->workload, member, visit->cancellable);
     MsReading *reading = &visit->readings[member];
 
-    warm(&runner, visit->cancellable);
     if (visit->size > 1) {
         sample_together(visit, &runner, reading);
         return;

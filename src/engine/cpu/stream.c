@@ -1,13 +1,12 @@
 #include "engine/cpu/stream.h"
 
 #include "engine/base/clock.h"
-#include "engine/base/statistics.h"
+#include "engine/cpu/race.h"
 
-#define SMALLEST_TRIAL_SPAN MS_MIB
+#define SMALLEST_RACED_BYTES (64 * MS_KIB)
 #define WARM_LAPS 4
 #define WARM_CACHE_FILLS 2
 #define SHORTEST_WARM_CAP_NS (10 * MS_MILLISECOND)
-#define REWARM_CAP_NS (500 * MS_MICROSECOND)
 #define LONGEST_WARM_CAP_NS (100 * MS_MILLISECOND)
 
 /* Warming may take as long as its least amount would at this rate. */
@@ -18,7 +17,8 @@ struct MsStreamMember {
     guint64 travelled; /* since the last stagger */
     gsize origin;      /* where the last stagger put it */
     GError *error;
-    guint8 padding[224]; /* keeps each member in cache lines of its own */
+    guint variant;
+    guint8 padding[220]; /* keeps each member in cache lines of its own */
 };
 
 gboolean ms_stream_prepare(MsStream *stream, MsJob *job, const MsRigNeeds *needs, GError **error)
@@ -51,6 +51,7 @@ guint64 ms_stream_step(gpointer state, guint member, guint64 bytes)
         .offset = self->offset,
         .bytes = MIN(ms_round_up(bytes, stream->step_bytes), span - self->offset),
         .laps = 1,
+        .variant = self->variant,
     };
 
     if (stretch.bytes == span)
@@ -106,22 +107,9 @@ static gboolean fit_buffers(MsStream *stream, GError **error)
     return fitted;
 }
 
-/* Trials only choose. They are never reported, as the best of several flatters a noisy machine. */
-static void choose_variant(MsStream *stream, double *scores, MsWorkload *workload)
+static void select_variant(gpointer state, guint member, guint variant)
 {
-    MsReading reading;
-    guint best = 0;
-
-    for (stream->variant = 0; stream->variant < stream->n_variants; stream->variant++) {
-        if (!ms_rig_sample(&stream->rig, workload, &reading))
-            break;
-        scores[stream->variant] += ms_median(reading.units_per_ns, MS_SAMPLES_PER_VISIT);
-        if (scores[stream->variant] > scores[best])
-            best = stream->variant;
-        workload->least_warm_units = 0;
-        workload->warm_cap_ns = REWARM_CAP_NS;
-    }
-    stream->variant = best;
+    ((MsStream *)state)->members[member].variant = variant;
 }
 
 static guint64 span_for(const MsStream *stream, guint64 size_bytes)
@@ -147,15 +135,14 @@ gboolean ms_stream_visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GEr
     gint64 warm_ns = (gint64)(warm_bytes / SLOW_BYTES_PER_NS);
     MsWorkload workload = {ms_stream_step, stream, span, warm_bytes,
                            CLAMP(warm_ns, SHORTEST_WARM_CAP_NS, LONGEST_WARM_CAP_NS)};
+    MsVariants variants = {
+        span * stream->spans_per_buffer < SMALLEST_RACED_BYTES ? 1 : stream->n_variants,
+        select_variant, &stream->scores[(gsize)ms_sweep_position(sweep) * stream->n_variants]};
     MsReading reading;
 
     if (!ms_stream_resize(stream, size_bytes, error))
         return FALSE;
-    stream->variant = 0;
-    if (stream->n_variants > 1 && span >= SMALLEST_TRIAL_SPAN)
-        choose_variant(stream,
-                       &stream->scores[(gsize)ms_sweep_position(sweep) * stream->n_variants],
-                       &workload);
+    ms_race_variants(stream->rig.team, &workload, &variants, stream->rig.job->cancellable);
     if (!ms_rig_sample(&stream->rig, &workload, &reading))
         return TRUE;
     for (int i = 0; i < MS_SAMPLES_PER_VISIT; i++) {

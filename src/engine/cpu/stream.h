@@ -8,6 +8,7 @@ typedef struct {
     guint8 *base;
     gsize offset, bytes;
     guint64 laps;
+    guint variant;
 } MsStretch;
 
 /* The first member of a test's state, which is what its functions are given. */
@@ -25,8 +26,7 @@ struct MsStream {
     void (*run)(const MsStream *stream, const MsStretch *stretch);
 
     gsize granule, span_bytes;
-    guint variant;
-    double *scores; /* for each size and variant, the sum of its trial rates */
+    double *scores; /* for each size, those of MsVariants */
     struct MsStreamMember *members;
 };
 

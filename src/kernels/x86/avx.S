@@ -1,48 +1,22 @@
 /* Everything here is first-generation AVX, except the 256-bit vmovntdqa. */
 #include "loop.inc"
 
-.macro clear_sums
+.macro read_kernel name, load, prefetchable
+kernel \name
+.macro block
     .irp n, 0,1,2,3,4,5,6,7
-    vxorps %xmm\n, %xmm\n, %xmm\n
+    \load \n*32(DATA), %ymm\n
     .endr
 .endm
-
-.macro return_sums
-    .irp n, 1,2,3,4,5,6,7
-    vxorps %ymm\n, %ymm0, %ymm0
-    .endr
-    vextractf128 $1, %ymm0, %xmm1
-    vxorps %xmm1, %xmm0, %xmm0
-    vpshufd $0x4e, %xmm0, %xmm1
-    vxorps %xmm1, %xmm0, %xmm0
-    vmovq %xmm0, %rax
+    for_each_block \prefetchable
     vzeroupper
+end_kernel \name
 .endm
 
-kernel ms_read_avx
-    clear_sums
-.macro block
-    .irp n, 0,1,2,3,4,5,6,7
-    vxorps \n*32(DATA), %ymm\n, %ymm\n
-    .endr
-.endm
-    for_each_block
-    return_sums
-end_kernel ms_read_avx
+read_kernel ms_read_avx, vmovaps, LOADS
+read_kernel ms_nt_read_avx, vmovntdqa, 0
 
-kernel ms_nt_read_avx
-    clear_sums
-.macro block
-    .irp n, 0,1,2,3,4,5,6,7
-    vmovntdqa \n*32(DATA), %ymm8
-    vpxor %ymm8, %ymm\n, %ymm\n
-    .endr
-.endm
-    for_each_block orders=0
-    return_sums
-end_kernel ms_nt_read_avx
-
-.macro write_kernel name, store, orders, fence=
+.macro write_kernel name, store, prefetchable, fence=
 kernel \name
     vmovaps (%rsi), %ymm0
 .macro block
@@ -50,16 +24,16 @@ kernel \name
     \store %ymm0, \n*32(DATA)
     .endr
 .endm
-    for_each_block orders=\orders
+    for_each_block \prefetchable
     \fence
     vzeroupper
 end_kernel \name
 .endm
 
-write_kernel ms_write_avx, vmovaps, 1
+write_kernel ms_write_avx, vmovaps, STORES
 write_kernel ms_nt_write_avx, vmovntps, 0, sfence
 
-.macro copy_kernel name, store, orders, fence=
+.macro copy_kernel name, store, prefetchable, fence=
 kernel \name
 .macro block
     .irp half, 0,128
@@ -71,14 +45,14 @@ kernel \name
     .endr
     .endr
 .endm
-    for_each_block copies=1, orders=\orders
+    for_each_block \prefetchable
     \fence
     vzeroupper
 end_kernel \name
 .endm
 
-copy_kernel ms_copy_avx, vmovaps, 1
-copy_kernel ms_nt_copy_avx, vmovntps, 0, sfence
+copy_kernel ms_copy_avx, vmovaps, HAS_SOURCE|STORES
+copy_kernel ms_nt_copy_avx, vmovntps, HAS_SOURCE, sfence
 
 kernel ms_add_avx
     movabs $0x3ff0000000000000, %rax /* 1.0 */
@@ -91,7 +65,7 @@ kernel ms_add_avx
     vmovapd %ymm\n, \n*32(DATA)
     .endr
 .endm
-    for_each_block
+    for_each_block STORES
     vzeroupper
 end_kernel ms_add_avx
 
@@ -106,6 +80,6 @@ kernel ms_flip_avx
     .endr
     .endr
 .endm
-    for_each_block
+    for_each_block STORES
     vzeroupper
 end_kernel ms_flip_avx

@@ -1,43 +1,22 @@
 /* AVX-512 Foundation only. */
 #include "loop.inc"
 
-.macro clear_sums
-    vpxor %xmm0, %xmm0, %xmm0
-    vpxor %xmm1, %xmm1, %xmm1
-.endm
-
-.macro return_sums
-    vpxorq %zmm1, %zmm0, %zmm0
-    vextracti64x4 $1, %zmm0, %ymm1
-    vpxor %ymm1, %ymm0, %ymm0
-    vextracti128 $1, %ymm0, %xmm1
-    vpxor %xmm1, %xmm0, %xmm0
-    vpshufd $0x4e, %xmm0, %xmm1
-    vpxor %xmm1, %xmm0, %xmm0
-    vmovq %xmm0, %rax
-    vzeroupper
-.endm
-
-/* A three-way XOR takes two loads at once, so the two 512-bit ALUs never set the pace. */
-.macro read_kernel name, load, orders
+.macro read_kernel name, load, prefetchable
 kernel \name
-    clear_sums
 .macro block
-    .irp n, 0,1
-    \load \n*128(DATA), %zmm2
-    \load \n*128+64(DATA), %zmm3
-    vpternlogq $0x96, %zmm3, %zmm2, %zmm\n
+    .irp n, 0,1,2,3
+    \load \n*64(DATA), %zmm\n
     .endr
 .endm
-    for_each_block orders=\orders
-    return_sums
+    for_each_block \prefetchable
+    vzeroupper
 end_kernel \name
 .endm
 
-read_kernel ms_read_avx512, vmovdqa64, 1
+read_kernel ms_read_avx512, vmovaps, LOADS
 read_kernel ms_nt_read_avx512, vmovntdqa, 0
 
-.macro write_kernel name, store, orders, fence=
+.macro write_kernel name, store, prefetchable, fence=
 kernel \name
     vmovaps (%rsi), %zmm0
 .macro block
@@ -45,16 +24,16 @@ kernel \name
     \store %zmm0, \n*64(DATA)
     .endr
 .endm
-    for_each_block orders=\orders
+    for_each_block \prefetchable
     \fence
     vzeroupper
 end_kernel \name
 .endm
 
-write_kernel ms_write_avx512, vmovaps, 1
+write_kernel ms_write_avx512, vmovaps, STORES
 write_kernel ms_nt_write_avx512, vmovntps, 0, sfence
 
-.macro copy_kernel name, store, orders, fence=
+.macro copy_kernel name, store, prefetchable, fence=
 kernel \name
 .macro block
     .irp n, 0,1,2,3
@@ -64,14 +43,14 @@ kernel \name
     \store %zmm\n, \n*64(DATA)
     .endr
 .endm
-    for_each_block copies=1, orders=\orders
+    for_each_block \prefetchable
     \fence
     vzeroupper
 end_kernel \name
 .endm
 
-copy_kernel ms_copy_avx512, vmovaps, 1
-copy_kernel ms_nt_copy_avx512, vmovntps, 0, sfence
+copy_kernel ms_copy_avx512, vmovaps, HAS_SOURCE|STORES
+copy_kernel ms_nt_copy_avx512, vmovntps, HAS_SOURCE, sfence
 
 kernel ms_add_avx512
     movabs $0x3ff0000000000000, %rax /* 1.0 */
@@ -82,7 +61,7 @@ kernel ms_add_avx512
     vmovapd %zmm\n, \n*64(DATA)
     .endr
 .endm
-    for_each_block
+    for_each_block STORES
     vzeroupper
 end_kernel ms_add_avx512
 
@@ -95,6 +74,6 @@ kernel ms_flip_avx512
     vmovaps %zmm0, \half+64(DATA)
     .endr
 .endm
-    for_each_block
+    for_each_block STORES
     vzeroupper
 end_kernel ms_flip_avx512

@@ -3,7 +3,9 @@
 
 #define DATA %r8
 #define SOURCE %r9
-#define PREFETCH_BYTES 4096
+#define END %rdx
+#define STREAM_BYTES %r10
+#define BACK %r11
 
 .section .note.GNU-stack, "", @progbits
 .text
@@ -22,80 +24,145 @@
     .size \name, . - \name
 .endm
 
-.macro advance amount, copies
+/* What a kernel does at DATA and SOURCE, which decides what may be prefetched. */
+.set LOADS, 1
+.set STORES, 2
+.set HAS_SOURCE, 4
+
+.macro advance amount
     add \amount, DATA
-    .if \copies
+    .if access & HAS_SOURCE
     add \amount, SOURCE
     .endif
 .endm
 
-.macro begin_laps
-    add %rdi, %rdx
-    mov %rdi, DATA
-    mov %rsi, SOURCE
-    .p2align 6
-1:
+.macro prefetch_block hint, distance, base
+    .irp line, 0,64,128,192
+    prefetch\hint \distance+\line(\base)
+    .endr
 .endm
 
-.macro end_laps
-    cmp %rdx, DATA
-    jb 1b
+/* The hint `near` fetches one stream only: the one that is stored to, if that may be cached. */
+.macro prefetch hint, distance
+    .ifc \hint, near
+        .if access & STORES
+        prefetch_block w, \distance, DATA
+        .elseif access & LOADS
+        prefetch_block t0, \distance, DATA
+        .else
+        prefetch_block t0, \distance, SOURCE
+        .endif
+    .else
+        .ifnc \hint, none
+            .if access & (LOADS | STORES)
+            prefetch_block \hint, \distance, DATA
+            .endif
+            .if access & HAS_SOURCE
+            prefetch_block \hint, \distance, SOURCE
+            .endif
+        .endif
+    .endif
+.endm
+
+.macro rewind
     mov %rdi, DATA
     mov %rsi, SOURCE
+.endm
+
+.macro straight hint=none, distance=0
+    add %rdi, END
+    rewind
+    .p2align 6
+1:
+    prefetch \hint, \distance
+    block
+    advance $256
+    cmp END, DATA
+    jb 1b
+    rewind
     dec %rcx
     jnz 1b
 .endm
 
-.macro in_quarters copies
-    shr $2, %rdx
-    mov %rdx, %r10
-    lea -256(%rdx,%rdx,2), %r11
-    neg %r11
-    begin_laps
-    .rept 3
+/* Walks groups of `count` streams that lie STREAM_BYTES apart, then what is left over. */
+.macro side_by_side count, hint, distance
+    add %rdi, END
+    imul $(1 - \count), STREAM_BYTES, BACK
+    add $256, BACK
+    rewind
+    jmp 2f
+    .p2align 6
+1:
+    .rept \count - 1
+    prefetch \hint, \distance
     block
-    advance %r10, \copies
+    advance STREAM_BYTES
     .endr
+    prefetch \hint, \distance
     block
-    advance %r11, \copies
-    end_laps
+    advance BACK
+    cmp %rax, DATA
+    jb 1b
+    imul $(\count - 1), STREAM_BYTES, %rax
+    advance %rax
+2:
+    lea (DATA, STREAM_BYTES, \count), %rax
+    cmp END, %rax
+    lea (DATA, STREAM_BYTES), %rax
+    jbe 1b
+    jmp 4f
+3:
+    block
+    advance $256
+4:
+    cmp END, DATA
+    jb 3b
+    rewind
+    dec %rcx
+    jnz 2b
 .endm
 
-.macro with_prefetch copies
-    begin_laps
-    .irp line, 0,64,128,192
-    prefetcht1 PREFETCH_BYTES+\line(DATA)
-    .if \copies
-    prefetcht1 PREFETCH_BYTES+\line(SOURCE)
-    .endif
-    .endr
-    block
-    advance $256, \copies
-    end_laps
+.macro in_parts count, hint=none, distance=0
+    mov %rdx, STREAM_BYTES
+    shr $(\count / 4 + 1), STREAM_BYTES
+    mov $256, %eax
+    and $-256, STREAM_BYTES
+    cmovz %rax, STREAM_BYTES
+    side_by_side \count, \hint, \distance
+.endm
+
+.macro by_pages hint=none
+    mov $4096, STREAM_BYTES
+    side_by_side 8, \hint, 8*4096
+.endm
+
+.macro if_order number, loop:vararg
+    cmp $\number, %r8d
+    jne 8f
+    \loop
+    jmp 9f
+8:
 .endm
 
 /*
- * Loops over the macro `block`, which the kernel has just defined to handle 256 bytes at DATA
- * (and SOURCE). With `orders`, it does so in the MsOrder asked for.
+ * Loops over the macro `block`, which the kernel has just defined to handle 256 bytes at DATA (and
+ * SOURCE), in the MsOrder asked for. A kernel that may prefetch nothing only goes straight.
  */
-.macro for_each_block copies=0, orders=1
-    .if \orders
-    cmp $1, %r8d
-    jb 3f
-    ja 2f
-    test $1023, %edx
-    jnz 3f
-    in_quarters \copies
-    jmp 4f
-2:
-    with_prefetch \copies
-    jmp 4f
-3:
+.macro for_each_block prefetchable
+    .set access, \prefetchable
+    .if access
+    test %r8d, %r8d
+    jz 7f
+    if_order 1, straight near, 1024
+    if_order 2, straight t0, 2048
+    if_order 3, straight t1, 4096
+    if_order 4, in_parts 4
+    if_order 5, in_parts 8, near, 1024
+    if_order 6, by_pages
+    if_order 7, by_pages t1
+7:
     .endif
-    begin_laps
-    block
-    advance $256, \copies
-    end_laps
-4:
+    straight
+9:
     .purgem block
 .endm

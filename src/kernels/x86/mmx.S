@@ -1,25 +1,18 @@
 #include "loop.inc"
 
 kernel ms_read_mmx
-    .irp n, 0,1,2,3,4,5,6,7
-    pxor %mm\n, %mm\n
-    .endr
 .macro block
     .irp line, 0,64,128,192
     .irp n, 0,1,2,3,4,5,6,7
-    pxor \line+\n*8(DATA), %mm\n
+    movq \line+\n*8(DATA), %mm\n
     .endr
     .endr
 .endm
-    for_each_block
-    .irp n, 1,2,3,4,5,6,7
-    pxor %mm\n, %mm0
-    .endr
-    movq %mm0, %rax
+    for_each_block LOADS
     emms
 end_kernel ms_read_mmx
 
-.macro write_kernel name, store, orders, fence=
+.macro write_kernel name, store, prefetchable, fence=
 kernel \name
     movq (%rsi), %mm0
 .macro block
@@ -29,11 +22,11 @@ kernel \name
     .endr
     .endr
 .endm
-    for_each_block orders=\orders
+    for_each_block \prefetchable
     \fence
     emms
 end_kernel \name
 .endm
 
-write_kernel ms_write_mmx, movq, 1
+write_kernel ms_write_mmx, movq, STORES
 write_kernel ms_nt_write_mmx, movntq, 0, sfence

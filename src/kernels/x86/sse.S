@@ -1,48 +1,22 @@
 #include "loop.inc"
 
-.macro clear_sums
-    .irp n, 0,1,2,3,4,5,6,7
-    pxor %xmm\n, %xmm\n
-    .endr
-.endm
-
-.macro return_sums
-    .irp n, 1,2,3,4,5,6,7
-    pxor %xmm\n, %xmm0
-    .endr
-    pshufd $0x4e, %xmm0, %xmm1
-    pxor %xmm1, %xmm0
-    movq %xmm0, %rax
-.endm
-
-kernel ms_read_sse
-    clear_sums
+.macro read_kernel name, load, prefetchable
+kernel \name
 .macro block
     .irp half, 0,128
     .irp n, 0,1,2,3,4,5,6,7
-    xorps \half+\n*16(DATA), %xmm\n
+    \load \half+\n*16(DATA), %xmm\n
     .endr
     .endr
 .endm
-    for_each_block
-    return_sums
-end_kernel ms_read_sse
-
-kernel ms_nt_read_sse
-    clear_sums
-.macro block
-    .irp half, 0,128
-    .irp n, 0,1,2,3,4,5,6,7
-    movntdqa \half+\n*16(DATA), %xmm8
-    pxor %xmm8, %xmm\n
-    .endr
-    .endr
+    for_each_block \prefetchable
+end_kernel \name
 .endm
-    for_each_block orders=0
-    return_sums
-end_kernel ms_nt_read_sse
 
-.macro write_kernel name, store, orders, fence=
+read_kernel ms_read_sse, movaps, LOADS
+read_kernel ms_nt_read_sse, movntdqa, 0
+
+.macro write_kernel name, store, prefetchable, fence=
 kernel \name
     movaps (%rsi), %xmm0
 .macro block
@@ -50,15 +24,15 @@ kernel \name
     \store %xmm0, \n*16(DATA)
     .endr
 .endm
-    for_each_block orders=\orders
+    for_each_block \prefetchable
     \fence
 end_kernel \name
 .endm
 
-write_kernel ms_write_sse, movaps, 1
+write_kernel ms_write_sse, movaps, STORES
 write_kernel ms_nt_write_sse, movntps, 0, sfence
 
-.macro copy_kernel name, store, orders, fence=
+.macro copy_kernel name, store, prefetchable, fence=
 kernel \name
 .macro block
     .irp line, 0,64,128,192
@@ -70,13 +44,13 @@ kernel \name
     .endr
     .endr
 .endm
-    for_each_block copies=1, orders=\orders
+    for_each_block \prefetchable
     \fence
 end_kernel \name
 .endm
 
-copy_kernel ms_copy_sse, movaps, 1
-copy_kernel ms_nt_copy_sse, movntps, 0, sfence
+copy_kernel ms_copy_sse, movaps, HAS_SOURCE|STORES
+copy_kernel ms_nt_copy_sse, movntps, HAS_SOURCE, sfence
 
 kernel ms_add_sse
     movabs $0x3ff0000000000000, %rax /* 1.0 */
@@ -91,7 +65,7 @@ kernel ms_add_sse
     .endr
     .endr
 .endm
-    for_each_block
+    for_each_block STORES
 end_kernel ms_add_sse
 
 kernel ms_flip_sse
@@ -105,5 +79,5 @@ kernel ms_flip_sse
     .endr
     .endr
 .endm
-    for_each_block
+    for_each_block STORES
 end_kernel ms_flip_sse
