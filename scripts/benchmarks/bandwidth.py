@@ -1,34 +1,48 @@
-"""CPU bandwidth beside likwid-bench, which counts bytes as Memscope does."""
-import re
-import subprocess
+"""CPU bandwidth beside likwid-bench and Chips and Cheese's, which count bytes as Memscope does."""
 from functools import partial
 
+import peers
 from harness import Memscope, compare, print_heading
 
-LIKWID_KERNELS = {"read": "load", "write": "store", "copy": "copy", "nt-write": "store_mem"}
-BYTES_PER_RUN = 4 << 30
+LIKWID_KERNELS = {"read": "load", "write": "store", "copy": "copy", "nt-write": "store_mem",
+                  "nt-copy": "copy_mem"}
 # likwid-bench holds a size in 32 bits.
 RAM_BYTES = 1920 << 20
+# About a quarter of a second at each level.
+LIKWID_WORK = {"L1": 5.0, "L2": 2.0, "L3": 0.6}
+LIKWID_RAM_WORK = 0.4
 
 
-def likwid(kernel: str, size: int, threads: int) -> float:
-    laps = max(BYTES_PER_RUN * threads // size, 3)
-    output = subprocess.run(
-        ["likwid-bench", "-t", kernel, "-W", f"N:{size}B:{threads}", "-i", str(laps)],
-        check=True, capture_output=True, text=True).stdout
-    return float(re.findall(r"MByte/s:\s+(\S+)", output)[0]) / 1000
+def chips_and_cheese_method(op: str, isa: str, widest: str) -> str | None:
+    """It writes and copies only with the widest, and its AVX-512 copy covers half the size."""
+    if op == "read":
+        return isa
+    return op if isa == widest and (op, isa) in [("write", "avx"), ("write", "avx512"),
+                                                 ("copy", "avx")] else None
+
+
+def report_isa(memscope: Memscope, isa: str, widest: str, rounds: int) -> None:
+    cpus = memscope.run("cpu-bandwidth --sizes 1M --repeats 1 --threads all")["resolved"]["threads"]
+    caches = [(level, size, 1) for level, size in memscope.sizes_inside_caches().items()]
+    ram = [("RAM", RAM_BYTES, 1), (f"RAM, {cpus} threads", RAM_BYTES, cpus)]
+    print_heading(f"GB/s, {isa}", "Memscope", "likwid-bench", peers.CHIPS_AND_CHEESE,
+                  "Ratio to the best")
+    for op, kernel in LIKWID_KERNELS.items():
+        cases = caches if not op.startswith("nt-") else []
+        for level, size, threads in cases + (ram if isa == widest else []):
+            method = chips_and_cheese_method(op, isa, widest) if level in LIKWID_WORK else None
+            compare(
+                f"{op}, {level}",
+                partial(memscope.figure, f"cpu-bandwidth --op {op} --isa {isa} --sizes {size} "
+                                         f"--threads {threads} --effort quick"),
+                {"likwid": partial(peers.likwid_gb_per_s, f"{kernel}_{isa}", size, threads,
+                                   LIKWID_WORK.get(level, LIKWID_RAM_WORK))
+                 if peers.find("likwid-bench") and isa in ("sse", "avx", "avx512") else None,
+                 "chips": partial(peers.chips_and_cheese_gb_per_s, method, size)
+                 if method and peers.find("MemoryBandwidth") else None}, rounds)
 
 
 def report(memscope: Memscope, rounds: int) -> None:
-    probe = memscope.run("cpu-bandwidth --sizes 16K --repeats 1")
-    first, second = (mark["x"] for mark in probe["series"][0]["marks"][:2])
-    all_threads = memscope.run("cpu-bandwidth --sizes 1M --repeats 1 --threads all")["resolved"]
-    cases = [("L1", first // 2, 1), ("L2", second // 2, 1), ("L3", 8 << 20, 1),
-             ("RAM", RAM_BYTES, 1), ("RAM, all threads", RAM_BYTES, all_threads["threads"])]
-    print_heading(f"GB/s, {probe['resolved']['isa']}", "Memscope", "likwid-bench", "Ratio")
-    for op, kernel in LIKWID_KERNELS.items():
-        for level, size, threads in cases:
-            compare(f"{op}, {level}",
-                    partial(memscope.figure, f"cpu-bandwidth --op {op} --sizes {size} "
-                                             f"--threads {threads} --effort quick"),
-                    partial(likwid, f"{kernel}_{probe['resolved']['isa']}", size, threads), rounds)
+    widest = memscope.run("cpu-bandwidth --sizes 16K --repeats 1")["resolved"]["isa"]
+    for isa in [widest, "avx"] if widest == "avx512" else [widest]:
+        report_isa(memscope, isa, widest, rounds)

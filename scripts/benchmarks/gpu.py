@@ -1,9 +1,9 @@
-"""The first GPU beside clpeak, and its plateaus."""
-import re
-import subprocess
-from functools import partial
+"""The first GPU beside clpeak, memtestCL and Chips and Cheese's, and its plateaus."""
+from functools import cache, partial
+from typing import Any
 
-from harness import Memscope, compare, print_heading, print_row, spread
+import peers
+from harness import Memscope, compare, print_heading, print_row, seconds_of, spread
 from sweeps import report_sweeps
 
 FIGURES = [
@@ -17,29 +17,57 @@ FIGURES = [
     ("pinned to device, GB/s", "transfer --direction to-device --sizes 256M"),
     ("pinned to host, GB/s", "transfer --direction to-host --sizes 256M"),
 ]
+MOST_TESTED_BYTES = 32 << 30
 
 
-def clpeak(device: str) -> float:
-    output = subprocess.check_output(["clpeak", "--global-bandwidth"], text=True)
-    section = output.partition(f"Device: {device}")[2].partition("Device:")[0]
-    return max(map(float, re.findall(r"float\d*\s+: (\S+)", section)))
+def locate(device: Any, devices: list[Any]) -> peers.Device:
+    platforms = list(dict.fromkeys(other["platform"] for other in devices))
+    siblings = [other for other in devices if other["platform"] == device["platform"]]
+    return peers.Device(device["name"], platforms.index(device["platform"]), siblings.index(device))
+
+
+def first_gpu(memscope: Memscope) -> tuple[Any, peers.Device] | None:
+    devices = memscope.ask("devices")["devices"]
+    for device in devices:
+        if device["type"] == "gpu":
+            return device, locate(device, devices)
+    print("\nThere is no GPU to measure.")
+    return None
+
+
+def testing_seconds(memscope: Memscope, size: int) -> float:
+    run = memscope.run(f"gpu-errors --size {size} --patterns classic")
+    return float(max(series["points"][-1]["x"] for series in run["series"]))
 
 
 def report(memscope: Memscope, rounds: int) -> None:
-    gpus = [device for device in memscope.ask("devices")["devices"] if device["type"] == "gpu"]
-    if not gpus:
-        print("\nThere is no GPU to measure.")
+    if not (gpu := first_gpu(memscope)):
         return
-    print_heading(gpus[0]["name"], "Memscope", "clpeak", "Ratio")
-    compare("memory read, GB/s",
-            partial(memscope.figure, "gpu-bandwidth --sizes 2G --effort quick"),
-            partial(clpeak, gpus[0]["name"]), rounds)
+    facts, device = gpu
+    tested = min(1 << (facts["memory"] // 2).bit_length() - 1, MOST_TESTED_BYTES)
+
+    print_heading(f"GB/s, {device.name}", "Memscope", "clpeak", "Ratio")
+    compare("memory read", partial(memscope.figure, "gpu-bandwidth --sizes 2G --effort quick"),
+            {"clpeak": partial(peers.clpeak_gb_per_s, device) if peers.find("clpeak") else None},
+            rounds)
+    print_heading("Seconds", "Memscope", "memtestCL", "Times as fast")
+    compare(f"13 error patterns over {tested >> 20} MiB",
+            partial(testing_seconds, memscope, tested),
+            {"memtestCL": partial(peers.memtestcl_seconds, device, tested)
+             if peers.find("memtestCL") else None}, rounds, lower_wins=True)
+    # The peer takes over a minute, so it runs once.
+    print_heading("Seconds", "Memscope", peers.CHIPS_AND_CHEESE, "Times as fast")
+    compare("default latency sweep", partial(seconds_of, partial(memscope.run, "gpu-latency")),
+            {"chips": cache(partial(seconds_of,
+                                    partial(peers.chips_and_cheese_gpu_latency_sweep, device)))
+             if peers.find("GpuMemLatency") else None}, rounds, lower_wins=True)
+
+
+def report_alone(memscope: Memscope, rounds: int) -> None:
+    if not (gpu := first_gpu(memscope)):
+        return
+    print_heading(gpu[1].name, "Figure")
     for name, words in FIGURES:
         print_row(name, spread([memscope.figure(f"{words} --effort quick")
-                                for _ in range(rounds)], 4), "", "")
-    if gpus[0]["memory"] > 40 << 30:
-        runs = [memscope.run("gpu-errors --size 32G --patterns classic") for _ in range(rounds)]
-        testing = [max(series["points"][-1]["x"] for series in run["series"]) for run in runs]
-        print_row("13 error patterns over 32 GiB, s", spread(testing), "", "")
-        print_row("the same with set-up, s", spread([run["seconds"] for run in runs]), "", "")
+                                for _ in range(rounds)], 4))
     report_sweeps(memscope, ["gpu-latency", "gpu-bandwidth", "transfer"], rounds)

@@ -2,8 +2,11 @@
 import json
 import statistics
 import subprocess
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
+
+Measure = Callable[[], float]
 
 
 class Memscope:
@@ -19,9 +22,27 @@ class Memscope:
     def figure(self, words: str, key: str = "value") -> float:
         return float(self.run(words)["series"][0]["points"][0][key])
 
+    def sizes_inside_caches(self) -> dict[str, int]:
+        """Half of L1 and L2. A shared host leaves little of L3, so that size stays near L2's."""
+        marks = self.run("cpu-bandwidth --sizes 16K --repeats 1")["series"][0].get("marks", [])
+        sizes = {mark["name"][:2]: int(mark["x"]) // 2 for mark in marks}
+        if "L2" in sizes and "L3" in sizes:
+            sizes["L3"] = min(sizes["L3"], max(8 << 20, 8 * sizes["L2"]))
+        return sizes
+
+
+def seconds_of(action: Callable[[], object]) -> float:
+    began = time.monotonic()
+    action()
+    return time.monotonic() - began
+
+
+def show(value: float, digits: int) -> str:
+    return f"{float(f'{value:.{digits}g}'):g}"
+
 
 def spread(values: Sequence[float], digits: int = 3) -> str:
-    middle, low, high = (f"{float(f'{value:.{digits}g}'):g}"
+    middle, low, high = (show(value, digits)
                          for value in (statistics.median(values), min(values), max(values)))
     return f"{middle} ({low}–{high})"
 
@@ -36,8 +57,23 @@ def print_heading(*cells: str) -> None:
     print("|" + "---|" * len(cells))
 
 
-def compare(name: str, ours: Callable[[], float], theirs: Callable[[], float], rounds: int) -> None:
-    """Alternates the two, so that both meet the same noise."""
-    pairs = [(ours(), theirs()) for _ in range(rounds)]
-    print_row(name, *(f"{statistics.median(side):.4g}" for side in zip(*pairs)),
-              spread([mine / peer for mine, peer in pairs]))
+def compare(name: str, ours: Measure, peers: Mapping[str, Measure | None], rounds: int,
+            lower_wins: bool = False) -> None:
+    """
+    Prints each one's median, and the ratio to the peer with the best median. All take turns, so
+    that they meet the same noise. A peer that is None cannot measure this.
+    """
+    mine: list[float] = []
+    theirs: dict[str, list[float]] = {peer: [] for peer, measure in peers.items() if measure}
+    for _ in range(rounds):
+        mine.append(ours())
+        for peer, measure in peers.items():
+            if measure:
+                theirs[peer].append(measure())
+    ratio = ""
+    if theirs:
+        best = (min if lower_wins else max)(theirs.values(), key=statistics.median)
+        ratio = spread([b / a if lower_wins else a / b for a, b in zip(mine, best)])
+    print_row(name, show(statistics.median(mine), 4),
+              *(show(statistics.median(theirs[peer]), 4) if peer in theirs else ""
+                for peer in peers), ratio)

@@ -20,7 +20,7 @@ typedef struct {
     double least_seconds, most_seconds;
 } Effort;
 
-static const Effort efforts[] = {{1, 2, 0.2, 4}, {3, 7, 2, 12}, {9, 25, 10, 60}};
+static const Effort efforts[] = {{1, 2, 0.2, 4}, {3, 7, 2, 8.5}, {9, 25, 10, 60}};
 
 const MsOption ms_option_effort = {
     .name = "effort",

@@ -6,7 +6,7 @@
 #define RANDOM_LANDMARKS 4096
 #define PREFETCH_DISTANCE 24
 #define NODES_BETWEEN_CANCEL_CHECKS 65536
-#define RUN_UP_LANES 16
+#define RUN_UP_LANES 48
 
 guintptr ms_chain_link(const MsChain *chain, gsize node)
 {
@@ -151,6 +151,8 @@ guintptr ms_chain_run_up(MsChain *chain, guint64 loads, GCancellable *cancellabl
                 stop[lane] = landmark_ahead(chain);
             }
             at[lane] = follow(chain, at[lane]);
+            /* L2 can wait for more lines at once than L1. */
+            __builtin_prefetch(chain->base + offset_of(chain, at[lane]), 0, 2);
             done++;
         }
     } while (done > before);

@@ -16,6 +16,8 @@
 #define RUN_UP_LAPS 6
 #define WARM_LAPS 2
 #define WARM_CAP_NS (8 * MS_MILLISECOND)
+/* Far beyond the caches, the run-up has left nothing to settle. */
+#define FAR_WARM_CAP_NS MS_MILLISECOND
 
 typedef struct {
     MsRig rig;
@@ -112,6 +114,11 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     return TRUE;
 }
 
+static guint64 count_cached_nodes(const Latency *self)
+{
+    return self->rig.cache_bytes / MIN(self->chain.stride_bytes, self->rig.line_bytes);
+}
+
 /*
  * Growing leaves random nodes in the caches, which the chase would meet too early. The run-up
  * replaces them with the nodes that a long chase would have left there.
@@ -122,7 +129,6 @@ static void build_chain(G_GNUC_UNUSED guint member, gpointer state)
     const MsJob *job = self->rig.job;
     MsChain *chain = &self->chain;
     gsize n_nodes = self->size_bytes / chain->stride_bytes;
-    guint64 cached_nodes = self->rig.cache_bytes / MIN(chain->stride_bytes, self->rig.line_bytes);
 
     if (!ms_buffer_fill(&self->rig.buffers[0], self->size_bytes, job->seed, FALSE,
                         job->cancellable))
@@ -131,7 +137,8 @@ static void build_chain(G_GNUC_UNUSED guint member, gpointer state)
         ms_chain_restart(chain, ms_random_at(job->seed, self->restarts++));
     if (ms_chain_grow(chain, n_nodes, job->cancellable))
         self->cursor = ms_chain_run_up(
-            chain, MIN(RUN_UP_LAPS * (guint64)n_nodes, cached_nodes * 5 / 4), job->cancellable);
+            chain, MIN(RUN_UP_LAPS * (guint64)n_nodes, count_cached_nodes(self) * 5 / 4),
+            job->cancellable);
 }
 
 static guint64 chase(gpointer state, G_GNUC_UNUSED guint member, guint64 loads)
@@ -148,7 +155,9 @@ static gboolean visit(MsSweep *sweep, guint64 size_bytes, gpointer state,
 {
     Latency *self = state;
     guint64 n_nodes = size_bytes / self->chain.stride_bytes;
-    MsWorkload workload = {chase, self, n_nodes, WARM_LAPS * n_nodes, WARM_CAP_NS};
+    gboolean is_far = n_nodes > 2 * count_cached_nodes(self);
+    MsWorkload workload = {chase, self, n_nodes, WARM_LAPS * n_nodes,
+                           is_far ? FAR_WARM_CAP_NS : WARM_CAP_NS};
     MsReading reading;
 
     self->size_bytes = size_bytes;

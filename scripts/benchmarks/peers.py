@@ -1,0 +1,106 @@
+"""Finds other tools on PATH, runs them at Memscope's settings, and reads their figures."""
+import os
+import platform
+import re
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+CHIPS_AND_CHEESE = "Chips and Cheese"
+ARCHITECTURE = {"x86_64": "amd64"}.get(platform.machine(), platform.machine())
+HUGE_PAGE_SETTINGS = Path("/sys/kernel/mm/transparent_hugepage")
+
+
+class PeerError(Exception):
+    pass
+
+
+@dataclass
+class Device:
+    name: str
+    platform: int
+    index: int  # within the platform
+
+
+def find(name: str) -> str | None:
+    """Chips and Cheese's tools may have the architecture in their names."""
+    return shutil.which(name) or shutil.which(f"{name}_{ARCHITECTURE}")
+
+
+def run(name: str, words: str, folder: str | None = None) -> str:
+    """The tunable gives a peer's malloc the huge pages that Memscope asks for."""
+    result = subprocess.run(
+        [os.path.abspath(find(name) or name), *words.split()], cwd=folder, text=True,
+        stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+        env={**os.environ, "LC_ALL": "C", "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"})
+    if result.returncode != 0:
+        raise PeerError(f"{name} {words} ended with status {result.returncode}:\n{result.stdout}")
+    return result.stdout
+
+
+def figures(pattern: str, output: str, at_least: int = 1) -> list[float]:
+    found = [float(text) for text in re.findall(pattern, output, re.M)]
+    if len(found) < at_least:
+        raise PeerError(f"Expected {at_least} figures, and found {len(found)} in:\n{output}")
+    return found
+
+
+def expect_device(device: Device, output: str) -> str:
+    if device.name not in output:
+        raise PeerError(f"The peer did not use {device.name}:\n{output}")
+    return output
+
+
+def likwid_gb_per_s(kernel: str, size: int, threads: int, seconds_at_10_gb_per_s: float) -> float:
+    laps = max(int(seconds_at_10_gb_per_s * 1e10 * threads / size), 3)
+    output = run("likwid-bench", f"-t {kernel} -W N:{size}B:{threads} -i {laps}")
+    return figures(r"MByte/s:\s+(\S+)", output)[0] / 1000
+
+
+def chips_and_cheese_gb_per_s(method: str, size: int) -> float:
+    """It times in whole milliseconds, so it is given enough data for a few hundred."""
+    output = run("MemoryBandwidth", f"-method {method} -sizekb {size >> 10} -data 128")
+    return figures(r"^\d+,([\d.]+)", output)[0]
+
+
+def huge_pages_are_ready() -> bool:
+    """If not, multichase -H would change the system's settings."""
+    return all(re.search(r"\[(always|.*madvise)\]", setting.read_text()) if setting.exists()
+               else False for setting in (HUGE_PAGE_SETTINGS / "enabled",
+                                          HUGE_PAGE_SETTINGS / "defrag"))
+
+
+def multichase_ns(size: int, stride: int, huge_pages: bool) -> float:
+    """-T makes the walk random over the whole size."""
+    output = run("multichase", f"-m {size} -T {size} -s {stride} -n 3 {'-H' if huge_pages else ''}")
+    return figures(r"^\s*([\d.]+)$", output)[-1]
+
+
+def chips_and_cheese_latency_sweep() -> None:
+    figures(r"^\d+,([\d.]+)$", run("MemoryLatency", ""), at_least=20)
+
+
+def chips_and_cheese_gpu_latency_sweep(device: Device) -> None:
+    """It looks for its OpenCL sources in the working folder; they must lie near the program."""
+    home = Path(find("GpuMemLatency") or "").resolve().parent
+    with tempfile.TemporaryDirectory() as folder:
+        for source in {path.name: path for path in [*home.glob("kernels/*.cl"),
+                                                    *home.glob("*.cl")]}.values():
+            shutil.copy(source, folder)
+        output = run("GpuMemLatency", f"-platform {device.platform} -device {device.index}", folder)
+    figures(r"^\d+,([\d.]+)$", expect_device(device, output), at_least=20)
+
+
+def clpeak_gb_per_s(device: Device) -> float:
+    output = run("clpeak", f"-p {device.platform} -d {device.index} --global-bandwidth")
+    return max(figures(r"float\d*\s+: (\S+)", expect_device(device, output)))
+
+
+def memtestcl_seconds(device: Device, size: int) -> float:
+    """The sum of its patterns' times, without set-up."""
+    output = run("memtestCL", f"-p {device.platform} -g {device.index} {size >> 20} 1")
+    if f"over {size >> 20} MB" not in output:
+        raise PeerError(f"memtestCL tested another size:\n{output}")
+    return sum(figures(r"errors \((\d+) ms\)", expect_device(device, output), at_least=13)) / 1000
