@@ -1,7 +1,10 @@
 import json
 import os
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -70,6 +73,22 @@ def faulty(tmp_path):
             (vendors / "pocl.icd").write_text(healthy)
         return {"OCL_ICD_VENDORS": str(vendors), "FAULT": fault, "FAULT_WRAPS": healthy}
     return install
+
+
+@pytest.fixture
+def guest():
+    """A user who is not root and cannot write to the home folder, with programs in reach."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        folder.chmod(0o755)
+        (folder / "home").mkdir(mode=0o555)
+        for file in ("memscope", "memscope-cli", "gschemas.compiled"):
+            shutil.copy(BUILD / "src" / file, folder)
+        as_nobody = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
+        yield SimpleNamespace(
+            programs=folder, home=folder / "home", prefix=as_nobody if os.geteuid() == 0 else [],
+            environment={"PATH": os.environ["PATH"], "HOME": str(folder / "home"),
+                         "LC_ALL": "C.UTF-8", "OCL_ICD_VENDORS": os.environ["OCL_ICD_VENDORS"]})
 
 
 @pytest.fixture(scope="session")

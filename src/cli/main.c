@@ -7,7 +7,6 @@
 #include "engine/base/text.h"
 
 #include <glib/gi18n.h>
-#include <signal.h>
 #include <stdio.h>
 
 static const struct {
@@ -79,11 +78,8 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     MsExit code;
 
-    ms_start_translating();
+    ms_program_start();
     g_set_prgname("memscope-cli");
-    /* A closed pipe or a file-size limit becomes a write error, which is reported in good order. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
 
     code = dispatch(argv + MIN(argc, 1), &error);
     if (!error)

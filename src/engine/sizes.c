@@ -100,21 +100,29 @@ static int compare_sizes(gconstpointer a, gconstpointer b)
     return (left > right) - (left < right);
 }
 
+gboolean ms_sizes_refuse(guint64 size_bytes, const MsSizeRules *rules, GError **error)
+{
+    if (rules->limit < rules->smallest)
+        return ms_fail(error, MS_ERROR_UNAVAILABLE,
+                       _("Even the smallest size is more than %s; make room"), rules->limit_name);
+    return ms_fail(error, MS_ERROR_UNAVAILABLE,
+                   _("A size of %s is more than %s; choose at most %s"),
+                   ms_format_size((double)size_bytes).text, rules->limit_name,
+                   ms_format_size((double)rules->limit).text);
+}
+
 gboolean ms_sizes_fit(GArray *sizes, const MsSizeRules *rules, GError **error)
 {
     guint kept = 0;
 
     g_array_sort(sizes, compare_sizes);
-    if (g_array_index(sizes, guint64, 0) < rules->smallest)
+    if (g_array_index(sizes, guint64, 0) < rules->smallest && rules->limit >= rules->smallest)
         return ms_fail(error, MS_ERROR_USAGE,
                        _("A size of %s is too small for these options; the least is %s"),
                        ms_format_size((double)g_array_index(sizes, guint64, 0)).text,
                        ms_format_size((double)rules->smallest).text);
-    if (ms_sizes_largest(sizes) > rules->limit)
-        return ms_fail(error, MS_ERROR_UNAVAILABLE,
-                       _("A size of %s is more than %s; choose at most %s"),
-                       ms_format_size((double)ms_sizes_largest(sizes)).text, rules->limit_name,
-                       ms_format_size((double)rules->limit).text);
+    if (MAX(ms_sizes_largest(sizes), rules->smallest) > rules->limit)
+        return ms_sizes_refuse(ms_sizes_largest(sizes), rules, error);
     for (guint i = 0; i < sizes->len; i++) {
         guint64 size = ms_round_down(g_array_index(sizes, guint64, i), rules->granule);
 

@@ -34,3 +34,6 @@ static inline guint64 ms_sizes_largest(const GArray *sizes)
 {
     return g_array_index(sizes, guint64, sizes->len - 1);
 }
+
+/* Says that a size is beyond the limit, and returns FALSE. */
+gboolean ms_sizes_refuse(guint64 size_bytes, const MsSizeRules *rules, GError **error);

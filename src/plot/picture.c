@@ -3,7 +3,9 @@
 #include "engine/base/dict.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/base/units.h"
 #include "engine/machine/facts.h"
+#include "engine/machine/memory.h"
 #include "engine/test.h"
 #include "plot/board-drawing.h"
 
@@ -18,6 +20,8 @@
 #define OVERVIEW_REST_HEIGHT 340
 #define BODY_PIXELS 14
 #define MARGIN 20
+/* Fonts, and the threads that Pango loads them in. */
+#define TEXT_BYTES (96 * MS_MIB)
 
 static char *test_title(const MsCurve *curve)
 {
@@ -165,6 +169,13 @@ GBytes *ms_picture_render(const MsPicture *picture, MsPictureFormat format, GErr
     if (picture->plots->len == 0) {
         g_set_error(error, MS_ERROR, MS_ERROR_USAGE,
                     _("There is nothing to plot; measure something first"));
+        return NULL;
+    }
+    if (!ms_memory_check_process_limits(
+            TEXT_BYTES +
+                (format == MS_PICTURE_PNG ? (guint64)4 * picture->width * picture->height : 0),
+            error)) {
+        g_prefix_error(error, "%s", _("The picture needs more memory. "));
         return NULL;
     }
     surface = create_surface(picture, format, bytes);

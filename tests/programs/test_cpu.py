@@ -48,7 +48,7 @@ def test_code_is_never_writable_and_executable(cli):
 
 def test_result_records_request_and_resolution(cli):
     run = cli.measure(f"cpu-bandwidth {QUICK} --threads all --pages small --seed 7 --label Mine")
-    assert (run["status"], run["label"], run["method"]) == ("complete", "Mine", 1)
+    assert (run["status"], run["label"], run["method"]) == ("complete", "Mine", 2)
     assert [run["options"][name] for name in ("threads", "isa", "seed")] == ["all", "auto", 7]
     assert sorted(run["resolved"]["cpus"]) == sorted(os.sched_getaffinity(0))
     assert run["resolved"]["huge_page_share"] == 0

@@ -2,9 +2,10 @@
 import json
 import signal
 import time
-from pathlib import Path
 
 import pytest
+
+from processes import children_of, wait_until_gone
 
 ONCE = "--sizes 16K,256K --repeats 2"
 ENDLESS = "gpu-bandwidth --sizes 16K,32K --repeats 1000"
@@ -72,20 +73,11 @@ def test_stop_does_not_wait_for_a_hung_driver(cli, faulty):
 def test_the_worker_dies_with_its_parent(cli, faulty):
     process = cli.start(f"run {ENDLESS} --format jsonl", **faulty("hang-later"))
     wait_for_point(process)
-    worker, = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    worker, = children_of(process.pid)
     time.sleep(2)
     process.kill()
     process.wait()
-
-    def is_alive():
-        try:
-            return ") Z " not in Path(f"/proc/{worker}/stat").read_text()
-        except OSError:
-            return False
-    deadline = time.monotonic() + 60
-    while is_alive():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    wait_until_gone([worker])
 
 
 @pytest.mark.parametrize("test", ["gpu-latency", "gpu-bandwidth", "transfer --direction to-host"])

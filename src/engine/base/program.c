@@ -1,7 +1,11 @@
 #include "engine/base/program.h"
 
+#include <fcntl.h>
 #include <libintl.h>
 #include <locale.h>
+#include <malloc.h>
+#include <signal.h>
+#include <unistd.h>
 
 #define DOMAIN "memscope"
 
@@ -13,7 +17,7 @@ char *ms_path_beside_program(const char *relative)
     return g_build_filename(folder, relative, NULL);
 }
 
-void ms_start_translating(void)
+static void start_translating(void)
 {
     g_autofree char *built = ms_path_beside_program("../po");
     g_autofree char *installed = ms_path_beside_program("../share/locale");
@@ -22,4 +26,28 @@ void ms_start_translating(void)
     bindtextdomain(DOMAIN, g_file_test(built, G_FILE_TEST_IS_DIR) ? built : installed);
     bind_textdomain_codeset(DOMAIN, "UTF-8");
     textdomain(DOMAIN);
+}
+
+/* The next pipe or file would take a closed stream's number, and get what is printed to it. */
+static void occupy_closed_streams(void)
+{
+    int descriptor;
+
+    do
+        descriptor = open("/dev/null", O_RDONLY);
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
+void ms_program_start(void)
+{
+    occupy_closed_streams();
+    start_translating();
+    /* A heap for each thread would take 64 MiB of address space at any moment, after sizes were
+     * fitted. */
+    mallopt(M_ARENA_MAX, 1);
+    /* A closed pipe or a file-size limit becomes a write error, which is reported in good order. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
 }

@@ -5,5 +5,5 @@
 
 char *ms_path_beside_program(const char *relative);
 
-/* Takes the user's locale and finds the translations. */
-void ms_start_translating(void);
+/* The first call in main(): readies the standard streams, translations, the heap and signals. */
+void ms_program_start(void);

@@ -70,6 +70,7 @@ static gboolean start_teams(Node *node, GArray *unclaimed, GError **error)
 static gboolean prepare(MsJob *job, gpointer state, GError **error)
 {
     g_autoptr(GArray) cpus = ms_place_all(job->options, error);
+    g_autoptr(GArray) unclaimed = NULL;
     Numa *self = state;
     guint64 size_bytes;
 
@@ -85,15 +86,19 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     ms_record_cpus(job, cpus);
     ms_job_add_series(job, _("Latency"));
     ms_set_text(&ms_job_add_series(job, _("Read bandwidth"))->unit, "GB/s");
-    if (!ms_choose_size(job, cpus, self->n_nodes, &size_bytes, error))
-        return FALSE;
+    /* The threads come first, so that their stacks count against the memory limits. */
+    unclaimed = g_array_copy(cpus);
     for (guint i = 0; i < self->n_nodes; i++) {
         self->nodes[i].object =
             hwloc_get_obj_by_type(ms_topology_get(NULL)->hwloc, HWLOC_OBJ_NUMANODE, i);
-        if (!start_teams(&self->nodes[i], cpus, error) ||
-            !ms_chaser_map(&self->nodes[i].memory, job, size_bytes, error))
+        if (!start_teams(&self->nodes[i], unclaimed, error))
             return FALSE;
     }
+    if (!ms_choose_size(job, cpus, self->n_nodes, &size_bytes, error))
+        return FALSE;
+    for (guint i = 0; i < self->n_nodes; i++)
+        if (!ms_chaser_map(&self->nodes[i].memory, job, size_bytes, error))
+            return FALSE;
     return TRUE;
 }
 

@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/units.h"
 #include "engine/opencl/launch.h"
+#include "engine/sizes.h"
 
 #include <glib/gi18n.h>
 
@@ -76,10 +77,11 @@ gboolean ms_region_allocate(MsRegion *region, MsGpu *gpu, guint64 size_bytes, GE
         MIN(ms_gpu_fact(gpu, "max_buffer"), CLAMP(sixteenth, MS_MIB, LARGEST_CHUNK_BYTES));
 
     if (size_bytes > safe || usual == 0)
-        return ms_fail(error, MS_ERROR_UNAVAILABLE,
-                       _("A size of %s is more than %s; choose at most %s"),
-                       ms_format_size((double)size_bytes).text, _("the device can spare"),
-                       ms_format_size((double)safe).text);
+        return ms_sizes_refuse(size_bytes,
+                               &(MsSizeRules){.smallest = 4 * MS_KIB,
+                                              .limit = safe,
+                                              .limit_name = _("the device can spare")},
+                               error);
     region->chunks = g_array_new(FALSE, FALSE, sizeof(MsChunk));
     region->n_words = (size_bytes ? size_bytes : usual) / 4;
     region->chunk_words = ((guint64)1 << (g_bit_storage(chunk_bytes) - 1)) / 4;

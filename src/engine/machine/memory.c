@@ -1,5 +1,6 @@
 #include "engine/machine/memory.h"
 
+#include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/base/units.h"
 #include "engine/machine/cgroup.h"
@@ -72,6 +73,16 @@ static void heed_rlimit(MsMemoryRoom *room, int resource, guint64 used, const ch
         tighten(room, limit.rlim_cur, used, name);
 }
 
+static MsMemoryRoom heed_process_limits(MsMemoryRoom room, const char *root)
+{
+    heed_rlimit(&room, RLIMIT_AS, read_field(root, "proc/self/status", "VmSize:", 0),
+                _("the address-space limit (ulimit -v) leaves"));
+    heed_rlimit(&room, RLIMIT_DATA, read_field(root, "proc/self/status", "VmData:", 0),
+                _("the data limit (ulimit -d) leaves"));
+    tighten(&room, G_MAXSIZE / 2, 0, _("a 32-bit process can address"));
+    return room;
+}
+
 MsMemoryRoom ms_memory_room(const char *root)
 {
     guint64 unused = (guint64)sysconf(_SC_AVPHYS_PAGES) * (guint64)sysconf(_SC_PAGESIZE);
@@ -79,12 +90,31 @@ MsMemoryRoom ms_memory_room(const char *root)
                          _("the free memory")};
 
     heed_cgroups(&room, root);
-    heed_rlimit(&room, RLIMIT_AS, read_field(root, "proc/self/status", "VmSize:", 0),
-                _("the address-space limit (ulimit -v) leaves"));
-    heed_rlimit(&room, RLIMIT_DATA, read_field(root, "proc/self/status", "VmData:", 0),
-                _("the data limit (ulimit -d) leaves"));
-    tighten(&room, G_MAXSIZE / 2, 0, _("a 32-bit process can address"));
+    room = heed_process_limits(room, root);
     room.bytes -= MIN(room.bytes, room.bytes / 16 + FIXED_MARGIN);
     room.bytes = ms_round_down(room.bytes, MS_MIB);
     return room;
+}
+
+gboolean ms_memory_check_process_limits(guint64 bytes, GError **error)
+{
+    MsMemoryRoom room = heed_process_limits((MsMemoryRoom){G_MAXUINT64, NULL}, "/");
+
+    return bytes <= room.bytes ||
+           ms_fail(error, MS_ERROR_UNAVAILABLE, _("%s is more than %s; raise the limit"),
+                   ms_format_size((double)bytes).text, room.name);
+}
+
+char *ms_memory_describe_process_limit(void)
+{
+    struct rlimit space, data;
+
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    if (space.rlim_cur == RLIM_INFINITY && data.rlim_cur == RLIM_INFINITY)
+        return NULL;
+    return g_strdup_printf(_("“ulimit %s” allows only %s, which may be too little for an OpenCL "
+                             "driver; try without that limit"),
+                           space.rlim_cur < data.rlim_cur ? "-v" : "-d",
+                           ms_format_size((double)MIN(space.rlim_cur, data.rlim_cur)).text);
 }

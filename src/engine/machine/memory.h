@@ -11,5 +11,11 @@ typedef struct {
 /* Leaves a margin. `root` is "/" except in tests. */
 MsMemoryRoom ms_memory_room(const char *root);
 
+/* For libraries that abort when an allocation or a thread is refused. */
+gboolean ms_memory_check_process_limits(guint64 bytes, GError **error);
+
+/* A sentence to follow a driver's failure, or NULL if the process has no memory limit. */
+char *ms_memory_describe_process_limit(void);
+
 /* The number after `key` at the start of a line of a /proc-style file; "kB" is applied. */
 gboolean ms_find_field(const char *text, const char *key, guint64 *value);

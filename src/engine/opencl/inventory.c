@@ -2,6 +2,7 @@
 
 #include "engine/base/dict.h"
 #include "engine/base/error.h"
+#include "engine/machine/memory.h"
 #include "engine/opencl/no-gpu.h"
 #include "engine/worker/child.h"
 
@@ -113,6 +114,7 @@ static void probe_all(Findings *findings, const GPtrArray *driver_files, GCancel
 static void explain_if_no_gpu(GVariant **found, const Findings *findings,
                               const GPtrArray *driver_files)
 {
+    g_autofree char *limit = ms_memory_describe_process_limit();
     g_autofree char *reason = NULL;
 
     for (guint i = 0; i < findings->devices->len; i++)
@@ -121,7 +123,7 @@ static void explain_if_no_gpu(GVariant **found, const Findings *findings,
     reason = findings->broken_drivers->len > 0
                  ? g_strdup(ms_dict_text(findings->broken_drivers->pdata[0], "text"))
                  : ms_explain_no_gpu("/", driver_files);
-    ms_dict_set_text(found, "no_gpu", reason);
+    ms_dict_set_text(found, "no_gpu", limit ? limit : reason);
 }
 
 static GVariant *take_inventory(GCancellable *cancellable)

@@ -3,22 +3,27 @@
 #include "engine/base/clock.h"
 #include "engine/base/error.h"
 #include "engine/base/program.h"
+#include "engine/base/units.h"
+#include "engine/machine/memory.h"
 
+#include <ftw.h>
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define TIME_TO_FINISH_NS (250 * MS_MILLISECOND)
 #define POLL_MS 20
+#define WATCHER_THREAD_BYTES (16 * MS_MIB)
 
 struct MsChild {
     GSubprocess *process;
     GString *unread;
-    char *vendors_folder;
-    gint64 stop_by_ns; /* 0 until it is asked to finish */
+    char *scratch_folder; /* NULL unless it was needed */
+    gint64 stop_by_ns;    /* 0 until it is asked to finish */
 };
 
 /* In a group of its own, the child hears of Ctrl-C from its parent alone. */
@@ -30,21 +35,35 @@ static void tie_to_parent(gpointer parent)
         raise(SIGKILL);
 }
 
+static gboolean make_scratch_folder(MsChild *child, GError **error)
+{
+    if (!child->scratch_folder)
+        child->scratch_folder = g_dir_make_tmp("memscope-XXXXXX", error);
+    return child->scratch_folder != NULL;
+}
+
+/* PoCL offers no device unless it can keep compiled kernels somewhere. */
+static void provide_cache(MsChild *child, GSubprocessLauncher *launcher)
+{
+    g_mkdir_with_parents(g_get_user_cache_dir(), 0700);
+    if (access(g_get_user_cache_dir(), W_OK) != 0 && make_scratch_folder(child, NULL))
+        g_subprocess_launcher_setenv(launcher, "XDG_CACHE_HOME", child->scratch_folder, TRUE);
+}
+
 /* Every loader takes a folder in OCL_ICD_VENDORS; only some take a file. */
 static gboolean restrict_drivers(MsChild *child, GSubprocessLauncher *launcher,
                                  const GPtrArray *drivers, GError **error)
 {
-    child->vendors_folder = g_dir_make_tmp("memscope-XXXXXX", error);
-    if (!child->vendors_folder)
+    if (!make_scratch_folder(child, error))
         return FALSE;
     for (guint i = 0; i < drivers->len; i++) {
         g_autofree char *name = g_path_get_basename(drivers->pdata[i]);
-        g_autoptr(GFile) link = g_file_new_build_filename(child->vendors_folder, name, NULL);
+        g_autoptr(GFile) link = g_file_new_build_filename(child->scratch_folder, name, NULL);
 
         if (!g_file_make_symbolic_link(link, drivers->pdata[i], NULL, error))
             return FALSE;
     }
-    g_subprocess_launcher_setenv(launcher, "OCL_ICD_VENDORS", child->vendors_folder, TRUE);
+    g_subprocess_launcher_setenv(launcher, "OCL_ICD_VENDORS", child->scratch_folder, TRUE);
     g_subprocess_launcher_unsetenv(launcher, "OCL_ICD_FILENAMES");
     return TRUE;
 }
@@ -59,6 +78,9 @@ MsChild *ms_child_start(const char *task, const char *request, const GPtrArray *
     g_autoptr(GError) cause = NULL;
 
     child->unread = g_string_new(NULL);
+    if (!ms_memory_check_process_limits(WATCHER_THREAD_BYTES, error))
+        return NULL;
+    provide_cache(child, launcher);
     g_subprocess_launcher_set_child_setup(launcher, tie_to_parent, GINT_TO_POINTER(getpid()), NULL);
     if (!drivers || restrict_drivers(child, launcher, drivers, &cause))
         child->process =
@@ -72,17 +94,10 @@ MsChild *ms_child_start(const char *task, const char *request, const GPtrArray *
     return NULL;
 }
 
-static void remove_folder(const char *path)
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
 {
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    const char *name;
-
-    while (folder && (name = g_dir_read_name(folder))) {
-        g_autofree char *link = g_build_filename(path, name, NULL);
-
-        g_unlink(link);
-    }
-    g_rmdir(path);
+    return g_remove(path);
 }
 
 /* A process stuck in the kernel may never go, so nothing waits for it. GLib reaps it. */
@@ -90,21 +105,26 @@ void ms_child_free(MsChild *child)
 {
     if (child->process)
         g_subprocess_force_exit(child->process);
-    if (child->vendors_folder)
-        remove_folder(child->vendors_folder);
+    if (child->scratch_folder)
+        nftw(child->scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     g_clear_object(&child->process);
     g_string_free(child->unread, TRUE);
-    g_free(child->vendors_folder);
+    g_free(child->scratch_folder);
     g_free(child);
 }
 
 static gboolean explain_exit(MsChild *child, GError **error)
 {
-    if (g_subprocess_get_if_signaled(child->process))
-        return ms_fail(error, MS_ERROR_FAILED, _("crashed (%s)"),
-                       g_strsignal(g_subprocess_get_term_sig(child->process)));
+    int status = g_subprocess_get_status(child->process);
+
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+        return ms_fail(error, MS_ERROR_UNAVAILABLE,
+                       _("The OpenCL worker was killed, by another program or because the system "
+                         "ran out of memory; try again, or choose a smaller size"));
+    if (WIFSIGNALED(status))
+        return ms_fail(error, MS_ERROR_FAILED, _("crashed (%s)"), g_strsignal(WTERMSIG(status)));
     return ms_fail(error, MS_ERROR_FAILED, _("ended its process (exit code %d)"),
-                   g_subprocess_get_exit_status(child->process));
+                   WEXITSTATUS(status));
 }
 
 static gboolean take_input(MsChild *child)

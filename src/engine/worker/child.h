@@ -20,7 +20,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsChild, ms_child_free)
 
 /*
  * The next line. A cancel asks the child to finish and gives it a moment to; after that the error
- * is G_IO_ERROR_CANCELLED. Other errors say what befell it, and complete "The driver …".
+ * is G_IO_ERROR_CANCELLED. MS_ERROR_UNAVAILABLE means that it was killed, which is no driver's
+ * doing. Other errors say what befell it, and complete "The driver …".
  */
 JsonObject *ms_child_read(MsChild *child, int usual_seconds, GCancellable *cancellable,
                           GError **error);

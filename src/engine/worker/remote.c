@@ -2,6 +2,7 @@
 
 #include "engine/base/dict.h"
 #include "engine/base/error.h"
+#include "engine/machine/memory.h"
 #include "engine/opencl/choice.h"
 #include "engine/opencl/inventory.h"
 #include "engine/results/json-write.h"
@@ -94,13 +95,15 @@ static gboolean blame_driver(GVariant *device, GError *cause, GError **error)
 {
     if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         return TRUE;
+    if (cause->code == MS_ERROR_UNAVAILABLE)
+        return ms_fail(error, MS_ERROR_FAILED, "%s", cause->message);
     return ms_fail(error, MS_ERROR_FAILED,
                    _("The OpenCL driver “%s” %s; update it, or run with --verbose to see what it "
                      "says"),
                    ms_dict_text(device, "platform"), cause->message);
 }
 
-gboolean ms_remote_execute(MsJob *job, GError **error)
+static gboolean run_worker(MsJob *job, GError **error)
 {
     g_autoptr(GPtrArray) devices = ms_choose_devices(job->options, error);
     g_autoptr(GPtrArray) drivers = devices ? list_drivers(devices) : NULL;
@@ -128,5 +131,18 @@ gboolean ms_remote_execute(MsJob *job, GError **error)
                            _("Another program ended the OpenCL worker; run the test again"));
         return TRUE;
     }
+    return FALSE;
+}
+
+gboolean ms_remote_execute(MsJob *job, GError **error)
+{
+    g_autofree char *limit = ms_memory_describe_process_limit();
+    g_autoptr(GError) cause = NULL;
+
+    if (run_worker(job, &cause))
+        return TRUE;
+    if (limit && cause->code != MS_ERROR_USAGE && !strstr(cause->message, "ulimit"))
+        return ms_fail(error, cause->code, "%s. %s", cause->message, limit);
+    g_propagate_error(error, g_steal_pointer(&cause));
     return FALSE;
 }

@@ -1,0 +1,39 @@
+"""What /proc says about the programs under test."""
+import re
+import time
+from pathlib import Path
+
+
+def read(path):
+    try:
+        return Path(path).read_text()
+    except OSError:  # the process or thread has ended
+        return ""
+
+
+def children_of(pid, task=None):
+    """Those of every thread; with a `task`, only the workers that were started for it."""
+    children = [int(child) for thread in Path(f"/proc/{pid}/task").iterdir()
+                for child in read(thread / "children").split()]
+    return [child for child in children
+            if task is None or f"\0worker\0{task}\0" in read(f"/proc/{child}/cmdline")]
+
+
+def is_alive(pid):
+    status = read(f"/proc/{pid}/stat")
+    return status != "" and ") Z " not in status
+
+
+def wait_until_gone(pids):
+    deadline = time.monotonic() + 120
+    while any(map(is_alive, pids)):
+        assert time.monotonic() < deadline, "a worker was left behind"
+        time.sleep(0.05)
+
+
+def mib(pid, field):
+    return int(re.search(rf"{field}:\s+(\d+) kB", read(f"/proc/{pid}/status"))[1]) / 1024
+
+
+def count_entries(pid, folder):
+    return len(list(Path(f"/proc/{pid}/{folder}").iterdir()))

@@ -1,0 +1,145 @@
+"""memscope-cli in surroundings that are against it: it works, or says why it cannot."""
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from processes import children_of, wait_until_gone
+
+BRIEF = {
+    "cpu-latency": "--max-size 64K", "cpu-bandwidth": "--max-size 128K --threads all",
+    "cpu-fetch": "--max-size 64K --threads all", "cpu-tlb": "--max-size 1M",
+    "cpu-parallelism": "--size 1M", "cpu-scaling": "--size 1M", "cpu-loaded-latency": "--size 1M",
+    "core-to-core": "", "numa": "--size 1M", "gpu-latency": "--sizes 16K",
+    "gpu-tlb": "--max-size 16M", "gpu-bandwidth": "--sizes 16K", "transfer": "--sizes 64K",
+    "round-trip": "--max-length 16", "gpu-errors": "--size 64K --patterns inversions"}
+NEED_TWO_CPUS = {"cpu-scaling", "cpu-loaded-latency", "core-to-core"}
+ENDLESS = {"cpu": "cpu-latency --sizes 16K --repeats 1000",
+           "gpu": "gpu-errors --size 64K --patterns inversions --duration forever"}
+
+
+def once(test):
+    return test if test == "gpu-errors" else f"{test} --repeats 1"
+
+
+def finish(process):
+    out, err = process.communicate(timeout=600)
+    return process.returncode, out, err
+
+
+def read_until(process, event):
+    next(line for line in process.stdout if json.loads(line)["event"] == event)
+
+
+def test_every_test_is_listed_here(cli):
+    assert {test["id"] for test in cli.json("list")["tests"]} == set(BRIEF)
+
+
+@pytest.mark.parametrize("test", BRIEF)
+def test_one_cpu(cli, test):
+    cpu = max(os.sched_getaffinity(0))
+    words, prefix = f"{once(test)} {BRIEF[test]}", ["taskset", "-c", str(cpu)]
+    if test in NEED_TWO_CPUS:
+        assert "needs two" in cli(f"run {words}", code=3, prefix=prefix).stderr
+    else:
+        run = cli.measure(words, prefix=prefix)
+        assert run["series"][0]["points"] and run["resolved"].get("cpus", [cpu]) == [cpu]
+
+
+@pytest.mark.parametrize("limit,mib", [("as", 70), ("as", 110), ("as", 180), ("as", 330),
+                                       ("data", 12), ("data", 45), ("data", 90)])
+@pytest.mark.parametrize("test", BRIEF)
+def test_a_tight_memory_limit_shortens_a_run_or_is_named(cli, test, limit, mib):
+    extra = "--patterns inversions" if test == "gpu-errors" else ""
+    code, out, err = finish(cli.start(f"run {once(test)} {extra} --format json",
+                                      prefix=["prlimit", f"--{limit}={mib << 20}"]))
+    if code == 0:
+        assert json.loads(out)["runs"][0]["series"][0]["points"]
+    else:
+        assert code == 3 and ("ulimit" in err or "needs two" in err), err
+
+
+@pytest.mark.parametrize("mib", range(60, 320, 20))
+def test_a_picture_with_no_room_does_not_lose_the_figures(cli, tmp_path, mib):
+    code, out, err = finish(cli.start("run cpu-latency --sizes 16K --repeats 1 -o plot.png",
+                                      "--picture-size", "4000x3000",
+                                      prefix=["prlimit", f"--as={mib << 20}"]))
+    assert (tmp_path / "plot.png").exists() if code == 0 else code == 3 and "ulimit -v" in err
+    assert "16 KiB" in out or "picture" not in err
+
+
+@pytest.mark.parametrize("kind", ENDLESS)
+def test_a_closed_pipe_stops_the_run_and_the_file_is_kept(cli, tmp_path, kind):
+    process = cli.start(f"run {ENDLESS[kind]} --format jsonl -o kept.json")
+    read_until(process, "point")
+    workers = children_of(process.pid)
+    process.stdout.close()
+    assert process.wait(600) == 2
+    assert process.stderr.read() == "memscope-cli: Standard output cannot be written: Broken pipe\n"
+    assert json.loads((tmp_path / "kept.json").read_text())["runs"][0]["series"][0]["points"]
+    wait_until_gone(workers)
+
+
+@pytest.mark.parametrize("words", [
+    "--help", "list", "devices", "overview --format jsonl", "show {file}",
+    "show {file} --format jsonl", "compare {file} {file}", "run cpu-latency --help",
+    "run cpu-latency --sizes 16K --repeats 1"])
+def test_every_command_reports_a_closed_pipe_once(cli, fixtures, words):
+    reader, writer = os.pipe()
+    os.close(reader)
+    arguments = [word.format(file=fixtures / "v1-curves.json") for word in words.split()]
+    result = subprocess.run([cli.program, *arguments], stdout=writer, stderr=subprocess.PIPE,
+                            text=True, env=cli.environment, timeout=600)
+    os.close(writer)
+    assert (result.returncode, result.stderr.count("Broken pipe")) == (2, 1)
+
+
+@pytest.mark.parametrize("test", ["cpu-latency", "gpu-latency"])
+@pytest.mark.parametrize("closing,code", [("<&- 2>&-", 0), (">&-", 2), ("<&- >&- 2>&-", 2)])
+def test_closed_standard_streams(cli, tmp_path, test, closing, code):
+    cli(f"run {test} --sizes 16K --repeats 1 -o kept.json", code=code,
+        prefix=["sh", "-c", f'exec "$@" {closing}', "sh"])
+    assert json.loads((tmp_path / "kept.json").read_text())["runs"][0]["status"] == "complete"
+
+
+@pytest.mark.parametrize("how,words", [(signal.SIGKILL, "out of memory"),
+                                       (signal.SIGTERM, "Another program")])
+def test_a_killed_worker_fails_the_run_and_its_points_stay(cli, how, words):
+    process = cli.start(f"run {ENDLESS['gpu']} --format jsonl")
+    read_until(process, "point")
+    worker, = children_of(process.pid)
+    os.kill(worker, how)
+    last_line = process.stdout.readlines()[-1]
+    code, _, err = finish(process)
+    run = json.loads(last_line)["run"]
+    assert (code, run["status"], run["errors"]["verdict"]) == (3, "failed", "not-tested")
+    assert words in err and "driver" not in err
+    assert run["series"][0]["points"]
+
+
+@pytest.mark.parametrize("fault,words", [("hang-listing", "devices"), ("", f"run {ENDLESS['gpu']}")])
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM, signal.SIGHUP])
+def test_no_worker_outlives_its_parent(cli, faulty, fault, words, how):
+    process = cli.start(words, **faulty(fault))
+    deadline = time.monotonic() + 300
+    task = "run" if words.startswith("run") else "probe"
+    while not (workers := children_of(process.pid, task)):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    process.send_signal(how)
+    finish(process)
+    wait_until_gone(workers)
+
+
+@pytest.mark.parametrize("words", ["cpu-latency --sizes 16K", "gpu-latency --sizes 16K"])
+def test_a_user_with_a_read_only_home(cli, guest, words):
+    cli.program, cli.folder = guest.programs / "memscope-cli", guest.home
+    cli.environment = guest.environment
+    assert cli.measure(f"{words} --repeats 1", prefix=guest.prefix)["status"] == "complete"
+    refusal = cli(f"run {words} -o result.png", code=2, prefix=guest.prefix)
+    assert "Permission denied" in refusal.stderr and refusal.stdout == ""
+    assert list(Path(guest.home).iterdir()) == []
