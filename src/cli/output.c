@@ -90,12 +90,12 @@ gboolean ms_output_check(const MsOutput *output, GError **error)
 gboolean ms_output_save(const MsOutput *output, const GPtrArray *runs, GError **error)
 {
     const char *path = ms_options_text(output->flags, "output");
-    g_autoptr(GPtrArray) plots =
-        output->is_overview ? ms_plots_for_overview(runs) : ms_plots_for_runs(runs);
+    g_autoptr(GPtrArray) plots = NULL;
     MsPicture picture;
 
     if (!*path)
         return TRUE;
+    plots = output->is_overview ? ms_plots_for_overview(runs) : ms_plots_for_runs(runs);
     picture = ms_picture_from_options(output->picture, plots);
     picture.overview = output->is_overview ? runs : NULL;
     return ms_export(path, runs, &picture, error);

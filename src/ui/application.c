@@ -5,10 +5,21 @@
 #include "ui/opening.h"
 #include "ui/window.h"
 
+#include <glib-unix.h>
 #include <glib/gi18n.h>
+
+/* As closing does, this stops a run and saves what it has. A second signal ends the process. */
+static gboolean on_told_to_end(gpointer application)
+{
+    while (gtk_application_get_windows(application))
+        gtk_window_destroy(gtk_application_get_windows(application)->data);
+    return G_SOURCE_REMOVE;
+}
 
 static void on_startup(GtkApplication *application)
 {
+    g_unix_signal_add(SIGTERM, on_told_to_end, application);
+    g_unix_signal_add(SIGINT, on_told_to_end, application);
     g_set_application_name("Memscope");
     gtk_window_set_default_icon_name(MS_APP_ID);
     ms_install_shortcuts(application);

@@ -1,6 +1,7 @@
 #include "ui/history-page.h"
 
-#include "engine/test.h"
+#include "engine/import/load.h"
+#include "ui/compat.h"
 #include "ui/history.h"
 #include "ui/run-editor.h"
 #include "ui/widgets.h"
@@ -29,10 +30,23 @@ static MsHistoryPage *page_of(GtkWidget *widget)
     return MS_HISTORY_PAGE(gtk_widget_get_ancestor(widget, MS_TYPE_HISTORY_PAGE));
 }
 
+static GPtrArray *read_runs(MsHistoryPage *self, const MsHistoryEntry *entry)
+{
+    g_autoptr(GError) error = NULL;
+    GPtrArray *runs = ms_load_file(entry->path, MS_KIND_UNKNOWN, &error);
+
+    if (!runs)
+        ms_tell(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))), _("Could Not Open"),
+                error->message);
+    return runs;
+}
+
 static void emit_for_runs(MsHistoryPage *self, guint signal, const MsHistoryEntry *entry)
 {
-    for (guint i = 0; entry->runs && i < entry->runs->len; i++)
-        g_signal_emit(self, signal, 0, entry->runs->pdata[i]);
+    g_autoptr(GPtrArray) runs = read_runs(self, entry);
+
+    for (guint i = 0; runs && i < runs->len; i++)
+        g_signal_emit(self, signal, 0, runs->pdata[i]);
 }
 
 static void on_show(GtkWidget *button, MsHistoryEntry *entry)
@@ -47,7 +61,10 @@ static void on_repeat(GtkWidget *button, MsHistoryEntry *entry)
 
 static void on_edit(GtkWidget *button, MsHistoryEntry *entry)
 {
-    ms_run_editor_show(button, entry->runs->pdata[0], entry->path);
+    g_autoptr(GPtrArray) runs = read_runs(page_of(button), entry);
+
+    if (runs)
+        ms_run_editor_show(button, runs->pdata[0], entry->path);
 }
 
 static void on_undo(GObject *toast)
@@ -95,7 +112,6 @@ static void add_button(GtkWidget *row, const char *icon, const char *name, gbool
 static void bind_entry(G_GNUC_UNUSED GtkListItemFactory *factory, GtkListItem *list_item)
 {
     MsHistoryEntry *entry = gtk_list_item_get_item(list_item);
-    const MsRun *run = entry->runs ? entry->runs->pdata[0] : NULL;
     GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
     GtkWidget *lines =
         g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2, "hexpand",
@@ -103,14 +119,13 @@ static void bind_entry(G_GNUC_UNUSED GtkListItemFactory *factory, GtkListItem *l
 
     add_line(lines, entry->title, "heading");
     add_line(lines, entry->summary, "dim-label");
-    add_line(lines, entry->remark, run ? "body" : "error");
+    add_line(lines, entry->remark, entry->is_readable ? "body" : "error");
     gtk_box_append(GTK_BOX(row), lines);
-    add_button(row, "view-reveal-symbolic", _("Show on Plot"), run != NULL, G_CALLBACK(on_show),
-               entry);
-    add_button(row, "view-refresh-symbolic", _("Run Again"),
-               run && ms_test_find(run->test, NULL) && g_variant_n_children(run->options) > 0,
+    add_button(row, "view-reveal-symbolic", _("Show on Plot"), entry->is_readable,
+               G_CALLBACK(on_show), entry);
+    add_button(row, "view-refresh-symbolic", _("Run Again"), entry->is_repeatable,
                G_CALLBACK(on_repeat), entry);
-    add_button(row, "document-edit-symbolic", _("Name and Comment"), run != NULL,
+    add_button(row, "document-edit-symbolic", _("Name and Comment"), entry->is_readable,
                G_CALLBACK(on_edit), entry);
     add_button(row, "user-trash-symbolic", _("Delete"), TRUE, G_CALLBACK(on_delete), entry);
     gtk_list_item_set_child(list_item, row);

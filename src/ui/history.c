@@ -11,13 +11,14 @@
 
 #include <glib/gi18n.h>
 
+#define FILES_PER_BATCH 250
+
 G_DEFINE_FINAL_TYPE(MsHistoryEntry, ms_history_entry, G_TYPE_OBJECT)
 
 static void finalize_entry(GObject *object)
 {
     MsHistoryEntry *self = MS_HISTORY_ENTRY(object);
 
-    g_clear_pointer(&self->runs, g_ptr_array_unref);
     g_free(self->path);
     g_free(self->title);
     g_free(self->summary);
@@ -71,13 +72,15 @@ static MsHistoryEntry *read_entry(const char *path)
 {
     MsHistoryEntry *entry = g_object_new(MS_TYPE_HISTORY_ENTRY, NULL);
     g_autoptr(GError) error = NULL;
-    GPtrArray *runs = ms_load_file(path, MS_KIND_UNKNOWN, &error);
+    g_autoptr(GPtrArray) runs = ms_load_file(path, MS_KIND_UNKNOWN, &error);
     const MsRun *run = runs ? runs->pdata[0] : NULL;
     g_autoptr(GDateTime) date = find_date(path, run);
     g_autofree char *all = NULL;
 
     entry->path = g_strdup(path);
-    entry->runs = runs;
+    entry->is_readable = run != NULL;
+    entry->is_repeatable =
+        run && ms_test_find(run->test, NULL) && g_variant_n_children(run->options) > 0;
     entry->title = ms_one_line(run ? run->label : _("Unreadable File"));
     entry->summary = summarise(run, date);
     entry->remark = ms_one_line(run ? run->comment : error->message);
@@ -95,7 +98,7 @@ struct _MsHistory {
 
     GListStore *entries;
     gboolean loading, loaded;
-    GPtrArray *touched; /* paths that changed while the folder was being read */
+    GHashTable *touched; /* paths that changed while the folder was being read */
 };
 
 G_DEFINE_FINAL_TYPE(MsHistory, ms_history, G_TYPE_OBJECT)
@@ -113,10 +116,11 @@ static int newest_first(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer
 static void follow_file(MsHistory *self, const char *path)
 {
     g_autoptr(MsHistoryEntry) fresh =
-        self->loaded && g_file_test(path, G_FILE_TEST_EXISTS) ? read_entry(path) : NULL;
+        (self->loading || self->loaded) && g_file_test(path, G_FILE_TEST_EXISTS) ? read_entry(path)
+                                                                                 : NULL;
 
     if (self->loading)
-        g_ptr_array_add(self->touched, g_strdup(path));
+        g_hash_table_add(self->touched, g_strdup(path));
     for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->entries)); i++) {
         g_autoptr(MsHistoryEntry) entry = g_list_model_get_item(G_LIST_MODEL(self->entries), i);
 
@@ -129,40 +133,57 @@ static void follow_file(MsHistory *self, const char *path)
         g_list_store_insert_sorted(self->entries, fresh, newest_first, NULL);
 }
 
-static void read_all(GTask *task, G_GNUC_UNUSED gpointer source, G_GNUC_UNUSED gpointer data,
-                     G_GNUC_UNUSED GCancellable *cancellable)
+/* The task's data is the paths still to read, with the newest last. */
+static void read_batch(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
+                       G_GNUC_UNUSED GCancellable *cancellable)
 {
-    g_autoptr(GPtrArray) paths = ms_store_list();
-    GPtrArray *entries = g_ptr_array_new_with_free_func(g_object_unref);
+    GPtrArray *paths = data, *entries = g_ptr_array_new_with_free_func(g_object_unref);
 
-    for (guint i = 0; i < paths->len; i++)
-        g_ptr_array_add(entries, read_entry(paths->pdata[i]));
+    while (paths->len > 0 && entries->len < FILES_PER_BATCH) {
+        g_autofree char *path = g_ptr_array_steal_index(paths, paths->len - 1);
+
+        g_ptr_array_add(entries, read_entry(path));
+    }
     g_task_return_pointer(task, entries, (GDestroyNotify)g_ptr_array_unref);
 }
 
-static void on_read(GObject *source, GAsyncResult *result, G_GNUC_UNUSED gpointer data)
+static void start_batch(MsHistory *self, GPtrArray *paths);
+
+static void on_batch_read(GObject *source, GAsyncResult *result, G_GNUC_UNUSED gpointer data)
 {
     MsHistory *self = MS_HISTORY(source);
+    GPtrArray *paths = g_task_get_task_data(G_TASK(result));
     g_autoptr(GPtrArray) entries = g_task_propagate_pointer(G_TASK(result), NULL);
 
-    g_list_store_splice(self->entries, 0, 0, entries->pdata, entries->len);
-    g_list_store_sort(self->entries, newest_first, NULL);
+    for (guint i = 0; i < entries->len; i++)
+        if (!g_hash_table_contains(self->touched, ((MsHistoryEntry *)entries->pdata[i])->path))
+            g_list_store_insert_sorted(self->entries, entries->pdata[i], newest_first, NULL);
+    if (paths->len > 0) {
+        start_batch(self, paths);
+        return;
+    }
     self->loading = FALSE;
     self->loaded = TRUE;
-    for (guint i = 0; i < self->touched->len; i++)
-        follow_file(self, self->touched->pdata[i]);
     g_signal_emit(self, loaded_signal, 0);
+}
+
+static void start_batch(MsHistory *self, GPtrArray *paths)
+{
+    g_autoptr(GTask) task = g_task_new(self, NULL, on_batch_read, NULL);
+
+    g_task_set_task_data(task, g_ptr_array_ref(paths), (GDestroyNotify)g_ptr_array_unref);
+    g_task_run_in_thread(task, read_batch);
 }
 
 void ms_history_load(MsHistory *history)
 {
-    g_autoptr(GTask) task = NULL;
+    g_autoptr(GPtrArray) paths = NULL;
 
     if (history->loading || history->loaded)
         return;
     history->loading = TRUE;
-    task = g_task_new(history, NULL, on_read, NULL);
-    g_task_run_in_thread(task, read_all);
+    paths = ms_store_list();
+    start_batch(history, paths);
 }
 
 gboolean ms_history_is_loaded(MsHistory *history)
@@ -190,7 +211,7 @@ void ms_history_add(MsHistory *history, const MsRun *run)
     g_autofree char *path = ms_store_path(run);
     g_autoptr(GError) error = NULL;
 
-    if (ms_run_count_points(run) == 0 && !(run->errors && run->series->len > 0))
+    if (!ms_store_wants(run))
         return;
     if (!ms_store_add(run, &error))
         g_prefix_error(&error, "%s", _("The run is not in the history, so export it to keep it. "));
@@ -240,7 +261,7 @@ static void ms_history_class_init(G_GNUC_UNUSED MsHistoryClass *class)
 static void ms_history_init(MsHistory *self)
 {
     self->entries = g_list_store_new(MS_TYPE_HISTORY_ENTRY);
-    self->touched = g_ptr_array_new_with_free_func(g_free);
+    self->touched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
 MsHistory *ms_history_get(void)

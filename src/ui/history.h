@@ -8,12 +8,12 @@
 #define MS_TYPE_HISTORY_ENTRY (ms_history_entry_get_type())
 G_DECLARE_FINAL_TYPE(MsHistoryEntry, ms_history_entry, MS, HISTORY_ENTRY, GObject)
 
-/* One file. It never changes; an edit replaces it. */
+/* What the list shows of one file. It never changes; an edit replaces it. */
 struct _MsHistoryEntry {
     GObject parent_instance;
 
     char *path;
-    GPtrArray *runs; /* NULL if the file is bad */
+    gboolean is_readable, is_repeatable;
     char *title, *summary;
     char *remark;   /* the comment, or what is wrong with the file */
     char *haystack; /* all of those, folded for searching */
@@ -26,7 +26,7 @@ G_DECLARE_FINAL_TYPE(MsHistory, ms_history, MS, HISTORY, GObject)
 /* Signals: "loaded", "failed" (message), and "annotated" (MsRun) after a new label or comment. */
 MsHistory *ms_history_get(void);
 
-/* MsHistoryEntries, newest first. Empty until the files have been read in the background. */
+/* MsHistoryEntries, newest first. It fills as the files are read in the background. */
 GListModel *ms_history_entries(MsHistory *history);
 void ms_history_load(MsHistory *history);
 gboolean ms_history_is_loaded(MsHistory *history);

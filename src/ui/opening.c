@@ -5,6 +5,7 @@
 #include "engine/results/store.h"
 #include "ui/compat.h"
 #include "ui/history.h"
+#include "ui/results-view.h"
 #include "ui/widgets.h"
 
 #include <glib/gi18n.h>
@@ -29,6 +30,9 @@ static void read_in_thread(GTask *task, G_GNUC_UNUSED gpointer window, gpointer 
     GError *error = NULL;
     GPtrArray *runs = ms_load_file(request->path, request->as, &error);
 
+    /* Here the writing holds nothing up. What fails is tried again, and told, by the history. */
+    for (guint i = 0; runs && i < runs->len; i++)
+        ms_store_import(runs->pdata[i], NULL);
     if (runs)
         g_task_return_pointer(task, runs, (GDestroyNotify)g_ptr_array_unref);
     else
@@ -111,9 +115,10 @@ static void on_read(GObject *source, GAsyncResult *result, G_GNUC_UNUSED gpointe
     else if (error)
         ms_tell(GTK_WINDOW(window), _("Could Not Open"), error->message);
     for (guint i = 0; runs && i < runs->len; i++) {
-        ms_store_avoid_clash(runs->pdata[i]);
         ms_history_add(ms_history_get(), runs->pdata[i]);
-        ms_window_show_run(window, runs->pdata[i]);
+        /* One more than a tab holds, so that it says where the others are. */
+        if (runs->len - i <= MS_MOST_LISTED_RUNS + 1 || !ms_store_has(runs->pdata[i]))
+            ms_window_show_run(window, runs->pdata[i]);
     }
     if (first && !request->as && first->series->len > 0 && !*first->app_version &&
         ms_run_find_note(first, "from-another-tool"))

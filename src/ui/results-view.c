@@ -1,6 +1,7 @@
 #include "ui/results-view.h"
 
 #include "engine/base/text.h"
+#include "engine/results/store.h"
 #include "plot/values.h"
 #include "ui/compare-text.h"
 #include "ui/history.h"
@@ -18,6 +19,7 @@ struct _MsResultsView {
     GListStore *items;
     MsRunItem *focus, *baseline; /* borrowed from the items */
     MsPlot *plot;
+    gboolean has_retired_runs;
 
     GtkStack *stack, *plot_stack;
     AdwStatusPage *introduction, *no_plot;
@@ -174,6 +176,24 @@ void ms_results_view_focus(MsResultsView *view, MsRunItem *item)
     rebuild(view);
 }
 
+/* Every listed run is drawn and tabulated at each update, which would disturb the measurement. */
+static void retire_old_runs(MsResultsView *self)
+{
+    for (guint i = 0; count_items(self) > MS_MOST_LISTED_RUNS && i + 1 < count_items(self);) {
+        MsRunItem *item = ms_run_items_get(self->items, i);
+
+        if (item->state != MS_ITEM_FINISHED || item == self->baseline ||
+            (ms_store_wants(item->run) && !ms_store_has(item->run))) {
+            i++;
+            continue;
+        }
+        ms_results_view_remove(self, item);
+        if (!self->has_retired_runs)
+            ms_toast(GTK_WIDGET(self), _("Older runs are in the History"));
+        self->has_retired_runs = TRUE;
+    }
+}
+
 void ms_results_view_add(MsResultsView *view, MsRunItem *item)
 {
     g_list_store_append(view->items, item);
@@ -181,6 +201,7 @@ void ms_results_view_add(MsResultsView *view, MsRunItem *item)
     if (!view->focus)
         view->focus = item;
     rebuild(view);
+    retire_old_runs(view);
 }
 
 void ms_results_view_remove(MsResultsView *view, MsRunItem *item)

@@ -6,6 +6,9 @@
 
 #include <adwaita.h>
 
+/* Beyond this the oldest leave the list, if the history has them. */
+#define MS_MOST_LISTED_RUNS 24
+
 #define MS_TYPE_RESULTS_VIEW (ms_results_view_get_type())
 G_DECLARE_FINAL_TYPE(MsResultsView, ms_results_view, MS, RESULTS_VIEW, AdwBin)
 

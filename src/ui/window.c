@@ -25,6 +25,8 @@ struct _MsWindow {
     MsRunQueue *queue;
     GCancellable *closing;
     guint fit_source;
+    gboolean has_failed_to_save;
+    AdwToast *failure_toast;
     MsOverviewPage *overview;
     MsTestPage *pages[MS_N_TABS]; /* NULL for a tab without tests */
 
@@ -241,9 +243,14 @@ static void save_run(G_GNUC_UNUSED MsRunQueue *queue, MsRunItem *item)
     ms_history_add(ms_history_get(), item->run);
 }
 
+/* Where one save fails all do, so only the first takes a dialog. */
 static void on_history_failed(MsWindow *self, const char *message)
 {
-    ms_tell(GTK_WINDOW(self), _("Could Not Save"), message);
+    if (!self->has_failed_to_save)
+        ms_tell(GTK_WINDOW(self), _("Could Not Save"), message);
+    else if (!self->failure_toast)
+        g_set_weak_pointer(&self->failure_toast, ms_toast(GTK_WIDGET(self), message));
+    self->has_failed_to_save = TRUE;
 }
 
 static void add_overview_page(MsWindow *self)
@@ -309,6 +316,7 @@ static void dispose(GObject *object)
     g_cancellable_cancel(self->closing);
     g_signal_handlers_disconnect_by_data(ms_history_get(), self);
     g_clear_object(&self->closing);
+    g_clear_weak_pointer(&self->failure_toast);
     G_OBJECT_CLASS(ms_window_parent_class)->dispose(object);
 }
 

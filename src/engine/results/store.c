@@ -7,23 +7,42 @@
 #include "engine/results/json-write.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 static char *get_folder(void)
 {
     return g_build_filename(g_get_user_data_dir(), "memscope", "history", NULL);
 }
 
+static int oldest_first(gconstpointer a, gconstpointer b, gpointer times)
+{
+    gsize left = GPOINTER_TO_SIZE(g_hash_table_lookup(times, *(char *const *)a));
+    gsize right = GPOINTER_TO_SIZE(g_hash_table_lookup(times, *(char *const *)b));
+
+    return (left > right) - (left < right);
+}
+
 /* A save that was cut off leaves a temporary file, which has another ending. */
 GPtrArray *ms_store_list(void)
 {
-    g_autofree char *path = get_folder();
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    g_autofree char *folder_path = get_folder();
+    g_autoptr(GDir) folder = g_dir_open(folder_path, 0, NULL);
+    g_autoptr(GHashTable) times = g_hash_table_new(NULL, NULL);
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     const char *name;
 
-    while (folder && (name = g_dir_read_name(folder)))
-        if (g_str_has_suffix(name, ".json"))
-            g_ptr_array_add(paths, g_build_filename(path, name, NULL));
+    while (folder && (name = g_dir_read_name(folder))) {
+        GStatBuf status = {0};
+        char *path;
+
+        if (!g_str_has_suffix(name, ".json"))
+            continue;
+        path = g_build_filename(folder_path, name, NULL);
+        g_stat(path, &status);
+        g_ptr_array_add(paths, path);
+        g_hash_table_insert(times, path, GSIZE_TO_POINTER(status.st_mtime));
+    }
+    g_ptr_array_sort_with_data(paths, oldest_first, times);
     return paths;
 }
 
@@ -47,7 +66,7 @@ static gboolean have_same_values(const MsSeries *a, const MsSeries *b)
     return a->points->len == b->points->len;
 }
 
-void ms_store_avoid_clash(MsRun *run)
+static void avoid_clash(MsRun *run)
 {
     g_autofree char *path = ms_store_path(run);
     g_autoptr(GPtrArray) runs = ms_load_file(path, MS_KIND_UNKNOWN, NULL);
@@ -62,16 +81,38 @@ void ms_store_avoid_clash(MsRun *run)
     }
 }
 
+gboolean ms_store_wants(const MsRun *run)
+{
+    return ms_run_count_points(run) > 0 || (run->errors && run->series->len > 0);
+}
+
+gboolean ms_store_has(const MsRun *run)
+{
+    g_autofree char *path = ms_store_path(run);
+
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 gboolean ms_store_add(const MsRun *run, GError **error)
 {
     g_autofree char *folder = get_folder();
     g_autofree char *path = ms_store_path(run);
-    g_autofree char *text = ms_runs_to_json(&(GPtrArray){(gpointer *)&run, 1});
+    g_autofree char *text = NULL;
 
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
+    if (ms_store_has(run))
         return TRUE;
+    text = ms_runs_to_json(&(GPtrArray){(gpointer *)&run, 1});
     g_mkdir_with_parents(folder, 0700);
     return ms_file_write(path, text, strlen(text), error);
+}
+
+gboolean ms_store_import(MsRun *run, GError **error)
+{
+    static GMutex mutex;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
+
+    avoid_clash(run);
+    return !ms_store_wants(run) || ms_store_add(run, error);
 }
 
 /* The JSON is edited rather than written afresh, which keeps keys that a later release added. */

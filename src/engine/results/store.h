@@ -3,14 +3,18 @@
 
 #include "engine/results/run.h"
 
-/* The paths of all the files, good and bad. */
+/* The paths of all the files, good and bad, by the time they were written. */
 GPtrArray *ms_store_list(void);
 
 /* Where the run is, or would be, kept. */
 char *ms_store_path(const MsRun *run);
 
-/* Gives an imported run a new id if the history has other figures, or a bad file, under its own. */
-void ms_store_avoid_clash(MsRun *run);
+/* FALSE for a run with nothing in it. */
+gboolean ms_store_wants(const MsRun *run);
+gboolean ms_store_has(const MsRun *run);
+
+/* Adds a run from a file: under a new id if the history has other figures, or a bad file, there. */
+gboolean ms_store_import(MsRun *run, GError **error);
 
 /* Leaves a file that is already there as it is. */
 gboolean ms_store_add(const MsRun *run, GError **error);
