@@ -31,8 +31,16 @@ def wait_until_gone(pids):
         time.sleep(0.05)
 
 
+def field_in_mib(path, field):
+    return int(re.search(rf"{field}:\s+(\d+) kB", read(path))[1]) / 1024
+
+
 def mib(pid, field):
-    return int(re.search(rf"{field}:\s+(\d+) kB", read(f"/proc/{pid}/status"))[1]) / 1024
+    return field_in_mib(f"/proc/{pid}/status", field)
+
+
+def available_mib():
+    return field_in_mib("/proc/meminfo", "MemAvailable")
 
 
 def count_entries(pid, folder):

@@ -1,5 +1,7 @@
 """Calls to memscope-cli, and tables of repeated figures."""
 import json
+import os
+import shutil
 import statistics
 import subprocess
 import time
@@ -11,7 +13,7 @@ Measure = Callable[[], float]
 
 class Memscope:
     def __init__(self, program: str) -> None:
-        self.program = program
+        self.program = os.path.abspath(shutil.which(program) or program)
 
     def ask(self, words: str) -> Any:
         return json.loads(subprocess.check_output([self.program, *words.split(), "--format=json"]))

@@ -9,6 +9,7 @@ import sys
 
 import bandwidth
 import gpu
+import growth
 import latency
 import peers
 import sweeps
@@ -16,7 +17,7 @@ from harness import Memscope
 
 PARTS = {"bandwidth": bandwidth.report, "latency": latency.report,
          "latency-sweep": latency.report_sweep, "sweeps": sweeps.report, "gpu": gpu.report,
-         "gpu-alone": gpu.report_alone}
+         "gpu-alone": gpu.report_alone, "growth": growth.report}
 PEERS = ["likwid-bench", "clpeak", "multichase", "memtestCL", "MemoryLatency", "MemoryBandwidth",
          "GpuMemLatency"]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from processes import children_of, wait_until_gone
+from processes import available_mib, children_of, wait_until_gone
 
 BRIEF = {
     "cpu-latency": "--max-size 64K", "cpu-bandwidth": "--max-size 128K --threads all",
@@ -121,7 +121,8 @@ def test_a_killed_worker_fails_the_run_and_its_points_stay(cli, how, words):
     assert run["series"][0]["points"]
 
 
-@pytest.mark.parametrize("fault,words", [("hang-listing", "devices"), ("", f"run {ENDLESS['gpu']}")])
+@pytest.mark.parametrize("fault,words", [("hang-listing", "devices"),
+                                         ("", f"run {ENDLESS['gpu']}")])
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM, signal.SIGHUP])
 def test_no_worker_outlives_its_parent(cli, faulty, fault, words, how):
     process = cli.start(words, **faulty(fault))
@@ -143,3 +144,13 @@ def test_a_user_with_a_read_only_home(cli, guest, words):
     refusal = cli(f"run {words} -o result.png", code=2, prefix=guest.prefix)
     assert "Permission denied" in refusal.stderr and refusal.stdout == ""
     assert list(Path(guest.home).iterdir()) == []
+
+
+@pytest.mark.parametrize("words", ["cpu-latency", "cpu-bandwidth --op copy --threads all"])
+def test_a_10_gib_sweep_takes_little_more_than_10_gib(cli, words):
+    if available_mib() < 13 << 10:
+        pytest.skip("needs 13 GiB of free memory")
+    process = cli.start(f"run {words} --min-size 4G --max-size 10G --repeats 1 --format json")
+    run = json.load(process.stdout)["runs"][0]
+    assert run["series"][0]["points"][-1]["x"] == 10 << 30
+    assert os.wait4(process.pid, 0)[2].ru_maxrss / 1024 < (10 << 10) + 64 + 4 * os.cpu_count()

@@ -151,8 +151,8 @@ static void test_history(void)
     assert_saved_as(path, "after");
 
     ms_set_text(&other->id, kept->id);
-    ms_store_avoid_clash(other);
-    ms_store_avoid_clash(kept);
+    g_assert_true(ms_store_import(other, NULL));
+    g_assert_true(ms_store_import(kept, NULL));
     g_assert_true(g_uuid_string_is_valid(other->id));
     g_assert_cmpstr(kept->id, ==, "../../escape");
 

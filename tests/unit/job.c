@@ -88,6 +88,40 @@ static void test_cancel_keeps_points(void)
     g_assert_cmpuint(ms_run_count_points(run), ==, 5);
 }
 
+static gpointer cancel_soon(gpointer cancellable)
+{
+    g_usleep((gulong)g_test_rand_int_range(0, 150) * G_TIME_SPAN_MILLISECOND);
+    g_cancellable_cancel(cancellable);
+    return NULL;
+}
+
+/* The other thread stands for the window's, or for Ctrl-C. */
+static void test_stop_at_random_moments(gconstpointer test)
+{
+    g_autoptr(MsOptions) options = ms_options_new(test);
+
+    g_assert_true(ms_options_set(options, "repeats", "1000", NULL));
+    if (ms_test_find_option(test, "threads"))
+        g_assert_true(ms_options_set(options, "threads", "all", NULL));
+    if (ms_test_find_option(test, "size"))
+        g_assert_true(ms_options_set(options, "size", "4M", NULL));
+    if (!ms_options_check(options, NULL)) {
+        g_test_skip("needs two cores");
+        return;
+    }
+    for (int round = 0; round < 5; round++) {
+        g_autoptr(GCancellable) cancellable = g_cancellable_new();
+        GThread *stopper = g_thread_new("stopper", cancel_soon, cancellable);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(MsRun) run = NULL;
+
+        ms_run_test(options, cancellable, NULL, NULL, &run, &error);
+        g_thread_join(stopper);
+        g_assert_no_error(error);
+        g_assert_cmpint(run->status, ==, MS_STATUS_CANCELLED);
+    }
+}
+
 static void test_caller_is_never_pinned(void)
 {
     cpu_set_t before, after;
@@ -125,6 +159,12 @@ int main(int argc, char **argv)
     g_test_add_data_func("/job/cpu-parallelism", "cpu-parallelism size 1M repeats 2",
                          test_one_size);
     g_test_add_data_func("/job/numa", "numa size 1M repeats 2", test_one_size);
+    for (const MsTest *const *test = ms_tests; *test; test++) {
+        g_autofree char *path = g_strconcat("/job/random-stops/", (*test)->id, NULL);
+
+        if (!(*test)->uses_opencl)
+            g_test_add_data_func(path, *test, test_stop_at_random_moments);
+    }
     g_test_add_func("/job/cancel-keeps-points", test_cancel_keeps_points);
     g_test_add_func("/job/caller-is-never-pinned", test_caller_is_never_pinned);
     return g_test_run();

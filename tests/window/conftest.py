@@ -1,6 +1,27 @@
+import subprocess
+import sys
+
 import pytest
 
-from desktop import Window
+from desktop import Window, wait_for
+
+SERVICES = """
+from gi.repository import Gio, GLib
+def serve(name, path, method, inputs):
+    arguments = "".join(f"<arg type='{kind}' direction='in'/>" for kind in inputs)
+    node = Gio.DBusNodeInfo.new_for_xml(
+        f"<node><interface name='{name}'><method name='{method}'>{arguments}"
+        "<arg type='u' direction='out'/></method></interface></node>")
+    def answer(*call):
+        print(method, call[5].unpack(), flush=True)
+        call[6].return_value(GLib.Variant("(u)", (1,)))
+    bus.register_object(path, node.interfaces[0], answer)
+    Gio.bus_own_name_on_connection(bus, name, 0, lambda *_: print("ready", flush=True))
+bus = Gio.bus_get_sync(Gio.BusType.SESSION)
+serve("org.freedesktop.Notifications", "/org/freedesktop/Notifications", "Notify",
+      ["s", "u", "s", "s", "s", "as", "a{sv}", "i"])
+GLib.MainLoop().run()
+"""
 
 
 @pytest.fixture
@@ -17,3 +38,15 @@ def open_window(build, tmp_path):
     for window in windows:
         window.process.kill()
         window.process.wait()
+
+
+@pytest.fixture
+def notifications(tmp_path):
+    """Stands in for the desktop's notification service, and logs what it is sent."""
+    log = tmp_path / "notifications.log"
+    with log.open("w") as output:
+        service = subprocess.Popen([sys.executable, "-c", SERVICES], stdout=output)
+    wait_for(log.read_text, "the service")
+    yield log
+    service.kill()
+    service.wait()

@@ -1,7 +1,9 @@
 """Drives the real window as a user would: by accessible name, pointer and keys."""
 import os
 import subprocess
+import tempfile
 import time
+from pathlib import Path
 
 import pyatspi
 from gi.repository import GLib
@@ -33,7 +35,8 @@ def xdotool(*arguments):
 
 class Window:
     def __init__(self, program, home, *arguments, **environment):
-        self.log = home / "memscope.log"
+        self._log_folder = tempfile.TemporaryDirectory()
+        self.log = Path(self._log_folder.name) / "memscope.log"
         folders = {f"XDG_{kind}_HOME": str(home / kind.lower())
                    for kind in ("CONFIG", "DATA", "CACHE")}
         with self.log.open("w") as log:
@@ -185,7 +188,7 @@ class Window:
                 break
         return None
 
-    def close(self):
+    def close(self, apart_from=None):
         """Asks as a window manager would, and expects a clean exit with nothing logged."""
         connection = display.Display()
         window = connection.create_resource_object("window", self._window_id("Memscope"))
@@ -196,5 +199,6 @@ class Window:
         connection.close()
         code = wait_for(self._exit_once_confirmed, "the exit")[0]
         complaints = [line for line in self.log.read_text().splitlines()
-                      if any(word in line for word in ("WARNING", "CRITICAL", "ERROR"))]
-        assert (code, complaints) == (0, [])
+                      if any(word in line for word in ("WARNING", "CRITICAL", "ERROR"))
+                      and not (apart_from and apart_from in line)]
+        assert (code, complaints) == (0, []), self.log.read_text()

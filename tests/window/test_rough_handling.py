@@ -1,0 +1,161 @@
+"""Long and careless use of the window."""
+import json
+import os
+import random
+import shutil
+import signal
+import subprocess
+import time
+import uuid
+
+import pytest
+
+from desktop import Window, wait_for, xdotool
+from processes import children_of, count_entries, mib, wait_until_gone
+
+RUN, STOP, NEXT_TAB, PREVIOUS_TAB = "ctrl+r", "ctrl+period", "ctrl+Next", "ctrl+Prior"
+SOAK_SECONDS = int(os.environ.get("MEMSCOPE_SOAK_SECONDS", 30))
+FLAT_MIB = 6
+
+
+def history(home):
+    return home / "data/memscope/history"
+
+
+def count_saved(home):
+    return len(list(history(home).glob("*.json")))
+
+
+def footprint(window):
+    pid = window.process.pid
+    return {"MiB": mib(pid, "RssAnon"), "files": count_entries(pid, "fd"),
+            "threads": count_entries(pid, "task")}
+
+
+def assert_flat(before, after):
+    print(f"from {before} to {after}")
+    assert after["MiB"] - before["MiB"] < FLAT_MIB
+    assert after["files"] <= before["files"] + 4 and after["threads"] <= before["threads"] + 4
+
+
+def start_soak(window):
+    window.type_into("Size", "16M")
+    window.choose("Duration", 2, "Until stopped")
+    window.run_when_ready()
+    window.see("No errors")
+    return children_of(window.process.pid, "run")[0]
+
+
+def test_200_runs_and_stops_leave_memory_flat(open_window, tmp_path):
+    window = open_window()
+    window.type_into("Sizes", "4K, 8K, 16K, 32K, 64K, 128K, 256K, 1M, 4M")
+    window.choose("Effort", 2, "Thorough")
+    window.focus("Memscope")
+
+    def cycle_until(count):
+        """A run is saved only if it got a point, so on a busy machine runs get longer."""
+        seconds = 0.1
+        while (saved := count_saved(tmp_path)) < count:
+            assert seconds < 100
+            xdotool("key", RUN, "sleep", seconds, "key", STOP, "sleep", 0.1)
+            seconds = 0.1 if count_saved(tmp_path) > saved else seconds * 2
+        wait_for(lambda: "Run" in window.names("push button"), "the last stop")
+        return footprint(window)
+    assert_flat(cycle_until(60), cycle_until(200))
+    window.close()
+
+
+def test_a_soak_leaves_memory_flat(open_window):
+    window = open_window(tab="Errors")
+    worker = start_soak(window)
+    time.sleep(SOAK_SECONDS / 4)
+    before, worker_before = footprint(window), mib(worker, "RssAnon")
+    time.sleep(SOAK_SECONDS * 3 / 4)
+    assert_flat(before, footprint(window))
+    print(f"worker from {worker_before} to {mib(worker, 'RssAnon')} MiB")
+    assert mib(worker, "RssAnon") - worker_before < FLAT_MIB
+    window.press("Stop")
+    window.close()
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MEMSCOPE_RANDOM_ROUNDS", 4))))
+def test_random_runs_stops_tabs_and_a_close_under_asan(root, tmp_path, notifications, seed):
+    dice = random.Random(seed)
+    window = Window(root / "build/sanitize/src/memscope", tmp_path, G_SLICE="always-malloc",
+                    ASAN_OPTIONS="detect_leaks=0", UBSAN_OPTIONS="halt_on_error=1")
+    try:
+        for _ in range(dice.randrange(150) if seed else 0):
+            xdotool("key", dice.choice([RUN, RUN, STOP, NEXT_TAB, NEXT_TAB, PREVIOUS_TAB]))
+            time.sleep(dice.expovariate(6))
+        xdotool("key", RUN)
+        workers = children_of(window.process.pid)
+        window.close()
+        wait_until_gone(workers)
+    finally:
+        window.process.kill()
+        print(window.log.read_text())
+
+
+def test_the_window_outlives_a_killed_worker(open_window, notifications):
+    window = open_window(tab="Errors")
+    os.kill(start_soak(window), signal.SIGKILL)
+    window.see("Failed · ")
+    window.press("Run")
+    window.see("No errors")
+    window.close()
+
+
+def test_no_worker_outlives_a_killed_window(open_window):
+    window = open_window(tab="Errors")
+    worker = start_soak(window)
+    window.process.kill()
+    wait_until_gone([worker])
+
+
+def test_logging_out_saves_the_run(open_window, tmp_path):
+    window = open_window(tab="Errors")
+    worker = start_soak(window)
+    window.process.terminate()
+    assert window.process.wait(300) == 0
+    assert count_saved(tmp_path) == 1
+    wait_until_gone([worker])
+
+
+def test_10000_saved_runs_cost_little_memory(open_window, tmp_path, root):
+    history(tmp_path).mkdir(parents=True)
+    result = json.loads((root / "data/references/xeon-latency.json").read_text())
+    for number in range(10000):
+        result["runs"][0].update(id=str(uuid.uuid4()), label=f"Run no{number}.")
+        (history(tmp_path) / f"{number}.json").write_text(json.dumps(result))
+    window = open_window()
+    before = footprint(window)
+    window.open_tab("History")
+    window.type_into("Search", "no9876.")
+    window.see("Run no9876.")
+    # The list makes widgets for its first 200 rows; the rest must cost a line of text each.
+    assert footprint(window)["MiB"] - before["MiB"] < 60
+    wait_for(lambda: window.names().count("Delete") == 1, "one match")
+    window.press("Show on Plot")
+    window.see("Plot of Run no9876.")
+    window.close()
+
+
+def test_a_file_of_300_runs_fills_the_history_and_not_the_plot(open_window, tmp_path, fixtures):
+    result = json.loads((fixtures / "v1-curves.json").read_text())
+    result["runs"] = [{**result["runs"][0], "id": str(uuid.uuid4()), "label": f"Run no{number}."}
+                      for number in range(300)]
+    (tmp_path / "many.json").write_text(json.dumps(result))
+    window = open_window(tmp_path / "many.json")
+    wait_for(lambda: window.see("Plot of ").endswith("Run no299."), "the last run")
+    assert window.see("Plot of ").count("Run no") == 24
+    assert count_saved(tmp_path) == 300
+    window.close()
+
+
+def test_a_user_with_a_read_only_home(guest, root):
+    """That user needs a desktop of their own, so the steps are in a script."""
+    for file in ("scripts/on-virtual-desktop", "tests/window/desktop.py",
+                 "tests/window/without_saving.py"):
+        shutil.copy(root / file, guest.programs)
+    subprocess.run([*guest.prefix, "./on-virtual-desktop", "/usr/bin/python3", "without_saving.py"],
+                   cwd=guest.programs, env=guest.environment, check=True, timeout=900)
