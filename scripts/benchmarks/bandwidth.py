@@ -8,7 +8,8 @@ LIKWID_KERNELS = {"read": "load", "write": "store", "copy": "copy", "nt-write": 
                   "nt-copy": "copy_mem"}
 # likwid-bench holds a size in 32 bits.
 RAM_BYTES = 1920 << 20
-# About a quarter of a second at each level.
+# Each tool samples for about a quarter of a second.
+PASSES = 25
 LIKWID_WORK = {"L1": 5.0, "L2": 2.0, "L3": 0.6}
 LIKWID_RAM_WORK = 0.4
 
@@ -34,7 +35,7 @@ def report_isa(memscope: Memscope, isa: str, widest: str, rounds: int) -> None:
             compare(
                 f"{op}, {level}",
                 partial(memscope.figure, f"cpu-bandwidth --op {op} --isa {isa} --sizes {size} "
-                                         f"--threads {threads} --effort quick"),
+                                         f"--threads {threads} --repeats {PASSES}"),
                 {"likwid": partial(peers.likwid_gb_per_s, f"{kernel}_{isa}", size, threads,
                                    LIKWID_WORK.get(level, LIKWID_RAM_WORK))
                  if peers.find("likwid-bench") and isa in ("sse", "avx", "avx512") else None,

@@ -8,7 +8,9 @@
 
 #include <glib/gi18n.h>
 
-#define LARGEST_CHUNK_BYTES (2 * MS_GIB)
+/* The gaps between launches cost a fast card 1% at 2 GiB. A chunk's words are counted in 32 bits.
+ */
+#define LARGEST_CHUNK_BYTES (8 * MS_GIB)
 #define MOST_SHARED_BYTES MS_GIB
 
 /* GPUs report one of their small caches, if any; the largest known hold 256 MiB. */

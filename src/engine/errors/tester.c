@@ -6,11 +6,18 @@
 #define USUAL_LCG_STEPS 1024
 #define SLICE_GRANULE_VECTORS 4096
 
+/* A GPU is fastest on one narrow stretch of memory at a time; a CPU pays for each item. */
+static guint count_item_vectors(const MsTester *self)
+{
+    return ms_gpu_is_cpu(&self->gpu) ? 8 : 1;
+}
+
 static gboolean build_kernels(MsTester *self, GError **error)
 {
     static const char *const names[MS_N_PASS_KERNELS] = {"write_words", "check_words",
                                                          "overwrite_rest", "run_logic", "evict"};
-    g_autofree char *defines = g_strdup_printf("-DMODULUS=%uU", self->modulus);
+    g_autofree char *defines = g_strdup_printf("-DMODULUS=%uU -DITEM_VECTORS=%uU", self->modulus,
+                                               count_item_vectors(self));
     cl_program program = ms_gpu_build(&self->gpu, "errors.h errors.cl", defines, error);
 
     for (MsPassKind kind = 0; program && kind < MS_N_PASS_KERNELS; kind++)
@@ -85,9 +92,10 @@ gboolean ms_tester_collect(MsTester *tester, GError **error)
     return clear_book(tester, error);
 }
 
-static size_t count_items(const MsPass *pass, guint64 vectors, size_t group_size)
+static size_t count_items(const MsTester *self, const MsPass *pass, guint64 vectors,
+                          size_t group_size)
 {
-    guint64 each = pass->kind == MS_PASS_LOGIC ? MS_LOGIC_ITEM_VECTORS : MS_ITEM_VECTORS;
+    guint64 each = pass->kind == MS_PASS_LOGIC ? MS_LOGIC_ITEM_VECTORS : count_item_vectors(self);
 
     return ms_round_up(vectors, each * group_size) / each;
 }
@@ -114,7 +122,7 @@ static gboolean enqueue_slice(MsTester *self, const MsPass *pass, const MsChunk 
 {
     cl_kernel kernel = self->kernels[pass->kind];
     size_t group_size = ms_gpu_fit_group(&self->gpu, kernel, USUAL_GROUP_SIZE);
-    MsLaunch launch = {kernel, count_items(pass, end - first, group_size), group_size,
+    MsLaunch launch = {kernel, count_items(self, pass, end - first, group_size), group_size,
                        MS_ARGUMENTS(MS_BUFFER(chunk->buffer), MS_BUFFER(self->book),
                                     MS_ULONG(chunk->base), MS_UINT(chunk->n_words), MS_UINT(first),
                                     MS_UINT(end), MS_ULONG(self->tally.cell_words),

@@ -120,6 +120,16 @@ static void choose_group_shape(MsGpuStream *stream)
     stream->item_vectors = ms_gpu_is_cpu(gpu) ? MAX(USUAL_GROUP_SIZE / stream->group_size, 1) : 1;
 }
 
+/* A full GPU copies fastest when its groups are all at work on one narrow stretch of memory. */
+static void choose_burst(MsGpuStream *stream)
+{
+    gboolean fills_gpu = !ms_gpu_is_cpu(&stream->gpu) && stream->groups == 0 &&
+                         stream->group_size >= USUAL_GROUP_SIZE;
+
+    stream->burst_rows =
+        fills_gpu && stream->op == MS_STREAM_COPY && stream->path == MS_STREAM_GLOBAL ? 1 : 4;
+}
+
 static gboolean prepare(MsJob *job, gpointer state, GError **error)
 {
     Bandwidth *self = state;
@@ -131,6 +141,7 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     stream->path = ms_options_choice(job->options, "path");
     choose_group_shape(stream);
     stream->groups = ms_options_number(job->options, "groups", 0);
+    choose_burst(stream);
     ms_dict_set_count(&job->run->resolved, "group_size", stream->group_size);
     ms_job_add_series(job, NULL);
     self->sizes = ms_gpu_stream_prepare(stream, error);
@@ -207,7 +218,7 @@ const MsTest ms_test_gpu_bandwidth = {
     .shape = MS_SHAPE_CURVES,
     .x = {N_("Size"), "B"},
     .value = {N_("Bandwidth"), "GB/s"},
-    .method = 1,
+    .method = 2,
     .options =
         (const MsOption *const[]){&ms_option_device, &op_option, &path_option, &group_size_option,
                                   &groups_option, MS_SWEEP_OPTIONS, MS_DRIVER_OPTIONS, NULL},

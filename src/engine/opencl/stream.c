@@ -51,11 +51,12 @@ static gboolean allocate(gpointer state, guint64 largest_bytes, GError **error)
 
 static gboolean build_kernel(MsGpuStream *self, GError **error)
 {
-    g_autofree char *defines = g_strdup_printf(
-        "-DGROUP_SIZE=%u -DITEM_VECTORS=%u -DOP_%s -DPATH_%s%s", (guint)self->group_size,
-        (guint)self->item_vectors, (const char *[]){"READ", "WRITE", "COPY"}[self->op],
-        (const char *[]){"GLOBAL", "LOCAL", "TEXTURE"}[self->path],
-        self->groups ? " -DTICKETS" : "");
+    g_autofree char *defines =
+        g_strdup_printf("-DGROUP_SIZE=%u -DITEM_VECTORS=%u -DBURST_ROWS=%u -DOP_%s -DPATH_%s%s",
+                        (guint)self->group_size, (guint)self->item_vectors, self->burst_rows,
+                        (const char *[]){"READ", "WRITE", "COPY"}[self->op],
+                        (const char *[]){"GLOBAL", "LOCAL", "TEXTURE"}[self->path],
+                        self->groups ? " -DTICKETS" : "");
     cl_program program = ms_gpu_build(&self->gpu, "stream.cl", defines, error);
 
     self->kernel = program ? ms_gpu_new_kernel(&self->gpu, program, "stream", error) : NULL;
@@ -89,12 +90,12 @@ guint64 ms_gpu_stream_resize(MsGpuStream *stream, guint64 size_bytes)
     stream->bursts = stream->path == MS_STREAM_LOCAL
                          ? MAX(LOCAL_BURSTS, 8 * stream->n_rows)
                          : (guint32)CLAMP(SEVERAL_BURSTS_BELOW / size_bytes, 1, MOST_BURSTS);
-    return row_bytes(stream) * MS_BURST_ROWS * stream->bursts * count_buffers(stream);
+    return row_bytes(stream) * stream->burst_rows * stream->bursts * count_buffers(stream);
 }
 
 static guint64 first_row_of(const MsGpuStream *self, guint32 turn)
 {
-    return (self->next_row + (guint64)turn * MS_BURST_ROWS) % self->n_rows;
+    return (self->next_row + (guint64)turn * self->burst_rows) % self->n_rows;
 }
 
 static guint32 source_word(const MsGpuStream *self, guint64 row, guint lane)
@@ -108,10 +109,10 @@ static guint32 expected_sum(const MsGpuStream *self, guint32 turn)
     guint32 sum = 0;
 
     for (guint32 burst = 0; burst < self->bursts; burst++) {
-        for (guint i = 0; i < MS_BURST_ROWS; i++)
+        for (guint i = 0; i < self->burst_rows; i++)
             for (guint lane = 0; lane < 4 * self->item_vectors; lane++)
                 sum += source_word(self, (row + i) % self->n_rows, lane);
-        row += MS_BURST_ROWS + ms_rows_skipped(turn, self->n_rows);
+        row += self->burst_rows + ms_rows_skipped(turn, self->n_rows);
     }
     return sum;
 }

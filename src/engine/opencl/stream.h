@@ -20,6 +20,7 @@ typedef struct {
     MsStreamPath path;
     guint64 group_size;
     guint64 item_vectors; /* that each item takes from a row */
+    guint32 burst_rows;   /* that are loaded before any is used */
     guint64 groups;       /* 0: a new group for each turn */
 
     cl_kernel kernel;

@@ -1,6 +1,7 @@
 /*
  * The memory test. Each kernel covers the vectors from `first` up to `end` of a chunk that holds
- * `n_words` and starts at word `base` of the tested region. MODULUS is defined.
+ * `n_words` and starts at word `base` of the tested region. MODULUS and
+ * ITEM_VECTORS are defined.
  */
 #define SLICE                                                                                      \
     global uint4 *chunk, global MsLedgers *book, ulong base, uint n_words, uint first, uint end,   \
@@ -76,8 +77,8 @@ __attribute__((noinline)) void enter(global MsLedgers *book, ulong word, ulong c
 kernel void write_words(SLICE)
 {
 #pragma unroll
-    for (uint i = 0; i < MS_ITEM_VECTORS; i++) {
-        const uint at = FIRST_AT(MS_ITEM_VECTORS) + i * GROUP;
+    for (uint i = 0; i < ITEM_VECTORS; i++) {
+        const uint at = FIRST_AT(ITEM_VECTORS) + i * GROUP;
 
         if (at < end)
             chunk[at] = EXPECTED(at);
@@ -86,14 +87,14 @@ kernel void write_words(SLICE)
 
 kernel void check_words(SLICE)
 {
-    uint4 actual[MS_ITEM_VECTORS];
+    uint4 actual[ITEM_VECTORS];
 
 #pragma unroll
-    for (uint i = 0; i < MS_ITEM_VECTORS; i++)
-        actual[i] = chunk[min(FIRST_AT(MS_ITEM_VECTORS) + i * GROUP, end - 1)];
+    for (uint i = 0; i < ITEM_VECTORS; i++)
+        actual[i] = chunk[min(FIRST_AT(ITEM_VECTORS) + i * GROUP, end - 1)];
 #pragma unroll
-    for (uint i = 0; i < MS_ITEM_VECTORS; i++) {
-        const uint at = FIRST_AT(MS_ITEM_VECTORS) + i * GROUP;
+    for (uint i = 0; i < ITEM_VECTORS; i++) {
+        const uint at = FIRST_AT(ITEM_VECTORS) + i * GROUP;
         const uint4 expected = EXPECTED(at), wrong = actual[i] ^ expected;
 
         if ((wrong.x | wrong.y | wrong.z | wrong.w) && at < end)
@@ -119,19 +120,19 @@ kernel void overwrite_rest(SLICE, uint place, uint checks)
 {
     const uint4 other = ~(value ^ inversion);
     const uint last_place = (place + MODULUS - 1) % MODULUS;
-    uint4 actual[MS_ITEM_VECTORS];
+    uint4 actual[ITEM_VECTORS];
 
 #pragma unroll
-    for (uint i = 0; i < MS_ITEM_VECTORS; i++) {
-        const uint at = FIRST_AT(MS_ITEM_VECTORS) + i * GROUP;
+    for (uint i = 0; i < ITEM_VECTORS; i++) {
+        const uint at = FIRST_AT(ITEM_VECTORS) + i * GROUP;
 
         actual[i] = other;
         if (at < end && (any(lanes_at(place, at)) || (checks && any(lanes_at(last_place, at)))))
             actual[i] = chunk[at];
     }
 #pragma unroll
-    for (uint i = 0; i < MS_ITEM_VECTORS; i++) {
-        const uint at = FIRST_AT(MS_ITEM_VECTORS) + i * GROUP;
+    for (uint i = 0; i < ITEM_VECTORS; i++) {
+        const uint at = FIRST_AT(ITEM_VECTORS) + i * GROUP;
         const uint4 kept = select(other, actual[i], lanes_at(last_place, at));
 
         if (at < end)
@@ -171,8 +172,8 @@ kernel void evict(SLICE)
     uint4 sum = 0;
 
 #pragma unroll
-    for (uint i = 0; i < MS_ITEM_VECTORS; i++)
-        sum += chunk[min(FIRST_AT(MS_ITEM_VECTORS) + i * GROUP, end - 1)];
+    for (uint i = 0; i < ITEM_VECTORS; i++)
+        sum += chunk[min(FIRST_AT(ITEM_VECTORS) + i * GROUP, end - 1)];
     if (all(sum == value))
         book->sink = value;
 }

@@ -12,7 +12,6 @@
 /* How many arguments the kernels of a pass have in common. */
 #define MS_SLICE_ARGUMENTS 10
 
-#define MS_ITEM_VECTORS 4
 #define MS_LOGIC_ITEM_VECTORS 256
 
 /* Groups share out their findings over many ledgers, as atomics on one would crawl. */

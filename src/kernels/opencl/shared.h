@@ -13,9 +13,6 @@ typedef uint64_t ms_u64;
 #define MS_SHARED static inline
 #endif
 
-/* A burst of the bandwidth kernels is this many rows, and a row is what a group takes at once. */
-#define MS_BURST_ROWS 4
-
 /* One-to-one, and every input bit reaches every output bit. */
 MS_SHARED ms_u32 ms_mix(ms_u32 bits)
 {

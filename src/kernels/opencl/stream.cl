@@ -1,6 +1,6 @@
 /*
- * Bandwidth. Defined: GROUP_SIZE, ITEM_VECTORS, one OP_ and one PATH_ macro, and TICKETS if a
- * fixed number of groups does all the work.
+ * Bandwidth. Defined: GROUP_SIZE, ITEM_VECTORS, BURST_ROWS, one OP_ and one PATH_ macro, and
+ * TICKETS if a fixed number of groups does all the work. A row is what a group takes at once.
  *
  * Work comes in turns, which are handed out in order. A turn starts where the one before did, plus
  * a burst, so in a large buffer a row comes round again only after all the others. In a small one
@@ -69,25 +69,25 @@ stream(SOURCE, global uint4 *restrict target, global uint *report, uint n_rows, 
         const uint turn = get_group_id(0);
 #endif
         const uint skip = ms_rows_skipped(turn, n_rows) * ROW_VECTORS;
-        uint at = (first_row + turn * MS_BURST_ROWS) % n_rows * ROW_VECTORS + item * ITEM_VECTORS;
+        uint at = (first_row + turn * BURST_ROWS) % n_rows * ROW_VECTORS + item * ITEM_VECTORS;
         uint4 sum = 0;
 
         for (uint burst = 0; burst < bursts; burst++) {
-            size_t rows[MS_BURST_ROWS];
+            size_t rows[BURST_ROWS];
 
 #pragma unroll
-            for (int row = 0; row < MS_BURST_ROWS; row++) {
+            for (int row = 0; row < BURST_ROWS; row++) {
                 rows[row] = at;
                 at = WRAP(at, ROW_VECTORS, n_vectors);
             }
             for (size_t next = 0; next < ITEM_VECTORS; next++) {
-                uint4 values[MS_BURST_ROWS];
+                uint4 values[BURST_ROWS];
 
 #pragma unroll
-                for (int row = 0; row < MS_BURST_ROWS; row++)
+                for (int row = 0; row < BURST_ROWS; row++)
                     values[row] = TAKE(rows[row] + next);
 #pragma unroll
-                for (int row = 0; row < MS_BURST_ROWS; row++)
+                for (int row = 0; row < BURST_ROWS; row++)
                     GIVE(rows[row] + next, values[row]);
             }
             at = WRAP(at, skip, n_vectors);
