@@ -23,23 +23,23 @@ def chips_and_cheese_method(op: str, isa: str, widest: str) -> str | None:
 
 
 def report_isa(memscope: Memscope, isa: str, widest: str, rounds: int) -> None:
-    cpus = memscope.run("cpu-bandwidth --sizes 1M --repeats 1 --threads all")["resolved"]["threads"]
-    caches = [(level, size, 1) for level, size in memscope.sizes_inside_caches().items()]
-    ram = [("RAM", RAM_BYTES, 1), (f"RAM, {cpus} threads", RAM_BYTES, cpus)]
+    one, every = memscope.cpus(), memscope.cpus("all")
+    caches = [(level, size, one) for level, size in memscope.sizes_inside_caches().items()]
+    ram = [("RAM", RAM_BYTES, one), (f"RAM, {len(every)} threads", RAM_BYTES, every)]
     print_heading(f"GB/s, {isa}", "Memscope", "likwid-bench", peers.CHIPS_AND_CHEESE,
                   "Ratio to the best")
     for op, kernel in LIKWID_KERNELS.items():
         cases = caches if not op.startswith("nt-") else []
-        for level, size, threads in cases + (ram if isa == widest else []):
+        for level, size, cpus in cases + (ram if isa == widest else []):
             method = chips_and_cheese_method(op, isa, widest) if level in LIKWID_WORK else None
             compare(
                 f"{op}, {level}",
                 partial(memscope.figure, f"cpu-bandwidth --op {op} --isa {isa} --sizes {size} "
-                                         f"--threads {threads} --repeats {PASSES}"),
-                {"likwid": partial(peers.likwid_gb_per_s, f"{kernel}_{isa}", size, threads,
+                                         f"--threads {len(cpus)} --repeats {PASSES}"),
+                {"likwid": partial(peers.likwid_gb_per_s, f"{kernel}_{isa}", size, cpus,
                                    LIKWID_WORK.get(level, LIKWID_RAM_WORK))
                  if peers.find("likwid-bench") and isa in ("sse", "avx", "avx512") else None,
-                 "chips": partial(peers.chips_and_cheese_gb_per_s, method, size)
+                 "chips": partial(peers.chips_and_cheese_gb_per_s, method, size, cpus[0])
                  if method and peers.find("MemoryBandwidth") else None}, rounds)
 
 

@@ -24,6 +24,11 @@ class Memscope:
     def figure(self, words: str, key: str = "value") -> float:
         return float(self.run(words)["series"][0]["points"][0][key])
 
+    def cpus(self, threads: str = "1") -> list[int]:
+        """Cores differ in their way to L3, so a peer must run where Memscope does."""
+        return list(self.run(f"cpu-bandwidth --sizes 1M --repeats 1 --threads {threads}")
+                    ["resolved"]["cpus"])
+
     def sizes_inside_caches(self) -> dict[str, int]:
         """Half of L1 and L2. A shared host leaves little of L3, so that size stays near L2's."""
         marks = self.run("cpu-bandwidth --sizes 16K --repeats 1")["series"][0].get("marks", [])

@@ -11,6 +11,7 @@ RAM_BYTES = 1 << 30
 def report(memscope: Memscope, rounds: int) -> None:
     huge = peers.huge_pages_are_ready()
     pages = "huge" if huge else "small"
+    cpu = memscope.cpus()[0]
     caches = memscope.sizes_inside_caches()
     # A shared L3 changes from moment to moment, which says nothing of either tool.
     caches.pop("L3", None)
@@ -21,7 +22,7 @@ def report(memscope: Memscope, rounds: int) -> None:
         compare(f"latency, {level}",
                 partial(memscope.figure, f"cpu-latency --sizes {size} --stride {STRIDE_BYTES} "
                                          f"--pages {pages}"),
-                {"multichase": partial(peers.multichase_ns, size, STRIDE_BYTES, huge)
+                {"multichase": partial(peers.multichase_ns, size, STRIDE_BYTES, huge, cpu)
                  if peers.find("multichase") else None}, rounds)
 
 

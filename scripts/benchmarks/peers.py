@@ -29,10 +29,11 @@ def find(name: str) -> str | None:
     return shutil.which(name) or shutil.which(f"{name}_{ARCHITECTURE}")
 
 
-def run(name: str, words: str, folder: str | None = None) -> str:
+def run(name: str, words: str, folder: str | None = None, cpu: int | None = None) -> str:
     """The tunable gives a peer's malloc the huge pages that Memscope asks for."""
+    pinned = [] if cpu is None else ["taskset", "-c", str(cpu)]
     result = subprocess.run(
-        [os.path.abspath(find(name) or name), *words.split()], cwd=folder, text=True,
+        [*pinned, os.path.abspath(find(name) or name), *words.split()], cwd=folder, text=True,
         stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
         env={**os.environ, "LC_ALL": "C", "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"})
     if result.returncode != 0:
@@ -53,15 +54,16 @@ def expect_device(device: Device, output: str) -> str:
     return output
 
 
-def likwid_gb_per_s(kernel: str, size: int, threads: int, seconds_at_10_gb_per_s: float) -> float:
-    laps = max(int(seconds_at_10_gb_per_s * 1e10 * threads / size), 3)
-    output = run("likwid-bench", f"-t {kernel} -W N:{size}B:{threads} -i {laps}")
+def likwid_gb_per_s(kernel: str, size: int, cpus: list[int], seconds_at_10_gb: float) -> float:
+    laps = max(int(seconds_at_10_gb * 1e10 * len(cpus) / size), 3)
+    output = run("likwid-bench", f"-t {kernel} -W N:{size}B:{len(cpus)} -i {laps}",
+                 cpu=cpus[0] if len(cpus) == 1 else None)
     return figures(r"MByte/s:\s+(\S+)", output)[0] / 1000
 
 
-def chips_and_cheese_gb_per_s(method: str, size: int) -> float:
+def chips_and_cheese_gb_per_s(method: str, size: int, cpu: int) -> float:
     """It times in whole milliseconds, so it is given enough data for a few hundred."""
-    output = run("MemoryBandwidth", f"-method {method} -sizekb {size >> 10} -data 128")
+    output = run("MemoryBandwidth", f"-method {method} -sizekb {size >> 10} -data 128", cpu=cpu)
     return figures(r"^\d+,([\d.]+)", output)[0]
 
 
@@ -72,9 +74,10 @@ def huge_pages_are_ready() -> bool:
                                           HUGE_PAGE_SETTINGS / "defrag"))
 
 
-def multichase_ns(size: int, stride: int, huge_pages: bool) -> float:
+def multichase_ns(size: int, stride: int, huge_pages: bool, cpu: int) -> float:
     """-T makes the walk random over the whole size."""
-    output = run("multichase", f"-m {size} -T {size} -s {stride} -n 3 {'-H' if huge_pages else ''}")
+    output = run("multichase", f"-m {size} -T {size} -s {stride} -n 3 {'-H' if huge_pages else ''}",
+                 cpu=cpu)
     return figures(r"^\s*([\d.]+)$", output)[-1]
 
 

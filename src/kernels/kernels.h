@@ -7,6 +7,8 @@
 
 /* Spans given to a kernel are non-empty multiples of this, aligned to 64 bytes. */
 #define MS_KERNEL_BLOCK_BYTES 256
+/* What a span has beyond a multiple of this is gone through straight, whatever the order. */
+#define MS_KERNEL_GROUP_BYTES 65536
 #define MS_KERNEL_FLIP_BYTES 128
 
 typedef enum {
@@ -50,10 +52,11 @@ typedef enum {
     MS_ORDER_NEAR_PREFETCH, /* of one stream; takes a line for writing before it is stored to */
     MS_ORDER_L1_PREFETCH,
     MS_ORDER_L2_PREFETCH,
-    MS_ORDER_QUARTERS,       /* side by side, which keeps more of the CPU's prefetchers busy */
-    MS_ORDER_EIGHTHS,        /* likewise, with the near prefetch */
-    MS_ORDER_PAGES,          /* eight neighbouring small pages side by side */
-    MS_ORDER_PAGES_PREFETCH, /* while the next eight go to L2 */
+    MS_ORDER_QUARTERS,            /* side by side, which keeps more of the CPU's prefetchers busy */
+    MS_ORDER_EIGHTHS,             /* likewise, with the near prefetch */
+    MS_ORDER_PAGES,               /* sixteen neighbouring small pages side by side */
+    MS_ORDER_PAGES_NEAR_PREFETCH, /* of the next sixteen */
+    MS_ORDER_PAGES_L2_PREFETCH,   /* eight at a time */
     MS_N_ORDERS,
 } MsOrder;
 

@@ -11,7 +11,7 @@
 #include <ucontext.h>
 
 #define PAGE_BYTES ((size_t)4096)
-#define HALF_BYTES (18 * PAGE_BYTES)
+#define HALF_BYTES (34 * PAGE_BYTES)
 #define TRAP_FLAG 0x100
 #define FAULT_WAS_STORE 2
 #define LAPS 2
@@ -67,7 +67,7 @@ static bool accesses_what_it_counts(const MsKernel *kernel, MsOrder order, size_
 /* Reads leave no other trace, so they take a span with two groups of pages and a remainder. */
 static bool passes(const MsKernel *kernel)
 {
-    size_t span = ms_op_only_reads(kernel->op) ? 16 * PAGE_BYTES + 768 : 2304;
+    size_t span = ms_op_only_reads(kernel->op) ? 2 * MS_KERNEL_GROUP_BYTES + 768 : 2304;
 
     for (MsOrder order = 0; order < ms_kernel_count_orders(kernel); order++)
         if (!accesses_what_it_counts(kernel, order, span))

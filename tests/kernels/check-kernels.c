@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 
 #define GUARD_BYTES 65536
-#define ROOM_BYTES 65536
+#define ROOM_BYTES 196608
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 static const char *const op_names[] = {"read", "write",   "copy",     "add",
@@ -88,7 +88,7 @@ static bool matches_once(const MsKernel *kernel, MsOrder order, size_t offset, s
 /* Each span lies once against the lower guard and once against the upper. */
 static bool matches_reference(const MsKernel *kernel, MsOrder order)
 {
-    static const size_t spans[] = {256, 768, 1024, 4096, 5120, 12544, 37120, ROOM_BYTES};
+    static const size_t spans[] = {256, 768, 1024, 4096, 5120, 12544, 135424, ROOM_BYTES};
 
     for (size_t i = 0; i < COUNT(spans); i++)
         for (uint64_t laps = 1; laps <= 3; laps++)

@@ -2,6 +2,7 @@
 
 #include "engine/base/clock.h"
 #include "engine/cpu/race.h"
+#include "kernels/kernels.h"
 
 #define SMALLEST_RACED_BYTES (64 * MS_KIB)
 #define WARM_LAPS 4
@@ -46,10 +47,13 @@ guint64 ms_stream_step(gpointer state, guint member, guint64 bytes)
     MsStream *stream = state;
     struct MsStreamMember *self = &stream->members[member];
     gsize span = stream->span_bytes;
+    gboolean takes_groups =
+        self->variant > 0 && bytes >= (guint64)4 * MS_KERNEL_GROUP_BYTES && bytes < span;
     MsStretch stretch = {
         .base = stream->rig.buffers[member % stream->rig.n_buffers].data,
         .offset = self->offset,
-        .bytes = MIN(ms_round_up(bytes, stream->step_bytes), span - self->offset),
+        .bytes = MIN(ms_round_up(bytes, takes_groups ? MS_KERNEL_GROUP_BYTES : stream->step_bytes),
+                     span - self->offset),
         .laps = 1,
         .variant = self->variant,
     };

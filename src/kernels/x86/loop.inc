@@ -106,7 +106,8 @@
     imul $(\count - 1), STREAM_BYTES, %rax
     advance %rax
 2:
-    lea (DATA, STREAM_BYTES, \count), %rax
+    imul $\count, STREAM_BYTES, %rax
+    add DATA, %rax
     cmp END, %rax
     lea (DATA, STREAM_BYTES), %rax
     jbe 1b
@@ -131,9 +132,9 @@
     side_by_side \count, \hint, \distance
 .endm
 
-.macro by_pages hint=none
+.macro by_pages count, hint=none
     mov $4096, STREAM_BYTES
-    side_by_side 8, \hint, 8*4096
+    side_by_side \count, \hint, \count*4096
 .endm
 
 .macro if_order number, loop:vararg
@@ -158,8 +159,9 @@
     if_order 3, straight t1, 4096
     if_order 4, in_parts 4
     if_order 5, in_parts 8, near, 1024
-    if_order 6, by_pages
-    if_order 7, by_pages t1
+    if_order 6, by_pages 16
+    if_order 7, by_pages 16, near
+    if_order 8, by_pages 8, t1
 7:
     .endif
     straight
