@@ -13,6 +13,7 @@
 #define MOST_PASSES 1000
 #define MOST_ESTIMATES 1000
 #define REVISIT_SHARE 0.25
+#define PASSES_BEFORE_RESTING 3
 
 /* Without --repeats, a sweep takes `passes`, or more or fewer to stay between the two times. */
 typedef struct {
@@ -52,6 +53,7 @@ struct MsSweep {
     Effort effort;
     GPtrArray *samples; /* a GArray of MsSample for each position and series */
     double *costs;      /* seconds that the last visit to each position took */
+    gboolean *resting;  /* positions that this pass leaves out */
     double *shown_x;    /* where each position and series last had its point */
     gint64 start_ns;
     guint pass, position;
@@ -128,7 +130,7 @@ static void time_pass(const MsSweep *sweep, double *spent, double *rest)
     for (guint i = 0; i < sweep->positions->len; i++) {
         gboolean done = i <= sweep->position;
 
-        *(done ? spent : rest) += sweep->costs[i];
+        *(done ? spent : rest) += sweep->resting[i] ? 0 : sweep->costs[i];
         *(done ? &weight_done : &weight_left) += guess_weight(sweep, i);
     }
     if (sweep->pass == 0)
@@ -198,11 +200,30 @@ static gboolean is_unsteady_here(const MsSweep *sweep)
     return FALSE;
 }
 
+/* A position is costly if it takes longer than the mean. */
+static void choose_resting(MsSweep *sweep)
+{
+    guint count = sweep->positions->len;
+    double total = 0;
+
+    if (!sweep->job->options->test->rests_steady_points ||
+        sweep->pass + 1 < MAX(sweep->effort.fewest_passes, PASSES_BEFORE_RESTING) ||
+        ms_seconds_since(sweep->start_ns) < sweep->effort.least_seconds)
+        return;
+    for (guint i = 0; i < count; i++)
+        total += sweep->costs[i];
+    for (sweep->position = 0; sweep->position < count; sweep->position++)
+        sweep->resting[sweep->position] =
+            sweep->costs[sweep->position] * count > total && !is_unsteady_here(sweep);
+}
+
 /* Goes back to the points with a wide spread, with what is left of the effort's time. */
 static gboolean revisit_unsteady(MsSweep *sweep, MsVisitFunc visit, gpointer state, GError **error)
 {
+    /* Where steady points rest, the later passes have done half of this already. */
+    double share = REVISIT_SHARE / (sweep->job->options->test->rests_steady_points ? 2 : 1);
     double end_seconds =
-        MIN(sweep->effort.most_seconds, ms_seconds_since(sweep->start_ns) * (1 + REVISIT_SHARE));
+        MIN(sweep->effort.most_seconds, ms_seconds_since(sweep->start_ns) * (1 + share));
 
     for (guint pass = 0; pass < sweep->effort.passes; pass++) {
         for (sweep->position = 0; sweep->position < sweep->positions->len; sweep->position++) {
@@ -231,9 +252,11 @@ gboolean ms_sweep_run(MsJob *job, const GArray *positions, MsVisitFunc visit, gp
 {
     g_autoptr(GPtrArray) samples = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autofree double *costs = g_new0(double, positions->len);
+    g_autofree gboolean *resting = g_new0(gboolean, positions->len);
     g_autofree double *shown_x = g_new0(double, (gsize)positions->len * job->run->series->len);
     MsSweep sweep = {
-        job, positions, choose_effort(job->options), samples, costs, shown_x, ms_now_ns(), 0, 0};
+        job, positions, choose_effort(job->options), samples, costs, resting, shown_x, ms_now_ns(),
+        0,   0};
 
     ms_dict_set_count(&job->run->resolved, "first_x", g_array_index(positions, guint64, 0));
     ms_dict_set_count(&job->run->resolved, "last_x", ms_sizes_largest(positions));
@@ -241,7 +264,8 @@ gboolean ms_sweep_run(MsJob *job, const GArray *positions, MsVisitFunc visit, gp
         g_ptr_array_add(samples, g_array_new(FALSE, FALSE, sizeof(MsSample)));
     for (guint passes_left = 1; passes_left > 0; sweep.pass++) {
         for (sweep.position = 0; sweep.position < positions->len; sweep.position++) {
-            if (!ms_job_is_cancelled(job) && !visit_position(&sweep, visit, state, error))
+            if (!ms_job_is_cancelled(job) && !resting[sweep.position] &&
+                !visit_position(&sweep, visit, state, error))
                 return FALSE;
             if (ms_job_is_cancelled(job))
                 return TRUE;
@@ -251,6 +275,7 @@ gboolean ms_sweep_run(MsJob *job, const GArray *positions, MsVisitFunc visit, gp
         }
         ms_dict_set_count(&job->run->resolved, "repeats", sweep.pass + 1);
         ms_run_find_levels(job->run, TRUE);
+        choose_resting(&sweep);
     }
     return revisit_unsteady(&sweep, visit, state, error);
 }

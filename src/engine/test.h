@@ -38,7 +38,8 @@ typedef struct {
     guint method;
     const MsOption *const *options; /* ends with NULL */
 
-    gboolean uses_opencl; /* and so runs in a worker process */
+    gboolean rests_steady_points; /* later passes leave out the costly ones that need no more */
+    gboolean uses_opencl;         /* and so runs in a worker process */
 
     /* Both optional and quick: can this machine run the test, and with these options? */
     gboolean (*available)(GError **error);

@@ -55,12 +55,12 @@ static char *join_distinct(const GPtrArray *plots, char *(*describe)(const MsCur
     return g_string_free(list, FALSE);
 }
 
-char *ms_picture_default_title(const GPtrArray *plots)
+static char *default_title(const GPtrArray *plots)
 {
     return join_distinct(plots, test_title, ", ");
 }
 
-char *ms_picture_default_subtitle(const GPtrArray *plots)
+static char *default_subtitle(const GPtrArray *plots)
 {
     return join_distinct(plots, machine_name, "  ·  ");
 }
@@ -69,10 +69,10 @@ static void draw_heading(const MsPicture *picture, MsCanvas *canvas, MsRect *bou
 {
     g_autofree char *title = picture->title      ? g_strdup(picture->title)
                              : picture->overview ? g_strdup(_("Cache and memory overview"))
-                                                 : ms_picture_default_title(picture->plots);
+                                                 : default_title(picture->plots);
     g_autofree char *subtitle = picture->subtitle   ? g_strdup(picture->subtitle)
                                 : picture->overview ? g_strdup("")
-                                                    : ms_picture_default_subtitle(picture->plots);
+                                                    : default_subtitle(picture->plots);
     MsLabel label = {title, MS_TEXT_TITLE, .x = bounds->x, .y = bounds->y,
                      .max_width = bounds->width};
 

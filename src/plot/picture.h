@@ -17,16 +17,13 @@ typedef enum {
 
 typedef struct {
     const GPtrArray *plots;    /* MsPlots, each with a curve; a panel for each */
-    const char *title;         /* NULL: ms_picture_default_title() */
+    const char *title;         /* NULL: the tests' titles */
     const char *subtitle;      /* NULL: the machines */
     const GPtrArray *overview; /* its runs, if the picture is of one */
     int width, height;
     gboolean dark;
     gboolean hide_legend;
 } MsPicture;
-
-char *ms_picture_default_title(const GPtrArray *plots);
-char *ms_picture_default_subtitle(const GPtrArray *plots);
 
 /* The MsPlots that stand under an overview's tables: latency, and read bandwidth. */
 GPtrArray *ms_plots_for_overview(const GPtrArray *runs);

@@ -28,7 +28,7 @@ double ms_scale_fraction(const MsScale *scale, double value)
     return (forward(scale, value) - start) / (forward(scale, scale->max) - start);
 }
 
-double ms_scale_value(const MsScale *scale, double fraction)
+static double value_at(const MsScale *scale, double fraction)
 {
     double start = forward(scale, scale->min);
     double position = start + fraction * (forward(scale, scale->max) - start);
@@ -38,7 +38,7 @@ double ms_scale_value(const MsScale *scale, double fraction)
 
 MsScale ms_scale_part(const MsScale *scale, double from, double to)
 {
-    MsScale part = {scale->kind, ms_scale_value(scale, from), ms_scale_value(scale, to)};
+    MsScale part = {scale->kind, value_at(scale, from), value_at(scale, to)};
     double reach = MAX(fabs(part.min), fabs(part.max));
     gboolean drawable = part.max - part.min > reach * 0.02 && reach < 1e16 && reach > 1e-4 &&
                         (part.kind == MS_SCALE_LINEAR || part.min > 1e-4);
@@ -65,7 +65,7 @@ static double round_step(double least)
 /* On a log scale even steps are closest at the top, so the gap is measured there. */
 static void add_even_ticks(GArray *ticks, const MsScale *scale, double least_gap)
 {
-    double least = scale->max - ms_scale_value(scale, 1 - least_gap);
+    double least = scale->max - value_at(scale, 1 - least_gap);
     double step = scale->kind == MS_SCALE_LOG2 ? exp2(ceil(log2(least))) : round_step(least);
     double first = ceil(scale->min / step - SLACK);
 

@@ -19,7 +19,6 @@ MsScale ms_scale_around(MsScaleKind kind, double lowest, double highest);
 
 /* 0 at the minimum, 1 at the maximum. */
 double ms_scale_fraction(const MsScale *scale, double value);
-double ms_scale_value(const MsScale *scale, double fraction);
 
 /* The part between two fractions; the scale itself if that would be too narrow or wide to draw. */
 MsScale ms_scale_part(const MsScale *scale, double from, double to);

@@ -195,6 +195,7 @@ const MsTest ms_test_cpu_latency = {
     .method = 1,
     .options = (const MsOption *const[]){&ms_option_pages, &walk_option, &addressing_option,
                                          &stride_option, &ms_option_cpus, MS_SWEEP_OPTIONS, NULL},
+    .rests_steady_points = TRUE,
     .check = check,
     .describe = describe,
     .state_size = sizeof(Latency),
