@@ -1,17 +1,8 @@
 """History, comparison, import and export in the real window."""
-import json
 import subprocess
-import uuid
 
 from desktop import wait_for, xdotool
-
-
-def history(home):
-    return home / "data/memscope/history"
-
-
-def saved_runs(home):
-    return [json.loads(path.read_text())["runs"][0] for path in history(home).glob("*.json")]
+from saved import fill_history, history, saved_runs
 
 
 def clipboard(kind):
@@ -70,11 +61,7 @@ def test_a_run_that_closing_stops_is_saved(open_window, tmp_path):
 
 
 def test_a_bad_file_hides_no_others_and_a_delete_is_undone(open_window, tmp_path, fixtures):
-    history(tmp_path).mkdir(parents=True)
-    result = json.loads((fixtures / "v1-curves.json").read_text())
-    for number in range(1000):
-        result["runs"][0].update(id=str(uuid.uuid4()), label=f"Run no{number}.")
-        (history(tmp_path) / f"{number}.json").write_text(json.dumps(result))
+    fill_history(tmp_path, fixtures / "v1-curves.json", 1000)
     (history(tmp_path) / "bad.json").write_text('{"format": "mems')
     window = open_window()
     window.open_tab("History")

@@ -6,24 +6,16 @@ import shutil
 import signal
 import subprocess
 import time
-import uuid
 
 import pytest
 
 from desktop import Window, wait_for, xdotool
 from processes import children_of, count_entries, mib, wait_until_gone
+from saved import count_saved, fill_history, numbered_copies
 
 RUN, STOP, NEXT_TAB, PREVIOUS_TAB = "ctrl+r", "ctrl+period", "ctrl+Next", "ctrl+Prior"
 SOAK_SECONDS = int(os.environ.get("MEMSCOPE_SOAK_SECONDS", 30))
 FLAT_MIB = 6
-
-
-def history(home):
-    return home / "data/memscope/history"
-
-
-def count_saved(home):
-    return len(list(history(home).glob("*.json")))
 
 
 def footprint(window):
@@ -122,29 +114,25 @@ def test_logging_out_saves_the_run(open_window, tmp_path):
 
 
 def test_10000_saved_runs_cost_little_memory(open_window, tmp_path, root):
-    history(tmp_path).mkdir(parents=True)
-    result = json.loads((root / "data/references/xeon-latency.json").read_text())
-    for number in range(10000):
-        result["runs"][0].update(id=str(uuid.uuid4()), label=f"Run no{number}.")
-        (history(tmp_path) / f"{number}.json").write_text(json.dumps(result))
+    fill_history(tmp_path, root / "data/references/xeon-latency.json", 10000)
     window = open_window()
     before = footprint(window)
     window.open_tab("History")
-    window.type_into("Search", "no9876.")
-    window.see("Run no9876.")
+    window.type_into("Search", "no-such-run")
+    window.see("No Matches")
     # The list makes widgets for its first 200 rows; the rest must cost a line of text each.
     assert footprint(window)["MiB"] - before["MiB"] < 60
+    window.type_into("Search", "no876.")
     wait_for(lambda: window.names().count("Delete") == 1, "one match")
     window.press("Show on Plot")
-    window.see("Plot of Run no9876.")
+    window.see("Plot of Run no876.")
     window.close()
 
 
 def test_a_file_of_300_runs_fills_the_history_and_not_the_plot(open_window, tmp_path, fixtures):
-    result = json.loads((fixtures / "v1-curves.json").read_text())
-    result["runs"] = [{**result["runs"][0], "id": str(uuid.uuid4()), "label": f"Run no{number}."}
-                      for number in range(300)]
-    (tmp_path / "many.json").write_text(json.dumps(result))
+    results = list(numbered_copies(fixtures / "v1-curves.json", 300))
+    (tmp_path / "many.json").write_text(
+        json.dumps({**results[0], "runs": [result["runs"][0] for result in results]}))
     window = open_window(tmp_path / "many.json")
     wait_for(lambda: window.see("Plot of ").endswith("Run no299."), "the last run")
     assert window.see("Plot of ").count("Run no") == 24
