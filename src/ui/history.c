@@ -103,7 +103,7 @@ struct _MsHistory {
 
 G_DEFINE_FINAL_TYPE(MsHistory, ms_history, G_TYPE_OBJECT)
 
-static guint loaded_signal, failed_signal, annotated_signal;
+static guint loaded_signal, not_saved_signal, failed_signal, annotated_signal;
 
 static int newest_first(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
 {
@@ -197,12 +197,12 @@ GListModel *ms_history_entries(MsHistory *history)
 }
 
 /* With the window gone, nobody hears the signal. */
-static void conclude(MsHistory *self, const char *path, const GError *error)
+static void conclude(MsHistory *self, const char *path, guint signal, const GError *error)
 {
-    if (error && !g_signal_has_handler_pending(self, failed_signal, 0, FALSE))
+    if (error && !g_signal_has_handler_pending(self, signal, 0, FALSE))
         g_printerr("memscope: %s\n", error->message);
     if (error)
-        g_signal_emit(self, failed_signal, 0, error->message);
+        g_signal_emit(self, signal, 0, error->message);
     follow_file(self, path);
 }
 
@@ -215,7 +215,7 @@ void ms_history_add(MsHistory *history, const MsRun *run)
         return;
     if (!ms_store_add(run, &error))
         g_prefix_error(&error, "%s", _("The run is not in the history, so export it to keep it. "));
-    conclude(history, path, error);
+    conclude(history, path, not_saved_signal, error);
 }
 
 void ms_history_annotate(MsHistory *history, const char *path, const MsRun *run)
@@ -226,7 +226,7 @@ void ms_history_annotate(MsHistory *history, const char *path, const MsRun *run)
     if (g_file_test(file, G_FILE_TEST_EXISTS))
         ms_store_annotate(file, run, &error);
     g_signal_emit(history, annotated_signal, 0, run);
-    conclude(history, file, error);
+    conclude(history, file, failed_signal, error);
 }
 
 GBytes *ms_history_delete(MsHistory *history, const char *path)
@@ -236,7 +236,7 @@ GBytes *ms_history_delete(MsHistory *history, const char *path)
     g_autoptr(GBytes) contents = ms_read_result_file(path, &error);
     gboolean deleted = contents && g_file_delete(file, NULL, &error);
 
-    conclude(history, path, error);
+    conclude(history, path, failed_signal, error);
     return deleted ? g_steal_pointer(&contents) : NULL;
 }
 
@@ -245,13 +245,15 @@ void ms_history_restore(MsHistory *history, const char *path, GBytes *contents)
     g_autoptr(GError) error = NULL;
 
     ms_file_write(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents), &error);
-    conclude(history, path, error);
+    conclude(history, path, failed_signal, error);
 }
 
 static void ms_history_class_init(G_GNUC_UNUSED MsHistoryClass *class)
 {
     loaded_signal = g_signal_new("loaded", MS_TYPE_HISTORY, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 0);
+    not_saved_signal = g_signal_new("not-saved", MS_TYPE_HISTORY, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                    NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
     failed_signal = g_signal_new("failed", MS_TYPE_HISTORY, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 1, G_TYPE_STRING);
     annotated_signal = g_signal_new("annotated", MS_TYPE_HISTORY, G_SIGNAL_RUN_LAST, 0, NULL, NULL,

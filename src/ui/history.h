@@ -23,7 +23,10 @@ struct _MsHistoryEntry {
 #define MS_TYPE_HISTORY (ms_history_get_type())
 G_DECLARE_FINAL_TYPE(MsHistory, ms_history, MS, HISTORY, GObject)
 
-/* Signals: "loaded", "failed" (message), and "annotated" (MsRun) after a new label or comment. */
+/*
+ * Signals: "loaded"; "not-saved" (message) for a new run; "failed" (message) for an edit or a
+ * deletion; and "annotated" (MsRun) after a new label or comment.
+ */
 MsHistory *ms_history_get(void);
 
 /* MsHistoryEntries, newest first. It fills as the files are read in the background. */

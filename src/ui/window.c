@@ -243,13 +243,19 @@ static void save_run(G_GNUC_UNUSED MsRunQueue *queue, MsRunItem *item)
     ms_history_add(ms_history_get(), item->run);
 }
 
-/* Where one save fails all do, so only the first takes a dialog. */
 static void on_history_failed(MsWindow *self, const char *message)
 {
+    ms_tell(GTK_WINDOW(self), _("Could Not Save"), message);
+}
+
+/* Where one save fails all do, so only the first takes a dialog. */
+static void on_run_not_saved(MsWindow *self, const char *message)
+{
     if (!self->has_failed_to_save)
-        ms_tell(GTK_WINDOW(self), _("Could Not Save"), message);
+        on_history_failed(self, message);
     else if (!self->failure_toast)
-        g_set_weak_pointer(&self->failure_toast, ms_toast(GTK_WIDGET(self), message));
+        g_set_weak_pointer(&self->failure_toast,
+                           ms_toast(GTK_WIDGET(self), _("Not saved; export the run to keep it")));
     self->has_failed_to_save = TRUE;
 }
 
@@ -352,6 +358,8 @@ static void ms_window_init(MsWindow *self)
     start_looking_for_devices(self);
     ms_watch_over_soaks(self->queue);
     g_signal_connect(self->queue, "finished", G_CALLBACK(save_run), NULL);
+    g_signal_connect_object(ms_history_get(), "not-saved", G_CALLBACK(on_run_not_saved), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(ms_history_get(), "failed", G_CALLBACK(on_history_failed), self,
                             G_CONNECT_SWAPPED);
     ms_settings_bind_window(GTK_WINDOW(self));

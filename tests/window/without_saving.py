@@ -11,7 +11,7 @@ window.open_tab("Latency")
 window.type_into("Sizes", "16K")
 window.choose("Effort", 0, "Quick")
 window.press("Run")
-window.see("export it to keep it")
+assert "Permission denied" in window.see("export it to keep it")
 window.press("OK")
 wait_for(lambda: not window.names("dialog"), "the dismissal")
 

@@ -6,8 +6,10 @@
 #include "engine/results/json-read.h"
 #include "engine/results/json-write.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 static char *get_folder(void)
 {
@@ -93,17 +95,28 @@ gboolean ms_store_has(const MsRun *run)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-gboolean ms_store_add(const MsRun *run, GError **error)
+static gboolean make_folder(GError **error)
 {
     g_autofree char *folder = get_folder();
+    g_autofree char *name = g_filename_display_name(folder);
+    int cause = g_mkdir_with_parents(folder, 0700) == 0 && access(folder, W_OK) == 0 ? 0 : errno;
+
+    return cause == 0 ||
+           ms_fail(error, MS_ERROR_BAD_FILE,
+                   _("The folder “%s” cannot be written (%s); make it writable, or name another "
+                     "in XDG_DATA_HOME"),
+                   name, g_strerror(cause));
+}
+
+gboolean ms_store_add(const MsRun *run, GError **error)
+{
     g_autofree char *path = ms_store_path(run);
     g_autofree char *text = NULL;
 
     if (ms_store_has(run))
         return TRUE;
     text = ms_runs_to_json(&(GPtrArray){(gpointer *)&run, 1});
-    g_mkdir_with_parents(folder, 0700);
-    return ms_file_write(path, text, strlen(text), error);
+    return make_folder(error) && ms_file_write(path, text, strlen(text), error);
 }
 
 gboolean ms_store_import(MsRun *run, GError **error)
