@@ -147,6 +147,24 @@ static void test_reported_caches_give_the_names(void)
     g_assert_null(ms_series_find_level(series, "RAM"));
 }
 
+/* 64 KiB is near the L1's size, but that cache explains no step which comes after it. */
+static void test_tlb_misses_in_a_sparse_l2_are_no_level(void)
+{
+    static const double points[][2] = {{4096, 1.6}, {65536, 4.5}, {MS_MIB, 6.5}};
+    g_autoptr(MsRun) run = ms_run_new("cpu-latency");
+    MsSeries *series = ms_run_add_series(run, "", "B", "ns");
+
+    for (gsize i = 0; i < G_N_ELEMENTS(points); i++)
+        ms_series_put(series,
+                      &(MsPoint){points[i][0], 0, {points[i][1]}, points[i][1], points[i][1], 1});
+    ms_series_add_mark(series, "L1", 49152);
+    ms_series_add_mark(series, "L2", 1.25 * MS_MIB);
+    ms_series_add_mark(series, "L3", 48.0 * MS_MIB);
+    ms_run_find_levels(run, TRUE);
+    g_assert_nonnull(ms_series_find_level(series, "L2"));
+    g_assert_null(ms_series_find_level(series, "L3"));
+}
+
 static void test_a_far_l2_is_found_but_uncertain(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
@@ -171,5 +189,6 @@ int main(int argc, char **argv)
     g_test_add_func("/levels/reported-caches-give-the-names", test_reported_caches_give_the_names);
     g_test_add_func("/levels/a-far-l2-is-found-but-uncertain",
                     test_a_far_l2_is_found_but_uncertain);
+    g_test_add_func("/levels/sparse-l2", test_tlb_misses_in_a_sparse_l2_are_no_level);
     return g_test_run();
 }

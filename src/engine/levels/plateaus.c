@@ -138,7 +138,8 @@ static gboolean ends_at_reported_cache(const Curve *curve, Core inner, Core oute
     for (guint i = 0; i < curve->series->marks->len; i++) {
         double reported = g_array_index(curve->series->marks, MsMark, i).x;
 
-        if (size_at(curve, inner.last) <= 1.5 * reported &&
+        if (size_at(curve, inner.first) <= reported &&
+            size_at(curve, inner.last) <= 1.5 * reported &&
             size_at(curve, inner.last) >= reported / 2 && size_at(curve, outer.last) > 2 * reported)
             return TRUE;
     }
