@@ -116,12 +116,14 @@ gboolean ms_sizes_fit(GArray *sizes, const MsSizeRules *rules, GError **error)
     guint kept = 0;
 
     g_array_sort(sizes, compare_sizes);
-    if (g_array_index(sizes, guint64, 0) < rules->smallest && rules->limit >= rules->smallest)
+    if (rules->limit < rules->smallest)
+        return ms_sizes_refuse(rules->smallest, rules, error);
+    if (g_array_index(sizes, guint64, 0) < rules->smallest)
         return ms_fail(error, MS_ERROR_USAGE,
                        _("A size of %s is too small for these options; the least is %s"),
                        ms_format_size((double)g_array_index(sizes, guint64, 0)).text,
                        ms_format_size((double)rules->smallest).text);
-    if (MAX(ms_sizes_largest(sizes), rules->smallest) > rules->limit)
+    if (ms_sizes_largest(sizes) > rules->limit)
         return ms_sizes_refuse(ms_sizes_largest(sizes), rules, error);
     for (guint i = 0; i < sizes->len; i++) {
         guint64 size = ms_round_down(g_array_index(sizes, guint64, i), rules->granule);

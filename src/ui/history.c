@@ -98,6 +98,7 @@ struct _MsHistory {
 
     GListStore *entries;
     gboolean loading, loaded;
+    GPtrArray *unread;   /* paths, newest last; it belongs to the thread of the current batch */
     GHashTable *touched; /* paths that changed while the folder was being read */
 };
 
@@ -133,57 +134,55 @@ static void follow_file(MsHistory *self, const char *path)
         g_list_store_insert_sorted(self->entries, fresh, newest_first, NULL);
 }
 
-/* The task's data is the paths still to read, with the newest last. */
-static void read_batch(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
+static void read_batch(GTask *task, gpointer source, G_GNUC_UNUSED gpointer data,
                        G_GNUC_UNUSED GCancellable *cancellable)
 {
-    GPtrArray *paths = data, *entries = g_ptr_array_new_with_free_func(g_object_unref);
+    MsHistory *self = source;
+    GPtrArray *entries = g_ptr_array_new_with_free_func(g_object_unref);
 
-    while (paths->len > 0 && entries->len < FILES_PER_BATCH) {
-        g_autofree char *path = g_ptr_array_steal_index(paths, paths->len - 1);
+    if (!self->unread)
+        self->unread = ms_store_list();
+    while (self->unread->len > 0 && entries->len < FILES_PER_BATCH) {
+        g_autofree char *path = g_ptr_array_steal_index(self->unread, self->unread->len - 1);
 
         g_ptr_array_add(entries, read_entry(path));
     }
     g_task_return_pointer(task, entries, (GDestroyNotify)g_ptr_array_unref);
 }
 
-static void start_batch(MsHistory *self, GPtrArray *paths);
+static void start_batch(MsHistory *self);
 
 static void on_batch_read(GObject *source, GAsyncResult *result, G_GNUC_UNUSED gpointer data)
 {
     MsHistory *self = MS_HISTORY(source);
-    GPtrArray *paths = g_task_get_task_data(G_TASK(result));
     g_autoptr(GPtrArray) entries = g_task_propagate_pointer(G_TASK(result), NULL);
 
     for (guint i = 0; i < entries->len; i++)
         if (!g_hash_table_contains(self->touched, ((MsHistoryEntry *)entries->pdata[i])->path))
             g_list_store_insert_sorted(self->entries, entries->pdata[i], newest_first, NULL);
-    if (paths->len > 0) {
-        start_batch(self, paths);
+    if (self->unread->len > 0) {
+        start_batch(self);
         return;
     }
+    g_clear_pointer(&self->unread, g_ptr_array_unref);
     self->loading = FALSE;
     self->loaded = TRUE;
     g_signal_emit(self, loaded_signal, 0);
 }
 
-static void start_batch(MsHistory *self, GPtrArray *paths)
+static void start_batch(MsHistory *self)
 {
     g_autoptr(GTask) task = g_task_new(self, NULL, on_batch_read, NULL);
 
-    g_task_set_task_data(task, g_ptr_array_ref(paths), (GDestroyNotify)g_ptr_array_unref);
     g_task_run_in_thread(task, read_batch);
 }
 
 void ms_history_load(MsHistory *history)
 {
-    g_autoptr(GPtrArray) paths = NULL;
-
     if (history->loading || history->loaded)
         return;
     history->loading = TRUE;
-    paths = ms_store_list();
-    start_batch(history, paths);
+    start_batch(history);
 }
 
 gboolean ms_history_is_loaded(MsHistory *history)

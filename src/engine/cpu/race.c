@@ -2,8 +2,6 @@
 
 #include "engine/base/statistics.h"
 
-#include <stdatomic.h>
-
 #define TURN_NS (300 * MS_MICROSECOND)
 #define ROUNDS 3
 #define MOST_STEPS 40
@@ -19,10 +17,8 @@ typedef struct {
     const MsWorkload *workload;
     const MsVariants *variants;
     GCancellable *cancellable;
-    guint size;
     Steps *steps; /* for each member and variant */
-    atomic_uint warmed;
-    _Atomic gint64 start_ns; /* 0 until the last member is warm */
+    MsCommonStart start;
 } Race;
 
 /*
@@ -36,10 +32,8 @@ static void run_member(guint member, gpointer data)
     MsRunner runner = ms_runner_warm(race->workload, member, race->cancellable);
     gint64 start_ns;
 
-    if (++race->warmed == race->size)
-        race->start_ns = ms_now_ns();
-    while ((start_ns = race->start_ns) == 0)
-        ms_runner_step(&runner);
+    ms_runner_await_start(&runner, &race->start);
+    start_ns = race->start.ns;
     for (guint turn = 0; turn < ROUNDS * count;
          turn = (guint)((runner.now.ns - start_ns) / TURN_NS)) {
         Steps *steps = &race->steps[member * count + turn % count];
@@ -70,7 +64,8 @@ void ms_race_variants(MsTeam *team, MsWorkload *workload, const MsVariants *vari
     if (variants->count > 1) {
         g_autofree Steps *steps = g_new0(Steps, (gsize)size * variants->count);
 
-        ms_team_run(team, run_member, &(Race){workload, variants, cancellable, size, steps, 0, 0});
+        ms_team_run(team, run_member,
+                    &(Race){workload, variants, cancellable, steps, {.size = size}});
         for (gsize member = 0; member < size; member++)
             add_scores(variants, &steps[member * variants->count]);
         workload->least_warm_units = 0;

@@ -22,6 +22,19 @@ void ms_runner_step(MsRunner *runner)
     runner->step_units = (guint64)CLAMP(fitting, MAX(previous / 2, 1), previous * 8);
 }
 
+MsOdometer ms_runner_await_start(MsRunner *runner, MsCommonStart *start)
+{
+    MsOdometer before = runner->now;
+
+    if (++start->arrived == start->size)
+        start->ns = ms_now_ns();
+    while (start->ns == 0) {
+        before = runner->now;
+        ms_runner_step(runner);
+    }
+    return before;
+}
+
 /* A block is a lap where time allows, since the rate may vary along a lap. */
 static double run_warm_block(MsRunner *runner)
 {

@@ -4,6 +4,7 @@
 #include "engine/base/clock.h"
 
 #include <gio/gio.h>
+#include <stdatomic.h>
 
 /* 1000 times a reading of the clock. */
 #define MS_SHORTEST_STEP_NS (30 * MS_MICROSECOND)
@@ -31,11 +32,21 @@ typedef struct {
     MsOdometer now;
 } MsRunner;
 
+/* Shared by a team. */
+typedef struct {
+    guint size;
+    atomic_uint arrived;
+    _Atomic gint64 ns; /* 0 until the last member has arrived */
+} MsCommonStart;
+
 /* Starts the workload in this thread, and returns when it is warm. */
 MsRunner ms_runner_warm(const MsWorkload *workload, guint member, GCancellable *cancellable);
 
 /* A step is a lap, unless that would be too short to time or too long to wait for. */
 void ms_runner_step(MsRunner *runner);
+
+/* Works on until every member has arrived. Returns where the last of those steps began. */
+MsOdometer ms_runner_await_start(MsRunner *runner, MsCommonStart *start);
 
 static inline double ms_runner_rate_since(const MsRunner *runner, MsOdometer then)
 {

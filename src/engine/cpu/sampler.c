@@ -13,10 +13,9 @@
 typedef struct {
     const MsWorkload *workload;
     GCancellable *cancellable;
-    guint size;
     MsReading *readings; /* one for each member */
-    atomic_uint warmed, finished;
-    _Atomic gint64 start_ns; /* 0 until the last member is warm */
+    MsCommonStart start;
+    atomic_uint finished;
 } Visit;
 
 /* Interruptions only ever slow the chain, so the fastest try is the true one. */
@@ -62,15 +61,9 @@ static double sample_alone(MsRunner *runner)
  */
 static void sample_together(Visit *visit, MsRunner *runner, MsReading *reading)
 {
-    MsOdometer start = runner->now;
-    gint64 end_ns;
+    MsOdometer start = ms_runner_await_start(runner, &visit->start);
+    gint64 end_ns = visit->start.ns;
 
-    if (++visit->warmed == visit->size)
-        visit->start_ns = ms_now_ns();
-    while ((end_ns = visit->start_ns) == 0) {
-        start = runner->now;
-        ms_runner_step(runner);
-    }
     for (int sample = 0; sample < MS_SAMPLES_PER_VISIT; sample++) {
         end_ns = MAX(end_ns + TEAM_SAMPLE_NS, start.ns + TEAM_SAMPLE_NS / 2);
         do
@@ -79,7 +72,7 @@ static void sample_together(Visit *visit, MsRunner *runner, MsReading *reading)
         reading->units_per_ns[sample] = ms_runner_rate_since(runner, start);
         start = runner->now;
     }
-    for (visit->finished++; visit->finished < visit->size;)
+    for (visit->finished++; visit->finished < visit->start.size;)
         ms_runner_step(runner);
     reading->clock_ghz = measure_clock_ghz();
 }
@@ -90,7 +83,7 @@ static void run_member(guint member, gpointer data)
     MsRunner runner = ms_runner_warm(visit->workload, member, visit->cancellable);
     MsReading *reading = &visit->readings[member];
 
-    if (visit->size > 1) {
+    if (visit->start.size > 1) {
         sample_together(visit, &runner, reading);
         return;
     }
@@ -108,16 +101,16 @@ gboolean ms_sample_workload(MsTeam *team, const MsWorkload *workload, GCancellab
                             MsReading *reading)
 {
     g_autofree MsReading *readings = g_new0(MsReading, ms_team_size(team));
-    Visit visit = {workload, cancellable, ms_team_size(team), readings, 0, 0, 0};
+    Visit visit = {workload, cancellable, readings, {.size = ms_team_size(team)}, 0};
 
     if (g_cancellable_is_cancelled(cancellable))
         return FALSE;
     ms_team_run(team, run_member, &visit);
     *reading = (MsReading){0};
-    for (guint member = 0; member < visit.size; member++) {
+    for (guint member = 0; member < visit.start.size; member++) {
         for (int sample = 0; sample < MS_SAMPLES_PER_VISIT; sample++)
             reading->units_per_ns[sample] += readings[member].units_per_ns[sample];
-        reading->clock_ghz += readings[member].clock_ghz / visit.size;
+        reading->clock_ghz += readings[member].clock_ghz / visit.start.size;
     }
     return !g_cancellable_is_cancelled(cancellable);
 }

@@ -114,16 +114,17 @@ static void probe_all(Findings *findings, const GPtrArray *driver_files, GCancel
 static void explain_if_no_gpu(GVariant **found, const Findings *findings,
                               const GPtrArray *driver_files)
 {
-    g_autofree char *limit = ms_memory_describe_process_limit();
     g_autofree char *reason = NULL;
 
     for (guint i = 0; i < findings->devices->len; i++)
         if (g_strcmp0(ms_dict_text(findings->devices->pdata[i], "type"), "gpu") == 0)
             return;
-    reason = findings->broken_drivers->len > 0
-                 ? g_strdup(ms_dict_text(findings->broken_drivers->pdata[0], "text"))
-                 : ms_explain_no_gpu("/", driver_files);
-    ms_dict_set_text(found, "no_gpu", limit ? limit : reason);
+    reason = ms_memory_describe_process_limit();
+    if (!reason)
+        reason = findings->broken_drivers->len > 0
+                     ? g_strdup(ms_dict_text(findings->broken_drivers->pdata[0], "text"))
+                     : ms_explain_no_gpu("/", driver_files);
+    ms_dict_set_text(found, "no_gpu", reason);
 }
 
 static GVariant *take_inventory(GCancellable *cancellable)
