@@ -1,9 +1,10 @@
 """The first GPU beside clpeak, memtestCL and Chips and Cheese's, and its plateaus."""
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import peers
-from harness import Memscope, compare, print_heading, print_row, seconds_of, spread
+from harness import Memscope, compare, print_heading, print_row, spread
+from latency import compare_sweep
 from sweeps import report_sweeps
 
 FIGURES = [
@@ -55,12 +56,8 @@ def report(memscope: Memscope, rounds: int) -> None:
             partial(testing_seconds, memscope, tested),
             {"memtestCL": partial(peers.memtestcl_seconds, device, tested)
              if peers.find("memtestCL") else None}, rounds, lower_wins=True)
-    # The peer takes over a minute, so it runs once.
-    print_heading("Seconds", "Memscope", peers.CHIPS_AND_CHEESE, "Times as fast")
-    compare("default latency sweep", partial(seconds_of, partial(memscope.run, "gpu-latency")),
-            {"chips": cache(partial(seconds_of,
-                                    partial(peers.chips_and_cheese_gpu_latency_sweep, device)))
-             if peers.find("GpuMemLatency") else None}, rounds, lower_wins=True)
+    compare_sweep(memscope, "gpu-latency", "GpuMemLatency",
+                  partial(peers.chips_and_cheese_gpu_latency_sweep, device), rounds)
 
 
 def report_alone(memscope: Memscope, rounds: int) -> None:

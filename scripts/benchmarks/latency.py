@@ -1,4 +1,5 @@
 """CPU latency beside multichase, and the default sweep's time beside Chips and Cheese's."""
+from collections.abc import Callable
 from functools import cache, partial
 
 import peers
@@ -26,9 +27,15 @@ def report(memscope: Memscope, rounds: int) -> None:
                  if peers.find("multichase") else None}, rounds)
 
 
-def report_sweep(memscope: Memscope, rounds: int) -> None:
+def compare_sweep(memscope: Memscope, test: str, peer: str, peer_sweep: Callable[[], None],
+                  rounds: int) -> None:
     """The peer takes minutes, so it runs once."""
     print_heading("Seconds", "Memscope", peers.CHIPS_AND_CHEESE, "Times as fast")
-    compare("default latency sweep", partial(seconds_of, partial(memscope.run, "cpu-latency")),
-            {"chips": cache(partial(seconds_of, peers.chips_and_cheese_latency_sweep))
-             if peers.find("MemoryLatency") else None}, rounds, lower_wins=True)
+    compare("default latency sweep", partial(seconds_of, partial(memscope.run, test)),
+            {"chips": cache(partial(seconds_of, peer_sweep)) if peers.find(peer) else None},
+            rounds, lower_wins=True)
+
+
+def report_sweep(memscope: Memscope, rounds: int) -> None:
+    compare_sweep(memscope, "cpu-latency", "MemoryLatency", peers.chips_and_cheese_latency_sweep,
+                  rounds)
