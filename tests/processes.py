@@ -1,4 +1,5 @@
-"""What /proc says about the programs under test."""
+"""Watches the programs under test, mostly through /proc."""
+import json
 import re
 import time
 from pathlib import Path
@@ -24,8 +25,12 @@ def is_alive(pid):
     return status != "" and ") Z " not in status
 
 
+def wait_for_point(process):
+    next(line for line in process.stdout if json.loads(line)["event"] == "point")
+
+
 def wait_until_gone(pids):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 60
     while any(map(is_alive, pids)):
         assert time.monotonic() < deadline, "a worker was left behind"
         time.sleep(0.05)

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from processes import wait_for_point
+
 QUICK = "--sizes 16K,256K --repeats 2"
 
 
@@ -85,7 +87,7 @@ def test_json_lines_run_from_start_to_end(cli):
 
 def test_interrupt_keeps_the_points_so_far(cli, tmp_path):
     process = cli.start("run cpu-latency --effort thorough --format jsonl -o kept.json")
-    next(line for line in process.stdout if json.loads(line)["event"] == "point")
+    wait_for_point(process)
     process.send_signal(signal.SIGINT)
     process.communicate()
     run = json.loads((tmp_path / "kept.json").read_text())["runs"][0]

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from processes import children_of, wait_until_gone
+from processes import children_of, wait_for_point, wait_until_gone
 
 ONCE = "--sizes 16K,256K --repeats 2"
 ENDLESS = "gpu-bandwidth --sizes 16K,32K --repeats 1000"
@@ -14,10 +14,6 @@ IMPATIENT = {"MEMSCOPE_DRIVER_TIMEOUT": "8"}
 
 def codes(run):
     return [note["code"] for note in run["notes"]]
-
-
-def wait_for_point(process):
-    next(line for line in process.stdout if json.loads(line)["event"] == "point")
 
 
 @pytest.mark.parametrize("fault,words", [("crash-listing", "crashed"),

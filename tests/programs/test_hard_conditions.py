@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from processes import available_mib, children_of, wait_until_gone
+from processes import available_mib, children_of, wait_for_point, wait_until_gone
 
 BRIEF = {
     "cpu-latency": "--max-size 64K", "cpu-bandwidth": "--max-size 128K --threads all",
@@ -29,10 +29,6 @@ def once(test):
 def finish(process):
     out, err = process.communicate(timeout=600)
     return process.returncode, out, err
-
-
-def read_until(process, event):
-    next(line for line in process.stdout if json.loads(line)["event"] == event)
 
 
 def test_every_test_is_listed_here(cli):
@@ -75,7 +71,7 @@ def test_a_picture_with_no_room_does_not_lose_the_figures(cli, tmp_path, mib):
 @pytest.mark.parametrize("kind", ENDLESS)
 def test_a_closed_pipe_stops_the_run_and_the_file_is_kept(cli, tmp_path, kind):
     process = cli.start(f"run {ENDLESS[kind]} --format jsonl -o kept.json")
-    read_until(process, "point")
+    wait_for_point(process)
     workers = children_of(process.pid)
     process.stdout.close()
     assert process.wait(600) == 2
@@ -110,7 +106,7 @@ def test_closed_standard_streams(cli, tmp_path, test, closing, code):
                                        (signal.SIGTERM, "Another program")])
 def test_a_killed_worker_fails_the_run_and_its_points_stay(cli, how, words):
     process = cli.start(f"run {ENDLESS['gpu']} --format jsonl")
-    read_until(process, "point")
+    wait_for_point(process)
     worker, = children_of(process.pid)
     os.kill(worker, how)
     last_line = process.stdout.readlines()[-1]

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from processes import wait_for_point
+
 KIB, MIB = 1 << 10, 1 << 20
 
 
@@ -52,7 +54,7 @@ def test_overview_prints_a_grid_and_draws_a_picture(cli, tmp_path):
 
 def test_a_stopped_overview_keeps_its_runs(cli):
     process = cli.start("overview --format jsonl")
-    next(line for line in process.stdout if json.loads(line)["event"] == "point")
+    wait_for_point(process)
     process.terminate()
     end = json.loads(process.stdout.readlines()[-1])
     assert (process.wait(), end["run"]["test"], end["status"]) == (130, "cpu-latency", "cancelled")
