@@ -8,10 +8,11 @@ configure_file(output: 'config.h', configuration: config)
 subdir('kernels')
 subdir('engine')
 subdir('plot')
+subdir('export')
 subdir('cli')
 
 # Both programs are built here, side by side, as they are when installed.
-cli = executable('memscope-cli', cli_sources, dependencies: plot_dep, install: true)
+cli = executable('memscope-cli', cli_sources, dependencies: export_dep, install: true)
 
 if get_option('gui')
   subdir('ui')

@@ -32,7 +32,7 @@ endif
 foreach name : ['chain', 'cpu-groups', 'device-chain', 'files', 'in-flight', 'job', 'levels', 'memory', 'merging', 'no-gpu', 'options', 'pair-schedule', 'peaks', 'plot', 'plot-curves', 'plot-names', 'refresh', 'soak', 'sweep', 'topology', 'trust']
   test(
     name,
-    executable('test-' + name, 'unit' / name + '.c', dependencies: plot_dep),
+    executable('test-' + name, 'unit' / name + '.c', dependencies: export_dep),
     env: test_environment,
     protocol: 'tap',
     timeout: 600,

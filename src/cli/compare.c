@@ -5,12 +5,12 @@
 #include "cli/output.h"
 #include "cli/reading.h"
 #include "cli/tolerance.h"
-#include "engine/analysis/differences.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "engine/formats/comparison-write.h"
+#include "engine/compare/differences.h"
 #include "engine/report/comparison.h"
 #include "engine/report/report-text.h"
+#include "export/comparison-data.h"
 
 #include <glib/gi18n.h>
 

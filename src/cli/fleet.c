@@ -4,8 +4,8 @@
 #include "cli/output.h"
 #include "cli/tolerance.h"
 #include "engine/base/error.h"
-#include "engine/fleet/fleet-report.h"
-#include "engine/fleet/fleet-write.h"
+#include "engine/report/fleet-report.h"
+#include "export/fleet-data.h"
 
 #include <glib/gi18n.h>
 

@@ -3,7 +3,7 @@
 
 #include "engine/model/options.h"
 #include "engine/model/run.h"
-#include "plot/export.h"
+#include "export/export.h"
 
 /* --format table|json, for commands that give no results. */
 extern const MsOptionSet ms_listing_flags;

@@ -2,7 +2,7 @@
 
 #include "cli/output.h"
 #include "engine/base/error.h"
-#include "engine/formats/headings.h"
+#include "engine/formats/import/headings.h"
 
 #include <glib/gi18n.h>
 

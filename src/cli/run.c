@@ -5,7 +5,7 @@
 #include "cli/keeper.h"
 #include "cli/live.h"
 #include "cli/output.h"
-#include "engine/analysis/outcome.h"
+#include "engine/assess/outcome.h"
 #include "engine/base/error.h"
 
 #include <glib/gi18n.h>

@@ -1,7 +1,7 @@
 /* The value of --tolerance. */
 #pragma once
 
-#include "engine/analysis/comparison.h"
+#include "engine/compare/comparison.h"
 #include "engine/model/options.h"
 
 #include <glib/gi18n.h>

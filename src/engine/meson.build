@@ -16,7 +16,8 @@ engine_sources = []
 subdir('base')
 subdir('model')
 subdir('machine')
-subdir('analysis')
+subdir('sensors')
+subdir('curves')
 subdir('formats')
 subdir('run')
 subdir('cpu')
@@ -24,8 +25,10 @@ subdir('gpu')
 subdir('memtest')
 subdir('benchmarks')
 subdir('suites')
+subdir('assess')
+subdir('compare')
+subdir('history')
 subdir('report')
-subdir('fleet')
 
 opencl_sources = gnome.compile_resources(
   'opencl-sources',

@@ -2,7 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/formats/store.h"
+#include "engine/history/store.h"
 #include "plot/run-words.h"
 
 #include <glib/gi18n.h>

@@ -1,7 +1,7 @@
 #include "plot/level-labels.h"
 
-#include "engine/analysis/levels.h"
 #include "engine/base/each.h"
+#include "engine/curves/levels.h"
 #include "plot/peak-line.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "plot/values.h"
 
-#include "engine/analysis/changes.h"
+#include "engine/compare/changes.h"
 #include "engine/report/table-text.h"
 #include "engine/report/verdict.h"
 

@@ -1,6 +1,6 @@
 #include "plot/verdict-panel.h"
 
-#include "engine/analysis/outcome.h"
+#include "engine/assess/outcome.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/model/resolved.h"

@@ -3,6 +3,6 @@ executable(
   'memscope-cli',
   'extra-test.c',
   objects: cli.extract_all_objects(recursive: false),
-  dependencies: plot_dep,
+  dependencies: export_dep,
   link_args: '-Wl,--wrap=ms_register_benchmarks',
 )

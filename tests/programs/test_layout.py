@@ -3,16 +3,17 @@ import re
 
 import pytest
 
-ENGINE = "base model machine analysis formats run cpu gpu memtest benchmarks suites report fleet"
+ENGINE = ("base model machine sensors curves formats run cpu gpu memtest benchmarks suites assess "
+          "compare history report")
 WINDOW = "models widgets dialogs pages app"
-ORDER = ["kernels", *(f"engine/{name}" for name in ENGINE.split()), "plot", "cli",
+ORDER = ["kernels", *(f"engine/{name}" for name in ENGINE.split()), "plot", "export", "cli",
          *(f"ui/{name}" for name in WINDOW.split())]
 
 # Each may appear only in these folders.
 CONFINED = {
-    "GLib": (r"<(glib|gio)\b|\bg_[a-z]+\(", ("engine/", "plot/", "cli/", "ui/")),
+    "GLib": (r"<(glib|gio)\b|\bg_[a-z]+\(", ("engine/", "plot/", "export/", "cli/", "ui/")),
     "GTK": (r"<(gtk/|adwaita)", ("ui/",)),
-    "cairo": (r"\bcairo_|<pango", ("plot/", "ui/")),
+    "cairo": (r"\bcairo_|<pango", ("plot/", "export/", "ui/")),
     "the command line": (r'#include "cli/', ("cli/",)),
     "OpenCL": (r"<CL/|\b(cl_[a-z]|CL_[A-Z]|MS_CL\b|cl[A-Z]\w+\()", ("engine/gpu/opencl/",)),
     "Vulkan": (r"<vulkan/|\b(Vk[A-Z]|VK_[A-Z]|MS_VK\b|ms_vk\b)", ("engine/gpu/vulkan/",)),

@@ -1,5 +1,5 @@
 /* The groups that are found in made-up matrices, and above all those that are not. */
-#include "engine/analysis/cpu-groups.h"
+#include "engine/curves/cpu-groups.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/model/resolved.h"
@@ -28,7 +28,7 @@ static MsRun *invent_run(guint n_cpus, LatencyFunc latency, guint seed)
     return run;
 }
 
-static void report_parts(MsRun *run, guint n_cpus, MsPart part, guint cpus_in_each)
+static void report_parts(MsRun *run, guint n_cpus, MsSharing part, guint cpus_in_each)
 {
     g_autoptr(GArray) cpus = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -38,7 +38,7 @@ static void report_parts(MsRun *run, guint n_cpus, MsPart part, guint cpus_in_ea
         g_array_append_vals(numbers, &(guint){cpu / cpus_in_each}, 1);
     }
     ms_run_resolve_cpus(run, cpus);
-    ms_run_resolve_parts(run, part, numbers);
+    ms_run_resolve_sharing(run, part, numbers);
 }
 
 static MsSummary *summarise(const MsRun *run)
@@ -231,13 +231,13 @@ static void test_the_topology_gives_names(void)
     g_autoptr(MsRun) run = invent_run(256, server, 1);
     g_autoptr(MsRun) busy = invent_run(32, server_with_a_busy_cpu, 1);
 
-    report_parts(run, 256, MS_PART_CORE, 2);
-    report_parts(run, 256, MS_PART_SOCKET, 128);
+    report_parts(run, 256, MS_SHARING_CORE, 2);
+    report_parts(run, 256, MS_SHARING_SOCKET, 128);
     assert_keys(run, "siblings same-group same-socket across-sockets");
-    report_parts(run, 256, MS_PART_L3, 16);
+    report_parts(run, 256, MS_SHARING_L3, 16);
     assert_keys(run, "siblings same-l3 across-l3 across-sockets");
-    report_parts(busy, 32, MS_PART_L3, 16);
-    report_parts(busy, 32, MS_PART_CORE, 2);
+    report_parts(busy, 32, MS_SHARING_L3, 16);
+    report_parts(busy, 32, MS_SHARING_CORE, 2);
     assert_keys(busy, "siblings same-l3 across-l3");
 }
 
@@ -246,17 +246,17 @@ static void test_a_hypervisor_is_believed_only_with_proof(void)
     g_autoptr(MsRun) run = invent_run(16, noise, 1);
     g_autoptr(MsRun) pinned = invent_run(32, server, 1);
 
-    report_parts(run, 16, MS_PART_SOCKET, 8);
+    report_parts(run, 16, MS_SHARING_SOCKET, 8);
     assert_keys(run, "same-socket across-sockets");
     run->machine->hypervisor = g_strdup("KVM");
     assert_keys(run, "all-pairs");
-    report_parts(run, 16, MS_PART_SOCKET, 1);
+    report_parts(run, 16, MS_SHARING_SOCKET, 1);
     assert_keys(run, "all-pairs");
 
     pinned->machine->hypervisor = g_strdup("KVM");
-    report_parts(pinned, 32, MS_PART_SOCKET, 8);
+    report_parts(pinned, 32, MS_SHARING_SOCKET, 8);
     assert_keys(pinned, "siblings same-group across-groups");
-    report_parts(pinned, 32, MS_PART_SOCKET, 16);
+    report_parts(pinned, 32, MS_SHARING_SOCKET, 16);
     assert_keys(pinned, "siblings same-socket across-sockets");
 }
 

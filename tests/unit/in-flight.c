@@ -1,4 +1,4 @@
-#include "engine/analysis/in-flight.h"
+#include "engine/curves/in-flight.h"
 
 /* A core with 100 ns of latency, whose one-chain point came out `disturbance` times too slow. */
 static double derive(double most_in_flight, double disturbance)

@@ -1,5 +1,5 @@
 /* Seeded synthetic curves whose steps are known. */
-#include "engine/analysis/levels.h"
+#include "engine/curves/levels.h"
 
 #include "engine/base/each.h"
 #include "engine/benchmarks/table.h"

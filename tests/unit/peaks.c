@@ -1,8 +1,8 @@
 /* Made-up runs against made-up peaks. */
-#include "engine/analysis/peaks.h"
-#include "engine/analysis/levels.h"
+#include "engine/curves/peaks.h"
 #include "engine/base/dict.h"
 #include "engine/benchmarks/table.h"
+#include "engine/curves/levels.h"
 #include "engine/model/resolved.h"
 #include "engine/report/shares.h"
 

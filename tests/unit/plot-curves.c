@@ -1,7 +1,7 @@
 /* Where ink lands: the curves are drawn alone, and their pixels are held against the geometry. */
-#include "engine/analysis/levels.h"
 #include "engine/base/each.h"
 #include "engine/benchmarks/table.h"
+#include "engine/curves/levels.h"
 #include "plot/gaps.h"
 #include "plot/level-labels.h"
 #include "plot/marks.h"

@@ -1,7 +1,7 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/benchmarks/table.h"
-#include "plot/file-stem.h"
+#include "export/file-stem.h"
 #include "plot/values.h"
 
 #define XEON "Intel(R) Xeon(R) Gold 6338 CPU"

@@ -1,7 +1,7 @@
 #include "plot/plot.h"
-#include "engine/analysis/levels.h"
 #include "engine/base/quantity.h"
 #include "engine/benchmarks/table.h"
+#include "engine/curves/levels.h"
 #include "plot/change-plots.h"
 #include "plot/colour-scale.h"
 

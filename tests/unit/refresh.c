@@ -1,4 +1,4 @@
-#include "engine/analysis/refresh.h"
+#include "engine/curves/refresh.h"
 #include "engine/base/statistics.h"
 
 #include <math.h>

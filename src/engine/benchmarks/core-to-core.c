@@ -1,8 +1,8 @@
 /* core-to-core: the one-way time of a cache line that two CPUs pass back and forth. */
-#include "engine/analysis/cpu-groups.h"
 #include "engine/base/clock.h"
 #include "engine/cpu/pair-schedule.h"
 #include "engine/cpu/rig.h"
+#include "engine/curves/cpu-groups.h"
 
 #include <glib/gi18n.h>
 #include <stdatomic.h>
@@ -29,11 +29,11 @@ static char *describe(const MsOptions *options)
 
 static void record_sharing(MsJob *job, const GArray *cpus)
 {
-    for (MsPart part = 0; part < MS_N_PARTS; part++) {
+    for (MsSharing part = 0; part < MS_N_SHARINGS; part++) {
         g_autoptr(GArray) numbers = ms_topology_list_parts(ms_topology_get(NULL), cpus, part);
 
         if (numbers)
-            ms_run_resolve_parts(job->run, part, numbers);
+            ms_run_resolve_sharing(job->run, part, numbers);
     }
 }
 

@@ -1,7 +1,7 @@
 /* cpu-forwarding: the cycles for a store and a load, at each offset of the one and of the other. */
-#include "engine/analysis/forwarding.h"
 #include "engine/base/error.h"
 #include "engine/cpu/rig.h"
+#include "engine/curves/forwarding.h"
 #include "kernels/forwarding.h"
 
 #include <glib/gi18n.h>

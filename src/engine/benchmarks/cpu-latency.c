@@ -173,7 +173,7 @@ static gboolean visit(MsSweep *sweep, guint64 size_bytes, gpointer state,
                            is_far ? FAR_WARM_CAP_NS : WARM_CAP_NS};
     /* A brief sweep may build these long chains only once. */
     int readings = is_far && ms_effort_is_brief(self->rig.job->options) ? BRIEF_FAR_READINGS : 1;
-    MsReading reading;
+    MsSamples reading;
 
     self->size_bytes = size_bytes;
     ms_team_run(self->rig.team, build_chain, self);

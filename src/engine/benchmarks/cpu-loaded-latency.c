@@ -1,9 +1,9 @@
 /* cpu-loaded-latency: one core's RAM latency while the others stream at rising rates. */
-#include "engine/analysis/knee.h"
 #include "engine/base/clock.h"
 #include "engine/base/error.h"
 #include "engine/cpu/chaser.h"
 #include "engine/cpu/kernel-stream.h"
+#include "engine/curves/knee.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

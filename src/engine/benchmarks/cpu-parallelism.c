@@ -1,8 +1,8 @@
 /* cpu-parallelism: the time for each load when a core follows several chains at once. */
-#include "engine/analysis/in-flight.h"
 #include "engine/base/clock.h"
 #include "engine/cpu/chaser.h"
 #include "engine/cpu/rig.h"
+#include "engine/curves/in-flight.h"
 #include "kernels/chase.h"
 #include "kernels/random.h"
 
@@ -56,7 +56,7 @@ static gboolean visit(MsSweep *sweep, guint64 n_chains, gpointer state,
     guint64 first =
         ms_random_below(ms_random_at(self->chaser.job->seed, self->visits++), landmarks->len);
     MsWorkload workload = {step, self, self->chaser.chain.n_nodes, 0, MS_MILLISECOND};
-    MsReading reading;
+    MsSamples reading;
 
     self->n_chains = (guint)n_chains;
     for (guint64 i = 0; i < n_chains; i++)

@@ -1,8 +1,8 @@
 /* cpu-tlb: a chase with one line in each page, beside the same number of lines packed densely. */
-#include "engine/analysis/levels/plateaus.h"
 #include "engine/base/clock.h"
 #include "engine/cpu/chaser.h"
 #include "engine/cpu/rig.h"
+#include "engine/curves/levels/plateaus.h"
 #include "engine/machine/memory.h"
 #include "kernels/random.h"
 
@@ -116,7 +116,7 @@ static gboolean visit(MsSweep *sweep, guint64 n_pages, gpointer state, G_GNUC_UN
     ms_team_run(self->team, grow_chains, self);
     for (guint layout = 0; layout < N_LAYOUTS; layout++) {
         MsWorkload workload = ms_chaser_workload(&self->chasers[layout]);
-        MsReading reading;
+        MsSamples reading;
 
         workload.least_warm_units = 3 * n_pages;
         workload.warm_cap_ns = 12 * MS_MILLISECOND;

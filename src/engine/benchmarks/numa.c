@@ -155,7 +155,7 @@ static void select_order(gpointer state, guint member, guint order)
 static void sample_cell(Numa *self, MsSweep *sweep, guint series, MsTeam *team,
                         const MsWorkload *workload, MsSample place)
 {
-    MsReading reading;
+    MsSamples reading;
 
     if (!ms_sample_workload(team, workload, self->job->cancellable, &reading))
         return;

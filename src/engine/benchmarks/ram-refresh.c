@@ -1,10 +1,10 @@
 /* ram-refresh: the tail of the latency of single loads from RAM, and the refresh behind it. */
-#include "engine/analysis/refresh.h"
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/statistics.h"
 #include "engine/cpu/rig.h"
+#include "engine/curves/refresh.h"
 #include "kernels/flush.h"
 #include "kernels/random.h"
 #include "kernels/timed-loads.h"

@@ -109,7 +109,7 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     ms_job_add_series(job, "empty-launch", _("Empty launch"));
     ms_job_add_other_series(job, "rate", _("Rate"));
     if (!ms_gpu_open_chosen(&link->gpu, job, error) ||
-        !ms_gpu_load(&link->gpu, &(MsWorkload){.kind = MS_WORKLOAD_ROUND_TRIP}, &self->copy, 1,
+        !ms_gpu_load(&link->gpu, &(MsGpuWorkload){.kind = MS_WORKLOAD_ROUND_TRIP}, &self->copy, 1,
                      error))
         return FALSE;
     self->sizes = plan_sizes(self, error);

@@ -200,7 +200,7 @@ void ms_rig_learn_reach(MsRig *rig, guint64 size_bytes, gboolean was_as_slow_as_
         rig->usable_cache_bytes = MIN(rig->usable_cache_bytes, MAX(size_bytes, LEAST_WARMED_BYTES));
 }
 
-gboolean ms_rig_sample(MsRig *rig, const MsWorkload *workload, MsReading *reading)
+gboolean ms_rig_sample(MsRig *rig, const MsWorkload *workload, MsSamples *reading)
 {
     if (!ms_sample_workload(rig->team, workload, rig->job->cancellable, reading))
         return FALSE;

@@ -52,7 +52,7 @@ gboolean ms_rig_sweep(MsRig *rig, const GArray *positions, MsVisitFunc visit, gp
                       GError **error);
 
 /* FALSE if cancelled. */
-gboolean ms_rig_sample(MsRig *rig, const MsWorkload *workload, MsReading *reading);
+gboolean ms_rig_sample(MsRig *rig, const MsWorkload *workload, MsSamples *reading);
 
 gboolean ms_rig_is_shared(const MsOptions *options);
 

@@ -14,7 +14,7 @@
 typedef struct {
     const MsWorkload *workload;
     GCancellable *cancellable;
-    MsReading *readings; /* one for each member */
+    MsSamples *readings; /* one for each member */
     MsCommonStart start;
     atomic_uint finished;
 } Visit;
@@ -61,7 +61,7 @@ static double sample_alone(MsRunner *runner)
  * Every member works from before the common start until all have finished, so none is timed
  * alone. A member's sample runs from one of its step boundaries to another: no work is estimated.
  */
-static void sample_together(Visit *visit, MsRunner *runner, MsReading *reading)
+static void sample_together(Visit *visit, MsRunner *runner, MsSamples *reading)
 {
     MsOdometer start = ms_runner_await_start(runner, &visit->start);
     gint64 end_ns = visit->start.ns;
@@ -83,7 +83,7 @@ static void run_member(guint member, gpointer data)
 {
     Visit *visit = data;
     MsRunner runner = ms_runner_warm(visit->workload, member, visit->cancellable);
-    MsReading *reading = &visit->readings[member];
+    MsSamples *reading = &visit->readings[member];
 
     if (visit->start.size > 1) {
         sample_together(visit, &runner, reading);
@@ -100,15 +100,15 @@ static void run_member(guint member, gpointer data)
 }
 
 gboolean ms_sample_workload(MsTeam *team, const MsWorkload *workload, GCancellable *cancellable,
-                            MsReading *reading)
+                            MsSamples *reading)
 {
-    g_autofree MsReading *readings = g_new0(MsReading, ms_team_size(team));
+    g_autofree MsSamples *readings = g_new0(MsSamples, ms_team_size(team));
     Visit visit = {workload, cancellable, readings, {.size = ms_team_size(team)}, 0};
 
     if (g_cancellable_is_cancelled(cancellable))
         return FALSE;
     ms_team_run(team, run_member, &visit);
-    *reading = (MsReading){0};
+    *reading = (MsSamples){0};
     for (guint member = 0; member < visit.start.size; member++) {
         for (int sample = 0; sample < MS_SAMPLES_PER_VISIT; sample++)
             reading->units_per_ns[sample] += readings[member].units_per_ns[sample];

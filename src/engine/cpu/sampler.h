@@ -9,11 +9,11 @@
 typedef struct {
     double units_per_ns[MS_SAMPLES_PER_VISIT]; /* of all threads together */
     double clock_ghz;                          /* their mean, measured right afterwards */
-} MsReading;
+} MsSamples;
 
 /* Of the core that calls it; 0 if unknown. */
 double ms_measure_clock_ghz(void);
 
 /* FALSE if cancelled. */
 gboolean ms_sample_workload(MsTeam *team, const MsWorkload *workload, GCancellable *cancellable,
-                            MsReading *reading);
+                            MsSamples *reading);

@@ -265,7 +265,7 @@ void ms_record_pages(MsJob *job, const MsBuffer *buffers, guint count)
             (int)(share * 100), advise_on_huge_pages(job->run->machine->transparent_huge_pages));
 }
 
-void ms_add_latencies(MsSweep *sweep, guint series, const MsReading *reading)
+void ms_add_latencies(MsSweep *sweep, guint series, const MsSamples *reading)
 {
     for (int i = 0; i < MS_SAMPLES_PER_VISIT; i++) {
         double ns = 1 / reading->units_per_ns[i];

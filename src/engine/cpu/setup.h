@@ -38,4 +38,4 @@ void ms_record_cpus(MsJob *job, const GArray *cpus);
 void ms_record_pages(MsJob *job, const MsBuffer *buffers, guint count);
 
 /* A reading of loads as samples of ns and cycles. */
-void ms_add_latencies(MsSweep *sweep, guint series, const MsReading *reading);
+void ms_add_latencies(MsSweep *sweep, guint series, const MsSamples *reading);

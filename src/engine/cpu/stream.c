@@ -151,7 +151,7 @@ static MsWorkload plan_workload(MsStream *stream, guint64 size_bytes)
                         CLAMP(warm_ns, SHORTEST_WARM_CAP_NS, LONGEST_WARM_CAP_NS)};
 }
 
-static double median_rate(MsReading reading)
+static double median_rate(MsSamples reading)
 {
     return ms_median(reading.units_per_ns, MS_SAMPLES_PER_VISIT);
 }
@@ -199,7 +199,7 @@ gboolean ms_stream_visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GEr
     double *scores = &stream->scores[(gsize)ms_sweep_position(sweep) * stream->n_variants];
     MsVariants variants = {is_raced ? stream->n_variants : 1, select_variant, scores,
                            scores[0] > 0 && ms_effort_is_brief(stream->rig.job->options)};
-    MsReading reading;
+    MsSamples reading;
 
     if (!ms_stream_resize(stream, size_bytes, error))
         return FALSE;
@@ -228,7 +228,7 @@ static gboolean find_memory_rate(MsStream *stream, GError **error)
 {
     guint64 largest = ms_sizes_largest(stream->rig.sizes);
     MsWorkload workload = plan_workload(stream, largest);
-    MsReading reading;
+    MsSamples reading;
 
     if (largest < BEYOND_CACHES * stream->rig.cache_bytes)
         return TRUE;

@@ -1,8 +1,8 @@
 #include "engine/formats/csv-levels.h"
 
-#include "engine/analysis/levels.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "engine/curves/levels.h"
 #include "engine/model/unit.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 #include "engine/formats/json-read.h"
-#include "engine/formats/comparison-write.h"
+#include "export/comparison-data.h"
 
 #include "engine/base/dict.h"
 #include "engine/base/error.h"

@@ -1,13 +1,12 @@
 #include "engine/formats/load.h"
 
-#include "engine/analysis/levels.h"
-#include "engine/analysis/outcome.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
+#include "engine/curves/levels.h"
+#include "engine/formats/import/peer.h"
 #include "engine/formats/json-read.h"
 #include "engine/formats/limits.h"
 #include "engine/formats/own-csv.h"
-#include "engine/formats/peer.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>

@@ -1,7 +1,7 @@
 /* Results from a file: Memscope's JSON or CSV, or another tool's table. */
 #pragma once
 
-#include "engine/formats/hints.h"
+#include "engine/formats/import/hints.h"
 #include "engine/model/run.h"
 
 /* At least one run. `hints` may be NULL. Every error names the file. */

@@ -1,8 +1,8 @@
 #include "engine/formats/own-csv.h"
 
-#include "engine/analysis/levels.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/curves/levels.h"
 #include "engine/formats/csv-levels.h"
 #include "engine/formats/csv-write.h"
 #include "engine/formats/outcome.h"

@@ -115,9 +115,9 @@ typedef struct {
                                GError **error);
     MsGpuImage *(*new_image)(MsGpuContext *context, MsGpuBuffer *buffer, guint64 size_bytes,
                              guint channels, GError **error);
-    MsGpuProgram *(*build)(MsGpuContext *context, const MsWorkload *workload,
+    MsGpuProgram *(*build)(MsGpuContext *context, const MsGpuWorkload *workload,
                            const char *user_flags, GError **error);
-    MsGpuKernel *(*new_kernel)(MsGpuProgram *program, MsWorkloadKind workload, guint kernel,
+    MsGpuKernel *(*new_kernel)(MsGpuProgram *program, MsGpuWorkloadKind workload, guint kernel,
                                GError **error);
     void (*release)(MsGpuObjectKind kind, gpointer object);
 

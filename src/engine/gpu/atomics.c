@@ -39,7 +39,7 @@ static Budget choose_budget(const MsGpuAtomics *self)
 gboolean ms_gpu_atomics_prepare(MsGpuAtomics *atomics, guint64 most_groups, GError **error)
 {
     MsGpu *gpu = &atomics->gpu;
-    MsWorkload workload = {MS_WORKLOAD_ATOMICS, .atomics = {atomics->is_local}};
+    MsGpuWorkload workload = {MS_WORKLOAD_ATOMICS, .atomics = {atomics->is_local}};
     gsize n_words;
 
     if (!ms_gpu_load(gpu, &workload, atomics->kernels, MS_N_ATOMICS_KERNELS, error))

@@ -1,7 +1,7 @@
 #include "engine/gpu/card.h"
 
-#include "engine/machine/amdgpu.h"
 #include "engine/machine/nvml.h"
+#include "engine/sensors/amdgpu.h"
 
 #include <math.h>
 

@@ -101,7 +101,7 @@ GString *ms_chase_describe(const MsOptions *options, const char *subject)
 
 static gboolean build_kernels(MsChase *self, GError **error)
 {
-    MsWorkload workload = {MS_WORKLOAD_CHASE, .chase = {self->path, self->pointers}};
+    MsGpuWorkload workload = {MS_WORKLOAD_CHASE, .chase = {self->path, self->pointers}};
 
     return ms_gpu_load(&self->gpu, &workload, self->kernels, MS_N_CHASE_KERNELS, error);
 }

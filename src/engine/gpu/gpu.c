@@ -4,8 +4,8 @@
 #include "engine/gpu/choice.h"
 #include "engine/gpu/launch.h"
 #include "engine/gpu/quirks.h"
-#include "engine/machine/amdgpu.h"
 #include "engine/machine/memory.h"
+#include "engine/sensors/amdgpu.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -97,7 +97,7 @@ gboolean ms_gpu_open_chosen(MsGpu *gpu, MsJob *job, GError **error)
     const MsDevice *device = ms_choose_device(job->options, error);
 
     return device && ms_gpu_open(gpu, job, device, error) &&
-           ms_gpu_load(gpu, &(MsWorkload){.kind = MS_WORKLOAD_BASICS}, gpu->basics,
+           ms_gpu_load(gpu, &(MsGpuWorkload){.kind = MS_WORKLOAD_BASICS}, gpu->basics,
                        MS_N_BASICS_KERNELS, error) &&
            ms_gpu_calibrate(gpu, error);
 }
@@ -168,8 +168,8 @@ MsGpuImage *ms_gpu_new_image(MsGpu *gpu, MsGpuBuffer *buffer, guint64 size_bytes
                gpu->api->new_image(gpu->context, buffer, size_bytes, channels, error));
 }
 
-gboolean ms_gpu_load(MsGpu *gpu, const MsWorkload *workload, MsGpuKernel **kernels, guint n_kernels,
-                     GError **error)
+gboolean ms_gpu_load(MsGpu *gpu, const MsGpuWorkload *workload, MsGpuKernel **kernels,
+                     guint n_kernels, GError **error)
 {
     const char *user_flags = ms_options_text(gpu->job->options, "build-options");
     MsGpuProgram *program =

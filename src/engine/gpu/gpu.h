@@ -49,8 +49,8 @@ MsGpuImage *ms_gpu_new_image(MsGpu *gpu, MsGpuBuffer *buffer, guint64 size_bytes
                              GError **error);
 
 /* Compiles a workload with the user's build options, and makes its first `n_kernels`. */
-gboolean ms_gpu_load(MsGpu *gpu, const MsWorkload *workload, MsGpuKernel **kernels, guint n_kernels,
-                     GError **error);
+gboolean ms_gpu_load(MsGpu *gpu, const MsGpuWorkload *workload, MsGpuKernel **kernels,
+                     guint n_kernels, GError **error);
 
 /* Note the count, and later release every object that was made since. */
 guint ms_gpu_count_objects(const MsGpu *gpu);

@@ -3,7 +3,7 @@
 
 #include "engine/gpu/link.h"
 #include "engine/gpu/pci-link.h"
-#include "engine/machine/reading.h"
+#include "engine/sensors/reading.h"
 
 typedef struct {
     const MsGpu *gpu;    /* NULL until the watch has started */

@@ -1,6 +1,6 @@
 #include "engine/gpu/quirks.h"
 
-#include "engine/machine/amdgpu.h"
+#include "engine/sensors/amdgpu.h"
 
 #define RUSTICL_VARIABLE "RUSTICL_ENABLE"
 /* It replaces the list that a distribution enables by itself, so it has those too. */

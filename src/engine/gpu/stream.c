@@ -78,7 +78,7 @@ static gboolean build_kernel(MsGpuStream *self, GError **error)
         .fixed_groups = self->groups > 0,
     };
 
-    return ms_gpu_load(&self->gpu, &(MsWorkload){MS_WORKLOAD_STREAM, .stream = constants},
+    return ms_gpu_load(&self->gpu, &(MsGpuWorkload){MS_WORKLOAD_STREAM, .stream = constants},
                        &self->kernel, 1, error);
 }
 

@@ -12,7 +12,7 @@ static const char *const *const kernel_names[MS_N_WORKLOADS] = {
     [MS_WORKLOAD_ATOMICS] = NAMES("add_up", "hand_over"),
 };
 
-const char *ms_workload_kernel_name(MsWorkloadKind workload, guint kernel)
+const char *ms_workload_kernel_name(MsGpuWorkloadKind workload, guint kernel)
 {
     return kernel_names[workload][kernel];
 }

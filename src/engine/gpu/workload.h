@@ -14,7 +14,7 @@ typedef enum {
     MS_WORKLOAD_ERRORS,
     MS_WORKLOAD_ATOMICS,
     MS_N_WORKLOADS,
-} MsWorkloadKind;
+} MsGpuWorkloadKind;
 
 /* The kernels of each workload. The stream and the round trip have only one. */
 enum {
@@ -87,14 +87,14 @@ typedef struct {
 } MsAtomicsConstants;
 
 typedef struct {
-    MsWorkloadKind kind;
+    MsGpuWorkloadKind kind;
     union {
         MsChaseConstants chase;
         MsStreamConstants stream;
         MsErrorsConstants errors;
         MsAtomicsConstants atomics;
     };
-} MsWorkload;
+} MsGpuWorkload;
 
 /* The same in the source of every API. */
-const char *ms_workload_kernel_name(MsWorkloadKind workload, guint kernel);
+const char *ms_workload_kernel_name(MsGpuWorkloadKind workload, guint kernel);

@@ -3,7 +3,7 @@
 #include "engine/base/text.h"
 #include "engine/machine/core-kinds.h"
 #include "engine/machine/hypervisor.h"
-#include "engine/machine/memory-bus.h"
+#include "engine/machine/modules/memory-bus.h"
 #include "engine/machine/topology.h"
 #include "kernels/kernels.h"
 

@@ -235,12 +235,12 @@ gboolean ms_topology_share_core(const MsTopology *topology, guint a, guint b)
     return a == b || (core && hwloc_bitmap_isset(core->cpuset, b));
 }
 
-GArray *ms_topology_list_parts(const MsTopology *topology, const GArray *cpus, MsPart part)
+GArray *ms_topology_list_parts(const MsTopology *topology, const GArray *cpus, MsSharing part)
 {
-    static const hwloc_obj_type_t types[MS_N_PARTS] = {
-        [MS_PART_CORE] = HWLOC_OBJ_CORE,      [MS_PART_L2] = HWLOC_OBJ_L2CACHE,
-        [MS_PART_L3] = HWLOC_OBJ_L3CACHE,     [MS_PART_DIE] = HWLOC_OBJ_DIE,
-        [MS_PART_SOCKET] = HWLOC_OBJ_PACKAGE,
+    static const hwloc_obj_type_t types[MS_N_SHARINGS] = {
+        [MS_SHARING_CORE] = HWLOC_OBJ_CORE,      [MS_SHARING_L2] = HWLOC_OBJ_L2CACHE,
+        [MS_SHARING_L3] = HWLOC_OBJ_L3CACHE,     [MS_SHARING_DIE] = HWLOC_OBJ_DIE,
+        [MS_SHARING_SOCKET] = HWLOC_OBJ_PACKAGE,
     };
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(guint));
 

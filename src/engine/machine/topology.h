@@ -39,7 +39,7 @@ void ms_topology_sort(const MsTopology *topology, GArray *cpus);
 gboolean ms_topology_share_core(const MsTopology *topology, guint a, guint b);
 
 /* For each of `cpus`, the number (guint) of that part of it. NULL if one of them has none. */
-GArray *ms_topology_list_parts(const MsTopology *topology, const GArray *cpus, MsPart part);
+GArray *ms_topology_list_parts(const MsTopology *topology, const GArray *cpus, MsSharing part);
 
 guint ms_topology_line_bytes(const MsTopology *topology);
 gboolean ms_topology_pin_this_thread(const MsTopology *topology, guint cpu, GError **error);

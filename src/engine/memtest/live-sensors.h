@@ -1,8 +1,8 @@
 /* The sensors outside any test. A worker reads them, as some need a GPU's driver. */
 #pragma once
 
-#include "engine/machine/reading.h"
 #include "engine/run/serve.h"
+#include "engine/sensors/reading.h"
 
 /* It is lent `reading`, which has values only. */
 typedef void (*MsReadingFunc)(const MsReading *reading, gpointer data);

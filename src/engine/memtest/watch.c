@@ -1,9 +1,9 @@
 #include "engine/memtest/watch.h"
 
 #include "engine/base/each.h"
-#include "engine/machine/sensors.h"
 #include "engine/machine/topology.h"
 #include "engine/memtest/concerns.h"
+#include "engine/sensors/sensors.h"
 
 #include <math.h>
 

@@ -3,6 +3,8 @@
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
 
+#include <glib/gi18n.h>
+
 static void clear_note(gpointer data)
 {
     MsNote *note = data;
@@ -263,4 +265,28 @@ char *ms_run_name_series(const MsRun *run, const MsSeries *series)
     if (run->series->len == 1 || !*series->label)
         return g_strdup(run->label);
     return g_strdup_printf("%s: %s", run->label, series->label);
+}
+
+gboolean ms_run_found_errors(const MsRun *run)
+{
+    return run->errors && run->errors->verdict == MS_VERDICT_ERRORS;
+}
+
+gboolean ms_run_was_cut_off(const MsRun *run)
+{
+    return run->errors && run->status == MS_STATUS_RUNNING &&
+           ms_run_find_note(run, MS_NOTE_CUT_OFF);
+}
+
+void ms_run_mark_cut_off(MsRun *run)
+{
+    if (!run->errors || run->status != MS_STATUS_RUNNING)
+        return;
+    if (run->errors->verdict == MS_VERDICT_PASS)
+        run->errors->verdict = MS_VERDICT_NOT_TESTED;
+    if (!ms_run_was_cut_off(run))
+        ms_run_add_note(run, MS_NOTE_CUT_OFF,
+                        _("This record was saved in mid-test. Unless the test is still running, it "
+                          "was killed or the machine went down within about 10 s of that. A freeze "
+                          "or a restart under this load is itself a sign of instability."));
 }

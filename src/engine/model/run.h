@@ -54,6 +54,7 @@ struct MsRun {
 
 /* The codes of notes that shared code acts on. docs/file-format.md lists all. */
 #define MS_NOTE_BAD_TIMING "bad-timing"
+#define MS_NOTE_CUT_OFF "cut-off"
 #define MS_NOTE_FAILED "failed"
 #define MS_NOTE_FROM_ANOTHER_TOOL "from-another-tool"
 #define MS_NOTE_KNOWN_TOOL "known-tool"
@@ -84,6 +85,14 @@ void ms_run_summarise(MsRun *run);
 /* Whether that figure of its summary sums up that one of its series. */
 gboolean ms_run_figure_is_of(const MsRun *run, const MsSummaryFigure *figure,
                              const MsSeries *series);
+
+gboolean ms_run_found_errors(const MsRun *run);
+
+/* Whether it is a test for memory errors whose record was saved in mid-run, and ends there. */
+gboolean ms_run_was_cut_off(const MsRun *run);
+
+/* Makes it such a record, if it is a test for memory errors that is running. That is no pass. */
+void ms_run_mark_cut_off(MsRun *run);
 
 /* Whether another tool measured it. */
 gboolean ms_run_is_imported(const MsRun *run);

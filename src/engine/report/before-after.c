@@ -2,7 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/formats/store.h"
+#include "engine/history/store.h"
 #include "engine/report/change-sentence.h"
 #include "engine/report/results-method.h"
 

@@ -1,7 +1,7 @@
 #include "engine/report/change-cell.h"
 
-#include "engine/analysis/levels.h"
 #include "engine/base/each.h"
+#include "engine/curves/levels.h"
 #include "engine/model/resolved.h"
 
 #include <glib/gi18n.h>

@@ -1,7 +1,7 @@
 /* One figure of an overview, before and after. The verdicts are those of the comparison. */
 #pragma once
 
-#include "engine/analysis/comparison.h"
+#include "engine/compare/comparison.h"
 #include "engine/report/table.h"
 
 /* One curve on either side, where it has one. All is borrowed. */

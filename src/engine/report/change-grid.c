@@ -1,8 +1,8 @@
 #include "engine/report/change-grid.h"
 
-#include "engine/analysis/differences.h"
-#include "engine/analysis/levels.h"
 #include "engine/base/each.h"
+#include "engine/compare/differences.h"
+#include "engine/curves/levels.h"
 #include "engine/model/resolved.h"
 #include "engine/report/level-rows.h"
 #include "engine/suites/overview.h"

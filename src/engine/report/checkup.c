@@ -1,6 +1,6 @@
 #include "engine/report/checkup.h"
 
-#include "engine/analysis/outcome.h"
+#include "engine/assess/outcome.h"
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"

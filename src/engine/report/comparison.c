@@ -1,9 +1,9 @@
 #include "engine/report/comparison.h"
 
-#include "engine/analysis/differences.h"
-#include "engine/analysis/levels.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "engine/compare/differences.h"
+#include "engine/curves/levels.h"
 #include "engine/report/before-after.h"
 #include "engine/report/change-sentence.h"
 #include "engine/report/findings.h"

@@ -1,7 +1,7 @@
 /* Comparisons in words and tables. The caller owns each result. */
 #pragma once
 
-#include "engine/analysis/comparison.h"
+#include "engine/compare/comparison.h"
 #include "engine/report/report.h"
 
 /* Borrows the runs, but not the comparison. */

@@ -3,7 +3,7 @@
 #include "engine/base/dict.h"
 #include "engine/gpu/inventory.h"
 #include "engine/machine/facts.h"
-#include "engine/machine/module-findings.h"
+#include "engine/machine/modules/module-findings.h"
 #include "engine/report/findings.h"
 #include "engine/report/table-text.h"
 

@@ -1,7 +1,7 @@
 #include "engine/report/level-words.h"
 
-#include "engine/analysis/levels.h"
 #include "engine/base/text.h"
+#include "engine/curves/levels.h"
 #include "engine/report/shares.h"
 
 #include <glib/gi18n.h>

@@ -1,8 +1,8 @@
 #include "engine/report/overview-grid.h"
 
-#include "engine/analysis/levels.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "engine/curves/levels.h"
 #include "engine/model/resolved.h"
 #include "engine/report/level-rows.h"
 #include "engine/report/level-words.h"

@@ -1,10 +1,10 @@
 #include "engine/report/runs.h"
 
-#include "engine/analysis/levels.h"
-#include "engine/analysis/outcome.h"
+#include "engine/assess/outcome.h"
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/statistics.h"
+#include "engine/curves/levels.h"
 #include "engine/report/advice.h"
 #include "engine/report/findings.h"
 #include "engine/report/shares.h"
@@ -30,14 +30,14 @@ static MsTable *tabulate_points(const MsRun *run, const MsSeries *series)
 {
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(MsValueColumn));
 
-    add_column(columns, series->unit, series, MS_PART_FIGURE, MS_FIGURE_VALUE);
-    add_column(columns, _("low"), series, MS_PART_LOW, MS_FIGURE_VALUE);
-    add_column(columns, _("high"), series, MS_PART_HIGH, MS_FIGURE_VALUE);
+    add_column(columns, series->unit, series, MS_OF_POINT_FIGURE, MS_FIGURE_VALUE);
+    add_column(columns, _("low"), series, MS_OF_POINT_LOW, MS_FIGURE_VALUE);
+    add_column(columns, _("high"), series, MS_OF_POINT_HIGH, MS_FIGURE_VALUE);
     for (MsFigure figure = MS_FIGURE_VALUE + 1; figure < MS_N_FIGURES; figure++)
         if (ms_series_has_figure(series, figure))
-            add_column(columns, ms_series_figure_unit(series, figure), series, MS_PART_FIGURE,
+            add_column(columns, ms_series_figure_unit(series, figure), series, MS_OF_POINT_FIGURE,
                        figure);
-    add_column(columns, _("samples"), series, MS_PART_SAMPLES, MS_FIGURE_VALUE);
+    add_column(columns, _("samples"), series, MS_OF_POINT_SAMPLES, MS_FIGURE_VALUE);
     return ms_tabulate_values(run, columns, FALSE);
 }
 

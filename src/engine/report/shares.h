@@ -1,7 +1,7 @@
 /* Peaks, and shares of them, in words. The caller owns the texts. */
 #pragma once
 
-#include "engine/analysis/peaks.h"
+#include "engine/curves/peaks.h"
 
 /* "71% of peak"; NULL unless the share is known. */
 char *ms_share_describe_briefly(MsShare share);

@@ -1,7 +1,7 @@
 /* A run's summary in a report, alone or beside a baseline's. */
 #pragma once
 
-#include "engine/analysis/summary-changes.h"
+#include "engine/compare/summary-changes.h"
 #include "engine/report/report.h"
 
 /* Both add nothing where there is nothing to tell. */

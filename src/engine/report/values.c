@@ -1,7 +1,7 @@
 #include "engine/report/values.h"
 
-#include "engine/analysis/changes.h"
-#include "engine/analysis/levels.h"
+#include "engine/compare/changes.h"
+#include "engine/curves/levels.h"
 
 static const MsSeries *series_of(const GArray *columns, guint index)
 {
@@ -74,11 +74,11 @@ static char *format_point(const MsValueColumn *column, const MsPoint *point)
     g_autofree char *percent = NULL;
     MsChange change;
 
-    if (column->part == MS_PART_SAMPLES)
+    if (column->part == MS_OF_POINT_SAMPLES)
         return g_strdup(ms_format_number(point->samples).text);
-    if (column->part != MS_PART_FIGURE)
+    if (column->part != MS_OF_POINT_FIGURE)
         return g_strdup(
-            ms_format_figure(column->part == MS_PART_LOW ? point->low : point->high).text);
+            ms_format_figure(column->part == MS_OF_POINT_LOW ? point->low : point->high).text);
     if (point->figures[column->figure] <= 0)
         return g_strdup("");
     if (column->baseline &&

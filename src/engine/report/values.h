@@ -4,10 +4,10 @@
 #include "engine/report/table.h"
 
 typedef enum {
-    MS_PART_FIGURE,
-    MS_PART_LOW,
-    MS_PART_HIGH,
-    MS_PART_SAMPLES,
+    MS_OF_POINT_FIGURE,
+    MS_OF_POINT_LOW,
+    MS_OF_POINT_HIGH,
+    MS_OF_POINT_SAMPLES,
 } MsPointPart;
 
 /* Borrows everything. The columns of one table share their positions' axes. */

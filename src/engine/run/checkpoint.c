@@ -1,6 +1,5 @@
 #include "engine/run/checkpoint.h"
 
-#include "engine/analysis/outcome.h"
 #include "engine/base/clock.h"
 #include "engine/base/quantity.h"
 

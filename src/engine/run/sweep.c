@@ -1,9 +1,9 @@
 #include "engine/run/sweep.h"
 
-#include "engine/analysis/levels.h"
 #include "engine/base/clock.h"
 #include "engine/base/quantity.h"
 #include "engine/base/statistics.h"
+#include "engine/curves/levels.h"
 #include "engine/run/trust.h"
 
 #include <glib/gi18n.h>

@@ -1,11 +1,11 @@
 #include "engine/suites/suite-run.h"
 
-#include "engine/analysis/peaks.h"
 #include "engine/base/clock.h"
 #include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/cpu/arena.h"
+#include "engine/curves/peaks.h"
 #include "engine/gpu/inventory.h"
 #include "engine/model/arguments.h"
 #include "engine/run/sweep.h"

@@ -1,6 +1,6 @@
 #include "ui/app/arrivals.h"
 
-#include "engine/formats/store.h"
+#include "engine/history/store.h"
 #include "ui/app/overlaying.h"
 #include "ui/models/overlays.h"
 

@@ -1,7 +1,7 @@
 #include "ui/app/opening.h"
 
 #include "engine/base/error.h"
-#include "engine/formats/store.h"
+#include "engine/history/store.h"
 #include "ui/app/arrivals.h"
 #include "ui/dialogs/compat.h"
 #include "ui/dialogs/table-question.h"

@@ -1,8 +1,8 @@
 #include "ui/app/recovery.h"
 
-#include "engine/analysis/outcome.h"
+#include "engine/assess/outcome.h"
 #include "engine/base/quantity.h"
-#include "engine/formats/unfinished.h"
+#include "engine/history/unfinished.h"
 #include "ui/widgets/toast.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 #include "ui/dialogs/copying.h"
 
-#include "engine/report/report-markdown.h"
+#include "export/report-markdown.h"
 #include "plot/picture-options.h"
 #include "ui/models/settings.h"
 #include "ui/widgets/toast.h"

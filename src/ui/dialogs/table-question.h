@@ -1,7 +1,7 @@
 /* Asks how to read a table whose headings do not say, and shows what each answer makes of it. */
 #pragma once
 
-#include "engine/formats/hints.h"
+#include "engine/formats/import/hints.h"
 
 #include <adwaita.h>
 

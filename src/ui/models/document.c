@@ -2,11 +2,11 @@
 
 #include "engine/base/error.h"
 #include "engine/base/file.h"
-#include "engine/fleet/fleet-report.h"
 #include "engine/report/comparison.h"
+#include "engine/report/fleet-report.h"
 #include "engine/report/report-text.h"
 #include "engine/report/results.h"
-#include "plot/file-stem.h"
+#include "export/file-stem.h"
 #include "plot/picture-options.h"
 #include "plot/values.h"
 

@@ -1,8 +1,8 @@
 /* Something to show as a report or to export, fixed as it was: runs, a comparison or a fleet. */
 #pragma once
 
-#include "engine/fleet/fleet.h"
-#include "plot/export.h"
+#include "engine/compare/fleet/fleet.h"
+#include "export/export.h"
 
 #define MS_TYPE_DOCUMENT (ms_document_get_type())
 G_DECLARE_FINAL_TYPE(MsDocument, ms_document, MS, DOCUMENT, GObject)

@@ -3,7 +3,7 @@
 #include "engine/base/file.h"
 #include "engine/base/text.h"
 #include "engine/formats/load.h"
-#include "engine/formats/store.h"
+#include "engine/history/store.h"
 #include "ui/models/entry-list.h"
 #include "ui/models/signals.h"
 

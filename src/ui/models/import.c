@@ -1,7 +1,7 @@
 #include "ui/models/import.h"
 
 #include "engine/formats/load.h"
-#include "engine/formats/store.h"
+#include "engine/history/store.h"
 #include "ui/models/suite-marks.h"
 
 /* Few enough that the window answers between one batch and the next. */

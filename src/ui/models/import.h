@@ -1,7 +1,7 @@
 /* A file on its way into the history. One thread at a time may use it. */
 #pragma once
 
-#include "engine/formats/hints.h"
+#include "engine/formats/import/hints.h"
 #include "engine/suites/result.h"
 
 typedef struct {

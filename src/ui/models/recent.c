@@ -1,6 +1,6 @@
 #include "ui/models/recent.h"
 
-#include "engine/formats/store.h"
+#include "engine/history/store.h"
 #include "ui/models/saved-groups.h"
 
 /* Enough for a few of the largest suites, and read while the window opens. */

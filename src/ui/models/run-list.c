@@ -1,6 +1,6 @@
 #include "ui/models/run-list.h"
 
-#include "engine/analysis/outcome.h"
+#include "engine/assess/outcome.h"
 #include "engine/report/comparison.h"
 #include "ui/models/history.h"
 #include "ui/models/signals.h"

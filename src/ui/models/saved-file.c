@@ -1,9 +1,9 @@
 #include "ui/models/saved-file.h"
 
-#include "engine/analysis/outcome.h"
+#include "engine/assess/outcome.h"
 #include "engine/base/text.h"
 #include "engine/formats/load.h"
-#include "engine/formats/unfinished.h"
+#include "engine/history/unfinished.h"
 #include "engine/model/test.h"
 #include "engine/report/headline.h"
 #include "engine/report/verdict.h"

@@ -1,6 +1,6 @@
 #include "ui/models/soak-keeper.h"
 
-#include "engine/formats/store.h"
+#include "engine/history/store.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* Keeps a test for memory errors in the history while it goes on. For the engine's thread. */
 #pragma once
 
-#include "engine/formats/unfinished.h"
+#include "engine/history/unfinished.h"
 #include "engine/run/checkpoint.h"
 
 /* It starts zeroed, and is so again after the run's end. */

@@ -1,7 +1,7 @@
 #include "ui/models/suite-marks.h"
 
 #include "engine/base/text.h"
-#include "engine/formats/store.h"
+#include "engine/history/store.h"
 
 static MsMembership *ensure_membership(MsRun *run, const MsResult *result)
 {

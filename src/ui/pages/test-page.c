@@ -1,6 +1,6 @@
 #include "ui/pages/test-page.h"
 
-#include "engine/analysis/outcome.h"
+#include "engine/assess/outcome.h"
 #include "engine/run/companion.h"
 #include "ui/dialogs/run-editor.h"
 #include "ui/models/history.h"

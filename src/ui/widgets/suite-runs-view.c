@@ -1,6 +1,6 @@
 #include "ui/widgets/suite-runs-view.h"
 
-#include "engine/analysis/outcome.h"
+#include "engine/assess/outcome.h"
 #include "engine/base/quantity.h"
 #include "engine/report/verdict.h"
 #include "ui/models/signals.h"

@@ -10,7 +10,7 @@
 
 #define MOST_LOG_CHARACTERS 4000
 
-static char *define_chase(const MsWorkload *workload)
+static char *define_chase(const MsGpuWorkload *workload)
 {
     static const char *const paths[] = {"VECTOR", "SCALAR", "CONSTANT", "TEXTURE", "LOCAL"};
 
@@ -18,7 +18,7 @@ static char *define_chase(const MsWorkload *workload)
                            workload->chase.pointers ? " -DPOINTERS" : "");
 }
 
-static char *define_stream(const MsWorkload *workload)
+static char *define_stream(const MsGpuWorkload *workload)
 {
     static const char *const ops[] = {"READ", "WRITE", "COPY", "TRIAD"};
     static const char *const paths[] = {"GLOBAL", "LOCAL", "TEXTURE"};
@@ -30,20 +30,20 @@ static char *define_stream(const MsWorkload *workload)
                            stream->fixed_groups ? " -DTICKETS" : "");
 }
 
-static char *define_errors(const MsWorkload *workload)
+static char *define_errors(const MsGpuWorkload *workload)
 {
     return g_strdup_printf("-DMODULUS=%uU -DITEM_VECTORS=%uU", workload->errors.modulus,
                            workload->errors.item_vectors);
 }
 
-static char *define_atomics(const MsWorkload *workload)
+static char *define_atomics(const MsGpuWorkload *workload)
 {
     return g_strdup(workload->atomics.is_local ? "-DPATH_LOCAL" : "-DPATH_GLOBAL");
 }
 
 typedef struct {
-    const char *files;                           /* separated by spaces */
-    char *(*define)(const MsWorkload *workload); /* NULL if it has no constants */
+    const char *files;                              /* separated by spaces */
+    char *(*define)(const MsGpuWorkload *workload); /* NULL if it has no constants */
 } Source;
 
 static const Source sources[MS_N_WORKLOADS] = {
@@ -91,7 +91,7 @@ static void log_build(const char *files, const char *flags, cl_int status, const
             *lines ? "\n" : "");
 }
 
-MsGpuProgram *ms_opencl_build(MsGpuContext *context, const MsWorkload *workload,
+MsGpuProgram *ms_opencl_build(MsGpuContext *context, const MsGpuWorkload *workload,
                               const char *user_flags, GError **error)
 {
     const Source *source = &sources[workload->kind];
@@ -120,7 +120,7 @@ MsGpuProgram *ms_opencl_build(MsGpuContext *context, const MsWorkload *workload,
     return NULL;
 }
 
-MsGpuKernel *ms_opencl_new_kernel(MsGpuProgram *program, MsWorkloadKind workload, guint kernel,
+MsGpuKernel *ms_opencl_new_kernel(MsGpuProgram *program, MsGpuWorkloadKind workload, guint kernel,
                                   GError **error)
 {
     cl_int status;

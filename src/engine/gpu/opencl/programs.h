@@ -4,7 +4,7 @@
 #include "engine/gpu/api.h"
 
 /* Both fit MsGpuApi. The caller owns the results. */
-MsGpuProgram *ms_opencl_build(MsGpuContext *context, const MsWorkload *workload,
+MsGpuProgram *ms_opencl_build(MsGpuContext *context, const MsGpuWorkload *workload,
                               const char *user_flags, GError **error);
-MsGpuKernel *ms_opencl_new_kernel(MsGpuProgram *program, MsWorkloadKind workload, guint kernel,
+MsGpuKernel *ms_opencl_new_kernel(MsGpuProgram *program, MsGpuWorkloadKind workload, guint kernel,
                                   GError **error);

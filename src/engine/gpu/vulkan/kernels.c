@@ -78,7 +78,7 @@ static gboolean create_parts(MsGpuKernel *self, GBytes *code, GError **error)
            MS_VK(error, CreatePipelineLayout, device, &layout, NULL, &self->layout);
 }
 
-MsGpuKernel *ms_vulkan_new_kernel(MsGpuProgram *program, MsWorkloadKind workload, guint kernel,
+MsGpuKernel *ms_vulkan_new_kernel(MsGpuProgram *program, MsGpuWorkloadKind workload, guint kernel,
                                   GError **error)
 {
     MsGpuKernel *self = g_new0(MsGpuKernel, 1);

@@ -3,7 +3,7 @@
 
 #include "engine/gpu/api.h"
 
-MsGpuKernel *ms_vulkan_new_kernel(MsGpuProgram *program, MsWorkloadKind workload, guint kernel,
+MsGpuKernel *ms_vulkan_new_kernel(MsGpuProgram *program, MsGpuWorkloadKind workload, guint kernel,
                                   GError **error);
 void ms_vulkan_free_kernel(MsGpuKernel *kernel);
 

@@ -32,7 +32,7 @@ static MsGpuProgram specialise_stream(const MsStreamConstants *stream)
     };
 }
 
-static MsGpuProgram specialise(const MsWorkload *workload)
+static MsGpuProgram specialise(const MsGpuWorkload *workload)
 {
     switch (workload->kind) {
     case MS_WORKLOAD_CHASE:
@@ -49,7 +49,7 @@ static MsGpuProgram specialise(const MsWorkload *workload)
     }
 }
 
-MsGpuProgram *ms_vulkan_build(MsGpuContext *context, const MsWorkload *workload,
+MsGpuProgram *ms_vulkan_build(MsGpuContext *context, const MsGpuWorkload *workload,
                               G_GNUC_UNUSED const char *user_flags, GError **error)
 {
     MsGpuProgram program = specialise(workload);
@@ -64,7 +64,7 @@ MsGpuProgram *ms_vulkan_build(MsGpuContext *context, const MsWorkload *workload,
     return g_memdup2(&program, sizeof program);
 }
 
-GBytes *ms_vulkan_find_shader(const MsGpuProgram *program, MsWorkloadKind workload, guint kernel,
+GBytes *ms_vulkan_find_shader(const MsGpuProgram *program, MsGpuWorkloadKind workload, guint kernel,
                               MsBinding *binding)
 {
     static const char *const suffixes[] = {"", "-constant", "-storage", "-texture"};

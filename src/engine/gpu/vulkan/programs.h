@@ -21,9 +21,9 @@ struct MsGpuProgram {
 };
 
 /* Takes no flags. Free it with g_free(). */
-MsGpuProgram *ms_vulkan_build(MsGpuContext *context, const MsWorkload *workload,
+MsGpuProgram *ms_vulkan_build(MsGpuContext *context, const MsGpuWorkload *workload,
                               const char *user_flags, GError **error);
 
 /* The kernel's SPIR-V, which the caller owns, and its binding. */
-GBytes *ms_vulkan_find_shader(const MsGpuProgram *program, MsWorkloadKind workload, guint kernel,
+GBytes *ms_vulkan_find_shader(const MsGpuProgram *program, MsGpuWorkloadKind workload, guint kernel,
                               MsBinding *binding);

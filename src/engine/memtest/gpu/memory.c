@@ -35,8 +35,8 @@ static guint count_item_vectors(const GpuMemory *self)
 
 static gboolean load_kernels(GpuMemory *self, GError **error)
 {
-    MsWorkload workload = {MS_WORKLOAD_ERRORS,
-                           .errors = {self->settings->modulus, count_item_vectors(self)}};
+    MsGpuWorkload workload = {MS_WORKLOAD_ERRORS,
+                              .errors = {self->settings->modulus, count_item_vectors(self)}};
 
     return ms_gpu_load(&self->gpu, &workload, self->kernels, MS_N_ERRORS_KERNELS, error);
 }

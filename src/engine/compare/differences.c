@@ -1,0 +1,208 @@
+#include "engine/compare/differences.h"
+
+#include "engine/assess/outcome.h"
+#include "engine/base/each.h"
+#include "engine/base/text.h"
+#include "engine/compare/machine-changes.h"
+#include "engine/curves/peaks.h"
+#include "engine/model/options.h"
+#include "engine/model/resolved.h"
+
+static gboolean is_empty(GVariant *dict)
+{
+    return g_variant_n_children(dict) == 0;
+}
+
+/* An option that a run does not mention came later than it, and so had its default. */
+static char *format_option(const MsOption *option, const MsRun *run)
+{
+    g_autoptr(GVariant) value = g_variant_lookup_value(run->options, option->name, NULL);
+
+    if (!value)
+        value = ms_option_parse(option, option->fallback, NULL);
+    return ms_option_format(option, value);
+}
+
+static void add_if_different(GStrvBuilder *lines, const char *name, const char *old,
+                             const char *new)
+{
+    g_autofree char *line =
+        g_strdup_printf("%s: %s → %s", name, old && *old ? old : "–", new &&*new ? new : "–");
+    g_autofree char *clean = ms_one_line(line);
+
+    if (g_strcmp0(old, new) != 0)
+        g_strv_builder_add(lines, clean);
+}
+
+static gboolean leaves_choice_open(const char *value)
+{
+    return !value || !*value || g_str_equal(value, "auto") || g_str_equal(value, "all");
+}
+
+static MsLikeness compare_option(const MsOption *option, const MsRun *baseline, const MsRun *run)
+{
+    g_autofree char *old = format_option(option, baseline), *new = format_option(option, run);
+    g_autoptr(GVariant) old_outcome = ms_run_option_came_to(baseline, option);
+    g_autoptr(GVariant) new_outcome = ms_run_option_came_to(run, option);
+    gboolean both_say = old_outcome && new_outcome;
+    /* A run that broke before it chose might have come to what the other did. */
+    gboolean never_chose = (option->names_devices || option->resolved_as) && !new_outcome &&
+                           ms_run_outcome(run) == MS_OUTCOME_NOTHING;
+
+    if (both_say && g_variant_equal(old_outcome, new_outcome))
+        return MS_ALIKE_AS_RUN;
+    if (g_strcmp0(old, new) != 0)
+        return never_chose && (leaves_choice_open(old) || leaves_choice_open(new))
+                   ? MS_ALIKE_AS_ASKED
+                   : MS_UNLIKE;
+    return both_say ? MS_ALIKE_AS_ASKED : MS_ALIKE_AS_RUN;
+}
+
+/* A default that came to one thing for a whole release is not expected to change. */
+static void compare_outcomes(GStrvBuilder *lines, const MsOption *option, const MsRun *baseline,
+                             const MsRun *run)
+{
+    g_autoptr(GVariant) old = ms_run_option_came_to(baseline, option);
+    g_autoptr(GVariant) new = ms_run_option_came_to(run, option);
+
+    if (old && new &&g_variant_is_of_type(old, G_VARIANT_TYPE_STRING) &&
+        g_variant_is_of_type(new, G_VARIANT_TYPE_STRING))
+        add_if_different(lines, option->name, g_variant_get_string(old, NULL),
+                         g_variant_get_string(new, NULL));
+}
+
+static void compare_options(GStrvBuilder *lines, const MsRun *baseline, const MsRun *run)
+{
+    const MsTest *test = ms_run_find_test(run);
+
+    for (const MsOption *const *option = test ? test->options : NULL; option && *option; option++) {
+        g_autofree char *old = format_option(*option, baseline);
+        g_autofree char *new = format_option(*option, run);
+
+        if (!(*option)->incidental && compare_option(*option, baseline, run) == MS_UNLIKE)
+            add_if_different(lines, (*option)->name, old, new);
+        else if ((*option)->came_to_before)
+            compare_outcomes(lines, *option, baseline, run);
+    }
+}
+
+static void compare_machines(GStrvBuilder *lines, const MsRun *baseline, const MsRun *run)
+{
+    g_autoptr(GArray) changes = ms_machine_changes_new();
+
+    ms_machine_changes_add(changes, baseline->machine, run->machine);
+    MS_EACH (MsMachineChange, change, changes) {
+        g_autofree char *name = g_strjoin(" ", change->key, change->slot, NULL);
+
+        add_if_different(lines, name, change->old, change->new);
+    }
+}
+
+gboolean ms_methods_differ(const MsRun *baseline, const MsRun *run)
+{
+    return baseline->method && run->method && baseline->method != run->method;
+}
+
+static void compare_setups(GStrvBuilder *lines, const MsRun *baseline, const MsRun *run)
+{
+    g_autofree char *old_method = g_strdup_printf("%u", baseline->method);
+    g_autofree char *new_method = g_strdup_printf("%u", run->method);
+    gboolean same_test = g_str_equal(baseline->test, run->test);
+
+    add_if_different(lines, "test", baseline->test, run->test);
+    if (same_test && ms_methods_differ(baseline, run))
+        add_if_different(lines, "method", old_method, new_method);
+    if (same_test && !is_empty(baseline->options) && !is_empty(run->options))
+        compare_options(lines, baseline, run);
+    if (ms_run_core_kind(baseline) && ms_run_core_kind(run))
+        add_if_different(lines, "core_kind", ms_run_core_kind(baseline), ms_run_core_kind(run));
+}
+
+GStrv ms_list_setup_differences(const MsRun *baseline, const MsRun *run)
+{
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+
+    compare_setups(lines, baseline, run);
+    return g_strv_builder_end(lines);
+}
+
+GStrv ms_list_differences(const MsRun *baseline, const MsRun *run)
+{
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+
+    compare_setups(lines, baseline, run);
+    compare_machines(lines, baseline, run);
+    return g_strv_builder_end(lines);
+}
+
+static gboolean has_peak(const MsRun *run)
+{
+    for (guint i = 0; i < run->series->len; i++)
+        if (ms_series_find_share(run, run->series->pdata[i]).peak > 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether the run knew what such a finding is drawn from. Those not named here are of sensors. */
+static gboolean could_raise(const MsRun *run, const char *code)
+{
+    static const char *const of_modules[] = {MS_FINDING_ONE_CHANNEL, MS_FINDING_UNEVEN_CHANNELS,
+                                             MS_FINDING_BELOW_RATED, NULL};
+    static const char *const of_loaded_link[] = {"narrow-link", "slow-link", NULL};
+    const MsDevice *device = run->machine->device;
+
+    if (g_strv_contains(of_modules, code))
+        return run->machine->modules->len > 0;
+    if (g_strv_contains(of_loaded_link, code))
+        return device && device->link_under_load;
+    if (g_str_equal(code, "link-replays"))
+        return device && device->link_peak > 0;
+    if (g_str_equal(code, "low-bandwidth"))
+        return has_peak(run);
+    return run->traces->len > 0;
+}
+
+gboolean ms_finding_is_news(const MsFinding *finding, const MsRun *baseline)
+{
+    const MsFinding *old = ms_findings_find(baseline->findings, finding->code);
+
+    if (finding->severity < MS_SEVERITY_WARNING)
+        return FALSE;
+    return old ? old->severity < finding->severity
+               : finding->code && could_raise(baseline, finding->code);
+}
+
+MsLikeness ms_runs_likeness(const MsRun *baseline, const MsRun *run)
+{
+    const MsTest *test = ms_run_find_test(run);
+    MsLikeness likeness = MS_ALIKE_AS_RUN;
+
+    if (!g_str_equal(baseline->test, run->test))
+        return MS_UNLIKE;
+    /* Without options there is only the label, which by default spells them out. */
+    if (!test || is_empty(baseline->options) || is_empty(run->options))
+        return ms_run_is_imported(run) || g_str_equal(baseline->label, run->label) ? likeness
+                                                                                   : MS_UNLIKE;
+    for (const MsOption *const *option = test->options; *option; option++) {
+        MsLikeness own = (*option)->defining ? compare_option(*option, baseline, run) : likeness;
+
+        likeness = MIN(likeness, own);
+    }
+    return likeness;
+}
+
+GStrv ms_list_unlike_options(const MsRun *baseline, const MsRun *run)
+{
+    const MsTest *test = ms_run_find_test(run);
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+
+    if (!test || is_empty(baseline->options) || is_empty(run->options))
+        return g_strv_builder_end(lines);
+    for (const MsOption *const *option = test->options; *option; option++) {
+        g_autofree char *old = format_option(*option, baseline), *new = format_option(*option, run);
+
+        if ((*option)->defining && compare_option(*option, baseline, run) == MS_UNLIKE)
+            add_if_different(lines, (*option)->name, old, new);
+    }
+    return g_strv_builder_end(lines);
+}

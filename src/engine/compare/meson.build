@@ -1,0 +1,16 @@
+engine_sources += files(
+  'changes.c',
+  'comparison.c',
+  'differences.c',
+  'fleet/figures.c',
+  'fleet/fleet.c',
+  'fleet/node-file.c',
+  'fleet/node.c',
+  'fleet/peers.c',
+  'fleet/usual-hardware.c',
+  'level-changes.c',
+  'machine-changes.c',
+  'pairing.c',
+  'regressions.c',
+  'summary-changes.c',
+)

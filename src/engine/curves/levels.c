@@ -1,0 +1,193 @@
+#include "engine/curves/levels.h"
+
+#include "engine/base/each.h"
+#include "engine/curves/levels/evidence.h"
+
+#include <glib/gi18n.h>
+
+#define WHOLE_SHARE 0.7
+
+/* No CPU takes this long for the sizes of a first level, and no GPU is this quick. */
+#define FIRST_LEVEL_BYTES (32.0 * MS_KIB)
+#define SLOWEST_CPU_L1_NS 10
+#define FASTEST_RAM_GB_PER_SECOND 1300
+
+/* What a curve that lacks those sizes can still be told by. */
+#define LARGEST_GPU_L1_BYTES (256.0 * MS_KIB)
+#define FASTEST_GPU_MEMORY_NS 170
+
+static double figure_at(const MsProfile *profile, guint index)
+{
+    return profile->points[index].figures[MS_FIGURE_VALUE];
+}
+
+/* A GPU's L2 is as slow as a CPU's RAM, so without the first level either may pass for the other.
+ */
+static gboolean may_be_either(const MsSeries *series, const MsProfile *profile)
+{
+    double first_size = ms_profile_size(profile, 0);
+
+    return !profile->is_rate && series->marks->len == 0 && first_size > FIRST_LEVEL_BYTES &&
+           figure_at(profile, 0) > SLOWEST_CPU_L1_NS &&
+           (first_size <= LARGEST_GPU_L1_BYTES ||
+            figure_at(profile, profile->count - 1) > FASTEST_GPU_MEMORY_NS);
+}
+
+/* Another tool's curve is taken for a CPU's unless no CPU could have made it. */
+static MsHierarchy guess_hierarchy(const MsSeries *series, const MsProfile *profile)
+{
+    MsPointSpan first_level = {0, profile->count - 1};
+    gboolean is_gpu;
+
+    if (profile->is_rate)
+        is_gpu = figure_at(profile, profile->count - 1) > FASTEST_RAM_GB_PER_SECOND &&
+                 ms_profile_size(profile, profile->count - 1) >= MS_GIB;
+    else if (may_be_either(series, profile))
+        is_gpu = figure_at(profile, profile->count - 1) > FASTEST_GPU_MEMORY_NS;
+    else
+        is_gpu =
+            ms_span_narrow(profile, &first_level, 0, FIRST_LEVEL_BYTES) &&
+            ms_span_summarise(profile, first_level).figures[MS_FIGURE_VALUE] > SLOWEST_CPU_L1_NS;
+    return is_gpu && series->marks->len == 0 ? MS_HIERARCHY_GPU : MS_HIERARCHY_CPU;
+}
+
+static MsHierarchy find_hierarchy(const MsRun *run, const MsSeries *series,
+                                  const MsProfile *profile)
+{
+    const MsTest *test = ms_run_find_test(run);
+    const MsDevice *device = run->machine->device;
+    g_autoptr(MsOptions) options = NULL;
+    MsHierarchy hierarchy;
+
+    if (!test)
+        return guess_hierarchy(series, profile);
+    options = ms_run_load_options(run);
+    hierarchy = test->hierarchy(options, run->machine);
+    return hierarchy != MS_HIERARCHY_NONE && device && device->type == MS_DEVICE_CPU
+               ? MS_HIERARCHY_CPU
+               : hierarchy;
+}
+
+static gboolean has_sure_level(const MsSeries *series)
+{
+    MS_EACH (MsLevel, level, series->levels)
+        if (!level->uncertain)
+            return TRUE;
+    return FALSE;
+}
+
+static void name_plateaus(const MsRun *run, MsSeries *series, const MsProfile *profile,
+                          MsHierarchy hierarchy)
+{
+    const MsEnvelope *envelope = ms_envelope_for(hierarchy, profile);
+    g_autoptr(GArray) plateaus = ms_fit_plateaus(profile, envelope->least_ratio);
+    MsLevelClues evidence = {profile,       envelope, hierarchy, run->machine->device,
+                             series->marks, plateaus, 0};
+    gboolean shows_memory;
+    MsLevel memory;
+
+    /* With no step and no reported cache, there is nothing to name a plateau by. */
+    if (hierarchy == MS_HIERARCHY_NONE || (plateaus->len < 2 && series->marks->len == 0))
+        return;
+    evidence.n_caches = ms_count_cache_plateaus(&evidence);
+    shows_memory = ms_find_memory_level(&evidence, &memory);
+    if (series->marks->len > 0)
+        ms_name_reported_caches(&evidence, shows_memory ? &memory : NULL, series->levels);
+    else
+        ms_name_unreported_caches(&evidence, series->levels);
+    if (shows_memory)
+        g_array_append_val(series->levels, memory);
+}
+
+static gboolean is_inner_cache(const MsLevel *level)
+{
+    return g_strv_contains((const char *[]){"L1", MS_LEVEL_INTERMEDIATE, "L2", NULL}, level->name);
+}
+
+static void add_levels(const MsRun *run, MsSeries *series, const MsProfile *profile)
+{
+    MsHierarchy hierarchy = find_hierarchy(run, series, profile);
+    gboolean is_prefetched = hierarchy == MS_HIERARCHY_CPU_PREFETCHED;
+    gboolean is_ambiguous = ms_run_is_imported(run) && may_be_either(series, profile);
+
+    name_plateaus(run, series, profile, is_prefetched ? MS_HIERARCHY_CPU : hierarchy);
+    for (guint i = 0; i < series->levels->len; i++) {
+        MsLevel *level = &g_array_index(series->levels, MsLevel, i);
+
+        level->uncertain |= is_ambiguous || (is_prefetched && !is_inner_cache(level));
+    }
+
+    /* Another tool's bandwidth over size may just as well be a link's. */
+    if (ms_run_is_imported(run) && profile->is_rate && !has_sure_level(series))
+        g_array_set_size(series->levels, 0);
+}
+
+static gboolean can_have_levels(const MsSeries *series)
+{
+    const MsUnit *unit = ms_unit_find(series->unit);
+
+    return ms_unit_find(series->x_unit) == &ms_unit_bytes && !series->y_unit &&
+           (unit == &ms_unit_nanoseconds || unit == &ms_unit_gb_per_second);
+}
+
+void ms_run_find_levels(MsRun *run)
+{
+    const MsTest *test = ms_run_find_test(run);
+
+    if (!ms_run_is_imported(run) && !(test && test->hierarchy))
+        return;
+    for (guint i = 0; i < run->series->len; i++) {
+        MsSeries *series = run->series->pdata[i];
+        g_autoptr(MsProfile) profile = can_have_levels(series) ? ms_profile_new(series) : NULL;
+
+        g_array_set_size(series->levels, 0);
+        if (profile)
+            add_levels(run, series, profile);
+    }
+}
+
+const MsLevel *ms_series_find_level(const MsSeries *series, const char *name)
+{
+    for (guint i = 0; i < series->levels->len; i++)
+        if (g_str_equal(ms_series_level(series, i)->name, name))
+            return ms_series_level(series, i);
+    return NULL;
+}
+
+const char *ms_level_title(const char *name)
+{
+    static const char *const words[] = {N_("Device memory"), N_("L2 far"), N_("Cache"), NULL};
+
+    return g_strv_contains(words, name) ? _(name) : name;
+}
+
+/* NULL if the curve ends on the level. */
+static const MsPoint *point_after(const MsSeries *series, const MsLevel *level)
+{
+    guint next = ms_series_find_place(series, level->to, 0) + 1;
+
+    return next < series->points->len ? ms_series_point(series, next) : NULL;
+}
+
+/* Where the next size is beyond the cache, the sizes are too far apart to tell. */
+gboolean ms_level_ends_early(const MsSeries *series, const MsLevel *level)
+{
+    const MsPoint *next = point_after(series, level);
+
+    return next && level->to < WHOLE_SHARE * level->reported && next->x <= level->reported;
+}
+
+char *ms_level_describe_capacity(const MsSeries *series, const MsLevel *level)
+{
+    MsText measured = ms_format_size(level->to), reported = ms_format_size(level->reported);
+
+    if (!point_after(series, level))
+        return g_strdup("");
+    if (level->reported <= 0)
+        return g_strdup_printf(_("up to %s"), measured.text);
+    if (level->to >= WHOLE_SHARE * level->reported)
+        return g_strdup_printf(_("up to %s of %s"), measured.text, reported.text);
+    if (ms_level_ends_early(series, level))
+        return g_strdup_printf(_("about %s of %s usable"), measured.text, reported.text);
+    return g_strdup_printf(_("at least %s of %s"), measured.text, reported.text);
+}

@@ -1,7 +1,0 @@
-/* Where a node's hardware and settings differ from what is usual among like machines. */
-#pragma once
-
-#include "engine/fleet/node.h"
-
-/* Fills in the `differences` of the MsNodes. */
-void ms_nodes_compare_hardware(const GPtrArray *nodes);

@@ -1,0 +1,4 @@
+engine_sources += files(
+  'store.c',
+  'unfinished.c',
+)

@@ -1,0 +1,247 @@
+#include "engine/history/store.h"
+
+#include "engine/base/error.h"
+#include "engine/base/file.h"
+#include "engine/base/text.h"
+#include "engine/formats/json-read.h"
+#include "engine/formats/json-write.h"
+#include "engine/formats/limits.h"
+#include "engine/formats/load.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+static char *get_folder(void)
+{
+    return g_build_filename(g_get_user_data_dir(), "memscope", "history", NULL);
+}
+
+static int oldest_first(gconstpointer a, gconstpointer b, gpointer times)
+{
+    gsize left = GPOINTER_TO_SIZE(g_hash_table_lookup(times, *(char *const *)a));
+    gsize right = GPOINTER_TO_SIZE(g_hash_table_lookup(times, *(char *const *)b));
+
+    return (left > right) - (left < right);
+}
+
+/* A save that was cut off leaves a temporary file, which has another ending. */
+GPtrArray *ms_store_list(void)
+{
+    g_autofree char *folder_path = get_folder();
+    g_autoptr(GDir) folder = g_dir_open(folder_path, 0, NULL);
+    g_autoptr(GHashTable) times = g_hash_table_new(NULL, NULL);
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    const char *name;
+
+    while (folder && (name = g_dir_read_name(folder))) {
+        GStatBuf status = {0};
+        char *path;
+
+        if (!g_str_has_suffix(name, ".json"))
+            continue;
+        path = g_build_filename(folder_path, name, NULL);
+        g_stat(path, &status);
+        g_ptr_array_add(paths, path);
+        g_hash_table_insert(times, path, GSIZE_TO_POINTER(status.st_mtime));
+    }
+    g_ptr_array_sort_with_data(paths, oldest_first, times);
+    return paths;
+}
+
+gboolean ms_store_holds_file(const char *path)
+{
+    g_autofree char *folder = get_folder();
+
+    return ms_file_is_among(path, folder);
+}
+
+/* An imported run's id may be any text, such as a path. */
+char *ms_store_path_for_id(const char *id)
+{
+    g_autofree char *folder = get_folder();
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, id, -1);
+
+    return g_strdup_printf("%s/%s.json", folder, g_uuid_string_is_valid(id) ? id : digest);
+}
+
+char *ms_store_path(const MsRun *run)
+{
+    return ms_store_path_for_id(run->id);
+}
+
+char *ms_store_locate(const MsRun *run)
+{
+    g_autofree char *folder = get_folder();
+    g_autofree char *source_folder = run->source ? g_path_get_dirname(run->source) : NULL;
+
+    return g_strcmp0(source_folder, folder) == 0 ? g_strdup(run->source) : ms_store_path(run);
+}
+
+static gboolean have_same_values(const MsSeries *a, const MsSeries *b)
+{
+    for (guint i = 0; a->points->len == b->points->len && i < a->points->len; i++)
+        if (ms_point_compare_positions(ms_series_point(a, i), ms_series_point(b, i)) != 0 ||
+            ms_series_point(a, i)->figures[MS_FIGURE_VALUE] !=
+                ms_series_point(b, i)->figures[MS_FIGURE_VALUE])
+            return FALSE;
+    return a->points->len == b->points->len;
+}
+
+gboolean ms_store_clashes(const MsRun *run)
+{
+    g_autofree char *path = ms_store_path(run);
+    g_autoptr(GPtrArray) runs = ms_load_file(path, NULL, NULL);
+    const MsRun *stored = runs ? runs->pdata[0] : NULL;
+    gboolean same = stored && stored->series->len == run->series->len &&
+                    ms_run_was_cut_off(stored) == ms_run_was_cut_off(run) &&
+                    ms_run_found_errors(stored) >= ms_run_found_errors(run);
+
+    for (guint i = 0; same && i < run->series->len; i++)
+        same = have_same_values(stored->series->pdata[i], run->series->pdata[i]);
+    return !same && g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+gboolean ms_store_wants(const MsRun *run)
+{
+    return ms_run_count_points(run) > 0 || (run->errors && run->series->len > 0) || run->suite;
+}
+
+gboolean ms_store_has(const MsRun *run)
+{
+    g_autofree char *path = ms_store_path(run);
+
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static gboolean make_folder(GError **error)
+{
+    g_autofree char *folder = get_folder();
+    g_autofree char *name = g_filename_display_name(folder);
+    int cause = g_mkdir_with_parents(folder, 0700) == 0 && access(folder, W_OK) == 0 ? 0 : errno;
+
+    return cause == 0 ||
+           ms_fail(error, MS_ERROR_BAD_FILE,
+                   _("The folder “%s” cannot be written (%s); make it writable, or name another "
+                     "in XDG_DATA_HOME"),
+                   name, g_strerror(cause));
+}
+
+gboolean ms_store_replace(const MsRun *run, GError **error)
+{
+    g_autofree char *path = ms_store_path(run);
+    g_autofree char *text = ms_runs_to_json(&(GPtrArray){(gpointer *)&run, 1});
+
+    return make_folder(error) && ms_write_result_file(path, text, error);
+}
+
+gboolean ms_store_add(const MsRun *run, GError **error)
+{
+    return ms_store_has(run) || ms_store_replace(run, error);
+}
+
+void ms_store_renumber(MsRun *run)
+{
+    g_autofree char *contents = NULL;
+
+    ms_set_text(&run->id, "");
+    g_clear_pointer(&run->opened_from, g_free);
+    contents = ms_runs_to_json(&(GPtrArray){(gpointer *)&run, 1});
+    g_free(run->id);
+    run->id = g_compute_checksum_for_string(G_CHECKSUM_SHA256, contents, -1);
+}
+
+/* FALSE, with the run left alone, if the history does not have it. */
+static gboolean take_stored_names(MsRun *run)
+{
+    g_autofree char *path = ms_store_path(run);
+    g_autoptr(GPtrArray) runs = ms_load_file(path, NULL, NULL);
+    const MsRun *stored = runs ? runs->pdata[0] : NULL;
+
+    if (!stored)
+        return FALSE;
+    ms_set_text(&run->label, stored->label);
+    ms_set_text(&run->comment, stored->comment);
+    g_free(run->opened_from);
+    run->opened_from = g_strdup(stored->opened_from);
+    if (run->suite && stored->suite && stored->suite->label)
+        ms_set_text(&run->suite->label, stored->suite->label);
+    return TRUE;
+}
+
+/* Only Memscope's JSON has ids, and it has a version too. A failure shows in the next save. */
+gboolean ms_store_import(MsRun *run)
+{
+    if (ms_store_has(run) ? ms_store_clashes(run) : !*run->app_version)
+        ms_store_renumber(run);
+    if (take_stored_names(run) || !ms_store_wants(run))
+        return FALSE;
+    g_free(run->opened_from);
+    run->opened_from = g_filename_display_basename(run->source);
+    ms_store_add(run, NULL);
+    return TRUE;
+}
+
+gboolean ms_store_revise(const MsRun *run, GError **error)
+{
+    g_autoptr(MsRun) revised = ms_run_copy(run);
+
+    return !take_stored_names(revised) || ms_store_replace(revised, error);
+}
+
+typedef void (*EditFunc)(JsonObject *stored, const MsRun *run);
+
+/* The JSON is edited rather than written afresh, which keeps keys that a later release added. */
+static gboolean edit_file(const char *path, const MsRun *run, EditFunc edit, GError **error)
+{
+    g_autoptr(GBytes) bytes = ms_read_result_file(path, error);
+    g_autoptr(GPtrArray) runs = bytes ? ms_load_bytes(bytes, path, NULL, error) : NULL;
+    g_autofree char *text =
+        runs ? g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
+    g_autoptr(JsonObject) root = text ? ms_json_parse_object(text, error) : NULL;
+    g_autoptr(JsonNode) node = root ? json_node_init_object(json_node_alloc(), root) : NULL;
+    g_autofree char *edited = NULL;
+
+    if (!root)
+        return FALSE;
+    for (guint i = 0; i < runs->len; i++) {
+        JsonObject *object =
+            json_array_get_object_element(json_object_get_array_member(root, "runs"), i);
+
+        if (runs->len == 1 || g_str_equal(ms_json_text(object, "id", ""), run->id))
+            edit(object, run);
+    }
+    edited = json_to_string(node, TRUE);
+    return ms_write_result_file(path, edited, error);
+}
+
+static void set_label_and_comment(JsonObject *stored, const MsRun *run)
+{
+    json_object_set_string_member(stored, "label", run->label);
+    json_object_set_string_member(stored, "comment", run->comment);
+}
+
+gboolean ms_store_annotate(const char *path, const MsRun *run, GError **error)
+{
+    return edit_file(path, run, set_label_and_comment, error);
+}
+
+static void set_suite_label(JsonObject *stored, const MsRun *run)
+{
+    JsonObject *suite = ms_json_child(stored, "suite");
+
+    if (!suite || !ms_json_text(suite, "id", NULL)) {
+        suite = json_object_new();
+        json_object_set_string_member(suite, "id", run->suite->id);
+        json_object_set_string_member(suite, "name", run->suite->name);
+        json_object_set_string_member(suite, "part", run->suite->part);
+        json_object_set_object_member(stored, "suite", suite);
+    }
+    json_object_set_string_member(suite, "label", run->suite->label);
+}
+
+gboolean ms_store_name_suite(const char *path, const MsRun *run, GError **error)
+{
+    return edit_file(path, run, set_suite_label, error);
+}

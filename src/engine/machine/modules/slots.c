@@ -1,0 +1,197 @@
+#include "engine/machine/modules/slots.h"
+
+#include "engine/base/each.h"
+#include "engine/base/text.h"
+
+#include <gudev/gudev.h>
+
+#define MOST_SLOTS 1024
+#define SLOWEST_DDR5 3600
+
+static gboolean matches(const char *pattern, const char *text)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
+}
+
+static const char *property(GUdevDevice *table, guint index, const char *name)
+{
+    g_autofree char *key = g_strdup_printf("MEMORY_DEVICE_%u_%s", index, name);
+
+    return g_udev_device_get_property(table, key);
+}
+
+static char *read_text(GUdevDevice *table, guint index, const char *name)
+{
+    static const char placeholders[] =
+        "^(unknown|not specified|not available|undefined|none|n/a|empty|no ?dimm|<.*>|\\[.*\\]|"
+        "(0x)?0+|f{4,}|.*(partnum|manufacturer|to be filled).*)$";
+    g_autofree char *text = ms_trimmed_or_null(property(table, index, name));
+
+    return text && !matches(placeholders, text) ? ms_one_line(text) : g_strdup("");
+}
+
+/* Many tables give the maker's JEDEC code. */
+static char *read_maker(GUdevDevice *table, guint index)
+{
+    static const char *const makers[][2] = {
+        {"^(0x)?[08]0AD", "SK Hynix"}, {"^(0x)?[08]0CE", "Samsung"}, {"^(0x)?[08]02C", "Micron"},
+        {"^(0x)?[08]59B", "Crucial"},  {"^(0x)?0198", "Kingston"},   {"^(0x)?029E", "Corsair"},
+        {"^(0x)?04CD", "G.Skill"},
+    };
+    char *maker = read_text(table, index, "MANUFACTURER");
+
+    for (guint i = 0; i < G_N_ELEMENTS(makers); i++)
+        if (matches(makers[i][0], maker))
+            ms_set_text(&maker, makers[i][1]);
+    return maker;
+}
+
+/* Panasonic puts the laptop's model and serial number there. */
+static char *read_part(GUdevDevice *table, guint index)
+{
+    char *part = read_text(table, index, "PART_NUMBER");
+
+    if (matches("^(CF|FZ)\\S+ +\\d[A-Z]{4}\\d{5}$", part))
+        *part = 0;
+    return part;
+}
+
+static guint64 read_number(GUdevDevice *table, guint index, const char *name, guint64 most)
+{
+    const char *text = property(table, index, name);
+    guint64 number = 0;
+
+    return text && g_ascii_string_to_unsigned(text, 10, 0, most, &number, NULL) ? number : 0;
+}
+
+static void clear_slot(gpointer data)
+{
+    MsSlot *slot = data;
+
+    g_free(slot->name);
+    g_free(slot->locator);
+    g_free(slot->bank);
+    g_free(slot->type);
+    g_free(slot->maker);
+    g_free(slot->part);
+    g_free(slot->socket);
+    g_free(slot->channel);
+}
+
+/* A udev that is older than DDR5 has no name for it, nor for LPDDR5. */
+static const char *guess_newer_type(const MsSlot *slot, const char *form)
+{
+    if (MAX(slot->rated_speed, slot->configured_speed) < SLOWEST_DDR5)
+        return "";
+    if (slot->data_bits == 16 || slot->data_bits == 32)
+        return slot->is_soldered ? "LPDDR5" : "";
+    return matches("DIMM", form) ? "DDR5" : "";
+}
+
+static MsSlot read_slot(GUdevDevice *table, guint index)
+{
+    MsSlot slot = {0};
+    g_autofree char *form = read_text(table, index, "FORM_FACTOR");
+    g_autofree char *detail = read_text(table, index, "TYPE_DETAIL");
+    g_autofree char *technology = read_text(table, index, "MEMORY_TECHNOLOGY");
+
+    slot.locator = read_text(table, index, "LOCATOR");
+    slot.bank = read_text(table, index, "BANK_LOCATOR");
+    slot.size = read_number(table, index, "SIZE", G_GUINT64_CONSTANT(1) << 46);
+    slot.type = read_text(table, index, "TYPE");
+    slot.maker = read_maker(table, index);
+    slot.part = read_part(table, index);
+    slot.data_bits = read_number(table, index, "DATA_WIDTH", 4096);
+    slot.rated_speed = read_number(table, index, "SPEED_MTS", 20000);
+    slot.configured_speed = read_number(table, index, "CONFIGURED_SPEED_MTS", 20000);
+    slot.rank = read_number(table, index, "RANK", 16);
+    slot.is_soldered = ms_slot_is_low_power(&slot) || matches("chip|die|other", form) ||
+                       matches("on ?board|motherboard|system board", slot.locator);
+    slot.is_desktop_sized = g_str_equal(form, "DIMM");
+    slot.is_laptop_sized = g_str_equal(form, "SODIMM");
+    slot.is_registered = matches("\\bregistered|LRDIMM", detail);
+    slot.is_persistent = matches("non-volatile", slot.type) || matches("non-volatile", detail) ||
+                         matches("NVDIMM|persistent", technology);
+    if (g_strcmp0(property(table, index, "TYPE"), "<OUT OF SPEC>") == 0)
+        ms_set_text(&slot.type, guess_newer_type(&slot, form));
+    return slot;
+}
+
+/* Some tables list the chip that holds the firmware. */
+static gboolean is_for_ram(GUdevDevice *table, guint index)
+{
+    g_autofree char *type = read_text(table, index, "TYPE");
+
+    return !matches("flash|ROM", type);
+}
+
+/* The count that the table states covers only one of its arrays. */
+static guint count_entries(GUdevDevice *table)
+{
+    static const char prefix[] = "MEMORY_DEVICE_";
+    guint64 count = 0;
+
+    for (const char *const *key = g_udev_device_get_property_keys(table); key && *key; key++)
+        if (g_str_has_prefix(*key, prefix))
+            count = MAX(count, 1 + g_ascii_strtoull(*key + strlen(prefix), NULL, 10));
+    return count <= MOST_SLOTS ? (guint)count : 0;
+}
+
+/* A hypervisor makes up slots of "RAM" or "DRAM" that have no speed. */
+static gboolean has_real_module(const GArray *slots)
+{
+    MS_EACH (MsSlot, slot, slots)
+        if (slot->size > 0 && (strstr(slot->type, "DDR") || slot->rated_speed > 0))
+            return TRUE;
+    return FALSE;
+}
+
+static char *name_slot(const GArray *slots, const MsSlot *slot)
+{
+    guint same_locator = 0, same_bank = 0, place = 0;
+    GString *name = g_string_new(NULL);
+
+    MS_EACH (MsSlot, other, slots) {
+        if (!g_str_equal(other->locator, slot->locator))
+            continue;
+        same_locator++;
+        same_bank += g_str_equal(other->bank, slot->bank);
+        place = other == slot ? same_bank : place;
+    }
+    if (same_bank < same_locator || !*slot->locator)
+        g_string_append(name, slot->bank);
+    if (*slot->locator)
+        ms_join(name, " ", slot->locator);
+    if (same_bank > 1 || name->len == 0)
+        g_string_append_printf(name, "%s#%u", name->len ? " " : "", place);
+    return g_string_free(name, FALSE);
+}
+
+GArray *ms_slots_read(void)
+{
+    g_autoptr(GUdevClient) client = g_udev_client_new(NULL);
+    g_autoptr(GUdevDevice) table =
+        g_udev_client_query_by_sysfs_path(client, "/sys/devices/virtual/dmi/id");
+    GArray *slots = g_array_new(FALSE, FALSE, sizeof(MsSlot));
+    guint count = table ? count_entries(table) : 0;
+
+    g_array_set_clear_func(slots, clear_slot);
+    for (guint i = 0; i < count; i++)
+        if (is_for_ram(table, i))
+            g_array_append_vals(slots, (MsSlot[]){read_slot(table, i)}, 1);
+    if (!has_real_module(slots))
+        g_array_set_size(slots, 0);
+    for (guint i = 0; i < slots->len; i++)
+        ms_slot_at(slots, i)->name = name_slot(slots, ms_slot_at(slots, i));
+    return slots;
+}
+
+GArray *ms_slots_filled(const GArray *slots)
+{
+    GArray *filled = g_array_new(FALSE, FALSE, sizeof(MsSlot));
+
+    MS_EACH (MsSlot, slot, slots)
+        if (slot->size > 0)
+            g_array_append_vals(filled, slot, 1);
+    return filled;
+}

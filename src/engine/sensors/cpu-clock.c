@@ -1,0 +1,89 @@
+/* The mean clock of the CPUs under test, and Intel's counts of thermal throttling. */
+#include "engine/sensors/sensors.h"
+#include "engine/sensors/thermometer.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Some kernels interrupt a CPU to learn its clock, so a large machine is sampled. */
+#define MOST_CPUS 32
+#define MOST_KILOHERTZ 1e7
+
+#define CLOCK_FILE "cpufreq/scaling_cur_freq"
+#define CORE_FILE "thermal_throttle/core_throttle_count"
+#define PACKAGE_FILE "thermal_throttle/package_throttle_count"
+
+typedef struct {
+    char *folder;
+    MsCounter core_throttles, package_throttles;
+} Cpu;
+
+typedef struct {
+    Cpu cpus[MOST_CPUS];
+    guint n_cpus;
+    gboolean throttled;
+} Clocks;
+
+static void close_clocks(gpointer state)
+{
+    Clocks *self = state;
+
+    for (guint i = 0; i < self->n_cpus; i++)
+        g_free(self->cpus[i].folder);
+    g_free(self);
+}
+
+static gpointer open_clocks(const MsSensorScope *scope)
+{
+    Clocks *self = g_new0(Clocks, 1);
+    guint n_sampled = MIN(scope->cpus->len, MOST_CPUS);
+
+    for (guint i = 0; i < n_sampled; i++) {
+        guint cpu = g_array_index(scope->cpus, guint, i * scope->cpus->len / n_sampled);
+        g_autofree char *folder = g_strdup_printf("/sys/devices/system/cpu/cpu%u", cpu);
+
+        if (!isnan(ms_read_sensor_file(folder, CLOCK_FILE)) ||
+            !isnan(ms_read_sensor_file(folder, CORE_FILE)))
+            self->cpus[self->n_cpus++].folder = g_steal_pointer(&folder);
+    }
+    if (self->n_cpus == 0)
+        g_clear_pointer(&self, close_clocks);
+    return self;
+}
+
+static gboolean has_throttled(Cpu *cpu)
+{
+    return ms_counter_update(&cpu->core_throttles, ms_read_sensor_file(cpu->folder, CORE_FILE)) ||
+           ms_counter_update(&cpu->package_throttles,
+                             ms_read_sensor_file(cpu->folder, PACKAGE_FILE));
+}
+
+static void read_clocks(gpointer state, MsReading *reading)
+{
+    Clocks *self = state;
+    double sum = 0;
+    guint n_read = 0;
+
+    for (guint i = 0; i < self->n_cpus; i++) {
+        double kilohertz = ms_read_sensor_file(self->cpus[i].folder, CLOCK_FILE);
+
+        if (kilohertz > 0 && kilohertz < MOST_KILOHERTZ) {
+            sum += kilohertz;
+            n_read++;
+        }
+        if (!self->throttled && has_throttled(&self->cpus[i])) {
+            self->throttled = TRUE;
+            ms_reading_raise(reading, MS_CONCERN_THROTTLED, "cpu", ms_cooling_advice(MS_SENSED_CPU),
+                             _("The CPU slowed itself down because of heat."));
+        }
+    }
+    if (n_read > 0)
+        ms_reading_add(reading, "cpu-clock", _("CPU clock"), &ms_unit_megahertz,
+                       round(sum / n_read / 1000));
+}
+
+const MsSensorSource ms_sensors_cpu_clock = {
+    .open = open_clocks,
+    .read = read_clocks,
+    .close = close_clocks,
+};

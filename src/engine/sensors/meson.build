@@ -1,0 +1,11 @@
+engine_sources += files(
+  'amdgpu.c',
+  'cpu-clock.c',
+  'edac.c',
+  'gpu-hwmon.c',
+  'hwmon.c',
+  'nvidia-sensors.c',
+  'reading.c',
+  'temperatures.c',
+  'thermometer.c',
+)

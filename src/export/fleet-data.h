@@ -1,0 +1,12 @@
+/* A fleet as data. docs/fleets.md explains each key. The caller owns the text. */
+#pragma once
+
+#include "engine/compare/fleet/fleet.h"
+
+char *ms_fleet_to_json(const MsFleet *fleet);
+
+/* Only the nodes, one on each line. */
+char *ms_fleet_to_json_lines(const MsFleet *fleet);
+
+/* A row for each node. */
+char *ms_fleet_to_csv(const MsFleet *fleet);
