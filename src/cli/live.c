@@ -49,10 +49,10 @@ static void announce_errors(MsLive *self, const MsRun *run)
 /* A finding that is only brought up to date, or calls for nothing, waits for the result. */
 static void announce_finding(const MsEvent *event)
 {
-    g_autofree char *words = ms_finding_describe(event->finding);
+    g_autofree char *words = ms_finding_describe(event->remark);
     g_autofree char *line = ms_one_line(words);
 
-    if (event->is_graver && event->finding->severity > MS_SEVERITY_INFO)
+    if (event->is_graver && event->remark->severity > MS_SEVERITY_INFO)
         fprintf(stderr, "%s%s\n", isatty(STDERR_FILENO) ? ERASE_LINE : "", line);
 }
 

@@ -184,12 +184,12 @@ static void append_row(GString *csv, const MsNode *node)
     g_autoptr(GString) codes = g_string_new(NULL), words = g_string_new(NULL);
 
     for (guint i = 0; i < node->findings->len; i++) {
-        const MsFinding *finding = node->findings->pdata[i];
+        const MsRemark *finding = node->findings->pdata[i];
 
         if (finding->code)
             ms_join(codes, " ", finding->code);
     }
-    MS_EACH (MsRemark, remark, remarks)
+    MS_EACH (MsNodeRemark, remark, remarks)
         ms_join(words, " | ", remark->text);
     ms_csv_append_text(csv, node->file);
     append_cell(csv, node->label);

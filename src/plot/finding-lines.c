@@ -9,7 +9,7 @@
 #define INDENT 16
 #define GAP 3
 
-static MsColour colour_of(const MsFinding *finding, const MsTheme *theme)
+static MsColour colour_of(const MsRemark *finding, const MsTheme *theme)
 {
     const MsColour colours[MS_N_SEVERITIES] = {[MS_SEVERITY_INFO] = theme->dim_text,
                                                [MS_SEVERITY_WARNING] = theme->warning,
@@ -19,7 +19,7 @@ static MsColour colour_of(const MsFinding *finding, const MsTheme *theme)
 }
 
 typedef struct {
-    const MsFinding *finding;
+    const MsRemark *finding;
     char *text;
 } Line;
 
@@ -29,7 +29,7 @@ static void free_line(gpointer line)
     g_free(line);
 }
 
-static gboolean is_common(const MsFinding *finding, const GPtrArray *curves)
+static gboolean is_common(const MsRemark *finding, const GPtrArray *curves)
 {
     for (guint i = 0; i < curves->len; i++)
         if (!ms_findings_hold(((const MsCurve *)curves->pdata[i])->run->findings, finding))
@@ -56,7 +56,7 @@ static GPtrArray *list_lines(const MsPlot *plot)
         const MsCurve *curve = curves->pdata[i];
 
         for (guint j = 0; j < curve->run->findings->len; j++) {
-            const MsFinding *finding = curve->run->findings->pdata[j];
+            const MsRemark *finding = curve->run->findings->pdata[j];
             g_autofree char *text = curve->run->errors && !plot->view.hide_advice
                                         ? ms_finding_describe(finding)
                                         : ms_finding_describe_briefly(finding);

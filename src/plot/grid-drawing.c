@@ -115,11 +115,11 @@ static void draw_table(const MsTable *table, MsCanvas *canvas, MsRect grid, Plac
 
 static gboolean ends_in_advice(const char *line, const GPtrArray *runs)
 {
-    static const char *const codes[] = {MS_NOTE_OTHER_LOAD, MS_NOTE_WIDE_SPREAD};
+    static const MsCode codes[] = {MS_NOTE_OTHER_LOAD, MS_NOTE_WIDE_SPREAD};
 
     for (guint i = 0; i < runs->len; i++) {
         for (gsize j = 0; j < G_N_ELEMENTS(codes); j++) {
-            const MsNote *note = ms_run_find_note(runs->pdata[i], codes[j]);
+            const MsRemark *note = ms_run_find_remark(runs->pdata[i], codes[j]);
 
             if (note && strstr(note->text, "; ") && g_str_has_suffix(line, note->text))
                 return TRUE;

@@ -68,7 +68,7 @@ static void write_advice(const MsRun *run, gboolean advises, MsCanvas *canvas, M
         .text = advice, .x = bounds->x, .y = bounds->y, .max_width = bounds->width, .max_lines = 3};
 
     if (!advice && ms_run_was_cut_off(run))
-        label.text = ms_run_find_note(run, MS_NOTE_CUT_OFF)->text;
+        label.text = ms_run_find_remark(run, MS_NOTE_CUT_OFF)->text;
     if (!label.text)
         return;
     /* What went wrong matters more than the limits of a pass. */

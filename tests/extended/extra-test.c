@@ -36,8 +36,10 @@ static void report_a_sensor(MsJob *job)
     for (int second = 0; second < 1000; second++)
         ms_job_add_trace_point(job, "case", "Case", &ms_unit_celsius, second,
                                second == 77 ? 90 : -(second % 3));
-    ms_job_add_finding(job, "hot", MS_SEVERITY_WARNING, "It reached 80 °C.", "Add a fan.");
-    ms_job_add_finding(job, "hot", MS_SEVERITY_WARNING, "It reached 90 °C.", "Add a fan.");
+    ms_job_put_remark(job, ms_finding_new(MS_FINDING_HOT, MS_SEVERITY_WARNING, "It reached 80 °C.",
+                                          "Add a fan."));
+    ms_job_put_remark(job, ms_finding_new(MS_FINDING_HOT, MS_SEVERITY_WARNING, "It reached 90 °C.",
+                                          "Add a fan."));
 }
 
 static gboolean prepare(MsJob *job, G_GNUC_UNUSED gpointer state, G_GNUC_UNUSED GError **error)

@@ -124,19 +124,19 @@ static MsRunItem *add_running(Page *page)
 
 static void test_progress_leaves_the_plot_alone(Page *page, G_GNUC_UNUSED gconstpointer data)
 {
+    g_autoptr(MsRemark) note = ms_remark_new(MS_NOTE_ECC, "text");
     MsRunItem *item = add_running(page);
     g_autoptr(MsRunItem) running = NULL;
     double fraction, seconds_left;
 
     report(item, (MsEvent){.kind = MS_EVENT_PROGRESS, .fraction = 0.25, .seconds_left = 3});
-    report(item,
-           (MsEvent){.kind = MS_EVENT_NOTE, .note = &(MsNote){(char[]){"code"}, (char[]){"text"}}});
+    report(item, (MsEvent){.kind = MS_EVENT_NOTE, .remark = note});
     assert_heard(page, "");
     g_object_get(page->runs, "running", &running, NULL);
     g_object_get(running, "fraction", &fraction, "seconds-left", &seconds_left, NULL);
     g_assert_cmpfloat(fraction, ==, 0.25);
     g_assert_cmpfloat(seconds_left, ==, 3);
-    g_assert_cmpstr(ms_run_find_note(ms_run_item_get_run(item), "code")->text, ==, "text");
+    g_assert_cmpstr(ms_run_find_remark(ms_run_item_get_run(item), MS_NOTE_ECC)->text, ==, "text");
 }
 
 static void test_points_arrive_in_place(Page *page, G_GNUC_UNUSED gconstpointer data)
@@ -301,7 +301,7 @@ static void test_traces_and_findings_arrive(Page *page, G_GNUC_UNUSED gconstpoin
     MsRunItem *item = add_running(page);
     const MsRun *run = ms_run_item_get_run(item);
     g_autoptr(MsTrace) trace = ms_trace_new("cpu", "CPU", "°C");
-    g_autoptr(MsFinding) finding = ms_finding_new("hot", MS_SEVERITY_WARNING, "Hot.", NULL);
+    g_autoptr(MsRemark) finding = ms_finding_new(MS_FINDING_HOT, MS_SEVERITY_WARNING, "Hot.", NULL);
 
     report(item, (MsEvent){.kind = MS_EVENT_TRACE, .trace = trace});
     assert_heard(page, "points-changed ");
@@ -311,7 +311,7 @@ static void test_traces_and_findings_arrive(Page *page, G_GNUC_UNUSED gconstpoin
     g_assert_cmpuint(((MsTrace *)run->traces->pdata[0])->points->len, <=, MS_MOST_TRACE_POINTS);
     g_string_truncate(page->heard, 0);
     for (int i = 0; i < 2; i++)
-        report(item, (MsEvent){.kind = MS_EVENT_FINDING, .finding = finding});
+        report(item, (MsEvent){.kind = MS_EVENT_FINDING, .remark = finding});
     assert_heard(page, "points-changed points-changed ");
     g_assert_cmpuint(run->findings->len, ==, 1);
 }

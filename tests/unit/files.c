@@ -60,7 +60,7 @@ static GPtrArray *invent_runs(guint32 seed)
         run->status = g_rand_int_range(random, MS_STATUS_COMPLETE, MS_N_STATUSES);
         ms_set_text(&run->label, text);
         ms_set_text(&run->comment, text);
-        ms_run_add_note(run, "code", text);
+        ms_run_put_remark(run, ms_remark_new(MS_NOTE_ECC, "%s", text));
         ms_set_text(&run->machine->cpu, text);
         ms_run_resolve_text(run, text, text);
         ms_dict_set_count(&run->options, "seed", g_rand_int(random));

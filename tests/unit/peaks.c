@@ -56,9 +56,9 @@ static MsRun *read_gpu(double rate)
     return run;
 }
 
-static MsRun *with_note(MsRun *run, const char *code)
+static MsRun *with_note(MsRun *run, MsCode code)
 {
-    ms_run_add_note(run, code, "");
+    ms_run_put_remark(run, ms_remark_new(code, "Noted."));
     return run;
 }
 
@@ -74,7 +74,7 @@ static gboolean is_found_low(MsRun *taken)
     g_autoptr(MsRun) run = taken;
 
     ms_run_judge_by_peaks(run);
-    return ms_findings_find(run->findings, "low-bandwidth") != NULL;
+    return ms_remarks_find(run->findings, MS_FINDING_LOW_BANDWIDTH) != NULL;
 }
 
 static void test_low_ram(void)
@@ -92,7 +92,7 @@ static void test_low_ram(void)
     g_assert_false(is_found_low(server));
     g_assert_false(is_found_low(stopped));
     g_assert_false(is_found_low(with_note(read_ram(CORES, 500, 20), MS_NOTE_VIRTUAL_MACHINE)));
-    g_assert_false(is_found_low(with_note(read_ram(CORES, 500, 20), "other-load")));
+    g_assert_false(is_found_low(with_note(read_ram(CORES, 500, 20), MS_NOTE_OTHER_LOAD)));
     g_assert_false(is_found_low(with_option(read_ram(CORES, 500, 20), "op", "write")));
 }
 
@@ -101,7 +101,7 @@ static void test_low_gpu(void)
     g_assert_true(is_found_low(read_gpu(300)));
     g_assert_true(is_found_low(with_note(read_gpu(300), MS_NOTE_VIRTUAL_MACHINE)));
     g_assert_false(is_found_low(read_gpu(700)));
-    g_assert_false(is_found_low(with_note(read_gpu(300), "on-battery")));
+    g_assert_false(is_found_low(with_note(read_gpu(300), MS_NOTE_ON_BATTERY)));
     g_assert_false(is_found_low(with_option(read_gpu(300), "groups", "1")));
 }
 
@@ -121,8 +121,8 @@ static void test_a_beaten_peak_is_withdrawn(void)
     g_autoptr(GPtrArray) runs = ms_runs_new();
     MsRun *one = read_ram(1, 100, 20), *all = read_ram(CORES, 500, 120), *gpu = read_gpu(1100);
 
-    ms_findings_put(one->findings,
-                    ms_finding_new(MS_FINDING_ONE_CHANNEL, MS_SEVERITY_WARNING, "", NULL));
+    ms_remarks_put(one->findings,
+                   ms_finding_new(MS_FINDING_ONE_CHANNEL, MS_SEVERITY_WARNING, "", NULL));
     g_ptr_array_add(runs, one);
     g_ptr_array_add(runs, gpu);
     ms_run_judge_by_peaks(gpu);
@@ -132,7 +132,7 @@ static void test_a_beaten_peak_is_withdrawn(void)
 
     g_ptr_array_add(runs, all);
     ms_run_judge_by_peaks(all);
-    g_assert_nonnull(ms_run_find_note(all, MS_NOTE_PEAK_WITHDRAWN));
+    g_assert_nonnull(ms_run_find_remark(all, MS_NOTE_PEAK_WITHDRAWN));
     g_assert_cmpfloat(all->machine->memory_peak, ==, 0);
     ms_runs_agree_on_peak(runs);
     g_assert_cmpfloat(one->machine->memory_peak, ==, 0);
@@ -143,8 +143,8 @@ static void test_a_narrow_excess_leaves_the_findings(void)
 {
     g_autoptr(MsRun) run = read_ram(CORES, 500, 85);
 
-    ms_findings_put(run->findings,
-                    ms_finding_new(MS_FINDING_ONE_CHANNEL, MS_SEVERITY_WARNING, "", NULL));
+    ms_remarks_put(run->findings,
+                   ms_finding_new(MS_FINDING_ONE_CHANNEL, MS_SEVERITY_WARNING, "", NULL));
     ms_run_judge_by_peaks(run);
     g_assert_cmpfloat(run->machine->memory_peak, ==, 0);
     g_assert_cmpuint(run->findings->len, ==, 1);

@@ -170,7 +170,7 @@ static MsRun *invent_soak(GRand *random, const char *test)
         g_autofree char *text = g_strnfill((gsize)g_rand_int_range(random, 1, 200), 'm');
 
         g_strdelimit(text + strlen(text) / 2, i % 2 ? "m" : "", ' ');
-        ms_findings_put(run->findings, ms_finding_new(text, i % MS_N_SEVERITIES, text,
+        g_ptr_array_add(run->findings, ms_finding_new(MS_FINDING_HOT, i % MS_N_SEVERITIES, text,
                                                       "Cool it down, and test again."));
     }
     return run;

@@ -22,7 +22,7 @@ static void assert_notes(const char *times_after, double spread, const char *exp
     ms_note_what_may_bend(&job, fake_root, before, 10);
     ms_note_moving_clock(&job, (double[]){3, 3, 3 + 3 * spread}, 3);
     for (guint i = 0; i < run->notes->len; i++)
-        ms_join(codes, " ", g_array_index(run->notes, MsNote, i).code);
+        ms_join(codes, " ", ((const MsRemark *)run->notes->pdata[i])->code);
     g_assert_cmpstr(codes->str, ==, expected);
 }
 

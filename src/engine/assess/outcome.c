@@ -43,13 +43,13 @@ MsOutcome ms_run_outcome(const MsRun *run)
 gboolean ms_run_has_problem(const MsRun *run)
 {
     for (guint i = 0; i < run->findings->len; i++)
-        if (((const MsFinding *)run->findings->pdata[i])->severity == MS_SEVERITY_PROBLEM)
+        if (((const MsRemark *)run->findings->pdata[i])->severity == MS_SEVERITY_PROBLEM)
             return TRUE;
     return FALSE;
 }
 
 gboolean ms_run_saw_ecc_errors(const MsRun *run)
 {
-    return ms_findings_find(run->findings, MS_FINDING_CORRECTED) ||
-           ms_findings_find(run->findings, MS_FINDING_UNCORRECTED);
+    return ms_remarks_find(run->findings, MS_FINDING_CORRECTED_ERRORS) ||
+           ms_remarks_find(run->findings, MS_FINDING_UNCORRECTED_ERRORS);
 }

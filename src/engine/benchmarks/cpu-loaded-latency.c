@@ -247,7 +247,7 @@ static gboolean stops_short(const MsRun *run)
 {
     return !ms_run_is_imported(run) &&
            (run->method == 1 ||
-            (run->method == 0 && ms_run_find_note(run, MS_NOTE_STATUS_UNKNOWN)));
+            (run->method == 0 && ms_run_find_remark(run, MS_NOTE_STATUS_UNKNOWN)));
 }
 
 static void summarise(const MsRun *run, MsSeries *series, MsSummary *summary)

@@ -26,7 +26,6 @@
 
 /* The series of adds come first, and MsContention numbers them. */
 #define HAND_OVER_SERIES MS_N_CONTENTIONS
-#define NOTE_NOT_TOGETHER "not-together"
 
 enum {
     PATH_GLOBAL,
@@ -109,9 +108,9 @@ static gboolean try_hand_over(Atomics *self, MsJob *job, GError **error)
     if (self->hands_over)
         ms_job_add_other_series(job, "hand-over", _("Hand-over"));
     else
-        ms_job_note(job, NOTE_NOT_TOGETHER,
-                    _("The two sides never ran at the same time, so the hand-over has no figure. "
-                      "The device is busy, or runs them one after the other."));
+        ms_job_remark(job, MS_NOTE_NOT_TOGETHER,
+                      _("The two sides never ran at the same time, so the hand-over has no figure. "
+                        "The device is busy, or runs them one after the other."));
     return TRUE;
 }
 
@@ -202,9 +201,9 @@ static void note_missing_hand_overs(const Atomics *self, MsJob *job)
     MS_EACH (guint64, groups, self->group_counts)
         tried += can_hand_over(self, *groups);
     if (series->points->len < tried)
-        ms_job_note(job, NOTE_NOT_TOGETHER,
-                    _("At some counts the work-groups never all ran at the same time, so the "
-                      "hand-over has no figure there."));
+        ms_job_remark(job, MS_NOTE_NOT_TOGETHER,
+                      _("At some counts the work-groups never all ran at the same time, so the "
+                        "hand-over has no figure there."));
 }
 
 static gboolean measure(MsJob *job, gpointer state, GError **error)

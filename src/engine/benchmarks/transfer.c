@@ -116,14 +116,16 @@ static gboolean open_link(Transfer *self, MsLink *link, const MsDevice *device, 
         return FALSE;
     if (link->pinned && !link->mapped && self->first_direction != MS_ON_DEVICE &&
         ms_device_is_rusticl(device))
-        ms_job_note(self->job, "not-pinned",
-                    _("Rusticl copies even pinned memory with the CPU, so these figures understate "
-                      "the link; choose Vulkan to measure that."));
+        ms_job_remark(
+            self->job, MS_NOTE_NOT_PINNED,
+            _("Rusticl copies even pinned memory with the CPU, so these figures understate "
+              "the link; choose Vulkan to measure that."));
     if (zero_copy)
-        ms_job_note(self->job, "zero-copy",
-                    _("Mapping is zero-copy on %s, so the figures are those of the CPU’s own copy "
-                      "into or out of its memory."),
-                    name);
+        ms_job_remark(
+            self->job, MS_NOTE_ZERO_COPY,
+            _("Mapping is zero-copy on %s, so the figures are those of the CPU’s own copy "
+              "into or out of its memory."),
+            name);
     add_series(self, ms_format_number((double)(link - self->links)).text, name, zero_copy);
     return TRUE;
 }

@@ -203,9 +203,9 @@ static void list_missing(MsComparison *comparison, const MsRun *baseline, const 
 static void add_new_findings(GPtrArray *findings, const MsPair *pair, const GPtrArray *baselines)
 {
     for (guint i = 0; i < pair->run->findings->len; i++) {
-        MsFinding *finding = pair->run->findings->pdata[i];
-        gboolean is_news =
-            finding->severity >= MS_SEVERITY_WARNING && !ms_findings_find(findings, finding->code);
+        MsRemark *finding = pair->run->findings->pdata[i];
+        gboolean is_news = finding->severity >= MS_SEVERITY_WARNING &&
+                           !ms_remarks_find(findings, ms_code_find(finding->code));
 
         for (guint j = 0; is_news && j < baselines->len; j++)
             is_news = ms_finding_is_news(finding, baselines->pdata[j]) ||
@@ -259,8 +259,8 @@ gboolean ms_pair_methods_differ(const MsPair *pair)
 
 gboolean ms_pair_was_disturbed(const MsPair *pair)
 {
-    return ms_run_find_note(pair->run, MS_NOTE_OTHER_LOAD) ||
-           (pair->baseline && ms_run_find_note(pair->baseline, MS_NOTE_OTHER_LOAD));
+    return ms_run_find_remark(pair->run, MS_NOTE_OTHER_LOAD) ||
+           (pair->baseline && ms_run_find_remark(pair->baseline, MS_NOTE_OTHER_LOAD));
 }
 
 gboolean ms_pair_summary_regressed(const MsPair *pair)

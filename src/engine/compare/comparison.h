@@ -70,7 +70,7 @@ typedef struct {
     GPtrArray *runs;         /* all of the file's, borrowed */
     GPtrArray *unpaired;     /* those of them for which the baseline has nothing */
     GArray *machine_changes; /* MsMachineChange */
-    GPtrArray *findings;     /* borrowed MsFindings, one for each code */
+    GPtrArray *findings;     /* borrowed MsRemarks, one for each code */
 } MsFileNews;
 
 typedef struct {

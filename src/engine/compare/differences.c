@@ -143,33 +143,36 @@ static gboolean has_peak(const MsRun *run)
     return FALSE;
 }
 
-/* Whether the run knew what such a finding is drawn from. Those not named here are of sensors. */
-static gboolean could_raise(const MsRun *run, const char *code)
+/* Whether the run knew what such a finding is drawn from. */
+static gboolean could_raise(const MsRun *run, MsNeeds needs)
 {
-    static const char *const of_modules[] = {MS_FINDING_ONE_CHANNEL, MS_FINDING_UNEVEN_CHANNELS,
-                                             MS_FINDING_BELOW_RATED, NULL};
-    static const char *const of_loaded_link[] = {"narrow-link", "slow-link", NULL};
     const MsDevice *device = run->machine->device;
 
-    if (g_strv_contains(of_modules, code))
+    switch (needs) {
+    case MS_NEEDS_MODULES:
         return run->machine->modules->len > 0;
-    if (g_strv_contains(of_loaded_link, code))
-        return device && device->link_under_load;
-    if (g_str_equal(code, "link-replays"))
-        return device && device->link_peak > 0;
-    if (g_str_equal(code, "low-bandwidth"))
+    case MS_NEEDS_SENSORS:
+        return run->traces->len > 0;
+    case MS_NEEDS_PEAK:
         return has_peak(run);
-    return run->traces->len > 0;
+    case MS_NEEDS_LINK:
+        return device && device->link_peak > 0;
+    case MS_NEEDS_LOADED_LINK:
+        return device && device->link_under_load;
+    case MS_NEEDS_NOTHING:
+        break;
+    }
+    return TRUE;
 }
 
-gboolean ms_finding_is_news(const MsFinding *finding, const MsRun *baseline)
+gboolean ms_finding_is_news(const MsRemark *finding, const MsRun *baseline)
 {
-    const MsFinding *old = ms_findings_find(baseline->findings, finding->code);
+    const MsRemark *old = ms_remarks_find(baseline->findings, ms_code_find(finding->code));
 
     if (finding->severity < MS_SEVERITY_WARNING)
         return FALSE;
     return old ? old->severity < finding->severity
-               : finding->code && could_raise(baseline, finding->code);
+               : could_raise(baseline, ms_remark_info(finding)->needs);
 }
 
 MsLikeness ms_runs_likeness(const MsRun *baseline, const MsRun *run)

@@ -11,7 +11,7 @@ GStrv ms_list_differences(const MsRun *baseline, const MsRun *run);
 
 /* Whether it is a warning or a problem that the baseline could have raised and did not, or has only
  * in a milder form. */
-gboolean ms_finding_is_news(const MsFinding *finding, const MsRun *baseline);
+gboolean ms_finding_is_news(const MsRemark *finding, const MsRun *baseline);
 
 /* How well two runs agree in their test and in the options that change what is measured. */
 typedef enum {

@@ -178,15 +178,15 @@ gboolean ms_choose_size(MsJob *job, const GArray *cpus, double copies, guint64 *
     *size_bytes = ms_sizes_largest(sizes);
     ms_run_resolve_size(job->run, *size_bytes);
     if (usual > rules.limit && ms_options_is_default(job->options, "size"))
-        ms_job_note(job, MS_NOTE_SIZES_CUT,
-                    _("The size is only %s, as a larger one is more than %s; the caches may hold "
-                      "part of it."),
-                    ms_format_size((double)*size_bytes).text, room.name);
+        ms_job_remark(job, MS_NOTE_SIZES_CUT,
+                      _("The size is only %s, as a larger one is more than %s; the caches may hold "
+                        "part of it."),
+                      ms_format_size((double)*size_bytes).text, room.name);
     else if (*size_bytes < 2 * (last_level ? last_level : USUAL_LAST_CACHE_BYTES))
-        ms_job_note(job, "fits-cache",
-                    _("The caches can hold much or all of %s, so these figures are not those of "
-                      "memory; leave the size at “auto” to measure that."),
-                    ms_format_size((double)*size_bytes).text);
+        ms_job_remark(job, MS_NOTE_FITS_CACHE,
+                      _("The caches can hold much or all of %s, so these figures are not those of "
+                        "memory; leave the size at “auto” to measure that."),
+                      ms_format_size((double)*size_bytes).text);
     return TRUE;
 }
 
@@ -259,8 +259,8 @@ void ms_record_pages(MsJob *job, const MsBuffer *buffers, guint count)
         return;
     ms_run_resolve_number(job->run, "huge_page_share", ms_round_significant(share, 3));
     if (ms_wants_huge_pages(job->options) && share < ENOUGH_HUGE_SHARE)
-        ms_job_note(
-            job, "no-huge-pages",
+        ms_job_remark(
+            job, MS_NOTE_NO_HUGE_PAGES,
             _("Only %d%% of the memory got huge pages, so large sizes include TLB misses. %s"),
             (int)(share * 100), advise_on_huge_pages(job->run->machine->transparent_huge_pages));
 }

@@ -14,18 +14,14 @@
 #define CORE_APPETITE 12
 #define CACHE_OVER_PEAK 2
 
+/* A guest has all of a GPU whose peak is known. */
 static gboolean is_explained(const MsRun *run, MsBus bus)
 {
-    static const char *const harmless[] = {MS_NOTE_SIZES_CUT, "clock-moved", "no-huge-pages", "ecc",
-                                           NULL};
+    MsBends least = bus == MS_BUS_RAM ? MS_BENDS_HOST_FIGURES : MS_BENDS_ALL_FIGURES;
 
-    MS_EACH (MsNote, note, run->notes) {
-        /* A guest has all of a GPU whose peak is known. */
-        if (bus == MS_BUS_DEVICE_MEMORY && g_str_equal(note->code, MS_NOTE_VIRTUAL_MACHINE))
-            continue;
-        if (!g_strv_contains(harmless, note->code))
+    MS_EACH_IN (const MsRemark, note, run->notes)
+        if (ms_remark_info(note)->bends >= least)
             return TRUE;
-    }
     return FALSE;
 }
 
@@ -42,16 +38,16 @@ static gboolean cores_can_fill_bus(const MsRun *run, const MsSeries *series, dou
                CACHE_OVER_PEAK * peak;
 }
 
-static MsFinding *new_finding(MsShare share, const char *format, const char *advice)
+static MsRemark *new_finding(MsShare share, const char *format, const char *advice)
 {
     g_autofree char *text = g_strdup_printf(format, ms_format_figure(share.measured).text,
                                             (int)round(100 * share.measured / share.peak),
                                             ms_format_number(share.peak).text);
 
-    return ms_finding_new("low-bandwidth", MS_SEVERITY_WARNING, text, advice);
+    return ms_finding_new(MS_FINDING_LOW_BANDWIDTH, MS_SEVERITY_WARNING, text, advice);
 }
 
-MsFinding *ms_find_low_bandwidth(const MsRun *run, const MsSeries *series, MsShare share)
+MsRemark *ms_find_low_bandwidth(const MsRun *run, const MsSeries *series, MsShare share)
 {
     if (!ms_share_is_known(share) || !share.use.is_flat_out || run->status != MS_STATUS_COMPLETE ||
         is_explained(run, share.use.bus))

@@ -4,4 +4,4 @@
 #include "engine/curves/peaks.h"
 
 /* NULL unless the run could have filled the bus, and nothing explains why it did not. */
-MsFinding *ms_find_low_bandwidth(const MsRun *run, const MsSeries *series, MsShare share);
+MsRemark *ms_find_low_bandwidth(const MsRun *run, const MsSeries *series, MsShare share);

@@ -118,9 +118,9 @@ gboolean ms_run_uses_ram_bus(const MsRun *run)
 static void distrust_modules(MsRun *run)
 {
     run->machine->memory_channels = 0;
-    ms_findings_drop(run->findings, MS_FINDING_ONE_CHANNEL);
-    ms_findings_drop(run->findings, MS_FINDING_UNEVEN_CHANNELS);
-    ms_findings_drop(run->findings, MS_FINDING_BELOW_RATED);
+    for (MsCode code = 0; code < MS_N_CODES; code++)
+        if (ms_codes[code].needs == MS_NEEDS_MODULES)
+            ms_remarks_drop(run->findings, code);
 }
 
 static void withdraw(MsRun *run, MsShare share)
@@ -130,7 +130,7 @@ static void withdraw(MsRun *run, MsShare share)
           "so no peak is given."),
         ms_format_figure(share.measured).text, ms_format_number(share.peak).text);
 
-    ms_run_add_note(run, MS_NOTE_PEAK_WITHDRAWN, text);
+    ms_run_put_remark(run, ms_remark_new(MS_NOTE_PEAK_WITHDRAWN, "%s", text));
     *locate_peak(run->machine, share.use.bus) = 0;
     /* A smaller excess may be the caches' doing, which can hold a part of the largest size. */
     if (share.use.bus == MS_BUS_RAM && share.measured * (1 - 1.0 / BEYOND_CACHES) > share.peak)
@@ -141,12 +141,12 @@ void ms_run_judge_by_peaks(MsRun *run)
 {
     for (guint i = 0; i < run->series->len; i++) {
         MsShare share = ms_series_find_share(run, run->series->pdata[i]);
-        MsFinding *finding = ms_find_low_bandwidth(run, run->series->pdata[i], share);
+        MsRemark *finding = ms_find_low_bandwidth(run, run->series->pdata[i], share);
 
         if (share.measured > share.peak)
             withdraw(run, share);
         if (finding)
-            ms_findings_put(run->findings, finding);
+            ms_remarks_put(run->findings, finding);
     }
 }
 
@@ -155,7 +155,7 @@ void ms_runs_agree_on_peak(const GPtrArray *runs)
     for (guint i = 0; i < runs->len; i++) {
         const MsRun *witness = runs->pdata[i];
 
-        if (!ms_run_find_note(witness, MS_NOTE_PEAK_WITHDRAWN) || !ms_run_uses_ram_bus(witness))
+        if (!ms_run_find_remark(witness, MS_NOTE_PEAK_WITHDRAWN) || !ms_run_uses_ram_bus(witness))
             continue;
         for (guint j = 0; j < runs->len; j++) {
             ((MsRun *)runs->pdata[j])->machine->memory_peak = 0;

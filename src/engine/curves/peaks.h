@@ -4,8 +4,6 @@
 #include "engine/model/run.h"
 #include "engine/model/test.h"
 
-#define MS_NOTE_PEAK_WITHDRAWN "peak-withdrawn"
-
 /* Rates are GB/s. */
 typedef struct {
     MsBusUse use;

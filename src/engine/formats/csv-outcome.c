@@ -11,8 +11,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define VERDICT_UNKNOWN "verdict-unknown"
-#define DEVICE_UNKNOWN "device-unknown"
 #define MOST_FINDINGS 64
 
 /* "warning:hot info:below-rated" */
@@ -21,7 +19,7 @@ static char *list_findings(const MsRun *run)
     GString *list = g_string_new(NULL);
 
     for (guint i = 0; i < run->findings->len; i++) {
-        const MsFinding *finding = run->findings->pdata[i];
+        const MsRemark *finding = run->findings->pdata[i];
 
         ms_join(list, " ", ms_severity_names[finding->severity]);
         g_string_append_printf(list, ":%s", finding->code ? finding->code : "");
@@ -33,14 +31,14 @@ char *ms_csv_outcome_write(const MsRun *run)
 {
     const MsDevice *device = run->machine->device;
     const MsErrors *errors = run->errors;
-    const MsNote *failure = ms_run_find_note(run, MS_NOTE_FAILED);
+    const MsRemark *failure = ms_run_find_remark(run, MS_NOTE_FAILED);
     g_autofree char *reason = ms_one_line(failure ? failure->text : "");
     g_autofree char *findings = list_findings(run);
     GString *cells = g_string_new(NULL);
 
     g_string_printf(
         cells, "%s,%s,",
-        ms_run_find_note(run, MS_NOTE_STATUS_UNKNOWN) ? "" : ms_status_names[run->status],
+        ms_run_find_remark(run, MS_NOTE_STATUS_UNKNOWN) ? "" : ms_status_names[run->status],
         device && device->type != MS_DEVICE_UNKNOWN ? ms_device_type_names[device->type] : "");
     if (errors)
         g_string_append_printf(cells, "%s,%s,%s,%s,%s,%d,", ms_verdict_names[errors->verdict],
@@ -102,9 +100,15 @@ static void read_findings(MsRun *run, const char *list)
         g_auto(GStrv) parts = g_strsplit(*item, ":", 2);
         int severity = g_strv_length(parts) == 2 ? find_name(ms_severity_names, parts[0]) : -1;
 
-        if (severity >= 0)
-            ms_findings_put(run->findings,
-                            ms_finding_new(parts[1], (MsSeverity)severity, parts[1], NULL));
+        MsRemark *finding;
+
+        if (severity < 0)
+            continue;
+        finding = ms_record_new(&ms_finding_type);
+        finding->code = g_strdup(parts[1]);
+        finding->severity = (MsSeverity)severity;
+        finding->text = g_strdup(parts[1]);
+        ms_run_put_remark(run, finding);
     }
 }
 
@@ -113,15 +117,20 @@ static void note_what_is_unknown(MsRun *run, gboolean has_status)
     const MsTest *test = ms_run_find_test(run);
 
     if (test && !has_status)
-        ms_run_add_note(run, MS_NOTE_STATUS_UNKNOWN,
-                        _("The CSV file does not say whether this run was completed."));
+        ms_run_put_remark(
+            run, ms_remark_new(MS_NOTE_STATUS_UNKNOWN,
+                               _("The CSV file does not say whether this run was completed.")));
     if (test && test->shape == MS_SHAPE_VERDICT && !run->errors)
-        ms_run_add_note(run, VERDICT_UNKNOWN,
-                        _("The CSV file holds no verdict, so this run may have found errors."));
+        ms_run_put_remark(
+            run,
+            ms_remark_new(MS_NOTE_VERDICT_UNKNOWN,
+                          _("The CSV file holds no verdict, so this run may have found errors.")));
     if (test && test->device && test->hierarchy && !run->machine->device)
-        ms_run_add_note(run, DEVICE_UNKNOWN,
-                        _("The CSV file does not say whether the device was a GPU, so its levels "
-                          "are uncertain."));
+        ms_run_put_remark(
+            run,
+            ms_remark_new(MS_NOTE_DEVICE_UNKNOWN,
+                          _("The CSV file does not say whether the device was a GPU, so its levels "
+                            "are uncertain.")));
 }
 
 gboolean ms_csv_outcome_read(MsRun *run, const char *const *cells, char decimal_mark,
@@ -139,7 +148,7 @@ gboolean ms_csv_outcome_read(MsRun *run, const char *const *cells, char decimal_
         run->machine->device->type = (MsDeviceType)device_type;
     }
     if (*cells[MS_CSV_FAILURE])
-        ms_run_add_note(run, MS_NOTE_FAILED, cells[MS_CSV_FAILURE]);
+        ms_run_put_remark(run, ms_remark_new(MS_NOTE_FAILED, "%s", cells[MS_CSV_FAILURE]));
     read_findings(run, cells[MS_CSV_FINDINGS]);
     note_what_is_unknown(run, *cells[MS_CSV_STATUS] != 0);
     return ms_run_check_outcome(run, error);
@@ -147,7 +156,8 @@ gboolean ms_csv_outcome_read(MsRun *run, const char *const *cells, char decimal_
 
 void ms_csv_outcome_doubt_levels(MsRun *run)
 {
-    for (guint i = 0; ms_run_find_note(run, DEVICE_UNKNOWN) && i < run->series->len; i++) {
+    for (guint i = 0; ms_run_find_remark(run, MS_NOTE_DEVICE_UNKNOWN) && i < run->series->len;
+         i++) {
         GArray *levels = ((MsSeries *)run->series->pdata[i])->levels;
 
         for (guint j = 0; j < levels->len; j++)

@@ -252,12 +252,12 @@ static gboolean read_series(JsonObject *object, gpointer run, GError **error)
     return TRUE;
 }
 
-static gboolean read_note(JsonObject *object, gpointer run, G_GNUC_UNUSED GError **error)
+static gboolean read_note(JsonObject *object, gpointer notes, G_GNUC_UNUSED GError **error)
 {
-    const char *text = ms_json_text(object, "text", "");
+    MsRemark *note = ms_json_to_record(&ms_note_type, object);
 
-    ms_notes_append(((MsRun *)run)->notes, ms_json_text(object, "code", ""), text);
-    ms_keep_unknown_keys(run, (MsPlace){MS_IN_NOTE, .name = text}, object);
+    note->text = note->text ? note->text : g_strdup("");
+    g_ptr_array_add(notes, note);
     return TRUE;
 }
 
@@ -332,7 +332,8 @@ MsRun *ms_run_from_json(JsonObject *object, GError **error)
         run->suite = ms_json_to_record(&ms_membership_type, ms_json_child(object, "suite"));
     if (ms_json_child(object, "errors"))
         run->errors = ms_json_to_record(&ms_errors_type, ms_json_child(object, "errors"));
-    if (!read_status(object, run, error) || !read_each(object, "notes", read_note, run, error) ||
+    if (!read_status(object, run, error) ||
+        !read_each(object, "notes", read_note, run->notes, error) ||
         !read_each(object, "series", read_series, run, error) ||
         !read_each(object, "traces", read_trace, run, error) ||
         !read_each(object, "findings", read_finding, run->findings, error))

@@ -131,10 +131,12 @@ static void write_series(JsonObject *object, const MsRun *run, guint index)
     ms_restore_unknown_keys(run, (MsPlace){MS_IN_SERIES, .series = index}, object);
 }
 
-static void write_note(JsonObject *object, const MsNote *note)
+static void write_note(JsonObject *object, const MsRemark *note)
 {
     json_object_set_string_member(object, "code", note->code);
     json_object_set_string_member(object, "text", note->text);
+    if (note->advice)
+        json_object_set_string_member(object, "advice", note->advice);
 }
 
 static void write_trace_names(JsonObject *object, const MsTrace *trace)
@@ -171,10 +173,10 @@ static void write_traces(JsonArray *list, const MsRun *run)
     }
 }
 
-static void write_findings(JsonArray *list, const GPtrArray *findings)
+static void write_remarks(JsonArray *list, const GPtrArray *remarks)
 {
-    for (guint i = 0; i < findings->len; i++) {
-        g_autoptr(GVariant) dict = ms_record_to_dict(findings->pdata[i]);
+    for (guint i = 0; i < remarks->len; i++) {
+        g_autoptr(GVariant) dict = ms_record_to_dict(remarks->pdata[i]);
 
         json_array_add_element(list, json_gvariant_serialize(dict));
     }
@@ -199,7 +201,7 @@ static void write_summary(JsonObject *object, const MsSummary *summary)
 
 static void write_run(JsonObject *object, const MsRun *run)
 {
-    JsonArray *notes, *series;
+    JsonArray *series;
 
     json_object_set_string_member(object, "id", run->id);
     json_object_set_string_member(object, "test", run->test);
@@ -219,16 +221,9 @@ static void write_run(JsonObject *object, const MsRun *run)
     set_record(object, "machine", run->machine);
     if (run->errors)
         set_record(object, "errors", run->errors);
-    notes = add_array(object, "notes");
-    for (guint i = 0; i < run->notes->len; i++) {
-        const MsNote *note = &g_array_index(run->notes, MsNote, i);
-        JsonObject *entry = append_object(notes);
-
-        write_note(entry, note);
-        ms_restore_unknown_keys(run, (MsPlace){MS_IN_NOTE, .name = note->text}, entry);
-    }
+    write_remarks(add_array(object, "notes"), run->notes);
     if (run->findings->len > 0)
-        write_findings(add_array(object, "findings"), run->findings);
+        write_remarks(add_array(object, "findings"), run->findings);
     if (run->summary->figures->len > 0 || run->summary->remark)
         write_summary(add_object(object, "summary"), run->summary);
     series = add_array(object, "series");
@@ -311,7 +306,7 @@ char *ms_event_to_json_line(const MsEvent *event)
             json_object_set_double_member(object, "suite_seconds_left", event->suite_seconds_left);
         break;
     case MS_EVENT_NOTE:
-        write_note(object, event->note);
+        write_note(object, event->remark);
         break;
     case MS_EVENT_WITHDRAW:
         json_object_set_int_member(object, "series", event->series);
@@ -325,7 +320,7 @@ char *ms_event_to_json_line(const MsEvent *event)
         write_trace_point(object, event->reading);
         break;
     case MS_EVENT_FINDING:
-        set_record(object, "finding", event->finding);
+        set_record(object, "finding", event->remark);
         break;
     default:
         json_object_set_string_member(object, "status", ms_status_names[event->run->status]);

@@ -61,7 +61,7 @@ gboolean ms_run_check_outcome(const MsRun *run, GError **error)
         return ms_fail(error, MS_ERROR_BAD_FILE,
                        _("a run says “pass”, but its counts of bad bits and bad words are not all "
                          "zero; get an unedited copy"));
-    if (run->status == MS_STATUS_FAILED || ms_run_find_note(run, MS_NOTE_FAILED))
+    if (run->status == MS_STATUS_FAILED || ms_run_find_remark(run, MS_NOTE_FAILED))
         return ms_fail(error, MS_ERROR_BAD_FILE,
                        _("a run says “pass”, but also that it failed; get an unedited copy"));
     return TRUE;

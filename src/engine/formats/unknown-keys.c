@@ -6,11 +6,10 @@
 #define SPREAD_KEYS "low", "high", "samples"
 
 static const char *const *const known_keys[] = {
-    [MS_IN_FILE] = KEYS("format", "version", "runs"),
+    [MS_IN_FILE] = KEYS("format", "version", "runs", "assessments"),
     [MS_IN_RUN] =
         KEYS("id", "test", "method", "app_version", "started", "seconds", "label", "comment",
              "status", "options", "resolved", "machine", "errors", "notes", "series"),
-    [MS_IN_NOTE] = KEYS("code", "text"),
     [MS_IN_SERIES] = KEYS("key", "label", "x_unit", "y_unit", "unit", "marks", "points", "levels"),
     [MS_IN_MARK] = KEYS("name", "x"),
     [MS_IN_LEVEL] = KEYS("name", "from", "to", "reported", "uncertain", SPREAD_KEYS),

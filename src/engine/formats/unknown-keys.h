@@ -13,7 +13,6 @@ typedef struct {
     enum {
         MS_IN_FILE,
         MS_IN_RUN,
-        MS_IN_NOTE,
         MS_IN_SERIES,
         MS_IN_MARK,
         MS_IN_LEVEL,

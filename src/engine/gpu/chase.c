@@ -216,9 +216,10 @@ static gboolean choose_addressing(MsChase *self, GError **error)
         return FALSE;
     ms_run_resolve_text(job->run, "addressing", self->pointers ? "pointer" : "index");
     if (wanted && !self->pointers)
-        ms_job_note(job, "index-addressing",
-                    _("Pointers do not work on this path and device, so the chase follows indices, "
-                      "which adds an address calculation to each load."));
+        ms_job_remark(
+            job, MS_NOTE_INDEX_ADDRESSING,
+            _("Pointers do not work on this path and device, so the chase follows indices, "
+              "which adds an address calculation to each load."));
     return TRUE;
 }
 

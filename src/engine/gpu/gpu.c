@@ -79,9 +79,9 @@ gboolean ms_gpu_open(MsGpu *gpu, MsJob *job, const MsDevice *device, GError **er
     gpu->objects = g_array_new(FALSE, FALSE, sizeof(Object));
     record_device(gpu);
     if (ms_gpu_is_cpu(gpu))
-        ms_job_note(job, "cpu-device", "%s%s%s%s",
-                    _("This device is software on the CPU, so these are not a GPU’s figures."),
-                    no_gpu ? " " : "", no_gpu ? no_gpu : "", no_gpu ? "." : "");
+        ms_job_remark(job, MS_NOTE_CPU_DEVICE, "%s%s%s%s",
+                      _("This device is software on the CPU, so these are not a GPU’s figures."),
+                      no_gpu ? " " : "", no_gpu ? no_gpu : "", no_gpu ? "." : "");
     gpu->context = gpu->api->open(device, error);
     if (!gpu->context)
         return FALSE;

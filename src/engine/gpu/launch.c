@@ -159,8 +159,8 @@ gboolean ms_gpu_calibrate(MsGpu *gpu, GError **error)
     gpu->empty_launch_ns = gpu->trusts_device_timer ? empty.device_ns : empty.host_ns;
     ms_run_resolve_text(gpu->job->run, "timer", gpu->trusts_device_timer ? "events" : "host");
     if (!gpu->trusts_device_timer)
-        ms_job_note(gpu->job, "host-timer",
-                    _("The driver’s timer is missing or disagrees with the host’s clock, so the "
-                      "host’s clock timed the kernels, a little less precisely."));
+        ms_job_remark(gpu->job, MS_NOTE_HOST_TIMER,
+                      _("The driver’s timer is missing or disagrees with the host’s clock, so the "
+                        "host’s clock timed the kernels, a little less precisely."));
     return TRUE;
 }

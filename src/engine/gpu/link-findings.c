@@ -19,14 +19,14 @@ typedef struct {
 } Remedy;
 
 /* A run holds one finding for each code, so several cards share it, with the gravest's advice. */
-static void report(MsJob *job, const char *code, const char *text, Remedy remedy)
+static void report(MsJob *job, MsCode code, const char *text, Remedy remedy)
 {
-    const MsFinding *earlier = ms_findings_find(job->run->findings, code);
+    const MsRemark *earlier = ms_remarks_find(job->run->findings, code);
     g_autofree char *joined = earlier ? g_strjoin(" ", earlier->text, text, NULL) : g_strdup(text);
 
     if (earlier && earlier->severity >= remedy.severity)
         remedy = (Remedy){earlier->severity, earlier->advice};
-    ms_job_add_finding(job, code, remedy.severity, joined, remedy.advice);
+    ms_job_put_remark(job, ms_finding_new(code, remedy.severity, joined, remedy.advice));
 }
 
 static gboolean has_no_slots(void)
@@ -86,7 +86,7 @@ static Remedy remedy_slowness(const MsPciHop *hop)
 }
 
 /* `mended` is the link without this one fault, and with any other that it has. */
-static void report_limit(MsJob *job, const char *code, const char *seen, const MsPciPath *path,
+static void report_limit(MsJob *job, MsCode code, const char *seen, const MsPciPath *path,
                          MsPciMode mended, Remedy remedy)
 {
     double rate = ms_pci_mode_rate(ms_pci_path_narrowest(path)->now);
@@ -111,7 +111,7 @@ void ms_judge_link(MsJob *job, const MsDevice *device, const MsPciPath *path)
             g_strdup_printf(_("Under load, the PCIe link of %s used %u of the GPU’s %u lanes."),
                             name, hop->now.lanes, path->card.lanes);
 
-        report_limit(job, "narrow-link", seen, path,
+        report_limit(job, MS_FINDING_NARROW_LINK, seen, path,
                      (MsPciMode){hop->now.generation, path->card.lanes}, remedy_narrowness(hop));
     }
     if (hop->now.generation < path->card.generation) {
@@ -119,7 +119,7 @@ void ms_judge_link(MsJob *job, const MsDevice *device, const MsPciPath *path)
                                                   "generation %u; the GPU can do generation %u."),
                                                 name, hop->now.generation, path->card.generation);
 
-        report_limit(job, "slow-link", seen, path,
+        report_limit(job, MS_FINDING_SLOW_LINK, seen, path,
                      (MsPciMode){path->card.generation, hop->now.lanes}, remedy_slowness(hop));
     }
 }
@@ -146,5 +146,5 @@ void ms_judge_replays(MsJob *job, const MsDevice *device, gulong count, double s
                  count),
         name, count);
 
-    report(job, "link-replays", text, remedy_replays(count, seconds));
+    report(job, MS_FINDING_LINK_REPLAYS, text, remedy_replays(count, seconds));
 }

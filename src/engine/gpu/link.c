@@ -40,8 +40,8 @@ gboolean ms_link_allocate(MsLink *link, guint64 size_bytes, GError **error)
 {
     size_bytes = ms_round_up(size_bytes, sizeof(guint64));
     if (ms_options_flag(link->gpu.job->options, "no-verify"))
-        ms_job_note(
-            link->gpu.job, "not-verified",
+        ms_job_remark(
+            link->gpu.job, MS_NOTE_NOT_VERIFIED,
             _("The data was not checked, so a driver that skips copies would go unnoticed."));
     for (MsRoute route = 0; route < MS_N_ROUTES; route++)
         if (!(link->queues[route] = ms_gpu_new_queue(&link->gpu, error)))

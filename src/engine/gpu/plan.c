@@ -57,7 +57,7 @@ GArray *ms_gpu_plan_sizes(MsGpu *gpu, MsSizeRules rules, MsPlanFunc plan, MsAllo
             return NULL;
         }
         ms_gpu_release_since(gpu, n_objects);
-        ms_run_drop_notes(gpu->job->run, MS_NOTE_SIZES_CUT);
+        ms_remarks_drop(gpu->job->run->notes, MS_NOTE_SIZES_CUT);
         ms_rules_tighten(&rules, ms_sizes_largest(sizes) / 2, _("the device could allocate"));
     }
 }

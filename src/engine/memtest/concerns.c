@@ -8,13 +8,13 @@
 #define MOST_SENTENCES 4
 
 static const struct {
-    const char *code;
+    MsCode code;
     MsSeverity severity;
 } findings[MS_N_CONCERN_KINDS] = {
-    [MS_CONCERN_HOT] = {"hot", MS_SEVERITY_WARNING},
-    [MS_CONCERN_THROTTLED] = {"throttled", MS_SEVERITY_WARNING},
-    [MS_CONCERN_CORRECTED] = {MS_FINDING_CORRECTED, MS_SEVERITY_WARNING},
-    [MS_CONCERN_UNCORRECTED] = {MS_FINDING_UNCORRECTED, MS_SEVERITY_PROBLEM},
+    [MS_CONCERN_HOT] = {MS_FINDING_HOT, MS_SEVERITY_WARNING},
+    [MS_CONCERN_THROTTLED] = {MS_FINDING_THROTTLED, MS_SEVERITY_WARNING},
+    [MS_CONCERN_CORRECTED] = {MS_FINDING_CORRECTED_ERRORS, MS_SEVERITY_WARNING},
+    [MS_CONCERN_UNCORRECTED] = {MS_FINDING_UNCORRECTED_ERRORS, MS_SEVERITY_PROBLEM},
 };
 
 /* Returns whether it is news. */
@@ -58,6 +58,7 @@ void ms_concerns_report(GArray *so_far, const MsConcern *concern, MsJob *job)
         g_string_append_c(text, ' ');
         g_string_append_printf(text, _("In all, %u sensors report this."), count);
     }
-    ms_job_add_finding(job, findings[concern->kind].code, findings[concern->kind].severity,
-                       text->str, advice->str);
+    ms_job_put_remark(job,
+                      ms_finding_new(findings[concern->kind].code, findings[concern->kind].severity,
+                                     text->str, advice->str));
 }

@@ -41,10 +41,10 @@ static void hint_at_units(MsJob *job)
     MsText number = ms_format_number((double)size_bytes);
 
     if (size_bytes < MS_MIB)
-        ms_job_note(job, "tiny-size",
-                    _("The size is only %s bytes. A number without a unit counts bytes; for "
-                      "mebibytes write %sM."),
-                    number.text, number.text);
+        ms_job_remark(job, MS_NOTE_TINY_SIZE,
+                      _("The size is only %s bytes. A number without a unit counts bytes; for "
+                        "mebibytes write %sM."),
+                      number.text, number.text);
 }
 
 gboolean ms_soak_prepare(MsSoak *soak, MsJob *job, const MsMemoryUnderTest *memory, GError **error)
@@ -66,8 +66,8 @@ gboolean ms_soak_prepare(MsSoak *soak, MsJob *job, const MsMemoryUnderTest *memo
     ms_run_resolve_size(job->run, tester->extent.n_words * 4);
     ms_run_resolve_count(job->run, "chunk_size", tester->extent.chunk_words * 4);
     if (tester->fault.wanted)
-        ms_job_note(
-            job, "fault-injected",
+        ms_job_remark(
+            job, MS_NOTE_FAULT_INJECTED,
             _("A fault was injected on purpose; its errors say nothing about the hardware."));
     return TRUE;
 }

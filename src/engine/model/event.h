@@ -26,11 +26,10 @@ typedef struct {
     double fraction;                           /* progress */
     double seconds_left;                       /* progress; negative while unknown */
     double suite_fraction, suite_seconds_left; /* progress, likewise, if the run has a suite */
-    const MsNote *note;                        /* note */
+    const MsRemark *remark;                    /* note, finding */
     const GError *error;                       /* end, if the run failed */
     const MsTrace *trace;                      /* trace */
     MsTracePoint reading;                      /* trace */
-    const MsFinding *finding;                  /* finding */
     gboolean is_graver;    /* finding: its code is new, or its severity has risen */
     gboolean is_companion; /* its run goes on beside the one that was asked for */
 } MsEvent;

@@ -5,32 +5,9 @@
 
 #include <glib/gi18n.h>
 
-static void clear_note(gpointer data)
-{
-    MsNote *note = data;
-
-    g_free(note->code);
-    g_free(note->text);
-}
-
-GArray *ms_notes_new(void)
-{
-    GArray *notes = g_array_new(FALSE, FALSE, sizeof(MsNote));
-
-    g_array_set_clear_func(notes, clear_note);
-    return notes;
-}
-
-void ms_notes_append(GArray *notes, const char *code, const char *text)
-{
-    MsNote note = {g_utf8_make_valid(code, -1), g_utf8_make_valid(text, -1)};
-
-    g_array_append_val(notes, note);
-}
-
 static void init_lists(MsRun *run)
 {
-    run->notes = ms_notes_new();
+    run->notes = ms_records_new();
     run->series = g_ptr_array_new_with_free_func((GDestroyNotify)ms_series_free);
     run->traces = g_ptr_array_new_with_free_func((GDestroyNotify)ms_trace_free);
     run->findings = ms_records_new();
@@ -75,8 +52,8 @@ MsRun *ms_run_copy(const MsRun *run)
     if (copy->unknown)
         g_hash_table_ref(copy->unknown);
     init_lists(copy);
-    MS_EACH (MsNote, note, run->notes)
-        ms_notes_append(copy->notes, note->code, note->text);
+    MS_EACH_IN (const MsRemark, note, run->notes)
+        g_ptr_array_add(copy->notes, ms_record_copy(note));
     for (guint i = 0; i < run->series->len; i++)
         g_ptr_array_add(copy->series, ms_series_copy(run->series->pdata[i]));
     for (guint i = 0; i < run->traces->len; i++)
@@ -103,7 +80,7 @@ void ms_run_free(MsRun *run)
     g_clear_pointer(&run->errors, ms_record_free);
     g_clear_pointer(&run->unknown, g_hash_table_unref);
     ms_summary_free(run->summary);
-    g_array_unref(run->notes);
+    g_ptr_array_unref(run->notes);
     g_ptr_array_unref(run->series);
     g_ptr_array_unref(run->traces);
     g_ptr_array_unref(run->findings);
@@ -221,32 +198,15 @@ MsTrace *ms_run_ensure_trace(MsRun *run, const char *key, const char *label, con
     return run->traces->pdata[run->traces->len - 1];
 }
 
-const MsNote *ms_run_add_note(MsRun *run, const char *code, const char *text)
+const MsRemark *ms_run_put_remark(MsRun *run, MsRemark *remark)
 {
-
-    for (guint i = 0; i < run->notes->len; i++) {
-        const MsNote *known = &g_array_index(run->notes, MsNote, i);
-
-        if (g_str_equal(known->code, code) && g_str_equal(known->text, text))
-            return NULL;
-    }
-    ms_notes_append(run->notes, code, text);
-    return &g_array_index(run->notes, MsNote, run->notes->len - 1);
+    return ms_remarks_put(ms_remark_is_finding(remark) ? run->findings : run->notes, remark);
 }
 
-const MsNote *ms_run_find_note(const MsRun *run, const char *code)
+const MsRemark *ms_run_find_remark(const MsRun *run, MsCode code)
 {
-    for (guint i = 0; i < run->notes->len; i++)
-        if (g_str_equal(g_array_index(run->notes, MsNote, i).code, code))
-            return &g_array_index(run->notes, MsNote, i);
-    return NULL;
-}
-
-void ms_run_drop_notes(MsRun *run, const char *code)
-{
-    for (guint i = run->notes->len; i-- > 0;)
-        if (g_str_equal(g_array_index(run->notes, MsNote, i).code, code))
-            g_array_remove_index(run->notes, i);
+    return ms_remarks_find(ms_codes[code].kind == MS_KIND_OF_NOTE ? run->notes : run->findings,
+                           code);
 }
 
 guint ms_run_count_points(const MsRun *run)
@@ -275,7 +235,7 @@ gboolean ms_run_found_errors(const MsRun *run)
 gboolean ms_run_was_cut_off(const MsRun *run)
 {
     return run->errors && run->status == MS_STATUS_RUNNING &&
-           ms_run_find_note(run, MS_NOTE_CUT_OFF);
+           ms_run_find_remark(run, MS_NOTE_CUT_OFF);
 }
 
 void ms_run_mark_cut_off(MsRun *run)
@@ -285,8 +245,10 @@ void ms_run_mark_cut_off(MsRun *run)
     if (run->errors->verdict == MS_VERDICT_PASS)
         run->errors->verdict = MS_VERDICT_NOT_TESTED;
     if (!ms_run_was_cut_off(run))
-        ms_run_add_note(run, MS_NOTE_CUT_OFF,
-                        _("This record was saved in mid-test. Unless the test is still running, it "
-                          "was killed or the machine went down within about 10 s of that. A freeze "
-                          "or a restart under this load is itself a sign of instability."));
+        ms_run_put_remark(
+            run, ms_remark_new(
+                     MS_NOTE_CUT_OFF,
+                     _("This record was saved in mid-test. Unless the test is still running, it "
+                       "was killed or the machine went down within about 10 s of that. A freeze "
+                       "or a restart under this load is itself a sign of instability.")));
 }

@@ -2,19 +2,14 @@
 #pragma once
 
 #include "engine/model/errors.h"
-#include "engine/model/finding.h"
 #include "engine/model/machine.h"
 #include "engine/model/membership.h"
 #include "engine/model/options.h"
+#include "engine/model/remark.h"
 #include "engine/model/series.h"
 #include "engine/model/trace.h"
 
 #include <glib.h>
-
-typedef struct {
-    char *code;
-    char *text;
-} MsNote;
 
 typedef enum {
     MS_STATUS_RUNNING,
@@ -41,30 +36,16 @@ struct MsRun {
     MsMembership *suite; /* NULL unless it belongs to one */
     MsMachine *machine;
     MsErrors *errors;    /* NULL except in a test that gives a verdict */
-    GArray *notes;       /* MsNote */
+    GPtrArray *notes;    /* MsRemark */
     GPtrArray *series;   /* MsSeries */
     GPtrArray *traces;   /* MsTrace */
-    GPtrArray *findings; /* MsFinding */
+    GPtrArray *findings; /* MsRemark */
     MsSummary *summary;  /* empty until the run has ended */
     GHashTable *unknown; /* see formats/unknown-keys.h; shared by copies, or NULL */
 };
 
 /* Stands in a run's `test` if another tool measured it. */
 #define MS_IMPORTED "imported"
-
-/* The codes of notes that shared code acts on. docs/file-format.md lists all. */
-#define MS_NOTE_BAD_TIMING "bad-timing"
-#define MS_NOTE_CUT_OFF "cut-off"
-#define MS_NOTE_FAILED "failed"
-#define MS_NOTE_FROM_ANOTHER_TOOL "from-another-tool"
-#define MS_NOTE_KNOWN_TOOL "known-tool"
-#define MS_NOTE_IMPOSSIBLE_FIGURE "impossible-figure"
-#define MS_NOTE_NOT_PLACED "not-placed"
-#define MS_NOTE_OTHER_LOAD "other-load"
-#define MS_NOTE_SIZES_CUT "sizes-cut"
-#define MS_NOTE_STATUS_UNKNOWN "status-unknown"
-#define MS_NOTE_VIRTUAL_MACHINE "virtual-machine"
-#define MS_NOTE_WIDE_SPREAD "wide-spread"
 
 /* An empty run with a fresh id, and no NULL text of its own. It owns all that it holds. */
 MsRun *ms_run_new(const char *test);
@@ -101,11 +82,7 @@ gboolean ms_run_is_imported(const MsRun *run);
 GPtrArray *ms_runs_new(void);
 GPtrArray *ms_runs_copy(const GPtrArray *runs);
 
-/* An array that owns its MsNotes, and a way to add a copy of one. */
-GArray *ms_notes_new(void);
-void ms_notes_append(GArray *notes, const char *code, const char *text);
-
-/* The series and notes that these functions return are lent by the run. */
+/* The series and remarks that these functions return are lent by the run. */
 MsSeries *ms_run_add_series(MsRun *run, const char *label, const char *x_unit, const char *unit);
 
 /* NULL if no series has that key. */
@@ -114,10 +91,11 @@ const MsSeries *ms_run_find_series(const MsRun *run, const char *key);
 /* The trace with this key, which is added if the run has none yet. */
 MsTrace *ms_run_ensure_trace(MsRun *run, const char *key, const char *label, const char *unit);
 
-/* Returns the new note, or NULL if the run already has this very one. */
-const MsNote *ms_run_add_note(MsRun *run, const char *code, const char *text);
-const MsNote *ms_run_find_note(const MsRun *run, const char *code);
-void ms_run_drop_notes(MsRun *run, const char *code);
+/* Takes `remark` into its notes or its findings, as ms_remarks_put() does. */
+const MsRemark *ms_run_put_remark(MsRun *run, MsRemark *remark);
+
+/* Its note or finding with that code, or NULL. */
+const MsRemark *ms_run_find_remark(const MsRun *run, MsCode code);
 guint ms_run_count_points(const MsRun *run);
 
 /* What a legend calls the series: the run's label, and the series' own if there are several.

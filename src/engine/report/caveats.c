@@ -16,24 +16,13 @@ static void add(MsCaveats *caveats, MsTone tone, char *text)
     g_ptr_array_add(caveats->texts, text);
 }
 
-/* Some notes only say where a run comes from, and hold however well it went. */
-static MsTone judge_note(const MsNote *note)
-{
-    static const char *const origins[] = {MS_NOTE_VIRTUAL_MACHINE, MS_NOTE_FROM_ANOTHER_TOOL,
-                                          MS_NOTE_KNOWN_TOOL, NULL};
-
-    if (g_str_equal(note->code, MS_NOTE_FAILED))
-        return MS_TONE_BAD;
-    return g_strv_contains(origins, note->code) ? MS_TONE_PLAIN : MS_TONE_WARNING;
-}
-
 static void add_of_tone(MsCaveats *caveats, const MsRun *run, MsTone tone, MsSeverity severity)
 {
     for (guint i = 0; i < run->findings->len; i++)
-        if (((const MsFinding *)run->findings->pdata[i])->severity == severity)
+        if (((const MsRemark *)run->findings->pdata[i])->severity == severity)
             add(caveats, tone, ms_finding_describe(run->findings->pdata[i]));
-    MS_EACH (MsNote, note, run->notes)
-        if (judge_note(note) == tone)
+    MS_EACH_IN (const MsRemark, note, run->notes)
+        if (ms_remark_tone(note) == tone)
             add(caveats, tone, g_strdup(note->text));
 }
 
@@ -55,8 +44,8 @@ MsCaveats ms_runs_list_bends(const GPtrArray *runs)
     for (guint i = 0; i < runs->len; i++) {
         const MsRun *run = runs->pdata[i];
 
-        MS_EACH (MsNote, note, run->notes)
-            if (judge_note(note) == MS_TONE_WARNING && g_hash_table_add(codes, note->code))
+        MS_EACH_IN (const MsRemark, note, run->notes)
+            if (ms_remark_tone(note) == MS_TONE_WARNING && g_hash_table_add(codes, note->code))
                 add(&caveats, MS_TONE_WARNING, g_strjoin(": ", run->label, note->text, NULL));
     }
     return caveats;

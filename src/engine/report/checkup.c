@@ -95,7 +95,7 @@ static void observe_findings(MsPartHealth *part, const GPtrArray *runs)
         g_autoptr(GPtrArray) findings = ms_findings_rank(((const MsRun *)runs->pdata[i])->findings);
 
         for (guint j = 0; j < findings->len; j++) {
-            const MsFinding *finding = findings->pdata[j];
+            const MsRemark *finding = findings->pdata[j];
 
             if (finding->severity > MS_SEVERITY_INFO)
                 observe(part,
@@ -110,7 +110,7 @@ static void observe_findings(MsPartHealth *part, const GPtrArray *runs)
 static gboolean observe_failure(MsPartHealth *part, const GPtrArray *runs, MsHealth health)
 {
     for (guint i = 0; i < runs->len; i++) {
-        const MsNote *failure = ms_run_find_note(runs->pdata[i], MS_NOTE_FAILED);
+        const MsRemark *failure = ms_run_find_remark(runs->pdata[i], MS_NOTE_FAILED);
 
         if (failure) {
             observe(part, health, failure->text, NULL);
@@ -293,7 +293,7 @@ static void add_minor_findings(MsReport *report, const GPtrArray *runs)
     g_autoptr(GPtrArray) findings = ms_overview_list_findings(runs);
 
     for (guint i = 0; i < findings->len; i++) {
-        const MsFinding *finding = findings->pdata[i];
+        const MsRemark *finding = findings->pdata[i];
 
         if (finding->severity == MS_SEVERITY_INFO)
             ms_report_add_remark(report, MS_SECTION_NOTES, MS_TONE_QUIET,

@@ -114,7 +114,7 @@ static void add_changes(MsReport *report, const MsPair *pair)
 static void add_whole_run(MsReport *report, const MsPair *pair)
 {
     const MsErrors *old = pair->baseline ? pair->baseline->errors : NULL, *now = pair->run->errors;
-    const MsNote *cause = ms_run_find_note(pair->run, MS_NOTE_FAILED);
+    const MsRemark *cause = ms_run_find_remark(pair->run, MS_NOTE_FAILED);
 
     if (now)
         take_line(report, MS_TONE_PLAIN,
@@ -397,7 +397,7 @@ static void join_news(GString *text, const MsRun *baseline, const MsRun *run)
         ms_join(text, " · ", words);
     }
     for (guint i = 0; i < run->findings->len; i++) {
-        const MsFinding *finding = run->findings->pdata[i];
+        const MsRemark *finding = run->findings->pdata[i];
         g_autofree char *line = ms_one_line(finding->text ? finding->text : "");
         g_autofree char *words = g_strdup_printf(_("New finding: %s"), line);
 

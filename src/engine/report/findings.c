@@ -1,5 +1,6 @@
 #include "engine/report/findings.h"
 
+#include "engine/base/each.h"
 #include "engine/report/table-text.h"
 
 #include <glib/gi18n.h>
@@ -15,19 +16,28 @@ const char *ms_severity_title(MsSeverity severity)
     return _(titles[severity]);
 }
 
-char *ms_finding_describe_briefly(const MsFinding *finding)
+char *ms_finding_describe_briefly(const MsRemark *finding)
 {
     const char *text = finding->text ? finding->text : finding->code;
 
     return g_strdup_printf("%s: %s", ms_severity_title(finding->severity), text ? text : "");
 }
 
-char *ms_finding_describe(const MsFinding *finding)
+char *ms_finding_describe(const MsRemark *finding)
 {
     g_autofree char *brief = ms_finding_describe_briefly(finding);
 
     return g_strjoin(" ", brief, finding->advice && *finding->advice ? finding->advice : NULL,
                      NULL);
+}
+
+gboolean ms_findings_hold(const GPtrArray *findings, const MsRemark *finding)
+{
+    MS_EACH_IN (const MsRemark, known, findings)
+        if (g_strcmp0(known->code, finding->code) == 0 &&
+            g_strcmp0(known->text, finding->text) == 0)
+            return TRUE;
+    return FALSE;
 }
 
 GPtrArray *ms_findings_rank(const GPtrArray *findings)
@@ -36,7 +46,7 @@ GPtrArray *ms_findings_rank(const GPtrArray *findings)
 
     for (guint severity = MS_N_SEVERITIES; severity-- > 0;)
         for (guint i = 0; i < findings->len; i++)
-            if (((const MsFinding *)findings->pdata[i])->severity == severity)
+            if (((const MsRemark *)findings->pdata[i])->severity == severity)
                 g_ptr_array_add(ranked, findings->pdata[i]);
     return ranked;
 }

@@ -7,12 +7,14 @@
 const char *ms_severity_title(MsSeverity severity);
 
 /* "Warning: the text. The advice." */
-char *ms_finding_describe(const MsFinding *finding);
+char *ms_finding_describe(const MsRemark *finding);
 
 /* The same without the advice. */
-char *ms_finding_describe_briefly(const MsFinding *finding);
+char *ms_finding_describe_briefly(const MsRemark *finding);
 
-/* The gravest first. The caller owns the array, whose MsFindings are lent. */
+gboolean ms_findings_hold(const GPtrArray *findings, const MsRemark *finding);
+
+/* The gravest first. The caller owns the array, whose MsRemarks are lent. */
 GPtrArray *ms_findings_rank(const GPtrArray *findings);
 
 /* A line for each, the gravest first. */

@@ -13,7 +13,7 @@
 
 static void clear_remark(gpointer data)
 {
-    MsRemark *remark = data;
+    MsNodeRemark *remark = data;
 
     g_free(remark->text);
     g_free(remark->advice);
@@ -21,7 +21,7 @@ static void clear_remark(gpointer data)
 
 static void add(GArray *remarks, MsTone tone, const char *text, const char *advice)
 {
-    g_array_append_vals(remarks, &(MsRemark){tone, g_strdup(text), g_strdup(advice)}, 1);
+    g_array_append_vals(remarks, &(MsNodeRemark){tone, g_strdup(text), g_strdup(advice)}, 1);
 }
 
 MsText ms_key_figure_format_percent(const MsKeyFigure *figure)
@@ -76,7 +76,7 @@ static void add_figures(GArray *remarks, const MsNode *node, MsStanding standing
 static void add_findings(GArray *remarks, const MsNode *node, MsSeverity severity, MsTone tone)
 {
     for (guint i = 0; i < node->findings->len; i++) {
-        const MsFinding *finding = node->findings->pdata[i];
+        const MsRemark *finding = node->findings->pdata[i];
         const char *text = finding->text ? finding->text : finding->code;
 
         if (finding->severity == severity && text)
@@ -122,7 +122,7 @@ static void add_disagreement(GArray *remarks, const MsNode *node)
 
 GArray *ms_node_list_remarks(const MsNode *node)
 {
-    GArray *remarks = g_array_new(FALSE, FALSE, sizeof(MsRemark));
+    GArray *remarks = g_array_new(FALSE, FALSE, sizeof(MsNodeRemark));
 
     g_array_set_clear_func(remarks, clear_remark);
     if (node->refusal) {

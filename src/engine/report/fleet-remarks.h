@@ -9,9 +9,9 @@ typedef struct {
     MsTone tone;
     char *text;
     char *advice; /* may be NULL */
-} MsRemark;
+} MsNodeRemark;
 
-/* MsRemarks, the gravest first. */
+/* MsNodeRemarks, the gravest first. */
 GArray *ms_node_list_remarks(const MsNode *node);
 
 /* One line: the conclusion, and how many nodes are in each state. */

@@ -14,7 +14,7 @@
 
 /* A remark, and the nodes that it holds for. */
 typedef struct {
-    MsRemark remark;
+    MsNodeRemark remark;
     GString *names;
     guint count;
 } SharedRemark;
@@ -29,7 +29,7 @@ static void free_shared(gpointer data)
     g_free(shared);
 }
 
-static void share(GPtrArray *in_order, GHashTable *by_text, const MsRemark *remark,
+static void share(GPtrArray *in_order, GHashTable *by_text, const MsNodeRemark *remark,
                   const char *name)
 {
     SharedRemark *shared = g_hash_table_lookup(by_text, remark->text);
@@ -55,7 +55,7 @@ static void add_remarks(MsReport *report, const MsFleet *fleet, char **names)
     for (guint i = 0; i < fleet->nodes->len; i++) {
         g_autoptr(GArray) remarks = ms_node_list_remarks(fleet->nodes->pdata[i]);
 
-        MS_EACH (MsRemark, remark, remarks)
+        MS_EACH (MsNodeRemark, remark, remarks)
             share(in_order, by_text, remark, names[i]);
     }
     for (guint i = 0; i < in_order->len; i++) {

@@ -11,7 +11,7 @@
  */
 GPtrArray *ms_hardware_tabulate(void);
 
-/* The MsFindings that need no measurement. */
+/* The MsRemarks that need no measurement. */
 GPtrArray *ms_hardware_list_findings(void);
 
 char *ms_hardware_to_text(void);

@@ -54,14 +54,14 @@ GStrv ms_overview_list_notes(const GPtrArray *runs)
     for (guint i = 0; i < runs->len; i++) {
         const MsRun *run = runs->pdata[i];
 
-        MS_EACH (MsNote, note, run->notes) {
-            gboolean is_particular = g_str_equal(note->code, MS_NOTE_FAILED) ||
-                                     g_str_equal(note->code, MS_NOTE_WIDE_SPREAD);
+        MS_EACH_IN (const MsRemark, note, run->notes) {
+            gboolean is_particular = (ms_code_find(note->code) == MS_NOTE_FAILED) ||
+                                     (ms_code_find(note->code) == MS_NOTE_WIDE_SPREAD);
             g_autofree char *text = is_particular
                                         ? g_strdup_printf("%s: %s", run->label, note->text)
                                         : g_strdup(note->text);
 
-            if (g_hash_table_add(codes, note->code) || g_str_equal(note->code, MS_NOTE_FAILED))
+            if (g_hash_table_add(codes, note->code) || (ms_code_find(note->code) == MS_NOTE_FAILED))
                 g_strv_builder_add(texts, text);
         }
     }

@@ -3,7 +3,7 @@
 
 #include "engine/model/run.h"
 
-/* Each only once, the gravest first. The caller owns the array, whose MsFindings are lent. */
+/* Each only once, the gravest first. The caller owns the array, whose MsRemarks are lent. */
 GPtrArray *ms_overview_list_findings(const GPtrArray *runs);
 
 /* The share of each known peak, and what is usual. The caller owns the texts. */

@@ -81,7 +81,7 @@ void ms_report_add_remark(MsReport *report, MsSection section, MsTone tone, cons
                             .lead = copy_unless_empty(lead), .advice = copy_unless_empty(advice)});
 }
 
-void ms_report_add_finding(MsReport *report, const MsFinding *finding)
+void ms_report_add_finding(MsReport *report, const MsRemark *finding)
 {
     static const MsTone tones[MS_N_SEVERITIES] = {[MS_SEVERITY_INFO] = MS_TONE_QUIET,
                                                   [MS_SEVERITY_WARNING] = MS_TONE_WARNING,

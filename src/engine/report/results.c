@@ -75,16 +75,16 @@ static void add_figures(const Draft *draft)
             add_run_figures(draft, result->runs->pdata[i]);
 }
 
-static guint count_runs_noting(const MsResult *result, const MsNote *note)
+static guint count_runs_noting(const MsResult *result, const MsRemark *note)
 {
     guint count = 0;
 
     for (guint i = 0; i < result->runs->len; i++) {
         const MsRun *run = result->runs->pdata[i];
-        const MsNote *same = ms_run_find_note(run, note->code);
+        const MsRemark *same = ms_run_find_remark(run, ms_code_find(note->code));
         /* Of the grid's runs only the first is quoted, so its note must speak for them all. */
         gboolean is_spoken_for =
-            is_in_grid(result, run) && !g_str_equal(note->code, MS_NOTE_WIDE_SPREAD);
+            is_in_grid(result, run) && !(ms_code_find(note->code) == MS_NOTE_WIDE_SPREAD);
 
         count += same && (is_spoken_for || g_str_equal(same->text, note->text));
     }
@@ -101,10 +101,10 @@ static void add_notes(const Draft *draft)
     for (guint i = 0; i < result->runs->len; i++) {
         const MsRun *run = result->runs->pdata[i];
 
-        MS_EACH (MsNote, note, run->notes) {
+        MS_EACH_IN (const MsRemark, note, run->notes) {
             g_autofree char *text = NULL;
 
-            if (g_str_equal(note->code, MS_NOTE_FAILED) ||
+            if ((ms_code_find(note->code) == MS_NOTE_FAILED) ||
                 (is_in_grid(result, run) && !g_hash_table_add(grid_codes, note->code)) ||
                 !g_hash_table_add(texts, note->text))
                 continue;
@@ -118,7 +118,7 @@ static void add_notes(const Draft *draft)
 
 static void add_failure(const Draft *draft, MsSection section, const MsRun *run)
 {
-    const MsNote *note = ms_run_find_note(run, MS_NOTE_FAILED);
+    const MsRemark *note = ms_run_find_remark(run, MS_NOTE_FAILED);
     g_autofree char *text =
         attribute(draft->result, run, note ? note->text : _("No reason was recorded."));
 

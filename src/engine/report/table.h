@@ -3,16 +3,6 @@
 
 #include "engine/model/run.h"
 
-/* Whether something is good news. Words must say it too, as not every view has colour. */
-typedef enum {
-    MS_TONE_PLAIN,
-    MS_TONE_QUIET,
-    MS_TONE_GOOD,
-    MS_TONE_WARNING,
-    MS_TONE_BAD,
-    MS_N_TONES,
-} MsTone;
-
 typedef struct {
     char *text;
     char *detail;     /* small print under the text; may be empty */

@@ -46,7 +46,7 @@ static void note_early_end(MsRun *run, const MsOptions *companion_options)
                           "part of the time."),
                         _(companion_options->test->title));
 
-    ms_run_add_note(run, "companion-ended", text);
+    ms_run_put_remark(run, ms_remark_new(MS_NOTE_COMPANION_ENDED, "%s", text));
 }
 
 static void on_main_event(const MsEvent *event, gpointer data)
@@ -127,7 +127,7 @@ static void fail_main(Duet *self, const MsOptions *options, const GError *cause,
     g_cancellable_cancel(cancelled);
     ms_run_test(options, cancelled, NULL, NULL, run, NULL);
     (*run)->status = MS_STATUS_FAILED;
-    ms_run_add_note(*run, MS_NOTE_FAILED, failure->message);
+    ms_run_put_remark(*run, ms_remark_new(MS_NOTE_FAILED, "%s", failure->message));
     on_main_event(&(MsEvent){.kind = MS_EVENT_END, .run = *run, .error = failure}, self);
     g_propagate_error(error, g_steal_pointer(&failure));
 }

@@ -133,19 +133,15 @@ void ms_job_add_trace_point(MsJob *job, const char *key, const char *label, cons
     emit(job, (MsEvent){.kind = MS_EVENT_TRACE, .trace = trace, .reading = point});
 }
 
-void ms_job_add_finding(MsJob *job, const char *code, MsSeverity severity, const char *text,
-                        const char *advice)
+void ms_job_put_remark(MsJob *job, MsRemark *remark)
 {
-    const MsFinding *known = ms_findings_find(job->run->findings, code);
-    MsFinding *finding = ms_finding_new(code, severity, text, advice);
-    gboolean is_news = !known || known->severity != severity ||
-                       g_strcmp0(known->text, finding->text) != 0 ||
-                       g_strcmp0(known->advice, finding->advice) != 0;
-    gboolean is_graver = !known || severity > known->severity;
+    const MsRemark *known = ms_run_find_remark(job->run, ms_code_find(remark->code));
+    MsEvent event = {ms_remark_is_finding(remark) ? MS_EVENT_FINDING : MS_EVENT_NOTE,
+                     .is_graver = !known || remark->severity > known->severity};
 
-    ms_findings_put(job->run->findings, finding);
-    if (is_news)
-        emit(job, (MsEvent){.kind = MS_EVENT_FINDING, .finding = finding, .is_graver = is_graver});
+    event.remark = ms_run_put_remark(job->run, remark);
+    if (event.remark)
+        emit(job, event);
 }
 
 void ms_job_put_errors(MsJob *job, MsErrors *errors)
@@ -173,20 +169,6 @@ void ms_job_keep_alive(MsJob *job)
 {
     if (ms_now_ns() - job->last_progress_ns > MS_SECOND / 2)
         ms_job_progress(job, job->fraction, job->seconds_left);
-}
-
-void ms_job_note(MsJob *job, const char *code, const char *format, ...)
-{
-    g_autofree char *text = NULL;
-    const MsNote *note;
-    va_list arguments;
-
-    va_start(arguments, format);
-    text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    note = ms_run_add_note(job->run, code, text);
-    if (note)
-        emit(job, (MsEvent){.kind = MS_EVENT_NOTE, .note = note});
 }
 
 char *ms_label_for(const MsOptions *options)
@@ -219,12 +201,12 @@ static MsRun *begin_run(const MsOptions *options)
 /* A test that gives a verdict needs no curve; any other has failed without a point. */
 static gboolean check_has_result(const MsJob *job, GError **error)
 {
-    static const char *const causes[] = {MS_NOTE_BAD_TIMING, MS_NOTE_NOT_PLACED};
+    static const MsCode causes[] = {MS_NOTE_BAD_TIMING, MS_NOTE_NOT_PLACED};
 
     if (job->run->errors || ms_run_count_points(job->run) > 0 || ms_job_is_cancelled(job))
         return TRUE;
     for (guint i = 0; i < G_N_ELEMENTS(causes); i++) {
-        const MsNote *note = ms_run_find_note(job->run, causes[i]);
+        const MsRemark *note = ms_run_find_remark(job->run, causes[i]);
 
         if (note)
             return ms_fail(error, MS_ERROR_FAILED, _("No point could be measured. %s"), note->text);
@@ -291,7 +273,7 @@ gboolean ms_run_test(const MsOptions *options, GCancellable *cancellable, MsEven
     job.run->status = ms_job_is_cancelled(&job) ? MS_STATUS_CANCELLED : MS_STATUS_COMPLETE;
     if (failure) {
         job.run->status = MS_STATUS_FAILED;
-        ms_run_add_note(job.run, MS_NOTE_FAILED, failure->message);
+        ms_run_put_remark(job.run, ms_remark_new(MS_NOTE_FAILED, "%s", failure->message));
         /* Errors stand whatever follows, but a test that broke down is no pass. */
         if (job.run->errors && job.run->errors->verdict == MS_VERDICT_PASS)
             job.run->errors->verdict = MS_VERDICT_NOT_TESTED;

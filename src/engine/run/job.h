@@ -58,10 +58,6 @@ void ms_job_withdraw_point(MsJob *job, guint series, double x);
 void ms_job_add_trace_point(MsJob *job, const char *key, const char *label, const MsUnit *unit,
                             double seconds, double value);
 
-/* Replaces an earlier finding with the same code. `advice` may be NULL. */
-void ms_job_add_finding(MsJob *job, const char *code, MsSeverity severity, const char *text,
-                        const char *advice);
-
 /* Takes `errors`. */
 void ms_job_put_errors(MsJob *job, MsErrors *errors);
 
@@ -70,7 +66,11 @@ void ms_job_progress(MsJob *job, double fraction, double seconds_left);
 
 /* Repeats the last progress now and then, so that a worker's parent does not take it for hung. */
 void ms_job_keep_alive(MsJob *job);
-void ms_job_note(MsJob *job, const char *code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Takes `remark`, and announces it unless the run already says the same. */
+void ms_job_put_remark(MsJob *job, MsRemark *remark);
+
+/* The same from a code, and its text as for printf(). */
+#define ms_job_remark(job, ...) ms_job_put_remark((job), ms_remark_new(__VA_ARGS__))
 
 static inline gboolean ms_job_is_cancelled(const MsJob *job)
 {

@@ -83,15 +83,6 @@ static void pass_on_reading(MsJob *job, JsonObject *event)
                            ms_json_number(event, "x", -1), ms_json_number(event, "value", 0));
 }
 
-static void pass_on_finding(MsJob *job, JsonObject *event)
-{
-    g_autoptr(MsFinding) finding =
-        ms_json_to_record(&ms_finding_type, ms_json_child(event, "finding"));
-
-    if (finding->code && finding->text)
-        ms_job_add_finding(job, finding->code, finding->severity, finding->text, finding->advice);
-}
-
 /* MS_N_EVENT_KINDS if the line is none. */
 static MsEventKind kind_of(JsonObject *event)
 {
@@ -138,7 +129,8 @@ static gboolean pass_on(MsJob *job, JsonObject *event, GError **error)
                         ms_json_number(event, "seconds_left", -1));
         break;
     case MS_EVENT_NOTE:
-        ms_job_note(job, ms_json_text(event, "code", ""), "%s", ms_json_text(event, "text", ""));
+        json_object_remove_member(event, "event");
+        ms_job_put_remark(job, ms_json_to_record(&ms_note_type, event));
         break;
     case MS_EVENT_ERRORS:
         ms_job_put_errors(job, ms_json_to_record(&ms_errors_type, ms_json_child(event, "errors")));
@@ -147,7 +139,8 @@ static gboolean pass_on(MsJob *job, JsonObject *event, GError **error)
         pass_on_reading(job, event);
         break;
     case MS_EVENT_FINDING:
-        pass_on_finding(job, event);
+        ms_job_put_remark(job,
+                          ms_json_to_record(&ms_finding_type, ms_json_child(event, "finding")));
         break;
     case MS_EVENT_END:
         return pass_on_end(job, event, error);

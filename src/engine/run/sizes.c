@@ -180,9 +180,9 @@ static GArray *default_sizes(MsJob *job, const MsSizeRules *rules)
         if (rules->default_max == rules->limit)
             g_array_append_val(sizes, rules->limit);
         if (sizes->len > 0 && rules->default_max > rules->limit)
-            ms_job_note(job, MS_NOTE_SIZES_CUT,
-                        _("The sweep ends at %s, as larger sizes are more than %s."),
-                        ms_format_size((double)ms_sizes_largest(sizes)).text, rules->limit_name);
+            ms_job_remark(job, MS_NOTE_SIZES_CUT,
+                          _("The sweep ends at %s, as larger sizes are more than %s."),
+                          ms_format_size((double)ms_sizes_largest(sizes)).text, rules->limit_name);
     }
     g_array_append_val(sizes, min);
     return sizes;

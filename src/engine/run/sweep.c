@@ -83,8 +83,8 @@ void ms_sweep_add(MsSweep *sweep, guint series, const MsSample *sample)
     if (isfinite(value) && value > 0)
         g_array_append_vals(samples_here(sweep, series), sample, 1);
     else
-        ms_job_note(sweep->job, MS_NOTE_BAD_TIMING,
-                    _("Some samples were too short for the timer and were left out."));
+        ms_job_remark(sweep->job, MS_NOTE_BAD_TIMING,
+                      _("Some samples were too short for the timer and were left out."));
 }
 
 static MsPoint summarise(const GArray *samples, guint64 x)

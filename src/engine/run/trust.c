@@ -33,13 +33,14 @@ static void note_load(MsJob *job, MsCpuTimes before, MsCpuTimes after, double se
     double others = after.others - before.others, stolen = after.stolen - before.stolen;
 
     if (others > MAX(BUSY_CPUS * seconds, LEAST_BUSY_SECONDS))
-        ms_job_note(job, MS_NOTE_OTHER_LOAD,
-                    _("Other programs kept %s CPUs busy meanwhile; close them for truer figures."),
-                    two_digits(others / seconds).text);
+        ms_job_remark(
+            job, MS_NOTE_OTHER_LOAD,
+            _("Other programs kept %s CPUs busy meanwhile; close them for truer figures."),
+            two_digits(others / seconds).text);
     if (stolen > MAX(STOLEN_CPUS * seconds, LEAST_BUSY_SECONDS))
-        ms_job_note(job, MS_NOTE_OTHER_LOAD,
-                    _("The hypervisor gave %s CPUs’ worth of this machine’s time to others."),
-                    two_digits(stolen / seconds).text);
+        ms_job_remark(job, MS_NOTE_OTHER_LOAD,
+                      _("The hypervisor gave %s CPUs’ worth of this machine’s time to others."),
+                      two_digits(stolen / seconds).text);
 }
 
 /* A few points always waver, where a cache ends. */
@@ -54,10 +55,11 @@ static void note_spread(MsJob *job)
             wide += spread_of(ms_series_point(series, j)) > WIDE_SPREAD;
     }
     if (4 * wide > all)
-        ms_job_note(job, MS_NOTE_WIDE_SPREAD,
-                    _("The samples of %u of %u points differ by over 10%%; measure again when the "
-                      "machine is idle, or with more effort."),
-                    wide, all);
+        ms_job_remark(
+            job, MS_NOTE_WIDE_SPREAD,
+            _("The samples of %u of %u points differ by over 10%%; measure again when the "
+              "machine is idle, or with more effort."),
+            wide, all);
 }
 
 static void note_cpu_conditions(MsJob *job, const char *root)
@@ -68,13 +70,14 @@ static void note_cpu_conditions(MsJob *job, const char *root)
     double quota = ms_cpu_quota(root);
 
     if (saving)
-        ms_job_note(job, "power-saving",
-                    _("The CPU is set to save power (“%s”); choose the performance mode."), saving);
+        ms_job_remark(job, MS_NOTE_POWER_SAVING,
+                      _("The CPU is set to save power (“%s”); choose the performance mode."),
+                      saving);
     if (quota < MAX(cpus->len, 1))
-        ms_job_note(job, "cpu-quota",
-                    _("A quota allows only %s CPUs’ worth of time, so threads were paused; raise "
-                      "it, or use fewer."),
-                    two_digits(quota).text);
+        ms_job_remark(job, MS_NOTE_CPU_QUOTA,
+                      _("A quota allows only %s CPUs’ worth of time, so threads were paused; raise "
+                        "it, or use fewer."),
+                      two_digits(quota).text);
 }
 
 void ms_note_what_may_bend(MsJob *job, const char *root, MsCpuTimes before, double seconds)
@@ -86,12 +89,12 @@ void ms_note_what_may_bend(MsJob *job, const char *root, MsCpuTimes before, doub
     if (!job->options->test->ignores_cpu_state)
         note_cpu_conditions(job, root);
     if (ms_is_on_battery(root))
-        ms_job_note(job, "on-battery",
-                    _("The machine is on battery, which often lowers its clocks; plug it in."));
+        ms_job_remark(job, MS_NOTE_ON_BATTERY,
+                      _("The machine is on battery, which often lowers its clocks; plug it in."));
     if (job->run->machine->hypervisor)
-        ms_job_note(job, MS_NOTE_VIRTUAL_MACHINE,
-                    _("This is a virtual machine: other guests may share its caches, memory and "
-                      "links, and TLB misses cost more."));
+        ms_job_remark(job, MS_NOTE_VIRTUAL_MACHINE,
+                      _("This is a virtual machine: other guests may share its caches, memory and "
+                        "links, and TLB misses cost more."));
 }
 
 void ms_note_moving_clock(MsJob *job, double *clocks_ghz, guint count)
@@ -100,8 +103,8 @@ void ms_note_moving_clock(MsJob *job, double *clocks_ghz, guint count)
     double low = ms_quantile(clocks_ghz, count, 0.1), high = ms_quantile(clocks_ghz, count, 0.9);
 
     if (high - low > MOVING_CLOCK * median)
-        ms_job_note(job, "clock-moved",
-                    _("The clock moved between %s and %s GHz; for the caches, figures by cycles "
-                      "are steadier than by time."),
-                    two_digits(low).text, two_digits(high).text);
+        ms_job_remark(job, MS_NOTE_CLOCK_MOVED,
+                      _("The clock moved between %s and %s GHz; for the caches, figures by cycles "
+                        "are steadier than by time."),
+                      two_digits(low).text, two_digits(high).text);
 }

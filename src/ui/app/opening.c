@@ -102,8 +102,8 @@ static gboolean may_be_misread(const MsImport *import)
     const MsRun *first = import->runs->pdata[0];
 
     return !import->is_answered && import->n_new > 0 && first->series->len > 0 &&
-           !*first->app_version && ms_run_find_note(first, MS_NOTE_FROM_ANOTHER_TOOL) &&
-           !ms_run_find_note(first, MS_NOTE_KNOWN_TOOL);
+           !*first->app_version && ms_run_find_remark(first, MS_NOTE_FROM_ANOTHER_TOOL) &&
+           !ms_run_find_remark(first, MS_NOTE_KNOWN_TOOL);
 }
 
 /* `error` is NULL if all its runs are stored. */

@@ -9,9 +9,8 @@ typedef struct {
 struct MsRunUpdate {
     MsRun *run;
     GArray *points;      /* PointChange */
-    GArray *notes;       /* MsNote */
     GPtrArray *readings; /* MsTrace, each with one new point */
-    GPtrArray *findings; /* MsFinding */
+    GPtrArray *remarks;  /* MsRemark */
     MsErrors *errors;
     gboolean has_progress;
     double fraction, seconds_left;
@@ -22,9 +21,8 @@ MsRunUpdate *ms_run_update_new(void)
     MsRunUpdate *update = g_new0(MsRunUpdate, 1);
 
     update->points = g_array_new(FALSE, FALSE, sizeof(PointChange));
-    update->notes = ms_notes_new();
     update->readings = g_ptr_array_new_with_free_func((GDestroyNotify)ms_trace_free);
-    update->findings = ms_records_new();
+    update->remarks = ms_records_new();
     return update;
 }
 
@@ -32,9 +30,8 @@ static void forget_changes(MsRunUpdate *update)
 {
     g_clear_pointer(&update->run, ms_run_free);
     g_array_set_size(update->points, 0);
-    g_array_set_size(update->notes, 0);
     g_ptr_array_set_size(update->readings, 0);
-    g_ptr_array_set_size(update->findings, 0);
+    g_ptr_array_set_size(update->remarks, 0);
     g_clear_pointer(&update->errors, ms_record_free);
 }
 
@@ -42,9 +39,8 @@ void ms_run_update_free(MsRunUpdate *update)
 {
     forget_changes(update);
     g_array_unref(update->points);
-    g_array_unref(update->notes);
     g_ptr_array_unref(update->readings);
-    g_ptr_array_unref(update->findings);
+    g_ptr_array_unref(update->remarks);
     g_free(update);
 }
 
@@ -69,14 +65,12 @@ void ms_run_update_add(MsRunUpdate *update, const MsEvent *event)
         g_array_append_val(update->points, ((PointChange){event->series, *event->point,
                                                           event->kind == MS_EVENT_WITHDRAW}));
         break;
-    case MS_EVENT_NOTE:
-        ms_notes_append(update->notes, event->note->code, event->note->text);
-        break;
     case MS_EVENT_TRACE:
         add_reading(update, event);
         break;
+    case MS_EVENT_NOTE:
     case MS_EVENT_FINDING:
-        ms_findings_put(update->findings, ms_record_copy(event->finding));
+        ms_remarks_put(update->remarks, ms_record_copy(event->remark));
         break;
     case MS_EVENT_ERRORS:
         g_clear_pointer(&update->errors, ms_record_free);
@@ -110,20 +104,14 @@ static void change_point(MsSeries *series, const PointChange *change)
 MsRunChanges ms_run_update_apply(MsRunUpdate *update, MsRun *run)
 {
     MsRunChanges changes =
-        (update->points->len || update->readings->len || update->findings->len ? MS_CHANGED_POINTS
-                                                                               : 0) |
-        (update->notes->len || update->findings->len ? MS_CHANGED_NOTES : 0) |
-        (update->errors ? MS_CHANGED_ERRORS : 0);
+        (update->points->len || update->readings->len || update->remarks->len ? MS_CHANGED_POINTS
+                                                                              : 0) |
+        (update->remarks->len ? MS_CHANGED_NOTES : 0) | (update->errors ? MS_CHANGED_ERRORS : 0);
 
     for (guint i = 0; i < update->points->len; i++) {
         const PointChange *change = &g_array_index(update->points, PointChange, i);
 
         change_point(run->series->pdata[change->series], change);
-    }
-    for (guint i = 0; i < update->notes->len; i++) {
-        const MsNote *note = &g_array_index(update->notes, MsNote, i);
-
-        ms_run_add_note(run, note->code, note->text);
     }
     for (guint i = 0; i < update->readings->len; i++) {
         const MsTrace *reading = update->readings->pdata[i];
@@ -131,8 +119,8 @@ MsRunChanges ms_run_update_apply(MsRunUpdate *update, MsRun *run)
         ms_trace_put(ms_run_ensure_trace(run, reading->key, reading->label, reading->unit),
                      *ms_trace_point(reading, 0));
     }
-    for (guint i = 0; i < update->findings->len; i++)
-        ms_findings_put(run->findings, ms_record_copy(update->findings->pdata[i]));
+    for (guint i = 0; i < update->remarks->len; i++)
+        ms_run_put_remark(run, ms_record_copy(update->remarks->pdata[i]));
     if (update->errors) {
         g_clear_pointer(&run->errors, ms_record_free);
         run->errors = g_steal_pointer(&update->errors);

@@ -93,7 +93,7 @@ MsSavedFile *ms_saved_file_read(const char *path)
         return file;
     }
     if (ms_run_was_cut_off(first) && ms_claim_is_held(first))
-        ms_run_drop_notes(first, MS_NOTE_CUT_OFF);
+        ms_remarks_drop(first->notes, MS_NOTE_CUT_OFF);
     note_first_run(file, first);
     for (guint i = 0; i < runs->len; i++)
         note_outcome(file, runs->pdata[i]);

@@ -11,7 +11,7 @@ struct _MsFindingsView {
 
 G_DEFINE_FINAL_TYPE(MsFindingsView, ms_findings_view, GTK_TYPE_BOX)
 
-static GtkWidget *new_row(const MsFinding *finding)
+static GtkWidget *new_row(const MsRemark *finding)
 {
     static const struct {
         const char *icon, *style;

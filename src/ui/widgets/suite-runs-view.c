@@ -28,7 +28,7 @@ static guint chosen_signal;
 static char *describe(MsRunItem *item)
 {
     const MsRun *run = ms_run_item_get_run(item);
-    const MsNote *failure = ms_run_find_note(run, MS_NOTE_FAILED);
+    const MsRemark *failure = ms_run_find_remark(run, MS_NOTE_FAILED);
 
     if (run->status == MS_STATUS_FAILED && !ms_run_found_errors(run))
         return g_strjoin(": ", _("Failed"), failure ? failure->text : NULL, NULL);

@@ -201,7 +201,7 @@ static void add_series(GArray *figures, const MsRun *run, const MsTest *test,
         .value = value,
         .low = pick.point.low > 0 ? MIN(pick.point.low, value) : value,
         .high = MAX(pick.point.high, value),
-        .uncertain = pick.uncertain || ms_run_find_note(run, MS_NOTE_BAD_TIMING),
+        .uncertain = pick.uncertain || ms_run_find_remark(run, MS_NOTE_BAD_TIMING),
         .standing = MS_STANDING_NOT_JUDGED,
     };
     name_figure(&figure, run, test, series, &pick);

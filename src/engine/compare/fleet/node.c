@@ -3,6 +3,7 @@
 #include "engine/assess/outcome.h"
 #include "engine/base/each.h"
 #include "engine/compare/machine-changes.h"
+#include "engine/report/findings.h"
 #include "engine/report/verdict.h"
 #include "engine/suites/result.h"
 
@@ -83,7 +84,7 @@ static gboolean is_unfinished(const MsRun *run)
 static char *describe_outcome(const MsRun *run)
 {
     const MsTest *test = ms_run_find_test(run);
-    const MsNote *failure = ms_run_find_note(run, MS_NOTE_FAILED);
+    const MsRemark *failure = ms_run_find_remark(run, MS_NOTE_FAILED);
     const MsDevice *device = run->machine->device;
     g_autofree char *headline = run->errors ? ms_verdict_headline(run) : NULL;
     GString *text = g_string_new(test ? _(test->title) : run->test);
@@ -242,7 +243,7 @@ const MsNodeOutcome *ms_node_find_verdict(const MsNode *node)
 static gboolean has_severity(const MsNode *node, MsSeverity severity)
 {
     for (guint i = 0; i < node->findings->len; i++)
-        if (((const MsFinding *)node->findings->pdata[i])->severity == severity)
+        if (((const MsRemark *)node->findings->pdata[i])->severity == severity)
             return TRUE;
     return FALSE;
 }

@@ -48,7 +48,7 @@ typedef struct {
     GPtrArray *devices;  /* MsDevice */
     GArray *figures;     /* MsKeyFigure */
     GArray *outcomes;    /* MsNodeOutcome */
-    GPtrArray *findings; /* MsFinding */
+    GPtrArray *findings; /* MsRemark */
     GArray *differences; /* MsMachineChange, from what is usual among like machines */
     double shortfall;    /* of its worst figure that is odd or in doubt; orders nodes of a state */
 } MsNode;

@@ -207,14 +207,18 @@ static gboolean read_column(const Table *table, const MsColumn *column, MsRun *r
                            ms_block_cell(block, i, table->sizes.index), cell);
     }
     if (column->may_be_bits)
-        ms_run_add_note(run, "unit-assumed",
-                        _("The file writes its bandwidths’ unit in small letters; it was read as "
-                          "bytes, not bits."));
+        ms_run_put_remark(
+            run,
+            ms_remark_new(MS_NOTE_UNIT_ASSUMED,
+                          _("The file writes its bandwidths’ unit in small letters; it was read as "
+                            "bytes, not bits.")));
     if (column->assumed)
-        ms_run_add_note(run, "unit-assumed",
-                        column->unit.kind == MS_KIND_LATENCY
-                            ? _("The file gives its latencies no unit; they were read as ns.")
-                            : _("The file gives its bandwidths no unit; they were read as GB/s."));
+        ms_run_put_remark(
+            run, ms_remark_new(
+                     MS_NOTE_UNIT_ASSUMED, "%s",
+                     column->unit.kind == MS_KIND_LATENCY
+                         ? _("The file gives its latencies no unit; they were read as ns.")
+                         : _("The file gives its bandwidths no unit; they were read as GB/s.")));
     return TRUE;
 }
 
@@ -236,8 +240,9 @@ static gboolean read_block(MsTextBlock *block, const MsHints *hints, MsRun *run,
     for (guint i = 0; is_read && i < table.values->len; i++)
         is_read = read_column(&table, &g_array_index(table.values, MsColumn, i), run, error);
     if (table.sizes.assumed)
-        ms_run_add_note(run, "unit-assumed",
-                        _("The file gives its sizes no unit; they were read as KiB."));
+        ms_run_put_remark(
+            run, ms_remark_new(MS_NOTE_UNIT_ASSUMED,
+                               _("The file gives its sizes no unit; they were read as KiB.")));
     if (block->has_broken_rows)
         ms_gather_note_gap(run);
     g_array_unref(table.values);

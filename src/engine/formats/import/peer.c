@@ -39,7 +39,7 @@ static gboolean read_known_tools(const char *text, MsRun *run)
         if (run->series->len == n_before)
             continue;
         note = g_strdup_printf(_("It was read as the output of %s."), peer->name);
-        ms_run_add_note(run, MS_NOTE_KNOWN_TOOL, note);
+        ms_run_put_remark(run, ms_remark_new(MS_NOTE_KNOWN_TOOL, "%s", note));
     }
     return run->series->len > 0;
 }
@@ -87,9 +87,11 @@ static gboolean read_series(const char *text, const MsHints *hints, MsRun *run, 
     /* No error, as the hints may be meant for another file of the same command. */
     if (hints->as || hints->x_column || hints->value_column || hints->size_unit ||
         hints->value_unit)
-        ms_run_add_note(run, "flags-ignored",
-                        _("The columns, units or kind that were named do not apply to a known "
-                          "tool’s output and were ignored."));
+        ms_run_put_remark(
+            run,
+            ms_remark_new(MS_NOTE_FLAGS_IGNORED,
+                          _("The columns, units or kind that were named do not apply to a known "
+                            "tool’s output and were ignored.")));
     return check_no_other_table(text, error);
 }
 
@@ -99,8 +101,9 @@ MsRun *ms_peer_read(const char *text, const char *label, const MsHints *hints, G
 
     run->status = MS_STATUS_COMPLETE;
     ms_set_text(&run->label, label);
-    ms_run_add_note(run, MS_NOTE_FROM_ANOTHER_TOOL,
-                    _("Another tool measured this, so it has no spread and no machine."));
+    ms_run_put_remark(
+        run, ms_remark_new(MS_NOTE_FROM_ANOTHER_TOOL,
+                           _("Another tool measured this, so it has no spread and no machine.")));
     if (!read_series(text, hints, run, error))
         return NULL;
     for (guint i = run->series->len; i-- > 0;) {

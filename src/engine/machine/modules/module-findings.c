@@ -56,7 +56,7 @@ static const char *advise_second_channel(const MsMemoryBus *bus, gboolean has_fr
              "has, add a module of the same size and speed.");
 }
 
-static MsFinding *find_one_channel(const MsMemoryBus *bus)
+static MsRemark *find_one_channel(const MsMemoryBus *bus)
 {
     gboolean has_free_slot = bus->channels == 1 && surely_has_second_channel(bus);
     g_autofree char *filled = list_filled(bus);
@@ -94,7 +94,7 @@ static gboolean has_uneven_channels(const MsMemoryBus *bus)
     return FALSE;
 }
 
-static MsFinding *find_uneven_channels(const MsMemoryBus *bus)
+static MsRemark *find_uneven_channels(const MsMemoryBus *bus)
 {
     g_autofree char *filled = list_filled(bus);
     g_autofree char *text = NULL;
@@ -153,7 +153,7 @@ static gboolean is_default_speed(const char *type, guint64 speed)
     return speed <= (g_str_equal(type, "DDR4") ? 2400 : 1334);
 }
 
-static MsFinding *find_below_rated(const MsMemoryBus *bus)
+static MsRemark *find_below_rated(const MsMemoryBus *bus)
 {
     guint64 promised;
     const MsSlot *slowest = find_slowest(bus, &promised);
@@ -178,7 +178,7 @@ static MsFinding *find_below_rated(const MsMemoryBus *bus)
 GPtrArray *ms_find_module_findings(const char *processor)
 {
     g_autoptr(MsMemoryBus) bus = ms_memory_bus_read(processor);
-    MsFinding *found[] = {find_one_channel(bus), find_uneven_channels(bus), find_below_rated(bus)};
+    MsRemark *found[] = {find_one_channel(bus), find_uneven_channels(bus), find_below_rated(bus)};
     GPtrArray *findings = ms_records_new();
 
     for (guint i = 0; i < G_N_ELEMENTS(found); i++)

@@ -84,9 +84,9 @@ static gboolean open_memory(gpointer state, MsJob *job, guint64 size_bytes,
     self->batches = (MsBatches){.gpu = gpu, .flag_buffer = self->error_log};
     *extent = (MsMemoryExtent){self->region.n_words, self->region.chunk_words, gpu->device->memory};
     if (gpu->device->ecc)
-        ms_job_note(job, "ecc",
-                    _("ECC is on. It corrects single bad bits before this test can see them, so "
-                      "they show only if the driver counts them."));
+        ms_job_remark(job, MS_NOTE_ECC,
+                      _("ECC is on. It corrects single bad bits before this test can see them, so "
+                        "they show only if the driver counts them."));
     return TRUE;
 }
 

@@ -51,11 +51,11 @@ static gboolean shrink(MsRamRegion *region, guint64 size_bytes, GError **error)
 {
     MsJob *job = region->job;
 
-    ms_job_note(job, "slow-pages",
-                _("The system handed out memory so slowly that only %s of %s is tested. A virtual "
-                  "machine is often slow with memory that it has not used before."),
-                ms_format_size((double)size_bytes).text,
-                ms_format_size((double)region->size_bytes).text);
+    ms_job_remark(
+        job, MS_NOTE_SLOW_PAGES,
+        _("The system handed out memory so slowly that only %s of %s is tested. A virtual "
+          "machine is often slow with memory that it has not used before."),
+        ms_format_size((double)size_bytes).text, ms_format_size((double)region->size_bytes).text);
     ms_ram_region_unmap(region);
     return ms_ram_region_map(region, job, size_bytes, error);
 }

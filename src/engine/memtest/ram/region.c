@@ -106,9 +106,9 @@ void ms_ram_region_look_for_swap(MsRamRegion *region)
     if (swapped_bytes == 0)
         return;
     region->may_be_swapped = FALSE;
-    ms_job_note(region->job, "swapped",
-                _("At least %s of the tested memory was swapped out, so less RAM was tested, and "
-                  "an error may be the disk’s. Choose a smaller size, or allow locking with "
-                  "“ulimit -l”."),
-                ms_format_size((double)swapped_bytes).text);
+    ms_job_remark(region->job, MS_NOTE_SWAPPED,
+                  _("At least %s of the tested memory was swapped out, so less RAM was tested, and "
+                    "an error may be the disk’s. Choose a smaller size, or allow locking with "
+                    "“ulimit -l”."),
+                  ms_format_size((double)swapped_bytes).text);
 }

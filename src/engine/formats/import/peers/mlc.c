@@ -66,6 +66,7 @@ void ms_read_mlc(const char *text, MsRun *run)
         has_single_figures |= ms_heading_has(*line, "^(ALL Reads|Local Socket)");
     }
     if (has_single_figures && run->series->len > 0)
-        ms_run_add_note(run, "parts-left-out",
-                        _("Single figures, such as the peak bandwidths, were left out."));
+        ms_run_put_remark(
+            run, ms_remark_new(MS_NOTE_PARTS_LEFT_OUT,
+                               _("Single figures, such as the peak bandwidths, were left out.")));
 }

@@ -1,0 +1,113 @@
+#include "engine/model/codes.h"
+
+#include <glib/gi18n.h>
+
+#define NOTE(name) (name), MS_KIND_OF_NOTE
+#define FINDING(name) (name), MS_KIND_OF_FINDING
+#define OUTCOME(name) (name), MS_KIND_OF_OUTCOME
+
+const MsCodeInfo ms_codes[MS_N_CODES] = {
+    /* What is not understood is not taken to be harmless. */
+    [MS_CODE_UNKNOWN] = {NOTE(""), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+
+    [MS_NOTE_BAD_TIMING] = {NOTE("bad-timing"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_CLOCK_MOVED] = {NOTE("clock-moved"), MS_TONE_WARNING, .bends = MS_BENDS_SLIGHTLY},
+    [MS_NOTE_COMPANION_ENDED] = {NOTE("companion-ended"), MS_TONE_WARNING},
+    [MS_NOTE_CPU_DEVICE] = {NOTE("cpu-device"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_CPU_QUOTA] = {NOTE("cpu-quota"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_CUT_OFF] = {NOTE("cut-off"), MS_TONE_WARNING, .state = MS_STATE_NOT_CHECKED},
+    [MS_NOTE_DEVICE_UNKNOWN] = {NOTE("device-unknown"), MS_TONE_WARNING,
+                                .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_ECC] = {NOTE("ecc"), MS_TONE_PLAIN},
+    [MS_NOTE_FAILED] = {NOTE("failed"), MS_TONE_WARNING, .state = MS_STATE_NOT_CHECKED,
+                        .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_FAULT_INJECTED] = {NOTE("fault-injected"), MS_TONE_WARNING},
+    [MS_NOTE_FITS_CACHE] = {NOTE("fits-cache"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_FLAGS_IGNORED] = {NOTE("flags-ignored"), MS_TONE_WARNING},
+    [MS_NOTE_FROM_ANOTHER_TOOL] = {NOTE("from-another-tool"), MS_TONE_PLAIN},
+    [MS_NOTE_HOST_TIMER] = {NOTE("host-timer"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_IMPOSSIBLE_FIGURE] = {NOTE("impossible-figure"), MS_TONE_WARNING,
+                                   .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_INDEX_ADDRESSING] = {NOTE("index-addressing"), MS_TONE_WARNING,
+                                  .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_KNOWN_TOOL] = {NOTE("known-tool"), MS_TONE_PLAIN},
+    [MS_NOTE_MISSING_VALUES] = {NOTE("missing-values"), MS_TONE_WARNING,
+                                .bends = MS_BENDS_SLIGHTLY},
+    [MS_NOTE_NO_HUGE_PAGES] = {NOTE("no-huge-pages"), MS_TONE_WARNING, .bends = MS_BENDS_SLIGHTLY},
+    [MS_NOTE_NOT_PINNED] = {NOTE("not-pinned"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_NOT_PLACED] = {NOTE("not-placed"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_NOT_TOGETHER] = {NOTE("not-together"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_NOT_VERIFIED] = {NOTE("not-verified"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_ON_BATTERY] = {NOTE("on-battery"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_OTHER_LOAD] = {NOTE("other-load"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_PARTS_LEFT_OUT] = {NOTE("parts-left-out"), MS_TONE_PLAIN},
+    [MS_NOTE_PEAK_WITHDRAWN] = {NOTE("peak-withdrawn"), MS_TONE_WARNING,
+                                .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_POWER_SAVING] = {NOTE("power-saving"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_SIZES_CUT] = {NOTE("sizes-cut"), MS_TONE_WARNING, .bends = MS_BENDS_SLIGHTLY},
+    [MS_NOTE_SLOW_PAGES] = {NOTE("slow-pages"), MS_TONE_WARNING},
+    [MS_NOTE_STATUS_UNKNOWN] = {NOTE("status-unknown"), MS_TONE_WARNING,
+                                .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_SWAPPED] = {NOTE("swapped"), MS_TONE_WARNING},
+    [MS_NOTE_TINY_SIZE] = {NOTE("tiny-size"), MS_TONE_WARNING},
+    [MS_NOTE_UNIT_ASSUMED] = {NOTE("unit-assumed"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_VERDICT_UNKNOWN] = {NOTE("verdict-unknown"), MS_TONE_WARNING,
+                                 .state = MS_STATE_NOT_CHECKED},
+    [MS_NOTE_VIRTUAL_MACHINE] = {NOTE("virtual-machine"), MS_TONE_PLAIN,
+                                 .bends = MS_BENDS_HOST_FIGURES},
+    [MS_NOTE_WIDE_SPREAD] = {NOTE("wide-spread"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+    [MS_NOTE_ZERO_COPY] = {NOTE("zero-copy"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
+
+    [MS_FINDING_BELOW_RATED] = {FINDING("below-rated"), MS_TONE_WARNING, .part = MS_PART_RAM,
+                                .needs = MS_NEEDS_MODULES},
+    [MS_FINDING_BROKEN_DRIVER] = {FINDING("broken-driver"), MS_TONE_WARNING,
+                                  .state = MS_STATE_NOT_CHECKED, .part = MS_PART_GPU},
+    [MS_FINDING_BUS_ERROR] = {FINDING("bus-error"), MS_TONE_BAD},
+    [MS_FINDING_CORRECTED_ERRORS] = {FINDING("corrected-errors"), MS_TONE_WARNING},
+    [MS_FINDING_CORRUPTED_COPY] = {FINDING("corrupted-copy"), MS_TONE_BAD, .part = MS_PART_LINK},
+    [MS_FINDING_GPU_RESET] = {FINDING("gpu-reset"), MS_TONE_WARNING, .state = MS_STATE_NOT_CHECKED,
+                              .part = MS_PART_GPU},
+    [MS_FINDING_HOT] = {FINDING("hot"), MS_TONE_WARNING, .needs = MS_NEEDS_SENSORS},
+    [MS_FINDING_LINK_REPLAYS] = {FINDING("link-replays"), MS_TONE_WARNING, .part = MS_PART_LINK,
+                                 .needs = MS_NEEDS_LINK},
+    [MS_FINDING_LOW_BANDWIDTH] = {FINDING("low-bandwidth"), MS_TONE_WARNING,
+                                  .needs = MS_NEEDS_PEAK},
+    [MS_FINDING_NARROW_LINK] = {FINDING("narrow-link"), MS_TONE_WARNING, .part = MS_PART_LINK,
+                                .needs = MS_NEEDS_LOADED_LINK},
+    [MS_FINDING_ODD_SIBLING] =
+        {FINDING("odd-sibling"), MS_TONE_WARNING,
+         .advice = N_("Measure again while nothing else uses the GPUs. If it stays so, compare its "
+                      "clocks, cooling and slot with those of the others.")},
+    [MS_FINDING_ONE_CHANNEL] = {FINDING("one-channel"), MS_TONE_WARNING, .part = MS_PART_RAM,
+                                .needs = MS_NEEDS_MODULES},
+    [MS_FINDING_SLOW_LINK] = {FINDING("slow-link"), MS_TONE_WARNING, .part = MS_PART_LINK,
+                              .needs = MS_NEEDS_LOADED_LINK},
+    [MS_FINDING_THROTTLED] = {FINDING("throttled"), MS_TONE_WARNING, .needs = MS_NEEDS_SENSORS,
+                              .bends = MS_BENDS_ALL_FIGURES},
+    [MS_FINDING_UNCORRECTED_ERRORS] = {FINDING("uncorrected-errors"), MS_TONE_BAD},
+    [MS_FINDING_UNEVEN_CHANNELS] = {FINDING("uneven-channels"), MS_TONE_WARNING,
+                                    .part = MS_PART_RAM, .needs = MS_NEEDS_MODULES},
+
+    [MS_OUTCOME_BARELY_TESTED] = {OUTCOME("barely-tested"), MS_TONE_WARNING,
+                                  .state = MS_STATE_NOT_CHECKED,
+                                  .advice =
+                                      N_("Close other programs, or give the check-up more time.")},
+    [MS_OUTCOME_MEMORY_ERRORS] = {OUTCOME("memory-errors"), MS_TONE_BAD, .state = MS_STATE_FAULTY},
+    [MS_OUTCOME_NO_ERRORS] = {OUTCOME("no-errors"), MS_TONE_GOOD, .state = MS_STATE_FINE},
+    [MS_OUTCOME_PARTLY_TESTED] = {OUTCOME("partly-tested"), MS_TONE_QUIET,
+                                  .state = MS_STATE_IN_PART},
+    [MS_OUTCOME_SHARE_OF_PEAK] = {OUTCOME("share-of-peak"), MS_TONE_PLAIN},
+    [MS_OUTCOME_SKIPPED] = {OUTCOME("skipped"), MS_TONE_QUIET},
+    [MS_OUTCOME_UNDER_WAY] = {OUTCOME("under-way"), MS_TONE_PLAIN, .state = MS_STATE_IN_PART},
+    [MS_OUTCOME_UNFINISHED] = {OUTCOME("unfinished"), MS_TONE_WARNING,
+                               .state = MS_STATE_NOT_CHECKED,
+                               .advice = N_("Run it again to the end.")},
+};
+
+MsCode ms_code_find(const char *name)
+{
+    for (MsCode code = 0; name && code < MS_N_CODES; code++)
+        if (g_str_equal(ms_codes[code].name, name))
+            return code;
+    return MS_CODE_UNKNOWN;
+}
