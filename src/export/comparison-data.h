@@ -3,8 +3,6 @@
 
 #include "engine/compare/comparison.h"
 
-#define MS_COMPARISON_FORMAT_NAME "memscope-comparison"
-
 char *ms_comparison_to_json(const MsComparison *comparison);
 char *ms_comparison_to_json_lines(const MsComparison *comparison);
 char *ms_comparison_to_csv(const MsComparison *comparison);

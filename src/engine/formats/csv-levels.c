@@ -92,9 +92,7 @@ void ms_csv_levels_settle(MsRun *run)
 {
     g_autoptr(GPtrArray) claims = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 
-    for (guint i = 0; i < run->series->len; i++) {
-        MsSeries *series = run->series->pdata[i];
-
+    MS_EACH_IN (MsSeries, series, run->series) {
         g_ptr_array_add(claims, g_array_copy(series->levels));
         g_array_set_size(series->levels, 0);
     }

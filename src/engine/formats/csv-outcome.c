@@ -1,5 +1,6 @@
 #include "engine/formats/csv-outcome.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
@@ -18,9 +19,7 @@ static char *list_findings(const MsRun *run)
 {
     GString *list = g_string_new(NULL);
 
-    for (guint i = 0; i < run->findings->len; i++) {
-        const MsRemark *finding = run->findings->pdata[i];
-
+    MS_EACH_IN (const MsRemark, finding, run->findings) {
         ms_join(list, " ", ms_severity_names[finding->severity]);
         g_string_append_printf(list, ":%s", finding->code ? finding->code : "");
     }

@@ -1,5 +1,6 @@
 #include "engine/formats/csv-write.h"
 
+#include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/formats/csv-levels.h"
 
@@ -57,8 +58,7 @@ char *ms_runs_to_csv(const GPtrArray *runs)
 {
     GString *csv = g_string_new(MS_CSV_HEADER "\n");
 
-    for (guint i = 0; i < runs->len; i++) {
-        const MsRun *run = runs->pdata[i];
+    MS_EACH_IN (const MsRun, run, runs) {
         g_autofree char *outcome = ms_csv_outcome_write(run);
 
         for (guint j = 0; j < run->series->len; j++)

@@ -1,5 +1,4 @@
 #include "engine/formats/json-read.h"
-#include "export/comparison-data.h"
 
 #include "engine/base/dict.h"
 #include "engine/base/error.h"

@@ -5,6 +5,7 @@
 #include "engine/model/event.h"
 
 #define MS_FORMAT_NAME "memscope"
+#define MS_COMPARISON_FORMAT_NAME "memscope-comparison"
 #define MS_FORMAT_VERSION 1
 
 extern const char *const ms_status_names[MS_N_STATUSES];

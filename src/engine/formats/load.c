@@ -76,17 +76,20 @@ static GPtrArray *read_peer(const char *text, const char *name, const MsHints *h
 static char *decode(GBytes *bytes, GError **error)
 {
     gsize size, skipped;
-    const char *data = g_bytes_get_data(bytes, &size);
+    const char *data = g_bytes_get_data(bytes, &size), *end;
 
     if (size == 0)
         return g_strdup("");
-    if (!g_utf8_validate_len(data, size, NULL)) {
+    /* A file that ends within a character is cut short, which its reader will say. */
+    if (!g_utf8_validate_len(data, size, &end) &&
+        (*data != '{' || g_utf8_get_char_validated(end, data + size - end) != (gunichar)-2 ||
+         !*end)) {
         g_set_error(error, MS_ERROR, MS_ERROR_BAD_FILE,
                     _("its encoding is not UTF-8; save it as UTF-8 text"));
         return NULL;
     }
     skipped = size >= 3 && memcmp(data, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
-    return g_strndup(data + skipped, size - skipped);
+    return g_strndup(data + skipped, end - data - skipped);
 }
 
 /* CSV has no notes to tell a record that was cut off from an export in mid-run. */

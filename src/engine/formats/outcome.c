@@ -39,12 +39,9 @@ static gboolean has_unreadable_field(const MsRecord *record)
 
 static gboolean may_count_errors(const MsErrors *errors)
 {
-    for (guint i = 0; i < errors->by_pattern->len; i++) {
-        const MsPatternCount *count = errors->by_pattern->pdata[i];
-
+    MS_EACH_IN (const MsPatternCount, count, errors->by_pattern)
         if (count->bad_words > 0 || count->bad_bits > 0 || has_unreadable_field(&count->record))
             return TRUE;
-    }
     return errors->bad_bits > 0 || errors->first->len > 0 || counts_any(errors->by_bit) ||
            counts_any(errors->map) || has_unreadable_field(&errors->record);
 }

@@ -1,5 +1,7 @@
 #include "ui/models/run-update.h"
 
+#include "engine/base/each.h"
+
 typedef struct {
     guint series;
     MsPoint point;
@@ -8,9 +10,10 @@ typedef struct {
 
 struct MsRunUpdate {
     MsRun *run;
-    GArray *points;      /* PointChange */
-    GPtrArray *readings; /* MsTrace, each with one new point */
-    GPtrArray *remarks;  /* MsRemark */
+    GArray *points;       /* PointChange */
+    GPtrArray *readings;  /* MsTrace, each with one new point */
+    GPtrArray *remarks;   /* MsRemark */
+    gboolean has_finding; /* which plots show, unlike a note */
     MsErrors *errors;
     gboolean has_progress;
     double fraction, seconds_left;
@@ -32,6 +35,7 @@ static void forget_changes(MsRunUpdate *update)
     g_array_set_size(update->points, 0);
     g_ptr_array_set_size(update->readings, 0);
     g_ptr_array_set_size(update->remarks, 0);
+    update->has_finding = FALSE;
     g_clear_pointer(&update->errors, ms_record_free);
 }
 
@@ -71,6 +75,7 @@ void ms_run_update_add(MsRunUpdate *update, const MsEvent *event)
     case MS_EVENT_NOTE:
     case MS_EVENT_FINDING:
         ms_remarks_put(update->remarks, ms_record_copy(event->remark));
+        update->has_finding |= event->kind == MS_EVENT_FINDING;
         break;
     case MS_EVENT_ERRORS:
         g_clear_pointer(&update->errors, ms_record_free);
@@ -104,8 +109,8 @@ static void change_point(MsSeries *series, const PointChange *change)
 MsRunChanges ms_run_update_apply(MsRunUpdate *update, MsRun *run)
 {
     MsRunChanges changes =
-        (update->points->len || update->readings->len || update->remarks->len ? MS_CHANGED_POINTS
-                                                                              : 0) |
+        (update->points->len || update->readings->len || update->has_finding ? MS_CHANGED_POINTS
+                                                                             : 0) |
         (update->remarks->len ? MS_CHANGED_NOTES : 0) | (update->errors ? MS_CHANGED_ERRORS : 0);
 
     for (guint i = 0; i < update->points->len; i++) {
@@ -113,12 +118,9 @@ MsRunChanges ms_run_update_apply(MsRunUpdate *update, MsRun *run)
 
         change_point(run->series->pdata[change->series], change);
     }
-    for (guint i = 0; i < update->readings->len; i++) {
-        const MsTrace *reading = update->readings->pdata[i];
-
+    MS_EACH_IN (const MsTrace, reading, update->readings)
         ms_trace_put(ms_run_ensure_trace(run, reading->key, reading->label, reading->unit),
                      *ms_trace_point(reading, 0));
-    }
     for (guint i = 0; i < update->remarks->len; i++)
         ms_run_put_remark(run, ms_record_copy(update->remarks->pdata[i]));
     if (update->errors) {

@@ -1,5 +1,6 @@
 #include "engine/formats/import/peer-table.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
@@ -48,9 +49,7 @@ static gboolean mend_decimal_commas(MsTextBlock *block, GError **error)
 
     if (block->first_figure > 0 || (!block->headings && block->separator != ','))
         return TRUE;
-    for (guint i = 0; i < block->rows->len; i++) {
-        const MsRow *row = block->rows->pdata[i];
-
+    MS_EACH_IN (const MsRow, row, block->rows) {
         for (guint j = 1; j < row->n_cells; j++)
             if (has_fraction(row->cells[j]))
                 return TRUE;
@@ -77,9 +76,7 @@ static char find_mark(const MsTextBlock *block, GError **error)
 {
     MsMarks marks = {.separator = block->separator};
 
-    for (guint i = 0; i < block->rows->len; i++) {
-        const MsRow *row = block->rows->pdata[i];
-
+    MS_EACH_IN (const MsRow, row, block->rows) {
         for (guint j = 0; j < row->n_cells; j++) {
             g_autofree char *number = ms_cell_number(row->cells[j]);
 
