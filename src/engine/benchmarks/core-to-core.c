@@ -155,6 +155,7 @@ const MsTest ms_test_core_to_core = {
     .x = {N_("CPU"), &ms_unit_cpus},
     .y = {N_("CPU"), &ms_unit_cpus},
     .value = {N_("Latency"), &ms_unit_nanoseconds},
+    .part = MS_PART_CPU,
     .method = 1,
     .options = (const MsOption *const[]){&ms_option_cpus, MS_PASS_OPTIONS, NULL},
     .available = ms_need_two_cpus,

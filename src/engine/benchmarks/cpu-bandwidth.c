@@ -46,6 +46,8 @@ const MsTest ms_test_cpu_bandwidth = {
     .shape = MS_SHAPE_CURVES,
     .x = {N_("Size"), &ms_unit_bytes},
     .value = {N_("Bandwidth"), &ms_unit_gb_per_second},
+    .part = MS_PART_RAM,
+    .figure_name = "op",
     .method = 2,
     .options = (const MsOption *const[]){&ms_option_op, &ms_option_isa, &ms_option_threads,
                                          &ms_option_sharing, &ms_option_pages, &ms_option_cpus,

@@ -152,6 +152,7 @@ const MsTest ms_test_cpu_fetch = {
     .shape = MS_SHAPE_CURVES,
     .x = {N_("Size"), &ms_unit_bytes},
     .value = {N_("Bandwidth"), &ms_unit_gb_per_second},
+    .part = MS_PART_CPU,
     .method = 1,
     .options = (const MsOption *const[]){&pattern_option, &ms_option_threads, &ms_option_sharing,
                                          &ms_option_cpus, MS_SWEEP_OPTIONS, NULL},

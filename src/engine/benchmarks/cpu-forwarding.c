@@ -221,6 +221,7 @@ const MsTest ms_test_cpu_forwarding = {
     .x = {N_("Store offset"), &(const MsUnit){.symbol = "store offset"}},
     .y = {N_("Load offset"), &(const MsUnit){.symbol = "load offset"}},
     .value = {N_("Time"), &(const MsUnit){"cycles", MS_QUANTITY_TIME, .better = MS_BETTER_LOWER}},
+    .part = MS_PART_CPU,
     .method = 1,
     .options = (const MsOption *const[]){&store_option, &load_option, &across_option,
                                          &ms_option_cpus, MS_PASS_OPTIONS, NULL},

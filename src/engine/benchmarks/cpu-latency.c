@@ -210,6 +210,8 @@ const MsTest ms_test_cpu_latency = {
     .shape = MS_SHAPE_CURVES,
     .x = {N_("Size"), &ms_unit_bytes},
     .value = {N_("Latency"), &ms_unit_nanoseconds},
+    .part = MS_PART_RAM,
+    .figure_name = "latency",
     .method = 1,
     .options = (const MsOption *const[]){&ms_option_pages, &walk_option, &addressing_option,
                                          &stride_option, &ms_option_cpus, MS_SWEEP_OPTIONS, NULL},

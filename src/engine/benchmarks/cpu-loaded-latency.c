@@ -300,6 +300,7 @@ const MsTest ms_test_cpu_loaded_latency = {
     .shape = MS_SHAPE_CURVES,
     .x = {N_("Bandwidth"), &ms_unit_gb_per_second},
     .value = {N_("Latency"), &ms_unit_nanoseconds},
+    .part = MS_PART_RAM,
     .method = 2,
     .options = (const MsOption *const[]){&ms_option_op, &threads_option, &ms_option_size,
                                          &ms_option_cpus, MS_PASS_OPTIONS, NULL},

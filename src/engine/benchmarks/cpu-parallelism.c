@@ -112,6 +112,7 @@ const MsTest ms_test_cpu_parallelism = {
     .shape = MS_SHAPE_CURVES,
     .x = {N_("Chains"), &(const MsUnit){"chains", .spacing = MS_SPACING_OCTAVES}},
     .value = {N_("Time for each load"), &ms_unit_nanoseconds},
+    .part = MS_PART_CPU,
     .method = 2,
     .options = (const MsOption *const[]){&ms_option_size, &ms_option_cpus, MS_PASS_OPTIONS, NULL},
     .check = ms_rig_check,

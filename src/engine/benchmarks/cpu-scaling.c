@@ -74,6 +74,7 @@ const MsTest ms_test_cpu_scaling = {
     .shape = MS_SHAPE_CURVES,
     .x = {N_("Threads"), &(const MsUnit){.symbol = "threads"}},
     .value = {N_("Bandwidth"), &ms_unit_gb_per_second},
+    .part = MS_PART_RAM,
     .method = 2,
     .options = (const MsOption *const[]){&ms_option_op, &ms_option_size, &ms_option_cpus,
                                          MS_PASS_OPTIONS, NULL},

@@ -272,6 +272,7 @@ const MsTest ms_test_gpu_atomics = {
     .value = {N_("Atomic adds"),
               &(const MsUnit){"Gop/s", MS_QUANTITY_RATE, MS_BETTER_HIGHER, MS_SPACING_EVEN}},
     .other_value = {N_("Latency"), &ms_unit_nanoseconds},
+    .part = MS_PART_GPU,
     .method = 1,
     .options = (const MsOption *const[]){&ms_option_device, &path_option, &max_groups_option,
                                          MS_PASS_OPTIONS, MS_DRIVER_OPTIONS, NULL},

@@ -244,6 +244,8 @@ const MsTest ms_test_gpu_bandwidth = {
     .shape = MS_SHAPE_CURVES,
     .x = {N_("Size"), &ms_unit_bytes},
     .value = {N_("Bandwidth"), &ms_unit_gb_per_second},
+    .part = MS_PART_GPU,
+    .figure_name = "op",
     .method = 2,
     .options =
         (const MsOption *const[]){&ms_option_device, &op_option, &path_option, &group_size_option,

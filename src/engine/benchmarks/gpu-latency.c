@@ -38,6 +38,8 @@ const MsTest ms_test_gpu_latency = {
     .shape = MS_SHAPE_CURVES,
     .x = {N_("Size"), &ms_unit_bytes},
     .value = {N_("Latency"), &ms_unit_nanoseconds},
+    .part = MS_PART_GPU,
+    .figure_name = "latency",
     .method = 1,
     .options = (const MsOption *const[]){&ms_option_device, &ms_option_chase_path,
                                          &ms_option_chase_addressing, &ms_option_chase_stride,

@@ -82,6 +82,7 @@ const MsTest ms_test_gpu_tlb = {
     .shape = MS_SHAPE_CURVES,
     .x = {N_("Pages"), &ms_unit_pages},
     .value = {N_("Latency"), &ms_unit_nanoseconds},
+    .part = MS_PART_GPU,
     .method = 1,
     .options =
         (const MsOption *const[]){&ms_option_device, &page_size_option, &ms_option_chase_path,

@@ -223,6 +223,7 @@ const MsTest ms_test_numa = {
     .y = {N_("CPU node"), &(const MsUnit){.symbol = "CPU node"}},
     .value = {N_("Latency"), &ms_unit_nanoseconds},
     .other_value = {N_("Bandwidth"), &ms_unit_gb_per_second},
+    .part = MS_PART_RAM,
     .method = 2,
     .options = (const MsOption *const[]){&ms_option_size, MS_PASS_OPTIONS, NULL},
     .describe = describe,

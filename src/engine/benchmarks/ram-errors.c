@@ -91,6 +91,7 @@ const MsTest ms_test_ram_errors = {
     .help = N_("Keeps every CPU writing, copying and checking all the RAM that is safe to take, to "
                "tell whether it is stable. After a change to its clock or timings, run it for an "
                "hour or more."),
+    .part = MS_PART_RAM,
     .method = 1,
     .options = (const MsOption *const[]){MS_SOAK_OPTIONS(&ms_option_ram_patterns),
                                          &ms_option_all_threads, &ms_option_cpus, &with_gpu_option,

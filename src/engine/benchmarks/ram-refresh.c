@@ -241,6 +241,7 @@ const MsTest ms_test_ram_refresh = {
     .shape = MS_SHAPE_CURVES,
     .x = {N_("Share of loads"), &(const MsUnit){"percentile", .spacing = MS_SPACING_PERCENTILES}},
     .value = {N_("Latency"), &ms_unit_nanoseconds},
+    .part = MS_PART_RAM,
     .method = 1,
     .options = (const MsOption *const[]){&ms_option_cpus, MS_PASS_OPTIONS, NULL},
     .available = available,

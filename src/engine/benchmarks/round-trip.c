@@ -225,6 +225,7 @@ const MsTest ms_test_round_trip = {
     .x = {N_("Size"), &ms_unit_bytes},
     .value = {N_("Time"), &ms_unit_microseconds},
     .other_value = {N_("Bandwidth"), &ms_unit_gb_per_second},
+    .part = MS_PART_LINK,
     .method = 1,
     .options =
         (const MsOption *const[]){&ms_option_device, &shape_option, &max_length_option,

@@ -277,6 +277,8 @@ const MsTest ms_test_transfer = {
     .shape = MS_SHAPE_CURVES,
     .x = {N_("Size"), &ms_unit_bytes},
     .value = {N_("Bandwidth"), &ms_unit_gb_per_second},
+    .part = MS_PART_LINK,
+    .figure_name = "direction",
     .method = 1,
     .options = (const MsOption *const[]){&ms_option_devices, &direction_option, &memory_option,
                                          &access_option, &ms_option_mode, &ms_option_start,

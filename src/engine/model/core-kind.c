@@ -1,5 +1,6 @@
 #include "engine/model/core-kind.h"
 
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 
 #include <glib/gi18n.h>
@@ -40,12 +41,9 @@ char *ms_core_kind_title(const char *name)
 
 const MsCoreKind *ms_core_kinds_find(const GPtrArray *kinds, const char *name)
 {
-    for (guint i = 0; i < kinds->len; i++) {
-        const MsCoreKind *kind = kinds->pdata[i];
-
+    MS_EACH_IN (const MsCoreKind, kind, kinds)
         if (kind->name && g_ascii_strcasecmp(kind->name, name) == 0)
             return kind;
-    }
     return NULL;
 }
 
@@ -53,9 +51,7 @@ char *ms_core_kinds_describe(const GPtrArray *kinds)
 {
     GString *text = g_string_new(NULL);
 
-    for (guint i = 0; i < kinds->len; i++) {
-        const MsCoreKind *kind = kinds->pdata[i];
-
+    MS_EACH_IN (const MsCoreKind, kind, kinds) {
         if (!kind->name || !kind->cpus)
             continue;
         ms_join(text, ", ", kind->name);

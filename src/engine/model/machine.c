@@ -1,5 +1,6 @@
 #include "engine/model/machine.h"
 
+#include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 
@@ -61,9 +62,7 @@ char *ms_machine_describe_caches(const MsMachine *machine)
 {
     GString *text = g_string_new(NULL);
 
-    for (guint i = 0; i < machine->caches->len; i++) {
-        const MsCache *cache = machine->caches->pdata[i];
-
+    MS_EACH_IN (const MsCache, cache, machine->caches) {
         ms_join(text, ", ", cache->name ? cache->name : "");
         g_string_append_printf(text, " %s × %s", ms_format_number((double)cache->count).text,
                                ms_format_size((double)cache->size).text);

@@ -3,6 +3,7 @@
 static const MsField skip_fields[] = {
     MS_FIELD(MsSkip, test, MS_FIELD_TEXT),
     MS_FIELD(MsSkip, reason, MS_FIELD_TEXT),
+    MS_FIELD(MsSkip, code, MS_FIELD_TEXT),
     MS_FIELD(MsSkip, request, MS_FIELD_TEXT),
     {0},
 };

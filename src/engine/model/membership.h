@@ -10,6 +10,7 @@
 typedef struct {
     MsRecord record;
     char *test, *reason;
+    char *code;    /* of the finding that kept it from running; NULL if nothing is wrong */
     char *request; /* as it would stand after "run"; may be NULL */
 } MsSkip;
 

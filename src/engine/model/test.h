@@ -1,6 +1,7 @@
 /* What a test declares. Flags, option rows, validation and saved options all follow from it. */
 #pragma once
 
+#include "engine/model/codes.h"
 #include "engine/model/machine.h"
 #include "engine/model/option.h"
 #include "engine/model/summary.h"
@@ -59,6 +60,7 @@ typedef struct {
     const char *title;
     const char *help; /* two sentences on what the test shows */
     MsShape shape;
+    MsPart part; /* of the machine, that it measures */
     MsAxis x, y, value;
     MsAxis other_value; /* of those series that are not in `value` */
     /* Raised whenever a change makes figures incomparable with earlier ones. */
@@ -78,6 +80,12 @@ typedef struct {
 
     /* NULL for a test whose curves have no levels. */
     MsHierarchy (*hierarchy)(const MsOptions *options, const MsMachine *machine);
+
+    /*
+     * What its figures are called after their level or part: "latency" in "ram.latency". It may
+     * name an option, whose value then stands there. NULL puts the test's id first instead.
+     */
+    const char *figure_name;
 
     /* NULL for a test that no peak applies to. `series_key` may be NULL. */
     MsBusUse (*bus)(const MsOptions *options, const char *series_key);
