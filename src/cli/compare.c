@@ -1,10 +1,12 @@
 /* memscope-cli compare */
 #include "cli/commands.h"
+
 #include "cli/flags.h"
 #include "cli/folder.h"
 #include "cli/output.h"
 #include "cli/reading.h"
 #include "cli/tolerance.h"
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/compare/differences.h"
@@ -54,8 +56,7 @@ static char *explain_unpaired(const GPtrArray *baselines, const MsRun *run)
     g_autofree char *options = NULL;
     const MsRun *nearest = NULL;
 
-    for (guint i = 0; i < baselines->len; i++) {
-        const MsRun *baseline = baselines->pdata[i];
+    MS_EACH_IN (const MsRun, baseline, baselines) {
         g_auto(GStrv) unlike = NULL;
 
         if (!g_str_equal(baseline->test, run->test))

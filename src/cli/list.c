@@ -1,8 +1,10 @@
 /* memscope-cli list */
 #include "cli/commands.h"
+
 #include "cli/flags.h"
 #include "cli/output.h"
 #include "engine/base/dict.h"
+#include "engine/base/each.h"
 #include "engine/gpu/inventory.h"
 
 #include <glib/gi18n.h>
@@ -16,8 +18,7 @@ static GVariant *list_choices(const MsOption *option, const MsOptions *defaults)
     g_autoptr(GPtrArray) offers = ms_option_list_offers(option, defaults);
     g_autoptr(GPtrArray) list = ms_values_new();
 
-    for (guint i = 0; i < offers->len; i++) {
-        const MsOffer *offer = offers->pdata[i];
+    MS_EACH_IN (const MsOffer, offer, offers) {
         GVariant *entry = ms_dict_new();
 
         ms_dict_set_text(&entry, "value", offer->value);

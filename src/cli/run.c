@@ -1,11 +1,13 @@
 /* memscope-cli run */
 #include "cli/commands.h"
+
 #include "cli/flags.h"
 #include "cli/interrupt.h"
 #include "cli/keeper.h"
 #include "cli/live.h"
 #include "cli/output.h"
 #include "engine/assess/outcome.h"
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 
 #include <glib/gi18n.h>
@@ -41,9 +43,7 @@ static MsExit judge(const GPtrArray *runs)
 {
     MsExit code = MS_EXIT_DONE;
 
-    for (guint i = 0; i < runs->len; i++) {
-        const MsRun *run = runs->pdata[i];
-
+    MS_EACH_IN (const MsRun, run, runs) {
         if (ms_run_found_errors(run))
             return MS_EXIT_FOUND_PROBLEM;
         if (run->status == MS_STATUS_CANCELLED)

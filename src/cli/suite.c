@@ -1,11 +1,13 @@
 /* memscope-cli suite, and the commands that are one: overview and check */
 #include "cli/commands.h"
+
 #include "cli/flags.h"
 #include "cli/interrupt.h"
 #include "cli/keeper.h"
 #include "cli/live.h"
 #include "cli/output.h"
 #include "engine/assess/outcome.h"
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/base/text.h"
@@ -52,9 +54,7 @@ static MsExit judge(const GPtrArray *runs, gboolean findings_count, gboolean is_
 {
     MsExit code = MS_EXIT_DONE;
 
-    for (guint i = 0; i < runs->len; i++) {
-        const MsRun *run = runs->pdata[i];
-
+    MS_EACH_IN (const MsRun, run, runs) {
         if (ms_run_found_errors(run) || (findings_count && ms_run_has_problem(run)))
             return MS_EXIT_FOUND_PROBLEM;
         if (run->status == MS_STATUS_FAILED)

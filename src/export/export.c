@@ -1,5 +1,6 @@
 #include "export/export.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/base/text.h"
@@ -104,12 +105,9 @@ gboolean ms_export_check_worth(const char *path, const GPtrArray *runs, GError *
 
 gboolean ms_export_spare_sources(const char *path, const GPtrArray *runs, GError **error)
 {
-    for (guint i = 0; i < runs->len; i++) {
-        const MsRun *run = runs->pdata[i];
-
+    MS_EACH_IN (const MsRun, run, runs)
         if (run->source && ms_file_is_among(path, run->source))
             return ms_file_refuse_input(path, error);
-    }
     return !ms_store_holds_file(path) || ms_file_refuse_input(path, error);
 }
 

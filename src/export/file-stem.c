@@ -1,5 +1,6 @@
 #include "export/file-stem.h"
 
+#include "engine/base/each.h"
 #include "plot/run-words.h"
 
 /* Four such parts stay within the 255 bytes of a file's name. */
@@ -38,9 +39,7 @@ static const char *find_subject(const GPtrArray *runs)
     const char *values = name_values(first);
     gboolean share_test = TRUE;
 
-    for (guint i = 0; i < runs->len; i++) {
-        const MsRun *run = runs->pdata[i];
-
+    MS_EACH_IN (const MsRun, run, runs) {
         if (!run->suite || g_strcmp0(run->suite->name, suite) != 0)
             suite = NULL;
         if (!g_str_equal(name_values(run), values))
@@ -71,8 +70,7 @@ char *ms_suggest_file_stem(const char *subject, const GPtrArray *runs)
     g_autofree char *latest = g_strdup("");
     GString *stem = g_string_new(NULL);
 
-    for (guint i = 0; i < runs->len; i++) {
-        const MsRun *run = runs->pdata[i];
+    MS_EACH_IN (const MsRun, run, runs) {
         g_autofree char *owner = name_owner(run, run->suite && runs->len > 1);
         g_autofree char *date = ms_run_format_start(run, "%F");
 

@@ -183,12 +183,9 @@ static void append_row(GString *csv, const MsNode *node)
     g_autoptr(GArray) remarks = ms_node_list_remarks(node);
     g_autoptr(GString) codes = g_string_new(NULL), words = g_string_new(NULL);
 
-    for (guint i = 0; i < node->findings->len; i++) {
-        const MsRemark *finding = node->findings->pdata[i];
-
+    MS_EACH_IN (const MsRemark, finding, node->findings)
         if (finding->code)
             ms_join(codes, " ", finding->code);
-    }
     MS_EACH (MsNodeRemark, remark, remarks)
         ms_join(words, " | ", remark->text);
     ms_csv_append_text(csv, node->file);

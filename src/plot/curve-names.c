@@ -190,8 +190,7 @@ static void tell_apart(const GPtrArray *names, Trait trait)
     GHashTableIter each;
     gpointer group;
 
-    for (guint i = 0; i < names->len; i++) {
-        Name *name = names->pdata[i];
+    MS_EACH_IN (Name, name, names) {
         g_autofree char *key = g_strjoin("\n", name->text->str, name->side, NULL);
 
         if (!g_hash_table_contains(groups, key))

@@ -1,5 +1,6 @@
 #include "plot/finding-lines.h"
 
+#include "engine/base/each.h"
 #include "engine/report/findings.h"
 
 #include <glib/gi18n.h>
@@ -55,8 +56,7 @@ static GPtrArray *list_lines(const MsPlot *plot)
     for (guint i = 0; i < curves->len; i++) {
         const MsCurve *curve = curves->pdata[i];
 
-        for (guint j = 0; j < curve->run->findings->len; j++) {
-            const MsRemark *finding = curve->run->findings->pdata[j];
+        MS_EACH_IN (const MsRemark, finding, curve->run->findings) {
             g_autofree char *text = curve->run->errors && !plot->view.hide_advice
                                         ? ms_finding_describe(finding)
                                         : ms_finding_describe_briefly(finding);

@@ -39,9 +39,7 @@ static char *describe_origin(const GPtrArray *runs)
     g_autoptr(GPtrArray) dates = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) versions = g_ptr_array_new_with_free_func(g_free);
 
-    for (guint i = 0; i < runs->len; i++) {
-        const MsRun *run = runs->pdata[i];
-
+    MS_EACH_IN (const MsRun, run, runs) {
         take_distinct(dates, ms_run_format_start(run, "%F"));
         take_distinct(versions, g_strdup(ms_run_is_imported(run) ? "" : run->app_version));
     }

@@ -51,9 +51,7 @@ static char *join_distinct(const GPtrArray *plots,
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GString *list = g_string_new(NULL);
 
-    for (guint i = 0; i < plots->len; i++) {
-        const MsPlot *plot = plots->pdata[i];
-
+    MS_EACH_IN (const MsPlot, plot, plots) {
         for (guint j = 0; j < plot->curves->len; j++) {
             char *text = describe(plot, ms_plot_curve(plot, j));
 
@@ -78,9 +76,7 @@ static const MsMembership *find_suite(const MsPicture *picture)
 {
     const MsMembership *suite = NULL;
 
-    for (guint i = 0; i < picture->plots->len; i++) {
-        const MsPlot *plot = picture->plots->pdata[i];
-
+    MS_EACH_IN (const MsPlot, plot, picture->plots) {
         MS_EACH (MsCurve, curve, plot->curves) {
             if (!curve->run->suite || (suite && g_strcmp0(suite->id, curve->run->suite->id) != 0))
                 return NULL;

@@ -113,13 +113,10 @@ GPtrArray *ms_plots_for_runs(const GPtrArray *runs)
 {
     GPtrArray *plots = g_ptr_array_new_with_free_func((GDestroyNotify)ms_plot_free);
 
-    for (guint i = 0; i < runs->len; i++) {
-        const MsRun *run = runs->pdata[i];
-
+    MS_EACH_IN (const MsRun, run, runs)
         for (guint j = 0; j < run->series->len; j++)
             if (!is_told_by_summary(run, run->series->pdata[j]))
                 add_to_some_plot(plots, run, run->series->pdata[j]);
-    }
     for (guint i = 0; i < plots->len; i++)
         ms_plot_name_curves(plots->pdata[i]);
     return plots;
@@ -250,12 +247,9 @@ static MsScale choose_scale(MsScaleKind kind, MsRange asked, MsRange data)
 
 static void include_traces_and_errors(MsRange *x, const MsRun *run)
 {
-    for (guint i = 0; i < run->traces->len; i++) {
-        const MsTrace *trace = run->traces->pdata[i];
-
+    MS_EACH_IN (const MsTrace, trace, run->traces)
         if (trace->points->len > 0)
             include(x, ms_trace_point(trace, trace->points->len - 1)->x);
-    }
     include(x, ms_error_marks_reach(run));
 }
 

@@ -137,9 +137,7 @@ static void draw_table(const GPtrArray *curves, MsCanvas *canvas, MsRect *room)
         return;
     at.width = MIN(lay_out_column(curves, n_rows, NULL, canvas, NULL), room->width * NAMES_SHARE);
     lay_out_column(curves, n_rows, NULL, canvas, &at);
-    for (guint i = 0; i < columns->len; i++) {
-        const MsSummaryFigure *column = columns->pdata[i];
-
+    MS_EACH_IN (const MsSummaryFigure, column, columns) {
         at.x += at.width + COLUMN_GAP;
         at.width = lay_out_column(curves, n_rows, column->key, canvas, NULL);
         at.width = MAX(at.width, ms_canvas_text_width(canvas, column->title, MS_TEXT_SMALL));

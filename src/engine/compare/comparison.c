@@ -202,8 +202,7 @@ static void list_missing(MsComparison *comparison, const MsRun *baseline, const 
 
 static void add_new_findings(GPtrArray *findings, const MsPair *pair, const GPtrArray *baselines)
 {
-    for (guint i = 0; i < pair->run->findings->len; i++) {
-        MsRemark *finding = pair->run->findings->pdata[i];
+    MS_EACH_IN (MsRemark, finding, pair->run->findings) {
         gboolean is_news = finding->severity >= MS_SEVERITY_WARNING &&
                            !ms_remarks_find(findings, ms_code_find(finding->code));
 

@@ -1,5 +1,6 @@
 #include "engine/compare/machine-changes.h"
 
+#include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 
@@ -185,16 +186,10 @@ static void compare_modules(GArray *changes, const MsMachine *baseline, const Ms
     for (guint i = 0; i < baseline->modules->len; i++)
         if (!take_match(come, baseline->modules->pdata[i], is_unchanged))
             g_ptr_array_add(gone, baseline->modules->pdata[i]);
-    for (guint i = 0; i < gone->len; i++) {
-        const MsModule *old = gone->pdata[i];
-
+    MS_EACH_IN (const MsModule, old, gone)
         add_module_change(changes, old->slot, old, take_match(come, old, share_slot));
-    }
-    for (guint i = 0; i < come->len; i++) {
-        const MsModule *new = come->pdata[i];
-
+    MS_EACH_IN (const MsModule, new, come)
         add_module_change(changes, new->slot, NULL, new);
-    }
 }
 
 /* Like changes within one machine all stay, as they are of several slots with one name. */

@@ -1,6 +1,7 @@
 #include "engine/compare/pairing.h"
 
 #include "engine/assess/outcome.h"
+#include "engine/base/each.h"
 #include "engine/compare/changes.h"
 #include "engine/compare/differences.h"
 
@@ -79,8 +80,7 @@ static gboolean has_copy(const GPtrArray *runs, const MsRun *run)
 
 static gboolean shares_positions(const MsRun *baseline, const MsRun *run)
 {
-    for (guint i = 0; i < run->series->len; i++) {
-        const MsSeries *series = run->series->pdata[i];
+    MS_EACH_IN (const MsSeries, series, run->series) {
         const MsSeries *old = ms_find_same_series(baseline, run, series);
         g_autoptr(GArray) changes = old ? ms_changes_between(old, series) : NULL;
 

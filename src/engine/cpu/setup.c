@@ -1,5 +1,6 @@
 #include "engine/cpu/setup.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/index-list.h"
 #include "engine/base/text.h"
@@ -30,8 +31,7 @@ static void suggest_kinds(GPtrArray *offers)
     const MsTopology *topology = ms_topology_get(NULL);
     g_autoptr(GPtrArray) kinds = topology ? ms_list_unlike_cores(topology) : ms_records_new();
 
-    for (guint i = 0; i < kinds->len; i++) {
-        const MsCoreKind *kind = kinds->pdata[i];
+    MS_EACH_IN (const MsCoreKind, kind, kinds) {
         g_autofree char *title = ms_core_kind_title(kind->name);
 
         ms_offers_add(offers, kind->name, title, NULL);

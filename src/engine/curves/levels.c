@@ -136,8 +136,7 @@ void ms_run_find_levels(MsRun *run)
 
     if (!ms_run_is_imported(run) && !(test && test->hierarchy))
         return;
-    for (guint i = 0; i < run->series->len; i++) {
-        MsSeries *series = run->series->pdata[i];
+    MS_EACH_IN (MsSeries, series, run->series) {
         g_autoptr(MsProfile) profile = can_have_levels(series) ? ms_profile_new(series) : NULL;
 
         g_array_set_size(series->levels, 0);

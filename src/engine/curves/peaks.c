@@ -1,5 +1,6 @@
 #include "engine/curves/peaks.h"
 
+#include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/curves/levels.h"
 #include "engine/curves/low-bandwidth.h"
@@ -37,11 +38,8 @@ static double least_size(const MsMachine *machine, MsBus bus)
 
     if (bus != MS_BUS_RAM)
         return bus == MS_BUS_LINK ? LARGE_COPY : BEYOND_GPU_CACHES;
-    for (guint i = 0; i < machine->caches->len; i++) {
-        const MsCache *cache = machine->caches->pdata[i];
-
+    MS_EACH_IN (const MsCache, cache, machine->caches)
         cache_bytes += (double)cache->size * (double)cache->count;
-    }
     return cache_bytes > 0 ? BEYOND_CACHES * cache_bytes : MS_GIB;
 }
 

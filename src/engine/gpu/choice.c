@@ -1,5 +1,6 @@
 #include "engine/gpu/choice.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/index-list.h"
 #include "engine/base/quantity.h"
@@ -161,14 +162,11 @@ static void add_card(GPtrArray *chosen, guint64 index, guint apis, const char *p
     const GPtrArray *all = ms_inventory_peek()->by_api;
     MsDevice *best = NULL;
 
-    for (guint i = 0; i < all->len; i++) {
-        MsDevice *device = all->pdata[i];
-
+    MS_EACH_IN (MsDevice, device, all)
         if (device->index == index && apis >> device->api & 1 &&
             (!part || mentions(device, part)) &&
             (!best || ms_device_rank(device) > ms_device_rank(best)))
             best = device;
-    }
     if (best)
         g_ptr_array_add(chosen, best);
 }
@@ -200,11 +198,8 @@ static void prefer_makers_opencl(GPtrArray *chosen)
 {
     gboolean has_any = FALSE;
 
-    for (guint i = 0; i < chosen->len; i++) {
-        const MsDevice *device = chosen->pdata[i];
-
+    MS_EACH_IN (const MsDevice, device, chosen)
         has_any |= ms_device_is_makers_opencl(device) && device->type != MS_DEVICE_CPU;
-    }
     for (guint i = chosen->len; has_any && i-- > 0;)
         if (!(((const MsDevice *)chosen->pdata[i])->apis >> MS_API_OPENCL & 1))
             g_ptr_array_remove_index(chosen, i);

@@ -1,5 +1,6 @@
 #include "engine/gpu/hooks.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/gpu/api.h"
 #include "engine/gpu/quirks.h"
@@ -18,8 +19,7 @@ static GPtrArray *list_drivers(const GPtrArray *devices, MsApi api)
 {
     GPtrArray *drivers = g_ptr_array_new();
 
-    for (guint i = 0; i < devices->len; i++) {
-        const MsDevice *device = devices->pdata[i];
+    MS_EACH_IN (const MsDevice, device, devices) {
         char *path = device->api == api ? device->icd : NULL;
 
         if (path && !g_ptr_array_find_with_equal_func(drivers, path, g_str_equal, NULL))

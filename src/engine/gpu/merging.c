@@ -46,9 +46,7 @@ static void find_address_for_clover(const GPtrArray *devices, MsDevice *clover)
     g_autoptr(GPtrArray) addresses = g_ptr_array_new(), clovers = g_ptr_array_new();
     guint place = 0;
 
-    for (guint i = 0; i < devices->len; i++) {
-        MsDevice *other = devices->pdata[i];
-
+    MS_EACH_IN (MsDevice, other, devices) {
         if (!may_be_same_chip(clover, other))
             continue;
         if (ms_device_is_clover(other) &&
@@ -185,13 +183,10 @@ static gboolean is_hidden(const Card *card, const GPtrArray *found)
 
     if (!visible || ms_device_is_makers_opencl(device))
         return FALSE;
-    for (guint i = 0; i < found->len; i++) {
-        const MsDevice *other = found->pdata[i];
-
+    MS_EACH_IN (const MsDevice, other, found)
         if (other->vendor_id == device->vendor_id && other->type == MS_DEVICE_GPU &&
             ms_device_is_makers_opencl(other))
             return TRUE;
-    }
     return !*visible || *visible == '-';
 }
 

@@ -1,6 +1,7 @@
 #include "engine/report/advice.h"
 
 #include "engine/assess/outcome.h"
+#include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/model/resolved.h"
@@ -26,9 +27,7 @@ static Likeness compare_words(const GPtrArray *words)
     g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
     Likeness like = {TRUE, TRUE, TRUE, 0};
 
-    for (guint i = 0; i < words->len; i++) {
-        const MsBadWord *word = words->pdata[i];
-
+    MS_EACH_IN (const MsBadWord, word, words) {
         like.one_place &= word->offset == first->offset;
         like.one_cpu &= word->cpu == first->cpu;
         like.only_misread &= word->reread == MS_REREAD_DIFFERS;

@@ -143,8 +143,7 @@ static const MsResult *choose_baseline(const MsComparison *comparison, const GPt
     const MsResult *chosen = NULL;
     guint most = 0;
 
-    for (guint i = 0; i < baselines->len; i++) {
-        const MsResult *baseline = baselines->pdata[i];
+    MS_EACH_IN (const MsResult, baseline, baselines) {
         guint paired = 0;
 
         MS_EACH (MsPair, pair, comparison->pairs)

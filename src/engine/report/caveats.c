@@ -41,13 +41,10 @@ MsCaveats ms_runs_list_bends(const GPtrArray *runs)
     g_autoptr(GHashTable) codes = g_hash_table_new(g_str_hash, g_str_equal);
     MsCaveats caveats = new_caveats();
 
-    for (guint i = 0; i < runs->len; i++) {
-        const MsRun *run = runs->pdata[i];
-
+    MS_EACH_IN (const MsRun, run, runs)
         MS_EACH_IN (const MsRemark, note, run->notes)
             if (ms_remark_tone(note) == MS_TONE_WARNING && g_hash_table_add(codes, note->code))
                 add(&caveats, MS_TONE_WARNING, g_strjoin(": ", run->label, note->text, NULL));
-    }
     return caveats;
 }
 

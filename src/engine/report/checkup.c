@@ -94,15 +94,12 @@ static void observe_findings(MsPartHealth *part, const GPtrArray *runs)
     for (guint i = 0; i < runs->len; i++) {
         g_autoptr(GPtrArray) findings = ms_findings_rank(((const MsRun *)runs->pdata[i])->findings);
 
-        for (guint j = 0; j < findings->len; j++) {
-            const MsRemark *finding = findings->pdata[j];
-
+        MS_EACH_IN (const MsRemark, finding, findings)
             if (finding->severity > MS_SEVERITY_INFO)
                 observe(part,
                         finding->severity == MS_SEVERITY_PROBLEM ? MS_HEALTH_FAULTY
                                                                  : MS_HEALTH_LOOK,
                         finding->text ? finding->text : finding->code, finding->advice);
-        }
     }
 }
 
@@ -225,9 +222,7 @@ static Evidence gather(const MsResult *result, const char *device, const MsRun *
 {
     Evidence evidence = {g_ptr_array_new(), .bandwidth = bandwidth};
 
-    for (guint i = 0; i < result->runs->len; i++) {
-        const MsRun *run = result->runs->pdata[i];
-
+    MS_EACH_IN (const MsRun, run, result->runs) {
         if (run == left_out || g_strcmp0(find_device_option(run), device) != 0)
             continue;
         g_ptr_array_add(evidence.runs, (gpointer)run);
@@ -292,14 +287,11 @@ static void add_minor_findings(MsReport *report, const GPtrArray *runs)
 {
     g_autoptr(GPtrArray) findings = ms_overview_list_findings(runs);
 
-    for (guint i = 0; i < findings->len; i++) {
-        const MsRemark *finding = findings->pdata[i];
-
+    MS_EACH_IN (const MsRemark, finding, findings)
         if (finding->severity == MS_SEVERITY_INFO)
             ms_report_add_remark(report, MS_SECTION_NOTES, MS_TONE_QUIET,
                                  ms_severity_title(finding->severity), finding->text,
                                  finding->advice);
-    }
 }
 
 gboolean ms_checkup_tells_of(const MsResult *result, const MsSkip *skip)

@@ -271,13 +271,10 @@ static gboolean is_in_a_grid(const GPtrArray *changes, const MsPair *pair)
     gboolean is_calm =
         pair->series && !ms_pair_is_regression(pair) && !ms_pair_has_improvement(pair);
 
-    for (guint i = 0; i < changes->len; i++) {
-        const MsBeforeAfter *change = changes->pdata[i];
-
+    MS_EACH_IN (const MsBeforeAfter, change, changes)
         if (ms_before_after_covers(change, pair) ||
             (is_calm && g_ptr_array_find(change->runs, pair->run, NULL)))
             return TRUE;
-    }
     return FALSE;
 }
 
@@ -306,9 +303,7 @@ static void add_file(MsReport *report, const MsComparison *comparison, const MsF
                      const GPtrArray *changes)
 {
     add_news(report, news);
-    for (guint i = 0; i < changes->len; i++) {
-        const MsBeforeAfter *change = changes->pdata[i];
-
+    MS_EACH_IN (const MsBeforeAfter, change, changes) {
         if (change->news != news)
             continue;
         if (changes->len > 1) {
@@ -352,12 +347,9 @@ MsReport *ms_report_of_comparison(const MsComparison *comparison)
         ms_report_new(changes->len > 0 ? _("Before and after") : _("Comparison"), NULL);
 
     report->leads_with_verdict = changes->len > 0;
-    for (guint i = 0; i < changes->len; i++) {
-        const MsBeforeAfter *change = changes->pdata[i];
-
+    MS_EACH_IN (const MsBeforeAfter, change, changes)
         ms_report_add_remark(report, MS_SECTION_VERDICT, change->tone, change->title,
                              change->sentence, change->caution);
-    }
     MS_EACH (MsFileNews, news, comparison->news)
         add_file(report, comparison, news, changes);
     if (comparison->missing->len > 0)
@@ -396,8 +388,7 @@ static void join_news(GString *text, const MsRun *baseline, const MsRun *run)
 
         ms_join(text, " · ", words);
     }
-    for (guint i = 0; i < run->findings->len; i++) {
-        const MsRemark *finding = run->findings->pdata[i];
+    MS_EACH_IN (const MsRemark, finding, run->findings) {
         g_autofree char *line = ms_one_line(finding->text ? finding->text : "");
         g_autofree char *words = g_strdup_printf(_("New finding: %s"), line);
 

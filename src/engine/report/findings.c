@@ -75,8 +75,7 @@ MsTable *ms_run_tabulate_traces(const MsRun *run)
     ms_table_add(table, _("Sensor"));
     ms_table_add(table, _("Lowest"));
     ms_table_add(table, _("Highest"));
-    for (guint i = 0; i < run->traces->len; i++) {
-        const MsTrace *trace = run->traces->pdata[i];
+    MS_EACH_IN (const MsTrace, trace, run->traces) {
         double lowest, highest;
 
         if (!ms_trace_find_extremes(trace, &lowest, &highest))

@@ -75,8 +75,7 @@ static void add_figures(GArray *remarks, const MsNode *node, MsStanding standing
 
 static void add_findings(GArray *remarks, const MsNode *node, MsSeverity severity, MsTone tone)
 {
-    for (guint i = 0; i < node->findings->len; i++) {
-        const MsRemark *finding = node->findings->pdata[i];
+    MS_EACH_IN (const MsRemark, finding, node->findings) {
         const char *text = finding->text ? finding->text : finding->code;
 
         if (finding->severity == severity && text)

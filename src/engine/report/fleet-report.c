@@ -58,9 +58,7 @@ static void add_remarks(MsReport *report, const MsFleet *fleet, char **names)
         MS_EACH (MsNodeRemark, remark, remarks)
             share(in_order, by_text, remark, names[i]);
     }
-    for (guint i = 0; i < in_order->len; i++) {
-        const SharedRemark *shared = in_order->pdata[i];
-
+    MS_EACH_IN (const SharedRemark, shared, in_order) {
         if (shared->count > MOST_NAMES_TOLD)
             g_string_append_printf(shared->names, _(" and %u more"),
                                    shared->count - MOST_NAMES_TOLD);
@@ -85,8 +83,7 @@ static MsTable *tabulate_measures(const MsFleet *fleet)
     ms_table_add_row(table);
     for (gsize i = 0; i < G_N_ELEMENTS(headings); i++)
         ms_table_add(table, headings[i]);
-    for (guint i = 0; i < fleet->measures->len; i++) {
-        const MsKeyFigure *figure = fleet->measures->pdata[i];
+    MS_EACH_IN (const MsKeyFigure, figure, fleet->measures) {
         g_autofree char *setting =
             g_strdup_printf(_("%s; method %u"), figure->machine, figure->method);
 

@@ -72,9 +72,7 @@ static Columns choose_columns(const MsFleet *fleet)
     Columns columns = {0};
     guint count = 0;
 
-    for (guint i = 0; i < fleet->nodes->len; i++) {
-        const MsNode *node = fleet->nodes->pdata[i];
-
+    MS_EACH_IN (const MsNode, node, fleet->nodes) {
         columns.has_verdict |= ms_node_find_verdict(node) != NULL;
         MS_EACH (MsKeyFigure, figure, node->figures)
             columns.has_topic[figure->topic] = TRUE;

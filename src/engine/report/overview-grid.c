@@ -214,13 +214,10 @@ GPtrArray *ms_overview_tabulate(const GPtrArray *runs)
 
 static gboolean has_uncertain_cell(const GPtrArray *tables)
 {
-    for (guint i = 0; i < tables->len; i++) {
-        const MsTable *table = tables->pdata[i];
-
+    MS_EACH_IN (const MsTable, table, tables)
         for (guint cell = 0; cell < table->rows->len * table->n_columns; cell++)
             if (ms_table_cell(table, cell / table->n_columns, cell % table->n_columns)->uncertain)
                 return TRUE;
-    }
     return FALSE;
 }
 

@@ -9,13 +9,10 @@ GPtrArray *ms_overview_list_findings(const GPtrArray *runs)
 {
     g_autoptr(GPtrArray) findings = g_ptr_array_new();
 
-    for (guint i = 0; i < runs->len; i++) {
-        const MsRun *run = runs->pdata[i];
-
+    MS_EACH_IN (const MsRun, run, runs)
         for (guint j = 0; j < run->findings->len; j++)
             if (!ms_findings_hold(findings, run->findings->pdata[j]))
                 g_ptr_array_add(findings, run->findings->pdata[j]);
-    }
     return ms_findings_rank(findings);
 }
 
@@ -51,9 +48,7 @@ GStrv ms_overview_list_notes(const GPtrArray *runs)
     g_auto(GStrv) shares = ms_overview_list_shares(runs);
 
     g_strv_builder_addv(texts, (const char **)shares);
-    for (guint i = 0; i < runs->len; i++) {
-        const MsRun *run = runs->pdata[i];
-
+    MS_EACH_IN (const MsRun, run, runs) {
         MS_EACH_IN (const MsRemark, note, run->notes) {
             gboolean is_particular = (ms_code_find(note->code) == MS_NOTE_FAILED) ||
                                      (ms_code_find(note->code) == MS_NOTE_WIDE_SPREAD);

@@ -1,5 +1,7 @@
 #include "engine/report/results-machine.h"
 
+#include "engine/base/each.h"
+
 #include <glib/gi18n.h>
 
 /* Takes `facts`. `title` may be NULL. */
@@ -60,8 +62,7 @@ void ms_result_add_machine(MsReport *report, const MsResult *result)
     g_autoptr(GPtrArray) devices = list_devices(result->runs);
 
     add_host(report, ((const MsRun *)result->runs->pdata[0])->machine);
-    for (guint i = 0; i < devices->len; i++) {
-        const MsDevice *device = devices->pdata[i];
+    MS_EACH_IN (const MsDevice, device, devices) {
         g_autofree char *title = g_strdup_printf(_("Device %d: %s"), (int)device->index,
                                                  device->name ? device->name : "?");
 

@@ -1,5 +1,6 @@
 #include "engine/report/results-method.h"
 
+#include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/model/arguments.h"
 
@@ -24,8 +25,7 @@ static double find_duration(const GPtrArray *runs)
     g_autoptr(GDateTime) first = parse_start(runs->pdata[0]);
     double seconds = 0;
 
-    for (guint i = 0; i < runs->len; i++) {
-        const MsRun *run = runs->pdata[i];
+    MS_EACH_IN (const MsRun, run, runs) {
         g_autoptr(GDateTime) start = parse_start(run);
         GTimeSpan delay = first && start ? g_date_time_difference(start, first) : 0;
 
@@ -58,8 +58,7 @@ static MsTable *tabulate_requests(const GPtrArray *runs)
     ms_table_add(table, _("Test and options"));
     ms_table_add(table, _("Method version"));
     ms_table_add(table, _("Duration"));
-    for (guint i = 0; i < runs->len; i++) {
-        const MsRun *run = runs->pdata[i];
+    MS_EACH_IN (const MsRun, run, runs) {
         g_autoptr(MsOptions) options = ms_run_load_options(run);
 
         ms_table_add_row(table);

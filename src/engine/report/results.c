@@ -64,8 +64,7 @@ static void add_figures(const Draft *draft)
 
     if (result->overview->len > 0)
         ms_overview_add_grid(draft->report, result->overview);
-    for (guint i = 0; i < result->overview->len; i++) {
-        const MsRun *run = result->overview->pdata[i];
+    MS_EACH_IN (const MsRun, run, result->overview) {
         g_autofree char *comment = *run->comment ? attribute(result, run, run->comment) : NULL;
 
         ms_report_add_text(draft->report, MS_SECTION_FIGURES, comment);
@@ -79,8 +78,7 @@ static guint count_runs_noting(const MsResult *result, const MsRemark *note)
 {
     guint count = 0;
 
-    for (guint i = 0; i < result->runs->len; i++) {
-        const MsRun *run = result->runs->pdata[i];
+    MS_EACH_IN (const MsRun, run, result->runs) {
         const MsRemark *same = ms_run_find_remark(run, ms_code_find(note->code));
         /* Of the grid's runs only the first is quoted, so its note must speak for them all. */
         gboolean is_spoken_for =
@@ -98,9 +96,7 @@ static void add_notes(const Draft *draft)
     g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) grid_codes = g_hash_table_new(g_str_hash, g_str_equal);
 
-    for (guint i = 0; i < result->runs->len; i++) {
-        const MsRun *run = result->runs->pdata[i];
-
+    MS_EACH_IN (const MsRun, run, result->runs) {
         MS_EACH_IN (const MsRemark, note, run->notes) {
             g_autofree char *text = NULL;
 
@@ -132,9 +128,7 @@ static void add_gaps(const Draft *draft, MsSection section)
     const GPtrArray *skipped = ms_result_skipped(draft->result);
     gboolean was_stopped = FALSE;
 
-    for (guint i = 0; i < draft->result->runs->len; i++) {
-        const MsRun *run = draft->result->runs->pdata[i];
-
+    MS_EACH_IN (const MsRun, run, draft->result->runs) {
         was_stopped |= run->status == MS_STATUS_CANCELLED;
         add_failure(draft, section, run);
     }
@@ -182,12 +176,9 @@ static void add_findings_and_headlines(const Draft *draft)
     const MsResult *result = draft->result;
     g_autoptr(GPtrArray) findings = ms_overview_list_findings(result->runs);
 
-    for (guint i = 0; i < result->runs->len; i++) {
-        const MsRun *run = result->runs->pdata[i];
-
+    MS_EACH_IN (const MsRun, run, result->runs)
         if (run->errors)
             ms_run_add_verdict(draft->report, run, result->name ? run->label : NULL);
-    }
     for (guint i = 0; i < findings->len; i++)
         ms_report_add_finding(draft->report, findings->pdata[i]);
 }
@@ -256,12 +247,9 @@ static void add_lone_plots(MsReport *report, const GPtrArray *results)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
 
-    for (guint i = 0; i < results->len; i++) {
-        const MsResult *result = results->pdata[i];
-
+    MS_EACH_IN (const MsResult, result, results)
         if (!result->name)
             g_ptr_array_add(runs, result->runs->pdata[0]);
-    }
     if (runs->len > 0)
         ms_report_add_plots(report, runs);
 }

@@ -1,5 +1,6 @@
 #include "engine/run/trust.h"
 
+#include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/statistics.h"
 
@@ -48,12 +49,9 @@ static void note_spread(MsJob *job)
 {
     guint wide = 0, all = ms_run_count_points(job->run);
 
-    for (guint i = 0; i < job->run->series->len; i++) {
-        const MsSeries *series = job->run->series->pdata[i];
-
+    MS_EACH_IN (const MsSeries, series, job->run->series)
         for (guint j = 0; j < series->points->len; j++)
             wide += spread_of(ms_series_point(series, j)) > WIDE_SPREAD;
-    }
     if (4 * wide > all)
         ms_job_remark(
             job, MS_NOTE_WIDE_SPREAD,

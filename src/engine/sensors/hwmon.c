@@ -160,13 +160,10 @@ void ms_hwmon_channels_read(gpointer channels, MsReading *reading)
 {
     const GPtrArray *all = channels;
 
-    for (guint i = 0; i < all->len; i++) {
-        Channel *channel = all->pdata[i];
-
+    MS_EACH_IN (Channel, channel, all)
         if (ms_thermometer_take(&channel->thermometer, read_attribute(channel, "input") / 1000,
                                 reading))
             check_alarm(channel, reading);
-    }
 }
 
 void ms_hwmon_channels_free(gpointer channels)

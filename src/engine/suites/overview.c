@@ -51,12 +51,9 @@ static void add_other_kinds(MsSuite *suite, const MsTopology *topology)
     g_autoptr(GPtrArray) measured = ms_list_core_kinds(topology, usual_cpu);
     g_autoptr(GPtrArray) kinds = ms_list_unlike_cores(topology);
 
-    for (guint i = 0; i < kinds->len; i++) {
-        const MsCoreKind *kind = kinds->pdata[i];
-
+    MS_EACH_IN (const MsCoreKind, kind, kinds)
         if (!ms_core_kinds_find(measured, kind->name))
             add_one_core(suite, kind->name);
-    }
 }
 
 /* The first core is not asked for by its kind, so that its runs pair with any other machine's. */

@@ -1,5 +1,6 @@
 #include "engine/suites/repeat.h"
 
+#include "engine/base/each.h"
 #include "engine/run/companion.h"
 #include "engine/suites/built-in.h"
 #include "engine/suites/suite-line.h"
@@ -42,8 +43,7 @@ static void retry_skipped(MsSuite *suite, const GPtrArray *skipped)
 
 void ms_suite_add_repeats(MsSuite *suite, const MsResult *result)
 {
-    for (guint i = 0; i < result->runs->len; i++) {
-        const MsRun *run = result->runs->pdata[i];
+    MS_EACH_IN (const MsRun, run, result->runs) {
         const MsTest *test = ms_run_find_test(run);
         g_autoptr(MsOptions) options = test ? ms_options_new(test) : NULL;
 

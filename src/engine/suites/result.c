@@ -1,5 +1,6 @@
 #include "engine/suites/result.h"
 
+#include "engine/base/each.h"
 #include "engine/suites/overview.h"
 #include "engine/suites/unmarked-overview.h"
 
@@ -76,9 +77,7 @@ GPtrArray *ms_results_from_runs(const GPtrArray *runs)
     g_autoptr(GHashTable) suites = g_hash_table_new(g_str_hash, g_str_equal);
     MsOverviewClue previous = {.step = -1};
 
-    for (guint i = 0; i < runs->len; i++) {
-        const MsRun *run = runs->pdata[i];
-
+    MS_EACH_IN (const MsRun, run, runs) {
         if (run->suite && run->suite->id) {
             add_member(results, suites, run);
             previous.step = -1;

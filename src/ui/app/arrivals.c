@@ -1,5 +1,6 @@
 #include "ui/app/arrivals.h"
 
+#include "engine/base/each.h"
 #include "engine/history/store.h"
 #include "ui/app/overlaying.h"
 #include "ui/models/overlays.h"
@@ -17,8 +18,7 @@ static const MsTest *find_common_home(const GPtrArray *results)
 {
     const MsTest *common = NULL;
 
-    for (guint i = 0; i < results->len; i++) {
-        const MsResult *result = results->pdata[i];
+    MS_EACH_IN (const MsResult, result, results) {
         const MsTest *home = ms_run_find_home(result->runs->pdata[0]);
 
         common = common ? common : home;

@@ -1,5 +1,6 @@
 #include "ui/app/overlaying.h"
 
+#include "engine/base/each.h"
 #include "ui/dialogs/compat.h"
 #include "ui/dialogs/result-picker.h"
 #include "ui/models/overlays.h"
@@ -52,12 +53,9 @@ void ms_overlay_entries(MsWindow *window, GPtrArray *entries)
 {
     const MsHistoryEntry *leader = NULL;
 
-    for (guint i = 0; i < entries->len; i++) {
-        const MsHistoryEntry *entry = entries->pdata[i];
-
+    MS_EACH_IN (const MsHistoryEntry, entry, entries)
         if (entry->is_readable && (!leader || (leader->is_suite && !entry->is_suite)))
             leader = entry;
-    }
     if (leader)
         on_picked(GTK_WINDOW(window), entries,
                   ms_window_turn_to(window, ms_history_entry_first(leader)->home->id));

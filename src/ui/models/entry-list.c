@@ -1,5 +1,6 @@
 #include "ui/models/entry-list.h"
 
+#include "engine/base/each.h"
 #include "ui/models/saved-groups.h"
 #include "ui/models/sections.h"
 
@@ -61,12 +62,9 @@ static void on_judged(G_GNUC_UNUSED GObject *source, GAsyncResult *result, gpoin
     MsEntryList *list = data;
     g_autoptr(GPtrArray) judged = g_task_propagate_pointer(G_TASK(result), NULL);
 
-    for (guint i = 0; i < judged->len; i++) {
-        MsHistoryEntry *entry = judged->pdata[i];
-
+    MS_EACH_IN (MsHistoryEntry, entry, judged)
         if (find_entry(list, entry->files))
             g_hash_table_insert(list->entries, entry->files->pdata[0], g_object_ref(entry));
-    }
     list->is_judging = FALSE;
     ms_entry_list_flush(list);
 }

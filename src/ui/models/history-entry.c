@@ -54,9 +54,7 @@ static char *count_runs(MsHistoryEntry *self)
     guint n_runs = 0, n_failed = 0, n_planned = 0;
     gboolean was_stopped = FALSE;
 
-    for (guint i = 0; i < files->len; i++) {
-        const MsSavedFile *file = files->pdata[i];
-
+    MS_EACH_IN (const MsSavedFile, file, files) {
         n_runs += file->n_runs;
         n_failed += file->n_failed;
         n_planned = MAX(n_planned, file->n_planned);
@@ -81,9 +79,7 @@ static void remark_on_suite(MsHistoryEntry *self)
 {
     const char *comment = "";
 
-    for (guint i = 0; i < self->files->len; i++) {
-        const MsSavedFile *file = self->files->pdata[i];
-
+    MS_EACH_IN (const MsSavedFile, file, self->files) {
         if (file->found_errors) {
             self->remark = g_strdup(file->n_runs == 1 ? file->summary : _("Errors were found"));
             self->tone = MS_TONE_BAD;

@@ -1,5 +1,6 @@
 #include "ui/models/history.h"
 
+#include "engine/base/each.h"
 #include "engine/base/file.h"
 #include "engine/base/text.h"
 #include "engine/formats/load.h"
@@ -57,12 +58,9 @@ static void on_batch_read(GObject *source, GAsyncResult *result, G_GNUC_UNUSED g
     MsHistory *self = MS_HISTORY(source);
     g_autoptr(GPtrArray) files = g_task_propagate_pointer(G_TASK(result), NULL);
 
-    for (guint i = 0; i < files->len; i++) {
-        MsSavedFile *file = files->pdata[i];
-
+    MS_EACH_IN (MsSavedFile, file, files)
         if (!g_hash_table_contains(self->touched, file->path))
             ms_entry_list_put(self->entries, file->path, ms_saved_file_ref(file));
-    }
     ms_entry_list_flush(self->entries);
     if (self->unread->len > 0) {
         start_batch(self);
@@ -179,8 +177,7 @@ GHashTable *ms_history_delete_entry(MsHistory *history, const MsHistoryEntry *en
     g_autoptr(GHashTable) deleted =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
 
-    for (guint i = 0; i < entry->files->len; i++) {
-        const MsSavedFile *file = entry->files->pdata[i];
+    MS_EACH_IN (const MsSavedFile, file, entry->files) {
         GBytes *contents = ms_history_delete(history, file->path);
 
         if (!contents) {

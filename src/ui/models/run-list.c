@@ -1,6 +1,7 @@
 #include "ui/models/run-list.h"
 
 #include "engine/assess/outcome.h"
+#include "engine/base/each.h"
 #include "engine/report/comparison.h"
 #include "ui/models/history.h"
 #include "ui/models/signals.h"
@@ -53,13 +54,10 @@ static int find_free_style(const MsRunList *self, int count)
 
 static void give_styles(MsRunList *self)
 {
-    for (guint i = 0; i < self->items->len; i++) {
-        MsRunItem *item = self->items->pdata[i];
-
+    MS_EACH_IN (MsRunItem, item, self->items)
         if (ms_run_item_get_visible(item) && ms_run_item_get_style(item) == MS_NO_STYLE &&
             count_series(item) > 0)
             ms_run_item_set_style(item, find_free_style(self, count_series(item)));
-    }
 }
 
 /* One change leads to others, and the plot is arranged once for them all. */

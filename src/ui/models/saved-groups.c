@@ -1,5 +1,7 @@
 #include "ui/models/saved-groups.h"
 
+#include "engine/base/each.h"
+
 /* Unmarked overviews overlap in time only if they were imported from several machines. */
 #define MOST_OVERLAPPING 64
 
@@ -55,8 +57,7 @@ GPtrArray *ms_group_saved_files(GHashTable *files)
     g_autoptr(GPtrArray) unmarked = g_ptr_array_new();
     GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
 
-    for (guint i = 0; i < sorted->len; i++) {
-        MsSavedFile *file = sorted->pdata[i];
+    MS_EACH_IN (MsSavedFile, file, sorted) {
         gboolean is_member = file->suite_id && file->n_runs == 1;
         GPtrArray *group = is_member             ? g_hash_table_lookup(suites, file->suite_id)
                            : file->clue.step > 0 ? find_unmarked_overview(unmarked, file)

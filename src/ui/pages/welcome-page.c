@@ -1,5 +1,6 @@
 #include "ui/pages/welcome-page.h"
 
+#include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/gpu/inventory.h"
 #include "engine/machine/facts.h"
@@ -30,8 +31,7 @@ static void add_row(GtkWidget *list, const char *title, const char *subtitle)
 
 static void list_gpus(GtkWidget *list, const MsInventory *inventory)
 {
-    for (guint i = 0; i < inventory->devices->len; i++) {
-        const MsDevice *device = inventory->devices->pdata[i];
+    MS_EACH_IN (const MsDevice, device, inventory->devices) {
         g_autofree char *facts =
             g_strdup_printf(_("%s of memory, driver %s"),
                             ms_format_size((double)device->memory).text, device->driver);

@@ -1,5 +1,6 @@
 #include "ui/widgets/grid-view.h"
 
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/report/overview-grid.h"
 #include "ui/models/signals.h"
@@ -84,12 +85,9 @@ static void lay_out(MsGridView *self, const GPtrArray *tables)
 {
     g_autoptr(GString) layout = g_string_new(NULL);
 
-    for (guint i = 0; i < tables->len; i++) {
-        const MsTable *table = tables->pdata[i];
-
+    MS_EACH_IN (const MsTable, table, tables)
         g_string_append_printf(layout, "%s %u %u\n", table->title ? table->title : "",
                                table->rows->len, table->n_columns);
-    }
     if (g_strcmp0(layout->str, self->layout) == 0)
         return;
     ms_set_text(&self->layout, layout->str);
@@ -133,13 +131,10 @@ void ms_grid_view_set_tables(MsGridView *view, const GPtrArray *tables)
     guint next = 0;
 
     lay_out(view, tables);
-    for (guint i = 0; i < tables->len; i++) {
-        const MsTable *table = tables->pdata[i];
-
+    MS_EACH_IN (const MsTable, table, tables)
         for (guint j = 0; j < table->rows->len * table->n_columns; j++)
             fill_cell(view->cells->pdata[next++], table, j / table->n_columns,
                       j % table->n_columns);
-    }
 }
 
 static void finalize(GObject *object)

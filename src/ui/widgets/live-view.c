@@ -1,5 +1,6 @@
 #include "ui/widgets/live-view.h"
 
+#include "engine/base/each.h"
 #include "engine/report/overview-grid.h"
 #include "engine/report/overview-notes.h"
 #include "plot/picture.h"
@@ -47,12 +48,9 @@ static void show_plots(MsLiveView *self, const MsResult *result)
         ms_plot_cards_set_plots(self->plots, ms_plots_for_overview(result->overview));
         return;
     }
-    for (guint i = 0; i < result->runs->len; i++) {
-        MsRun *run = result->runs->pdata[i];
-
+    MS_EACH_IN (MsRun, run, result->runs)
         if (run == last || run->status == MS_STATUS_RUNNING)
             g_ptr_array_add(running, run);
-    }
     ms_plot_cards_set_plots(self->plots, ms_plots_for_runs(running));
 }
 

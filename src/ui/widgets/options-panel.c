@@ -1,5 +1,6 @@
 #include "ui/widgets/options-panel.h"
 
+#include "engine/base/each.h"
 #include "ui/models/settings.h"
 #include "ui/models/signals.h"
 #include "ui/widgets/controls.h"
@@ -51,9 +52,7 @@ static void show_value(const Field *field)
 static void show_values(MsOptionsPanel *self, gboolean only_lists)
 {
     self->updating = TRUE;
-    for (guint i = 0; i < self->fields->len; i++) {
-        Field *field = self->fields->pdata[i];
-
+    MS_EACH_IN (Field, field, self->fields) {
         if (only_lists && !ADW_IS_COMBO_ROW(field->control))
             continue;
         g_clear_error(&field->error);
@@ -178,9 +177,7 @@ const MsOptions *ms_options_panel_options(MsOptionsPanel *panel)
 
 gboolean ms_options_panel_check(MsOptionsPanel *panel, GError **error)
 {
-    for (guint i = 0; i < panel->fields->len; i++) {
-        const Field *field = panel->fields->pdata[i];
-
+    MS_EACH_IN (const Field, field, panel->fields) {
         if (field->error) {
             g_propagate_error(error, g_error_copy(field->error));
             return FALSE;

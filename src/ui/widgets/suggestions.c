@@ -1,5 +1,6 @@
 #include "ui/widgets/suggestions.h"
 
+#include "engine/base/each.h"
 #include "ui/widgets/accessible.h"
 
 #include <glib/gi18n.h>
@@ -29,11 +30,8 @@ static GtkWidget *new_menu(const GPtrArray *offers, GtkWidget *entry)
 
     /* An empty entry stands for the default. */
     add_choice(list, "", _("Automatic"), entry);
-    for (guint i = 0; i < offers->len; i++) {
-        const MsOffer *offer = offers->pdata[i];
-
+    MS_EACH_IN (const MsOffer, offer, offers)
         add_choice(list, offer->value, offer->title, entry);
-    }
     return g_object_new(GTK_TYPE_MENU_BUTTON, "tooltip-text", _("Suggestions"), "popover",
                         g_object_new(GTK_TYPE_POPOVER, "child", list, NULL), NULL);
 }

@@ -1,5 +1,6 @@
 #include "engine/compare/fleet/fleet.h"
 
+#include "engine/base/each.h"
 #include "engine/compare/fleet/node-file.h"
 #include "engine/compare/fleet/peers.h"
 #include "engine/compare/fleet/usual-hardware.h"
@@ -60,9 +61,7 @@ MsFleet *ms_fleet_load(char **paths, double tolerance_percent, GCancellable *can
     fleet->tolerance_percent = tolerance_percent;
     fleet->measures = ms_nodes_judge_figures(nodes, tolerance_percent);
     ms_nodes_compare_hardware(nodes);
-    for (guint i = 0; i < nodes->len; i++) {
-        MsNode *node = nodes->pdata[i];
-
+    MS_EACH_IN (MsNode, node, nodes) {
         ms_node_settle(node);
         fleet->counts[node->state]++;
         fleet->n_judged += ms_node_is_judged(node) != FALSE;
@@ -81,11 +80,8 @@ void ms_fleet_free(MsFleet *fleet)
 
 gboolean ms_fleet_fails(const MsFleet *fleet)
 {
-    for (guint i = 0; i < fleet->nodes->len; i++) {
-        const MsNode *node = fleet->nodes->pdata[i];
-
+    MS_EACH_IN (const MsNode, node, fleet->nodes)
         if (node->state <= MS_NODE_PROBLEM || ms_node_has_standing(node, MS_STANDING_ODD))
             return TRUE;
-    }
     return FALSE;
 }

@@ -171,9 +171,7 @@ void ms_node_sum_up(MsNode *node, const GPtrArray *runs)
 {
     g_autoptr(GPtrArray) results = ms_results_from_runs(runs);
 
-    for (guint i = 0; i < results->len; i++) {
-        const MsResult *result = results->pdata[i];
-
+    MS_EACH_IN (const MsResult, result, results) {
         if (ms_result_lacks_runs(result))
             add_gap(node, result);
         else if (result->overview->len > 0 || g_strcmp0(result->name, MS_SUITE_OVERVIEW) == 0)

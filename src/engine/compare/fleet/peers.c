@@ -1,5 +1,6 @@
 #include "engine/compare/fleet/peers.h"
 
+#include "engine/base/each.h"
 #include "engine/base/statistics.h"
 
 #include <float.h>
@@ -94,9 +95,7 @@ static void judge_set(const GPtrArray *figures, double tolerance_percent)
 {
     MsPeers peers = describe_peers(figures);
 
-    for (guint i = 0; i < figures->len; i++) {
-        MsKeyFigure *figure = figures->pdata[i];
-
+    MS_EACH_IN (MsKeyFigure, figure, figures) {
         figure->peers = peers;
         figure->standing = find_standing(figure, tolerance_percent);
     }

@@ -1,5 +1,6 @@
 #include "engine/compare/fleet/usual-hardware.h"
 
+#include "engine/base/each.h"
 #include "engine/compare/machine-changes.h"
 
 #include <glib/gi18n.h>
@@ -78,13 +79,10 @@ static char *spell_modules(const MsMachine *machine)
 {
     GString *text = g_string_new(NULL);
 
-    for (guint i = 0; i < machine->modules->len; i++) {
-        const MsModule *module = machine->modules->pdata[i];
-
+    MS_EACH_IN (const MsModule, module, machine->modules)
         g_string_append_printf(text, "%s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %s\n",
                                module->slot ? module->slot : "", module->size, module->speed,
                                module->part ? module->part : "");
-    }
     return g_string_free(text, text->len == 0);
 }
 
@@ -158,8 +156,7 @@ static void compare_devices(const GPtrArray *nodes)
 {
     g_autoptr(GHashTable) usual_devices = find_usual_devices(nodes);
 
-    for (guint i = 0; i < nodes->len; i++) {
-        MsNode *node = nodes->pdata[i];
+    MS_EACH_IN (MsNode, node, nodes) {
         MsMachine usual = *node->machine, own = *node->machine;
 
         for (guint j = 0; j < node->devices->len; j++) {
@@ -225,12 +222,9 @@ void ms_nodes_compare_hardware(const GPtrArray *nodes)
     GHashTableIter iter;
     GPtrArray *alike;
 
-    for (guint i = 0; i < nodes->len; i++) {
-        MsNode *node = nodes->pdata[i];
-
+    MS_EACH_IN (MsNode, node, nodes)
         if (node->machine)
             add_to_group(classes, ms_machine_name_class(node->machine), node);
-    }
     adopt_strays(classes);
     g_hash_table_iter_init(&iter, classes);
     while (g_hash_table_iter_next(&iter, NULL, (gpointer *)&alike)) {

@@ -1,5 +1,6 @@
 #include "engine/gpu/vulkan/buffers.h"
 
+#include "engine/base/each.h"
 #include "engine/gpu/vulkan/probe.h"
 
 #include <glib/gi18n.h>
@@ -128,8 +129,7 @@ void ms_vulkan_free_buffer(MsGpuBuffer *buffer)
 MsGpuBuffer *ms_vulkan_find_pinned(const MsGpuContext *context, gconstpointer data,
                                    gsize size_bytes)
 {
-    for (guint i = 0; i < context->pinned->len; i++) {
-        MsGpuBuffer *buffer = context->pinned->pdata[i];
+    MS_EACH_IN (MsGpuBuffer, buffer, context->pinned) {
         guintptr offset = (guintptr)data - (guintptr)buffer->data;
 
         if (offset < buffer->size_bytes && size_bytes <= buffer->size_bytes - offset)
