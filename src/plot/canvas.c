@@ -1,5 +1,7 @@
 #include "plot/canvas.h"
 
+#include "engine/base/text.h"
+
 #include <math.h>
 
 MsCanvas *ms_canvas_new(cairo_t *cr, MsTheme theme, const char *family, double body_pixels)
@@ -40,6 +42,7 @@ void ms_canvas_free(MsCanvas *canvas)
 MsRect ms_canvas_measure(MsCanvas *canvas, const MsLabel *label)
 {
     static const double scales[] = {0.88, 1, 1, 1.45};
+    g_autofree char *line = ms_one_line(label->text);
     int width, height;
 
     pango_font_description_set_absolute_size(canvas->font, canvas->body_pixels *
@@ -50,7 +53,7 @@ MsRect ms_canvas_measure(MsCanvas *canvas, const MsLabel *label)
     pango_layout_set_width(
         canvas->layout, label->max_width != 0 ? (int)(MAX(label->max_width, 1) * PANGO_SCALE) : -1);
     pango_layout_set_height(canvas->layout, -MAX(label->max_lines, 1));
-    pango_layout_set_text(canvas->layout, label->text, -1);
+    pango_layout_set_text(canvas->layout, line, -1);
     pango_layout_get_pixel_size(canvas->layout, &width, &height);
     if (label->upright)
         return (MsRect){round(label->x - label->anchor_y * height),

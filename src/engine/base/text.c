@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#define REPLACEMENT_CHARACTER 0xfffd
+
 void ms_join(GString *list, const char *separator, const char *item)
 {
     if (list->len)
@@ -33,6 +35,12 @@ gboolean ms_is_control(gunichar character)
            (character >= 0x2066 && character <= 0x2069);
 }
 
+static gboolean is_noncharacter(gunichar character)
+{
+    return (character >= 0xfdd0 && character <= 0xfdef) || (character & 0xfffe) == 0xfffe;
+}
+
+/* With NULL for the controls that are `kept`, noncharacters go too. */
 static char *blank_controls(const char *text, const char *kept)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -41,15 +49,18 @@ static char *blank_controls(const char *text, const char *kept)
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
 
-        g_string_append_unichar(result,
-                                ms_is_control(character) && !strchr(kept, *at) ? ' ' : character);
+        if (ms_is_control(character) && !(kept && strchr(kept, *at)))
+            character = ' ';
+        else if (!kept && is_noncharacter(character))
+            character = REPLACEMENT_CHARACTER;
+        g_string_append_unichar(result, character);
     }
     return g_string_free(result, FALSE);
 }
 
 char *ms_one_line(const char *text)
 {
-    return blank_controls(text, "");
+    return blank_controls(text, NULL);
 }
 
 char *ms_printable(const char *text)
@@ -67,6 +78,48 @@ char *ms_printable_message(const char *message)
         if (at > first_quote && *at == '\n')
             *at = ' ';
     return text;
+}
+
+char *ms_shorten(const char *text, guint most_characters)
+{
+    GString *result = g_string_new(NULL);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+
+    g_string_assign(result, valid);
+    if (g_utf8_strlen(valid, -1) > most_characters) {
+        g_string_truncate(result,
+                          g_utf8_offset_to_pointer(valid, MAX(most_characters, 1) - 1) - valid);
+        g_string_append(result, "…");
+    }
+    return g_string_free(result, FALSE);
+}
+
+/* Matches the folders of a path. (*SKIP)(*FAIL) passes over what must stay. */
+static const char folders_pattern[] =
+    "(?(DEFINE)(?<root>(file://|~[\\w.-]*|\\.\\.?)?/)(?<file>[^/\\s]*\\.[a-zA-Z]))"
+    "\\b(?!file:)\\w++://\\S*(*SKIP)(*FAIL)"
+    "|(?<![\\w/.~])/(dev(?!/shm/)|proc|sys)/[^\\s:”«\"']*(*SKIP)(*FAIL)"
+    /* In Memscope's quotes a folder may hold anything, and a file's extension marks a relative
+       path. */
+    "|(?<=[“»])((?&root)[^“”»«\\n]*/|[^“”»«\\n:]*/(?=[^/”«\\n]*\\.[a-zA-Z]\\w*[”«]))"
+    "|(?<!\\w.)(?<=(?<quote>[\"']))(?&root)((?!\\k<quote>).)*/(?=((?!\\k<quote>).)*\\k<quote>)"
+    /* Without quotes, a folder's name has spaces only if a file's name follows. */
+    "|(?<![^\\s\"'`‘(\\[<=:,;])(?&root)"
+    "([^/\\s:,;]++/++|[^/\\s.:,;]++( [^/\\s:,;]++){1,3}/(?=([^/:,;\\n]++/)*(?&file)))++";
+
+char *ms_without_folders(const char *text)
+{
+    static GRegex *folders;
+    char *valid = g_utf8_make_valid(text, -1), *result;
+
+    if (!strchr(valid, '/'))
+        return valid;
+    if (g_once_init_enter(&folders))
+        g_once_init_leave(&folders, g_regex_new(folders_pattern, 0, 0, NULL));
+    result = g_regex_replace_literal(folders, valid, -1, 0, "", 0, NULL);
+    g_free(valid);
+    /* Matching gives up on a path of many thousand folders. */
+    return result ? result : g_strdup("…");
 }
 
 char *ms_trimmed_or_null(const char *text)

@@ -15,14 +15,27 @@ char *ms_read_system_file(const char *path);
 /* Whether a terminal would act on it: C0, C1, DEL, line separators and changes of direction. */
 gboolean ms_is_control(gunichar character);
 
-/* A copy in which control characters are spaces, so that it stays on one line of a terminal. */
+/*
+ * Anyone's text, fit for one line of a terminal, a cell, a picture or markup. Control characters
+ * become spaces, and what cairo or XML refuse (bad UTF-8, noncharacters) becomes U+FFFD.
+ */
 char *ms_one_line(const char *text);
 
-/* The same, but line breaks and tabs stay. */
+/* For a terminal: only control characters are replaced, and line breaks and tabs stay. */
 char *ms_printable(const char *text);
 
 /* The same for a message: its own line breaks stay, but not those in the text that it quotes. */
 char *ms_printable_message(const char *message);
+
+/* A copy in valid UTF-8 of at most `most_characters`, the last of which is “…” if it was cut. */
+char *ms_shorten(const char *text, guint most_characters);
+
+/*
+ * Prose in which each path is cut down to its file's name, since folders give away users' names.
+ * URLs stay, and so do the paths that advice needs: those in /dev, /proc and /sys. For a text
+ * that is one path, use g_filename_display_basename().
+ */
+char *ms_without_folders(const char *text);
 
 /* A copy in valid UTF-8 without surrounding blanks; NULL if nothing is left, or `text` is NULL. */
 char *ms_trimmed_or_null(const char *text);
