@@ -2,17 +2,13 @@
 #include "cli/commands.h"
 
 #include "cli/flags.h"
-#include "cli/folder.h"
 #include "cli/output.h"
 #include "cli/reading.h"
-#include "cli/tolerance.h"
 #include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/compare/differences.h"
 #include "engine/report/comparison.h"
-#include "engine/report/report-text.h"
-#include "export/comparison-data.h"
 
 #include <glib/gi18n.h>
 
@@ -118,17 +114,8 @@ static MsRules read_rules(const MsOptions *flags, gboolean is_folder)
     return rules;
 }
 
-static char *to_text(const MsComparison *comparison)
-{
-    g_autoptr(MsReport) report = ms_report_of_comparison(comparison);
-
-    return ms_report_to_text(report);
-}
-
 static MsExit compare(char **paths, const MsOptions *flags, const MsOutput *output, GError **error)
 {
-    static char *(*const writers[])(const MsComparison *) = {
-        to_text, ms_comparison_to_json, ms_comparison_to_csv, ms_comparison_to_json_lines};
     gboolean is_folder = g_file_test(paths[0], G_FILE_TEST_IS_DIR);
     guint unreadable = 0;
     g_autoptr(GPtrArray) baselines =
@@ -137,7 +124,6 @@ static MsExit compare(char **paths, const MsOptions *flags, const MsOutput *outp
     g_autoptr(GPtrArray) runs = ms_runs_new();
     g_autoptr(MsComparison) comparison = ms_comparison_new(baselines, read_rules(flags, is_folder));
     MsExit code = MS_EXIT_DONE;
-    g_autofree char *text = NULL;
 
     if (baselines && unreadable > 0 && comparison->rules.strict) {
         print_line(_("A strict comparison needs every file of the baseline; mend or remove those "
@@ -155,8 +141,7 @@ static MsExit compare(char **paths, const MsOptions *flags, const MsOutput *outp
         code = MS_EXIT_FOUND_PROBLEM;
     else if (comparison->pairs->len == 0)
         return MS_EXIT_BAD_REQUEST;
-    text = writers[ms_output_format(output->flags)](comparison);
-    ms_print(text, ms_output_export(output, comparison, error) ? error : NULL);
+    ms_output_write(output, comparison, error);
     return code;
 }
 

@@ -17,7 +17,7 @@ MsExit ms_command_devices(char **arguments, GError **error)
         operands && ms_inventory_load(NULL) ? ms_hardware_to_dict() : NULL;
     g_autofree char *text = hardware ? ms_hardware_to_text() : NULL;
 
-    if (hardware && ms_output_format(own) == MS_FORMAT_JSON)
+    if (hardware && ms_format_is(own, "json"))
         ms_print_dict(hardware, error);
     else if (hardware)
         ms_print(text, error);

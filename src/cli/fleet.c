@@ -1,11 +1,10 @@
 /* memscope-cli fleet */
+#include "engine/compare/fleet/fleet.h"
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/output.h"
-#include "cli/tolerance.h"
+#include "cli/reading.h"
 #include "engine/base/error.h"
-#include "engine/report/fleet-report.h"
-#include "export/fleet-data.h"
 
 #include <glib/gi18n.h>
 
@@ -27,15 +26,11 @@ static MsExit find_exit_code(const MsFleet *fleet)
 
 static MsExit judge(char **paths, const MsOptions *flags, const MsOutput *output, GError **error)
 {
-    static char *(*const writers[])(const MsFleet *) = {ms_fleet_to_text, ms_fleet_to_json,
-                                                        ms_fleet_to_csv, ms_fleet_to_json_lines};
     g_autoptr(MsFleet) fleet = ms_fleet_load(paths, ms_tolerance_percent(flags), NULL, error);
-    g_autofree char *text = NULL;
 
     if (!fleet)
         return MS_EXIT_COULD_NOT_RUN;
-    text = writers[ms_output_format(output->flags)](fleet);
-    ms_print(text, ms_output_export(output, fleet, error) ? error : NULL);
+    ms_output_write(output, fleet, error);
     return find_exit_code(fleet);
 }
 

@@ -109,7 +109,7 @@ MsExit ms_command_list(char **arguments, GError **error)
 
     if (operands)
         ms_inventory_load(NULL);
-    if (operands && ms_output_format(own) == MS_FORMAT_JSON)
+    if (operands && ms_format_is(own, "json"))
         print_json(error);
     else if (operands)
         print_text(error);

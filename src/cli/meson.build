@@ -3,7 +3,6 @@ cli_sources = files(
   'devices.c',
   'flags.c',
   'fleet.c',
-  'folder.c',
   'interrupt.c',
   'keeper.c',
   'list.c',
@@ -14,6 +13,5 @@ cli_sources = files(
   'run.c',
   'show.c',
   'suite.c',
-  'tolerance.c',
   'worker.c',
 )

@@ -1,20 +1,18 @@
 #include "cli/output.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/base/text.h"
-#include "engine/formats/csv-write.h"
 #include "engine/formats/json-write.h"
-#include "engine/formats/limits.h"
 #include "engine/formats/rewrite.h"
-#include "engine/report/results.h"
 #include "plot/picture-options.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
 
-static const MsOption listing_format_option = {
+static const MsOption format_option = {
     .name = "format",
     .title = N_("Format"),
     .help = N_("Of standard output"),
@@ -25,38 +23,50 @@ static const MsOption listing_format_option = {
 
 const MsOptionSet ms_listing_flags = {
     .name = "memscope-cli",
-    .options = (const MsOption *const[]){&listing_format_option, NULL},
+    .options = (const MsOption *const[]){&format_option, NULL},
 };
 
-static const MsOption result_format_option = {
-    .name = "format",
-    .title = N_("Format"),
-    .help = N_("Of standard output"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "table",
-    .choices =
-        (const MsChoice[]){{"table", ""}, {"json", ""}, {"csv", ""}, {"jsonl", ""}, {NULL, NULL}},
+/* --format and -o, as the table of formats has them for one kind of subject. */
+struct MsOutputFlags {
+    MsOption format, output;
+    const MsOption *list[3];
+    MsChoice choices[];
 };
 
-static const MsOption output_option = {
-    .name = "output",
-    .letter = 'o',
-    .title = N_("File"),
-    .help = N_("Also write a .json, .csv, .html, .md, .png, .svg or .pdf file; may be repeated"),
-    .repeatable = TRUE,
-    .type = MS_OPTION_TEXT,
-    .fallback = "",
-};
+static MsOutputFlags *declare_flags(const MsExportable *exportable)
+{
+    g_autoptr(GPtrArray) formats = ms_formats_list(exportable);
+    g_autofree char *extensions = ms_formats_list_extensions(exportable);
+    g_autofree char *help =
+        g_strdup_printf(_("Also write a file (%s); may be repeated"), extensions);
+    MsOutputFlags *flags = g_malloc0(sizeof *flags + (formats->len + 1) * sizeof(MsChoice));
+    MsChoice *choice = flags->choices;
 
-static const MsOptionSet result_flags = {
-    .name = "memscope-cli",
-    .options = (const MsOption *const[]){&result_format_option, &output_option, NULL},
-};
+    MS_EACH_IN (const MsFormat, format, formats)
+        if (format->is_printed)
+            *choice++ = (MsChoice){format->name, ""};
+    flags->format = format_option;
+    flags->format.choices = flags->choices;
+    flags->output = (MsOption){.name = "output",
+                               .letter = 'o',
+                               .title = N_("File"),
+                               .help = g_intern_string(help),
+                               .repeatable = TRUE,
+                               .type = MS_OPTION_TEXT,
+                               .fallback = ""};
+    flags->list[0] = &flags->format;
+    flags->list[1] = &flags->output;
+    return flags;
+}
 
 MsOutput ms_output_new_for(const MsExportable *exportable)
 {
-    return (MsOutput){.flags = ms_options_new_for_set(&result_flags),
+    MsOutputFlags *declared = declare_flags(exportable);
+
+    return (MsOutput){.flags =
+                          ms_options_new_for_set(&(MsOptionSet){"memscope-cli", declared->list}),
                       .picture = ms_options_new_for_set(&ms_picture_options),
+                      .declared = declared,
                       .exportable = exportable};
 }
 
@@ -69,6 +79,12 @@ void ms_output_clear(MsOutput *output)
 {
     ms_options_free(output->flags);
     ms_options_free(output->picture);
+    g_free(output->declared);
+}
+
+gboolean ms_format_is(const MsOptions *flags, const char *name)
+{
+    return g_str_equal(ms_options_text(flags, "format"), name);
 }
 
 gboolean ms_print(const char *text, GError **error)
@@ -131,7 +147,8 @@ gboolean ms_output_check_inputs(MsOutput *output, char **inputs, gboolean may_re
 static gboolean save_subject(const MsOutput *output, const char *path, gconstpointer subject,
                              GError **error)
 {
-    return ms_export(path, output->exportable, subject, output->picture, error);
+    return ms_export_to_file(&(MsExport){output->exportable, subject, output->picture}, path,
+                             error);
 }
 
 static gboolean save_runs(const MsOutput *output, const char *path, gconstpointer runs,
@@ -179,26 +196,21 @@ static gboolean save_each(const MsOutput *output, SaveFunc save, gconstpointer s
     return all_saved;
 }
 
-gboolean ms_output_export(const MsOutput *output, gconstpointer subject, GError **error)
-{
-    return save_each(output, save_subject, subject, error);
-}
-
 gboolean ms_output_checkpoint(MsOutput *output, const GPtrArray *runs, GError **error)
 {
     output->has_checkpoint = TRUE;
     return save_each(output, save_checkpoint, runs, error);
 }
 
-gboolean ms_output_write(const MsOutput *output, const GPtrArray *runs, GError **error)
+gboolean ms_output_write(const MsOutput *output, gconstpointer subject, GError **error)
 {
-    char *(*const writers[])(const GPtrArray *) = {ms_runs_to_table, ms_runs_to_json,
-                                                   ms_runs_to_csv};
-    MsFormat format = ms_output_format(output->flags);
-    g_autofree char *text = format == MS_FORMAT_JSONL ? g_strdup("") : writers[format](runs);
-
     /* Each is tried even if the other fails, so that the result lands somewhere. */
-    gboolean saved = save_each(output, save_runs, runs, error);
+    gboolean saved =
+        save_each(output, output->exportable == &ms_runs_exportable ? save_runs : save_subject,
+                  subject, error);
+    g_autofree char *text =
+        ms_export_to_text(&(MsExport){output->exportable, subject, output->picture},
+                          ms_options_text(output->flags, "format"), saved ? error : NULL);
 
-    return ms_print(text, saved ? error : NULL) && saved;
+    return text && ms_print(text, saved ? error : NULL) && saved;
 }

@@ -1,4 +1,4 @@
-/* Where results go: standard output in one of four formats, and files. */
+/* Where results go: standard output and files. */
 #pragma once
 
 #include "engine/model/options.h"
@@ -8,10 +8,13 @@
 /* --format table|json, for commands that give no results. */
 extern const MsOptionSet ms_listing_flags;
 
+typedef struct MsOutputFlags MsOutputFlags;
+
 /* For commands that give results. */
 typedef struct {
     MsOptions *flags; /* --format and -o */
     MsOptions *picture;
+    MsOutputFlags *declared;
     const MsExportable *exportable;
     gboolean has_inputs;
     gboolean has_checkpoint; /* whatever was in the files is gone */
@@ -23,17 +26,8 @@ MsOutput ms_output_new_for(const MsExportable *exportable);
 void ms_output_clear(MsOutput *output);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MsOutput, ms_output_clear)
 
-typedef enum {
-    MS_FORMAT_TABLE,
-    MS_FORMAT_JSON,
-    MS_FORMAT_CSV,
-    MS_FORMAT_JSONL
-} MsFormat;
-
-static inline MsFormat ms_output_format(const MsOptions *flags)
-{
-    return ms_options_choice(flags, "format");
-}
+/* Whether --format is `name`. */
+gboolean ms_format_is(const MsOptions *flags, const char *name);
 
 /* Writes UTF-8 to standard output and flushes it. Control characters become spaces. */
 gboolean ms_print(const char *text, GError **error);
@@ -52,11 +46,11 @@ gboolean ms_output_check(const MsOutput *output, GError **error);
 gboolean ms_output_check_inputs(MsOutput *output, char **inputs, gboolean may_rewrite,
                                 GError **error);
 
-/* Writes every file, even after one has failed. Failures after the first are printed. */
-gboolean ms_output_export(const MsOutput *output, gconstpointer subject, GError **error);
-
 /* Saves runs that are still going, even if they hold nothing yet. A picture waits for a point. */
 gboolean ms_output_checkpoint(MsOutput *output, const GPtrArray *runs, GError **error);
 
-/* Prints the runs (unless their events were the output) and writes the files. */
-gboolean ms_output_write(const MsOutput *output, const GPtrArray *runs, GError **error);
+/*
+ * Prints the subject (unless it is runs whose events were the output) and writes every file, even
+ * after one has failed. Failures after the first are printed.
+ */
+gboolean ms_output_write(const MsOutput *output, gconstpointer subject, GError **error);

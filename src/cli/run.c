@@ -57,8 +57,7 @@ static MsExit measure(const MsOptions *options, MsOutput *output, GError **error
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     G_GNUC_UNUSED g_autoptr(MsInterrupt) interrupt = ms_interrupt_new(cancellable);
     g_auto(MsKeeper) keeper = {.output = output};
-    MsLive live = {.json_lines = ms_output_format(output->flags) == MS_FORMAT_JSONL,
-                   .cancellable = cancellable};
+    MsLive live = {.json_lines = ms_format_is(output->flags, "jsonl"), .cancellable = cancellable};
     Watchers watchers = {.keeper = &keeper, .live = {live, live}};
     g_autoptr(GPtrArray) runs =
         ms_run_with_companion(options, cancellable, on_event, &watchers, error);

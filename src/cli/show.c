@@ -53,7 +53,7 @@ MsExit ms_command_show(char **arguments, GError **error)
         else
             code = MS_EXIT_BAD_REQUEST;
     }
-    for (guint i = 0; ms_output_format(output.flags) == MS_FORMAT_JSONL && i < runs->len; i++)
+    for (guint i = 0; ms_format_is(output.flags, "jsonl") && i < runs->len; i++)
         if (!replay(runs->pdata[i], error))
             return code;
     if (runs->len > 0)

@@ -68,8 +68,7 @@ static MsExit measure(MsSuite *suite, const MsOptions *flags, MsOutput *output, 
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     G_GNUC_UNUSED g_autoptr(MsInterrupt) interrupt = ms_interrupt_new(cancellable);
     g_auto(MsKeeper) keeper = {.output = output};
-    MsLive live = {.json_lines = ms_output_format(output->flags) == MS_FORMAT_JSONL,
-                   .cancellable = cancellable};
+    MsLive live = {.json_lines = ms_format_is(output->flags, "jsonl"), .cancellable = cancellable};
     Watchers watchers = {&keeper, {live, live}};
     g_autoptr(GPtrArray) runs = NULL;
 

@@ -6,77 +6,142 @@
 #include "engine/base/text.h"
 #include "engine/formats/limits.h"
 #include "engine/history/store.h"
-#include "export/report-html.h"
-#include "export/report-markdown.h"
+#include "export/html.h"
+#include "export/markdown.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-typedef enum {
-    KIND_JSON,
-    KIND_CSV,
-    KIND_HTML,
-    KIND_MARKDOWN,
-    KIND_PICTURE
-} Kind;
+/* Takes `text`, which is NULL after a failure. Its final zero stays, just beyond the bytes. */
+static GBytes *take_text(char *text)
+{
+    return text ? g_bytes_new_take(text, strlen(text)) : NULL;
+}
 
-typedef struct {
-    const char *extension;
-    Kind kind;
-    MsPictureFormat picture;
-} Format;
+/* For a format that each kind of subject writes in its own way. */
+static GBytes *write_own(const MsFormat *format, const MsExport *export,
+                         G_GNUC_UNUSED GError **error)
+{
+    return take_text(G_STRUCT_MEMBER(MsToText, export->exportable, format->needs)(export->subject));
+}
 
-static const Format formats[] = {
-    {".json", KIND_JSON, 0},
-    {".csv", KIND_CSV, 0},
-    {".html", KIND_HTML, 0},
-    {".md", KIND_MARKDOWN, 0},
-    {".png", KIND_PICTURE, MS_PICTURE_PNG},
-    {".svg", KIND_PICTURE, MS_PICTURE_SVG},
-    {".pdf", KIND_PICTURE, MS_PICTURE_PDF},
+static GBytes *write_html(G_GNUC_UNUSED const MsFormat *format, const MsExport *export,
+                          GError **error)
+{
+    g_autoptr(MsReport) report = export->exportable->to_report(export->subject);
+
+    return take_text(ms_report_to_html(report, error));
+}
+
+static GBytes *write_markdown(G_GNUC_UNUSED const MsFormat *format, const MsExport *export,
+                              G_GNUC_UNUSED GError **error)
+{
+    g_autoptr(MsReport) report = export->exportable->to_report(export->subject);
+
+    return take_text(ms_report_to_markdown(report));
+}
+
+static GBytes *write_picture(const MsFormat *format, const MsExport *export, GError **error)
+{
+    return export->exportable->to_picture(export->subject, export->picture_options, format->picture,
+                                          error);
+}
+
+#define FROM(function) offsetof(MsExportable, function)
+
+/* The first is what standard output gets by default. */
+static const MsFormat formats[] = {
+    {"table", NULL, NULL, MS_CONTENT_REPORT, FROM(to_text), write_own, .is_printed = TRUE},
+    {"json", ".json", "JSON", MS_CONTENT_DATA, FROM(to_json), write_own, .is_printed = TRUE},
+    {"csv", ".csv", "CSV", MS_CONTENT_DATA, FROM(to_csv), write_own, .is_printed = TRUE},
+    {"jsonl", NULL, NULL, MS_CONTENT_DATA, FROM(to_json_lines), write_own, .is_printed = TRUE},
+    {"html", ".html", "HTML", MS_CONTENT_REPORT, FROM(to_report), .write = write_html},
+    {"markdown", ".md", "Markdown", MS_CONTENT_REPORT, FROM(to_report), .write = write_markdown},
+    {"png", ".png", "PNG", MS_CONTENT_PICTURE, FROM(to_picture), write_picture,
+     .picture = MS_PICTURE_PNG},
+    {"svg", ".svg", "SVG", MS_CONTENT_PICTURE, FROM(to_picture), write_picture,
+     .picture = MS_PICTURE_SVG},
+    {"pdf", ".pdf", "PDF", MS_CONTENT_PICTURE, FROM(to_picture), write_picture,
+     .picture = MS_PICTURE_PDF},
 };
 
-static gboolean offers(const MsExportable *exportable, const Format *format)
+static gboolean offers(const MsExportable *exportable, const MsFormat *format)
 {
-    switch (format->kind) {
-    case KIND_JSON:
-        return exportable->to_json != NULL;
-    case KIND_CSV:
-        return exportable->to_csv != NULL;
-    case KIND_PICTURE:
-        return exportable->to_picture != NULL;
-    default:
-        return exportable->to_report != NULL;
-    }
+    return G_STRUCT_MEMBER(GCallback, exportable, format->needs) != NULL;
+}
+
+GPtrArray *ms_formats_list(const MsExportable *exportable)
+{
+    GPtrArray *list = g_ptr_array_new();
+
+    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (offers(exportable, &formats[i]))
+            g_ptr_array_add(list, (gpointer)&formats[i]);
+    return list;
+}
+
+char *ms_formats_list_extensions(const MsExportable *exportable)
+{
+    g_autoptr(GPtrArray) offered = ms_formats_list(exportable);
+    GString *list = g_string_new(NULL);
+
+    MS_EACH_IN (const MsFormat, format, offered)
+        if (format->extension)
+            ms_join(list, ", ", format->extension);
+    return g_string_free(list, FALSE);
 }
 
 /* NULL if the name gives none. */
-static const Format *find_format(const char *path)
+static const MsFormat *find_format(const char *path)
 {
     const char *extension = strrchr(path, '.');
 
     for (gsize i = 0; extension && i < G_N_ELEMENTS(formats); i++)
-        if (g_ascii_strcasecmp(extension, formats[i].extension) == 0)
+        if (formats[i].extension && g_ascii_strcasecmp(extension, formats[i].extension) == 0)
             return &formats[i];
     return NULL;
 }
 
 static gboolean check_format(const char *path, const MsExportable *exportable, GError **error)
 {
-    const Format *format = find_format(path);
+    const MsFormat *format = find_format(path);
     g_autofree char *name = g_filename_display_name(path);
-    g_autoptr(GString) offered = g_string_new(NULL);
+    g_autofree char *offered = ms_formats_list_extensions(exportable);
 
-    if (format && offers(exportable, format))
-        return TRUE;
-    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (offers(exportable, &formats[i]))
-            ms_join(offered, ", ", formats[i].extension);
-    return ms_fail(error, MS_ERROR_USAGE,
+    return (format && offers(exportable, format)) ||
+           ms_fail(error, MS_ERROR_USAGE,
                    format
                        ? _("This cannot be saved in the format of “%s”; end the name in one of %s")
                        : _("The name “%s” gives no format; end it in one of %s"),
-                   name, offered->str);
+                   name, offered);
+}
+
+GBytes *ms_export_to_bytes(const MsExport *export, const char *format_name, GError **error)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_str_equal(formats[i].name, format_name))
+            return formats[i].write(&formats[i], export, error);
+    g_assert_not_reached();
+}
+
+char *ms_export_to_text(const MsExport *export, const char *format_name, GError **error)
+{
+    g_autoptr(GBytes) bytes = ms_export_to_bytes(export, format_name, error);
+
+    return bytes ? g_strdup(g_bytes_get_data(bytes, NULL)) : NULL;
+}
+
+gboolean ms_export_to_file(const MsExport *export, const char *path, GError **error)
+{
+    const MsFormat *format = find_format(path);
+    g_autoptr(GBytes) bytes =
+        check_format(path, export->exportable, error) ? format->write(format, export, error) : NULL;
+
+    if (!bytes)
+        return FALSE;
+    if (format->content == MS_CONTENT_DATA && export->exportable->is_read_back)
+        return ms_write_result_file(path, g_bytes_get_data(bytes, NULL), error);
+    return ms_file_write(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
 }
 
 gboolean ms_export_check(const char *path, const MsExportable *exportable, GError **error)
@@ -113,55 +178,7 @@ gboolean ms_export_spare_sources(const char *path, const GPtrArray *runs, GError
 
 gboolean ms_export_is_picture(const char *path)
 {
-    const Format *format = find_format(path);
+    const MsFormat *format = find_format(path);
 
-    return format && format->kind == KIND_PICTURE;
-}
-
-/* Takes `bytes`, which are NULL if the error is set. */
-static gboolean write_bytes(const char *path, GBytes *bytes, GError **error)
-{
-    g_autoptr(GBytes) taken = bytes;
-
-    return taken &&
-           ms_file_write(path, g_bytes_get_data(taken, NULL), g_bytes_get_size(taken), error);
-}
-
-static gboolean write_data(const char *path, Kind kind, const MsExportable *exportable,
-                           gconstpointer subject, GError **error)
-{
-    g_autofree char *text =
-        kind == KIND_JSON ? exportable->to_json(subject) : exportable->to_csv(subject);
-
-    return exportable->is_read_back ? ms_write_result_file(path, text, error)
-                                    : ms_file_write(path, text, strlen(text), error);
-}
-
-static gboolean write_report(const char *path, Kind kind, const MsExportable *exportable,
-                             gconstpointer subject, GError **error)
-{
-    g_autoptr(MsReport) report = exportable->to_report(subject);
-    g_autofree char *text =
-        kind == KIND_HTML ? ms_report_to_html(report, error) : ms_report_to_markdown(report);
-
-    return text && ms_file_write(path, text, strlen(text), error);
-}
-
-gboolean ms_export(const char *path, const MsExportable *exportable, gconstpointer subject,
-                   const MsOptions *picture_options, GError **error)
-{
-    const Format *format = find_format(path);
-
-    if (!check_format(path, exportable, error))
-        return FALSE;
-    switch (format->kind) {
-    case KIND_JSON:
-    case KIND_CSV:
-        return write_data(path, format->kind, exportable, subject, error);
-    case KIND_PICTURE:
-        return write_bytes(
-            path, exportable->to_picture(subject, picture_options, format->picture, error), error);
-    default:
-        return write_report(path, format->kind, exportable, subject, error);
-    }
+    return format && format->content == MS_CONTENT_PICTURE;
 }

@@ -1,31 +1,66 @@
-/* Results as a file, in the format that its name asks for. */
+/* Results in any format: on standard output, as a file, or for the clipboard. */
 #pragma once
 
 #include "engine/report/report.h"
 #include "plot/picture.h"
 
+typedef char *(*MsToText)(gconstpointer subject);
+typedef MsReport *(*MsToReport)(gconstpointer subject);
+
 /*
- * How one kind of subject, such as runs or a comparison, becomes each format. Any function may be
- * NULL, and its formats are then refused. The caller owns what they return.
+ * What one kind of subject, such as runs or a comparison, can be turned into. Any function may be
+ * NULL, and the formats that need it are then not offered. The caller owns what they return.
  */
 typedef struct {
-    char *(*to_json)(gconstpointer subject);
-    char *(*to_csv)(gconstpointer subject);
-    MsReport *(*to_report)(gconstpointer subject); /* for HTML and Markdown */
+    MsToText to_text, to_json, to_json_lines, to_csv;
+    MsToReport to_report;
     /* `options` are of the set ms_picture_options. */
     GBytes *(*to_picture)(gconstpointer subject, const MsOptions *options, MsPictureFormat format,
                           GError **error);
-    gboolean is_read_back; /* so its JSON and CSV must stay within the readers' limits */
+    gboolean is_read_back; /* so its data must stay within the readers' limits */
 } MsExportable;
 
-/* Its subject is a GPtrArray of MsRuns. */
-extern const MsExportable ms_runs_exportable;
+/* Their subjects are a GPtrArray of MsRuns, an MsComparison, and an MsFleet. */
+extern const MsExportable ms_runs_exportable, ms_comparison_exportable, ms_fleet_exportable;
 
-/* Its subject is an MsComparison. */
-extern const MsExportable ms_comparison_exportable;
+typedef struct {
+    const MsExportable *exportable;
+    gconstpointer subject;
+    const MsOptions *picture_options; /* only pictures need them */
+} MsExport;
 
-/* Its subject is an MsFleet. */
-extern const MsExportable ms_fleet_exportable;
+/* In the order in which the window offers them. */
+typedef enum {
+    MS_CONTENT_PICTURE,
+    MS_CONTENT_REPORT,
+    MS_CONTENT_DATA,
+    MS_N_CONTENTS
+} MsContent;
+
+typedef struct MsFormat MsFormat;
+struct MsFormat {
+    const char *name;      /* as --format spells it */
+    const char *extension; /* NULL if it is not for files */
+    const char *title;     /* of one that is for files */
+    MsContent content;
+    gsize needs; /* the offset in MsExportable of the function that it is made from */
+    GBytes *(*write)(const MsFormat *format, const MsExport *export, GError **error);
+    gboolean is_printed; /* --format offers it */
+    MsPictureFormat picture;
+};
+
+/* The formats that `exportable` can be turned into. The caller owns the array. */
+GPtrArray *ms_formats_list(const MsExportable *exportable);
+
+/* ".json, .csv, …". The caller owns it. */
+char *ms_formats_list_extensions(const MsExportable *exportable);
+
+/* The format must be one that the subject can be turned into, and for the second no picture. */
+GBytes *ms_export_to_bytes(const MsExport *export, const char *format_name, GError **error);
+char *ms_export_to_text(const MsExport *export, const char *format_name, GError **error);
+
+/* In the format that `path` asks for. An existing file survives a failure. */
+gboolean ms_export_to_file(const MsExport *export, const char *path, GError **error);
 
 /* Whether `path` has the extension of a format that is on offer, and looks writable. */
 gboolean ms_export_check(const char *path, const MsExportable *exportable, GError **error);
@@ -37,7 +72,3 @@ gboolean ms_export_check_worth(const char *path, const GPtrArray *runs, GError *
 gboolean ms_export_spare_sources(const char *path, const GPtrArray *runs, GError **error);
 
 gboolean ms_export_is_picture(const char *path);
-
-/* An existing file survives a failure. Only pictures need `picture_options`. */
-gboolean ms_export(const char *path, const MsExportable *exportable, gconstpointer subject,
-                   const MsOptions *picture_options, GError **error);

@@ -1,15 +1,13 @@
 export_sources = files(
   'comparison-data.c',
-  'export-comparison.c',
-  'export-fleet.c',
-  'export-runs.c',
   'export.c',
   'file-stem.c',
   'fleet-data.c',
   'html-plots.c',
   'html-style.c',
-  'report-html.c',
-  'report-markdown.c',
+  'html.c',
+  'markdown.c',
+  'subjects.c',
 )
 
 export_lib = static_library('export', export_sources, dependencies: plot_dep)

@@ -1,6 +1,5 @@
 #include "ui/dialogs/copying.h"
 
-#include "export/report-markdown.h"
 #include "plot/picture-options.h"
 #include "ui/models/settings.h"
 #include "ui/widgets/toast.h"
@@ -15,26 +14,27 @@ void ms_copy_picture(GtkWidget *widget, MsDocument *document, const MsOptions *o
     g_autoptr(GdkContentProvider) content = NULL;
 
     ms_settings_load_options(last);
-    png = document->exportable->to_picture(document->subject, options ? options : last,
-                                           MS_PICTURE_PNG, &error);
+    png = ms_document_to_png(document, options ? options : last, &error);
     content = png ? gdk_content_provider_new_for_bytes("image/png", png) : NULL;
     if (content)
         gdk_clipboard_set_content(gtk_widget_get_clipboard(widget), content);
     ms_toast(widget, error ? error->message : _("Plot copied"));
 }
 
-void ms_copy_table(GtkWidget *widget, MsDocument *document)
+static void copy_text(GtkWidget *widget, MsDocument *document, const char *format, const char *done)
 {
-    g_autofree char *text = ms_document_to_text(document);
+    g_autofree char *text = ms_document_to_text(document, format);
 
     gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
-    ms_toast(widget, _("Table copied"));
+    ms_toast(widget, done);
+}
+
+void ms_copy_table(GtkWidget *widget, MsDocument *document)
+{
+    copy_text(widget, document, "table", _("Table copied"));
 }
 
 void ms_copy_report(GtkWidget *widget, MsDocument *document)
 {
-    g_autofree char *text = ms_report_to_markdown(ms_document_get_report(document));
-
-    gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
-    ms_toast(widget, _("Report copied as Markdown"));
+    copy_text(widget, document, "markdown", _("Report copied as Markdown"));
 }

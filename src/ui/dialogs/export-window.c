@@ -1,5 +1,6 @@
 #include "ui/dialogs/export-window.h"
 
+#include "engine/base/each.h"
 #include "plot/picture-options.h"
 #include "ui/dialogs/compat.h"
 #include "ui/dialogs/copying.h"
@@ -21,18 +22,6 @@ G_DECLARE_FINAL_TYPE(MsExportWindow, ms_export_window, MS, EXPORT_WINDOW, AdwWin
 #define USUAL_HEIGHT 680
 #define LEAST_WIDTH_FOR_SIDEBAR 820
 
-typedef struct {
-    const char *title, *extension;
-    gboolean is_report;
-} Format;
-
-/* The pictures come first, so that a document without one can leave them out. */
-static const Format formats[] = {
-    {"PNG", ".png", FALSE},   {"SVG", ".svg", FALSE},    {"PDF", ".pdf", FALSE},
-    {"HTML", ".html", TRUE},  {"Markdown", ".md", TRUE}, {"CSV", ".csv", FALSE},
-    {"JSON", ".json", FALSE},
-};
-
 /* Only so that the format is remembered, by its extension. */
 static const MsOptionSet export_options = {
     .name = "export",
@@ -45,7 +34,7 @@ struct _MsExportWindow {
     AdwWindow parent_instance;
 
     MsDocument *document;
-    const Format *first_format;
+    GPtrArray *formats; /* MsFormat, as the drop-down lists them */
     MsOptionsPanel *panel;
     gboolean has_report;
 
@@ -62,9 +51,9 @@ struct _MsExportWindow {
 
 G_DEFINE_FINAL_TYPE(MsExportWindow, ms_export_window, ADW_TYPE_WINDOW)
 
-static const Format *get_format(const MsExportWindow *self)
+static const MsFormat *get_format(const MsExportWindow *self)
 {
-    return self->first_format + gtk_drop_down_get_selected(self->format);
+    return self->formats->pdata[gtk_drop_down_get_selected(self->format)];
 }
 
 static void show_problem(MsExportWindow *self, const GError *problem)
@@ -90,7 +79,8 @@ static void arrange(MsExportWindow *self)
 
 static void update(MsExportWindow *self)
 {
-    gboolean shows_report = get_format(self)->is_report || !self->document->exportable->to_picture;
+    gboolean shows_report =
+        get_format(self)->content == MS_CONTENT_REPORT || !self->document->exportable->to_picture;
     g_autoptr(GError) problem = NULL;
     gboolean is_valid = shows_report || ms_options_panel_check(self->panel, &problem);
 
@@ -158,17 +148,6 @@ static void on_format_chosen(MsExportWindow *self)
     update(self);
 }
 
-static void choose_last_format(MsExportWindow *self)
-{
-    g_autoptr(MsOptions) remembered = ms_options_new_for_set(&export_options);
-
-    ms_settings_load_options(remembered);
-    for (const Format *format = self->first_format; format < formats + G_N_ELEMENTS(formats);
-         format++)
-        if (g_strcmp0(format->extension, ms_options_text(remembered, "format")) == 0)
-            gtk_drop_down_set_selected(self->format, (guint)(format - self->first_format));
-}
-
 static void fit_screen(MsExportWindow *self, GtkWindow *parent)
 {
     GdkSurface *surface = parent ? gtk_native_get_surface(GTK_NATIVE(parent)) : NULL;
@@ -183,19 +162,27 @@ static void fit_screen(MsExportWindow *self, GtkWindow *parent)
                                 MIN(USUAL_HEIGHT, screen.height));
 }
 
+/* The one that was last chosen is selected. */
 static void offer_formats(MsExportWindow *self)
 {
-    gboolean has_picture = self->document->exportable->to_picture != NULL;
+    g_autoptr(GPtrArray) offered = ms_formats_list(self->document->exportable);
     g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
+    g_autoptr(MsOptions) remembered = ms_options_new_for_set(&export_options);
+    guint selected = 0;
 
-    self->first_format = formats;
-    while (!has_picture && !self->first_format->is_report)
-        self->first_format++;
-    for (const Format *format = self->first_format; format < formats + G_N_ELEMENTS(formats);
-         format++)
-        gtk_string_list_append(titles, format->title);
+    ms_settings_load_options(remembered);
+    for (MsContent content = 0; content < MS_N_CONTENTS; content++)
+        MS_EACH_IN (MsFormat, format, offered) {
+            if (format->content != content || !format->extension)
+                continue;
+            if (g_strcmp0(format->extension, ms_options_text(remembered, "format")) == 0)
+                selected = self->formats->len;
+            g_ptr_array_add(self->formats, format);
+            gtk_string_list_append(titles, format->title);
+        }
     gtk_drop_down_set_model(self->format, G_LIST_MODEL(titles));
-    gtk_widget_set_visible(self->copy_plot, has_picture);
+    gtk_drop_down_set_selected(self->format, selected);
+    gtk_widget_set_visible(self->copy_plot, self->document->exportable->to_picture != NULL);
 }
 
 void ms_export_window_show(GtkWindow *parent, MsDocument *document)
@@ -204,7 +191,6 @@ void ms_export_window_show(GtkWindow *parent, MsDocument *document)
 
     self->document = g_object_ref(document);
     offer_formats(self);
-    choose_last_format(self);
     update(self);
     g_signal_connect(self, "notify::default-width", G_CALLBACK(arrange), NULL);
     g_signal_connect(self, "notify::maximized", G_CALLBACK(arrange), NULL);
@@ -217,6 +203,7 @@ void ms_export_window_show(GtkWindow *parent, MsDocument *document)
 static void finalize(GObject *object)
 {
     g_object_unref(MS_EXPORT_WINDOW(object)->document);
+    g_ptr_array_unref(MS_EXPORT_WINDOW(object)->formats);
     G_OBJECT_CLASS(ms_export_window_parent_class)->finalize(object);
 }
 
@@ -250,6 +237,7 @@ static void ms_export_window_class_init(MsExportWindowClass *class)
 static void ms_export_window_init(MsExportWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->formats = g_ptr_array_new();
     self->panel = ms_options_panel_new(ms_options_new_for_set(&ms_picture_options));
     adw_bin_set_child(self->panel_bin, GTK_WIDGET(self->panel));
     ms_mute_while_hidden(self->preview);

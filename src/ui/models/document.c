@@ -2,9 +2,8 @@
 
 #include "engine/base/error.h"
 #include "engine/base/file.h"
-#include "engine/report/comparison.h"
-#include "engine/report/fleet-report.h"
-#include "engine/report/report-text.h"
+#include "engine/base/text.h"
+#include "engine/compare/comparison.h"
 #include "engine/report/results.h"
 #include "export/file-stem.h"
 #include "plot/picture-options.h"
@@ -29,19 +28,30 @@ static MsReport *plotted_runs_to_report(gconstpointer self)
     return ms_runs_exportable.to_report(((const MsDocument *)self)->runs);
 }
 
+static char *plot_to_text(gconstpointer self)
+{
+    return ms_plot_to_text(((const MsDocument *)self)->plot);
+}
+
 static GBytes *plot_to_picture(gconstpointer self, const MsOptions *options, MsPictureFormat format,
                                GError **error)
 {
-    g_autoptr(MsPlot) plot = ms_plot_copy(((const MsDocument *)self)->plot);
-    GPtrArray plots = {(gpointer *)&plot, 1};
-    MsPicture picture = ms_picture_from_options(options, &plots);
+    g_autoptr(GPtrArray) plots = g_ptr_array_new_with_free_func((GDestroyNotify)ms_plot_free);
+    MsPicture picture;
 
+    g_ptr_array_add(plots, ms_plot_copy(((const MsDocument *)self)->plot));
+    picture = ms_picture_from_options(options, plots);
     return ms_picture_render(&picture, format, error);
 }
 
-static const MsExportable plot_exportable = {plotted_runs_to_json, plotted_runs_to_csv,
-                                             plotted_runs_to_report, plot_to_picture,
-                                             .is_read_back = TRUE};
+static const MsExportable plot_exportable = {
+    .to_text = plot_to_text,
+    .to_json = plotted_runs_to_json,
+    .to_csv = plotted_runs_to_csv,
+    .to_report = plotted_runs_to_report,
+    .to_picture = plot_to_picture,
+    .is_read_back = TRUE,
+};
 
 /* Takes `file_stem`. */
 static MsDocument *new_document(const MsExportable *exportable, char *file_stem)
@@ -135,7 +145,7 @@ MsDocument *ms_document_new_comparing(GPtrArray *baselines, GPtrArray *runs, GEr
                       "and options, such as an earlier result of this suite."));
         return NULL;
     }
-    self->report = ms_report_of_comparison(comparison);
+    ms_document_get_report(self);
     return g_steal_pointer(&self);
 }
 
@@ -144,8 +154,9 @@ MsDocument *ms_document_new_for_fleet(const char *folder, GCancellable *cancella
     g_autofree char *base = g_filename_display_basename(folder);
     g_autofree char *subject =
         g_strconcat(g_str_has_prefix(base, "fleet") ? "" : "fleet ", base, NULL);
+    g_autoptr(GPtrArray) no_runs = g_ptr_array_new();
     g_autoptr(MsDocument) self =
-        new_document(&ms_fleet_exportable, ms_suggest_file_stem(subject, &(GPtrArray){0}));
+        new_document(&ms_fleet_exportable, ms_suggest_file_stem(subject, no_runs));
     g_autofree char *name = g_filename_display_name(folder);
     MsFleet *fleet;
 
@@ -163,7 +174,7 @@ MsDocument *ms_document_new_for_fleet(const char *folder, GCancellable *cancella
             name);
         return NULL;
     }
-    self->report = ms_report_of_fleet(fleet);
+    ms_document_get_report(self);
     return g_steal_pointer(&self);
 }
 
@@ -189,13 +200,19 @@ const MsRun *ms_document_find_run(MsDocument *document, const char *id)
     return run ? run : find_run(document->baselines, id);
 }
 
-char *ms_document_to_text(MsDocument *document)
+char *ms_document_to_text(MsDocument *document, const char *format)
 {
-    if (document->plot)
-        return ms_plot_to_text(document->plot);
-    return document->exportable == &ms_runs_exportable
-               ? ms_runs_to_table(document->runs)
-               : ms_report_to_text(ms_document_get_report(document));
+    g_autofree char *text =
+        ms_export_to_text(&(MsExport){document->exportable, document->subject, NULL}, format, NULL);
+
+    /* It may well be pasted into a terminal. */
+    return ms_printable(text);
+}
+
+GBytes *ms_document_to_png(MsDocument *document, const MsOptions *picture_options, GError **error)
+{
+    return ms_export_to_bytes(&(MsExport){document->exportable, document->subject, picture_options},
+                              "png", error);
 }
 
 static gboolean spare_sources(const MsDocument *self, const char *path, GError **error)
@@ -213,7 +230,8 @@ gboolean ms_document_save(MsDocument *document, const char *path, const MsOption
            spare_sources(document, path, error) &&
            (!document->exportable->is_read_back ||
             ms_export_check_worth(path, document->runs, error)) &&
-           ms_export(path, document->exportable, document->subject, picture_options, error);
+           ms_export_to_file(&(MsExport){document->exportable, document->subject, picture_options},
+                             path, error);
 }
 
 static void finalize(GObject *object)

@@ -41,8 +41,9 @@ const MsReport *ms_document_get_report(MsDocument *document);
 /* Of its runs or its baseline's; NULL if there is none with this id. Lent. */
 const MsRun *ms_document_find_run(MsDocument *document, const char *id);
 
-/* Its figures as plain text. The caller owns it. */
-char *ms_document_to_text(MsDocument *document);
+/* The caller owns what these two return. `format` is "table" or "markdown". */
+char *ms_document_to_text(MsDocument *document, const char *format);
+GBytes *ms_document_to_png(MsDocument *document, const MsOptions *picture_options, GError **error);
 
 /* In the format that `path` asks for, and never over what the document was read from. */
 gboolean ms_document_save(MsDocument *document, const char *path, const MsOptions *picture_options,

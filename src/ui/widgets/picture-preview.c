@@ -42,8 +42,7 @@ static cairo_status_t read_png(void *stream, unsigned char *data, unsigned int l
 static void render(MsPicturePreview *self)
 {
     g_autoptr(MsOptions) options = g_steal_pointer(&self->options);
-    g_autoptr(GBytes) png = self->document->exportable->to_picture(self->document->subject, options,
-                                                                   MS_PICTURE_PNG, NULL);
+    g_autoptr(GBytes) png = ms_document_to_png(self->document, options, NULL);
     g_autoptr(GInputStream) stream = png ? g_memory_input_stream_new_from_bytes(png) : NULL;
 
     g_clear_pointer(&self->image, cairo_surface_destroy);

@@ -1,4 +1,4 @@
-#include "export/report-markdown.h"
+#include "export/markdown.h"
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"

@@ -1,4 +1,4 @@
-#include "export/report-html.h"
+#include "export/html.h"
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
