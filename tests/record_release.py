@@ -11,8 +11,11 @@ import tempfile
 from pathlib import Path
 
 from releases import offer_of, ranges_of, settings_of
-from window.desktop import Window
 
+sys.path.append(str(Path(__file__).parent / "window"))
+from desktop import Window  # noqa: E402
+
+MOST_POINTS = 128
 SWEEP = "--sizes 16K,64K --repeats 3"
 RUNS = {
     "cpu-latency": SWEEP, "cpu-bandwidth": SWEEP, "cpu-fetch": SWEEP, "cpu-tlb": SWEEP,
@@ -21,21 +24,40 @@ RUNS = {
     "numa": "--size 1M --repeats 1", "gpu-latency": SWEEP, "gpu-bandwidth": SWEEP,
     "gpu-tlb": "--sizes 8M --repeats 3", "transfer": SWEEP,
     "round-trip": "--max-length 2 --repeats 3",
-    "gpu-errors": "--size 64K --patterns inversions,modulo --inject-fault flip:64:3"}
-LATENCY, ERRORS = "results/cpu-latency.json", "results/gpu-errors.json"
+    "gpu-errors": "--size 64K --patterns inversions,modulo --inject-fault flip:64:3",
+    "ram-refresh": "--repeats 1", "cpu-forwarding": "--repeats 1", "gpu-atomics": "--repeats 1",
+    "ram-errors": "--size 2M --threads 1 --patterns inversions,copy --inject-fault flip:1M:7"}
+PASS = "run ram-errors --size 2M --threads 1 --patterns inversions --seed 1 --format json"
+SUITE = f"""# Written as after "run"
+cpu-latency {SWEEP} --seed 1 --label "Small sizes"
+
+memscope-cli run cpu-bandwidth {SWEEP} --seed 1
+"""
+CHECK = "check --duration 1s --format json"
+LATENCY, RAM_ERRORS = "results/cpu-latency.json", "results/ram-errors.json"
 COMMANDS = [
     "--version", "--help", "list --format json", "devices --format json",
-    *(f"{command} --help" for command in ("list", "devices", "overview", "show", "compare")),
+    *(f"{command} --help" for command in (
+        "list", "devices", "overview", "check", "suite", "show", "compare", "fleet")),
     *(f"run {test} --help" for test in RUNS),
     *(f"run {test} {RUNS[test]} --seed 1 --format {form}" for form in ("jsonl", "csv")
-      for test in ("cpu-latency", "gpu-errors")),
+      for test in ("cpu-latency", "gpu-errors", "ram-errors")),
     *(f"{words} --format {form}" for form in ("json", "jsonl", "csv") for words in (
         "show results/core-to-core.json", "compare results/overview.json results/overview.json",
-        f"compare {LATENCY} slower.json", f"compare {ERRORS} {ERRORS}")),
+        f"compare {LATENCY} slower.json", f"compare results/pass.json {RAM_ERRORS}",
+        "fleet nodes", "fleet nodes slower.json", f"fleet results/pass.json {RAM_ERRORS}")),
+    "suite suite.txt --format jsonl", "suite suite.txt --format csv",
+    "suite results/suite.json --label Again --format csv", "show results/check.json --format csv",
+    "fleet nodes slower.json --tolerance 1000", "fleet nodes missing.json", "suite missing.txt",
+    f"compare nodes {LATENCY} --by points --strict", "compare results/pass.json results/pass.json",
+    "show other-tool.csv --x-column 1 --value-column 2 --size-unit MiB --value-unit us "
+    "--format json",
+    "show results/check.json -o report.html -o report.md -o report.pdf -o report.png",
+    "fleet nodes -o report.html -o report.md -o report.csv -o report.json",
     "show results/cpu-latency.csv --format json", "show other-tool.csv --as latency --format json",
     f"compare {LATENCY} slower.json --tolerance 1000",
-    f"show {LATENCY} --output plot.svg --title=A --machine B --picture-size 800x600 --units cycles "
-    "--scale log --x-range 4K-1G --y-range 1-200 --no-legend --dark",
+    f"show {LATENCY} --output report.svg --title=A --machine B --picture-size 800x600 "
+    "--units cycles --scale log --x-range 4K-1G --y-range 1-200 --no-legend --dark",
     "", "run no-such-test", "run cpu-latency --no-such-flag", "show missing.json",
     f"compare {LATENCY} results/cpu-bandwidth.json",
     "run cpu-latency --sizes 900T --seed 1 --format jsonl"]
@@ -52,6 +74,14 @@ def write_table(path, table):
     path.write_text(spell(table, "") + "\n")
 
 
+def compact(text):
+    """The first rows of a large matrix hold every key that the rest do."""
+    result = json.loads(text)
+    for series in (series for run in result["runs"] for series in run["series"]):
+        del series["points"][MOST_POINTS:]
+    return json.dumps(result, ensure_ascii=False, separators=",:") + "\n"
+
+
 def record_command_line(programs, folder):
     commands = {}
 
@@ -62,27 +92,37 @@ def record_command_line(programs, folder):
         commands[command] = {"exit code": result.returncode,
                              "offer": {key: sorted(offer[key]) for key in offer if offer[key]}}
         if keep_as:
-            (folder / "results" / keep_as).write_text(result.stdout)
+            (folder / "results" / keep_as).write_text(
+                compact(result.stdout) if keep_as.endswith(".json") else result.stdout)
         return result.stdout
 
     (folder / "results").mkdir()
     for test, flags in RUNS.items():
         record(f"run {test} {flags} --seed 1 --format json", f"{test}.json")
-    overview = json.loads(record("overview --format json"))
-    # It chooses seeds, sizes and tests to suit the machine; the runs above pin the rest down.
-    offer = commands["overview --format json"]["offer"]
-    commands["overview --format json"]["offer"] = {key: offer[key] for key in (".", ".runs[]")}
-    (folder / "results/overview.json").write_text(json.dumps(overview, separators=",:") + "\n")
+    record(PASS, "pass.json")
+    (folder / "suite.txt").write_text(SUITE)
+    record("suite suite.txt --label Mine --format json", "suite.json")
+    for command in ("overview --format json", CHECK):
+        record(command, f"{command.split()[0]}.json")
+        # It chooses seeds, sizes and tests to suit the machine; the runs above pin the rest down.
+        offer = commands[command]["offer"]
+        commands[command]["offer"] = {key: offer[key] for key in (".", ".runs[]")}
+    # Whether so short a check-up covers enough depends on the machine.
+    del commands[CHECK]["exit code"]
     record(f"show {LATENCY} --format csv", "cpu-latency.csv")
 
     slower = json.loads((folder / LATENCY).read_text())
     for point in slower["runs"][0]["series"][0]["points"]:
-        point.update({key: 4 * point[key] for key in ("value", "low", "high")})
+        point.update({key: 8 * point[key] for key in ("value", "low", "high")})
     (folder / "slower.json").write_text(json.dumps(slower) + "\n")
+    (folder / "nodes").mkdir()
+    for node in "abc":
+        shutil.copy(folder / LATENCY, folder / f"nodes/{node}.json")
     (folder / "other-tool.csv").write_text("4,1.5\n8,2\n")
     for command in COMMANDS:
         record(command)
-    (folder / "plot.svg").unlink()
+    for report in folder.glob("report.*"):
+        report.unlink()
     write_table(folder / "interface.json", {
         "commands": commands, "ranges": ranges_of(json.loads(record("list --format json"))),
         "settings": settings_of(programs)})

@@ -27,7 +27,7 @@ def json_offer(document):
     def visit(path, key, value):
         if isinstance(value, list):
             for item in value:
-                is_named = isinstance(item, dict) and key in NAMED_BY
+                is_named = isinstance(item, dict) and NAMED_BY.get(key) in item
                 visit(f"{path}[{item[NAMED_BY[key]] if is_named else ''}]", key, item)
         elif isinstance(value, dict):
             for name, child in value.items():

@@ -12,13 +12,19 @@ from releases import RELEASES, offer_of, ranges_of, settings_of
 
 NEEDS_TWO_CPUS = re.compile(r"run (cpu-scaling|cpu-loaded-latency|core-to-core) (?!--help)")
 # Whether these arrays have anything in them depends on the machine and its load.
-MAY_BE_EMPTY = re.compile(r"\.runs?(\[\])?\.(notes|series\[\]\.(levels|marks))\[\]|\[note\]")
+MAY_BE_EMPTY = re.compile(
+    r"\.runs?(\[\])?\.(notes|series\[\]\.(levels|marks))\[\]|\[(note|progress)\]")
 # So do these keys. Where the machine is known to have the fact, the key is required.
 MAY_BE_ABSENT = {
     "hypervisor": " hypervisor" not in Path("/proc/cpuinfo").read_text(),
     "transparent_huge_pages": not Path("/sys/kernel/mm/transparent_hugepage").exists(),
     "misses_in_flight": True,  # withheld, with a note, if its point was disturbed
-    "unavailable": True, "seconds_left": True, "reported": True}
+    "unavailable": True, "seconds_left": True, "reported": True,
+    "suite_seconds_left": True, "refresh_interval_ns": True, "refresh_stall_ns": True,
+    'verdict="not-tested"': True}  # in an event that comes before the first check
+# What the summaries of these tests hold depends on the curves. core-to-core pins their keys.
+SUMMARY_VARIES = re.compile(r"run (ram-refresh|cpu-loaded-latency|cpu-forwarding|gpu-atomics) ")
+PLANS_ITS_RUNS = re.compile(r"(overview|check) (?!--help)")
 
 
 def interface(release):
@@ -29,7 +35,7 @@ def commands():
     for release in RELEASES:
         for command, promise in interface(release)["commands"].items():
             yield pytest.param(release, command, promise, id=f"{release.name} {command}",
-                               marks=[pytest.mark.slow] * command.startswith("overview --format"))
+                               marks=[pytest.mark.slow] * bool(PLANS_ITS_RUNS.match(command)))
 
 
 def files(*patterns):
@@ -41,14 +47,25 @@ def each_release(test):
     return pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)(test)
 
 
+def output_of(cli, command, codes):
+    process = cli.start(command)
+    out, err = process.communicate(timeout=600)
+    assert process.returncode in codes, out + err
+    assert "CRITICAL" not in err and "WARNING" not in err
+    return out
+
+
 @pytest.mark.parametrize("release,command,promise", commands())
 def test_a_command_still_offers_all_that_it_did(cli, tmp_path, release, command, promise):
     if NEEDS_TWO_CPUS.match(command) and len(os.sched_getaffinity(0)) < 2:
         pytest.skip("needs two CPUs")
     shutil.copytree(release, tmp_path, dirs_exist_ok=True)
-    offer = offer_of(command, cli(command, code=promise["exit code"]).stdout)
+    # A check-up has no code on record: whether it covers enough depends on the machine.
+    codes = [promise["exit code"]] if "exit code" in promise else [0, 3]
+    offer = offer_of(command, output_of(cli, command, codes))
     lost = [f"{subject} {word}" for subject, words in promise["offer"].items()
             if subject in offer or not MAY_BE_EMPTY.search(subject)
+            if ".summary" not in subject or not SUMMARY_VARIES.match(command)
             for word in words
             if word not in offer.get(subject, ()) and not MAY_BE_ABSENT.get(word.split(":")[0])]
     assert lost == []
@@ -89,7 +106,11 @@ def test_a_result_opens_whole(cli, tmp_path, path):
     assert list(losses(json.loads(path.read_text()), read)) == []
     assert (tmp_path / "plot.svg").stat().st_size > 0
     assert cli("show", path).stdout
-    assert cli.json("compare", path, path)["pairs"]
+    # The exit code also says what an error test found, which test_compare.py checks.
+    tests_memory = any("errors" in run for run in read["runs"])
+    shutil.copy(path, tmp_path / "result.json")
+    assert json.loads(output_of(cli, "compare result.json result.json --format json",
+                                [0, 1, 3] if tests_memory else [0]))["pairs"]
 
 
 @pytest.mark.parametrize("path", files("results/*.csv"))
