@@ -7,31 +7,26 @@ import tempfile
 import time
 from pathlib import Path
 
-import pyatspi
-from gi.repository import Atspi, GLib
+from gi.repository import GLib
 from Xlib import X, display
 from Xlib.error import BadWindow
 from Xlib.protocol.event import ClientMessage
 
-PATIENCE_SECONDS = int(os.environ.get("MEMSCOPE_TEST_PATIENCE", 90))
+from accessible import PATIENCE_SECONDS, find_application
+
 # Every widget costs several calls on the bus, so the insides of these are left out of a search.
 CLOSED_ROLES = ("tree table", "table", "page tab list")
 TOAST_DEPTH = 10
-
-# By default a call fails if a busy window takes 0.8 s to answer.
-Atspi.set_timeout(1000 * PATIENCE_SECONDS, 1000 * PATIENCE_SECONDS)
 
 
 def poll(condition, seconds):
     """The first true result of `condition`, or None if there is none in time."""
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
-        while GLib.MainContext.default().iteration(False):
-            pass
         asked = time.monotonic()
         try:
             result = condition()
-        except (GLib.Error, NotImplementedError):  # a widget went away while it was being read
+        except GLib.Error:  # a widget went away while it was being read
             result = None
         if result:
             return result
@@ -57,7 +52,7 @@ def clipboard(kind):
 
 
 def box_of(widget):
-    return Atspi.Component.get_extents(widget, Atspi.CoordType.WINDOW)
+    return widget.box()
 
 
 def is_toplevel(window_id):
@@ -89,14 +84,11 @@ class Window:
 
     def _find_application(self):
         assert self.process.poll() is None, self.log.read_text()
-        for application in pyatspi.Registry.getDesktop(0):
-            if application and application.get_process_id() == self.process.pid:
-                return application
-        return None
+        return find_application(self.process.pid)
 
     def _walk(self, node, depth=math.inf):
-        for child in map(node.getChildAtIndex, range(node.childCount)):
-            if child is None or self._is_hidden(child):
+        for child in node.children():
+            if self._is_hidden(child):
                 continue
             yield child
             if self._role(child) not in CLOSED_ROLES and depth > 1:
@@ -105,11 +97,7 @@ class Window:
     def _kind(self, node):
         """The role, and whether there is a place on the screen. Neither ever changes."""
         if node.path not in self._kinds:
-            interfaces = node.get_interfaces()
-            kind = node.getRoleName(), "Component" in interfaces
-            if not interfaces:  # it has just gone
-                return kind
-            self._kinds[node.path] = kind
+            self._kinds[node.path] = node.role, node.has_place()
         return self._kinds[node.path]
 
     def _role(self, node):
@@ -123,7 +111,6 @@ class Window:
 
     def widgets(self, depth=math.inf):
         assert self.process.poll() is None, self.log.read_text()
-        self.application.clearCache()
         return self._walk(self.application, depth)
 
     def names(self, role=None):
@@ -151,20 +138,21 @@ class Window:
                  f"the toast “{text}”")
 
     def press(self, name, role="push button"):
-        self.find(name, role).queryAction().doAction(0)
+        self.find(name, role).activate()
 
     def find_tab(self, name):
         def search():
             return [tab for tabs in self.widgets() if self._role(tabs) == "page tab list"
-                    for tab in tabs if self._role(tab) == "page tab" and tab.name == name]
+                    for tab in tabs.children()
+                    if self._role(tab) == "page tab" and tab.name == name]
         return wait_for(search, f"the page “{name}”")[0]
 
     def shows_page(self, name):
-        return self.find_tab(name).getState().contains(pyatspi.STATE_SELECTED)
+        return self.find_tab(name).has_state("selected")
 
     def open_page(self, name, stays_open=True):
         """In a small window, the sidebar closes over the choice."""
-        self.find_tab(name).queryAction().doAction(0)
+        self.find_tab(name).activate()
         wait_for(lambda: self.shows_page(name) if stays_open else not self.names("page tab list"),
                  f"the page “{name}” to open")
 
@@ -178,11 +166,11 @@ class Window:
     def table_cells(self):
         if "Values" not in self.names():
             self.press("Table", role=None)
-        return [cell.name for cell in pyatspi.findAllDescendants(
-            self.find("Values"), lambda node: node.getRoleName() == "label")]
+        return wait_for(lambda: [[cell.name for cell in self.find("Values").descendants()
+                                  if self._role(cell) == "label"]], "the cells")[0]
 
     def is_enabled(self, name, role="push button"):
-        return self.find(name, role).getState().contains(pyatspi.STATE_SENSITIVE)
+        return self.find(name, role).has_state("sensitive")
 
     def _entry(self, name):
         def search():
@@ -191,11 +179,10 @@ class Window:
         return wait_for(search, f"“{name}”")[0]
 
     def type_into(self, name, text):
-        self._entry(name).queryEditableText().setTextContents(text)
+        self._entry(name).set_text(text)
 
     def text_of(self, name):
-        text = self._entry(name).queryText()
-        return text.getText(0, text.characterCount)
+        return self._entry(name).text
 
     def _find_window_id(self, title):
         found = subprocess.run(["xdotool", "search", "--onlyvisible", "--name", f"^{title}$"],
@@ -226,7 +213,6 @@ class Window:
         box = self.find(row, "combo box")
 
         def is_open():
-            box.clearCache()
             return sum(self._role(child) == "list item" for child in self._walk(box)) > 1
 
         def attempt():
@@ -320,10 +306,9 @@ class Window:
             return [self.process.returncode]
         # GTK leaks a question about a window that has just gone, so ask only while a dialog waits.
         if not self._has_confirmed and self._count_windows() > 1:
-            self.application.clearCache()
             for widget in self._walk(self.application):
                 if self._role(widget) == "push button" and "Stop and Close" in widget.name:
-                    self._has_confirmed = widget.queryAction().doAction(0)
+                    self._has_confirmed = widget.activate()
                     break
         return None
 

@@ -47,7 +47,7 @@ def test_controls_have_names(open_window, fixtures):
     for page in PAGES:
         window.open_page(page)
         unnamed = {widget.parent.name for widget in window.widgets()
-                   if widget.getRoleName() in CONTROLS and widget.name[:3] in ("", "Gtk", "Adw")}
+                   if widget.role in CONTROLS and widget.name[:3] in ("", "Gtk", "Adw")}
         assert unnamed <= {"AdwToastWidget"}  # libadwaita 1.2 does not name a toast's close button
     window.close()
 
