@@ -2,7 +2,6 @@
 
 #include "engine/base/distinct.h"
 #include "engine/base/text.h"
-#include "engine/curves/cpu-groups/siblings.h"
 #include "engine/curves/cpu-groups/steps.h"
 #include "engine/model/resolved.h"
 #include "engine/model/sharing.h"
@@ -99,8 +98,7 @@ static gboolean is_reported_as(const Grouping *grouping, guint index, MsSharing 
            ms_partition_equal(reported, grouping->chain->pdata[index]);
 }
 
-/* The outermost part with those groups, but a core rather than its own L2. MS_N_SHARINGS if none.
- */
+/* The outermost part with those groups, but a core before its own L2; else MS_N_SHARINGS. */
 static MsSharing find_part(const Grouping *grouping, guint index)
 {
     for (MsSharing part = MS_SHARING_SOCKET; part > MS_SHARING_L2; part--)
@@ -123,8 +121,7 @@ static const Name *name_last_tier(const Grouping *grouping, guint index)
     return grouping->has_only_siblings ? &names_across[MS_SHARING_CORE] : &across_groups;
 }
 
-static const Name *name_tier(const Grouping *grouping, guint index, const MsTier *tier,
-                             MsUnions unions)
+static const Name *name_tier(const Grouping *grouping, guint index, const MsTier *tier)
 {
     MsSharing inner = find_part(grouping, index - 1), outer = find_part(grouping, index);
 
@@ -135,7 +132,7 @@ static const Name *name_tier(const Grouping *grouping, guint index, const MsTier
     if (outer != MS_N_SHARINGS)
         return inner == MS_SHARING_L3 || inner == MS_SHARING_DIE ? &names_across[inner]
                                                                  : &names_within[outer];
-    if (index == 1 && inner == MS_N_SHARINGS && ms_tier_looks_like_siblings(tier, unions))
+    if (index == 1 && inner == MS_N_SHARINGS && ms_tier_looks_like_siblings(tier))
         return &likely_siblings;
     return grouping->n_nameless == 0 && (inner == MS_N_SHARINGS || inner == MS_SHARING_CORE)
                ? &within_group
@@ -157,12 +154,12 @@ static char *describe_groups(MsUnions unions)
                            unions.count, size);
 }
 
-static char *describe_tier(const MsTier *tier, MsUnions unions, gboolean is_last)
+static char *describe_tier(const MsTier *tier, gboolean is_last)
 {
     guint n_pairs = tier->ns->len;
     g_autofree char *extent =
         is_last ? g_strdup_printf(ngettext("%u pair", "%u pairs", n_pairs), n_pairs)
-                : describe_groups(unions);
+                : describe_groups(tier->unions);
     MsText least = three_digits(ms_tier_quantile(tier, 0));
     MsText most = three_digits(ms_tier_quantile(tier, 1));
 
@@ -172,8 +169,7 @@ static char *describe_tier(const MsTier *tier, MsUnions unions, gboolean is_last
                            extent);
 }
 
-/* A tier's name may change with its latency, but not the sizes of the groups that it lies between.
- */
+/* A tier's name may change with its latency, but not the sizes of the groups around it. */
 static char *identify_tier(const Grouping *grouping, guint index)
 {
     const MsPartition *apart = grouping->chain->pdata[0];
@@ -188,18 +184,16 @@ static char *identify_tier(const Grouping *grouping, guint index)
 
 static void add_tier(Grouping *grouping, guint index, MsSummary *summary)
 {
-    const MsPartition *inner = grouping->chain->pdata[index - 1];
-    const MsPartition *outer = grouping->chain->pdata[index];
-    g_autoptr(MsTier) tier = ms_tier_new(grouping->pairs, inner, outer);
-    MsUnions unions = ms_partition_count_unions(inner, outer);
+    g_autoptr(MsTier) tier = ms_tier_new(grouping->pairs, grouping->chain->pdata[index - 1],
+                                         grouping->chain->pdata[index]);
     g_autofree char *detail = NULL, *key = NULL;
     MsSummaryFigure *figure;
     const Name *name;
 
     if (tier->ns->len == 0)
         return;
-    name = name_tier(grouping, index, tier, unions);
-    detail = describe_tier(tier, unions, index + 1 == grouping->chain->len);
+    name = name_tier(grouping, index, tier);
+    detail = describe_tier(tier, index + 1 == grouping->chain->len);
     key = ms_summary_find(summary, name->key) ? g_strdup_printf("%s-%u", name->key, index)
                                               : g_strdup(name->key);
     figure = ms_summary_add(summary, key, _(name->title), ms_tier_quantile(tier, 0.5),

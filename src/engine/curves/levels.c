@@ -1,7 +1,7 @@
 #include "engine/curves/levels.h"
 
 #include "engine/base/each.h"
-#include "engine/curves/levels/evidence.h"
+#include "engine/curves/levels/clues.h"
 
 #include <glib/gi18n.h>
 
@@ -21,11 +21,10 @@ static double figure_at(const MsProfile *profile, guint index)
     return profile->points[index].figures[MS_FIGURE_VALUE];
 }
 
-/* A GPU's L2 is as slow as a CPU's RAM, so without the first level either may pass for the other.
- */
+/* A GPU's L2 is as slow as a CPU's RAM, so without an L1 either may pass for the other. */
 static gboolean may_be_either(const MsSeries *series, const MsProfile *profile)
 {
-    double first_size = ms_profile_size(profile, 0);
+    double first_size = profile->points[0].x;
 
     return !profile->is_rate && series->marks->len == 0 && first_size > FIRST_LEVEL_BYTES &&
            figure_at(profile, 0) > SLOWEST_CPU_L1_NS &&
@@ -41,7 +40,7 @@ static MsHierarchy guess_hierarchy(const MsSeries *series, const MsProfile *prof
 
     if (profile->is_rate)
         is_gpu = figure_at(profile, profile->count - 1) > FASTEST_RAM_GB_PER_SECOND &&
-                 ms_profile_size(profile, profile->count - 1) >= MS_GIB;
+                 profile->points[profile->count - 1].x >= MS_GIB;
     else if (may_be_either(series, profile))
         is_gpu = figure_at(profile, profile->count - 1) > FASTEST_GPU_MEMORY_NS;
     else
@@ -81,20 +80,27 @@ static void name_plateaus(const MsRun *run, MsSeries *series, const MsProfile *p
 {
     const MsEnvelope *envelope = ms_envelope_for(hierarchy, profile);
     g_autoptr(GArray) plateaus = ms_fit_plateaus(profile, envelope->least_ratio);
-    MsLevelClues evidence = {profile,       envelope, hierarchy, run->machine->device,
-                             series->marks, plateaus, 0};
+    MsLevelClues clues = {profile,
+                          envelope,
+                          hierarchy,
+                          run->machine->device,
+                          series->marks,
+                          .end_bytes = profile->points[profile->count - 1].x,
+                          .plateaus = (const MsPlateau *)plateaus->data,
+                          .n_plateaus = plateaus->len};
     gboolean shows_memory;
     MsLevel memory;
 
     /* With no step and no reported cache, there is nothing to name a plateau by. */
     if (hierarchy == MS_HIERARCHY_NONE || (plateaus->len < 2 && series->marks->len == 0))
         return;
-    evidence.n_caches = ms_count_cache_plateaus(&evidence);
-    shows_memory = ms_find_memory_level(&evidence, &memory);
+    MS_EACH (MsMark, cache, series->marks)
+        clues.largest_reported = MAX(clues.largest_reported, cache->x);
+    shows_memory = ms_find_memory_level(&clues, &memory);
     if (series->marks->len > 0)
-        ms_name_reported_caches(&evidence, shows_memory ? &memory : NULL, series->levels);
+        ms_name_reported_caches(&clues, shows_memory ? &memory : NULL, series->levels);
     else
-        ms_name_unreported_caches(&evidence, series->levels);
+        ms_name_unreported_caches(&clues, series->levels);
     if (shows_memory)
         g_array_append_val(series->levels, memory);
 }
@@ -147,9 +153,9 @@ void ms_run_find_levels(MsRun *run)
 
 const MsLevel *ms_series_find_level(const MsSeries *series, const char *name)
 {
-    for (guint i = 0; i < series->levels->len; i++)
-        if (g_str_equal(ms_series_level(series, i)->name, name))
-            return ms_series_level(series, i);
+    MS_EACH (MsLevel, level, series->levels)
+        if (g_str_equal(level->name, name))
+            return level;
     return NULL;
 }
 

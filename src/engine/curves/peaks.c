@@ -3,16 +3,23 @@
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/curves/levels.h"
-#include "engine/curves/low-bandwidth.h"
 #include "engine/model/resolved.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define BEYOND_CACHES 4
 /* Drivers report a fraction of a GPU's last cache, or none of it. */
 #define BEYOND_GPU_CACHES (512 * MS_MIB)
 /* Below it, the cost of starting a copy hides the link's speed. */
 #define LARGE_COPY (16 * MS_MIB)
+
+#define LOW_SHARE_OF_RAM 0.4
+#define LOW_SHARE_OF_DEVICE_MEMORY 0.5
+#define FEWEST_CORES 4
+/* GB/s that each core of a healthy processor can be trusted to draw while all are at work. */
+#define CORE_APPETITE 12
+#define CACHE_OVER_PEAK 2
 
 static MsBusUse find_use(const MsRun *run, const MsSeries *series)
 {
@@ -63,9 +70,8 @@ static void read_one_size(MsShare *share, const MsRun *run, const MsSeries *seri
 {
     if (ms_run_size_bytes(run) < least_size(run->machine, share->use.bus))
         return;
-    for (guint i = 0; i < series->points->len; i++)
-        share->measured =
-            MAX(share->measured, ms_series_point(series, i)->figures[MS_FIGURE_VALUE]);
+    MS_EACH (MsPoint, point, series->points)
+        share->measured = MAX(share->measured, point->figures[MS_FIGURE_VALUE]);
 }
 
 static guint count_cpus(const MsRun *run)
@@ -95,8 +101,8 @@ MsShare ms_series_find_share(const MsRun *run, const MsSeries *series)
 
 MsShare ms_run_find_share(const MsRun *run)
 {
-    for (guint i = 0; i < run->series->len; i++) {
-        MsShare share = ms_series_find_share(run, run->series->pdata[i]);
+    MS_EACH_IN (const MsSeries, series, run->series) {
+        MsShare share = ms_series_find_share(run, series);
 
         if (ms_share_is_known(share))
             return share;
@@ -106,8 +112,8 @@ MsShare ms_run_find_share(const MsRun *run)
 
 gboolean ms_run_uses_ram_bus(const MsRun *run)
 {
-    for (guint i = 0; i < run->series->len; i++)
-        if (find_use(run, run->series->pdata[i]).bus == MS_BUS_RAM)
+    MS_EACH_IN (const MsSeries, series, run->series)
+        if (find_use(run, series).bus == MS_BUS_RAM)
             return TRUE;
     return FALSE;
 }
@@ -123,23 +129,82 @@ static void distrust_modules(MsRun *run)
 
 static void withdraw(MsRun *run, MsShare share)
 {
-    g_autofree char *text = g_strdup_printf(
-        _("%s GB/s was measured where the firmware’s or the driver’s figures allow only %s, "
-          "so no peak is given."),
-        ms_format_figure(share.measured).text, ms_format_number(share.peak).text);
-
-    ms_run_put_remark(run, ms_remark_new(MS_NOTE_PEAK_WITHDRAWN, "%s", text));
+    ms_run_put_remark(
+        run,
+        ms_remark_new(
+            MS_NOTE_PEAK_WITHDRAWN,
+            _("%s GB/s was measured where the firmware’s or the driver’s figures allow only %s, "
+              "so no peak is given."),
+            ms_format_figure(share.measured).text, ms_format_number(share.peak).text));
     *locate_peak(run->machine, share.use.bus) = 0;
     /* A smaller excess may be the caches' doing, which can hold a part of the largest size. */
     if (share.use.bus == MS_BUS_RAM && share.measured * (1 - 1.0 / BEYOND_CACHES) > share.peak)
         distrust_modules(run);
 }
 
+/* A guest has all of a GPU whose peak is known. */
+static gboolean is_explained(const MsRun *run, MsBus bus)
+{
+    MsBends least = bus == MS_BUS_RAM ? MS_BENDS_HOST_FIGURES : MS_BENDS_ALL_FIGURES;
+
+    MS_EACH_IN (const MsRemark, note, run->notes)
+        if (ms_remark_info(note)->bends >= least)
+            return TRUE;
+    return FALSE;
+}
+
+/* Small cores are slow in their caches too, and then it is not the memory that holds them back. */
+static gboolean cores_can_fill_bus(const MsRun *run, const MsSeries *series, double peak)
+{
+    guint64 cores = run->machine->cores;
+    guint n_levels = series->levels->len;
+
+    return cores >= FEWEST_CORES && count_cpus(run) >= cores &&
+           (double)cores * CORE_APPETITE >= peak && n_levels >= 2 &&
+           ms_series_level(series, n_levels - 2)->typical.figures[MS_FIGURE_VALUE] >=
+               CACHE_OVER_PEAK * peak;
+}
+
+static MsRemark *new_finding(MsShare share, const char *format, const char *advice)
+{
+    g_autofree char *text = g_strdup_printf(format, ms_format_figure(share.measured).text,
+                                            (int)round(100 * share.measured / share.peak),
+                                            ms_format_number(share.peak).text);
+
+    return ms_finding_new(MS_FINDING_LOW_BANDWIDTH, MS_SEVERITY_WARNING, text, advice);
+}
+
+/* NULL unless the run could have filled the bus, and nothing explains why it did not. */
+static MsRemark *find_low_bandwidth(const MsRun *run, const MsSeries *series, MsShare share)
+{
+    if (!ms_share_is_known(share) || !share.use.is_flat_out || run->status != MS_STATUS_COMPLETE ||
+        is_explained(run, share.use.bus))
+        return NULL;
+    if (share.use.bus == MS_BUS_RAM && share.measured < LOW_SHARE_OF_RAM * share.peak &&
+        cores_can_fill_bus(run, series, share.peak))
+        return new_finding(
+            share,
+            _("All cores together read RAM at %s GB/s, only %d%% of the %s GB/s that the modules "
+              "can carry. Work that streams through memory slows down with it."),
+            _("Measure again with nothing else running. If it stays so, restart, press Del or F2 "
+              "for the firmware’s setup, and load its default settings; then check that each "
+              "module sits firmly in the slot that the mainboard’s manual names."));
+    if (share.use.bus == MS_BUS_DEVICE_MEMORY &&
+        share.measured < LOW_SHARE_OF_DEVICE_MEMORY * share.peak)
+        return new_finding(
+            share,
+            _("The GPU reads its memory at %s GB/s, only %d%% of the %s GB/s that it can carry. "
+              "Most work on the GPU slows down with it."),
+            _("Close other programs that use the GPU, and measure again. If it stays so, check the "
+              "card’s power cables, its temperature, and whether its clocks are limited."));
+    return NULL;
+}
+
 void ms_run_judge_by_peaks(MsRun *run)
 {
-    for (guint i = 0; i < run->series->len; i++) {
-        MsShare share = ms_series_find_share(run, run->series->pdata[i]);
-        MsRemark *finding = ms_find_low_bandwidth(run, run->series->pdata[i], share);
+    MS_EACH_IN (const MsSeries, series, run->series) {
+        MsShare share = ms_series_find_share(run, series);
+        MsRemark *finding = find_low_bandwidth(run, series, share);
 
         if (share.measured > share.peak)
             withdraw(run, share);
@@ -150,15 +215,13 @@ void ms_run_judge_by_peaks(MsRun *run)
 
 void ms_runs_agree_on_peak(const GPtrArray *runs)
 {
-    for (guint i = 0; i < runs->len; i++) {
-        const MsRun *witness = runs->pdata[i];
-
+    MS_EACH_IN (const MsRun, witness, runs) {
         if (!ms_run_find_remark(witness, MS_NOTE_PEAK_WITHDRAWN) || !ms_run_uses_ram_bus(witness))
             continue;
-        for (guint j = 0; j < runs->len; j++) {
-            ((MsRun *)runs->pdata[j])->machine->memory_peak = 0;
+        MS_EACH_IN (MsRun, run, runs) {
+            run->machine->memory_peak = 0;
             if (witness->machine->memory_channels == 0)
-                distrust_modules(runs->pdata[j]);
+                distrust_modules(run);
         }
     }
 }

@@ -1,12 +1,41 @@
-/* The latency of each pair of CPUs, whichever half of a matrix gave it. */
+/* The pairs of CPUs in a matrix, and ways to divide them into groups. */
 #pragma once
 
-#include "engine/curves/cpu-groups/partition.h"
 #include "engine/model/series.h"
 
-/* Grouping takes a time that grows with the cube of the count. */
-#define MS_MOST_GROUPED_CPUS 1024
+/* A division into groups. CPUs are counted by their place in the matrix. */
+typedef struct {
+    guint n_cpus;
+    guint first[]; /* for each CPU, the first of its group */
+} MsPartition;
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsPartition, g_free)
+
+/* The caller owns each. In the last, CPUs with the same label are a group. */
+MsPartition *ms_partition_new_apart(guint n_cpus);
+MsPartition *ms_partition_new(const guint *labels, guint n_cpus);
+
+gboolean ms_partition_equal(const MsPartition *a, const MsPartition *b);
+
+/* Those groups of a partition that unite several groups of an inner one. */
+typedef struct {
+    guint count;
+    guint n_cpus;            /* in all of them */
+    guint smallest, largest; /* CPUs in one of them */
+} MsUnions;
+
+MsUnions ms_partition_count_unions(const MsPartition *inner, const MsPartition *outer);
+
+/* Whether the group of `outer` that starts at `first` is one of those. */
+gboolean ms_partition_unites(const MsPartition *inner, const MsPartition *outer, guint first);
+
+/* A chain owns partitions, each within the next, from all CPUs apart to all together. */
+GPtrArray *ms_partition_chain_new(guint n_cpus);
+
+/* Adds a copy, unless the chain has it already or it cuts across one of the chain's. */
+void ms_partition_chain_offer(GPtrArray *chain, const MsPartition *partition);
+
+/* The latency of each pair, whichever half of the matrix gave it. */
 typedef struct {
     GArray *cpus;           /* the OS indices (double), ascending */
     const MsPoint **points; /* a square; NULL where a pair was not measured */
@@ -27,6 +56,7 @@ static inline const MsPoint *ms_pairs_point(const MsPairs *pairs, guint a, guint
 typedef struct {
     GArray *ns;                   /* double, ascending */
     double usual_low, usual_high; /* the medians of the ends of the pairs' own spreads */
+    MsUnions unions;
 } MsTier;
 
 /* The caller owns it. */

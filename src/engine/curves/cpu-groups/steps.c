@@ -1,7 +1,5 @@
 #include "engine/curves/cpu-groups/steps.h"
 
-#include "engine/curves/cpu-groups/siblings.h"
-
 #include <math.h>
 
 /* This share of a tier's pairs, at either end, may have been disturbed. */
@@ -22,6 +20,12 @@
 #define LEAST_FAR_PAIRS_PER_NEAR 0.33
 #define LEAST_MEASURED_SHARE 0.9
 #define MOST_CANDIDATES 8
+
+/* core-to-core-latency's published medians are 4 to 12 ns for siblings, and from 15 for cores. */
+#define SLOWEST_SIBLINGS_NS 13
+/* A pair that was left out, against the other siblings and against the faster pairs of cores. */
+#define MOST_OVER_SIBLINGS 3
+#define LEAST_UNDER_CORES 1.2
 
 /* Two groups, each known by its first CPU, become one. */
 typedef struct {
@@ -159,10 +163,10 @@ static gboolean is_beyond_chance(const MsTier *near, const MsTier *far)
            spread_of(far, STRAY_SHARE) <= WIDEST_TIER_OF_FEW;
 }
 
-static gboolean is_stray_group(const MsTier *tier, MsUnions unions, guint n_cpus)
+static gboolean is_stray_group(const MsTier *tier, guint n_cpus)
 {
-    return unions.count == 1 &&
-           (tier->ns->len < ENOUGH_PAIRS || unions.n_cpus > MOST_CPUS * n_cpus);
+    return tier->unions.count == 1 &&
+           (tier->ns->len < ENOUGH_PAIRS || tier->unions.n_cpus > MOST_CPUS * n_cpus);
 }
 
 /* Scattered fast pairs easily pass for small groups, but seldom for a complete and regular set. */
@@ -176,31 +180,90 @@ static gboolean is_like_hardware(const MsTier *near, MsUnions groups, guint n_cp
            (groups.smallest == groups.largest || groups.count <= MOST_UNEVEN_SMALL_GROUPS);
 }
 
+gboolean ms_tier_looks_like_siblings(const MsTier *tier)
+{
+    return tier->unions.count >= 2 && tier->unions.largest == 2 &&
+           ms_tier_quantile(tier, 0.75) < SLOWEST_SIBLINGS_NS;
+}
+
+/* How many places apart the two CPUs of each core are; 0 if that varies. */
+static guint find_stride(const MsPartition *cores)
+{
+    guint stride = 0;
+
+    for (guint cpu = 0; cpu < cores->n_cpus; cpu++) {
+        guint distance = cpu - cores->first[cpu];
+
+        if (distance > 0 && stride > 0 && distance != stride)
+            return 0;
+        stride = MAX(stride, distance);
+    }
+    return stride;
+}
+
+static gboolean is_alone(const MsPartition *apart, const MsPartition *cores, guint cpu)
+{
+    return !ms_partition_unites(apart, cores, cores->first[cpu]);
+}
+
+static void join_stragglers(const MsPairs *pairs, GPtrArray *chain, double slowest_ns)
+{
+    const MsPartition *apart = chain->pdata[0], *outer = chain->pdata[2];
+    MsPartition *cores = chain->pdata[1];
+    guint stride = find_stride(cores);
+
+    for (guint a = 0, b = stride; stride > 0 && b < cores->n_cpus; a++, b++) {
+        const MsPoint *point = ms_pairs_point(pairs, a, b);
+
+        if (point && point->figures[MS_FIGURE_VALUE] <= slowest_ns &&
+            outer->first[a] == outer->first[b] && is_alone(apart, cores, a) &&
+            is_alone(apart, cores, b))
+            cores->first[b] = a;
+    }
+}
+
+/*
+ * If the chain starts with siblings, adds those that a coarse timer or a disturbance left out:
+ * pairs that are numbered like the others, and much faster than cores are.
+ */
+static void complete_siblings(const MsPairs *pairs, GPtrArray *chain)
+{
+    g_autoptr(MsTier) siblings = NULL;
+    g_autoptr(MsTier) cores = NULL;
+
+    if (chain->len < 3)
+        return;
+    siblings = ms_tier_new(pairs, chain->pdata[0], chain->pdata[1]);
+    cores = ms_tier_new(pairs, chain->pdata[1], chain->pdata[2]);
+    if (ms_tier_looks_like_siblings(siblings))
+        join_stragglers(pairs, chain,
+                        MIN(MOST_OVER_SIBLINGS * ms_tier_quantile(siblings, 0.5),
+                            ms_tier_quantile(cores, 0.25) / LEAST_UNDER_CORES));
+}
+
 static gboolean is_clear_step(const MsPairs *pairs, const GPtrArray *chain, guint index)
 {
     const MsPartition *inner = chain->pdata[index - 1], *groups = chain->pdata[index],
                       *outer = chain->pdata[index + 1];
     g_autoptr(MsTier) near = ms_tier_new(pairs, inner, groups);
     g_autoptr(MsTier) far = ms_tier_new(pairs, groups, outer);
-    MsUnions unions = ms_partition_count_unions(inner, groups);
-    MsUnions far_unions = ms_partition_count_unions(groups, outer);
     MsUnions all = ms_partition_count_unions(chain->pdata[0], groups);
 
     if (!are_distinct(near, far))
         return FALSE;
     /* On a hybrid processor only a few cores may have siblings. */
-    if (index == 1 && ms_tier_looks_like_siblings(near, unions))
-        return !ms_tier_looks_like_siblings(far, far_unions);
+    if (index == 1 && ms_tier_looks_like_siblings(near))
+        return !ms_tier_looks_like_siblings(far);
     /* Slower groups that lie beside these, and not around them, belong to the same tier. */
-    if (ms_partition_count_unions(inner, outer).count == unions.count + far_unions.count)
+    if (ms_partition_count_unions(inner, outer).count == near->unions.count + far->unions.count)
         return FALSE;
     /* So do the few pairs by which a slow CPU joins its group late. */
     if (far->ns->len < LEAST_FAR_PAIRS_PER_NEAR * near->ns->len)
         return FALSE;
-    if (index + 2 < chain->len && is_stray_group(far, far_unions, groups->n_cpus))
+    if (index + 2 < chain->len && is_stray_group(far, groups->n_cpus))
         return FALSE;
-    return is_like_hardware(near, all, groups->n_cpus) &&
-           !is_stray_group(near, unions, groups->n_cpus) && is_beyond_chance(near, far);
+    return is_like_hardware(near, all, groups->n_cpus) && !is_stray_group(near, groups->n_cpus) &&
+           is_beyond_chance(near, far);
 }
 
 /* Dropping one widens its neighbours' tiers, so they must then be judged again. */
@@ -235,6 +298,6 @@ GPtrArray *ms_find_latency_steps(const MsPairs *pairs)
         add_candidates(pairs, chain, jumps);
     while (drop_weakest_unclear(pairs, chain, jumps))
         continue;
-    ms_complete_siblings(pairs, chain);
+    complete_siblings(pairs, chain);
     return chain;
 }

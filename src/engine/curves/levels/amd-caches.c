@@ -1,6 +1,6 @@
-/* AMD's names for a known architecture. Any cache may be absent or unseen, so none is counted. */
+/* AMD's names for its caches. Any cache may be absent or unseen, so none is counted. */
 #include "engine/curves/levels.h"
-#include "engine/curves/levels/evidence.h"
+#include "engine/curves/levels/clues.h"
 
 #include <math.h>
 
@@ -48,49 +48,55 @@ static const Sizes gcn_sizes[N_CACHES] = {
 };
 
 typedef struct {
+    MsLevel level;
     CacheSet fitting;   /* what its own sizes allow */
     gboolean is_solid;  /* surely a cache of some name */
     gboolean ends_high; /* in a step that TLB misses would not make */
 } Suspect;
 
-static gboolean is_rdna(const MsLevelClues *evidence)
+/* Where a result does not say, the name may tell, or the L1 that only RDNA has behind its first. */
+static gboolean is_rdna(const MsLevelClues *clues)
 {
-    return evidence->device->architecture == MS_ARCHITECTURE_RDNA;
+    const MsDevice *device = clues->device;
+
+    if (device->architecture != MS_ARCHITECTURE_UNKNOWN)
+        return device->architecture == MS_ARCHITECTURE_RDNA;
+    return (device->name &&
+            g_regex_match_simple("(?i)gfx1\\d{3}|navi|RX [5-9]\\d{3}", device->name, 0, 0)) ||
+           (clues->n_caches > 2 &&
+            clues->plateaus[1].end_bytes > LATEST_END * rdna_sizes[L0].most_bytes &&
+            clues->plateaus[1].end_bytes <= LATEST_END * rdna_sizes[L1].most_bytes);
 }
 
-static const Sizes *sizes_of(const MsLevelClues *evidence, Cache cache)
+static const Sizes *sizes_of(const MsLevelClues *clues, Cache cache)
 {
-    return is_rdna(evidence) ? &rdna_sizes[cache] : &gcn_sizes[cache];
+    return is_rdna(clues) ? &rdna_sizes[cache] : &gcn_sizes[cache];
 }
 
-static gboolean shows_end(const MsLevelClues *evidence, const MsLevel *level)
+static gboolean fits(const MsLevelClues *clues, const MsLevel *level, Cache cache)
 {
-    return level->to < ms_profile_size(evidence->profile, evidence->profile->count - 1);
-}
+    const Sizes *sizes = sizes_of(clues, cache);
+    double latest = clues->profile->is_rate ? LATEST_RATE_END : LATEST_END;
 
-static gboolean fits(const MsLevelClues *evidence, const MsLevel *level, Cache cache)
-{
-    const Sizes *sizes = sizes_of(evidence, cache);
-    double latest = evidence->profile->is_rate ? LATEST_RATE_END : LATEST_END;
-
-    if (cache < L2 && evidence->hierarchy == MS_HIERARCHY_GPU_FROM_L2)
+    if (cache < L2 && clues->hierarchy == MS_HIERARCHY_GPU_FROM_L2)
         return FALSE;
     if (cache == INFINITY_CACHE &&
         (level->from < EARLIEST_INFINITY_START_BYTES ||
-         (!is_rdna(evidence) && evidence->device->compute_units <= MOST_EARLY_GCN_UNITS)))
+         (!is_rdna(clues) && clues->device->compute_units <= MOST_EARLY_GCN_UNITS)))
         return FALSE;
     return level->from < sizes->most_bytes && level->to <= latest * sizes->most_bytes &&
-           (!shows_end(evidence, level) || level->to >= EARLIEST_END * sizes->least_bytes);
+           (level->to >= clues->end_bytes || level->to >= EARLIEST_END * sizes->least_bytes);
 }
 
-static Suspect examine(const MsLevelClues *evidence, const MsLevel *level, guint index)
+static Suspect examine(const MsLevelClues *clues, guint index)
 {
-    gboolean is_slow = is_rdna(evidence) && ms_plateau_ns(evidence, index) > SLOWEST_SURE_RDNA_NS;
-    Suspect suspect = {0, !level->uncertain && !is_slow,
-                       ms_ratio_after(evidence, index) >= evidence->envelope->sure_ratio};
+    MsLevel level = ms_read_unreported_cache(clues, index);
+    gboolean is_slow = is_rdna(clues) && clues->plateaus[index].ns > SLOWEST_SURE_RDNA_NS;
+    Suspect suspect = {level, 0, !level.uncertain && !is_slow,
+                       clues->plateaus[index].ratio_after >= clues->envelope->sure_ratio};
 
     for (Cache cache = L0; cache < N_CACHES; cache++)
-        if (fits(evidence, level, cache))
+        if (fits(clues, &level, cache))
             suspect.fitting |= 1U << cache;
     return suspect;
 }
@@ -135,13 +141,13 @@ static CacheSet deduce(const Suspect *suspects, guint count, guint index, gboole
 }
 
 /* The one whose sizes are nearest to the end. An L2 wins a tie, since every GPU has one. */
-static Cache likeliest(const MsLevelClues *evidence, const MsLevel *level, CacheSet set)
+static Cache likeliest(const MsLevelClues *clues, const MsLevel *level, CacheSet set)
 {
     Cache best = L2;
     double least_miss = INFINITY;
 
     for (Cache cache = L0; cache < N_CACHES; cache++) {
-        const Sizes *sizes = sizes_of(evidence, cache);
+        const Sizes *sizes = sizes_of(clues, cache);
         double miss;
 
         if (!(set & (1U << cache)))
@@ -155,43 +161,41 @@ static Cache likeliest(const MsLevelClues *evidence, const MsLevel *level, Cache
     return best;
 }
 
-static gboolean is_doubtful(const MsLevelClues *evidence, const MsLevel *level, Cache cache)
+static gboolean is_doubtful(const MsLevelClues *clues, const MsLevel *level, Cache cache)
 {
-    Cache first = is_rdna(evidence) ? L0 : L1;
+    Cache first = is_rdna(clues) ? L0 : L1;
 
     /* Few APUs have one, and memory ends in a step too where the TLBs run out. */
     if (cache == INFINITY_CACHE)
-        return is_rdna(evidence) && evidence->device->shares_ram;
+        return is_rdna(clues) && clues->device->shares_ram;
     /* With no step after the first cache, the figure may be that one's. */
-    return cache != first && evidence->hierarchy != MS_HIERARCHY_GPU_FROM_L2 &&
-           level->from < sizes_of(evidence, first)->least_bytes;
+    return cache != first && clues->hierarchy != MS_HIERARCHY_GPU_FROM_L2 &&
+           level->from < sizes_of(clues, first)->least_bytes;
 }
 
-static void name_level(const MsLevelClues *evidence, const Suspect *suspects, guint index,
-                       MsLevel *level)
+static void name_level(const MsLevelClues *clues, Suspect *suspects, guint index)
 {
-    CacheSet likely = deduce(suspects, evidence->n_caches, index, TRUE);
-    CacheSet possible = deduce(suspects, evidence->n_caches, index, FALSE);
-    Cache cache = likeliest(evidence, level, likely);
-    gboolean has_name = likely == 1U << cache || (likely && shows_end(evidence, level));
+    MsLevel *level = &suspects[index].level;
+    CacheSet likely = deduce(suspects, clues->n_caches, index, TRUE);
+    CacheSet possible = deduce(suspects, clues->n_caches, index, FALSE);
+    Cache cache = likeliest(clues, level, likely);
+    gboolean has_name = likely == 1U << cache || (likely && level->to < clues->end_bytes);
 
     g_strlcpy(level->name, has_name ? names[cache] : MS_LEVEL_CACHE, sizeof level->name);
     level->uncertain = !has_name || !suspects[index].is_solid || possible != 1U << cache ||
-                       is_doubtful(evidence, level, cache);
+                       is_doubtful(clues, level, cache);
 }
 
-void ms_name_amd_caches(const MsLevelClues *evidence, GArray *levels)
+void ms_name_amd_caches(const MsLevelClues *clues, GArray *levels)
 {
-    g_autofree Suspect *suspects = g_new0(Suspect, evidence->n_caches);
+    g_autofree Suspect *suspects = g_new0(Suspect, clues->n_caches);
 
-    for (guint i = 0; i < evidence->n_caches; i++)
-        suspects[i] = examine(evidence, &g_array_index(levels, MsLevel, i), i);
-    for (guint i = 0; i < evidence->n_caches; i++)
-        name_level(evidence, suspects, i, &g_array_index(levels, MsLevel, i));
-
-    /* A second plateau within one cache's sizes is TLB misses. */
-    for (guint i = levels->len - 1; i > 0; i--)
-        if (g_str_equal(g_array_index(levels, MsLevel, i).name,
-                        g_array_index(levels, MsLevel, i - 1).name))
-            g_array_remove_index(levels, i);
+    for (guint i = 0; i < clues->n_caches; i++)
+        suspects[i] = examine(clues, i);
+    for (guint i = 0; i < clues->n_caches; i++) {
+        name_level(clues, suspects, i);
+        /* A second plateau within one cache's sizes is TLB misses. */
+        if (i == 0 || !g_str_equal(suspects[i].level.name, suspects[i - 1].level.name))
+            g_array_append_val(levels, suspects[i].level);
+    }
 }

@@ -1,6 +1,6 @@
 /* Names for caches that nothing reports: by their order, as far as their sizes bear that out. */
 #include "engine/curves/levels.h"
-#include "engine/curves/levels/evidence.h"
+#include "engine/curves/levels/clues.h"
 
 #include <math.h>
 
@@ -11,7 +11,6 @@
 /* A climb this long between two plateaus has room for a level that does not show. */
 #define HIDING_OCTAVES 2.9
 
-#define SURELY_CACHED_BYTES (256.0 * MS_KIB)
 #define SMALLEST_SPLIT_L2_BYTES (8.0 * MS_MIB)
 #define FAR_HALF_TIMES 3
 
@@ -35,22 +34,6 @@ static const Capacities cpu_capacities[] = {
 #define RATE_OVERSHOOT 3
 #define SMALLEST_GPU_L2_BYTES (96.0 * MS_KIB)
 
-/* AMD's: L0 and L1 on RDNA, and an L2 that may have the Infinity Cache behind it. */
-#define LARGEST_AMD_FIRST_BYTES (48.0 * MS_KIB)
-#define LARGEST_AMD_L1_BYTES (384.0 * MS_KIB)
-#define LARGEST_AMD_L2_BYTES (12.0 * MS_MIB)
-
-static MsLevel read_cache(const MsLevelClues *evidence, guint index)
-{
-    MsLevel level =
-        ms_plateau_to_level(evidence->profile, ms_plateau_at(evidence->plateaus, index));
-
-    /* A rate has no time to go by, but so small a plateau is a cache whatever follows. */
-    level.uncertain |= !ms_is_surely_a_cache(evidence, index) &&
-                       !(evidence->profile->is_rate && level.to <= SURELY_CACHED_BYTES);
-    return level;
-}
-
 static void add_named(GArray *levels, MsLevel level, const char *name)
 {
     g_strlcpy(level.name, name, sizeof level.name);
@@ -66,98 +49,93 @@ static void add_numbered(GArray *levels, MsLevel level, guint number)
     add_named(levels, level, name);
 }
 
-static gboolean may_hide_a_level(const MsLevelClues *evidence, guint inner, const MsLevel *level)
+static gboolean may_hide_a_level(const MsLevelClues *clues, guint inner, const MsLevel *level)
 {
-    return log2(level->from / ms_plateau_end(evidence, inner)) >= HIDING_OCTAVES;
+    return log2(level->from / clues->plateaus[inner].end_bytes) >= HIDING_OCTAVES;
 }
 
-static gboolean fits_cpu_cache(const MsLevelClues *evidence, guint number, const MsLevel *level)
+static gboolean fits_cpu_cache(const MsLevelClues *clues, guint number, const MsLevel *level)
 {
-    gboolean end_shows =
-        level->to < ms_profile_size(evidence->profile, evidence->profile->count - 1);
-
     if (number > G_N_ELEMENTS(cpu_capacities) ||
-        (number == 2 && evidence->profile->is_rate && level->to > LARGEST_SURE_L2_RATE_BYTES))
+        (number == 2 && clues->profile->is_rate && level->to > LARGEST_SURE_L2_RATE_BYTES))
         return FALSE;
     return level->to <= cpu_capacities[number - 1].most_end_bytes &&
-           (!end_shows || level->to >= cpu_capacities[number - 1].least_end_bytes);
+           (level->to >= clues->end_bytes ||
+            level->to >= cpu_capacities[number - 1].least_end_bytes);
 }
 
-static double ratio_between(const MsLevelClues *evidence, guint inner, guint outer)
+static double ratio_between(const MsLevelClues *clues, guint inner, guint outer)
 {
-    return exp(ms_plateau_at(evidence->plateaus, outer)->height -
-               ms_plateau_at(evidence->plateaus, inner)->height);
+    return exp(clues->plateaus[outer].height - clues->plateaus[inner].height);
 }
 
 /* Whether the plateau is cache `number`, which was found at `inner`, again with TLB misses. */
-static gboolean repeats_cpu_cache(const MsLevelClues *evidence, guint inner, guint number,
-                                  guint index)
+static gboolean repeats_cpu_cache(const MsLevelClues *clues, guint inner, guint number, guint index)
 {
-    return !evidence->profile->is_rate &&
-           (ratio_between(evidence, inner, index) < evidence->envelope->sure_ratio ||
-            (number == 2 && ms_plateau_ns(evidence, index) < FASTEST_L3_NS));
+    return !clues->profile->is_rate &&
+           (ratio_between(clues, inner, index) < clues->envelope->sure_ratio ||
+            (number == 2 && clues->plateaus[index].ns < FASTEST_L3_NS));
 }
 
-static void name_cpu_caches(const MsLevelClues *evidence, GArray *levels)
+static void name_cpu_caches(const MsLevelClues *clues, GArray *levels)
 {
-    MsLevel first = read_cache(evidence, 0);
+    MsLevel first = ms_read_unreported_cache(clues, 0);
     gboolean starts_in_l1 = first.from <= SMALLEST_CPU_L1_BYTES && first.to <= LARGEST_L1_BYTES;
     gboolean count_is_sure = starts_in_l1;
     guint number = 0, inner = 0;
 
-    for (guint i = 0; i < evidence->n_caches; i++) {
-        MsLevel level = read_cache(evidence, i);
+    for (guint i = 0; i < clues->n_caches; i++) {
+        MsLevel level = ms_read_unreported_cache(clues, i);
 
-        if (starts_in_l1 && ms_is_intermediate_cache(evidence, i)) {
+        if (starts_in_l1 && ms_is_intermediate_cache(clues, i)) {
             level.uncertain = TRUE;
             add_named(levels, level, MS_LEVEL_INTERMEDIATE);
             continue;
         }
-        if (i > 0 && repeats_cpu_cache(evidence, inner, number, i))
+        if (i > 0 && repeats_cpu_cache(clues, inner, number, i))
             continue;
         if (i > 0 &&
-            may_hide_a_level(evidence,
-                             number == 1 && !ms_is_intermediate_cache(evidence, 1) ? 0 : i - 1,
+            may_hide_a_level(clues, number == 1 && !ms_is_intermediate_cache(clues, 1) ? 0 : i - 1,
                              &level)) {
             number += number == 1 && level.from >= SMALLEST_L3_START_BYTES &&
-                      !(ms_plateau_ns(evidence, i) < FASTEST_L3_NS);
+                      !(clues->plateaus[i].ns < FASTEST_L3_NS);
             count_is_sure = FALSE;
         }
         number += starts_in_l1;
-        if (number == 2 && ratio_between(evidence, 0, i) > LARGEST_L2_RATIO)
+        if (number == 2 && ratio_between(clues, 0, i) > LARGEST_L2_RATIO)
             count_is_sure = FALSE;
-        count_is_sure = count_is_sure && fits_cpu_cache(evidence, number, &level);
-        level.uncertain |= !count_is_sure || (number == 3 && ms_ratio_after(evidence, i - 1) <
-                                                                 evidence->envelope->sure_ratio);
+        count_is_sure = count_is_sure && fits_cpu_cache(clues, number, &level);
+        level.uncertain |= !count_is_sure || (number == 3 && clues->plateaus[i - 1].ratio_after <
+                                                                 clues->envelope->sure_ratio);
         add_numbered(levels, level, number <= G_N_ELEMENTS(cpu_capacities) ? number : 0);
         inner = i;
     }
 }
 
 /* A large GPU's L2 is in two halves, and the far one shows as a short plateau after the near. */
-static gboolean is_far_half(const MsLevelClues *evidence, guint index)
+static gboolean is_far_half(const MsLevelClues *clues, guint index)
 {
-    double near_end = ms_plateau_end(evidence, index - 1);
+    double near_end = clues->plateaus[index - 1].end_bytes;
 
     return near_end >= SMALLEST_SPLIT_L2_BYTES &&
-           ms_plateau_end(evidence, index) <= FAR_HALF_TIMES * near_end;
+           clues->plateaus[index].end_bytes <= FAR_HALF_TIMES * near_end;
 }
 
-static void name_gpu_caches(const MsLevelClues *evidence, GArray *levels)
+static void name_gpu_caches(const MsLevelClues *clues, GArray *levels)
 {
-    gboolean starts_inside = ms_profile_size(evidence->profile, 0) <= LARGEST_L1_BYTES;
-    gboolean from_l2 = evidence->hierarchy == MS_HIERARCHY_GPU_FROM_L2;
+    gboolean starts_inside = clues->profile->points[0].x <= LARGEST_L1_BYTES;
+    gboolean from_l2 = clues->hierarchy == MS_HIERARCHY_GPU_FROM_L2;
     gboolean can_count =
         starts_inside &&
-        (from_l2 || ms_plateau_end(evidence, 0) <=
-                        LARGEST_L1_BYTES * (evidence->profile->is_rate ? RATE_OVERSHOOT : 1));
+        (from_l2 || clues->plateaus[0].end_bytes <=
+                        LARGEST_L1_BYTES * (clues->profile->is_rate ? RATE_OVERSHOOT : 1));
     gboolean count_is_sure = TRUE;
     guint number = from_l2;
 
-    for (guint i = 0; i < evidence->n_caches; i++) {
-        MsLevel level = read_cache(evidence, i);
+    for (guint i = 0; i < clues->n_caches; i++) {
+        MsLevel level = ms_read_unreported_cache(clues, i);
 
-        if (can_count && number == 2 && i > 0 && is_far_half(evidence, i)) {
+        if (can_count && number == 2 && i > 0 && is_far_half(clues, i)) {
             add_named(levels, level, MS_LEVEL_FAR_L2);
             can_count = FALSE;
         } else if (!can_count || (number == 1 && level.to < SMALLEST_GPU_L2_BYTES)) {
@@ -165,75 +143,29 @@ static void name_gpu_caches(const MsLevelClues *evidence, GArray *levels)
         } else {
             /* A low step may be TLB misses within one cache. */
             count_is_sure &=
-                i == 0 || (ms_ratio_after(evidence, i - 1) >= evidence->envelope->sure_ratio &&
-                           !may_hide_a_level(evidence, i - 1, &level));
+                i == 0 || (clues->plateaus[i - 1].ratio_after >= clues->envelope->sure_ratio &&
+                           !may_hide_a_level(clues, i - 1, &level));
             level.uncertain |= !count_is_sure;
             add_numbered(levels, level, ++number);
         }
     }
 }
 
-static gboolean matches(const char *pattern, const char *text)
+static gboolean is_amd(const MsDevice *device)
 {
-    return text && g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
+    return device->architecture != MS_ARCHITECTURE_UNKNOWN ||
+           (device->vendor &&
+            g_regex_match_simple("(?i)Advanced Micro|\\bAMD\\b", device->vendor, 0, 0));
 }
 
-static gboolean is_rdna(const MsLevelClues *evidence)
+void ms_name_unreported_caches(const MsLevelClues *clues, GArray *levels)
 {
-    return matches("gfx1\\d{3}|navi|RX [5-9]\\d{3}", evidence->device->name) ||
-           (evidence->n_caches > 2 && ms_plateau_end(evidence, 1) <= LARGEST_AMD_L1_BYTES &&
-            ms_plateau_end(evidence, 1) > LARGEST_AMD_FIRST_BYTES);
-}
-
-/* Which of them a card has, and which a path passes, varies; their sizes hardly do. */
-static const char *name_amd_cache(const MsLevelClues *evidence, const MsLevel *level)
-{
-    gboolean end_shows =
-        level->to < ms_profile_size(evidence->profile, evidence->profile->count - 1);
-
-    if (level->to > LARGEST_AMD_L2_BYTES && level->from >= MS_MIB)
-        return MS_LEVEL_INFINITY_CACHE;
-    if (!end_shows || level->to > 2 * LARGEST_AMD_L2_BYTES)
-        return MS_LEVEL_CACHE;
-    if (level->to <= LARGEST_AMD_FIRST_BYTES)
-        return is_rdna(evidence) ? "L0" : "L1";
-    return level->to <= LARGEST_AMD_L1_BYTES && is_rdna(evidence) ? "L1" : "L2";
-}
-
-/* For a result that does not say which architecture it is from. */
-static void guess_amd_caches(const MsLevelClues *evidence, GArray *levels)
-{
-    for (guint i = 0; i < evidence->n_caches; i++) {
-        MsLevel level = read_cache(evidence, i);
-        const char *name = name_amd_cache(evidence, &level);
-
-        /* A second plateau within one cache's sizes is TLB misses. */
-        if (levels->len == 0 ||
-            !g_str_equal(g_array_index(levels, MsLevel, levels->len - 1).name, name))
-            add_named(levels, level, name);
-    }
-}
-
-static void name_by_architecture(const MsLevelClues *evidence, GArray *levels)
-{
-    for (guint i = 0; i < evidence->n_caches; i++) {
-        MsLevel level = read_cache(evidence, i);
-
-        g_array_append_val(levels, level);
-    }
-    ms_name_amd_caches(evidence, levels);
-}
-
-void ms_name_unreported_caches(const MsLevelClues *evidence, GArray *levels)
-{
-    if (evidence->n_caches == 0)
+    if (clues->n_caches == 0)
         return;
-    if (evidence->hierarchy == MS_HIERARCHY_CPU)
-        name_cpu_caches(evidence, levels);
-    else if (evidence->device && evidence->device->architecture != MS_ARCHITECTURE_UNKNOWN)
-        name_by_architecture(evidence, levels);
-    else if (evidence->device && matches("Advanced Micro|\\bAMD\\b", evidence->device->vendor))
-        guess_amd_caches(evidence, levels);
+    if (clues->hierarchy == MS_HIERARCHY_CPU)
+        name_cpu_caches(clues, levels);
+    else if (clues->device && is_amd(clues->device))
+        ms_name_amd_caches(clues, levels);
     else
-        name_gpu_caches(evidence, levels);
+        name_gpu_caches(clues, levels);
 }
