@@ -60,5 +60,6 @@ def test_it_stays_in_its_folders(sources, what):
 def test_only_its_own_file_and_suites_know_a_tests_id(cli, sources):
     for test in cli.json("list")["tests"]:
         knowers = [path for path, text in sources.items()
-                   if f'"{test["id"]}"' in text and not path.startswith("engine/suites/")]
+                   if f'"{test["id"]}"' in text
+                   and not path.startswith(("engine/suites/", "engine/formats/upgrade.c"))]
         assert knowers == [f"engine/benchmarks/{test['id']}.c"]

@@ -81,7 +81,7 @@ static void compare_options(GStrvBuilder *lines, const MsRun *baseline, const Ms
 
         if (!(*option)->incidental && compare_option(*option, baseline, run) == MS_UNLIKE)
             add_if_different(lines, (*option)->name, old, new);
-        else if ((*option)->came_to_before)
+        else if (g_str_equal((*option)->name, "api"))
             compare_outcomes(lines, *option, baseline, run);
     }
 }

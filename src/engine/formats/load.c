@@ -7,6 +7,7 @@
 #include "engine/formats/json-read.h"
 #include "engine/formats/limits.h"
 #include "engine/formats/own-csv.h"
+#include "engine/formats/upgrade.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -97,6 +98,8 @@ static GPtrArray *read_own_csv(const char *text, char separator, GError **error)
 {
     GPtrArray *runs = ms_own_csv_read(text, separator, error);
 
+    if (runs)
+        ms_upgrade_runs(runs);
     for (guint i = 0; runs && i < runs->len; i++) {
         ms_run_mark_cut_off(runs->pdata[i]);
         ms_run_summarise(runs->pdata[i]);
@@ -115,6 +118,8 @@ static GPtrArray *read_text(const char *text, const char *name, const MsHints *h
     if (separator)
         return read_own_csv(text, separator, error);
     runs = is_json ? ms_runs_from_json(text, error) : read_peer(text, name, hints, error);
+    if (runs)
+        ms_upgrade_runs(runs);
     for (guint i = 0; runs && i < runs->len; i++) {
         ms_run_find_levels(runs->pdata[i]);
         ms_run_summarise(runs->pdata[i]);

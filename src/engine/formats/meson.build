@@ -25,4 +25,5 @@ engine_sources += files(
   'rewrite.c',
   'sheet.c',
   'unknown-keys.c',
+  'upgrade.c',
 )

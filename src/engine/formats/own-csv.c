@@ -132,7 +132,7 @@ static gboolean read_outcome(Reader *reader, MsRun *run, const MsRow *row, GErro
     return ms_csv_outcome_read(run, cells, reader->mark, error);
 }
 
-/* Release 0.2.0 wrote no y_unit. */
+/* The column may be left out. */
 static const char *find_y_unit(const Reader *reader, const MsRun *run, const MsRow *row)
 {
     const MsTest *test = ms_run_find_test(run);

@@ -93,7 +93,6 @@ const MsOption ms_option_api = {
     .check_choice = check_api,
     .defining = TRUE,
     .resolved_as = "api",
-    .came_to_before = "opencl",
 };
 
 const MsOption ms_option_build_options = {

@@ -12,7 +12,7 @@ const char *const ms_api_titles[] = {"OpenCL", "Vulkan", NULL};
 static const char *const architecture_names[] = {"unknown", "gcn", "rdna", NULL};
 static const char *const architecture_words[] = {"?", "GCN", "RDNA"};
 
-/* An idle link slows down and may shed lanes, and release 0.2.0 recorded it as it found it. */
+/* An idle link slows down and may shed lanes. */
 static gboolean was_link_loaded(gconstpointer device)
 {
     return ((const MsDevice *)device)->link_under_load;

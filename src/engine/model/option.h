@@ -35,20 +35,19 @@ typedef struct {
     const char *title;
     const char *help;
     MsOptionType type;
-    const char *fallback;       /* the default, as it would be typed */
-    const char *keyword;        /* a word allowed in place of a value, such as "auto" */
-    const char *other_keyword;  /* a second one */
-    const MsChoice *choices;    /* ends with a NULL value */
-    guint64 min, max;           /* counts, sizes and seconds; a max of 0 is no limit */
-    gboolean defining;          /* changes what is measured, not just how thoroughly */
-    const char *resolved_as;    /* the key in a run's `resolved` for what it came to, or NULL */
-    const char *came_to_before; /* in runs of releases that lacked the option, or NULL */
-    gboolean names_devices;     /* it came to the device that a run records */
-    gboolean incidental;        /* a comparison does not mention that it differs */
-    gboolean rare;              /* folded away in the window */
-    gboolean wide;              /* its values are long */
-    gboolean repeatable;        /* text whose flag may be given several times */
-    gboolean fleeting;          /* the window does not remember it */
+    const char *fallback;      /* the default, as it would be typed */
+    const char *keyword;       /* a word allowed in place of a value, such as "auto" */
+    const char *other_keyword; /* a second one */
+    const MsChoice *choices;   /* ends with a NULL value */
+    guint64 min, max;          /* counts, sizes and seconds; a max of 0 is no limit */
+    gboolean defining;         /* changes what is measured, not just how thoroughly */
+    const char *resolved_as;   /* the key in a run's `resolved` for what it came to, or NULL */
+    gboolean names_devices;    /* it came to the device that a run records */
+    gboolean incidental;       /* a comparison does not mention that it differs */
+    gboolean rare;             /* folded away in the window */
+    gboolean wide;             /* its values are long */
+    gboolean repeatable;       /* text whose flag may be given several times */
+    gboolean fleeting;         /* the window does not remember it */
 
     /* Choices: whether this machine can use one, given the other options. */
     gboolean (*check_choice)(const MsOptions *options, guint choice, GError **error);

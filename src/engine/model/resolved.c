@@ -43,9 +43,6 @@ GVariant *ms_run_option_came_to(const MsRun *run, const MsOption *option)
 {
     if (option->names_devices)
         return find_device_index(run, option);
-    if (option->came_to_before && *run->app_version &&
-        !g_variant_lookup(run->options, option->name, "*", NULL))
-        return g_variant_ref_sink(g_variant_new_string(option->came_to_before));
     return option->resolved_as ? g_variant_lookup_value(run->resolved, option->resolved_as, NULL)
                                : NULL;
 }

@@ -9,5 +9,4 @@ engine_sources += files(
   'suite-line.c',
   'suite-run.c',
   'suite.c',
-  'unmarked-overview.c',
 )

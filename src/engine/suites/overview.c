@@ -135,19 +135,11 @@ static gboolean place_cpu_bandwidth(MsOverview *overview, const MsRun *run)
     return TRUE;
 }
 
-/* Release 0.2.0 wrote no keys, but its overviews have the directions in one order. */
 static void place_transfer(MsOverviewGpu *gpu, const MsRun *run)
 {
-    static const guint places_in_0_2[MS_N_OVERVIEW_DIRECTIONS] = {0, 1, 3};
-
     gpu->transfer = run;
-    for (MsOverviewDirection direction = 0; direction < MS_N_OVERVIEW_DIRECTIONS; direction++) {
-        const MsSeries *keyed = ms_run_find_series(run, direction_keys[direction]);
-        guint place = places_in_0_2[direction];
-
-        gpu->link[direction] =
-            keyed || place >= run->series->len ? keyed : run->series->pdata[place];
-    }
+    for (MsOverviewDirection direction = 0; direction < MS_N_OVERVIEW_DIRECTIONS; direction++)
+        gpu->link[direction] = ms_run_find_series(run, direction_keys[direction]);
 }
 
 /* A GPU's runs follow each other, with its latency first. FALSE if there is no place. */

@@ -2,7 +2,6 @@
 
 #include "engine/base/each.h"
 #include "engine/suites/overview.h"
-#include "engine/suites/unmarked-overview.h"
 
 #include <glib/gi18n.h>
 
@@ -52,38 +51,16 @@ static void add_member(GPtrArray *results, GHashTable *suites, const MsRun *run)
         g_ptr_array_add(result->overview, (gpointer)run);
 }
 
-/* Returns what the next run must continue. One run alone is no overview. */
-static MsOverviewClue add_unmarked(GPtrArray *results, MsOverviewClue previous, const MsRun *run)
-{
-    MsOverviewClue clue = ms_run_find_overview_clue(run);
-    MsResult *result;
-
-    if (!ms_overview_continues(previous, clue)) {
-        g_ptr_array_add(add_result(results, run)->runs, (gpointer)run);
-        return clue.step == 0 ? clue : (MsOverviewClue){.step = -1};
-    }
-    result = results->pdata[results->len - 1];
-    if (!result->name)
-        g_ptr_array_add(result->overview, result->runs->pdata[0]);
-    result->name = MS_SUITE_OVERVIEW;
-    g_ptr_array_add(result->runs, (gpointer)run);
-    g_ptr_array_add(result->overview, (gpointer)run);
-    return clue;
-}
-
 GPtrArray *ms_results_from_runs(const GPtrArray *runs)
 {
     GPtrArray *results = g_ptr_array_new_with_free_func(free_result);
     g_autoptr(GHashTable) suites = g_hash_table_new(g_str_hash, g_str_equal);
-    MsOverviewClue previous = {.step = -1};
 
     MS_EACH_IN (const MsRun, run, runs) {
-        if (run->suite && run->suite->id) {
+        if (run->suite && run->suite->id)
             add_member(results, suites, run);
-            previous.step = -1;
-        } else {
-            previous = add_unmarked(results, previous, run);
-        }
+        else
+            g_ptr_array_add(add_result(results, run)->runs, (gpointer)run);
     }
     for (guint i = 0; i < results->len; i++)
         ms_overview_drop_unplaced(((MsResult *)results->pdata[i])->overview);

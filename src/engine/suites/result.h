@@ -16,10 +16,7 @@ typedef struct {
     GPtrArray *overview; /* those of them that fill a grid; may be empty */
 } MsResult;
 
-/*
- * MsResults in the order of their first runs. Release 0.2.0 did not mark its overviews, so those
- * are known by their runs' options and by following each other. The caller owns the array.
- */
+/* MsResults in the order of their first runs. The caller owns the array. */
 GPtrArray *ms_results_from_runs(const GPtrArray *runs);
 
 /* "Overview: after the update"; a lone run's label. The caller owns it. */

@@ -3,6 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/formats/load.h"
+#include "engine/formats/upgrade.h"
 #include "engine/report/checkup.h"
 #include "engine/report/headline.h"
 #include "engine/run/companion.h"
@@ -214,6 +215,7 @@ GPtrArray *ms_history_entry_load(const MsHistoryEntry *entry, GError **error)
             return NULL;
         g_ptr_array_extend_and_steal(all, runs);
     }
+    ms_upgrade_suites(all);
     for (guint i = 1; entry->files->len > 1 && i < all->len; i++) {
         if (ms_run_is_companion_of(all->pdata[i - 1], all->pdata[i])) {
             g_ptr_array_insert(all, (int)i, g_ptr_array_steal_index(all, i - 1));

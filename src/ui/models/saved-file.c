@@ -1,6 +1,7 @@
 #include "ui/models/saved-file.h"
 
 #include "engine/assess/outcome.h"
+#include "engine/base/dict.h"
 #include "engine/base/text.h"
 #include "engine/formats/load.h"
 #include "engine/history/unfinished.h"
@@ -70,8 +71,17 @@ static void note_suite(MsSavedFile *file, const GPtrArray *runs)
         file->suite_id = g_strdup(result->id);
         file->suite_name = g_strdup(result->name);
         file->suite_label = g_strdup(result->label);
-    } else if (runs->len == 1) {
-        file->clue = ms_run_find_overview_clue(runs->pdata[0]);
+    }
+    if (runs->len == 1) {
+        const MsRun *run = runs->pdata[0];
+
+        ms_set_text(&file->outline->test, run->test);
+        ms_set_text(&file->outline->id, run->id);
+        ms_set_text(&file->outline->app_version, run->app_version);
+        ms_set_text(&file->outline->started, run->started);
+        ms_dict_replace(&file->outline->options, g_variant_ref(run->options));
+        file->outline->seconds = run->seconds;
+        file->outline->machine->cpu = g_strdup(run->machine->cpu);
     }
 }
 
@@ -84,7 +94,8 @@ MsSavedFile *ms_saved_file_read(const char *path)
     g_autoptr(GDateTime) date = find_date(path, first);
 
     file->path = g_strdup(path);
-    file->clue.step = -1;
+    file->outline = ms_run_new("");
+    file->outline->source = g_strdup(path);
     if (date)
         file->unix_microseconds =
             g_date_time_to_unix(date) * G_USEC_PER_SEC + g_date_time_get_microsecond(date);
@@ -110,6 +121,7 @@ static void clear_file(gpointer data)
 {
     MsSavedFile *file = data;
 
+    ms_run_free(file->outline);
     g_free(file->path);
     g_free(file->problem);
     g_free(file->id);

@@ -1,7 +1,7 @@
 /* What the list of results needs of one file, which is far less than its runs. */
 #pragma once
 
-#include "engine/suites/unmarked-overview.h"
+#include "engine/model/run.h"
 
 /* It never changes, and is shared by reference between threads. */
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     guint n_runs, n_failed, n_planned;
     gboolean was_stopped, found_errors;
     char *suite_id, *suite_name, *suite_label; /* NULL unless it records a suite or holds one */
-    MsOverviewClue clue;
+    MsRun *outline;                            /* enough of its run to tell what it belongs with */
 } MsSavedFile;
 
 /* A file that cannot be read has a `problem`. */

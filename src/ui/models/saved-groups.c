@@ -1,9 +1,8 @@
 #include "ui/models/saved-groups.h"
 
 #include "engine/base/each.h"
-
-/* Unmarked overviews overlap in time only if they were imported from several machines. */
-#define MOST_OVERLAPPING 64
+#include "engine/formats/upgrade.h"
+#include "engine/suites/result.h"
 
 static int oldest_first(gconstpointer a, gconstpointer b)
 {
@@ -11,8 +10,6 @@ static int oldest_first(gconstpointer a, gconstpointer b)
 
     if (left->unix_microseconds != right->unix_microseconds)
         return left->unix_microseconds < right->unix_microseconds ? -1 : 1;
-    if (left->clue.step != right->clue.step)
-        return left->clue.step - right->clue.step;
     return strcmp(left->path, right->path);
 }
 
@@ -29,49 +26,29 @@ static GPtrArray *sort_files(GHashTable *files)
     return sorted;
 }
 
-/* Of those that `file` could continue, the one that ended nearest to its start; or NULL. */
-static GPtrArray *find_unmarked_overview(const GPtrArray *overviews, const MsSavedFile *file)
-{
-    GPtrArray *best = NULL;
-    gint64 shortest_pause = G_MAXINT64;
-
-    for (guint i = MAX(overviews->len, MOST_OVERLAPPING) - MOST_OVERLAPPING; i < overviews->len;
-         i++) {
-        GPtrArray *group = overviews->pdata[i];
-        const MsSavedFile *last = group->pdata[group->len - 1];
-        gint64 pause = ABS(file->clue.start - last->clue.end);
-
-        if (pause < shortest_pause && ms_overview_continues(last->clue, file->clue) &&
-            g_str_equal(last->processor, file->processor)) {
-            best = group;
-            shortest_pause = pause;
-        }
-    }
-    return best;
-}
-
 GPtrArray *ms_group_saved_files(GHashTable *files)
 {
-    g_autoptr(GPtrArray) sorted = sort_files(files);
-    g_autoptr(GHashTable) suites = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) unmarked = g_ptr_array_new();
+    g_autoptr(GPtrArray) sorted = sort_files(files), outlines = g_ptr_array_new(), results = NULL;
+    g_autoptr(GHashTable) by_outline = g_hash_table_new(NULL, NULL);
     GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
 
     MS_EACH_IN (MsSavedFile, file, sorted) {
-        gboolean is_member = file->suite_id && file->n_runs == 1;
-        GPtrArray *group = is_member             ? g_hash_table_lookup(suites, file->suite_id)
-                           : file->clue.step > 0 ? find_unmarked_overview(unmarked, file)
-                                                 : NULL;
-
-        if (!group) {
-            group = ms_saved_files_new();
-            g_ptr_array_add(groups, group);
-            if (is_member)
-                g_hash_table_insert(suites, file->suite_id, group);
-            else if (file->clue.step == 0)
-                g_ptr_array_add(unmarked, group);
+        g_clear_pointer(&file->outline->suite, ms_record_free);
+        if (file->suite_id && file->n_runs == 1) {
+            file->outline->suite = ms_record_new(&ms_membership_type);
+            file->outline->suite->id = g_strdup(file->suite_id);
         }
-        g_ptr_array_add(group, ms_saved_file_ref(file));
+        g_ptr_array_add(outlines, file->outline);
+        g_hash_table_insert(by_outline, file->outline, file);
+    }
+    ms_upgrade_suites(outlines);
+    results = ms_results_from_runs(outlines);
+    MS_EACH_IN (const MsResult, result, results) {
+        GPtrArray *group = ms_saved_files_new();
+
+        MS_EACH_IN (const MsRun, outline, result->runs)
+            g_ptr_array_add(group, ms_saved_file_ref(g_hash_table_lookup(by_outline, outline)));
+        g_ptr_array_add(groups, group);
     }
     return groups;
 }
