@@ -2,10 +2,9 @@
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"
-#include "engine/base/file.h"
 #include "engine/base/text.h"
 #include "engine/formats/json-write.h"
-#include "engine/formats/rewrite.h"
+#include "export/sparing.h"
 #include "plot/picture-options.h"
 
 #include <errno.h>
@@ -121,15 +120,6 @@ gboolean ms_output_check(const MsOutput *output, GError **error)
     return TRUE;
 }
 
-static gboolean spares_inputs(const char *path, char **inputs, gboolean may_rewrite, GError **error)
-{
-    for (; *inputs; inputs++)
-        if (ms_file_is_among(path, *inputs))
-            return (may_rewrite && ms_rewrite_loses_nothing(path)) ||
-                   ms_file_refuse_input(path, error);
-    return TRUE;
-}
-
 gboolean ms_output_check_inputs(MsOutput *output, char **inputs, gboolean may_rewrite,
                                 GError **error)
 {
@@ -139,8 +129,9 @@ gboolean ms_output_check_inputs(MsOutput *output, char **inputs, gboolean may_re
     if (!ms_output_check(output, error))
         return FALSE;
     for (char **path = paths; *path; path++)
-        if (!spares_inputs(*path, inputs, may_rewrite, error))
-            return FALSE;
+        for (char **input = inputs; *input; input++)
+            if (!ms_export_spare_input(*path, *input, may_rewrite, error))
+                return FALSE;
     return TRUE;
 }
 

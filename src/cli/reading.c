@@ -1,8 +1,10 @@
 #include "cli/reading.h"
 
 #include "cli/output.h"
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/formats/folder.h"
 #include "engine/formats/import/headings.h"
 
 #include <glib/gi18n.h>
@@ -92,38 +94,19 @@ GPtrArray *ms_read_operand(const char *path, const MsOptions *flags)
     return NULL;
 }
 
-static int compare_paths(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-/* Only plain files, since reading a pipe may never end, and links that have lost theirs. */
-static GPtrArray *list_files(const char *folder, GError **error)
-{
-    g_autoptr(GDir) dir = g_dir_open(folder, 0, error);
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-
-    for (const char *name; dir && (name = g_dir_read_name(dir));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-
-        if (*name != '.' &&
-            (g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_test(path, G_FILE_TEST_EXISTS)))
-            g_ptr_array_add(paths, g_steal_pointer(&path));
-    }
-    g_ptr_array_sort(paths, compare_paths);
-    return paths;
-}
-
 GPtrArray *ms_read_folder(const char *path, const MsOptions *flags, guint *unreadable)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) paths = list_files(path, &error);
+    g_autoptr(GArray) files = ms_folder_list(path, &error);
     g_autoptr(GPtrArray) own = ms_runs_new(), imported = ms_runs_new();
     g_autofree char *name = g_filename_display_name(path), *problem = NULL, *line = NULL;
 
-    for (guint i = 0; i < paths->len; i++) {
-        GPtrArray *runs = ms_read_operand(paths->pdata[i], flags);
+    MS_EACH (MsListedFile, file, files) {
+        GPtrArray *runs;
 
+        if (!ms_file_is_worth_reading(file))
+            continue;
+        runs = ms_read_operand(file->path, flags);
         if (runs)
             g_ptr_array_extend_and_steal(ms_run_is_imported(runs->pdata[0]) ? imported : own, runs);
         else

@@ -5,12 +5,10 @@
 #include "engine/base/file.h"
 #include "engine/base/text.h"
 #include "engine/formats/limits.h"
-#include "engine/history/store.h"
 #include "export/html.h"
 #include "export/markdown.h"
 
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
 /* Takes `text`, which is NULL after a failure. Its final zero stays, just beyond the bytes. */
 static GBytes *take_text(char *text)
@@ -147,33 +145,6 @@ gboolean ms_export_to_file(const MsExport *export, const char *path, GError **er
 gboolean ms_export_check(const char *path, const MsExportable *exportable, GError **error)
 {
     return check_format(path, exportable, error) && ms_file_check_writable(path, error);
-}
-
-static gboolean holds_something(const MsRun *run)
-{
-    return ms_run_count_points(run) > 0 ||
-           (run->errors && run->errors->verdict != MS_VERDICT_NOT_TESTED);
-}
-
-gboolean ms_export_check_worth(const char *path, const GPtrArray *runs, GError **error)
-{
-    g_autofree char *name = g_filename_display_name(path);
-    GStatBuf status;
-
-    for (guint i = 0; i < runs->len; i++)
-        if (holds_something(runs->pdata[i]))
-            return TRUE;
-    return g_stat(path, &status) != 0 || status.st_size == 0 ||
-           ms_fail(error, MS_ERROR_BAD_FILE,
-                   _("“%s” was left as it is, because the new result holds nothing"), name);
-}
-
-gboolean ms_export_spare_sources(const char *path, const GPtrArray *runs, GError **error)
-{
-    MS_EACH_IN (const MsRun, run, runs)
-        if (run->source && ms_file_is_among(path, run->source))
-            return ms_file_refuse_input(path, error);
-    return !ms_store_holds_file(path) || ms_file_refuse_input(path, error);
 }
 
 gboolean ms_export_is_picture(const char *path)

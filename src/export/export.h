@@ -65,10 +65,4 @@ gboolean ms_export_to_file(const MsExport *export, const char *path, GError **er
 /* Whether `path` has the extension of a format that is on offer, and looks writable. */
 gboolean ms_export_check(const char *path, const MsExportable *exportable, GError **error);
 
-/* Refuses to put runs without a point or a verdict in the place of a file that has contents. */
-gboolean ms_export_check_worth(const char *path, const GPtrArray *runs, GError **error);
-
-/* Refuses a file of the history, and one that any of the runs was read from. */
-gboolean ms_export_spare_sources(const char *path, const GPtrArray *runs, GError **error);
-
 gboolean ms_export_is_picture(const char *path);

@@ -7,6 +7,7 @@ export_sources = files(
   'html-style.c',
   'html.c',
   'markdown.c',
+  'sparing.c',
   'subjects.c',
 )
 

@@ -114,12 +114,14 @@ static char *tell_time(const MsRun *run, const GPtrArray *peers)
     return ms_run_format_start(run, "%R");
 }
 
-/* Only its folder's name, since a picture must not publish a path. */
+/* Only its folder's name, since a picture must not publish a path. A home's name is a user's. */
 static char *tell_file(const MsRun *run, G_GNUC_UNUSED const GPtrArray *peers)
 {
     g_autofree char *folder = run->source ? g_path_get_dirname(run->source) : NULL;
 
     if (!folder || !ms_run_is_imported(run) || g_str_equal(folder, ".") ||
+        g_str_equal(folder, g_get_home_dir()) ||
+        g_regex_match_simple("(^|/)home/[^/]+$", folder, G_REGEX_RAW, 0) ||
         ms_store_holds_file(run->source))
         return g_strdup("");
     return g_filename_display_basename(folder);

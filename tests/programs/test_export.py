@@ -165,3 +165,53 @@ def test_a_full_disk_keeps_the_old_file_and_prints_the_result(cli, tmp_path):
 def test_show_replays_events(cli, fixtures):
     lines = cli("show --format jsonl", fixtures / "v1-curves.json").stdout.splitlines()
     assert [json.loads(line)["event"] for line in lines] == ["start", *["point"] * 4, "end"]
+
+
+def relabel(source, path, label):
+    result = json.loads(source.read_text())
+    result["runs"][0].update(label=label, comment=label)
+    result["runs"][0]["series"][0]["label"] = label
+    path.write_text(json.dumps(result))
+
+
+@pytest.mark.parametrize("command,code", [
+    ("show {0}", 0), ("compare {0} {0}", 0), ("fleet {0}", 2)])
+def test_no_control_character_reaches_csv(cli, tmp_path, fixtures, command, code):
+    name = "\x07=a\x1b.json"
+    relabel(fixtures / "v1-curves.json", tmp_path / name, "\x01\t=1+1\x1b[2J\r\nb\x85\u202e\x7f")
+    cli(command.format(name), "-o", "a.csv", code=code)
+    lines = (tmp_path / "a.csv").read_bytes().decode().split("\n")
+    assert all(line.isprintable() for line in lines)
+    cells = [cell for row in csv.reader(lines) for cell in row if "=" in cell]
+    assert cells and not any(cell.lstrip().startswith("=") for cell in cells)
+
+
+@pytest.mark.parametrize("command", ["show a.json", "compare a.json a.json"])
+def test_noncharacters_stop_no_format(cli, tmp_path, fixtures, command):
+    label = "Before\uffff\ufffe\ufdd0\U0001ffff\U0010ffff\x01after"
+    relabel(fixtures / "v1-curves.json", tmp_path / "a.json", label)
+    cli(command, "--title", label, "--machine", label,
+        *(f"--output=b.{ending}" for ending in ("pdf", "svg", "png", "html", "md")))
+    assert "Before" in output_of("pdftotext", tmp_path / "b.pdf", "-")
+    assert ElementTree.parse(tmp_path / "b.svg").getroot().tag.endswith("svg")
+    assert "Before" + "\ufffd" * 5 + " after" in (tmp_path / "b.html").read_text()
+    assert cli.json("show a.json")["runs"][0]["label"] == label
+
+
+def test_a_picture_does_not_name_a_home(cli, tmp_path):
+    tables = [tmp_path / folder / "theirs.csv" for folder in ("home/ann", "home/ann/desk")]
+    for table in tables:
+        table.parent.mkdir(parents=True)
+        table.write_text("size (KiB),latency (ns)\n4,1.1\n64,3.2\n4096,14\n")
+    cli("show -o a.pdf", *tables)
+    words = output_of("pdftotext", tmp_path / "a.pdf", "-")
+    assert "desk" in words and "ann" not in words
+
+
+def test_help_offers_the_formats_that_work(cli, tmp_path, fixtures):
+    result = fixtures / "v1-curves.json"
+    for command, code, count in (("show", 0, 7), ("fleet", 2, 4)):
+        endings = re.search(r"Also write a file \((.*)\)", cli(f"{command} --help").stdout)[1]
+        cli(command, result, *(f"--output={command}{ending}" for ending in endings.split(", ")),
+            code=code)
+        assert len(list(tmp_path.glob(f"{command}.*"))) == count

@@ -249,7 +249,8 @@ def test_names_and_labels_stay_text(cli, save, healthy, tmp_path):
     rows = list(csv.DictReader(io.StringIO((tmp_path / "f.csv").read_text())))
     assert "\x1b" not in text
     assert json.loads((tmp_path / "f.json").read_text())["nodes"][0]["label"] == label
-    assert len(rows) == 6 and rows[0]["label"] == "'" + label
+    assert len(rows) == 6
+    assert rows[0]["label"] == "'" + label.replace("\x1b", " ").replace("\n", " ")
     assert (rows[0]["odd"], rows[0]["ram_bandwidth"]) == ("true", "50")
     page, markdown = ((tmp_path / name).read_text() for name in ("f.html", "f.md"))
     assert "&lt;img src=x&gt;" in page and "<script" not in page and "<img" not in page

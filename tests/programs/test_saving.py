@@ -36,6 +36,47 @@ def test_a_file_in_a_folder_is_an_input(cli, good):
     assert "is an input" in cli("compare . b.json -o a.json", code=2).stderr
 
 
+@pytest.fixture
+def folder(tmp_path, good):
+    (tmp_path / "runs").mkdir()
+    shutil.copy(good, tmp_path / "runs/node.json")
+    return tmp_path / "runs"
+
+
+def test_reports_can_be_written_into_their_folder_again(cli, folder):
+    documents = [f"--output=runs/c.{ending}" for ending in "json csv html md png svg pdf".split()]
+    fleets = [name.replace("/c.", "/f.") for name in documents[:4]]
+    first = cli("compare runs a.json --strict", *documents).stdout
+    for _ in range(2):
+        nodes = cli.json("fleet runs", *fleets, code=2)["nodes"]
+        assert [node["file"] for node in nodes if node["state"] != "left-out"] == ["runs/node.json"]
+        again = cli("compare runs a.json --strict", *documents)
+        assert (again.stdout, again.stderr) == (first, "")
+    assert cli("fleet", *folder.glob("*.json"), *fleets, code=2).stderr == ""
+
+
+@pytest.mark.parametrize("name,text", [
+    ("cut.json", '{"format": "memscope", "ver'), ("lost.json", "<!DOCTYPE html>Not found"),
+    ("theirs.md", "|size (KiB)|latency (ns)|\n|4|1.5|\n|8|1.5|\n"), ("renamed.html", None)])
+def test_what_may_be_a_result_stays_in_its_folder(cli, folder, good, name, text):
+    (folder / name).write_text(text or good.read_text())
+    for command in ("fleet runs", "compare runs a.json"):
+        assert "is an input" in cli(command, "-o", folder / name, code=2).stderr
+
+
+def test_leftovers_are_neither_nodes_nor_baselines(cli, folder, good):
+    alone = cli("compare runs a.json --strict").stdout
+    for ending in ("~", ".tmp", ".A1B2C3", ".aB3dEf", ".bak"):
+        (folder / f"node.json{ending}").write_text(good.read_text()[:500])
+    again = cli("compare runs a.json --strict")
+    assert (again.stdout, again.stderr) == (alone, "")
+    shutil.copy(good, folder / "result.json.node01")
+    nodes = cli.json("fleet runs", code=2)["nodes"]
+    assert [node["file"] for node in nodes if node["state"] != "left-out"] == [
+        "runs/node.json", "runs/result.json.node01"]
+    assert cli.json("fleet runs/node.json~", code=2)["nodes"][0]["state"] == "unreadable"
+
+
 def test_show_may_rewrite_a_result_whole(cli, tmp_path, good, fixtures):
     cli("show a.json", fixtures / "v1-matrix.json", "-o", "a.json")
     assert [run["test"] for run in json.loads(good.read_text())["runs"]] == [

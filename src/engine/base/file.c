@@ -105,14 +105,6 @@ gboolean ms_file_is_among(const char *path, const char *input)
     return is_same_file(&file, input);
 }
 
-gboolean ms_file_refuse_input(const char *path, GError **error)
-{
-    g_autofree char *name = g_filename_display_name(path);
-
-    return ms_fail(error, MS_ERROR_USAGE,
-                   _("“%s” is an input, which would be lost; write to another name"), name);
-}
-
 void ms_file_add_matches(GPtrArray *paths, const char *folder, const char *pattern)
 {
     g_autofree char *whole = g_build_filename(folder, pattern, NULL);

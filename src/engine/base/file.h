@@ -14,8 +14,5 @@ gboolean ms_file_write(const char *path, gconstpointer data, gsize size, GError 
 /* Whether `path` exists and is, by any name, the file `input` or a file in that folder. */
 gboolean ms_file_is_among(const char *path, const char *input);
 
-/* Returns FALSE, with the error for a `path` that must not be written because it is an input. */
-gboolean ms_file_refuse_input(const char *path, GError **error);
-
 /* Adds the absolute paths that match `pattern` in `folder`, or `folder` itself if that is NULL. */
 void ms_file_add_matches(GPtrArray *paths, const char *folder, const char *pattern);

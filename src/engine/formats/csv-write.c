@@ -2,16 +2,18 @@
 
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
+#include "engine/base/text.h"
 #include "engine/formats/csv-levels.h"
 
 void ms_csv_append_text(GString *row, const char *text)
 {
-    g_autoptr(GString) cell = g_string_new(text);
-    char first = text[strspn(text, " ")];
+    g_autofree char *line = ms_one_line(text);
+    g_autoptr(GString) cell = g_string_new(line);
+    char first = line[strspn(line, " ")];
 
     if (first && strchr(MS_SPREADSHEET_TRIGGERS, first))
         g_string_prepend_c(cell, '\'');
-    if (strpbrk(text, ",;\"\t\r\n") || *text == ' ' || g_str_has_suffix(text, " ")) {
+    if (strpbrk(line, ",;\"") || *line == ' ' || g_str_has_suffix(line, " ")) {
         g_string_replace(cell, "\"", "\"\"", 0);
         g_string_append_printf(row, "\"%s\"", cell->str);
     } else {

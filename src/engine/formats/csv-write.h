@@ -12,5 +12,5 @@
 /* One row a point, and one without figures for a run that has no points. */
 char *ms_runs_to_csv(const GPtrArray *runs);
 
-/* Appends one cell that a spreadsheet will show as this very text. */
+/* Appends one cell that a spreadsheet will show as this very text, on one line. */
 void ms_csv_append_text(GString *row, const char *text);

@@ -1,11 +1,12 @@
 #include "ui/models/document.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
-#include "engine/base/file.h"
 #include "engine/base/text.h"
 #include "engine/compare/comparison.h"
 #include "engine/report/results.h"
 #include "export/file-stem.h"
+#include "export/sparing.h"
 #include "plot/picture-options.h"
 #include "plot/values.h"
 
@@ -149,6 +150,16 @@ MsDocument *ms_document_new_comparing(GPtrArray *baselines, GPtrArray *runs, GEr
     return g_steal_pointer(&self);
 }
 
+/* The user typed no path here, so none is to stand even in the data that is exported. */
+static void forget_folders(MsNode *node)
+{
+    g_autofree char *refusal = node->refusal;
+
+    g_free(node->file);
+    node->file = g_filename_display_basename(node->path);
+    node->refusal = refusal ? ms_without_folders(refusal) : NULL;
+}
+
 MsDocument *ms_document_new_for_fleet(const char *folder, GCancellable *cancellable, GError **error)
 {
     g_autofree char *base = g_filename_display_basename(folder);
@@ -157,7 +168,6 @@ MsDocument *ms_document_new_for_fleet(const char *folder, GCancellable *cancella
     g_autoptr(GPtrArray) no_runs = g_ptr_array_new();
     g_autoptr(MsDocument) self =
         new_document(&ms_fleet_exportable, ms_suggest_file_stem(subject, no_runs));
-    g_autofree char *name = g_filename_display_name(folder);
     MsFleet *fleet;
 
     self->folder = g_strdup(folder);
@@ -171,9 +181,11 @@ MsDocument *ms_document_new_for_fleet(const char *folder, GCancellable *cancella
         g_set_error(
             error, MS_ERROR, MS_ERROR_BAD_FILE,
             _("“%s” holds no results. Choose a folder with a result file from each machine."),
-            name);
+            base);
         return NULL;
     }
+    MS_EACH_IN (MsNode, node, fleet->nodes)
+        forget_folders(node);
     ms_document_get_report(self);
     return g_steal_pointer(&self);
 }
@@ -217,8 +229,8 @@ GBytes *ms_document_to_png(MsDocument *document, const MsOptions *picture_option
 
 static gboolean spare_sources(const MsDocument *self, const char *path, GError **error)
 {
-    if (self->folder && ms_file_is_among(path, self->folder))
-        return ms_file_refuse_input(path, error);
+    if (self->folder && !ms_export_spare_input(path, self->folder, FALSE, error))
+        return FALSE;
     return ms_export_spare_sources(path, self->runs, error) &&
            (!self->baselines || ms_export_spare_sources(path, self->baselines, error));
 }

@@ -1,45 +1,52 @@
 #include "engine/compare/fleet/node-file.h"
 
+#include "engine/base/each.h"
 #include "engine/formats/load.h"
 
 #include <glib/gi18n.h>
-#include <stdio.h>
 
-typedef struct {
-    char text[128];
-} Opening;
-
-/* A file that is named twice must not vote twice. */
-static MsNode *add_once(GPtrArray *nodes, GHashTable *seen, const char *path)
+/* NULL for a file that is to be read. */
+static const char *explain_refusal(const MsListedFile *file)
 {
-    if (!g_hash_table_add(seen, g_canonicalize_filename(path, NULL)))
-        return NULL;
-    g_ptr_array_add(nodes, ms_node_new(path));
-    return nodes->pdata[nodes->len - 1];
+    if (file->is_special)
+        return g_file_test(file->path, G_FILE_TEST_IS_DIR)
+                   ? _("A folder within a folder is read only if you name it.")
+                   : _("This is no ordinary file; save the result in one.");
+    if (file->role == MS_FILE_REPORT)
+        return _("This is a report, not a result.");
+    if (file->role == MS_FILE_LEFTOVER)
+        return _("This is a temporary file or a backup, and is read only if you name it.");
+    return file->role == MS_FILE_UNKNOWN ? _("This is no Memscope result.") : NULL;
 }
 
-static void add_folder(GPtrArray *nodes, GHashTable *seen, const char *folder)
+/* A file that is named twice must not vote twice. `refusal` may be NULL. */
+static void add_once(GPtrArray *nodes, GHashTable *seen, const MsListedFile *file,
+                     gboolean is_from_folder, const char *refusal)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GDir) dir = g_dir_open(folder, 0, &error);
-    gboolean is_empty = TRUE;
     MsNode *node;
 
-    for (const char *name; dir && (name = g_dir_read_name(dir));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (!g_hash_table_add(seen, g_canonicalize_filename(file->path, NULL)))
+        return;
+    node = ms_node_new(file->path);
+    node->is_from_folder = is_from_folder;
+    if (refusal)
+        ms_node_refuse(node, file->role == MS_FILE_RESULT ? MS_NODE_UNREADABLE : MS_NODE_LEFT_OUT,
+                       g_utf8_make_valid(refusal, -1));
+    g_ptr_array_add(nodes, node);
+}
 
-        if (*name == '.')
-            continue;
-        is_empty = FALSE;
-        if ((node = add_once(nodes, seen, path)))
-            node->is_from_folder = TRUE;
-    }
-    if (is_empty && (node = add_once(nodes, seen, folder)))
-        ms_node_refuse(
-            node, MS_NODE_UNREADABLE,
-            error ? g_utf8_make_valid(error->message, -1)
-                  : g_strdup_printf(_("The folder “%s” holds no results; save some there with -o"),
-                                    node->file));
+static void add_folder(GPtrArray *nodes, GHashTable *seen, const MsListedFile *folder)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) files = ms_folder_list(folder->path, &error);
+    g_autofree char *name = g_filename_display_name(folder->path);
+    g_autofree char *is_empty =
+        g_strdup_printf(_("The folder “%s” holds no results; save some there with -o"), name);
+
+    MS_EACH (MsListedFile, file, files)
+        add_once(nodes, seen, file, TRUE, explain_refusal(file));
+    if (files->len == 0)
+        add_once(nodes, seen, folder, FALSE, error ? error->message : is_empty);
 }
 
 GPtrArray *ms_nodes_list(char **paths)
@@ -47,39 +54,15 @@ GPtrArray *ms_nodes_list(char **paths)
     GPtrArray *nodes = g_ptr_array_new_with_free_func((GDestroyNotify)ms_node_free);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    for (char **path = paths; *path; path++)
+    for (char **path = paths; *path; path++) {
+        MsListedFile file = ms_file_examine(*path);
+
         if (g_file_test(*path, G_FILE_TEST_IS_DIR))
-            add_folder(nodes, seen, *path);
+            add_folder(nodes, seen, &file);
         else
-            add_once(nodes, seen, *path);
-    return nodes;
-}
-
-/* Empty if the file cannot be read, which loading it will explain. */
-static Opening read_opening(const char *path)
-{
-    Opening opening = {0};
-    FILE *file = fopen(path, "rbe");
-
-    if (file) {
-        opening.text[fread(opening.text, 1, sizeof opening.text - 1, file)] = 0;
-        fclose(file);
+            add_once(nodes, seen, &file, FALSE, explain_refusal(&file));
     }
-    return opening;
-}
-
-static gboolean is_fleet_report(const Opening *opening)
-{
-    return g_str_has_prefix(opening->text, MS_FLEET_CSV_START) ||
-           strstr(opening->text, "\"" MS_FLEET_FORMAT_NAME "\"");
-}
-
-static gboolean is_named_as_result(const MsNode *node)
-{
-    g_autofree char *lower = g_ascii_strdown(node->path, -1);
-
-    return !node->is_from_folder || g_str_has_suffix(lower, ".json") ||
-           g_str_has_suffix(lower, ".csv");
+    return nodes;
 }
 
 static gboolean are_all_imported(const GPtrArray *runs)
@@ -90,11 +73,14 @@ static gboolean are_all_imported(const GPtrArray *runs)
     return TRUE;
 }
 
-static void load(MsNode *node)
+void ms_node_read(MsNode *node)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) runs = ms_load_file(node->path, NULL, &error);
+    g_autoptr(GPtrArray) runs = NULL;
 
+    if (node->refusal)
+        return;
+    runs = ms_load_file(node->path, NULL, &error);
     if (!runs)
         ms_node_refuse(node, MS_NODE_UNREADABLE, g_utf8_make_valid(error->message, -1));
     else if (are_all_imported(runs))
@@ -102,29 +88,4 @@ static void load(MsNode *node)
                        g_strdup(_("Another tool’s table does not say which machine it is from.")));
     else
         ms_node_sum_up(node, runs);
-}
-
-void ms_node_read(MsNode *node)
-{
-    gboolean is_expected = is_named_as_result(node);
-    Opening opening;
-
-    if (node->refusal)
-        return;
-    /* Reading a pipe may never end. */
-    if (!g_file_test(node->path, G_FILE_TEST_IS_REGULAR) &&
-        g_file_test(node->path, G_FILE_TEST_EXISTS)) {
-        ms_node_refuse(node, is_expected ? MS_NODE_UNREADABLE : MS_NODE_LEFT_OUT,
-                       g_strdup(g_file_test(node->path, G_FILE_TEST_IS_DIR)
-                                    ? _("A folder within a folder is read only if you name it.")
-                                    : _("This is no ordinary file; save the result in one.")));
-        return;
-    }
-    opening = read_opening(node->path);
-    if (is_fleet_report(&opening))
-        ms_node_refuse(node, MS_NODE_LEFT_OUT, g_strdup(_("This is a report on a fleet.")));
-    else if (!is_expected && *g_strchug(opening.text) != '{')
-        ms_node_refuse(node, MS_NODE_LEFT_OUT, g_strdup(_("This is no Memscope result.")));
-    else
-        load(node);
 }

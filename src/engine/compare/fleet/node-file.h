@@ -2,10 +2,7 @@
 #pragma once
 
 #include "engine/compare/fleet/node.h"
-
-/* How a fleet's own reports begin, so that they are not taken for results. */
-#define MS_FLEET_FORMAT_NAME "memscope-fleet"
-#define MS_FLEET_CSV_START "file,label,state,odd,"
+#include "engine/formats/folder.h"
 
 /* An unread MsNode for each file, and for each entry of a folder. The caller owns the array. */
 GPtrArray *ms_nodes_list(char **paths);

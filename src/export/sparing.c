@@ -1,13 +1,56 @@
-#include "engine/formats/rewrite.h"
+#include "export/sparing.h"
 
+#include "engine/base/each.h"
+#include "engine/base/error.h"
+#include "engine/base/file.h"
 #include "engine/formats/csv-write.h"
+#include "engine/formats/folder.h"
 #include "engine/formats/json-read.h"
 #include "engine/formats/json-write.h"
 #include "engine/formats/load.h"
+#include "engine/history/store.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+static gboolean refuse_input(const char *path, GError **error)
+{
+    g_autofree char *name = g_filename_display_name(path);
+
+    return ms_fail(error, MS_ERROR_USAGE,
+                   _("“%s” is an input, which would be lost; write to another name"), name);
+}
+
+static gboolean holds_something(const MsRun *run)
+{
+    return ms_run_count_points(run) > 0 ||
+           (run->errors && run->errors->verdict != MS_VERDICT_NOT_TESTED);
+}
+
+gboolean ms_export_check_worth(const char *path, const GPtrArray *runs, GError **error)
+{
+    g_autofree char *name = g_filename_display_name(path);
+    GStatBuf status;
+
+    for (guint i = 0; i < runs->len; i++)
+        if (holds_something(runs->pdata[i]))
+            return TRUE;
+    return g_stat(path, &status) != 0 || status.st_size == 0 ||
+           ms_fail(error, MS_ERROR_BAD_FILE,
+                   _("“%s” was left as it is, because the new result holds nothing"), name);
+}
+
+gboolean ms_export_spare_sources(const char *path, const GPtrArray *runs, GError **error)
+{
+    MS_EACH_IN (const MsRun, run, runs)
+        if (run->source && ms_file_is_among(path, run->source))
+            return refuse_input(path, error);
+    return !ms_store_holds_file(path) || refuse_input(path, error);
+}
 
 static gboolean node_holds(JsonNode *saved, JsonNode *original);
 
-/* Levels are not data: they are found afresh whenever a file is opened. */
+/* Levels and assessments are not data: they are found afresh whenever a file is opened. */
 static gboolean object_holds(JsonObject *saved, JsonObject *original)
 {
     JsonObjectIter members;
@@ -16,7 +59,8 @@ static gboolean object_holds(JsonObject *saved, JsonObject *original)
 
     json_object_iter_init(&members, original);
     while (json_object_iter_next(&members, &key, &value))
-        if (!g_str_equal(key, "levels") && !node_holds(json_object_get_member(saved, key), value))
+        if (!g_str_equal(key, "levels") && !g_str_equal(key, "assessments") &&
+            !node_holds(json_object_get_member(saved, key), value))
             return FALSE;
     return TRUE;
 }
@@ -67,7 +111,8 @@ static gboolean csv_survives(const char *text, const GPtrArray *runs)
     return TRUE;
 }
 
-gboolean ms_rewrite_loses_nothing(const char *path)
+/* TRUE for Memscope's JSON or CSV, named as such, if saving what is read from it keeps it all. */
+static gboolean rewriting_loses_nothing(const char *path)
 {
     g_autofree char *lower = g_ascii_strdown(path, -1);
     g_autoptr(GBytes) bytes = ms_read_result_file(path, NULL);
@@ -80,4 +125,24 @@ gboolean ms_rewrite_loses_nothing(const char *path)
     if (g_str_has_suffix(lower, ".json"))
         return json_survives(text, runs);
     return g_str_has_suffix(lower, ".csv") && csv_survives(text, runs);
+}
+
+static gboolean is_read(const char *path, const char *input)
+{
+    g_autoptr(GArray) files = NULL;
+
+    if (!g_file_test(input, G_FILE_TEST_IS_DIR))
+        return ms_file_is_among(path, input) && ms_file_examine(input).role != MS_FILE_REPORT;
+    files = ms_folder_list(input, NULL);
+    MS_EACH (MsListedFile, file, files)
+        if (ms_file_is_worth_reading(file) && ms_file_is_among(path, file->path))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean ms_export_spare_input(const char *path, const char *input, gboolean may_rewrite,
+                               GError **error)
+{
+    return !is_read(path, input) || (may_rewrite && rewriting_loses_nothing(path)) ||
+           refuse_input(path, error);
 }
