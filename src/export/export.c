@@ -23,6 +23,16 @@ static GBytes *write_own(const MsFormat *format, const MsExport *export,
     return take_text(G_STRUCT_MEMBER(MsToText, export->exportable, format->needs)(export->subject));
 }
 
+/* It may well be pasted into a terminal, or a forum. */
+static GBytes *write_text(G_GNUC_UNUSED const MsFormat *format, const MsExport *export,
+                          G_GNUC_UNUSED GError **error)
+{
+    g_autofree char *text = export->exportable->to_text(export->subject);
+    g_autofree char *printable = ms_printable(text);
+
+    return take_text(ms_without_folders(printable));
+}
+
 static GBytes *write_html(G_GNUC_UNUSED const MsFormat *format, const MsExport *export,
                           GError **error)
 {
@@ -49,7 +59,7 @@ static GBytes *write_picture(const MsFormat *format, const MsExport *export, GEr
 
 /* The first is what standard output gets by default. */
 static const MsFormat formats[] = {
-    {"table", NULL, NULL, MS_CONTENT_REPORT, FROM(to_text), write_own, .is_printed = TRUE},
+    {"table", NULL, NULL, MS_CONTENT_REPORT, FROM(to_text), write_text, .is_printed = TRUE},
     {"json", ".json", "JSON", MS_CONTENT_DATA, FROM(to_json), write_own, .is_printed = TRUE},
     {"csv", ".csv", "CSV", MS_CONTENT_DATA, FROM(to_csv), write_own, .is_printed = TRUE},
     {"jsonl", NULL, NULL, MS_CONTENT_DATA, FROM(to_json_lines), write_own, .is_printed = TRUE},

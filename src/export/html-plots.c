@@ -2,9 +2,10 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "export/html-style.h"
 #include "plot/change-plots.h"
 #include "plot/picture.h"
+
+#include <math.h>
 
 #define MARGIN 2
 #define BODY_PIXELS 13
@@ -12,6 +13,20 @@
 #define MOST_LEGEND_LINES 12
 #define VERDICT_HEIGHT 200
 #define STRIPS_HEIGHT 170
+#define HALF_A_STEP (0.5 / 255)
+
+static const struct {
+    const char *name;
+    gsize offset;
+} variables[] = {
+    {"--paper", offsetof(MsTheme, background)}, {"--ink", offsetof(MsTheme, text)},
+    {"--good", offsetof(MsTheme, good)},        {"--warning", offsetof(MsTheme, warning)},
+    {"--bad", offsetof(MsTheme, bad)},          {"--c0", offsetof(MsTheme, curves[0])},
+    {"--c1", offsetof(MsTheme, curves[1])},     {"--c2", offsetof(MsTheme, curves[2])},
+    {"--c3", offsetof(MsTheme, curves[3])},     {"--c4", offsetof(MsTheme, curves[4])},
+    {"--c5", offsetof(MsTheme, curves[5])},     {"--c6", offsetof(MsTheme, curves[6])},
+    {"--c7", offsetof(MsTheme, curves[7])},
+};
 
 struct MsHtmlPlots {
     guint n_drawings;
@@ -47,6 +62,65 @@ void ms_html_plots_free(MsHtmlPlots *plots)
     g_free(plots);
 }
 
+static MsColour colour_of(const MsTheme *theme, gsize variable)
+{
+    return G_STRUCT_MEMBER(MsColour, theme, variables[variable].offset);
+}
+
+/* "#0072b2" */
+static void append_colour(GString *out, MsColour colour)
+{
+    g_string_append_printf(out, "#%02lx%02lx%02lx", lround(255 * colour.red),
+                           lround(255 * colour.green), lround(255 * colour.blue));
+}
+
+static void append_variables(GString *out, MsTheme theme)
+{
+    g_string_append(out, ":root{");
+    for (gsize i = 0; i < G_N_ELEMENTS(variables); i++) {
+        g_string_append_printf(out, "%s:", variables[i].name);
+        append_colour(out, colour_of(&theme, i));
+        g_string_append_c(out, ';');
+    }
+    g_string_append(out, "}");
+}
+
+/* Paper is always light. */
+void ms_html_plots_append_colours(GString *out)
+{
+    append_variables(out, ms_theme(FALSE, FALSE));
+    g_string_append(out, "\n@media screen and (prefers-color-scheme:dark){");
+    append_variables(out, ms_theme(TRUE, FALSE));
+    g_string_append(out, "}\n");
+}
+
+/* Each colour is unlike any that a plot makes up itself, since the black and white on a matrix's
+ * cells must stay as they are in the dark. */
+static MsTheme page_theme(void)
+{
+    MsTheme theme = ms_theme(FALSE, FALSE);
+
+    theme.background.blue = 254.0 / 255;
+    theme.text.blue = theme.dim_text.blue = theme.grid.blue = theme.axis.blue = 1.0 / 255;
+    return theme;
+}
+
+/* The style sheet's variable for a colour of that theme, or NULL. Alpha does not count. */
+static const char *find_variable(MsColour colour)
+{
+    MsTheme theme = page_theme();
+
+    for (gsize i = 0; i < G_N_ELEMENTS(variables); i++) {
+        MsColour known = colour_of(&theme, i);
+
+        if (fabs(known.red - colour.red) < HALF_A_STEP &&
+            fabs(known.green - colour.green) < HALF_A_STEP &&
+            fabs(known.blue - colour.blue) < HALF_A_STEP)
+            return variables[i].name;
+    }
+    return NULL;
+}
+
 /* The functions from here to adapt_svg() each rewrite one match, and return FALSE to go on. */
 
 static gboolean drop(G_GNUC_UNUSED const GMatchInfo *match, G_GNUC_UNUSED GString *out,
@@ -66,12 +140,12 @@ static gboolean name_colour(const GMatchInfo *match, GString *out, G_GNUC_UNUSED
 {
     MsColour colour = {fetch_percent(match, 1), fetch_percent(match, 2), fetch_percent(match, 3),
                        1};
-    const char *variable = ms_html_find_variable(colour);
+    const char *variable = find_variable(colour);
 
     if (variable)
         g_string_append_printf(out, "var(%s)", variable);
     else
-        ms_html_append_colour(out, colour);
+        append_colour(out, colour);
     return FALSE;
 }
 
@@ -137,7 +211,7 @@ static char *adapt_svg(MsHtmlPlots *plots, GBytes *svg)
 
 static void draw_bare(const MsPicture *picture, cairo_t *cr)
 {
-    g_autoptr(MsCanvas) canvas = ms_canvas_new(cr, ms_html_theme(), NULL, BODY_PIXELS);
+    g_autoptr(MsCanvas) canvas = ms_canvas_new(cr, page_theme(), NULL, BODY_PIXELS);
 
     canvas->saves_bytes = TRUE;
     ms_plot_draw(
@@ -183,13 +257,13 @@ static char *name_plot(const MsPlot *plot, const char *title)
 
     for (guint i = 0; i < plot->curves->len; i++)
         ms_join(name, i == 0 ? ": " : "; ", ms_plot_curve(plot, i)->name);
-    return ms_one_line(name->str);
+    return ms_public_line(name->str);
 }
 
 static gboolean append_figure(MsHtmlPlots *plots, MsPlot *plot, GString *out, GError **error)
 {
     g_autofree char *tests = ms_plot_list_tests(plot);
-    g_autofree char *title = ms_one_line(tests);
+    g_autofree char *title = ms_public_line(tests);
     g_autofree char *name = name_plot(plot, title);
     g_autofree char *escaped_title = g_markup_escape_text(title, -1);
     g_autofree char *escaped_name = g_markup_escape_text(name, -1);

@@ -9,6 +9,9 @@ MsHtmlPlots *ms_html_plots_new(void);
 void ms_html_plots_free(MsHtmlPlots *plots);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsHtmlPlots, ms_html_plots_free)
 
+/* The style sheet's variables for the colours, which the page shares with its plots. */
+void ms_html_plots_append_colours(GString *out);
+
 /* A figure for each plot of `block` that has a point. */
 gboolean ms_html_plots_append(MsHtmlPlots *plots, const MsBlock *block, GString *out,
                               GError **error);

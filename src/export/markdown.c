@@ -21,7 +21,7 @@ static const char *find_block_marker(const char *line)
 
 static void append_escaped(GString *out, const char *text)
 {
-    g_autofree char *line = g_strstrip(ms_one_line(text));
+    g_autofree char *line = g_strstrip(ms_public_line(text));
     const char *marker = out->len == 0 || g_str_has_suffix(out->str + out->len - 1, "\n")
                              ? find_block_marker(line)
                              : NULL;

@@ -4,7 +4,6 @@ export_sources = files(
   'file-stem.c',
   'fleet-data.c',
   'html-plots.c',
-  'html-style.c',
   'html.c',
   'markdown.c',
   'sparing.c',

@@ -42,7 +42,7 @@ void ms_canvas_free(MsCanvas *canvas)
 MsRect ms_canvas_measure(MsCanvas *canvas, const MsLabel *label)
 {
     static const double scales[] = {0.88, 1, 1, 1.45};
-    g_autofree char *line = ms_one_line(label->text);
+    g_autofree char *line = ms_public_line(label->text);
     int width, height;
 
     pango_font_description_set_absolute_size(canvas->font, canvas->body_pixels *

@@ -215,3 +215,21 @@ def test_help_offers_the_formats_that_work(cli, tmp_path, fixtures):
         cli(command, result, *(f"--output={command}{ending}" for ending in endings.split(", ")),
             code=code)
         assert len(list(tmp_path.glob(f"{command}.*"))) == count
+
+
+def test_no_document_names_a_folder(cli, tmp_path, fixtures):
+    nodes = tmp_path / "Ann Lee"
+    nodes.mkdir()
+    result = json.loads((fixtures / "v1-curves.json").read_text())
+    result["runs"][0].update(status="failed", notes=[{
+        "code": "failed", "text": "The driver “/home/Ann Lee/my.icd” crashed; see /dev/dri/card0"}])
+    (nodes / "failed.json").write_text(json.dumps(result))
+    (nodes / "cut.json").write_text('{"format": "memscope", "ver')
+    shown = cli("show -o show.html -o show.md -o show.pdf", nodes / "failed.json").stdout
+    cli("compare -o compare.html -o compare.md", fixtures / "v1-curves.json", nodes / "failed.json",
+        code=1)
+    cli("fleet -o fleet.html -o fleet.md", nodes, code=3)
+    texts = [path.read_text() for path in (*tmp_path.glob("*.html"), *tmp_path.glob("*.md"))]
+    texts += [shown, output_of("pdftotext", tmp_path / "show.pdf", "-")]
+    assert len(texts) == 8 and not any("Ann" in text for text in texts)
+    assert "“my.icd” crashed; see /dev/dri/card0" in (tmp_path / "show.md").read_text()

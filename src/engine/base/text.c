@@ -122,6 +122,13 @@ char *ms_without_folders(const char *text)
     return result ? result : g_strdup("…");
 }
 
+char *ms_public_line(const char *text)
+{
+    g_autofree char *line = ms_one_line(text);
+
+    return ms_without_folders(line);
+}
+
 char *ms_trimmed_or_null(const char *text)
 {
     g_autofree char *trimmed = g_strstrip(g_utf8_make_valid(text ? text : "", -1));

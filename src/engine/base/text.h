@@ -37,6 +37,9 @@ char *ms_shorten(const char *text, guint most_characters);
  */
 char *ms_without_folders(const char *text);
 
+/* ms_one_line() without folders: what a report or a picture may show of anyone's text. */
+char *ms_public_line(const char *text);
+
 /* A copy in valid UTF-8 without surrounding blanks; NULL if nothing is left, or `text` is NULL. */
 char *ms_trimmed_or_null(const char *text);
 

@@ -214,11 +214,8 @@ const MsRun *ms_document_find_run(MsDocument *document, const char *id)
 
 char *ms_document_to_text(MsDocument *document, const char *format)
 {
-    g_autofree char *text =
-        ms_export_to_text(&(MsExport){document->exportable, document->subject, NULL}, format, NULL);
-
-    /* It may well be pasted into a terminal. */
-    return ms_printable(text);
+    return ms_export_to_text(&(MsExport){document->exportable, document->subject, NULL}, format,
+                             NULL);
 }
 
 GBytes *ms_document_to_png(MsDocument *document, const MsOptions *picture_options, GError **error)
