@@ -4,7 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/base/text.h"
-#include "engine/formats/limits.h"
+#include "engine/formats/checks.h"
 #include "export/html.h"
 #include "export/markdown.h"
 

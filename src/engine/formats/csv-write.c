@@ -3,7 +3,8 @@
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
-#include "engine/formats/csv-levels.h"
+#include "engine/formats/json-write.h"
+#include "engine/model/unit.h"
 
 void ms_csv_append_text(GString *row, const char *text)
 {
@@ -21,6 +22,74 @@ void ms_csv_append_text(GString *row, const char *text)
     }
 }
 
+const MsLevel *ms_csv_level_at(const GArray *levels, double size)
+{
+    MS_EACH (MsLevel, level, levels)
+        if (level->from <= size && size <= level->to)
+            return level;
+    return NULL;
+}
+
+/* "L2", "RAM?" if it is uncertain, or empty. */
+static char *name_level(const MsSeries *series, const MsPoint *point)
+{
+    const MsLevel *level = ms_csv_level_at(series->levels, point->x);
+
+    return level ? g_strconcat(level->name, level->uncertain ? MS_CSV_DOUBT : "", NULL)
+                 : g_strdup("");
+}
+
+/* Their sizes, innermost first, with spaces between them. */
+static char *list_caches(const MsSeries *series)
+{
+    GString *sizes = g_string_new(NULL);
+
+    if (ms_unit_find(series->x_unit) == &ms_unit_bytes)
+        MS_EACH (MsMark, mark, series->marks)
+            ms_join(sizes, " ", ms_format_number(mark->x).text);
+    return g_string_free(sizes, FALSE);
+}
+
+/* "warning:hot info:below-rated" */
+static char *list_findings(const MsRun *run)
+{
+    GString *list = g_string_new(NULL);
+
+    MS_EACH_IN (const MsRemark, finding, run->findings) {
+        ms_join(list, " ", ms_severity_names[finding->severity]);
+        g_string_append_printf(list, ":%s", finding->code ? finding->code : "");
+    }
+    return g_string_free(list, FALSE);
+}
+
+/* The cells that describe the whole run, and that each of its rows repeats. */
+static char *describe_outcome(const MsRun *run)
+{
+    const MsDevice *device = run->machine->device;
+    const MsErrors *errors = run->errors;
+    const MsRemark *failure = ms_run_find_remark(run, MS_NOTE_FAILED);
+    g_autofree char *findings = list_findings(run);
+    GString *cells = g_string_new(NULL);
+
+    g_string_printf(
+        cells, "%s,%s,",
+        ms_run_find_remark(run, MS_NOTE_STATUS_UNKNOWN) ? "" : ms_status_names[run->status],
+        device && device->type != MS_DEVICE_UNKNOWN ? ms_device_type_names[device->type] : "");
+    if (errors)
+        g_string_append_printf(cells, "%s,%s,%s,%s,%s,%d,", ms_verdict_names[errors->verdict],
+                               ms_format_number((double)errors->bad_bits).text,
+                               ms_format_number((double)errors->bytes_tested).text,
+                               ms_format_number(errors->share).text,
+                               ms_format_number((double)errors->iterations).text,
+                               errors->injected ? 1 : 0);
+    else
+        g_string_append(cells, ",,,,,,");
+    ms_csv_append_text(cells, failure ? failure->text : "");
+    g_string_append_printf(cells, ",%s,", errors ? ms_memory_kind_names[errors->memory] : "");
+    ms_csv_append_text(cells, findings);
+    return g_string_free(cells, FALSE);
+}
+
 static void start_row(GString *csv, const MsRun *run, const char *name)
 {
     ms_csv_append_text(csv, run->id);
@@ -34,11 +103,11 @@ static void append_series(GString *csv, const MsRun *run, const MsSeries *series
                           const char *outcome)
 {
     g_autofree char *name = ms_run_name_series(run, series);
-    g_autofree char *caches = ms_csv_caches_write(series);
+    g_autofree char *caches = list_caches(series);
 
     for (guint i = 0; i < series->points->len; i++) {
         const MsPoint *point = ms_series_point(series, i);
-        g_autofree char *level = ms_csv_level_write(series, point);
+        g_autofree char *level = name_level(series, point);
 
         start_row(csv, run, name);
         g_string_append_printf(csv, ",%s,", ms_format_number(point->x).text);
@@ -61,7 +130,7 @@ char *ms_runs_to_csv(const GPtrArray *runs)
     GString *csv = g_string_new(MS_CSV_HEADER "\n");
 
     MS_EACH_IN (const MsRun, run, runs) {
-        g_autofree char *outcome = ms_csv_outcome_write(run);
+        g_autofree char *outcome = describe_outcome(run);
 
         for (guint j = 0; j < run->series->len; j++)
             append_series(csv, run, run->series->pdata[j], outcome);

@@ -4,8 +4,8 @@
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
+#include "engine/formats/checks.h"
 #include "engine/formats/json-write.h"
-#include "engine/formats/outcome.h"
 #include "engine/formats/unknown-keys.h"
 
 #include <glib/gi18n.h>

@@ -3,9 +3,9 @@
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/curves/levels.h"
+#include "engine/formats/checks.h"
 #include "engine/formats/import/peer.h"
 #include "engine/formats/json-read.h"
-#include "engine/formats/limits.h"
 #include "engine/formats/own-csv.h"
 #include "engine/formats/upgrade.h"
 

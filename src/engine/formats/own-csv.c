@@ -1,15 +1,19 @@
 #include "engine/formats/own-csv.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/curves/levels.h"
-#include "engine/formats/csv-levels.h"
+#include "engine/formats/checks.h"
 #include "engine/formats/csv-write.h"
-#include "engine/formats/outcome.h"
+#include "engine/formats/json-write.h"
 #include "engine/formats/sheet.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+
+#define MOST_LEVELS 32
+#define MOST_FINDINGS 64
 
 /* In the order of MS_CSV_HEADER. */
 typedef enum {
@@ -27,11 +31,21 @@ typedef enum {
     Y_UNIT,
     LEVEL,
     CACHES,
-    OUTCOME, /* the first of several */
-    N_COLUMNS = OUTCOME + MS_N_CSV_OUTCOMES
+    STATUS, /* this and the rest describe the whole run */
+    DEVICE_TYPE,
+    VERDICT,
+    BAD_BITS,
+    BYTES_TESTED,
+    SHARE,
+    ITERATIONS,
+    INJECTED,
+    FAILURE,
+    MEMORY,
+    FINDINGS,
+    N_COLUMNS
 } Column;
 
-static const Column numeric_columns[] = {X, Y, VALUE, LOW, HIGH, SAMPLES, OUTCOME + MS_CSV_SHARE};
+static const Column numeric_columns[] = {X, Y, VALUE, LOW, HIGH, SAMPLES, SHARE};
 
 typedef struct {
     int places[N_COLUMNS]; /* -1 where absent */
@@ -113,23 +127,121 @@ static MsRun *find_run(Reader *reader, const MsRow *row)
     return run;
 }
 
+/* -1 if it is not among them. */
+static int find_name(const char *const *names, const char *name)
+{
+    for (int i = 0; names[i]; i++)
+        if (g_ascii_strcasecmp(names[i], name) == 0)
+            return i;
+    return -1;
+}
+
+static gboolean read_verdict(MsRun *run, const char *const *cells, char decimal_mark,
+                             GError **error)
+{
+    int verdict = find_name(ms_verdict_names, cells[VERDICT]);
+    double numbers[N_COLUMNS];
+
+    if (verdict < 0)
+        return ms_fail(error, MS_ERROR_BAD_FILE,
+                       _("a run has the unknown verdict “%s”; get an unedited copy"),
+                       cells[VERDICT]);
+    for (Column i = BAD_BITS; i <= INJECTED; i++) {
+        numbers[i] = ms_read_number(cells[i], decimal_mark);
+        if (!(numbers[i] >= 0 && numbers[i] < (double)G_MAXINT64))
+            return ms_fail(error, MS_ERROR_BAD_FILE,
+                           _("a verdict lacks one of its counts; get an unedited copy"));
+    }
+    run->errors = ms_record_new(&ms_errors_type);
+    run->errors->verdict = (MsVerdict)verdict;
+    run->errors->bad_bits = (guint64)ceil(numbers[BAD_BITS]);
+    run->errors->bytes_tested = (guint64)numbers[BYTES_TESTED];
+    run->errors->share = numbers[SHARE];
+    run->errors->iterations = (guint64)numbers[ITERATIONS];
+    run->errors->injected = numbers[INJECTED] > 0;
+    if (find_name(ms_memory_kind_names, cells[MEMORY]) == MS_MEMORY_RAM)
+        run->errors->memory = MS_MEMORY_RAM;
+    return TRUE;
+}
+
+static void read_findings(MsRun *run, const char *list)
+{
+    g_auto(GStrv) items = g_strsplit(list, " ", MOST_FINDINGS);
+
+    for (char **item = items; *item; item++) {
+        g_auto(GStrv) parts = g_strsplit(*item, ":", 2);
+        int severity = g_strv_length(parts) == 2 ? find_name(ms_severity_names, parts[0]) : -1;
+        MsRemark *finding;
+
+        if (severity < 0)
+            continue;
+        finding = ms_record_new(&ms_finding_type);
+        finding->code = g_strdup(parts[1]);
+        finding->severity = (MsSeverity)severity;
+        finding->text = g_strdup(parts[1]);
+        ms_run_put_remark(run, finding);
+    }
+}
+
+static void note_what_is_unknown(MsRun *run, gboolean has_status)
+{
+    const MsTest *test = ms_run_find_test(run);
+
+    if (test && !has_status)
+        ms_run_put_remark(
+            run, ms_remark_new(MS_NOTE_STATUS_UNKNOWN,
+                               _("The CSV file does not say whether this run was completed.")));
+    if (test && test->shape == MS_SHAPE_VERDICT && !run->errors)
+        ms_run_put_remark(
+            run,
+            ms_remark_new(MS_NOTE_VERDICT_UNKNOWN,
+                          _("The CSV file holds no verdict, so this run may have found errors.")));
+    if (test && test->device && test->hierarchy && !run->machine->device)
+        ms_run_put_remark(
+            run,
+            ms_remark_new(MS_NOTE_DEVICE_UNKNOWN,
+                          _("The CSV file does not say whether the device was a GPU, so its levels "
+                            "are uncertain.")));
+}
+
+static gboolean take_outcome(MsRun *run, const char *const *cells, char decimal_mark,
+                             GError **error)
+{
+    int device_type = find_name(ms_device_type_names, cells[DEVICE_TYPE]);
+
+    run->status = MS_STATUS_COMPLETE;
+    if (*cells[STATUS] && !ms_status_parse(cells[STATUS], &run->status, error))
+        return FALSE;
+    if (*cells[VERDICT] && !read_verdict(run, cells, decimal_mark, error))
+        return FALSE;
+    if (device_type > MS_DEVICE_UNKNOWN) {
+        run->machine->device = ms_record_new(&ms_device_type);
+        run->machine->device->type = (MsDeviceType)device_type;
+    }
+    if (*cells[FAILURE])
+        ms_run_put_remark(run, ms_remark_new(MS_NOTE_FAILED, "%s", cells[FAILURE]));
+    read_findings(run, cells[FINDINGS]);
+    note_what_is_unknown(run, *cells[STATUS] != 0);
+    return ms_run_check_outcome(run, error);
+}
+
 /* Every row of a run must say the same, or one could hide what another has found. */
 static gboolean read_outcome(Reader *reader, MsRun *run, const MsRow *row, GError **error)
 {
-    const char *cells[MS_N_CSV_OUTCOMES + 1] = {NULL};
+    const char *cells[N_COLUMNS + 1] = {NULL};
     const char *first = g_hash_table_lookup(reader->outcomes, run);
     g_autofree char *joined = NULL;
 
-    for (guint i = 0; i < MS_N_CSV_OUTCOMES; i++)
-        cells[i] = cell(reader, row, OUTCOME + i);
-    joined = g_strjoinv("\n", (char **)cells);
+    for (Column column = STATUS; column < N_COLUMNS; column++)
+        cells[column] = cell(reader, row, column);
+    joined = g_strjoinv("\n", (char **)cells + STATUS);
     if (first)
         return g_str_equal(first, joined) ||
                ms_fail(error, MS_ERROR_BAD_FILE,
                        _("the status or verdict differs from that in the run’s earlier lines; get "
                          "a complete, unedited copy"));
     g_hash_table_insert(reader->outcomes, run, g_steal_pointer(&joined));
-    return ms_csv_outcome_read(run, cells, reader->mark, error);
+    return take_outcome(run, cells, reader->mark, error);
 }
 
 /* The column may be left out. */
@@ -142,6 +254,75 @@ static const char *find_y_unit(const Reader *reader, const MsRun *run, const MsR
     return test && test->y.unit ? test->y.unit->symbol : spell_unit(cell(reader, row, X_UNIT));
 }
 
+/* Notes a cell in the series' levels, which have no figures until they are settled. */
+static void read_level(MsSeries *series, const MsPoint *point, const char *text)
+{
+    MsLevel read = {
+        .from = point->x, .to = point->x, .uncertain = g_str_has_suffix(text, MS_CSV_DOUBT)};
+    gsize length = strlen(text) - read.uncertain;
+
+    if (length == 0 || length >= sizeof read.name || series->levels->len > MOST_LEVELS)
+        return;
+    memcpy(read.name, text, length);
+    for (guint i = 0; i < series->levels->len; i++) {
+        MsLevel *level = &g_array_index(series->levels, MsLevel, i);
+
+        if (g_str_equal(level->name, read.name) && level->uncertain == read.uncertain) {
+            level->from = fmin(level->from, point->x);
+            level->to = fmax(level->to, point->x);
+            return;
+        }
+    }
+    g_array_append_val(series->levels, read);
+}
+
+static void read_caches(MsSeries *series, const char *text)
+{
+    g_auto(GStrv) sizes = g_strsplit(text, " ", MOST_LEVELS);
+    guint64 bytes;
+
+    for (guint i = 0; sizes[i]; i++) {
+        g_autofree char *name = g_strdup_printf("L%u", i + 1);
+
+        if (g_ascii_string_to_unsigned(sizes[i], 10, 1, G_MAXINT64, &bytes, NULL))
+            ms_series_add_mark(series, name, (double)bytes);
+    }
+}
+
+static void keep_what_was_claimed(GArray *found, const GArray *claimed)
+{
+    const MsLevel *previous = NULL;
+
+    for (guint i = 0; i < found->len;) {
+        MsLevel *level = &g_array_index(found, MsLevel, i);
+        const MsLevel *claim = ms_csv_level_at(claimed, sqrt(level->from * level->to));
+
+        if (!claim || claim == previous) {
+            g_array_remove_index(found, i);
+            continue;
+        }
+        if (g_ascii_strcasecmp(level->name, claim->name) != 0)
+            g_strlcpy(level->name, claim->name, sizeof level->name);
+        level->uncertain |= claim->uncertain;
+        previous = claim;
+        i++;
+    }
+}
+
+/* Finds the levels afresh, but claims no more for them than the cells did. */
+static void settle_levels(MsRun *run)
+{
+    g_autoptr(GPtrArray) claims = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+
+    MS_EACH_IN (MsSeries, series, run->series) {
+        g_ptr_array_add(claims, g_array_copy(series->levels));
+        g_array_set_size(series->levels, 0);
+    }
+    ms_run_find_levels(run);
+    for (guint i = 0; i < run->series->len; i++)
+        keep_what_was_claimed(((MsSeries *)run->series->pdata[i])->levels, claims->pdata[i]);
+}
+
 static MsSeries *find_series(Reader *reader, MsRun *run, const MsRow *row)
 {
     const char *x_unit = spell_unit(cell(reader, row, X_UNIT)),
@@ -152,7 +333,7 @@ static MsSeries *find_series(Reader *reader, MsRun *run, const MsRow *row)
 
     if (!series) {
         series = ms_run_add_series(run, cell(reader, row, SERIES), x_unit, unit);
-        ms_csv_caches_read(series, cell(reader, row, CACHES));
+        read_caches(series, cell(reader, row, CACHES));
         g_hash_table_insert(reader->known, g_steal_pointer(&key), series);
     }
     if (*cell(reader, row, Y) && !series->y_unit)
@@ -182,7 +363,7 @@ static gboolean read_point(Reader *reader, MsRun *run, const MsRow *row, GError 
         return FALSE;
     series = find_series(reader, run, row);
     g_array_append_val(series->points, point);
-    ms_csv_level_read(series, &point, cell(reader, row, LEVEL));
+    read_level(series, &point, cell(reader, row, LEVEL));
     return TRUE;
 }
 
@@ -204,7 +385,7 @@ static gboolean check_length(const Reader *reader, const MsRow *row, gboolean ha
 static gboolean read_row(Reader *reader, const MsRow *row, GError **error)
 {
     gboolean has_unit = *cell(reader, row, X_UNIT) || *cell(reader, row, UNIT);
-    gboolean has_status = *cell(reader, row, OUTCOME + MS_CSV_STATUS) != 0;
+    gboolean has_status = *cell(reader, row, STATUS) != 0;
     gboolean has_point = has_unit || !has_status || *cell(reader, row, VALUE);
     MsRun *run;
 
@@ -266,10 +447,14 @@ static void finish_run(const Reader *reader, MsRun *run)
     if (run->series->len > 0)
         restore_labels(run);
     if (reader->names_levels)
-        ms_csv_levels_settle(run);
+        settle_levels(run);
     else
         ms_run_find_levels(run);
-    ms_csv_outcome_doubt_levels(run);
+    /* No level is sure if the file did not say whether the device was a GPU or the CPU. */
+    if (ms_run_find_remark(run, MS_NOTE_DEVICE_UNKNOWN))
+        MS_EACH_IN (MsSeries, series, run->series)
+            for (guint i = 0; i < series->levels->len; i++)
+                g_array_index(series->levels, MsLevel, i).uncertain = TRUE;
 }
 
 static char find_mark(Reader *reader, const GArray *rows, guint first, char separator,

@@ -3,9 +3,9 @@
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/base/text.h"
+#include "engine/formats/checks.h"
 #include "engine/formats/json-read.h"
 #include "engine/formats/json-write.h"
-#include "engine/formats/limits.h"
 #include "engine/formats/load.h"
 
 #include <errno.h>

@@ -4,7 +4,7 @@
 #include "engine/formats/import/hints.h"
 #include "engine/model/run.h"
 
-/* The hints are for tables; a tool in peers/table.c needs none. */
+/* The hints are for tables; a known tool needs none. */
 MsRun *ms_peer_read(const char *text, const char *label, const MsHints *hints, GError **error);
 
 /* See ms_load_preview(). */

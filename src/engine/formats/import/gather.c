@@ -1,4 +1,4 @@
-#include "engine/formats/import/peers/gather.h"
+#include "engine/formats/import/gather.h"
 
 #include "engine/base/quantity.h"
 #include "engine/formats/import/peer-blocks.h"
