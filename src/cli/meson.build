@@ -4,7 +4,6 @@ cli_sources = files(
   'flags.c',
   'fleet.c',
   'interrupt.c',
-  'keeper.c',
   'list.c',
   'live.c',
   'main.c',

@@ -3,12 +3,12 @@
 
 #include "cli/flags.h"
 #include "cli/interrupt.h"
-#include "cli/keeper.h"
 #include "cli/live.h"
 #include "cli/output.h"
 #include "engine/assess/outcome.h"
 #include "engine/base/each.h"
 #include "engine/base/error.h"
+#include "engine/run/checkpoint.h"
 
 #include <glib/gi18n.h>
 
@@ -56,7 +56,7 @@ static MsExit measure(const MsOptions *options, MsOutput *output, GError **error
 {
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     G_GNUC_UNUSED g_autoptr(MsInterrupt) interrupt = ms_interrupt_new(cancellable);
-    g_auto(MsKeeper) keeper = {.output = output};
+    g_auto(MsKeeper) keeper = {(MsSaveFunc)ms_output_checkpoint, output, .warn = ms_print_problem};
     MsLive live = {.json_lines = ms_format_is(output->flags, "jsonl"), .cancellable = cancellable};
     Watchers watchers = {.keeper = &keeper, .live = {live, live}};
     g_autoptr(GPtrArray) runs =

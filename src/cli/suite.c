@@ -3,7 +3,6 @@
 
 #include "cli/flags.h"
 #include "cli/interrupt.h"
-#include "cli/keeper.h"
 #include "cli/live.h"
 #include "cli/output.h"
 #include "engine/assess/outcome.h"
@@ -12,6 +11,7 @@
 #include "engine/base/file.h"
 #include "engine/base/text.h"
 #include "engine/gpu/inventory.h"
+#include "engine/run/checkpoint.h"
 #include "engine/suites/built-in.h"
 #include "engine/suites/suite-file.h"
 #include "engine/suites/suite-run.h"
@@ -67,7 +67,7 @@ static MsExit measure(MsSuite *suite, const MsOptions *flags, MsOutput *output, 
 {
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     G_GNUC_UNUSED g_autoptr(MsInterrupt) interrupt = ms_interrupt_new(cancellable);
-    g_auto(MsKeeper) keeper = {.output = output};
+    g_auto(MsKeeper) keeper = {(MsSaveFunc)ms_output_checkpoint, output, .warn = ms_print_problem};
     MsLive live = {.json_lines = ms_format_is(output->flags, "jsonl"), .cancellable = cancellable};
     Watchers watchers = {&keeper, {live, live}};
     g_autoptr(GPtrArray) runs = NULL;

@@ -33,6 +33,7 @@ static void invent_series(GRand *random, MsRun *run)
     g_autofree char *label = g_strdup_printf("%s%u", text, run->series->len);
     MsSeries *series = ms_run_add_series(run, label, "B", g_rand_boolean(random) ? "µs" : "GB/s");
 
+    series->key = g_strdup(label);
     if (g_rand_int_range(random, 0, 4) == 0)
         series->y_unit = g_strdup("B");
     ms_series_add_mark(series, text, 4096);
@@ -157,12 +158,12 @@ static void test_history(void)
 
     ms_set_text(&other->id, kept->id);
     other->source = g_strdup("folder/other.json");
-    g_assert_true(ms_store_import(other));
-    g_assert_false(ms_store_import(kept));
+    g_assert_true(ms_store_import(other, NULL));
+    g_assert_false(ms_store_import(kept, NULL));
     g_assert_cmpstr(other->id, !=, kept->id);
     g_assert_cmpstr(other->opened_from, ==, "other.json");
     ms_set_text(&other->id, kept->id);
-    g_assert_false(ms_store_import(other));
+    g_assert_false(ms_store_import(other, NULL));
     g_assert_cmpstr(kept->id, ==, "../../escape");
 
     g_assert_true(g_file_set_contents(path, "{ damaged", -1, NULL));

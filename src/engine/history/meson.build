@@ -1,4 +1,5 @@
 engine_sources += files(
+  'catalog.c',
   'store.c',
   'unfinished.c',
 )

@@ -1,5 +1,6 @@
 #include "engine/history/store.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/base/text.h"
@@ -7,11 +8,26 @@
 #include "engine/formats/json-read.h"
 #include "engine/formats/json-write.h"
 #include "engine/formats/load.h"
+#include "engine/suites/result.h"
 
 #include <errno.h>
+#include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
+
+static GThread *spared_thread;
+
+void ms_store_keep_off_this_thread(void)
+{
+    spared_thread = g_thread_self();
+}
+
+static void check_thread(void)
+{
+    if (g_thread_self() == spared_thread)
+        g_critical("The history is used from a thread that must not wait for the disk");
+}
 
 static char *get_folder(void)
 {
@@ -26,7 +42,7 @@ static int oldest_first(gconstpointer a, gconstpointer b, gpointer times)
     return (left > right) - (left < right);
 }
 
-/* A save that was cut off leaves a temporary file, which has another ending. */
+/* A save that was cut off leaves a temporary file with another ending. A pipe might never end. */
 GPtrArray *ms_store_list(void)
 {
     g_autofree char *folder_path = get_folder();
@@ -35,19 +51,25 @@ GPtrArray *ms_store_list(void)
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     const char *name;
 
+    check_thread();
     while (folder && (name = g_dir_read_name(folder))) {
         GStatBuf status = {0};
-        char *path;
+        g_autofree char *path = g_build_filename(folder_path, name, NULL);
 
-        if (!g_str_has_suffix(name, ".json"))
-            continue;
-        path = g_build_filename(folder_path, name, NULL);
         g_stat(path, &status);
-        g_ptr_array_add(paths, path);
+        if (!g_str_has_suffix(name, ".json") || S_ISFIFO(status.st_mode))
+            continue;
         g_hash_table_insert(times, path, GSIZE_TO_POINTER(status.st_mtime));
+        g_ptr_array_add(paths, g_steal_pointer(&path));
     }
     g_ptr_array_sort_with_data(paths, oldest_first, times);
     return paths;
+}
+
+GPtrArray *ms_store_read(const char *path, GError **error)
+{
+    check_thread();
+    return ms_load_file(path, NULL, error);
 }
 
 gboolean ms_store_holds_file(const char *path)
@@ -89,10 +111,11 @@ static gboolean have_same_values(const MsSeries *a, const MsSeries *b)
     return a->points->len == b->points->len;
 }
 
-gboolean ms_store_clashes(const MsRun *run)
+/* Whether the history has other figures, or a bad file, under the run's id. */
+static gboolean clashes(const MsRun *run)
 {
     g_autofree char *path = ms_store_path(run);
-    g_autoptr(GPtrArray) runs = ms_load_file(path, NULL, NULL);
+    g_autoptr(GPtrArray) runs = ms_store_read(path, NULL);
     const MsRun *stored = runs ? runs->pdata[0] : NULL;
     gboolean same = stored && stored->series->len == run->series->len &&
                     ms_run_was_cut_off(stored) == ms_run_was_cut_off(run) &&
@@ -108,10 +131,11 @@ gboolean ms_store_wants(const MsRun *run)
     return ms_run_count_points(run) > 0 || (run->errors && run->series->len > 0) || run->suite;
 }
 
-gboolean ms_store_has(const MsRun *run)
+static gboolean is_stored(const MsRun *run)
 {
     g_autofree char *path = ms_store_path(run);
 
+    check_thread();
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
@@ -128,35 +152,73 @@ static gboolean make_folder(GError **error)
                    name, g_strerror(cause));
 }
 
+char *ms_store_spell(const MsRun *run)
+{
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+
+    g_ptr_array_add(alone, (gpointer)run);
+    return ms_runs_to_json(alone);
+}
+
 gboolean ms_store_replace(const MsRun *run, GError **error)
 {
     g_autofree char *path = ms_store_path(run);
-    g_autofree char *text = ms_runs_to_json(&(GPtrArray){(gpointer *)&run, 1});
+    g_autofree char *text = ms_store_spell(run);
 
+    check_thread();
     return make_folder(error) && ms_write_result_file(path, text, error);
 }
 
 gboolean ms_store_add(const MsRun *run, GError **error)
 {
-    return ms_store_has(run) || ms_store_replace(run, error);
+    return is_stored(run) || ms_store_replace(run, error);
 }
 
-void ms_store_renumber(MsRun *run)
+/* Its new id follows from its contents, so that every copy gets the same. */
+static void renumber(MsRun *run)
 {
     g_autofree char *contents = NULL;
 
     ms_set_text(&run->id, "");
     g_clear_pointer(&run->opened_from, g_free);
-    contents = ms_runs_to_json(&(GPtrArray){(gpointer *)&run, 1});
+    contents = ms_store_spell(run);
     g_free(run->id);
     run->id = g_compute_checksum_for_string(G_CHECKSUM_SHA256, contents, -1);
+}
+
+static void renumber_suite(const GPtrArray *runs)
+{
+    g_autoptr(GChecksum) suite_id = g_checksum_new(G_CHECKSUM_SHA256);
+
+    MS_EACH_IN (MsRun, run, runs) {
+        renumber(run);
+        g_checksum_update(suite_id, (const guchar *)run->id, -1);
+    }
+    MS_EACH_IN (MsRun, run, runs) {
+        ms_set_text(&run->suite->id, g_checksum_get_string(suite_id));
+        renumber(run);
+    }
+}
+
+void ms_store_keep_suites_apart(const GPtrArray *runs)
+{
+    g_autoptr(GPtrArray) results = ms_results_from_runs(runs);
+
+    MS_EACH_IN (const MsResult, result, results) {
+        gboolean has_clash = FALSE;
+
+        MS_EACH_IN (const MsRun, run, result->runs)
+            has_clash = has_clash || (result->name && clashes(run));
+        if (has_clash)
+            renumber_suite(result->runs);
+    }
 }
 
 /* FALSE, with the run left alone, if the history does not have it. */
 static gboolean take_stored_names(MsRun *run)
 {
     g_autofree char *path = ms_store_path(run);
-    g_autoptr(GPtrArray) runs = ms_load_file(path, NULL, NULL);
+    g_autoptr(GPtrArray) runs = ms_store_read(path, NULL);
     const MsRun *stored = runs ? runs->pdata[0] : NULL;
 
     if (!stored)
@@ -170,16 +232,16 @@ static gboolean take_stored_names(MsRun *run)
     return TRUE;
 }
 
-/* Only Memscope's JSON has ids, and it has a version too. A failure shows in the next save. */
-gboolean ms_store_import(MsRun *run)
+/* Only Memscope's JSON has ids, and it has a version too. */
+gboolean ms_store_import(MsRun *run, GError **error)
 {
-    if (ms_store_has(run) ? ms_store_clashes(run) : !*run->app_version)
-        ms_store_renumber(run);
+    if (is_stored(run) ? clashes(run) : !*run->app_version)
+        renumber(run);
     if (take_stored_names(run) || !ms_store_wants(run))
         return FALSE;
     g_free(run->opened_from);
     run->opened_from = g_filename_display_basename(run->source);
-    ms_store_add(run, NULL);
+    ms_store_add(run, error);
     return TRUE;
 }
 
@@ -203,6 +265,7 @@ static gboolean edit_file(const char *path, const MsRun *run, EditFunc edit, GEr
     g_autoptr(JsonNode) node = root ? json_node_init_object(json_node_alloc(), root) : NULL;
     g_autofree char *edited = NULL;
 
+    check_thread();
     if (!root)
         return FALSE;
     for (guint i = 0; i < runs->len; i++) {
@@ -244,4 +307,54 @@ static void set_suite_label(JsonObject *stored, const MsRun *run)
 gboolean ms_store_name_suite(const char *path, const MsRun *run, GError **error)
 {
     return edit_file(path, run, set_suite_label, error);
+}
+
+GHashTable *ms_store_deleted_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+}
+
+static gboolean delete_file(const char *path, GHashTable *deleted, GError **error)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GBytes) contents = ms_read_result_file(path, error);
+
+    if (!contents || !g_file_delete(file, NULL, error))
+        return FALSE;
+    g_hash_table_insert(deleted, g_strdup(path), g_steal_pointer(&contents));
+    return TRUE;
+}
+
+static gboolean restore_file(const char *path, GHashTable *deleted, GError **error)
+{
+    GBytes *contents = g_hash_table_lookup(deleted, path);
+
+    return contents &&
+           ms_file_write(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents),
+                         error) &&
+           g_hash_table_remove(deleted, path);
+}
+
+gboolean ms_store_delete(char **paths, GHashTable *deleted, GError **error)
+{
+    check_thread();
+    for (char **path = paths; *path; path++) {
+        /* A list lags behind, so it may be asked for twice. */
+        if (!g_file_test(*path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK) ||
+            delete_file(*path, deleted, error))
+            continue;
+        while (path > paths)
+            restore_file(*--path, deleted, NULL);
+        return FALSE;
+    }
+    return TRUE;
+}
+
+void ms_store_restore(GHashTable *deleted, GError **error)
+{
+    g_autoptr(GList) paths = g_hash_table_get_keys(deleted);
+
+    check_thread();
+    for (const GList *path = paths; path; path = path->next)
+        restore_file(path->data, deleted, *error ? NULL : error);
 }

@@ -3,8 +3,14 @@
 
 #include "engine/model/run.h"
 
+/* From now on, to read or write the history in this thread is a mistake, which is logged. */
+void ms_store_keep_off_this_thread(void);
+
 /* The paths of all the files, good and bad, by the time they were written. */
 GPtrArray *ms_store_list(void);
+
+/* The runs in one of them. The caller owns them. */
+GPtrArray *ms_store_read(const char *path, GError **error);
 
 /* Whether `path` is, by any name, one of them. */
 gboolean ms_store_holds_file(const char *path);
@@ -18,19 +24,20 @@ char *ms_store_locate(const MsRun *run);
 
 /* FALSE for a run with nothing in it, unless a suite would look whole without it. */
 gboolean ms_store_wants(const MsRun *run);
-gboolean ms_store_has(const MsRun *run);
 
-/* Whether the history has other figures, or a bad file, under the run's id. */
-gboolean ms_store_clashes(const MsRun *run);
+/* What its file would hold. The caller owns the text. */
+char *ms_store_spell(const MsRun *run);
 
-/* Replaces its id with one that follows from its contents, so that every copy gets the same. */
-void ms_store_renumber(MsRun *run);
+/* Readies a file's runs for importing: a suite gets new ids throughout if any of its runs clashes
+ * with a stored one, so that two never mix. */
+void ms_store_keep_suites_apart(const GPtrArray *runs);
 
 /*
- * Adds a run from a file, notes the file's name in it, and returns whether it was new. It is
+ * Adds a run from a file, notes the file's name in it, and returns whether it was new, saved or
+ * not. It is
  * renumbered if it clashes or brought no id. One that is there already takes the stored names.
  */
-gboolean ms_store_import(MsRun *run);
+gboolean ms_store_import(MsRun *run, GError **error);
 
 /* Leaves a file that is already there as it is. */
 gboolean ms_store_add(const MsRun *run, GError **error);
@@ -46,3 +53,10 @@ gboolean ms_store_annotate(const char *path, const MsRun *run, GError **error);
 
 /* The same for the label of the run's suite. A run that was saved without its suite gains it. */
 gboolean ms_store_name_suite(const char *path, const MsRun *run, GError **error);
+
+/* Deletes all of the files or none, and keeps their contents in a table from the first function. */
+GHashTable *ms_store_deleted_new(void);
+gboolean ms_store_delete(char **paths, GHashTable *deleted, GError **error);
+
+/* Puts back all that it can, and takes those out of the table. `error` must not be NULL. */
+void ms_store_restore(GHashTable *deleted, GError **error);

@@ -1,7 +1,7 @@
 #include "engine/history/unfinished.h"
 
+#include "engine/base/each.h"
 #include "engine/base/file.h"
-#include "engine/formats/load.h"
 #include "engine/history/store.h"
 
 #include <errno.h>
@@ -10,10 +10,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-struct MsClaim {
-    char *path;
-    int descriptor;
-};
+/* This process's claims: for the id of each run, the descriptor that holds its lock. */
+static GHashTable *claims;
+G_LOCK_DEFINE_STATIC(claims);
 
 /* The folder, if `id` is NULL. */
 static char *locate(const char *id)
@@ -21,28 +20,59 @@ static char *locate(const char *id)
     return g_build_filename(g_get_user_data_dir(), "memscope", "unfinished", id, NULL);
 }
 
-MsClaim *ms_claim_new(const MsRun *run)
+/* A record is worth saving even if its claim cannot be made. */
+static int make_claim(const char *id)
 {
     g_autofree char *folder = locate(NULL);
-    g_autofree char *path = locate(run->id);
-    MsClaim *claim;
+    g_autofree char *path = locate(id);
+    int descriptor = g_mkdir_with_parents(folder, 0700) == 0 && ms_file_write(path, "", 0, NULL)
+                         ? open(path, O_RDWR | O_CLOEXEC)
+                         : -1;
 
-    if (g_mkdir_with_parents(folder, 0700) != 0 || !ms_file_write(path, "", 0, NULL))
-        return NULL;
-    claim = g_new(MsClaim, 1);
-    claim->descriptor = open(path, O_RDWR | O_CLOEXEC);
-    claim->path = g_steal_pointer(&path);
-    flock(claim->descriptor, LOCK_EX);
-    return claim;
+    flock(descriptor, LOCK_EX);
+    return descriptor;
 }
 
-void ms_claim_release(MsClaim *claim)
+static void claim(const char *id)
 {
-    g_unlink(claim->path);
-    if (claim->descriptor >= 0)
-        close(claim->descriptor);
-    g_free(claim->path);
-    g_free(claim);
+    G_LOCK(claims);
+    if (!claims)
+        claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (!g_hash_table_contains(claims, id))
+        g_hash_table_insert(claims, g_strdup(id), GINT_TO_POINTER(make_claim(id)));
+    G_UNLOCK(claims);
+}
+
+gboolean ms_unfinished_save(G_GNUC_UNUSED gpointer target, const GPtrArray *runs, GError **error)
+{
+    gboolean saved = TRUE;
+
+    MS_EACH_IN (const MsRun, run, runs) {
+        if (run->status == MS_STATUS_RUNNING) {
+            claim(run->id);
+            saved &= ms_store_replace(run, saved ? error : NULL);
+        }
+    }
+    return saved;
+}
+
+gboolean ms_unfinished_conclude(const MsRun *run, GError **error)
+{
+    g_autofree char *path = locate(run->id);
+    gpointer descriptor;
+    gboolean is_claimed, saved;
+
+    G_LOCK(claims);
+    is_claimed = claims && g_hash_table_lookup_extended(claims, run->id, NULL, &descriptor) &&
+                 g_hash_table_remove(claims, run->id);
+    G_UNLOCK(claims);
+    if (!is_claimed)
+        return !ms_store_wants(run) || ms_store_add(run, error);
+    saved = ms_store_replace(run, error);
+    g_unlink(path);
+    if (GPOINTER_TO_INT(descriptor) >= 0)
+        close(GPOINTER_TO_INT(descriptor));
+    return saved;
 }
 
 static gboolean is_held(const char *id)
@@ -58,22 +88,22 @@ static gboolean is_held(const char *id)
     return is_locked;
 }
 
-gboolean ms_claim_is_held(const MsRun *run)
+gboolean ms_unfinished_is_going(const MsRun *run)
 {
     return g_uuid_string_is_valid(run->id) && is_held(run->id);
 }
 
 static void collect(const char *id, GPtrArray *runs)
 {
-    g_autofree char *claim = locate(id);
+    g_autofree char *path = locate(id);
     g_autofree char *record = ms_store_path_for_id(id);
-    g_autoptr(GPtrArray) stored = g_unlink(claim) == 0 ? ms_load_file(record, NULL, NULL) : NULL;
+    g_autoptr(GPtrArray) stored = g_unlink(path) == 0 ? ms_store_read(record, NULL) : NULL;
 
     if (stored && ms_run_was_cut_off(stored->pdata[0]))
         g_ptr_array_add(runs, g_ptr_array_steal_index(stored, 0));
 }
 
-GPtrArray *ms_claims_collect_abandoned(void)
+GPtrArray *ms_unfinished_collect_abandoned(void)
 {
     g_autofree char *path = locate(NULL);
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);

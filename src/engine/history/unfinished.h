@@ -1,19 +1,21 @@
 /*
- * Which of the history's records are unfinished. Each has a claim: an empty file that its writer
- * keeps locked. A claim without a lock is all that a killed process or a frozen machine leaves.
+ * The history's records of tests that are still going. Each has a claim: an empty file that its
+ * writer keeps locked. A claim without a lock is all that a killed process or a frozen machine
+ * leaves.
  */
 #pragma once
 
 #include "engine/model/run.h"
 
-typedef struct MsClaim MsClaim;
+/* An MsSaveFunc without a target. It claims and saves those of the runs that are going. */
+gboolean ms_unfinished_save(gpointer target, const GPtrArray *runs, GError **error);
 
-/* NULL if it cannot be made. */
-MsClaim *ms_claim_new(const MsRun *run);
-void ms_claim_release(MsClaim *claim);
+/* Saves any run that has ended: over its record if this process claimed one, or else as a new one,
+ * unless it has nothing in it. */
+gboolean ms_unfinished_conclude(const MsRun *run, GError **error);
 
 /* Whether any process, this one included, is still writing the run. */
-gboolean ms_claim_is_held(const MsRun *run);
+gboolean ms_unfinished_is_going(const MsRun *run);
 
 /* The runs that were cut off since the last call in any process. The caller owns them. */
-GPtrArray *ms_claims_collect_abandoned(void);
+GPtrArray *ms_unfinished_collect_abandoned(void);

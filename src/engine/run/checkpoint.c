@@ -3,35 +3,97 @@
 #include "engine/base/clock.h"
 #include "engine/base/quantity.h"
 
+#include <glib/gi18n.h>
+
 /* The next event comes within a second. */
 #define INTERVAL_NS (9 * MS_SECOND)
+#define REST_PER_SAVING 100
 
-gboolean ms_checkpoint_is_due(MsCheckpoints *checkpoints, const MsEvent *event)
+typedef struct MsCheckpoint Checkpoint;
+
+static void save(MsKeeper *self)
 {
-    gint64 now_ns = ms_now_ns();
-    gboolean has_errors = ms_run_found_errors(event->run), is_due;
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    g_autoptr(GError) error = NULL;
 
-    if (event->kind == MS_EVENT_START)
-        checkpoints->start_ns = now_ns;
-    if (!event->run->errors || event->kind == MS_EVENT_END)
-        return FALSE;
-    if (ms_checkpoints_have_begun(checkpoints))
-        is_due =
-            has_errors != checkpoints->has_errors || now_ns - checkpoints->saved_ns >= INTERVAL_NS;
-    else
-        is_due = event->kind == MS_EVENT_ERRORS;
-    if (is_due) {
-        checkpoints->saved_ns = now_ns;
-        checkpoints->has_errors = has_errors;
-    }
-    return is_due;
+    if (self->earlier)
+        g_ptr_array_extend(runs, self->earlier, NULL, NULL);
+    for (MsRole role = 0; role < MS_N_ROLES; role++)
+        if (self->latest[role].run)
+            g_ptr_array_add(runs, self->latest[role].run);
+    if (self->save(self->target, runs, &error) || self->has_warned)
+        return;
+    self->has_warned = TRUE;
+    g_prefix_error(&error, "%s", _("The test goes on, but a crash would lose its record. "));
+    self->warn(error->message);
 }
 
-MsRun *ms_checkpoint_take(const MsCheckpoints *checkpoints, const MsRun *run)
+static gboolean is_going(const Checkpoint *checkpoint)
 {
-    MsRun *copy = ms_run_copy(run);
+    return checkpoint->run && checkpoint->run->status == MS_STATUS_RUNNING;
+}
 
-    copy->seconds = ms_round_significant(ms_seconds_since(checkpoints->start_ns), 4);
-    ms_run_mark_cut_off(copy);
-    return copy;
+/* As a run starts, those that have ended become earlier ones. */
+static void retire_ended(MsKeeper *self)
+{
+    if (!self->earlier)
+        self->earlier = ms_runs_new();
+    for (Checkpoint *each = self->latest; each < self->latest + MS_N_ROLES; each++) {
+        if (each->run && !is_going(each)) {
+            g_ptr_array_add(self->earlier, each->run);
+            *each = (Checkpoint){0};
+        }
+    }
+}
+
+static void save_suite_so_far(MsKeeper *self, const MsRun *ended)
+{
+    gint64 start_ns = ms_now_ns();
+
+    if (!ended->suite || ms_run_count_points(ended) == 0 || start_ns < self->rest_until_ns)
+        return;
+    save(self);
+    self->rest_until_ns = ms_now_ns() + REST_PER_SAVING * (ms_now_ns() - start_ns);
+}
+
+static gboolean is_due(const Checkpoint *last, const MsEvent *event)
+{
+    if (!event->run->errors)
+        return FALSE;
+    if (!last->saved_ns)
+        return event->kind == MS_EVENT_ERRORS;
+    return ms_run_found_errors(event->run) != ms_run_found_errors(last->run) ||
+           ms_now_ns() - last->saved_ns >= INTERVAL_NS;
+}
+
+void ms_keeper_follow(MsKeeper *keeper, const MsEvent *event, MsRole role)
+{
+    Checkpoint *latest = &keeper->latest[role];
+    gboolean has_ended = event->kind == MS_EVENT_END;
+
+    if (event->kind == MS_EVENT_START && event->run->suite)
+        retire_ended(keeper);
+    if (event->kind == MS_EVENT_START)
+        latest->start_ns = ms_now_ns();
+    if (!has_ended && !is_due(latest, event))
+        return;
+    g_clear_pointer(&latest->run, ms_run_free);
+    latest->run = ms_run_copy(event->run);
+    latest->saved_ns = ms_now_ns();
+    if (!has_ended) {
+        latest->run->seconds = ms_round_significant(ms_seconds_since(latest->start_ns), 4);
+        ms_run_mark_cut_off(latest->run);
+    }
+    /* With neither going, the caller is about to save anyway, unless a suite goes on. */
+    if (is_going(&keeper->latest[MS_ROLE_MAIN]) || is_going(&keeper->latest[MS_ROLE_COMPANION]))
+        save(keeper);
+    else
+        save_suite_so_far(keeper, event->run);
+}
+
+void ms_keeper_clear(MsKeeper *keeper)
+{
+    g_clear_pointer(&keeper->earlier, g_ptr_array_unref);
+    for (MsRole role = 0; role < MS_N_ROLES; role++)
+        g_clear_pointer(&keeper->latest[role].run, ms_run_free);
 }

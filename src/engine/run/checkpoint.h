@@ -1,25 +1,32 @@
-/* When to save a test for memory errors while it goes on, in case the machine does not. */
+/* Saves runs while they go on, in case the machine does not. */
 #pragma once
 
-#include "engine/model/event.h"
+#include "engine/run/companion.h"
 
-/* Follows one run. It starts zeroed. */
+/* Gets all the runs so far. One that is going is as it should read if nothing more is saved. */
+typedef gboolean (*MsSaveFunc)(gpointer target, const GPtrArray *runs, GError **error);
+
+/* Follows a run with its companion, or a suite. It starts zeroed but for its first three fields. */
 typedef struct {
-    gint64 start_ns;
-    gint64 saved_ns; /* 0 until testing has begun */
-    gboolean has_errors;
-} MsCheckpoints;
+    MsSaveFunc save;
+    gpointer target;
+    void (*warn)(const char *message); /* of the first save that fails, which stops nothing */
+
+    struct MsCheckpoint {
+        MsRun *run; /* as it was last saved, or NULL */
+        gint64 start_ns;
+        gint64 saved_ns; /* 0 until testing has begun */
+    } latest[MS_N_ROLES];
+    GPtrArray *earlier;   /* a suite's finished runs, or NULL */
+    gint64 rest_until_ns; /* so that saving after each run of a suite costs little */
+    gboolean has_warned;
+} MsKeeper;
 
 /*
- * Takes every event of the run. TRUE when testing begins, at the first error, and at least every
- * ten seconds; never for the end, or for a run that gives no verdict.
+ * Takes every event. It saves a test for memory errors when testing begins, at the first error, and
+ * at least every ten seconds, and a suite after its runs. The last save is left to the caller.
  */
-gboolean ms_checkpoint_is_due(MsCheckpoints *checkpoints, const MsEvent *event);
+void ms_keeper_follow(MsKeeper *keeper, const MsEvent *event, MsRole role);
 
-/* The run so far, as it is to read if nothing more is ever saved. The caller owns it. */
-MsRun *ms_checkpoint_take(const MsCheckpoints *checkpoints, const MsRun *run);
-
-static inline gboolean ms_checkpoints_have_begun(const MsCheckpoints *checkpoints)
-{
-    return checkpoints->saved_ns != 0;
-}
+void ms_keeper_clear(MsKeeper *keeper);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MsKeeper, ms_keeper_clear)

@@ -2,7 +2,6 @@
 
 #include "config.h"
 #include "ui/app/opening.h"
-#include "ui/app/recovery.h"
 #include "ui/app/window.h"
 #include "ui/dialogs/help.h"
 
@@ -49,10 +48,8 @@ static MsWindow *present_window(GtkApplication *application)
 {
     GtkWindow *window = gtk_application_get_active_window(application);
 
-    if (!window) {
+    if (!window)
         window = g_object_new(MS_TYPE_WINDOW, "application", application, NULL);
-        ms_point_to_cut_off_runs(MS_WINDOW(window));
-    }
     gtk_window_present(window);
     return MS_WINDOW(window);
 }

@@ -1,31 +1,163 @@
 #include "ui/app/opening.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
+#include "engine/formats/load.h"
 #include "engine/history/store.h"
-#include "ui/app/arrivals.h"
+#include "ui/app/overlaying.h"
 #include "ui/dialogs/compat.h"
 #include "ui/dialogs/table-question.h"
 #include "ui/models/history.h"
+#include "ui/models/overlays.h"
 #include "ui/widgets/toast.h"
 
 #include <glib/gi18n.h>
 
 #define LINE_KEY "opening-line"
 #define MISREADING_SECONDS 10
+/* Few enough that a run that ends meanwhile is soon saved. */
+#define RUNS_PER_BATCH 100
 
-/* The files that wait for their turn. The first belongs to the thread of its current batch. */
+/* A file on its way into the history. */
+typedef struct {
+    MsWindow *window; /* a reference, while the history's thread has the import */
+    char *path;
+    GBytes *contents; /* kept for a question, since a pipe cannot be read again */
+    MsHints hints;    /* with static texts */
+    gboolean is_answered;
+    char *misread;   /* the history's file of a first reading that this one replaces, or NULL */
+    GPtrArray *runs; /* NULL until it is read */
+    guint n_stored;  /* the first so many have their final ids */
+    guint n_new;     /* of those, the ones that the history lacked */
+    GError *read_error, *save_error;
+} Import;
+
+/* What the files that were opened together have brought. */
+typedef struct {
+    guint n_files, n_runs, n_new;
+    guint n_empty;    /* with nothing in them to keep */
+    guint n_overlaid; /* on a test's plot */
+    gboolean is_unsaved;
+} Arrivals;
+
+/* The files that wait for their turn. The first belongs to the thread that is at work on it. */
 typedef struct {
     GQueue imports;
-    guint n_listed; /* of the first one's runs, in the history's list */
-    MsArrivals arrivals;
+    Arrivals arrivals;
     char *last_path;
 } Line;
+
+static Import *new_import(const char *path)
+{
+    Import *import = g_new0(Import, 1);
+
+    import->path = g_strdup(path);
+    return import;
+}
+
+static void free_import(gpointer data)
+{
+    Import *import = data;
+
+    g_clear_pointer(&import->runs, g_ptr_array_unref);
+    g_clear_pointer(&import->contents, g_bytes_unref);
+    g_clear_error(&import->read_error);
+    g_clear_error(&import->save_error);
+    g_free(import->misread);
+    g_free(import->path);
+    g_free(import);
+}
+
+/* One run of a suite is what a test's page exports, so it goes back there. */
+static gboolean is_suite(const MsResult *result)
+{
+    return result->name && (result->runs->len > 1 || ms_result_skipped(result));
+}
+
+/* The test on whose plot all the results can stand; or NULL. */
+static const MsTest *find_common_home(const GPtrArray *results)
+{
+    const MsTest *common = NULL;
+
+    MS_EACH_IN (const MsResult, result, results) {
+        const MsTest *home = ms_run_find_home(result->runs->pdata[0]);
+
+        common = common ? common : home;
+        if (is_suite(result) || !ms_tests_share_axes(home, common))
+            return NULL;
+    }
+    return common;
+}
+
+/* Returns how many of them are on a test's plot. */
+static guint show_elsewhere(MsWindow *window, const GPtrArray *runs)
+{
+    g_autoptr(GPtrArray) results = ms_results_from_runs(runs);
+    const MsTest *home = find_common_home(results);
+    g_autoptr(MsSuiteItem) suite =
+        !home && results->len == 1 ? ms_suite_item_new_finished(runs) : NULL;
+
+    if (home)
+        ms_overlay_runs(MS_TEST_PAGE(ms_window_turn_to(window, home->id)), runs);
+    else if (suite)
+        ms_window_show_suite(window, suite);
+    else
+        ms_window_turn_to(window, MS_PAGE_RESULTS);
+    return home ? runs->len : 0;
+}
+
+/* A verdict must be seen whole, and not as one curve among others. */
+static gboolean has_verdict(const GPtrArray *runs)
+{
+    for (guint i = 0; i < runs->len; i++)
+        if (((const MsRun *)runs->pdata[i])->errors)
+            return TRUE;
+    return FALSE;
+}
+
+/* Shows the file's runs in one place, and counts them. */
+static void show_arrivals(Arrivals *arrivals, MsWindow *window, const Import *import)
+{
+    MsTestPage *page = has_verdict(import->runs) ? NULL : ms_window_get_test_page(window);
+    g_autoptr(GPtrArray) suiting = page ? ms_overlay_pick(page, import->runs) : g_ptr_array_new();
+
+    if (suiting->len > 0)
+        ms_overlay_runs(page, suiting);
+    else
+        arrivals->n_overlaid += show_elsewhere(window, import->runs);
+    for (guint i = 0; i < import->runs->len; i++)
+        arrivals->n_empty += !ms_store_wants(import->runs->pdata[i]);
+    arrivals->n_files++;
+    arrivals->n_runs += import->runs->len;
+    arrivals->n_new += import->n_new;
+    arrivals->n_overlaid += suiting->len;
+}
+
+static char *describe_arrivals(const Arrivals *arrivals, const char *last_path)
+{
+    g_autofree char *name = g_filename_display_basename(last_path);
+    g_autofree char *source =
+        arrivals->n_files == 1 ? g_strdup_printf(_("“%s”"), name)
+                               : g_strdup_printf(ngettext("%u file", "%u files", arrivals->n_files),
+                                                 arrivals->n_files);
+
+    if (arrivals->n_overlaid > 0 && arrivals->n_overlaid < arrivals->n_runs)
+        return g_strdup_printf(_("%s: plotted %u of %u runs; all are in Results"), source,
+                               arrivals->n_overlaid, arrivals->n_runs);
+    if (arrivals->n_empty == arrivals->n_runs)
+        return g_strdup_printf(_("%s: no figures to keep"), source);
+    if (arrivals->n_new == 0)
+        return g_strdup_printf(_("%s: already in Results"), source);
+    return g_strdup_printf(
+        ngettext("%s: %u run added to Results", "%s: %u runs added to Results", arrivals->n_new),
+        source, arrivals->n_new);
+}
 
 static void free_line(gpointer data)
 {
     Line *line = data;
 
-    g_queue_clear_full(&line->imports, (GDestroyNotify)ms_import_free);
+    g_queue_clear_full(&line->imports, free_import);
     g_free(line->last_path);
     g_free(line);
 }
@@ -37,19 +169,19 @@ static Line *get_line(MsWindow *window)
     return g_object_get_data(G_OBJECT(window), LINE_KEY);
 }
 
-static void start_batch(MsWindow *window);
+static void start_reading(MsWindow *window);
 
 /* Takes `import`. */
-static void join_line(MsWindow *window, MsImport *import)
+static void join_line(MsWindow *window, Import *import)
 {
     g_queue_push_tail(&get_line(window)->imports, import);
     if (get_line(window)->imports.length == 1)
-        start_batch(window);
+        start_reading(window);
 }
 
 static void on_answer(GtkWindow *window, const char *path, GBytes *contents, const MsHints *hints)
 {
-    MsImport *import = ms_import_new(path);
+    Import *import = new_import(path);
 
     import->contents = g_bytes_ref(contents);
     import->hints = *hints;
@@ -67,11 +199,10 @@ static gboolean holds_latencies(const MsRun *run)
 static void on_reread(GObject *toast, MsWindow *window)
 {
     const MsRun *run = g_object_get_data(toast, "run");
-    MsImport *import = ms_import_new(run->source);
-    g_autofree char *saved = ms_store_path(run);
-    G_GNUC_UNUSED g_autoptr(GBytes) contents = ms_history_delete(ms_history_get(), saved);
+    Import *import = new_import(run->source);
 
     ms_window_remove_run(window, run);
+    import->misread = ms_store_path(run);
     import->contents = g_bytes_ref(g_object_get_data(toast, "contents"));
     import->hints.as = holds_latencies(run) ? MS_KIND_BANDWIDTH : MS_KIND_LATENCY;
     import->is_answered = TRUE;
@@ -79,7 +210,7 @@ static void on_reread(GObject *toast, MsWindow *window)
 }
 
 /* One tool heads its link bandwidths "Latency", so a heading is never the last word. */
-static void offer_other_kind(MsWindow *window, const MsImport *import)
+static void offer_other_kind(MsWindow *window, const Import *import)
 {
     const MsRun *run = import->runs->pdata[0];
     g_autofree char *name = g_filename_display_basename(run->source);
@@ -97,7 +228,7 @@ static void offer_other_kind(MsWindow *window, const MsImport *import)
     g_signal_connect_object(toast, "button-clicked", G_CALLBACK(on_reread), window, 0);
 }
 
-static gboolean may_be_misread(const MsImport *import)
+static gboolean may_be_misread(const Import *import)
 {
     const MsRun *first = import->runs->pdata[0];
 
@@ -106,15 +237,22 @@ static gboolean may_be_misread(const MsImport *import)
            !ms_run_find_remark(first, MS_NOTE_KNOWN_TOOL);
 }
 
-/* `error` is NULL if all its runs are stored. */
-static void conclude(MsWindow *window, Line *line, const MsImport *import, const GError *error)
+static void conclude(MsWindow *window, Line *line, Import *import)
 {
+    const GError *error = import->read_error;
+
+    if (import->save_error) {
+        g_prefix_error(&import->save_error, "%s",
+                       _("The run is not in the history, so export it to keep it. "));
+        ms_history_warn(import->save_error->message);
+        line->arrivals.is_unsaved = TRUE;
+    }
     if (g_error_matches(error, MS_ERROR, MS_ERROR_UNCLEAR_TABLE) && !import->is_answered) {
         ms_ask_about_table(GTK_WINDOW(window), import->path, import->contents, on_answer);
     } else if (error) {
         ms_tell(GTK_WINDOW(window), _("Could Not Open"), error->message);
     } else {
-        ms_arrivals_add(&line->arrivals, window, import);
+        show_arrivals(&line->arrivals, window, import);
         g_free(line->last_path);
         line->last_path = g_strdup(import->path);
         if (may_be_misread(import))
@@ -125,63 +263,86 @@ static void conclude(MsWindow *window, Line *line, const MsImport *import, const
 /* Where saving has failed, that has been told instead. */
 static void tell_of_arrivals(MsWindow *window, Line *line)
 {
-    g_autofree char *text = line->arrivals.n_files > 0 && !ms_history_lacks_runs(ms_history_get())
-                                ? ms_arrivals_describe(&line->arrivals, line->last_path)
+    g_autofree char *text = line->arrivals.n_files > 0 && !line->arrivals.is_unsaved
+                                ? describe_arrivals(&line->arrivals, line->last_path)
                                 : NULL;
 
     if (text)
         ms_toast(GTK_WIDGET(window), text);
-    line->arrivals = (MsArrivals){0};
+    line->arrivals = (Arrivals){0};
     ms_window_resume(window);
 }
 
-static void on_batch_stored(GObject *source, GAsyncResult *result, G_GNUC_UNUSED gpointer data)
+/* This one runs in the history's thread. */
+static void store_batch(gpointer data)
 {
-    MsWindow *window = MS_WINDOW(source);
+    Import *import = data;
+    g_autoptr(GHashTable) deleted = ms_store_deleted_new();
+
+    if (import->n_stored == 0 && import->misread)
+        ms_store_delete((char *[]){import->misread, NULL}, deleted, NULL);
+    if (import->n_stored == 0)
+        ms_store_keep_suites_apart(import->runs);
+    for (int i = 0; i < RUNS_PER_BATCH && import->n_stored < import->runs->len; i++)
+        import->n_new += ms_store_import(import->runs->pdata[import->n_stored++],
+                                         import->save_error ? NULL : &import->save_error);
+}
+
+/* After the reading, and after each batch. */
+static void carry_on(gpointer data)
+{
+    Import *import = data;
+    g_autoptr(MsWindow) window = g_steal_pointer(&import->window);
     Line *line = get_line(window);
-    MsImport *import = g_queue_peek_head(&line->imports);
-    g_autoptr(GError) error = NULL;
-    gboolean is_read = g_task_propagate_boolean(G_TASK(result), &error);
 
     if (!gtk_window_get_application(GTK_WINDOW(window)))
         return;
-    while (line->n_listed < import->n_stored)
-        ms_history_add(ms_history_get(), import->runs->pdata[line->n_listed++]);
-    if (!is_read || import->n_stored == import->runs->len) {
-        conclude(window, line, import, error);
-        ms_import_free(g_queue_pop_head(&line->imports));
-        line->n_listed = 0;
+    if (import->runs && import->n_stored < import->runs->len) {
+        import->window = g_steal_pointer(&window);
+        ms_history_write(store_batch, carry_on, import);
+        return;
     }
+    conclude(window, line, import);
+    free_import(g_queue_pop_head(&line->imports));
     if (line->imports.length > 0)
-        start_batch(window);
+        start_reading(window);
     else
         tell_of_arrivals(window, line);
 }
 
-static void store_batch(GTask *task, G_GNUC_UNUSED gpointer window, gpointer import,
-                        G_GNUC_UNUSED GCancellable *cancellable)
+/* In a thread of its own, since a pipe may keep it waiting. */
+static void read_file(GTask *task, G_GNUC_UNUSED gpointer window, gpointer data,
+                      G_GNUC_UNUSED GCancellable *cancellable)
 {
-    GError *error = NULL;
+    Import *import = data;
 
-    if (ms_import_advance(import, &error))
-        g_task_return_boolean(task, TRUE);
-    else
-        g_task_return_error(task, error);
+    if (!import->contents)
+        import->contents = ms_read_result_file(import->path, &import->read_error);
+    if (import->contents)
+        import->runs =
+            ms_load_bytes(import->contents, import->path, &import->hints, &import->read_error);
+    g_task_return_boolean(task, TRUE);
 }
 
-/* The batch arrives after any drawing that is due. */
-static void start_batch(MsWindow *window)
+static void on_read(G_GNUC_UNUSED GObject *window, G_GNUC_UNUSED GAsyncResult *result,
+                    gpointer import)
 {
-    g_autoptr(GTask) task = g_task_new(window, NULL, on_batch_stored, NULL);
+    carry_on(import);
+}
 
-    g_task_set_priority(task, G_PRIORITY_DEFAULT_IDLE);
-    g_task_set_task_data(task, g_queue_peek_head(&get_line(window)->imports), NULL);
-    g_task_run_in_thread(task, store_batch);
+static void start_reading(MsWindow *window)
+{
+    Import *import = g_queue_peek_head(&get_line(window)->imports);
+    g_autoptr(GTask) task = g_task_new(window, NULL, on_read, import);
+
+    import->window = g_object_ref(window);
+    g_task_set_task_data(task, import, NULL);
+    g_task_run_in_thread(task, read_file);
 }
 
 void ms_open_file(MsWindow *window, const char *path)
 {
-    join_line(window, ms_import_new(path));
+    join_line(window, new_import(path));
 }
 
 void ms_open_gfile(MsWindow *window, GFile *file)

@@ -1,8 +1,8 @@
 #include "ui/app/overlaying.h"
 
 #include "engine/base/each.h"
-#include "ui/dialogs/compat.h"
 #include "ui/dialogs/result-picker.h"
+#include "ui/models/history.h"
 #include "ui/models/overlays.h"
 
 #include <glib/gi18n.h>
@@ -31,22 +31,22 @@ static gboolean has_like_axes(const MsHistoryEntry *entry, gconstpointer page)
 {
     const MsTest *test = ms_test_page_get_options((MsTestPage *)page)->test;
 
-    for (guint i = 0; entry->is_readable && i < entry->files->len; i++)
-        if (ms_tests_share_axes(((const MsSavedFile *)entry->files->pdata[i])->home, test))
+    MS_EACH_IN (const MsTest, home, entry->homes)
+        if (ms_tests_share_axes(home, test))
             return TRUE;
     return FALSE;
 }
 
-static void on_picked(GtkWindow *window, GPtrArray *entries, gpointer page)
+static void on_opened(gpointer page, const MsHistoryAnswer *answer)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) runs = ms_history_entries_load(entries, NULL, &error);
-    g_autoptr(GPtrArray) picked = runs ? ms_overlay_pick(page, runs) : NULL;
+    g_autoptr(GPtrArray) picked = ms_overlay_pick(page, answer->runs);
 
-    if (picked)
-        ms_overlay_runs(page, picked);
-    else
-        ms_tell(window, _("Could Not Open"), error->message);
+    ms_overlay_runs(page, picked);
+}
+
+static void on_picked(G_GNUC_UNUSED GtkWindow *window, GPtrArray *entries, gpointer page)
+{
+    ms_history_open(entries, page, on_opened, NULL);
 }
 
 void ms_overlay_entries(MsWindow *window, GPtrArray *entries)
@@ -54,11 +54,11 @@ void ms_overlay_entries(MsWindow *window, GPtrArray *entries)
     const MsHistoryEntry *leader = NULL;
 
     MS_EACH_IN (const MsHistoryEntry, entry, entries)
-        if (entry->is_readable && (!leader || (leader->is_suite && !entry->is_suite)))
+        if (entry->is_readable && (!leader || (leader->suite_name && !entry->suite_name)))
             leader = entry;
     if (leader)
         on_picked(GTK_WINDOW(window), entries,
-                  ms_window_turn_to(window, ms_history_entry_first(leader)->home->id));
+                  ms_window_turn_to(window, ((const MsTest *)leader->homes->pdata[0])->id));
 }
 
 void ms_overlay_saved(MsTestPage *page)

@@ -1,5 +1,7 @@
 #include "ui/app/reports.h"
 
+#include "engine/base/each.h"
+#include "engine/compare/comparison.h"
 #include "ui/dialogs/compat.h"
 #include "ui/dialogs/report-window.h"
 #include "ui/dialogs/result-picker.h"
@@ -10,7 +12,7 @@
 
 typedef struct {
     GPtrArray *entries; /* MsHistoryEntry */
-    GPtrArray *runs;    /* NULL if the last entry has them */
+    GPtrArray *runs;    /* NULL if the newest entries are the later side */
 } Sides;
 
 static void free_sides(gpointer data)
@@ -22,28 +24,89 @@ static void free_sides(gpointer data)
     g_free(sides);
 }
 
-/* A lone run is not expected to have all that a suite in the baseline has. */
-static void keep_like(GPtrArray *baselines, const MsRun *run)
+static gboolean has_counterpart(const GPtrArray *baselines, const GPtrArray *runs)
 {
-    for (guint i = baselines->len; i-- > 0;)
-        if (ms_run_find_home(baselines->pdata[i]) != ms_run_find_home(run))
-            g_ptr_array_remove_index(baselines, i);
+    g_autoptr(MsComparison) comparison = ms_comparison_new(baselines, (MsRules){.by = MS_BY_AUTO});
+
+    return ms_comparison_add(comparison, runs, "")->unpaired->len < runs->len;
+}
+
+/* Whether one of the `later` runs is to be held against this result: a suite only by its like. */
+static gboolean is_baseline(const MsHistoryEntry *entry, const GPtrArray *runs,
+                            const GPtrArray *later)
+{
+    g_autoptr(GPtrArray) alike = g_ptr_array_new();
+
+    MS_EACH_IN (MsRun, run, later)
+        if (!entry->suite_name ||
+            (run->suite && g_strcmp0(run->suite->name, entry->suite_name) == 0))
+            g_ptr_array_add(alike, run);
+    return has_counterpart(runs, alike);
+}
+
+/* Takes `runs`. */
+static void prepend(GPtrArray **side, GPtrArray *runs)
+{
+    g_ptr_array_extend_and_steal(runs, *side);
+    *side = runs;
+}
+
+/*
+ * The newest result of each kind is held against the earlier ones. One that is alone of its kind
+ * stands with the newest, where the report says if nothing is like it.
+ */
+static gboolean take_sides(const GPtrArray *entries, GPtrArray **baselines, GPtrArray **later,
+                           GCancellable *cancellable, GError **error)
+{
+    guint n_newest = 0;
+
+    for (guint i = entries->len; i-- > 0;) {
+        const MsHistoryEntry *entry = entries->pdata[i];
+        GPtrArray *runs = g_cancellable_set_error_if_cancelled(cancellable, error)
+                              ? NULL
+                              : ms_saved_result_load(entry->paths, error);
+
+        if (!runs)
+            return FALSE;
+        n_newest = n_newest ? n_newest : runs->len;
+        prepend(is_baseline(entry, runs, *later) ? baselines : later, runs);
+    }
+    /* Results of different kinds, such as an overview and a check-up, may still share runs. */
+    if ((*baselines)->len == 0)
+        while ((*later)->len > n_newest)
+            g_ptr_array_add(*baselines, g_ptr_array_steal_index(*later, 0));
+    return TRUE;
+}
+
+/* A lone run is not expected to have all that a suite in the baseline has. */
+static void trim_suites(GPtrArray *baselines, const MsRun *run)
+{
+    g_autoptr(GPtrArray) results = ms_results_from_runs(baselines);
+
+    MS_EACH_IN (const MsResult, result, results) {
+        g_autoptr(GPtrArray) unlike = g_ptr_array_new();
+
+        MS_EACH_IN (MsRun, each, result->runs)
+            if (ms_run_find_home(each) != ms_run_find_home(run))
+                g_ptr_array_add(unlike, each);
+        for (guint i = 0; unlike->len < result->runs->len && i < unlike->len; i++)
+            g_ptr_array_remove(baselines, unlike->pdata[i]);
+    }
 }
 
 static MsDocument *compare(gpointer data, GCancellable *cancellable, GError **error)
 {
     const Sides *sides = data;
-    GPtrArray earlier = {sides->entries->pdata, sides->entries->len - !sides->runs};
-    g_autoptr(GPtrArray) runs = sides->runs
-                                    ? g_ptr_array_ref(sides->runs)
-                                    : ms_history_entry_load(earlier.pdata[earlier.len], error);
-    GPtrArray *baselines = runs ? ms_history_entries_load(&earlier, cancellable, error) : NULL;
+    g_autoptr(GPtrArray) later = sides->runs ? g_ptr_array_ref(sides->runs) : ms_runs_new();
+    g_autoptr(GPtrArray) baselines =
+        sides->runs ? ms_history_entries_load(sides->entries, cancellable, error) : ms_runs_new();
 
-    if (!baselines)
+    if (!baselines ||
+        (!sides->runs && !take_sides(sides->entries, &baselines, &later, cancellable, error)))
         return NULL;
-    if (runs->len == 1)
-        keep_like(baselines, runs->pdata[0]);
-    return ms_document_new_comparing(baselines, g_steal_pointer(&runs), error);
+    if (later->len == 1)
+        trim_suites(baselines, later->pdata[0]);
+    return ms_document_new_comparing(g_steal_pointer(&baselines), g_steal_pointer(&later), error);
 }
 
 /* `runs` may be NULL. */
@@ -60,16 +123,11 @@ static gboolean can_be_baseline(const MsHistoryEntry *entry, gconstpointer data)
 {
     const GPtrArray *runs = data;
     const MsRun *first = runs->pdata[0];
-    gboolean has_like_run = FALSE;
 
-    for (guint i = 0; entry->is_readable && i < entry->files->len; i++) {
-        const MsSavedFile *file = entry->files->pdata[i];
-
-        if (g_str_equal(file->id, first->id))
-            return FALSE;
-        has_like_run |= file->home == ms_run_find_home(first);
-    }
-    return runs->len > 1 ? entry->is_suite : has_like_run;
+    if (g_ptr_array_find_with_equal_func(entry->run_ids, first->id, g_str_equal, NULL))
+        return FALSE;
+    return runs->len > 1 ? entry->suite_name != NULL
+                         : g_ptr_array_find(entry->homes, ms_run_find_home(first), NULL);
 }
 
 void ms_compare_with_saved(MsWindow *window, GPtrArray *runs)

@@ -10,7 +10,9 @@
 #include "ui/dialogs/export-window.h"
 #include "ui/dialogs/help.h"
 #include "ui/dialogs/manual-window.h"
+#include "ui/models/history.h"
 #include "ui/models/references.h"
+#include "ui/pages/results-page.h"
 #include "ui/widgets/suite-chooser.h"
 #include "ui/widgets/toast.h"
 
@@ -101,12 +103,9 @@ ACTION(on_sidebar)
     g_object_set(MS_WINDOW(widget)->split, "shown", !is_shown, NULL);
 }
 
-ACTION(on_output)
+/* `document` may be NULL. */
+static void put_out(GtkWidget *widget, const char *action, MsDocument *document)
 {
-    MsPage *page = get_shown_page(widget);
-    MsPageClass *class = MS_PAGE_GET_CLASS(page);
-    g_autoptr(MsDocument) document = class->make_document ? class->make_document(page) : NULL;
-
     if (!document)
         ms_toast(widget, _("There is nothing to export on this page"));
     else if (g_str_equal(action, "win.export"))
@@ -117,6 +116,28 @@ ACTION(on_output)
         ms_copy_report(widget, document);
     else
         ms_copy_table(widget, document);
+}
+
+static void put_out_saved(gpointer window, const MsHistoryAnswer *answer)
+{
+    g_autoptr(MsDocument) document =
+        answer->runs->len > 0 ? ms_document_new_for_runs(answer->runs) : NULL;
+
+    put_out(window, answer->data, document);
+}
+
+ACTION(on_output)
+{
+    MsPage *page = get_shown_page(widget);
+    MsPageClass *class = MS_PAGE_GET_CLASS(page);
+    g_autoptr(MsDocument) document = class->make_document ? class->make_document(page) : NULL;
+    g_autoptr(GPtrArray) ticked =
+        MS_IS_RESULTS_PAGE(page) ? ms_results_page_list_ticked(MS_RESULTS_PAGE(page)) : NULL;
+
+    if (ticked)
+        ms_history_open(ticked, widget, put_out_saved, g_intern_string(action));
+    else
+        put_out(widget, action, document);
 }
 
 ACTION(on_compare)
@@ -149,9 +170,11 @@ ACTION(on_reference)
 {
     MsTestPage *page = ms_window_get_test_page(MS_WINDOW(widget));
     const MsRun *run = ms_references_find(g_variant_get_string(parameter, NULL));
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
 
+    g_ptr_array_add(runs, (gpointer)run);
     if (page && run)
-        ms_overlay_runs(page, &(GPtrArray){(gpointer *)&run, 1});
+        ms_overlay_runs(page, runs);
 }
 
 ACTION(on_help)

@@ -1,11 +1,11 @@
 /* Makes each page when it is first wanted, and takes results to theirs. */
+#include "engine/base/each.h"
 #include "engine/run/companion.h"
 #include "ui/app/overlaying.h"
 #include "ui/app/reports.h"
 #include "ui/app/window-private.h"
-#include "ui/dialogs/compat.h"
+#include "ui/models/history.h"
 #include "ui/models/overlays.h"
-#include "ui/models/recent.h"
 #include "ui/models/signals.h"
 #include "ui/pages/hardware-page.h"
 #include "ui/pages/results-page.h"
@@ -81,39 +81,46 @@ static void repeat_suite(MsWindow *self, MsSuiteItem *suite)
     ms_window_start_suite(self, ms_suite_item_plan_again(suite));
 }
 
-static void use_entry(MsWindow *self, const MsHistoryEntry *entry,
+static void use_entry(MsWindow *self, const MsHistoryAnswer *answer,
                       void (*use_suite)(MsWindow *, MsSuiteItem *),
                       void (*use_run)(MsWindow *, const MsRun *))
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) runs = ms_history_entry_load(entry, &error);
+    const MsHistoryEntry *entry = answer->entries->pdata[0];
     g_autoptr(MsSuiteItem) suite =
-        runs && entry->is_suite ? ms_suite_item_new_finished(runs) : NULL;
+        entry->suite_name ? ms_suite_item_new_finished(answer->runs) : NULL;
 
-    if (error)
-        ms_tell(GTK_WINDOW(self), _("Could Not Open"), error->message);
     if (suite)
         use_suite(self, suite);
-    for (guint i = 0; runs && !suite && i < runs->len; i++)
-        use_run(self, runs->pdata[i]);
+    for (guint i = 0; !suite && i < answer->runs->len; i++)
+        use_run(self, answer->runs->pdata[i]);
 }
 
-void ms_window_show_entry(MsWindow *window, const MsHistoryEntry *entry)
+static void show_entry(gpointer self, const MsHistoryAnswer *answer)
 {
-    use_entry(window, entry, ms_window_show_suite, ms_window_show_run);
+    use_entry(self, answer, ms_window_show_suite, ms_window_show_run);
 }
 
-static void repeat_entry(MsWindow *self, const MsHistoryEntry *entry)
+static void repeat_entry(gpointer self, const MsHistoryAnswer *answer)
 {
-    use_entry(self, entry, repeat_suite, repeat_run);
+    use_entry(self, answer, repeat_suite, repeat_run);
+}
+
+static void on_show_entry(MsWindow *self, GPtrArray *entries)
+{
+    ms_history_open(entries, self, show_entry, NULL);
+}
+
+static void on_repeat_entry(MsWindow *self, GPtrArray *entries)
+{
+    ms_history_open(entries, self, repeat_entry, NULL);
 }
 
 static gpointer new_results_page(MsWindow *self)
 {
     MsResultsPage *page = ms_results_page_new(self->queue);
 
-    ms_listen(page, "show-entry", ms_window_show_entry, self);
-    ms_listen(page, "repeat-entry", repeat_entry, self);
+    ms_listen(page, "show-entry", on_show_entry, self);
+    ms_listen(page, "repeat-entry", on_repeat_entry, self);
     ms_listen(page, "compare", ms_compare_entries, self);
     ms_listen(page, "plot", ms_overlay_entries, self);
     ms_listen(page, "report", ms_report_entries, self);
@@ -150,21 +157,25 @@ static MsPage *get_page(MsWindow *self, const MsPageInfo *info)
     return MS_PAGE(page);
 }
 
+static void on_suite_recalled(gpointer page, const MsHistoryAnswer *answer)
+{
+    if (answer->runs)
+        ms_suite_page_recall(page, answer->runs);
+}
+
 /* An empty page of suites takes the last one that belongs on it, unless that has been deleted. */
 static void recall_suite(MsWindow *self, MsPage *page)
 {
-    for (guint i = 0; self->recent && i < self->recent->len && MS_IS_SUITE_PAGE(page) &&
-                      ms_suite_page_is_empty(MS_SUITE_PAGE(page));
-         i++) {
-        const MsHistoryEntry *entry = self->recent->pdata[i];
-        gboolean belongs =
-            entry->is_suite &&
-            g_str_equal(ms_page_for_suite(ms_history_entry_suite_name(entry)), self->shown->id);
-        g_autoptr(GPtrArray) runs = belongs ? ms_history_entry_load(entry, NULL) : NULL;
-        g_autoptr(MsSuiteItem) suite = runs ? ms_suite_item_new_finished(runs) : NULL;
+    if (!self->recent || !MS_IS_SUITE_PAGE(page) || !ms_suite_page_is_empty(MS_SUITE_PAGE(page)))
+        return;
+    MS_EACH_IN (MsHistoryEntry, entry, self->recent) {
+        if (entry->suite_name &&
+            g_str_equal(ms_page_for_suite(entry->suite_name), self->shown->id)) {
+            g_autoptr(GPtrArray) entries = ms_history_entries_new(entry);
 
-        if (suite)
-            ms_suite_page_show(MS_SUITE_PAGE(page), suite);
+            ms_history_recall(entries, page, on_suite_recalled);
+            return;
+        }
     }
 }
 
@@ -190,47 +201,56 @@ MsTestPage *ms_window_get_test_page(MsWindow *window)
                                                 : NULL;
 }
 
-/* A pass must not stand alone where the memory that was tested beside it had errors. */
-static void recall_companion(MsWindow *self)
+static void on_last_recalled(gpointer window, const MsHistoryAnswer *answer)
 {
-    MsTestPage *page = ms_window_get_test_page(self);
-    g_autoptr(GPtrArray) runs =
-        page && self->shown->test->companion && self->recent->len > 1
-            ? ms_history_entries_load(&(GPtrArray){self->recent->pdata, 2}, NULL, NULL)
-            : NULL;
+    MsWindow *self = window;
+    const MsHistoryEntry *last = answer->entries->pdata[0];
+    GPtrArray *runs = answer->runs;
 
-    if (runs && runs->len == 2 && ms_run_is_companion_of(runs->pdata[1], runs->pdata[0]))
-        ms_overlay_runs(page, runs);
+    if (self->shown)
+        return;
+    if (!runs) {
+        ms_window_turn_to(self, MS_PAGE_WELCOME);
+    } else if (last->suite_name) {
+        const char *id = ms_page_for_suite(last->suite_name);
+
+        ms_suite_page_recall(MS_SUITE_PAGE(get_page(self, ms_contents_find(id))), runs);
+        ms_window_turn_to(self, id);
+    } else if (answer->entries->len == 1) {
+        show_entry(self, answer);
+    } else {
+        ms_window_show_run(self, runs->pdata[0]);
+        if (runs->len == 2 && ms_run_is_companion_of(runs->pdata[1], runs->pdata[0]))
+            ms_overlay_runs(ms_window_get_test_page(self), runs);
+    }
 }
 
 void ms_window_resume(MsWindow *window)
 {
+    const MsHistoryEntry *last;
+    g_autoptr(GPtrArray) entries = NULL;
+
     window->wants_resuming = TRUE;
     if (window->shown || !window->recent)
         return;
-    if (window->recent->len > 0)
-        ms_window_show_entry(window, window->recent->pdata[0]);
-    if (window->shown)
-        recall_companion(window);
-    else
+    if (window->recent->len == 0) {
         ms_window_turn_to(window, MS_PAGE_WELCOME);
-}
-
-static void read_recent(GTask *task, G_GNUC_UNUSED gpointer source, G_GNUC_UNUSED gpointer data,
-                        G_GNUC_UNUSED GCancellable *cancellable)
-{
-    g_task_return_pointer(task, ms_recent_read(), (GDestroyNotify)g_ptr_array_unref);
-}
-
-/* The task fails if it was cancelled, by when the window may be gone. */
-static void on_recent_read(G_GNUC_UNUSED GObject *source, GAsyncResult *result, gpointer data)
-{
-    GPtrArray *recent = g_task_propagate_pointer(G_TASK(result), NULL);
-    MsWindow *self = data;
-
-    if (!recent)
         return;
-    self->recent = recent;
+    }
+    last = window->recent->pdata[0];
+    entries = ms_history_entries_new(window->recent->pdata[0]);
+    /* A pass must not stand alone where the memory that was tested beside it had errors. */
+    if (!last->suite_name && ((const MsTest *)last->homes->pdata[0])->companion &&
+        window->recent->len > 1)
+        g_ptr_array_add(entries, g_object_ref(window->recent->pdata[1]));
+    ms_history_recall(entries, window, on_last_recalled);
+}
+
+static void on_recent_read(gpointer window, const MsHistoryAnswer *answer)
+{
+    MsWindow *self = window;
+
+    self->recent = g_ptr_array_ref(answer->entries);
     if (self->shown)
         recall_suite(self, get_page(self, self->shown));
     else if (self->wants_resuming)
@@ -239,7 +259,5 @@ static void on_recent_read(G_GNUC_UNUSED GObject *source, GAsyncResult *result, 
 
 void ms_window_start_reading_recent(MsWindow *window)
 {
-    g_autoptr(GTask) task = g_task_new(NULL, window->closing, on_recent_read, window);
-
-    g_task_run_in_thread(task, read_recent);
+    ms_history_list_recent(window, on_recent_read);
 }

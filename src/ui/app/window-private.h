@@ -12,7 +12,7 @@ struct _MsWindow {
     GCancellable *closing;
     GHashTable *pages;       /* those that have been made, by their MsPageInfo */
     const MsPageInfo *shown; /* NULL until the first page is */
-    GPtrArray *recent;       /* see ms_recent_read(); NULL until it is read */
+    GPtrArray *recent;       /* see ms_history_list_recent(); NULL until it is read */
     gboolean wants_resuming;
 
     MsSplit *split;

@@ -1,10 +1,8 @@
 #include "ui/app/window-private.h"
 
 #include "engine/gpu/inventory.h"
-#include "ui/app/attention.h"
 #include "ui/app/opening.h"
 #include "ui/app/saving.h"
-#include "ui/dialogs/compat.h"
 #include "ui/models/history.h"
 #include "ui/models/settings.h"
 #include "ui/models/signals.h"
@@ -19,29 +17,10 @@
 
 G_DEFINE_FINAL_TYPE(MsWindow, ms_window, ADW_TYPE_APPLICATION_WINDOW)
 
-static gboolean destroy_window(gpointer window)
-{
-    gtk_window_destroy(window);
-    return G_SOURCE_REMOVE;
-}
-
-/* Later, as the dialog still needs its parent while it answers. */
-static void on_close_answered(GtkWindow *window, const char *answer)
-{
-    if (g_str_equal(answer, "close"))
-        g_idle_add_full(G_PRIORITY_DEFAULT_IDLE, destroy_window, g_object_ref(window),
-                        g_object_unref);
-}
-
 static gboolean on_close_request(GtkWindow *window)
 {
-    if (!ms_run_queue_is_busy(MS_WINDOW(window)->queue))
-        return GTK_WINDOW_CLASS(ms_window_parent_class)->close_request(window);
-    g_signal_connect_object(ms_ask(window, _("Stop Measuring?"),
-                                   _("Closing stops the run. Its results so far are kept."),
-                                   (const char *[]){"close", _("_Stop and Close"), NULL, NULL}),
-                            "response", G_CALLBACK(on_close_answered), window, G_CONNECT_SWAPPED);
-    return TRUE;
+    return ms_window_delay_closing(MS_WINDOW(window)) ||
+           GTK_WINDOW_CLASS(ms_window_parent_class)->close_request(window);
 }
 
 /* Dialogs and tasks may keep the window alive for a while, but the engine must stop now. */
@@ -156,8 +135,7 @@ static void ms_window_init(MsWindow *self)
     self->pages = g_hash_table_new(NULL, NULL);
     ms_window_start_reading_recent(self);
     start_looking_for_devices(self);
-    ms_watch_over_soaks(self->queue);
-    ms_save_finished_runs(self->queue, GTK_WINDOW(self));
+    ms_window_keep_results(self);
     ms_accept_dropped_files(self);
     ms_listen(self->queue, "finished", on_finished, self);
     ms_listen(self->queue, "changed", on_queue_changed, self);

@@ -16,7 +16,6 @@ MsTestPage *ms_window_get_test_page(MsWindow *window);
 /* Turns to the page that the run belongs on, and puts a copy there unless it has one. */
 void ms_window_show_run(MsWindow *window, const MsRun *run);
 void ms_window_show_suite(MsWindow *window, MsSuiteItem *suite);
-void ms_window_show_entry(MsWindow *window, const MsHistoryEntry *entry);
 
 /* From every page. */
 void ms_window_remove_run(MsWindow *window, const MsRun *run);

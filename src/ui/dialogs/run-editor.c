@@ -30,7 +30,7 @@ static void save_run(Editor *editor)
     if (*gtk_editable_get_text(editor->name))
         ms_set_text(&editor->run->label, gtk_editable_get_text(editor->name));
     ms_set_text(&editor->run->comment, gtk_editable_get_text(editor->comment));
-    ms_history_annotate(ms_history_get(), editor->path, editor->run);
+    ms_history_annotate(editor->path, editor->run);
 }
 
 static void save_suite(Editor *editor)
@@ -38,7 +38,7 @@ static void save_suite(Editor *editor)
     g_autoptr(GPtrArray) runs = g_ptr_array_ref(ms_suite_item_get_result(editor->suite)->runs);
 
     ms_suite_item_set_label(editor->suite, gtk_editable_get_text(editor->name));
-    ms_history_name_suite(ms_history_get(), runs);
+    ms_history_name_suite(runs);
 }
 
 static void on_save(Editor *editor)

@@ -136,7 +136,8 @@ MsDocument *ms_document_new_comparing(GPtrArray *baselines, GPtrArray *runs, GEr
     self->subject = comparison;
     self->free_subject = (GDestroyNotify)ms_comparison_free;
     self->baselines = baselines;
-    self->later_name = ms_result_title(results->pdata[0]);
+    self->later_name =
+        results->len == 1 ? ms_result_title(results->pdata[0]) : g_strdup(_("The newest results"));
     g_ptr_array_unref(self->runs);
     self->runs = runs;
     ms_comparison_add(comparison, runs, self->later_name);

@@ -2,64 +2,82 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/formats/load.h"
-#include "engine/formats/upgrade.h"
 #include "engine/report/checkup.h"
 #include "engine/report/headline.h"
-#include "engine/run/companion.h"
+#include "engine/report/verdict.h"
+#include "ui/models/overlays.h"
 
 #include <glib/gi18n.h>
 
 G_DEFINE_FINAL_TYPE(MsHistoryEntry, ms_history_entry, G_TYPE_OBJECT)
 
-static GDateTime *find_start(const MsSavedFile *first)
+static void describe_start(MsHistoryEntry *self, gint64 unix_microseconds)
 {
-    return first->unix_microseconds
-               ? g_date_time_new_from_unix_local(first->unix_microseconds / G_USEC_PER_SEC)
-               : NULL;
-}
-
-static void describe_start(MsHistoryEntry *self)
-{
-    g_autoptr(GDateTime) start = find_start(ms_history_entry_first(self));
+    g_autoptr(GDateTime) start =
+        unix_microseconds ? g_date_time_new_from_unix_local(unix_microseconds / G_USEC_PER_SEC)
+                          : NULL;
 
     /* Translators: a day, such as "Monday, 5 January 2026". */
     self->day = start ? g_date_time_format(start, _("%A, %-d %B %Y")) : g_strdup(_("No Date"));
     self->time = start ? g_date_time_format(start, "%F %T") : g_strdup("");
 }
 
-static char *summarise(const MsSavedFile *first, const char *contents)
+/* Empty if its label says the same. */
+static const char *name_test(const MsRun *run)
 {
-    GString *summary = g_string_new(contents);
+    const MsTest *test = ms_run_find_test(run);
+    const char *title = test ? _(test->title) : ms_run_is_imported(run) ? "" : run->test;
 
-    if (first->machine && *first->machine)
-        ms_join(summary, " · ", first->machine);
-    return g_string_free(summary, FALSE);
+    return g_str_equal(title, run->label) ? "" : title;
 }
 
-static void describe_run(MsHistoryEntry *self)
+/*
+ * All that a row says of a verdict; it may be empty. A check-up gives every part, the worst first,
+ * as a bare "not checked" says nothing of a machine without a GPU. Errors must not hide in any
+ * other suite.
+ */
+static char *word_verdict(const MsResult *result, MsTone *tone)
 {
-    const MsSavedFile *file = ms_history_entry_first(self);
+    g_autoptr(GArray) parts = ms_result_is_check(result) ? ms_checkup_judge(result) : NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
 
-    self->title = g_strdup(file->problem ? _("Unreadable File") : file->label);
-    self->summary = summarise(file, file->summary);
-    self->figures = g_strdup(file->figures);
-    self->remark = g_strdup(file->problem ? file->problem : file->comment);
-    self->tone = file->problem ? MS_TONE_BAD : MS_TONE_PLAIN;
+    for (MsHealth health = MS_N_HEALTHS; parts && health-- > 0;) {
+        MS_EACH (MsPartHealth, part, parts) {
+            if (part->health != health)
+                continue;
+            if (text->len == 0)
+                *tone = ms_health_tone(health);
+            ms_join(text, " · ", part->name);
+            g_string_append_printf(text, ": %s", ms_health_title(health));
+        }
+    }
+    MS_EACH_IN (const MsRun, run, result->runs) {
+        g_autofree char *headline = run->errors ? ms_verdict_headline(run) : NULL;
+
+        if (text->len > 0 || (result->name && !ms_run_found_errors(run)))
+            continue;
+        if (result->name) {
+            *tone = MS_TONE_BAD;
+            g_string_append(text, name_test(run));
+        }
+        if (headline)
+            ms_join(text, " · ", headline);
+        if (run->status != MS_STATUS_COMPLETE && (!headline || run->status != MS_STATUS_RUNNING))
+            ms_join(text, " · ", run->status == MS_STATUS_FAILED ? _("Failed") : _("Stopped"));
+    }
+    return ms_one_line(text->str);
 }
 
-static char *count_runs(MsHistoryEntry *self)
+static char *count_runs(MsHistoryEntry *self, const MsResult *result)
 {
-    const GPtrArray *files = self->files;
     GString *text = g_string_new(NULL);
-    guint n_runs = 0, n_failed = 0, n_planned = 0;
+    guint n_runs = result->runs->len, n_failed = 0, n_planned = 0;
     gboolean was_stopped = FALSE;
 
-    MS_EACH_IN (const MsSavedFile, file, files) {
-        n_runs += file->n_runs;
-        n_failed += file->n_failed;
-        n_planned = MAX(n_planned, file->n_planned);
-        was_stopped |= file->was_stopped;
+    MS_EACH_IN (const MsRun, run, result->runs) {
+        n_failed += run->status == MS_STATUS_FAILED;
+        n_planned = MAX(n_planned, (guint)run->suite->planned);
+        was_stopped |= run->status == MS_STATUS_CANCELLED || ms_run_was_cut_off(run);
     }
     self->lacks_runs = n_runs < n_planned && !was_stopped;
     if (n_runs < n_planned)
@@ -75,122 +93,81 @@ static char *count_runs(MsHistoryEntry *self)
     return g_string_free(text, FALSE);
 }
 
-/* Errors must not hide in a suite, and nor should a comment that one of its runs was given. */
-static void remark_on_suite(MsHistoryEntry *self)
+/* A comment that one of a suite's runs was given must not hide in it. */
+static const char *find_comment(const MsResult *result)
 {
-    const char *comment = "";
-
-    MS_EACH_IN (const MsSavedFile, file, self->files) {
-        if (file->found_errors) {
-            self->remark = g_strdup(file->n_runs == 1 ? file->summary : _("Errors were found"));
-            self->tone = MS_TONE_BAD;
-            return;
-        }
-        if (!*comment)
-            comment = file->comment;
-    }
-    self->remark = g_strdup(comment);
+    MS_EACH_IN (const MsRun, run, result->runs)
+        if (*run->comment)
+            return run->comment;
+    return "";
 }
 
-const char *ms_history_entry_suite_name(const MsHistoryEntry *entry)
+static void describe_result(MsHistoryEntry *self, const MsResult *result)
 {
-    const MsSavedFile *first = ms_history_entry_first(entry);
+    const MsRun *first = result->runs->pdata[0];
+    g_autofree char *title = ms_result_title(result);
+    g_autofree char *verdict = word_verdict(result, &self->tone);
+    g_autofree char *count = result->name ? count_runs(self, result) : NULL;
+    g_autofree char *machine = ms_machine_summary(first->machine);
+    const char *summary[] = {count ? count : name_test(first), count ? NULL : verdict, machine};
 
-    if (!entry->is_suite)
-        return NULL;
-    return first->suite_id ? first->suite_name : MS_SUITE_OVERVIEW;
-}
-
-static void describe_suite(MsHistoryEntry *self)
-{
-    const MsSavedFile *first = ms_history_entry_first(self);
-    MsResult named = {.name = ms_history_entry_suite_name(self),
-                      .label = first->suite_id ? first->suite_label : ""};
-    g_autofree char *title = ms_result_title(&named);
-    g_autofree char *count = count_runs(self);
-
+    self->id = g_strdup(result->id);
     self->title = ms_one_line(title);
-    self->summary = summarise(first, count);
-    self->awaits_judging = TRUE;
-    remark_on_suite(self);
+    self->summary = ms_join_all(" · ", summary, G_N_ELEMENTS(summary));
+    self->figures =
+        result->name ? ms_result_describe_headline(result) : ms_run_describe_headline(first);
+    self->remark = ms_one_line(result->name && *verdict ? verdict : find_comment(result));
+    if (first->opened_from || ms_run_is_imported(first))
+        self->opened_from = ms_one_line(first->opened_from ? first->opened_from : "");
 }
 
-static void gather_haystack(MsHistoryEntry *self)
+/* A user's file of several results stands for its first. */
+static void describe_runs(MsHistoryEntry *self, const GPtrArray *runs, GString *haystack)
 {
-    g_autoptr(GString) all = g_string_new(NULL);
-    const char *opened_from = ms_history_entry_first(self)->opened_from;
+    g_autoptr(GPtrArray) results = ms_results_from_runs(runs);
+    const MsResult *first = results->pdata[0];
 
-    g_string_printf(all, "%s\n%s\n%s\n%s\n%s", self->title, self->day, self->time, self->summary,
-                    self->remark);
-    if (opened_from)
-        g_string_append_printf(all, "\n%s\n%s", _("Imported"), opened_from);
-    for (guint i = 0; self->is_readable && i < self->files->len; i++) {
-        const MsSavedFile *file = self->files->pdata[i];
-
-        g_string_append_printf(all, "\n%s", file->test);
-        if (self->is_suite)
-            g_string_append_printf(all, "\n%s\n%s", file->label, file->comment);
+    describe_result(self, first);
+    self->is_readable = TRUE;
+    self->suite_name = g_strdup(results->len == 1 ? first->name : NULL);
+    MS_EACH_IN (const MsRun, run, runs) {
+        g_ptr_array_add(self->run_ids, g_strdup(run->id));
+        g_ptr_array_add(self->homes, (gpointer)ms_run_find_home(run));
+        self->is_repeatable |= ms_run_find_test(run) && g_variant_n_children(run->options) > 0;
+        g_string_append_printf(haystack, "%s\n%s\n%s\n", run->test, run->label, run->comment);
     }
-    g_free(self->haystack);
-    self->haystack = g_utf8_casefold(all->str, -1);
+    if (self->opened_from)
+        g_string_append_printf(haystack, "%s\n%s\n", _("Imported"), self->opened_from);
 }
 
-MsHistoryEntry *ms_history_entry_new(GPtrArray *files)
+GObject *ms_history_entry_new(const MsSavedResult *saved)
 {
     MsHistoryEntry *self = g_object_new(MS_TYPE_HISTORY_ENTRY, NULL);
-    const MsSavedFile *first = files->pdata[0];
+    g_autoptr(GString) haystack = g_string_new(NULL);
 
-    self->files = g_ptr_array_ref(files);
-    self->id = g_strdup(first->suite_id ? first->suite_id : first->id);
-    self->is_readable = !first->problem;
-    self->is_suite = first->suite_id || files->len > 1;
-    for (guint i = 0; i < files->len; i++)
-        self->is_repeatable |= ((const MsSavedFile *)files->pdata[i])->is_repeatable;
-    describe_start(self);
-    if (self->is_suite)
-        describe_suite(self);
-    else
-        describe_run(self);
-    gather_haystack(self);
-    return self;
-}
-
-/* Every part, the worst first. A bare "not checked" says nothing of a machine without a GPU. */
-static void remark_on_health(MsHistoryEntry *self, const GArray *parts)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    MsHealth worst = MS_HEALTH_FINE;
-
-    for (MsHealth health = MS_N_HEALTHS; health-- > 0;) {
-        MS_EACH (MsPartHealth, part, parts) {
-            if (part->health != health)
-                continue;
-            worst = MAX(worst, health);
-            ms_join(text, " · ", part->name);
-            g_string_append_printf(text, ": %s", ms_health_title(health));
-        }
+    self->paths = g_strdupv(saved->paths);
+    describe_start(self, saved->unix_microseconds);
+    if (saved->runs) {
+        describe_runs(self, saved->runs, haystack);
+    } else {
+        self->title = g_strdup(_("Unreadable File"));
+        self->summary = g_strdup("");
+        self->remark = ms_one_line(saved->error->message);
+        self->tone = MS_TONE_BAD;
     }
-    g_free(self->remark);
-    self->remark = ms_one_line(text->str);
-    self->tone = ms_health_tone(worst);
+    g_string_append_printf(haystack, "%s\n%s\n%s\n%s\n%s", self->title, self->day, self->time,
+                           self->summary, self->remark);
+    self->haystack = g_utf8_casefold(haystack->str, -1);
+    return G_OBJECT(self);
 }
 
-MsHistoryEntry *ms_history_entry_new_judged(const MsHistoryEntry *entry)
+GPtrArray *ms_history_entries_new(MsHistoryEntry *entry)
 {
-    MsHistoryEntry *self = ms_history_entry_new(entry->files);
-    g_autoptr(GPtrArray) runs = ms_history_entry_load(entry, NULL);
-    g_autoptr(GPtrArray) results = runs ? ms_results_from_runs(runs) : NULL;
-    const MsResult *result = results ? results->pdata[0] : NULL;
-    g_autoptr(GArray) parts =
-        result && ms_result_is_check(result) ? ms_checkup_judge(result) : NULL;
+    GPtrArray *entries = g_ptr_array_new_with_free_func(g_object_unref);
 
-    self->awaits_judging = FALSE;
-    if (result)
-        self->figures = ms_result_describe_headline(result);
-    if (parts)
-        remark_on_health(self, parts);
-    gather_haystack(self);
-    return self;
+    if (entry)
+        g_ptr_array_add(entries, g_object_ref(entry));
+    return entries;
 }
 
 gboolean ms_history_entry_matches(const MsHistoryEntry *entry, const char *search)
@@ -204,36 +181,15 @@ gboolean ms_history_entry_matches(const MsHistoryEntry *entry, const char *searc
     return TRUE;
 }
 
-GPtrArray *ms_history_entry_load(const MsHistoryEntry *entry, GError **error)
-{
-    g_autoptr(GPtrArray) all = ms_runs_new();
-
-    for (guint i = 0; i < entry->files->len; i++) {
-        GPtrArray *runs = ms_load_file(((MsSavedFile *)entry->files->pdata[i])->path, NULL, error);
-
-        if (!runs)
-            return NULL;
-        g_ptr_array_extend_and_steal(all, runs);
-    }
-    ms_upgrade_suites(all);
-    for (guint i = 1; entry->files->len > 1 && i < all->len; i++) {
-        if (ms_run_is_companion_of(all->pdata[i - 1], all->pdata[i])) {
-            g_ptr_array_insert(all, (int)i, g_ptr_array_steal_index(all, i - 1));
-            i++;
-        }
-    }
-    return g_steal_pointer(&all);
-}
-
 GPtrArray *ms_history_entries_load(const GPtrArray *entries, GCancellable *cancellable,
                                    GError **error)
 {
     g_autoptr(GPtrArray) all = ms_runs_new();
 
-    for (guint i = 0; i < entries->len; i++) {
+    MS_EACH_IN (const MsHistoryEntry, entry, entries) {
         GPtrArray *runs = g_cancellable_set_error_if_cancelled(cancellable, error)
                               ? NULL
-                              : ms_history_entry_load(entries->pdata[i], error);
+                              : ms_saved_result_load(entry->paths, error);
 
         if (!runs)
             return NULL;
@@ -246,7 +202,11 @@ static void finalize(GObject *object)
 {
     MsHistoryEntry *self = MS_HISTORY_ENTRY(object);
 
-    g_ptr_array_unref(self->files);
+    g_strfreev(self->paths);
+    g_ptr_array_unref(self->run_ids);
+    g_ptr_array_unref(self->homes);
+    g_free(self->suite_name);
+    g_free(self->opened_from);
     g_free(self->id);
     g_free(self->day);
     g_free(self->time);
@@ -263,6 +223,8 @@ static void ms_history_entry_class_init(MsHistoryEntryClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
 }
 
-static void ms_history_entry_init(G_GNUC_UNUSED MsHistoryEntry *self)
+static void ms_history_entry_init(MsHistoryEntry *self)
 {
+    self->run_ids = g_ptr_array_new_with_free_func(g_free);
+    self->homes = g_ptr_array_new();
 }

@@ -146,7 +146,7 @@ static void make_room(MsRunList *self, guint n_added)
     guint n_ticked = 0, n_unticked = 0;
 
     /* An export of the plot is then the only way to keep the runs. */
-    if (ms_history_lacks_runs(ms_history_get()))
+    if (ms_history_lacks_runs())
         return;
 
     for (guint i = 0; i < self->items->len; i++)

@@ -1,10 +1,11 @@
 #include "ui/models/run-queue.h"
 
 #include "engine/base/text.h"
-#include "engine/formats/json-write.h"
-#include "engine/run/companion.h"
+#include "engine/history/store.h"
+#include "engine/history/unfinished.h"
+#include "engine/run/checkpoint.h"
+#include "ui/models/history.h"
 #include "ui/models/signals.h"
-#include "ui/models/soak-keeper.h"
 
 /* Often enough to look live, seldom enough that drawing does not disturb the measurement. */
 #define UPDATE_INTERVAL_MS 100
@@ -14,13 +15,11 @@ typedef struct {
     MsRunUpdate *update;
     MsOptions *options; /* if the run has only now begun */
     MsRun *result;      /* if it has ended */
-    GError *save_error;
 } News;
 
 /* A run and its companion each have one. */
 typedef struct {
-    MsRunItem *run;      /* the main thread's; NULL between runs */
-    MsSoakKeeper keeper; /* the engine's */
+    MsRunItem *run; /* the main thread's; NULL between runs */
 
     /* Shared, under the queue's mutex. */
     GQueue news;
@@ -37,6 +36,7 @@ struct _MsRunQueue {
     guint update_source;
     gboolean is_busy;
     Lane lanes[MS_N_ROLES];
+    MsKeeper keeper; /* the engine's, where saving needs no main loop */
     GMutex mutex;
     MsSuiteProgress progress; /* shared */
 };
@@ -44,22 +44,21 @@ struct _MsRunQueue {
 G_DEFINE_FINAL_TYPE(MsRunQueue, ms_run_queue, G_TYPE_OBJECT)
 
 static GParamSpec *busy_property;
-static guint started_signal, finished_signal, revised_signal, companion_signal, not_saved_signal;
+static guint started_signal, finished_signal, revised_signal, companion_signal;
 static guint changed_signal, progressed_signal, dropped_signal;
 
-/* This and the next five run on the engine's threads. It takes `save_error`. */
-static void gather(MsRunQueue *self, Lane *lane, const MsEvent *event, GError *save_error)
+/* This and the next four run on the engine's threads. */
+static void gather(MsRunQueue *self, Lane *lane, const MsEvent *event)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
     News *news = g_queue_peek_tail(&lane->news);
 
-    if (!news || news->result || news->save_error) {
+    if (!news || news->result) {
         news = g_new(News, 1);
         *news = (News){.update = ms_run_update_new()};
         news->options = lane->is_mid_run ? NULL : ms_run_load_options(event->run);
         g_queue_push_tail(&lane->news, news);
     }
-    news->save_error = save_error;
     lane->is_mid_run = event->kind != MS_EVENT_END;
     if (lane->is_mid_run)
         ms_run_update_add(news->update, event);
@@ -67,13 +66,12 @@ static void gather(MsRunQueue *self, Lane *lane, const MsEvent *event, GError *s
         news->result = ms_run_copy(event->run);
 }
 
-/* Saving here needs no main loop, and the main loop never waits for the disk. */
-static void keep_and_gather(MsRunQueue *self, Lane *lane, const MsEvent *event)
+static void on_event(const MsEvent *event, MsRole role, gpointer data)
 {
-    GError *save_error = NULL;
+    MsRunQueue *self = data;
 
-    ms_soak_keeper_follow(&lane->keeper, event, &save_error);
-    gather(self, lane, event, save_error);
+    ms_keeper_follow(&self->keeper, event, role);
+    gather(self, &self->lanes[role], event);
 }
 
 static void on_suite_event(const MsEvent *event, MsRole role, MsSuiteProgress progress,
@@ -84,12 +82,7 @@ static void on_suite_event(const MsEvent *event, MsRole role, MsSuiteProgress pr
     g_mutex_lock(&self->mutex);
     self->progress = progress;
     g_mutex_unlock(&self->mutex);
-    keep_and_gather(self, &self->lanes[role], event);
-}
-
-static void on_event(const MsEvent *event, MsRole role, gpointer self)
-{
-    keep_and_gather(self, &MS_RUN_QUEUE(self)->lanes[role], event);
+    on_event(event, role, self);
 }
 
 /* The end event brings the result, and a failure travels in its status and notes. */
@@ -135,14 +128,11 @@ static void pass_on(MsRunQueue *self, MsRole role, News *taken)
     Lane *lane = &self->lanes[role];
     g_autofree News *news = taken;
     G_GNUC_UNUSED g_autoptr(MsOptions) options = news->options;
-    g_autoptr(GError) save_error = news->save_error;
     g_autoptr(MsRunItem) finished = NULL;
 
     if (!lane->run)
         adopt_run(self, role, news);
     ms_run_item_update(lane->run, news->update);
-    if (save_error)
-        g_signal_emit(self, not_saved_signal, 0, save_error->message);
     if (!news->result)
         return;
     finished = g_steal_pointer(&lane->run);
@@ -186,12 +176,12 @@ static void revise(MsRunQueue *self, const MsRun *run)
     MsRunItem *item = ms_suite_item_find_run(self->suite, run->id);
     const MsRun *shown = item ? ms_run_item_get_run(item) : run;
     g_autoptr(MsRun) revised = ms_run_copy(run);
-    g_autofree char *before = ms_runs_to_json(&(GPtrArray){(gpointer *)&shown, 1});
+    g_autofree char *before = ms_store_spell(shown);
     g_autofree char *after = NULL;
 
     ms_set_text(&revised->label, shown->label);
     ms_set_text(&revised->comment, shown->comment);
-    after = ms_runs_to_json(&(GPtrArray){(gpointer *)&revised, 1});
+    after = ms_store_spell(revised);
     if (g_str_equal(before, after))
         return;
     ms_run_item_finish(item, g_steal_pointer(&revised));
@@ -222,6 +212,7 @@ static void on_done(GObject *source, GAsyncResult *result, G_GNUC_UNUSED gpointe
     MsRunQueue *self = MS_RUN_QUEUE(source);
 
     g_clear_handle_id(&self->update_source, g_source_remove);
+    ms_keeper_clear(&self->keeper);
     pass_on_news(self);
     if (self->suite)
         finish_suite(self, G_TASK(result));
@@ -244,6 +235,7 @@ static void start_next(MsRunQueue *self)
     if (!item)
         return;
     self->cancellable = g_cancellable_new();
+    self->keeper = (MsKeeper){ms_unfinished_save, .warn = ms_history_warn};
     self->update_source = g_timeout_add(UPDATE_INTERVAL_MS, pass_on_news, self);
     task = g_task_new(self, self->cancellable, on_done, NULL);
     if (MS_IS_SUITE_ITEM(item)) {
@@ -331,7 +323,6 @@ static void ms_run_queue_class_init(MsRunQueueClass *class)
     finished_signal = ms_signal_new(class, "finished", MS_TYPE_RUN_ITEM);
     revised_signal = ms_signal_new(class, "revised", MS_TYPE_RUN_ITEM);
     companion_signal = ms_signal_new(class, "companion-added", MS_TYPE_RUN_ITEM);
-    not_saved_signal = ms_signal_new(class, "not-saved", G_TYPE_STRING);
     changed_signal = ms_signal_new(class, "changed", G_TYPE_NONE);
     progressed_signal = ms_signal_new(class, "progressed", G_TYPE_NONE);
     dropped_signal = ms_signal_new(class, "dropped", G_TYPE_OBJECT);

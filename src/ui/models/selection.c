@@ -20,12 +20,12 @@ MsSelection *ms_selection_new(void)
 
 gboolean ms_selection_holds(MsSelection *selection, const MsHistoryEntry *entry)
 {
-    return g_hash_table_contains(selection->paths, ms_history_entry_first(entry)->path);
+    return g_hash_table_contains(selection->paths, entry->paths[0]);
 }
 
 void ms_selection_set(MsSelection *selection, const MsHistoryEntry *entry, gboolean is_ticked)
 {
-    const char *path = ms_history_entry_first(entry)->path;
+    const char *path = entry->paths[0];
 
     if (is_ticked ? g_hash_table_add(selection->paths, g_strdup(path))
                   : g_hash_table_remove(selection->paths, path))
@@ -38,7 +38,7 @@ void ms_selection_replace(MsSelection *selection, GListModel *entries)
     for (guint i = 0; entries && i < g_list_model_get_n_items(entries); i++) {
         g_autoptr(MsHistoryEntry) entry = g_list_model_get_item(entries, i);
 
-        g_hash_table_add(selection->paths, g_strdup(ms_history_entry_first(entry)->path));
+        g_hash_table_add(selection->paths, g_strdup(entry->paths[0]));
     }
     g_signal_emit(selection, changed_signal, 0);
 }

@@ -1,8 +1,9 @@
 #include "ui/models/suite-item.h"
 
+#include "engine/base/each.h"
+#include "engine/base/text.h"
 #include "engine/suites/repeat.h"
 #include "ui/models/signals.h"
-#include "ui/models/suite-marks.h"
 
 struct _MsSuiteItem {
     GObject parent_instance;
@@ -99,7 +100,12 @@ MsSuite *ms_suite_item_plan_again(MsSuiteItem *item)
 
 void ms_suite_item_set_label(MsSuiteItem *item, const char *label)
 {
-    ms_mark_with_label(ms_suite_item_get_result(item), label);
+    /* The text may be that of one of the runs. */
+    g_autofree char *own_label = g_strdup(label);
+    const GPtrArray *runs = ms_suite_item_get_result(item)->runs;
+
+    MS_EACH_IN (MsRun, run, runs)
+        ms_set_text(&run->suite->label, own_label);
     g_signal_emit(item, named_signal, 0);
 }
 

@@ -1,6 +1,6 @@
 #include "ui/pages/results-page.h"
 
-#include "ui/dialogs/compat.h"
+#include "engine/base/each.h"
 #include "ui/dialogs/run-editor.h"
 #include "ui/models/history.h"
 #include "ui/models/signals.h"
@@ -21,7 +21,7 @@ struct _MsResultsPage {
     MsResultList *list;
     MsSelection *selection; /* the list's */
     GtkWidget *search, *selection_bar, *count;
-    GPtrArray *last_deleted; /* for ms_history_restore(); or NULL */
+    GHashTable *last_deleted; /* for ms_history_restore(); or NULL */
 };
 
 G_DEFINE_FINAL_TYPE(MsResultsPage, ms_results_page, MS_TYPE_PAGE)
@@ -33,30 +33,26 @@ static MsResultsPage *page_of(GtkWidget *widget)
     return MS_RESULTS_PAGE(gtk_widget_get_ancestor(widget, MS_TYPE_RESULTS_PAGE));
 }
 
-static GPtrArray *read_runs(MsResultsPage *self, const GPtrArray *entries)
+static void emit_for_entry(MsResultsPage *self, guint signal, MsHistoryEntry *entry)
 {
-    g_autoptr(GError) error = NULL;
-    GPtrArray *runs = ms_history_entries_load(entries, NULL, &error);
+    g_autoptr(GPtrArray) entries = ms_history_entries_new(entry);
 
-    if (!runs)
-        ms_tell(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))), _("Could Not Open"),
-                error->message);
-    return runs;
+    g_signal_emit(self, signal, 0, entries);
 }
 
 static void on_activated(MsResultsPage *self, MsHistoryEntry *entry)
 {
-    g_signal_emit(self, show_signal, 0, entry);
+    emit_for_entry(self, show_signal, entry);
 }
 
 static void on_show(GtkWidget *button, MsHistoryEntry *entry)
 {
-    on_activated(page_of(button), entry);
+    emit_for_entry(page_of(button), show_signal, entry);
 }
 
 static void on_repeat(GtkWidget *button, MsHistoryEntry *entry)
 {
-    g_signal_emit(page_of(button), repeat_signal, 0, entry);
+    emit_for_entry(page_of(button), repeat_signal, entry);
 }
 
 /* A change would reach only the runs that are saved so far. */
@@ -68,60 +64,59 @@ static gboolean may_change(MsResultsPage *self, const MsHistoryEntry *entry)
     return FALSE;
 }
 
-static void on_edit(GtkWidget *button, MsHistoryEntry *entry)
+static void show_editor(gpointer self, const MsHistoryAnswer *answer)
 {
-    MsResultsPage *self = page_of(button);
-    g_autoptr(GPtrArray) runs =
-        may_change(self, entry) ? read_runs(self, &(GPtrArray){(gpointer *)&entry, 1}) : NULL;
+    const MsHistoryEntry *entry = answer->entries->pdata[0];
     g_autoptr(MsSuiteItem) suite =
-        runs && entry->is_suite ? ms_suite_item_new_finished(runs) : NULL;
+        entry->suite_name ? ms_suite_item_new_finished(answer->runs) : NULL;
 
     if (suite)
-        ms_suite_editor_show(button, suite);
-    else if (runs)
-        ms_run_editor_show(button, runs->pdata[0], ms_history_entry_first(entry)->path);
+        ms_suite_editor_show(self, suite);
+    else
+        ms_run_editor_show(self, answer->runs->pdata[0], entry->paths[0]);
 }
 
-/* It empties `deleted`, as both a key and a toast can ask for this. */
-static void undo(GPtrArray *deleted)
+static void on_edit(GtkWidget *button, MsHistoryEntry *entry)
 {
-    for (guint i = 0; i < deleted->len; i++)
-        ms_history_restore(ms_history_get(), deleted->pdata[i]);
-    g_ptr_array_set_size(deleted, 0);
+    g_autoptr(GPtrArray) entries = ms_history_entries_new(entry);
+
+    if (may_change(page_of(button), entry))
+        ms_history_open(entries, page_of(button), show_editor, NULL);
 }
 
-/* It stops at the first that must stay. */
-static void delete_entries(MsResultsPage *self, const GPtrArray *entries)
+static void offer_undo(gpointer self, const MsHistoryAnswer *answer)
 {
-    g_autoptr(GPtrArray) deleted =
-        g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-    g_autofree char *text = NULL;
-    GHashTable *contents;
-    AdwToast *toast;
+    guint count = answer->entries->len;
+    g_autofree char *text =
+        count == 1
+            ? g_strdup_printf(_("“%s” deleted"), MS_HISTORY_ENTRY(answer->entries->pdata[0])->title)
+            : g_strdup_printf(ngettext("%u result deleted", "%u results deleted", count), count);
+    AdwToast *toast = ms_toast(self, text);
 
-    for (guint i = 0; i < entries->len && may_change(self, entries->pdata[i]) &&
-                      (contents = ms_history_delete_entry(ms_history_get(), entries->pdata[i]));
-         i++)
-        g_ptr_array_add(deleted, contents);
-    if (deleted->len == 0)
-        return;
-    text = deleted->len == 1
-               ? g_strdup_printf(_("“%s” deleted"), MS_HISTORY_ENTRY(entries->pdata[0])->title)
-               : g_strdup_printf(ngettext("%u result deleted", "%u results deleted", deleted->len),
-                                 deleted->len);
-    toast = ms_toast(GTK_WIDGET(self), text);
     adw_toast_set_button_label(toast, _("_Undo"));
     adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
-    g_object_set_data_full(G_OBJECT(toast), DELETED_KEY, g_ptr_array_ref(deleted),
-                           (GDestroyNotify)g_ptr_array_unref);
-    g_signal_connect_swapped(toast, "button-clicked", G_CALLBACK(undo), deleted);
-    g_clear_pointer(&self->last_deleted, g_ptr_array_unref);
-    self->last_deleted = g_steal_pointer(&deleted);
+    g_object_set_data_full(G_OBJECT(toast), DELETED_KEY, g_hash_table_ref(answer->deleted),
+                           (GDestroyNotify)g_hash_table_unref);
+    g_signal_connect_swapped(toast, "button-clicked", G_CALLBACK(ms_history_restore),
+                             answer->deleted);
+}
+
+static void delete_entries(MsResultsPage *self, GPtrArray *entries)
+{
+    MS_EACH_IN (const MsHistoryEntry, entry, entries)
+        if (!may_change(self, entry))
+            return;
+    if (entries->len == 0)
+        return;
+    g_clear_pointer(&self->last_deleted, g_hash_table_unref);
+    self->last_deleted = ms_history_delete(entries, self, offer_undo);
 }
 
 static void on_delete(GtkWidget *button, MsHistoryEntry *entry)
 {
-    delete_entries(page_of(button), &(GPtrArray){(gpointer *)&entry, 1});
+    g_autoptr(GPtrArray) entries = ms_history_entries_new(entry);
+
+    delete_entries(page_of(button), entries);
 }
 
 static void add_button(GtkBox *row, const char *icon, const char *name, gboolean enabled,
@@ -139,7 +134,7 @@ static void add_buttons(GtkBox *row, MsHistoryEntry *entry)
     add_button(row, "view-refresh-symbolic", _("Run Again"), entry->is_repeatable,
                G_CALLBACK(on_repeat), entry);
     add_button(row, "document-edit-symbolic",
-               entry->is_suite ? _("Name Result") : _("Name and Comment"), entry->is_readable,
+               entry->suite_name ? _("Name Result") : _("Name and Comment"), entry->is_readable,
                G_CALLBACK(on_edit), entry);
     add_button(row, "user-trash-symbolic", _("Delete"), TRUE, G_CALLBACK(on_delete), entry);
     add_button(row, "go-next-symbolic", _("Show Result"), entry->is_readable, G_CALLBACK(on_show),
@@ -178,12 +173,9 @@ static void show_selection(MsResultsPage *self)
     gtk_widget_set_visible(self->selection_bar, entries->len > 0);
 }
 
-static MsDocument *make_document(MsPage *page)
+GPtrArray *ms_results_page_list_ticked(MsResultsPage *page)
 {
-    g_autoptr(GPtrArray) entries = ms_selection_list(MS_RESULTS_PAGE(page)->selection);
-    g_autoptr(GPtrArray) runs = entries->len > 0 ? read_runs(MS_RESULTS_PAGE(page), entries) : NULL;
-
-    return runs ? ms_document_new_for_runs(runs) : NULL;
+    return ms_selection_list(page->selection);
 }
 
 static GtkWidget *new_selection_icon(const char *icon, const char *name, const char *action)
@@ -201,7 +193,8 @@ static GtkWidget *new_selection_bar(MsResultsPage *self)
     self->count = ms_line_new("", NULL);
     gtk_widget_set_hexpand(self->count, TRUE);
     gtk_widget_add_css_class(compare, "suggested-action");
-    gtk_widget_set_tooltip_text(compare, _("Hold the newest against the others"));
+    gtk_widget_set_tooltip_text(compare,
+                                _("Hold the newest of each kind against the earlier ones"));
     return ms_row_of(
         6, "bottom-bar",
         new_selection_icon("window-close-symbolic", _("Select None"), "selection.none"),
@@ -224,7 +217,7 @@ static gboolean on_undo_key(GtkWidget *widget, G_GNUC_UNUSED GVariant *arguments
                             G_GNUC_UNUSED gpointer data)
 {
     if (MS_RESULTS_PAGE(widget)->last_deleted)
-        undo(MS_RESULTS_PAGE(widget)->last_deleted);
+        ms_history_restore(MS_RESULTS_PAGE(widget)->last_deleted);
     return TRUE;
 }
 
@@ -260,7 +253,7 @@ static void add_keys(MsResultsPage *self)
 
 static void finalize(GObject *object)
 {
-    g_clear_pointer(&MS_RESULTS_PAGE(object)->last_deleted, g_ptr_array_unref);
+    g_clear_pointer(&MS_RESULTS_PAGE(object)->last_deleted, g_hash_table_unref);
     G_OBJECT_CLASS(ms_results_page_parent_class)->finalize(object);
 }
 
@@ -271,9 +264,8 @@ static void ms_results_page_class_init(MsResultsPageClass *class)
                                           "selection.none",    "selection.delete"};
 
     G_OBJECT_CLASS(class)->finalize = finalize;
-    MS_PAGE_CLASS(class)->make_document = make_document;
-    show_signal = ms_signal_new(class, "show-entry", MS_TYPE_HISTORY_ENTRY);
-    repeat_signal = ms_signal_new(class, "repeat-entry", MS_TYPE_HISTORY_ENTRY);
+    show_signal = ms_signal_new(class, "show-entry", G_TYPE_PTR_ARRAY);
+    repeat_signal = ms_signal_new(class, "repeat-entry", G_TYPE_PTR_ARRAY);
     compare_signal = ms_signal_new(class, "compare", G_TYPE_PTR_ARRAY);
     plot_signal = ms_signal_new(class, "plot", G_TYPE_PTR_ARRAY);
     report_signal = ms_signal_new(class, "report", G_TYPE_PTR_ARRAY);

@@ -8,7 +8,10 @@
 G_DECLARE_FINAL_TYPE(MsResultsPage, ms_results_page, MS, RESULTS_PAGE, MsPage)
 
 /*
- * Signals: "show-entry" and "repeat-entry" (MsHistoryEntry); "compare", "plot" and "report" (a
- * GPtrArray of them, oldest first).
+ * Signals: "show-entry", "repeat-entry", "compare", "plot" and "report", each with a GPtrArray of
+ * MsHistoryEntries, oldest first. For the first two it has one.
  */
 MsResultsPage *ms_results_page_new(MsRunQueue *queue);
+
+/* MsHistoryEntries, oldest first. The caller owns the array. */
+GPtrArray *ms_results_page_list_ticked(MsResultsPage *page);

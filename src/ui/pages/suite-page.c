@@ -1,5 +1,9 @@
 #include "ui/pages/suite-page.h"
 
+#include "engine/base/each.h"
+#include "engine/base/text.h"
+#include "engine/compare/machine-changes.h"
+#include "engine/machine/facts.h"
 #include "engine/suites/built-in.h"
 #include "ui/dialogs/compat.h"
 #include "ui/models/history.h"
@@ -75,6 +79,54 @@ void ms_suite_page_show(MsSuitePage *page, MsSuiteItem *suite)
 gboolean ms_suite_page_is_empty(MsSuitePage *page)
 {
     return !page->shown;
+}
+
+/* A line for each change to the processor or the memory since the run. The caller owns the text. */
+static char *describe_new_hardware(const MsRun *run)
+{
+    static const char *const hardware[] = {"cpu",          "cores",  "ram", "memory_channels",
+                                           "memory_speed", "module", NULL};
+    g_autoptr(MsMachine) machine = ms_machine_facts();
+    g_autoptr(GArray) changes = ms_machine_changes_new();
+    GString *lines = g_string_new(NULL);
+
+    ms_machine_changes_add(changes, run->machine, machine);
+    MS_EACH (MsMachineChange, change, changes) {
+        g_autofree char *name = g_strjoin(", ", _(change->title), change->slot, NULL);
+        g_autofree char *values =
+            ms_join_all(" → ", (const char *[]){change->old_shown, change->new_shown}, 2);
+        g_autofree char *line = g_strjoin(": ", name, values, NULL);
+        g_autofree char *clean = ms_one_line(line);
+
+        if (g_strv_contains(hardware, change->key))
+            ms_join(lines, "\n", clean);
+    }
+    return g_string_free(lines, FALSE);
+}
+
+static void offer_new_check(MsSuitePage *self, const char *changes)
+{
+    GtkWidget *introduction = new_introduction(self->info);
+    g_autofree char *description = g_markup_printf_escaped(
+        "%s\n\n%s", changes,
+        _("The last check-up no longer holds, so check again. It is still in Results."));
+
+    g_object_set(introduction, "title", _("This Machine Has Changed"), "description", description,
+                 NULL);
+    adw_bin_set_child(ADW_BIN(self), introduction);
+}
+
+void ms_suite_page_recall(MsSuitePage *page, const GPtrArray *runs)
+{
+    g_autoptr(MsSuiteItem) suite = page->shown ? NULL : ms_suite_item_new_finished(runs);
+    g_autofree char *changes = suite && ms_result_is_check(ms_suite_item_get_result(suite))
+                                   ? describe_new_hardware(runs->pdata[0])
+                                   : NULL;
+
+    if (changes && *changes)
+        offer_new_check(page, changes);
+    else if (suite)
+        ms_suite_page_show(page, suite);
 }
 
 /* A suite comes to the front when it starts, and again with its answer. */

@@ -17,7 +17,7 @@ static GtkWidget *new_line(const char *text, const char *style)
 
 static GtkWidget *new_title(const MsHistoryEntry *entry)
 {
-    const char *opened_from = ms_history_entry_first(entry)->opened_from;
+    const char *opened_from = entry->opened_from;
     GtkWidget *badge =
         g_object_new(GTK_TYPE_LABEL, "label", _("Imported"), "visible", opened_from != NULL,
                      "tooltip-text", opened_from, "valign", GTK_ALIGN_CENTER, NULL);
