@@ -17,6 +17,7 @@ os.environ["OCL_ICD_VENDORS"] = "/etc/OpenCL/vendors/pocl.icd"
 os.environ.pop("OCL_ICD_FILENAMES", None)
 os.environ["VK_DRIVER_FILES"] = os.environ["VK_ICD_FILENAMES"] = "/nonexistent.json"
 os.environ.pop("RUSTICL_ENABLE", None)
+os.environ["MEMSCOPE_IGNORE_UNUSABLE_GPUS"] = "1"
 os.environ["POCL_CACHE_DIR"] = str(ROOT / "build/pocl-cache")
 
 
@@ -124,6 +125,7 @@ def guest():
             programs=folder, home=folder / "home", prefix=as_nobody if os.geteuid() == 0 else [],
             environment={"PATH": os.environ["PATH"], "HOME": str(folder / "home"),
                          "LC_ALL": "C.UTF-8", "OCL_ICD_VENDORS": os.environ["OCL_ICD_VENDORS"],
+                         "MEMSCOPE_IGNORE_UNUSABLE_GPUS": "1",
                          **vulkan_drivers(os.environ["VK_DRIVER_FILES"])})
 
 

@@ -60,6 +60,8 @@ shared_module(
   override_options: ['b_sanitize=none'],
 )
 
+shared_module('bus-error', 'programs/bus-error.c', override_options: ['b_sanitize=none'])
+
 shared_module('coarse-clock', 'programs/coarse-clock.c', override_options: ['b_sanitize=none'])
 
 shared_module('counting-clock', 'programs/counting-clock.c', override_options: ['b_sanitize=none'])

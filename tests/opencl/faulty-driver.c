@@ -109,6 +109,7 @@ static cl_int list_devices(cl_platform_id platform, cl_device_type type, cl_uint
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
                                      cl_command_queue_properties properties, cl_int *status)
 {
+    crash_or_hang("crash-opening", "hang-opening");
     if (!(has("no-profiling") && (properties & CL_QUEUE_PROFILING_ENABLE)))
         return real.clCreateCommandQueue(context, device, properties, status);
     *status = CL_INVALID_QUEUE_PROPERTIES;
@@ -202,6 +203,12 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
         crash_or_hang("crash-later", "hang-later");
         if (has("reset"))
             return CL_OUT_OF_RESOURCES;
+        if (has("loses-queue"))
+            return CL_INVALID_COMMAND_QUEUE;
+        if (has("bus-error")) {
+            signal(SIGBUS, SIG_DFL);
+            raise(SIGBUS);
+        }
         if (has("skips-kernels"))
             return real.clEnqueueMarkerWithWaitList(queue, n_waits, waits, event);
     }
@@ -277,6 +284,8 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
                                       n_waits, waits, event);
     if (has("corrupts") && size > PAGE_BYTES)
         ((char *)host)[size - 1] ^= 1;
+    if (has("corrupts-first-byte") && blocks && size > PAGE_BYTES)
+        *(char *)host ^= 1;
     /* What a chase reports when its buffer has moved. */
     if (has("moves-buffers") && size == sizeof(cl_ulong) && small_reads++ == 0)
         *(cl_ulong *)host = CL_ULONG_MAX;

@@ -27,7 +27,7 @@ def test_a_broken_driver_is_named_and_hides_no_other(cli, faulty, fault, words):
 
 def test_tests_run_beside_a_broken_driver(cli, faulty):
     environment = faulty("crash-listing", beside_healthy=True)
-    for test in ("gpu-latency", "cpu-latency"):
+    for test in ("gpu-latency --device 0", "cpu-latency"):
         run = cli.measure(f"{test} {ONCE}", **environment)
         assert run["status"] == "complete"
         assert "faulty.icd" not in json.dumps(run["machine"])

@@ -139,14 +139,16 @@ def test_a_flip_is_put_down_to_the_pattern_that_wrote_the_word(soaking):
         assert (word["pattern"] == "inversions") == (word["expected"] in (0, 0xffffffff))
 
 
-@pytest.mark.parametrize("how,words", [(signal.SIGKILL, "was killed"),
-                                       (signal.SIGBUS, "Bus error.*ECC.*kernel’s log")])
-def test_the_workers_death_ends_the_run_with_its_cause(soaking, how, words):
+@pytest.mark.parametrize("how,words,codes", [
+    (signal.SIGKILL, "was killed", []), (signal.SIGSEGV, "crashed.*kernel’s log", []),
+    (signal.SIGBUS, "Bus error.*kernel’s log", ["bus-error"])])
+def test_the_workers_death_ends_the_run_with_its_cause(soaking, how, words, codes):
     process, worker = soaking("--size 2M")
     os.kill(worker, how)
     run = last_run(process)
     assert process.wait(600) == 3
     assert (run["status"], run["errors"]["verdict"]) == ("failed", "not-tested")
+    assert [finding["code"] for finding in run.get("findings", [])] == codes
     assert re.search(words, process.stderr.read())
 
 

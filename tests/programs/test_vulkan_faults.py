@@ -20,7 +20,7 @@ def test_a_broken_driver_is_named_and_hides_no_other(cli, faulty_vulkan, fault, 
 
 
 def test_tests_run_beside_a_broken_driver(cli, faulty_vulkan):
-    run = cli.measure(BRIEF, **faulty_vulkan("crash-listing", beside_healthy=True))
+    run = cli.measure(f"{BRIEF} --device 1", **faulty_vulkan("crash-listing", beside_healthy=True))
     assert run["status"] == "complete"
 
 

@@ -5,15 +5,32 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static void assert_advice(const char *driver_file, const char *expected)
+/* With a working GPU at `working_pci`, unless that is NULL. */
+static MsInventory *explain(const char *driver_file, const char *working_pci)
 {
     g_autoptr(GPtrArray) driver_files = g_ptr_array_new();
-    g_autofree char *advice = NULL;
+    MsInventory *found = ms_record_new(&ms_inventory_type);
 
+    if (working_pci) {
+        MsDevice *device = ms_record_new(&ms_device_type);
+
+        device->type = MS_DEVICE_GPU;
+        device->pci = g_strdup(working_pci);
+        g_ptr_array_add(found->devices, device);
+    }
     g_ptr_array_add(driver_files, (gpointer)driver_file);
-    advice = ms_explain_no_gpu(fake_root, driver_files);
-    if (!strstr(advice, expected))
-        g_assert_cmpstr(advice, ==, expected);
+    ms_explain_missing_gpus(found, fake_root, driver_files);
+    return found;
+}
+
+static void assert_advice(const char *driver_file, const char *expected)
+{
+    g_autoptr(MsInventory) found = explain(driver_file, NULL);
+
+    if (!strstr(found->no_gpu, expected))
+        g_assert_cmpstr(found->no_gpu, ==, expected);
+    g_assert_cmpint(found->may_have_gpu, ==, !strstr(expected, "no AMD"));
+    g_assert_cmpuint(found->broken_drivers->len, ==, strstr(expected, "render") != NULL);
 }
 
 static void test_each_cause(void)
@@ -38,27 +55,46 @@ static void test_each_cause(void)
     assert_advice("rusticl.icd", "renderD129; join the “render” group");
 }
 
+static void test_a_denied_card_counts_unless_it_is_reached(void)
+{
+    g_autofree char *node = g_build_filename(fake_root, "dev/dri/renderD128", NULL);
+    g_autofree char *card = g_build_filename(fake_root, "sys/class/drm/renderD128/device", NULL);
+    g_autoptr(MsInventory) same = NULL;
+    g_autoptr(MsInventory) other = NULL;
+
+    put("dev/dri/card0", "");
+    put("sys/class/drm/renderD128/dev", "226:128\n");
+    g_assert_cmpint(symlink("nowhere", node), ==, 0);
+    g_assert_cmpint(symlink("../../../0000:03:00.0", card), ==, 0);
+    same = explain("nvidia.icd", "0000:03:00.0");
+    other = explain("nvidia.icd", "0000:41:00.0");
+    g_assert_cmpuint(same->broken_drivers->len, ==, 0);
+    g_assert_cmpuint(other->broken_drivers->len, ==, 1);
+    g_assert_null(other->no_gpu);
+}
+
 static void test_a_limit_follows_the_real_reason(void)
 {
-    g_autoptr(MsInventory) so_far = ms_record_new(&ms_inventory_type);
-    g_autoptr(GPtrArray) driver_files = g_ptr_array_new();
-    g_autofree char *reason = ms_explain_no_gpu("/", driver_files);
-    g_autofree char *advice = NULL;
+    g_autoptr(MsInventory) unlimited = explain("pocl.icd", NULL);
+    g_autoptr(MsInventory) limited = NULL;
     struct rlimit before;
 
     getrlimit(RLIMIT_AS, &before);
     setrlimit(RLIMIT_AS, &(struct rlimit){MIN(before.rlim_cur, (rlim_t)1 << 50), before.rlim_max});
-    advice = ms_inventory_explain_no_gpu(so_far, driver_files);
+    limited = explain("pocl.icd", NULL);
     setrlimit(RLIMIT_AS, &before);
-    g_assert_true(g_str_has_prefix(advice, reason));
-    g_assert_nonnull(strstr(advice + strlen(reason), "“ulimit -"));
+    g_assert_true(g_str_has_prefix(limited->no_gpu, unlimited->no_gpu));
+    g_assert_nonnull(strstr(limited->no_gpu + strlen(unlimited->no_gpu), "“ulimit -"));
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_unsetenv("MEMSCOPE_IGNORE_UNUSABLE_GPUS");
     add_test_in_fake_root("/no-gpu/each-cause", test_each_cause);
-    g_test_add_func("/no-gpu/a-limit-follows-the-real-reason",
-                    test_a_limit_follows_the_real_reason);
+    add_test_in_fake_root("/no-gpu/a-denied-card-counts-unless-it-is-reached",
+                          test_a_denied_card_counts_unless_it_is_reached);
+    add_test_in_fake_root("/no-gpu/a-limit-follows-the-real-reason",
+                          test_a_limit_follows_the_real_reason);
     return g_test_run();
 }

@@ -75,7 +75,7 @@ static void mark_misses_in_flight(MsJob *job)
     if (in_flight == 0) {
         ms_job_remark(job, MS_NOTE_IMPOSSIBLE_FIGURE,
                       _("The time with one chain does not fit the others, so the misses in flight "
-                        "are not given; run the test again on a quiet machine."));
+                        "are not given."));
         return;
     }
     ms_run_resolve_number(job->run, "misses_in_flight", in_flight);

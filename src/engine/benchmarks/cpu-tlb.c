@@ -139,11 +139,9 @@ static void mark_if_possible(MsJob *job, guint depth, double pages)
     if (pages > least && pages <= most_pages[depth])
         ms_series_add_mark(spread, name, pages);
     else
-        ms_job_remark(
-            job, MS_NOTE_IMPOSSIBLE_FIGURE,
-            _("The step at %s pages cannot be the %s, so it is not marked; run the default "
-              "sweep on a quiet machine."),
-            ms_format_number(pages).text, name);
+        ms_job_remark(job, MS_NOTE_IMPOSSIBLE_FIGURE,
+                      _("The step at %s pages cannot be the %s, so it is not marked."),
+                      ms_format_number(pages).text, name);
 }
 
 /* What the caches add is in both curves, so the steps of the difference are the TLBs' alone. */

@@ -128,11 +128,9 @@ static void place_memory(Numa *self, Node *node)
     share = ms_numa_share(maps ? maps : "", buffer->data, node->object->os_index);
     node->is_placed = share >= WELL_PLACED_SHARE || (share < 0 && self->n_nodes == 1);
     if (!node->is_placed)
-        ms_job_remark(
-            self->job, MS_NOTE_NOT_PLACED,
-            _("Only %d%% of the memory for node %u landed there, so it was left out; free "
-              "some memory on that node."),
-            (int)(100 * MAX(share, 0)), node->object->os_index);
+        ms_job_remark(self->job, MS_NOTE_NOT_PLACED,
+                      _("Only %d%% of the memory for node %u landed there, so it was left out."),
+                      (int)(100 * MAX(share, 0)), node->object->os_index);
 }
 
 static guint64 read_slice(gpointer state, guint member, guint64 bytes)

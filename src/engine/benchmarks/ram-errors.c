@@ -100,9 +100,8 @@ const MsTest ms_test_ram_errors = {
     .runs_in_worker = TRUE,
     .ignores_cpu_state = TRUE,
     .companion = &(const MsCompanion){"with-gpu", plan_gpu_errors},
-    .mishap_advice = N_("A crash here can itself be a memory error: a bus error is how one shows "
-                        "that ECC could not correct. Look in "
-                        "the kernel’s log (journalctl -k)"),
+    .mishap_advice =
+        N_("A crash here can itself be a memory error. Look in the kernel’s log (journalctl -k)"),
     .available = available,
     .check = check,
     .describe = describe,

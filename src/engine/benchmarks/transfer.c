@@ -109,6 +109,7 @@ static gboolean open_link(Transfer *self, MsLink *link, const MsDevice *device, 
     g_autofree char *name = ms_device_short_name(device);
     gboolean zero_copy = FALSE;
 
+    link->is_one_of_several = self->n_links > 1;
     link->pinned = ms_options_is_default(self->job->options, "memory");
     link->mapped = !ms_options_is_default(self->job->options, "access");
     if (!ms_gpu_open(&link->gpu, self->job, device, error) ||
@@ -119,7 +120,7 @@ static gboolean open_link(Transfer *self, MsLink *link, const MsDevice *device, 
         ms_job_remark(
             self->job, MS_NOTE_NOT_PINNED,
             _("Rusticl copies even pinned memory with the CPU, so these figures understate "
-              "the link; choose Vulkan to measure that."));
+              "the link."));
     if (zero_copy)
         ms_job_remark(
             self->job, MS_NOTE_ZERO_COPY,

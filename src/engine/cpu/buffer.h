@@ -20,6 +20,12 @@ typedef struct {
 
 gboolean ms_buffer_map(MsBuffer *buffer, gsize size_bytes, gboolean huge_pages, GError **error);
 
+/* Whether it is from the pool of reserved huge pages, which needs no slack to be aligned. */
+static inline gboolean ms_buffer_is_pooled(const MsBuffer *buffer)
+{
+    return buffer->data == buffer->mapping;
+}
+
 /* Does nothing to a zeroed or already unmapped buffer. */
 void ms_buffer_unmap(MsBuffer *buffer);
 

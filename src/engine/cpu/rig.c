@@ -207,7 +207,7 @@ gboolean ms_rig_sample(MsRig *rig, const MsWorkload *workload, MsSamples *readin
     if (reading->clock_ghz > 0)
         g_array_append_val(rig->clocks_ghz, reading->clock_ghz);
     else
-        ms_job_remark(rig->job, MS_NOTE_IMPOSSIBLE_FIGURE,
+        ms_job_advise(rig->job, NULL, MS_NOTE_IMPOSSIBLE_FIGURE,
                       _("The timer is too coarse to measure the CPU’s clock, so figures in cycles "
                         "are left out."));
     return TRUE;

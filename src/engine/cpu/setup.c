@@ -185,7 +185,7 @@ gboolean ms_choose_size(MsJob *job, const GArray *cpus, double copies, guint64 *
     else if (*size_bytes < 2 * (last_level ? last_level : USUAL_LAST_CACHE_BYTES))
         ms_job_remark(job, MS_NOTE_FITS_CACHE,
                       _("The caches can hold much or all of %s, so these figures are not those of "
-                        "memory; leave the size at “auto” to measure that."),
+                        "memory."),
                       ms_format_size((double)*size_bytes).text);
     return TRUE;
 }
@@ -259,10 +259,11 @@ void ms_record_pages(MsJob *job, const MsBuffer *buffers, guint count)
         return;
     ms_run_resolve_number(job->run, "huge_page_share", ms_round_significant(share, 3));
     if (ms_wants_huge_pages(job->options) && share < ENOUGH_HUGE_SHARE)
-        ms_job_remark(
-            job, MS_NOTE_NO_HUGE_PAGES,
-            _("Only %d%% of the memory got huge pages, so large sizes include TLB misses. %s"),
-            (int)(share * 100), advise_on_huge_pages(job->run->machine->transparent_huge_pages));
+        ms_job_advise(
+            job, advise_on_huge_pages(job->run->machine->transparent_huge_pages),
+            MS_NOTE_NO_HUGE_PAGES,
+            _("Only %d%% of the memory got huge pages, so large sizes include TLB misses."),
+            (int)(share * 100));
 }
 
 void ms_add_latencies(MsSweep *sweep, guint series, const MsSamples *reading)

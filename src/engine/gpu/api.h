@@ -26,7 +26,7 @@ typedef enum {
     MS_GPU_MARK,
 } MsGpuObjectKind;
 
-/* What a driver's refusal comes to. The message has the API's own words for it, and no advice. */
+/* How a device or its driver has failed. The message says what happened, and has no advice. */
 #define MS_GPU_ERROR (ms_gpu_error_quark())
 typedef enum {
     MS_GPU_ERROR_OUT_OF_MEMORY,    /* less may work; lazy drivers say so only at the first use */
@@ -35,9 +35,15 @@ typedef enum {
     MS_GPU_ERROR_BUSY,
     MS_GPU_ERROR_GROUP_SIZE,
     MS_GPU_ERROR_REFUSED,
+    MS_GPU_ERROR_CORRUPTED_COPY,
+    MS_GPU_ERROR_WRONG_RESULT, /* any other data that is read back wrong */
 } MsGpuError;
 
 GQuark ms_gpu_error_quark(void);
+
+/* Like ms_fail(). */
+#define ms_gpu_fail(error, code, ...)                                                              \
+    (g_set_error((error), MS_GPU_ERROR, (code), __VA_ARGS__), FALSE)
 
 /* Whether a smaller allocation may succeed. */
 gboolean ms_gpu_error_is_shortage(const GError *error);

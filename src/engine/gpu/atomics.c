@@ -83,9 +83,7 @@ static gboolean run_on_words(MsGpuAtomics *self, const MsLaunch *launch, gsize n
 
 static gboolean fail_count(GError **error)
 {
-    return ms_fail(error, MS_ERROR_FAILED,
-                   _("Atomic operations left a wrong count; the driver or the memory is at fault, "
-                     "so update the one and test the other for errors"));
+    return ms_gpu_fail(error, MS_GPU_ERROR_WRONG_RESULT, _("Atomic operations left a wrong count"));
 }
 
 static guint32 draw_key(MsGpuAtomics *self)

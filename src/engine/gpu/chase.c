@@ -185,12 +185,11 @@ static gboolean chase(MsChase *self, guint64 steps, double *ns, GError **error)
     if (reached ==
         ms_chase_report(ms_node_word(node, self->spacing_bytes / 4, self->skew_bytes / 4), ticket))
         return TRUE;
-    return ms_fail(error, MS_ERROR_FAILED, "%s",
-                   reached == G_MAXUINT64
-                       ? _("The driver moved the buffer, so pointers into it broke; use index "
-                           "addressing")
-                       : _("The chase ended at the wrong node; the driver or the memory is at "
-                           "fault, so update the one and test the other for errors"));
+    if (reached == G_MAXUINT64 && self->pointers)
+        return ms_fail(
+            error, MS_ERROR_FAILED,
+            _("The driver moved the buffer, so pointers into it broke; use index addressing"));
+    return ms_gpu_fail(error, MS_GPU_ERROR_WRONG_RESULT, _("The chase ended at the wrong node"));
 }
 
 static gboolean try_out(MsChase *self, GError **error)

@@ -10,13 +10,6 @@
 
 #include <glib/gi18n.h>
 
-static const GPtrArray *list_devices(void)
-{
-    static const GPtrArray none;
-
-    return ms_inventory_peek() ? ms_inventory_peek()->devices : &none;
-}
-
 char *ms_device_short_name(const MsDevice *device)
 {
     const char *name = device->name;
@@ -29,13 +22,19 @@ char *ms_device_short_name(const MsDevice *device)
                             : g_strdup(name);
 }
 
+char *ms_device_locate(const MsDevice *device)
+{
+    return g_strdup_printf("GPU %u (%s)", (guint)device->index,
+                           device->pci ? device->pci : device->name);
+}
+
 static void offer_one(GPtrArray *offers)
 {
-    const GPtrArray *devices = list_devices();
+    const MsInventory *inventory = ms_inventory_peek();
 
     ms_offers_add(offers, "auto", _("Default"), NULL);
-    for (guint i = 0; i < devices->len; i++) {
-        g_autofree char *name = ms_device_short_name(devices->pdata[i]);
+    for (guint i = 0; inventory && i < inventory->devices->len; i++) {
+        g_autofree char *name = ms_device_short_name(inventory->devices->pdata[i]);
 
         ms_offers_add(offers, ms_format_number(i).text, name, NULL);
     }
@@ -125,11 +124,9 @@ const MsOption ms_option_no_verify = {
 
 gboolean ms_gpu_available(GError **error)
 {
-    const GPtrArray *devices = list_devices();
-
     if (!ms_inventory_peek())
         return ms_fail(error, MS_ERROR_UNAVAILABLE, _("Looking for GPUs…"));
-    if (devices->len == 0)
+    if (ms_inventory_peek()->devices->len == 0)
         return ms_fail(error, MS_ERROR_UNAVAILABLE,
                        _("No OpenCL device or Vulkan device was found. %s"),
                        ms_inventory_peek()->no_gpu);
@@ -232,21 +229,53 @@ static char *list_for_message(const GPtrArray *devices, guint apis)
     return g_string_free(list, FALSE);
 }
 
+static gboolean has_hardware(const GPtrArray *devices)
+{
+    MS_EACH_IN (const MsDevice, device, devices)
+        if (device->type != MS_DEVICE_CPU)
+            return TRUE;
+    return FALSE;
+}
+
+/* Its pass would be taken for that of the GPU, so software that nobody named needs there to be
+ * none. */
+static gboolean check_no_stand_in(const GPtrArray *chosen, const char *api, GError **error)
+{
+    const MsInventory *inventory = ms_inventory_peek();
+    guint index = (guint)((const MsDevice *)chosen->pdata[0])->index;
+
+    if (has_hardware(chosen))
+        return TRUE;
+    if (has_hardware(inventory->devices))
+        return ms_fail(
+            error, MS_ERROR_UNAVAILABLE,
+            _("No GPU offers %s; choose another API, or device %u to test software on the CPU"),
+            api, index);
+    return !inventory->may_have_gpu ||
+           ms_fail(
+               error, MS_ERROR_UNAVAILABLE,
+               _("No GPU can be used. %s. To test software on the CPU instead, choose device %u"),
+               inventory->no_gpu, index);
+}
+
 GPtrArray *ms_choose_devices(const MsOptions *options, GError **error)
 {
     const char *text = ms_options_text(options, "device");
     gboolean takes_several = ms_options_find(options, "device") == &ms_option_devices;
     guint apis = find_allowed_apis(options);
-    const GPtrArray *devices = list_devices();
+    gboolean takes_all = text && g_ascii_strcasecmp(text, "all") == 0;
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    g_autofree char *known = list_for_message(devices, apis);
+    g_autofree char *known = NULL;
+    const GPtrArray *devices;
     const char *api = ms_api_titles[g_bit_nth_lsf(apis, -1)];
 
     if (!ms_gpu_available(error))
         return NULL;
+    devices = ms_inventory_peek()->devices;
+    known = list_for_message(devices, apis);
     if (!text)
         add_default(chosen, devices, apis);
-    else if (g_ascii_strcasecmp(text, "all") == 0)
+    else if (takes_all)
         add_all(chosen, devices, apis);
     else
         add_matches(chosen, devices, text, apis);
@@ -263,7 +292,7 @@ GPtrArray *ms_choose_devices(const MsOptions *options, GError **error)
         g_set_error(error, MS_ERROR, MS_ERROR_USAGE,
                     _("“%s” means several devices and this test takes one; choose from %s"), text,
                     known);
-    else
+    else if ((text && !takes_all) || check_no_stand_in(chosen, api, error))
         return g_steal_pointer(&chosen);
     return NULL;
 }

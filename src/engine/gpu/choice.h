@@ -27,5 +27,8 @@ gboolean ms_check_images(const MsOptions *options, GError **error);
 /* Short enough for a legend, and honest about a device that is no GPU. The caller owns it. */
 char *ms_device_short_name(const MsDevice *device);
 
+/* "GPU 3 (0000:41:00.0)". The caller owns it. */
+char *ms_device_locate(const MsDevice *device);
+
 /* A new label that starts with the chosen devices. The caller owns it. */
 GString *ms_describe_devices(const MsOptions *options);

@@ -42,17 +42,6 @@ void ms_gpu_release_since(MsGpu *gpu, guint count)
     g_array_set_size(gpu->objects, count);
 }
 
-static void record_device(const MsGpu *gpu)
-{
-    MsMachine *machine = gpu->job->run->machine;
-
-    if (machine->device && machine->device->index != gpu->device->index)
-        return;
-    g_clear_pointer(&machine->device, ms_record_free);
-    machine->device = ms_device_copy_public(gpu->device);
-    ms_run_resolve_text(gpu->job->run, "api", ms_api_names[gpu->device->api]);
-}
-
 /* Some drivers put what does not fit into system RAM, where a test would measure the wrong memory.
  */
 static guint64 find_free_bytes(const MsGpu *gpu)
@@ -72,16 +61,17 @@ MsGpuQueue *ms_gpu_new_queue(MsGpu *gpu, GError **error)
 gboolean ms_gpu_open(MsGpu *gpu, MsJob *job, const MsDevice *device, GError **error)
 {
     const char *no_gpu = ms_inventory_peek()->no_gpu;
+    g_autofree char *advice = no_gpu ? g_strconcat(no_gpu, ".", NULL) : NULL;
 
     gpu->job = job;
     gpu->device = device;
     gpu->api = ms_gpu_api(device->api);
     gpu->objects = g_array_new(FALSE, FALSE, sizeof(Object));
-    record_device(gpu);
+    if (device->index == job->run->machine->device->index)
+        ms_run_resolve_text(job->run, "api", ms_api_names[device->api]);
     if (ms_gpu_is_cpu(gpu))
-        ms_job_remark(job, MS_NOTE_CPU_DEVICE, "%s%s%s%s",
-                      _("This device is software on the CPU, so these are not a GPU’s figures."),
-                      no_gpu ? " " : "", no_gpu ? no_gpu : "", no_gpu ? "." : "");
+        ms_job_advise(job, advice, MS_NOTE_CPU_DEVICE,
+                      _("This device is software on the CPU, so these are not a GPU’s figures."));
     gpu->context = gpu->api->open(device, error);
     if (!gpu->context)
         return FALSE;

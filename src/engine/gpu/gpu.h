@@ -22,7 +22,7 @@ typedef struct {
     GArray *objects;
 } MsGpu;
 
-/* `gpu` starts zeroed, and must be closed even if this fails. The first device names the run. */
+/* `gpu` starts zeroed, and must be closed even if this fails. */
 gboolean ms_gpu_open(MsGpu *gpu, MsJob *job, const MsDevice *device, GError **error);
 
 /* Opens the device that the job's options choose, and readies its basic kernels and its timer. */

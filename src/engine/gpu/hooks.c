@@ -7,6 +7,7 @@
 #include "engine/machine/memory.h"
 #include "engine/run/device-hooks.h"
 
+#include "engine/run/job.h"
 #include <glib/gi18n.h>
 
 static void find(GCancellable *cancellable)
@@ -51,32 +52,49 @@ static void adopt(GVariant *handed_over)
     ms_inventory_adopt(ms_record_from_dict(&ms_inventory_type, handed_over));
 }
 
-static const char *find_advice(MsGpuError kind, gboolean has_allocated)
+static const struct {
+    const char *remedy;
+    MsCode finding; /* what it shows about the device, if anything */
+} failures[] = {
+    [MS_GPU_ERROR_OUT_OF_MEMORY] = {N_("the device is out of memory or resources; close other "
+                                       "programs that use it, or choose a smaller size")},
+    [MS_GPU_ERROR_LOST] =
+        {N_("the device was probably reset; look in the kernel’s log (journalctl -k)"),
+         MS_FINDING_GPU_RESET},
+    [MS_GPU_ERROR_BUSY] = {N_("the device is not available; close other programs that use it")},
+    [MS_GPU_ERROR_GROUP_SIZE] = {N_(
+        "the device cannot run groups of this size; choose a smaller group size")},
+    [MS_GPU_ERROR_REFUSED] = {N_(
+        "the driver refused; update it, or run with --verbose to see what it says")},
+    [MS_GPU_ERROR_CORRUPTED_COPY] = {N_("check the card’s seating, its clocks and its driver"),
+                                     MS_FINDING_CORRUPTED_COPY},
+    [MS_GPU_ERROR_WRONG_RESULT] = {N_("update the driver, and test the memory for errors"),
+                                   MS_FINDING_WRONG_RESULT},
+};
+
+/* OpenCL has no word for a lost device, but one that had all it needed lacks nothing later. */
+static MsGpuError interpret(MsGpuError kind, gboolean has_prepared)
 {
-    if (kind == MS_GPU_ERROR_LOST || (kind == MS_GPU_ERROR_OUT_OF_RESOURCES && has_allocated))
-        return _("the device was probably reset; look in the kernel’s log (journalctl -k), remove "
-                 "any overclock, and check the cooling and the driver");
-    switch (kind) {
-    case MS_GPU_ERROR_OUT_OF_MEMORY:
-    case MS_GPU_ERROR_OUT_OF_RESOURCES:
-        return _("the device is out of memory or resources; close other programs that use it, or "
-                 "choose a smaller size");
-    case MS_GPU_ERROR_BUSY:
-        return _("the device is not available; close other programs that use it");
-    case MS_GPU_ERROR_GROUP_SIZE:
-        return _("the device cannot run groups of this size; choose a smaller group size");
-    default:
-        return _("the driver refused; update it, or run with --verbose to see what it says");
-    }
+    if (has_prepared && (kind == MS_GPU_ERROR_OUT_OF_RESOURCES || kind == MS_GPU_ERROR_BUSY))
+        return MS_GPU_ERROR_LOST;
+    return kind == MS_GPU_ERROR_OUT_OF_RESOURCES ? MS_GPU_ERROR_OUT_OF_MEMORY : kind;
 }
 
-static void advise(gboolean has_prepared, GError **error)
+static void advise(MsJob *job, gboolean has_prepared, GError **error)
 {
-    g_autoptr(GError) refusal = (*error)->domain == MS_GPU_ERROR ? g_steal_pointer(error) : NULL;
+    g_autoptr(GError) cause = (*error)->domain == MS_GPU_ERROR ? g_steal_pointer(error) : NULL;
+    MsGpuError kind;
 
-    if (refusal)
-        g_set_error(error, MS_ERROR, MS_ERROR_FAILED, "%s: %s", refusal->message,
-                    find_advice(refusal->code, has_prepared));
+    if (!cause)
+        return;
+    kind = interpret(cause->code, has_prepared);
+    if (kind == MS_GPU_ERROR_LOST)
+        ms_job_remark(job, failures[kind].finding,
+                      _("The GPU was reset or lost during the test (%s)."), cause->message);
+    else if (failures[kind].finding != MS_CODE_UNKNOWN)
+        ms_job_remark(job, failures[kind].finding, "%s.", cause->message);
+    g_set_error(error, MS_ERROR, MS_ERROR_FAILED, "%s: %s", cause->message,
+                _(failures[kind].remedy));
 }
 
 /* Drivers break in all sorts of ways when they run into a limit, and never say so. */
@@ -100,4 +118,4 @@ static void explain(const MsOptions *options, GError **error)
     }
 }
 
-const MsDeviceHooks ms_gpu_hooks = {find, ready_worker, adopt, advise, explain};
+const MsDeviceHooks ms_gpu_hooks = {find, ms_choose_device, ready_worker, adopt, advise, explain};

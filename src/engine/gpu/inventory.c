@@ -5,7 +5,6 @@
 #include "engine/gpu/no-gpu.h"
 #include "engine/gpu/probing.h"
 #include "engine/gpu/quirks.h"
-#include "engine/machine/memory.h"
 
 static const MsField idle_platform_fields[] = {MS_FIELD(MsIdlePlatform, name, MS_FIELD_TEXT), {0}};
 const MsRecordType ms_idle_platform_type = {sizeof(MsIdlePlatform), idle_platform_fields};
@@ -13,6 +12,7 @@ const MsRecordType ms_idle_platform_type = {sizeof(MsIdlePlatform), idle_platfor
 static const MsField broken_driver_fields[] = {
     MS_FIELD(MsBrokenDriver, icd, MS_FIELD_TEXT),
     MS_FIELD(MsBrokenDriver, text, MS_FIELD_TEXT),
+    MS_FIELD(MsBrokenDriver, outdated, MS_FIELD_FLAG, .zero = MS_ZERO_NEVER),
     {0},
 };
 static const MsRecordType broken_driver_type = {sizeof(MsBrokenDriver), broken_driver_fields};
@@ -27,9 +27,12 @@ static const MsField fields[] = {
     MS_FIELD(MsInventory, broken_drivers, MS_FIELD_RECORDS, .zero = MS_ZERO_ALWAYS,
              .item_type = &broken_driver_type),
     MS_FIELD(MsInventory, no_gpu, MS_FIELD_TEXT),
+    MS_FIELD(MsInventory, may_have_gpu, MS_FIELD_FLAG, .zero = MS_ZERO_NEVER),
     {0},
 };
 const MsRecordType ms_inventory_type = {sizeof(MsInventory), fields};
+
+#define WAIT_STEP_US (10 * G_TIME_SPAN_MILLISECOND)
 
 static MsInventory *inventory;
 
@@ -43,7 +46,7 @@ void ms_inventory_adopt(MsInventory *found)
     g_atomic_pointer_set(&inventory, found);
 }
 
-void ms_inventory_add_broken(MsInventory *found, const char *driver_file, char *text)
+MsBrokenDriver *ms_inventory_add_broken(MsInventory *found, const char *driver_file, char *text)
 {
     MsBrokenDriver *entry = ms_record_new(&broken_driver_type);
 
@@ -51,6 +54,7 @@ void ms_inventory_add_broken(MsInventory *found, const char *driver_file, char *
     entry->text = g_utf8_make_valid(text, -1);
     g_ptr_array_add(found->broken_drivers, entry);
     g_free(text);
+    return entry;
 }
 
 static void move_all(GPtrArray *to, GPtrArray *from)
@@ -64,22 +68,6 @@ void ms_inventory_move_findings(MsInventory *found, MsInventory *more)
     move_all(found->by_api, more->by_api);
     move_all(found->idle_platforms, more->idle_platforms);
     move_all(found->broken_drivers, more->broken_drivers);
-}
-
-char *ms_inventory_explain_no_gpu(const MsInventory *so_far, const GPtrArray *driver_files)
-{
-    g_autofree char *limit = ms_memory_describe_process_limit();
-    g_autofree char *reason = NULL;
-
-    for (guint i = 0; i < so_far->devices->len; i++)
-        if (((const MsDevice *)so_far->devices->pdata[i])->type == MS_DEVICE_GPU)
-            return NULL;
-    if (so_far->broken_drivers->len > 0)
-        reason = g_strdup(((const MsBrokenDriver *)so_far->broken_drivers->pdata[0])->text);
-    else
-        reason = ms_explain_no_gpu("/", driver_files);
-    /* A driver that runs into a limit never says so, but the limit may as well be harmless. */
-    return g_strjoin(". ", reason, limit, NULL);
 }
 
 static gboolean is_from_rusticl(gconstpointer device, G_GNUC_UNUSED gconstpointer unused)
@@ -118,16 +106,23 @@ static MsInventory *take_inventory(GCancellable *cancellable)
     ms_inventory_move_findings(so_far, vulkan);
     ms_inventory_merge(so_far, n_established);
     g_ptr_array_extend_and_steal(driver_files, ms_gpu_api(MS_API_VULKAN)->list_drivers());
-    so_far->no_gpu = ms_inventory_explain_no_gpu(so_far, driver_files);
+    ms_explain_missing_gpus(so_far, "/", driver_files);
     return g_steal_pointer(&so_far);
 }
 
 const MsInventory *ms_inventory_load(GCancellable *cancellable)
 {
-    static GMutex mutex;
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
+    static GMutex probing;
 
-    if (!ms_inventory_peek())
-        ms_inventory_adopt(take_inventory(cancellable));
+    /* Another thread's probe may hang for a minute, and a cancel must not wait for that. */
+    while (!ms_inventory_peek() && !g_cancellable_is_cancelled(cancellable)) {
+        if (!g_mutex_trylock(&probing)) {
+            g_usleep(WAIT_STEP_US);
+            continue;
+        }
+        if (!ms_inventory_peek())
+            ms_inventory_adopt(take_inventory(cancellable));
+        g_mutex_unlock(&probing);
+    }
     return ms_inventory_peek();
 }

@@ -12,8 +12,9 @@ typedef struct {
 
 typedef struct {
     MsRecord record;
-    char *icd;  /* its file */
-    char *text; /* what is wrong, and what to do */
+    char *icd;         /* its file */
+    char *text;        /* what is wrong, and what to do; it names no folder */
+    gboolean outdated; /* it works, but lacks something that the kernels need */
 } MsBrokenDriver;
 
 typedef struct {
@@ -23,25 +24,23 @@ typedef struct {
     GPtrArray *idle_platforms; /* MsIdlePlatform: the platforms that have no device */
     GPtrArray *broken_drivers; /* MsBrokenDriver */
     char *no_gpu;              /* why there is no GPU, or NULL if there is one */
+    gboolean may_have_gpu;     /* if none was found: one is on the bus, or a driver is broken */
 } MsInventory;
 
 extern const MsRecordType ms_idle_platform_type, ms_inventory_type;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsInventory, ms_record_free)
 
-/* Lent for good. Blocks the first time. NULL only if cancelled. */
+/* Lent for good. Blocks until some thread has loaded it. NULL only if cancelled. */
 const MsInventory *ms_inventory_load(GCancellable *cancellable);
 
 /* The same without blocking: NULL until it has been loaded. */
 const MsInventory *ms_inventory_peek(void);
 
-/* The text for `no_gpu`, which the caller owns. */
-char *ms_inventory_explain_no_gpu(const MsInventory *so_far, const GPtrArray *driver_files);
-
 /* Takes the inventory of a worker's parent. */
 void ms_inventory_adopt(MsInventory *found);
 
-/* Takes `text`. `driver_file` may be NULL. */
-void ms_inventory_add_broken(MsInventory *found, const char *driver_file, char *text);
+/* Takes `text`, and lends the entry. `driver_file` may be NULL. */
+MsBrokenDriver *ms_inventory_add_broken(MsInventory *found, const char *driver_file, char *text);
 
 /* Moves what a probe found from `more` to the end of `found`. */
 void ms_inventory_move_findings(MsInventory *found, MsInventory *more);

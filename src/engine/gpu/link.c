@@ -1,10 +1,10 @@
 #include "engine/gpu/link.h"
 
 #include "engine/base/clock.h"
-#include "engine/base/error.h"
 #include "engine/gpu/launch.h"
 #include "kernels/random.h"
 
+#include "engine/gpu/choice.h"
 #include <glib/gi18n.h>
 
 #define POISON 0xa5
@@ -99,15 +99,25 @@ static gboolean enqueue_copy(MsLink *self, MsRoute route, gsize size_bytes, GErr
                      NULL, error);
 }
 
+/* A run records one device, so a failure says which of several it came from. Returns FALSE. */
+static gboolean blame(const MsLink *link, GError **error)
+{
+    g_autofree char *place = ms_device_locate(link->gpu.device);
+
+    if (link->is_one_of_several)
+        g_prefix_error(error, "%s: ", place);
+    return FALSE;
+}
+
 gboolean ms_link_copy(MsLink *link, MsRoute route, gsize size_bytes, guint count, GError **error)
 {
     for (guint i = 0; i < count; i++) {
         if (!enqueue_copy(link, route, size_bytes, error)) {
             link->gpu.api->finish(link->queues[route], NULL);
-            return FALSE;
+            return blame(link, error);
         }
     }
-    return link->gpu.api->finish(link->queues[route], error);
+    return link->gpu.api->finish(link->queues[route], error) || blame(link, error);
 }
 
 gboolean ms_link_poison(MsLink *link, MsRoute route, gsize size_bytes, GError **error)
@@ -125,12 +135,12 @@ gboolean ms_link_verify(MsLink *link, MsRoute route, gsize size_bytes, GError **
 {
     if (route != MS_TO_HOST &&
         !ms_gpu_read(&link->gpu, link->device_target, 0, size_bytes, link->host_target, error))
-        return FALSE;
-    return memcmp(link->host_source, link->host_target, size_bytes) == 0 ||
-           ms_fail(error, MS_ERROR_FAILED,
-                   _("%s of data arrived changed; check the card’s seating, its clocks and its "
-                     "driver, and test its memory for errors"),
-                   ms_format_size((double)size_bytes).text);
+        return blame(link, error);
+    if (memcmp(link->host_source, link->host_target, size_bytes) == 0)
+        return TRUE;
+    g_set_error(error, MS_GPU_ERROR, MS_GPU_ERROR_CORRUPTED_COPY, _("%s of data arrived changed"),
+                ms_format_size((double)size_bytes).text);
+    return blame(link, error);
 }
 
 static gboolean time_mapping(MsGpu *gpu, MsGpuBuffer *buffer, gpointer copy, gint64 *map_ns,

@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct {
     MsGpu gpu;
-    gboolean pinned, mapped;
+    gboolean pinned, mapped, is_one_of_several;
 
     /* Both sources hold the same random data. */
     guint8 *host_source, *host_target;

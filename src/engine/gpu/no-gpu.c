@@ -2,6 +2,8 @@
 
 #include "engine/base/text.h"
 
+#include "engine/base/each.h"
+#include "engine/machine/memory.h"
 #include <glib/gi18n.h>
 #include <unistd.h>
 
@@ -55,7 +57,20 @@ static gboolean has_driver(const GPtrArray *driver_files, const char *pattern)
     return FALSE;
 }
 
-static char *find_forbidden_node(const char *root)
+/* NVIDIA's own driver reaches a card without its render node. In doubt, any GPU may be that one. */
+static gboolean is_reached(const MsInventory *found, const char *root, const char *node_name)
+{
+    g_autofree char *link = g_build_filename(root, "sys/class/drm", node_name, "device", NULL);
+    g_autofree char *card = g_file_read_link(link, NULL);
+
+    MS_EACH_IN (const MsDevice, device, found->devices)
+        if (device->type == MS_DEVICE_GPU &&
+            (!card || !device->pci || g_str_has_suffix(card, device->pci)))
+            return TRUE;
+    return FALSE;
+}
+
+static void add_denied_driver(MsInventory *found, const char *root)
 {
     g_autofree char *path = g_build_filename(root, "dev/dri", NULL);
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
@@ -64,10 +79,15 @@ static char *find_forbidden_node(const char *root)
     while (folder && (name = g_dir_read_name(folder))) {
         g_autofree char *node = g_build_filename(path, name, NULL);
 
-        if (g_str_has_prefix(name, "renderD") && access(node, R_OK | W_OK) != 0)
-            return g_steal_pointer(&node);
+        if (g_str_has_prefix(name, "renderD") && access(node, R_OK | W_OK) != 0 &&
+            !is_reached(found, root, name)) {
+            ms_inventory_add_broken(found, node,
+                                    g_strdup_printf(_("You may not open the GPU’s device file %s; "
+                                                      "join the “render” group and log in again"),
+                                                    name));
+            return;
+        }
     }
-    return NULL;
 }
 
 static gboolean exists(const char *root, const char *name)
@@ -77,14 +97,9 @@ static gboolean exists(const char *root, const char *name)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-char *ms_explain_no_gpu(const char *root, const GPtrArray *driver_files)
+static char *advise_on_drivers(const Vendor *vendor, const char *root,
+                               const GPtrArray *driver_files)
 {
-    const Vendor *vendor = find_gpu_vendor(root);
-    g_autofree char *forbidden = find_forbidden_node(root);
-
-    if (forbidden)
-        return g_strdup_printf(_("You may not open %s; join the “render” group and log in again"),
-                               forbidden);
     if (!vendor)
         return g_strconcat(_("This machine shows no AMD, Intel or NVIDIA GPU; for another make "
                              "install its Vulkan or OpenCL driver"),
@@ -108,4 +123,25 @@ char *ms_explain_no_gpu(const char *root, const GPtrArray *driver_files)
     return g_strdup_printf(_("No driver recognises the %s GPU; update %s, and "
                              "restart if it was updated recently"),
                            vendor->name, vendor->packages);
+}
+
+void ms_explain_missing_gpus(MsInventory *found, const char *root, const GPtrArray *driver_files)
+{
+    gboolean heeds_hardware = g_strcmp0(g_getenv("MEMSCOPE_IGNORE_UNUSABLE_GPUS"), "1") != 0;
+    g_autofree char *limit = ms_memory_describe_process_limit();
+    g_autofree char *reason = NULL;
+    const Vendor *vendor;
+
+    if (heeds_hardware)
+        add_denied_driver(found, root);
+    MS_EACH_IN (const MsDevice, device, found->devices)
+        if (device->type == MS_DEVICE_GPU)
+            return;
+    vendor = find_gpu_vendor(root);
+    found->may_have_gpu = found->broken_drivers->len > 0 || (vendor && heeds_hardware);
+    reason = found->broken_drivers->len > 0
+                 ? g_strdup(((const MsBrokenDriver *)found->broken_drivers->pdata[0])->text)
+                 : advise_on_drivers(vendor, root, driver_files);
+    /* A driver that runs into a limit never says so, but the limit may as well be harmless. */
+    found->no_gpu = g_strjoin(". ", reason, limit, NULL);
 }

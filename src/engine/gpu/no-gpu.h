@@ -1,9 +1,10 @@
+/* What the system shows of GPUs that no driver offers. */
 #pragma once
 
-#include <glib.h>
+#include "engine/gpu/inventory.h"
 
 /*
- * Why no driver offers a GPU, and what to install or set. `root` is "/" except in tests. The caller
- * owns the text.
+ * Completes an inventory whose devices are known: adds a driver that is denied access to its GPU,
+ * and sets `no_gpu` and `may_have_gpu`. `root` is "/" except in tests.
  */
-char *ms_explain_no_gpu(const char *root, const GPtrArray *driver_files);
+void ms_explain_missing_gpus(MsInventory *found, const char *root, const GPtrArray *driver_files);

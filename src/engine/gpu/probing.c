@@ -27,15 +27,17 @@ struct MsProbe {
 static void start_try(MsProbe *self, char *driver_file)
 {
     g_autofree char *request = g_strdup_printf("{'api': <int64 %d>}", self->api);
-    GPtrArray only = {(gpointer *)&driver_file, driver_file != NULL};
+    g_autoptr(GPtrArray) only = g_ptr_array_new();
 
+    if (driver_file)
+        g_ptr_array_add(only, driver_file);
     self->driver_file = driver_file;
     self->child = ms_child_new();
     g_clear_error(&self->failure);
     ms_child_discard_stderr(self->child);
     if (self->enables_rusticl)
         ms_rusticl_enable(self->child);
-    if (ms_gpu_api(self->api)->ready_worker(self->child, &only, &self->failure))
+    if (ms_gpu_api(self->api)->ready_worker(self->child, only, &self->failure))
         ms_child_start(self->child, MS_PROBE_TASK, request, &self->failure);
 }
 
@@ -55,6 +57,7 @@ static gboolean finish_try(MsProbe *self, GCancellable *cancellable)
 static void blame(const MsProbe *self, const char *driver_file)
 {
     const GError *cause = self->failure;
+    g_autofree char *name = g_filename_display_basename(driver_file);
 
     ms_inventory_add_broken(
         self->found, driver_file,
@@ -62,7 +65,7 @@ static void blame(const MsProbe *self, const char *driver_file)
             ? g_strdup(cause->message)
             : g_strdup_printf(
                   _("The %s driver “%s” %s while listing its devices; update or remove it"),
-                  ms_api_titles[self->api], driver_file, cause->message));
+                  ms_api_titles[self->api], name, cause->message));
 }
 
 static void find_culprit(MsProbe *self, GCancellable *cancellable)

@@ -169,10 +169,7 @@ static gboolean check_turn(MsGpuStream *self, guint32 turn, GError **error)
                      reads ? 0 : row * row_bytes(self), sizeof found, &found, error))
         return FALSE;
     return found == expected ||
-           ms_fail(
-               error, MS_ERROR_FAILED,
-               _("A kernel gave a wrong result; the driver or the memory is at fault, so update "
-                 "the one and test the other for errors"));
+           ms_gpu_fail(error, MS_GPU_ERROR_WRONG_RESULT, _("A kernel gave a wrong result"));
 }
 
 gboolean ms_gpu_stream_run(MsGpuStream *stream, guint64 turns, double *ns, GError **error)

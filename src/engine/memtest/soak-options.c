@@ -34,6 +34,7 @@ const MsOption ms_option_soak_size = {
     .fallback = "auto",
     .keyword = "auto",
     .min = 4 * MS_KIB,
+    .small_needs_unit = TRUE, /* other memory testers count in megabytes */
 };
 
 const MsOption ms_option_iterations = {

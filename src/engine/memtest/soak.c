@@ -34,19 +34,6 @@ static guint32 count_passes(MsSoak *self)
     return families;
 }
 
-/* Other memory testers count in megabytes. Nobody means to test so little. */
-static void hint_at_units(MsJob *job)
-{
-    guint64 size_bytes = ms_options_number(job->options, "size", MS_MIB);
-    MsText number = ms_format_number((double)size_bytes);
-
-    if (size_bytes < MS_MIB)
-        ms_job_remark(job, MS_NOTE_TINY_SIZE,
-                      _("The size is only %s bytes. A number without a unit counts bytes; for "
-                        "mebibytes write %sM."),
-                      number.text, number.text);
-}
-
 gboolean ms_soak_prepare(MsSoak *soak, MsJob *job, const MsMemoryUnderTest *memory, GError **error)
 {
     const MsOptions *options = job->options;
@@ -61,7 +48,6 @@ gboolean ms_soak_prepare(MsSoak *soak, MsJob *job, const MsMemoryUnderTest *memo
     if (!ms_tester_prepare(tester, job, memory, error))
         return FALSE;
     families = count_passes(soak);
-    hint_at_units(job);
     ms_throughput_prepare(&soak->throughput, job, families);
     ms_run_resolve_size(job->run, tester->extent.n_words * 4);
     ms_run_resolve_count(job->run, "chunk_size", tester->extent.chunk_words * 4);

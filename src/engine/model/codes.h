@@ -111,6 +111,7 @@ typedef enum {
     MS_FINDING_THROTTLED,
     MS_FINDING_UNCORRECTED_ERRORS,
     MS_FINDING_UNEVEN_CHANNELS,
+    MS_FINDING_WRONG_RESULT,
 
     /* Outcomes, which an assessment reads from a result. No run stores them. */
     MS_OUTCOME_BARELY_TESTED,

@@ -44,13 +44,22 @@ static GVariant *parse_count(const MsOption *option, const char *text, GError **
     return NULL;
 }
 
+static gboolean lacks_unit(const MsOption *option, const char *text, guint64 size)
+{
+    return option->small_needs_unit && size < MS_MIB && !g_ascii_isalpha(text[strlen(text) - 1]);
+}
+
 static GVariant *parse_size(const MsOption *option, const char *text, GError **error)
 {
     guint64 size;
 
     if (!ms_parse_size(text, &size, error))
         return NULL;
-    if (size < option->min)
+    if (lacks_unit(option, text, size))
+        g_set_error(error, MS_ERROR, MS_ERROR_USAGE,
+                    _("“%s” has no unit and would count bytes; for mebibytes write %sM"), text,
+                    text);
+    else if (size < option->min)
         g_set_error(error, MS_ERROR, MS_ERROR_USAGE,
                     _("“%s” is too small; the least is %s (a bare number is bytes, and fractions "
                       "take a point: 1.5M)"),
@@ -155,6 +164,13 @@ static char *format_list(const MsOption *option, GVariant *list)
     return g_string_free(text, FALSE);
 }
 
+static char *format_size(const MsOption *option, guint64 size)
+{
+    MsText exact = ms_format_size_exactly(size);
+
+    return g_strconcat(exact.text, lacks_unit(option, exact.text, size) ? "B" : "", NULL);
+}
+
 char *ms_option_format(const MsOption *option, GVariant *value)
 {
     gboolean is_size = option->type == MS_OPTION_SIZE || option->type == MS_OPTION_SIZE_LIST;
@@ -167,7 +183,7 @@ char *ms_option_format(const MsOption *option, GVariant *value)
         return g_strconcat(ms_format_number(g_variant_get_double(value)).text,
                            option->type == MS_OPTION_DURATION ? "s" : "", NULL);
     if (g_variant_is_of_type(value, G_VARIANT_TYPE_INT64) && is_size)
-        return g_strdup(ms_format_size_exactly((guint64)g_variant_get_int64(value)).text);
+        return format_size(option, (guint64)g_variant_get_int64(value));
     return g_variant_print(value, FALSE);
 }
 

@@ -40,6 +40,7 @@ typedef struct {
     const char *other_keyword; /* a second one */
     const MsChoice *choices;   /* ends with a NULL value */
     guint64 min, max;          /* counts, sizes and seconds; a max of 0 is no limit */
+    gboolean small_needs_unit; /* a size under 1 MiB is refused as a bare number */
     gboolean defining;         /* changes what is measured, not just how thoroughly */
     const char *resolved_as;   /* the key in a run's `resolved` for what it came to, or NULL */
     gboolean names_devices;    /* it came to the device that a run records */

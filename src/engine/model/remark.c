@@ -57,14 +57,19 @@ MsRemark *ms_remark_new(MsCode code, const char *format, ...)
     return remark;
 }
 
+MsRemark *ms_remark_advise(MsRemark *remark, const char *advice)
+{
+    g_free(remark->advice);
+    remark->advice = advice ? g_utf8_make_valid(advice, -1) : NULL;
+    return remark;
+}
+
 MsRemark *ms_finding_new(MsCode code, MsSeverity severity, const char *text, const char *advice)
 {
     MsRemark *finding = ms_remark_new(code, "%s", text);
 
     finding->severity = severity;
-    if (advice)
-        ms_set_text(&finding->advice, advice);
-    return finding;
+    return advice ? ms_remark_advise(finding, advice) : finding;
 }
 
 const MsCodeInfo *ms_remark_info(const MsRemark *remark)

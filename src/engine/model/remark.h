@@ -30,6 +30,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsRemark, ms_record_free)
 /* With the severity and the advice that its code declares. The caller owns it. */
 MsRemark *ms_remark_new(MsCode code, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Replaces the declared advice, for a case that needs its own or, with NULL, none. Passes on
+ * `remark`. */
+MsRemark *ms_remark_advise(MsRemark *remark, const char *advice);
+
 /* For a finding whose gravity and advice depend on the case. NULL keeps the declared advice. */
 MsRemark *ms_finding_new(MsCode code, MsSeverity severity, const char *text, const char *advice);
 

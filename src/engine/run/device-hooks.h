@@ -8,6 +8,9 @@ struct MsDeviceHooks {
     /* Looks for devices. Only the first call blocks. */
     void (*find)(GCancellable *cancellable);
 
+    /* The device that a run with these options records, lent; NULL if they choose none. */
+    const MsDevice *(*choose)(const MsOptions *options, GError **error);
+
     /*
      * In the parent: chooses the devices and sets `worker` up for them before it starts. Returns a
      * dictionary, which the caller owns, and which `adopt` is lent in the worker.
@@ -15,8 +18,8 @@ struct MsDeviceHooks {
     GVariant *(*ready_worker)(const MsOptions *options, MsChild *worker, GError **error);
     void (*adopt)(GVariant *handed_over);
 
-    /* In the worker: adds the remedy to a failure, which may depend on when it came. */
-    void (*advise)(gboolean has_prepared, GError **error);
+    /* In the worker: records what a failure shows about the device, and adds the remedy to it. */
+    void (*advise)(MsJob *job, gboolean has_prepared, GError **error);
 
     /* Rewords a failure in the worker, such as an MS_ERROR_MISHAP, with the likely cause. */
     void (*explain)(const MsOptions *options, GError **error);

@@ -184,6 +184,8 @@ static MsRun *begin_run(const MsOptions *options)
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *started = g_date_time_format_iso8601(now);
     g_autofree char *label = ms_label_for(options);
+    const MsDeviceHooks *hooks = options->test->device;
+    const MsDevice *device = hooks ? hooks->choose(options, NULL) : NULL;
 
     run->method = options->test->method;
     ms_set_text(&run->app_version, MS_VERSION);
@@ -193,6 +195,7 @@ static MsRun *begin_run(const MsOptions *options)
     run->suite = options->suite ? ms_record_copy(options->suite) : NULL;
     ms_record_free(run->machine);
     run->machine = ms_machine_facts();
+    run->machine->device = device ? ms_device_copy_public(device) : NULL;
     if (options->test->shape == MS_SHAPE_VERDICT)
         run->errors = ms_record_new(&ms_errors_type);
     return run;
@@ -209,7 +212,8 @@ static gboolean check_has_result(const MsJob *job, GError **error)
         const MsRemark *note = ms_run_find_remark(job->run, causes[i]);
 
         if (note)
-            return ms_fail(error, MS_ERROR_FAILED, _("No point could be measured. %s"), note->text);
+            return ms_fail(error, MS_ERROR_FAILED, _("No point could be measured. %s %s"),
+                           note->text, note->advice);
     }
     return ms_fail(error, MS_ERROR_FAILED,
                    _("No point could be measured; run the test again, or with other options"));
@@ -238,7 +242,7 @@ static gboolean execute(MsJob *job, GError **error)
             ms_note_what_may_bend(job, "/", before, ms_seconds_since(start_ns));
     }
     if (*error && test->device)
-        test->device->advise(has_prepared, error);
+        test->device->advise(job, has_prepared, error);
     if (test->release)
         test->release(state);
     return succeeded;

@@ -72,6 +72,10 @@ void ms_job_put_remark(MsJob *job, MsRemark *remark);
 /* The same from a code, and its text as for printf(). */
 #define ms_job_remark(job, ...) ms_job_put_remark((job), ms_remark_new(__VA_ARGS__))
 
+/* The same with its own `advice` in place of the code's. */
+#define ms_job_advise(job, advice, ...)                                                            \
+    ms_job_put_remark((job), ms_remark_advise(ms_remark_new(__VA_ARGS__), (advice)))
+
 static inline gboolean ms_job_is_cancelled(const MsJob *job)
 {
     return g_cancellable_is_cancelled(job->cancellable);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 static FILE *answers;
+static int answers_fd = -1;
 
 gboolean ms_worker_is_this_process(void)
 {
@@ -30,6 +31,11 @@ void ms_worker_answer(char *line)
     g_free(line);
 }
 
+void ms_worker_answer_in_handler(const char *line)
+{
+    G_GNUC_UNUSED gssize written = write(answers_fd, line, strlen(line));
+}
+
 gboolean ms_worker_serve(MsTaskFunc *task, const char *request, GCancellable *cancellable,
                          GError **error)
 {
@@ -40,7 +46,8 @@ gboolean ms_worker_serve(MsTaskFunc *task, const char *request, GCancellable *ca
         return ms_fail(error, MS_ERROR_USAGE, _("Only Memscope itself starts a worker; use run"));
 
     /* Drivers print to standard output, so the answers move out of their way. */
-    answers = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w");
+    answers_fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
+    answers = fdopen(answers_fd, "w");
     dup2(STDERR_FILENO, STDOUT_FILENO);
     served = task(dict, cancellable, error);
     fclose(g_steal_pointer(&answers));

@@ -12,6 +12,9 @@ gboolean ms_worker_serve(MsTaskFunc *task, const char *request, GCancellable *ca
 /* Sends a line to the parent. Takes `line`. */
 void ms_worker_answer(char *line);
 
+/* The same from a signal handler, of a `line` that is short enough to arrive in one piece. */
+void ms_worker_answer_in_handler(const char *line);
+
 gboolean ms_worker_is_this_process(void);
 
 /* Whether a signal has stopped the process that this worker serves. FALSE outside a worker. */

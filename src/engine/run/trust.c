@@ -34,12 +34,10 @@ static void note_load(MsJob *job, MsCpuTimes before, MsCpuTimes after, double se
     double others = after.others - before.others, stolen = after.stolen - before.stolen;
 
     if (others > MAX(BUSY_CPUS * seconds, LEAST_BUSY_SECONDS))
-        ms_job_remark(
-            job, MS_NOTE_OTHER_LOAD,
-            _("Other programs kept %s CPUs busy meanwhile; close them for truer figures."),
-            two_digits(others / seconds).text);
+        ms_job_remark(job, MS_NOTE_OTHER_LOAD, _("Other programs kept %s CPUs busy meanwhile."),
+                      two_digits(others / seconds).text);
     if (stolen > MAX(STOLEN_CPUS * seconds, LEAST_BUSY_SECONDS))
-        ms_job_remark(job, MS_NOTE_OTHER_LOAD,
+        ms_job_advise(job, _("Measure again when the host is quieter."), MS_NOTE_OTHER_LOAD,
                       _("The hypervisor gave %s CPUs’ worth of this machine’s time to others."),
                       two_digits(stolen / seconds).text);
 }
@@ -53,11 +51,8 @@ static void note_spread(MsJob *job)
         for (guint j = 0; j < series->points->len; j++)
             wide += spread_of(ms_series_point(series, j)) > WIDE_SPREAD;
     if (4 * wide > all)
-        ms_job_remark(
-            job, MS_NOTE_WIDE_SPREAD,
-            _("The samples of %u of %u points differ by over 10%%; measure again when the "
-              "machine is idle, or with more effort."),
-            wide, all);
+        ms_job_remark(job, MS_NOTE_WIDE_SPREAD,
+                      _("The samples of %u of %u points differ by over 10%%."), wide, all);
 }
 
 static void note_cpu_conditions(MsJob *job, const char *root)
@@ -68,13 +63,10 @@ static void note_cpu_conditions(MsJob *job, const char *root)
     double quota = ms_cpu_quota(root);
 
     if (saving)
-        ms_job_remark(job, MS_NOTE_POWER_SAVING,
-                      _("The CPU is set to save power (“%s”); choose the performance mode."),
-                      saving);
+        ms_job_remark(job, MS_NOTE_POWER_SAVING, _("The CPU is set to save power (“%s”)."), saving);
     if (quota < MAX(cpus->len, 1))
         ms_job_remark(job, MS_NOTE_CPU_QUOTA,
-                      _("A quota allows only %s CPUs’ worth of time, so threads were paused; raise "
-                        "it, or use fewer."),
+                      _("A quota allows only %s CPUs’ worth of time, so threads were paused."),
                       two_digits(quota).text);
 }
 
@@ -88,7 +80,7 @@ void ms_note_what_may_bend(MsJob *job, const char *root, MsCpuTimes before, doub
         note_cpu_conditions(job, root);
     if (ms_is_on_battery(root))
         ms_job_remark(job, MS_NOTE_ON_BATTERY,
-                      _("The machine is on battery, which often lowers its clocks; plug it in."));
+                      _("The machine is on battery, which often lowers its clocks."));
     if (job->run->machine->hypervisor)
         ms_job_remark(job, MS_NOTE_VIRTUAL_MACHINE,
                       _("This is a virtual machine: other guests may share its caches, memory and "
@@ -101,8 +93,6 @@ void ms_note_moving_clock(MsJob *job, double *clocks_ghz, guint count)
     double low = ms_quantile(clocks_ghz, count, 0.1), high = ms_quantile(clocks_ghz, count, 0.9);
 
     if (high - low > MOVING_CLOCK * median)
-        ms_job_remark(job, MS_NOTE_CLOCK_MOVED,
-                      _("The clock moved between %s and %s GHz; for the caches, figures by cycles "
-                        "are steadier than by time."),
+        ms_job_remark(job, MS_NOTE_CLOCK_MOVED, _("The clock moved between %s and %s GHz."),
                       two_digits(low).text, two_digits(high).text);
 }

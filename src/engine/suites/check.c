@@ -94,11 +94,12 @@ static void plan_devices(MsSuite *suite)
         step->adapt = fit_gpu_test;
     }
     if (gpus->len == 0)
-        ms_suite_skip(suite, "gpu-errors", ms_overview_explain_no_gpu());
+        ms_overview_skip_for_no_gpu(suite, "gpu-errors");
 }
 
 void ms_plan_check(MsSuite *suite)
 {
     ms_plan_cpu_overview(suite);
+    suite->gpu_test = "gpu-errors";
     suite->plan_devices = plan_devices;
 }

@@ -6,8 +6,6 @@
 #include "engine/gpu/inventory.h"
 #include "engine/machine/core-kinds.h"
 
-#include <glib/gi18n.h>
-
 /* What the runs usually take, for the time left. */
 #define LATENCY_SECONDS 3
 #define BANDWIDTH_SECONDS 1
@@ -61,6 +59,7 @@ void ms_plan_cpu_overview(MsSuite *suite)
 {
     const MsTopology *topology = ms_topology_get(NULL);
 
+    suite->gpu_test = GPU_LATENCY;
     add_one_core(suite, "auto");
     if (!topology || hwloc_bitmap_weight(topology->allowed) < 2)
         return;
@@ -79,9 +78,14 @@ GPtrArray *ms_overview_list_gpus(void)
     return gpus;
 }
 
-const char *ms_overview_explain_no_gpu(void)
+void ms_overview_skip_for_no_gpu(MsSuite *suite, const char *test)
 {
-    return ms_inventory_peek()->no_gpu ? ms_inventory_peek()->no_gpu : _("No GPU");
+    const MsInventory *inventory = ms_inventory_peek();
+
+    MS_EACH_IN (const MsBrokenDriver, driver, inventory->broken_drivers)
+        if (!driver->outdated)
+            return;
+    ms_suite_skip(suite, test, inventory->no_gpu);
 }
 
 void ms_plan_gpu_overviews(MsSuite *suite)
@@ -176,7 +180,8 @@ MsOverview *ms_overview_arrange(const GPtrArray *runs)
 
 void ms_overview_drop_unplaced(GPtrArray *runs)
 {
-    g_autoptr(MsOverview) overview = ms_overview_arrange(&(GPtrArray){0});
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    g_autoptr(MsOverview) overview = ms_overview_arrange(none);
 
     for (guint i = 0; i < runs->len;)
         if (place(overview, runs->pdata[i]))

@@ -12,8 +12,8 @@ void ms_plan_gpu_overviews(MsSuite *suite);
 /* The MsDevices that built-in suites measure, once those are known. The caller owns the array. */
 GPtrArray *ms_overview_list_gpus(void);
 
-/* Why there are none. Lent. */
-const char *ms_overview_explain_no_gpu(void);
+/* Records why there are none, unless the skip of a broken driver says so. */
+void ms_overview_skip_for_no_gpu(MsSuite *suite, const char *test);
 
 typedef enum {
     MS_OVERVIEW_READ,

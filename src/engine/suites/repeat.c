@@ -35,8 +35,11 @@ static void retry_skipped(MsSuite *suite, const GPtrArray *skipped)
 {
     for (guint i = 0; skipped && i < skipped->len; i++) {
         const MsSkip *skip = skipped->pdata[i];
+        const MsTest *test = skip->test ? ms_test_find(skip->test, NULL) : NULL;
 
-        if (!skip->request || !ms_suite_add_line(suite, skip->request, 0, NULL))
+        if (test && ms_code_find(skip->code) == MS_FINDING_BROKEN_DRIVER)
+            suite->gpu_test = test->id; /* so the drivers are asked again */
+        else if (!skip->request || !ms_suite_add_line(suite, skip->request, 0, NULL))
             g_ptr_array_add(suite->skipped, ms_record_copy(skip));
     }
 }

@@ -44,7 +44,7 @@ static void plan_devices(MsSuite *suite)
     if (gpus->len > 0)
         add_gpu(suite, ms_format_number((double)((const MsDevice *)gpus->pdata[0])->index).text);
     else
-        ms_suite_skip(suite, "gpu-bandwidth", ms_overview_explain_no_gpu());
+        ms_overview_skip_for_no_gpu(suite, "gpu-bandwidth");
 }
 
 void ms_plan_review(MsSuite *suite)

@@ -21,22 +21,38 @@ typedef struct {
     gpointer user_data;
 } Conductor;
 
-static gboolean needs_devices(const MsSuite *plan)
+/* Whether other GPUs work or not, such a driver may hide one that was to be tested. */
+static void skip_broken_drivers(MsSuite *plan, const MsInventory *inventory)
 {
-    MS_EACH (MsStep, step, plan->steps) {
-        g_autoptr(MsOptions) companion = ms_plan_companion(step->options);
-
-        if (step->options->test->device || companion)
-            return TRUE;
-    }
-    return plan->plan_devices != NULL;
+    MS_EACH_IN (const MsBrokenDriver, driver, inventory->broken_drivers)
+        if (!driver->outdated)
+            ms_suite_skip(plan, plan->gpu_test, driver->text)->code =
+                g_strdup(ms_codes[MS_FINDING_BROKEN_DRIVER].name);
 }
 
 static void find_devices(MsSuite *plan, GCancellable *cancellable)
 {
-    if (needs_devices(plan) && ms_inventory_load(cancellable) && plan->plan_devices)
+    const MsInventory *inventory = plan->gpu_test ? ms_inventory_load(cancellable) : NULL;
+
+    if (inventory)
+        skip_broken_drivers(plan, inventory);
+    if (inventory && plan->plan_devices)
         plan->plan_devices(plan);
     plan->plan_devices = NULL;
+}
+
+/* The skip has no request to repeat, as a companion alone would go on until it is stopped. */
+static gboolean go_without_companion(MsSuite *plan, MsOptions *options, GError **error)
+{
+    g_autoptr(MsOptions) companion = ms_plan_companion(options);
+    g_autoptr(GError) problem = NULL;
+
+    if (!companion || ms_options_check(companion, &problem))
+        return TRUE;
+    if (g_error_matches(problem, MS_ERROR, MS_ERROR_USAGE))
+        return ms_fail(error, MS_ERROR_USAGE, "%s", problem->message);
+    ms_suite_skip(plan, companion->test->id, problem->message);
+    return ms_options_set(options, options->test->companion->flag, "false", error);
 }
 
 static gboolean skip_what_cannot_run(MsSuite *plan, GError **error)
@@ -46,7 +62,7 @@ static gboolean skip_what_cannot_run(MsSuite *plan, GError **error)
         g_autoptr(GError) problem = NULL;
 
         if (ms_options_check(step->options, &problem) &&
-            ms_companion_check(step->options, &problem)) {
+            go_without_companion(plan, step->options, &problem)) {
             i++;
         } else if (!g_error_matches(problem, MS_ERROR, MS_ERROR_USAGE) || step->line == 0) {
             ms_suite_skip(plan, step->options->test->id, problem->message)->request =
@@ -118,9 +134,14 @@ static MsMembership *new_membership(const MsSuite *plan)
     membership->name = g_strdup(plan->name);
     membership->label = g_strdup(plan->label);
     membership->duration = plan->seconds;
-    for (guint i = 0; i < plan->skipped->len; i++)
-        g_ptr_array_add(membership->skipped, ms_record_copy(plan->skipped->pdata[i]));
     return membership;
+}
+
+/* Skips are only ever added, but some only after the first runs. */
+static void record_skips(MsMembership *membership, const MsSuite *plan)
+{
+    for (guint i = membership->skipped->len; i < plan->skipped->len; i++)
+        g_ptr_array_add(membership->skipped, ms_record_copy(plan->skipped->pdata[i]));
 }
 
 static guint count_runs(const MsSuite *plan)
@@ -143,6 +164,7 @@ static void run_step(Conductor *self, MsMembership *membership, GCancellable *ca
     g_free(membership->part);
     membership->part = g_strdup(step->part);
     membership->planned = count_runs(self->plan);
+    record_skips(membership, self->plan);
     step->options->suite = membership;
     if (ms_effort_is_brief(step->options))
         ms_arena_open();
@@ -179,6 +201,8 @@ GPtrArray *ms_suite_run(const MsSuite *suite, GCancellable *cancellable, MsSuite
         run_step(&self, membership, cancellable, runs);
     }
     ms_arena_close();
+    MS_EACH_IN (const MsRun, run, runs)
+        record_skips(run->suite, plan);
     ms_runs_agree_on_peak(runs);
     return runs;
 }

@@ -2,6 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "engine/run/companion.h"
 
 #define USUAL_SECONDS 6
 
@@ -34,6 +35,7 @@ MsSuite *ms_suite_copy(const MsSuite *suite)
     for (guint i = 0; i < suite->skipped->len; i++)
         g_ptr_array_add(copy->skipped, ms_record_copy(suite->skipped->pdata[i]));
     copy->plan_devices = suite->plan_devices;
+    copy->gpu_test = suite->gpu_test;
     copy->starts_before_devices = suite->starts_before_devices;
     copy->seconds = suite->seconds;
     return copy;
@@ -51,7 +53,11 @@ void ms_suite_free(MsSuite *suite)
 MsStep *ms_suite_add(MsSuite *suite, MsOptions *options)
 {
     MsStep step = {options, .seconds = ms_options_seconds(options, "duration", USUAL_SECONDS)};
+    g_autoptr(MsOptions) companion = ms_plan_companion(options);
+    const MsTest *test = companion ? companion->test : options->test;
 
+    if (test->device && !suite->gpu_test)
+        suite->gpu_test = test->id;
     g_array_append_val(suite->steps, step);
     return &g_array_index(suite->steps, MsStep, suite->steps->len - 1);
 }

@@ -23,7 +23,9 @@ struct MsSuite {
     GPtrArray *skipped; /* MsSkip */
     /* May be NULL. Adds the steps that depend on which devices there are, once that is known. */
     void (*plan_devices)(MsSuite *suite);
-    gboolean starts_before_devices; /* it skips nothing, so its first steps need not wait */
+    const char *gpu_test; /* static: the first that it wants of a GPU, and so skips for a broken
+                             driver; NULL if it wants none */
+    gboolean starts_before_devices; /* its first steps need neither a device nor a check */
     double seconds;                 /* that the user has allowed for all of it, or 0 */
 };
 

@@ -4,6 +4,7 @@
 #include "engine/base/file.h"
 #include "engine/base/text.h"
 
+#include "engine/base/each.h"
 #include <dlfcn.h>
 #include <glib/gi18n.h>
 #include <unistd.h>
@@ -25,18 +26,23 @@ GPtrArray *ms_opencl_list_drivers(void)
 void ms_opencl_name_unloadable(MsInventory *found)
 {
     g_autoptr(GPtrArray) paths = ms_opencl_list_drivers();
+    g_autoptr(GRegex) folders = g_regex_new("/[^:]*/", G_REGEX_RAW, 0, NULL);
 
-    for (guint i = 0; i < paths->len; i++) {
-        g_autofree char *library = ms_read_system_file(paths->pdata[i]);
-        g_autofree char *path = realpath(paths->pdata[i], NULL);
-        const char *cause = path && library && !dlopen(library, RTLD_LAZY) ? dlerror() : NULL;
+    MS_EACH_IN (const char, listed, paths) {
+        g_autofree char *library = ms_read_system_file(listed);
+        g_autofree char *path = realpath(listed, NULL);
+        g_autofree char *name = g_filename_display_basename(listed);
+        const char *complaint = path && library && !dlopen(library, RTLD_LAZY) ? dlerror() : NULL;
+        g_autofree char *cause = NULL;
 
         /* A driver for 32-bit programs often lies beside the others. */
-        if (cause && !strstr(cause, "wrong ELF class"))
-            ms_inventory_add_broken(found, path,
-                                    g_strdup_printf(_("The OpenCL driver “%s” cannot be loaded "
-                                                      "(%s); reinstall it, or remove that file"),
-                                                    path, cause));
+        if (!complaint || strstr(complaint, "wrong ELF class"))
+            continue;
+        cause = g_regex_replace_literal(folders, complaint, -1, 0, "", 0, NULL);
+        ms_inventory_add_broken(found, path,
+                                g_strdup_printf(_("The OpenCL driver “%s” cannot be loaded (%s); "
+                                                  "reinstall it, or remove that file"),
+                                                name, cause));
     }
 }
 

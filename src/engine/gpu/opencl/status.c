@@ -13,6 +13,9 @@ static MsGpuError classify(cl_int status)
         return MS_GPU_ERROR_OUT_OF_MEMORY;
     case CL_OUT_OF_RESOURCES:
         return MS_GPU_ERROR_OUT_OF_RESOURCES;
+    case CL_INVALID_COMMAND_QUEUE: /* it was valid until the driver reset the device */
+    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
+        return MS_GPU_ERROR_LOST;
     case CL_DEVICE_NOT_AVAILABLE:
         return MS_GPU_ERROR_BUSY;
     case CL_INVALID_WORK_GROUP_SIZE:

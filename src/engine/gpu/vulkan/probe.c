@@ -156,7 +156,8 @@ static void list_devices(MsInventory *found, GPtrArray *ids)
                 found, NULL,
                 g_strdup_printf(_("The Vulkan driver of “%s” lacks %s, so until it is updated only "
                                   "OpenCL can reach that GPU"),
-                                properties.deviceName, lack));
+                                properties.deviceName, lack))
+                ->outdated = TRUE;
         }
     }
 }

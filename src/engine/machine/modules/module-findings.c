@@ -109,9 +109,7 @@ static MsRemark *find_uneven_channels(const MsMemoryBus *bus)
                              "beyond the others works at the speed of fewer channels."),
                            filled);
     return ms_finding_new(MS_FINDING_UNEVEN_CHANNELS,
-                          may_be_soldered ? MS_SEVERITY_INFO : MS_SEVERITY_WARNING, text,
-                          _("If that matters to your work, move or replace modules so that every "
-                            "channel holds the same amount. The machine’s manual shows how."));
+                          may_be_soldered ? MS_SEVERITY_INFO : MS_SEVERITY_WARNING, text, NULL);
 }
 
 /* All modules run at one speed, so the slowest sets what can be expected. NULL if one is silent. */

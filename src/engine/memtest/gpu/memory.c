@@ -58,9 +58,8 @@ static gboolean start_log(GpuMemory *self, GError **error)
         !ms_gpu_read(&self->gpu, self->error_log, 0, sizeof *log, log, error))
         return FALSE;
     return memcmp(log, blank, offsetof(MsErrorLog, proof)) == 0 ||
-           ms_fail(error, MS_ERROR_FAILED,
-                   _("A buffer on the device was cleared and does not read as zeros, so its memory "
-                     "cannot be judged; check the driver and the system log"));
+           ms_gpu_fail(error, MS_GPU_ERROR_WRONG_RESULT,
+                       _("A buffer on the device was cleared and does not read as zeros"));
 }
 
 static gboolean open_memory(gpointer state, MsJob *job, guint64 size_bytes,

@@ -41,10 +41,9 @@ static gboolean settle_for_less(MsRegion *region, MsGpu *gpu, guint n_objects)
     g_array_set_size(region->chunks, region->chunks->len - 1);
     ms_gpu_release_since(gpu, n_objects + region->chunks->len);
     region->n_words = region->chunks->len * region->chunk_words;
-    ms_job_remark(
-        gpu->job, MS_NOTE_SIZES_CUT,
-        _("Only %s could be allocated; close other programs that use the device to test more."),
-        ms_format_size((double)region->n_words * 4).text);
+    ms_job_advise(gpu->job, _("Close other programs that use the device to test more."),
+                  MS_NOTE_SIZES_CUT, _("Only %s could be allocated."),
+                  ms_format_size((double)region->n_words * 4).text);
     return TRUE;
 }
 

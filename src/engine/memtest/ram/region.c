@@ -4,7 +4,10 @@
 #include "engine/base/text.h"
 #include "engine/machine/memory.h"
 
+#include "engine/formats/json-write.h"
+#include "engine/run/serve.h"
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <sys/mman.h>
 
 #define DESKTOP_RESERVE_BYTES MS_GIB
@@ -22,8 +25,7 @@ gboolean ms_ram_choose_size(guint64 asked_bytes, guint n_threads, guint64 *size_
     *size_bytes = ms_round_down(wanted, MS_RAM_STEP_BYTES);
     if (*size_bytes == 0)
         return ms_fail(error, MS_ERROR_USAGE,
-                       _("RAM is tested in steps of %s, so choose a larger size, such as 512M; a "
-                         "number without a unit counts bytes"),
+                       _("RAM is tested in steps of %s, so choose a larger size, such as 512M"),
                        ms_format_size(MS_RAM_STEP_BYTES).text);
     return *size_bytes <= most ||
            ms_fail(error, MS_ERROR_UNAVAILABLE,
@@ -39,12 +41,53 @@ static void volunteer_for_killing(void)
                              NULL);
 }
 
+/* What the handler of bus errors needs, made ready beforehand. A worker has one region. */
+static struct {
+    const MsBuffer *buffer;
+    char *finding_line;
+} guarded;
+
+/* The kernel gives no address for a machine check that it could not recover from. */
+static gboolean is_in_region(const siginfo_t *info)
+{
+    const MsBuffer *buffer = guarded.buffer;
+    gboolean has_address = info->si_code > 0 && info->si_code != SI_KERNEL;
+
+    /* Such a one only says that a control group allows no more of the pool's pages. */
+    if (info->si_code == BUS_ADRERR && ms_buffer_is_pooled(buffer))
+        return FALSE;
+    return !has_address || (guintptr)info->si_addr - (guintptr)buffer->data < buffer->size_bytes;
+}
+
+static void on_bus_error(int number, siginfo_t *info, G_GNUC_UNUSED void *context)
+{
+    if (is_in_region(info))
+        ms_worker_answer_in_handler(guarded.finding_line);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* That is how an error shows that ECC could not correct. It still ends the worker. */
+static void report_bus_errors(const MsRamRegion *region)
+{
+    g_autoptr(MsRemark) finding =
+        ms_remark_new(MS_FINDING_BUS_ERROR, _("A bus error ended the test: the tested RAM lost "
+                                              "data that its error correction could not repair."));
+
+    guarded.buffer = &region->buffer;
+    guarded.finding_line = ms_event_to_json_line(
+        &(MsEvent){.kind = MS_EVENT_FINDING, .run = region->job->run, .remark = finding});
+    sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO},
+              NULL);
+}
+
 gboolean ms_ram_region_map(MsRamRegion *region, MsJob *job, guint64 size_bytes, GError **error)
 {
     *region = (MsRamRegion){.job = job, .size_bytes = size_bytes};
     if (!ms_buffer_map(&region->buffer, size_bytes, TRUE, error))
         return FALSE;
     volunteer_for_killing();
+    report_bus_errors(region);
     /* A crash must not write all of it to the disk. */
     madvise(region->buffer.data, region->buffer.size_bytes, MADV_DONTDUMP);
     region->may_be_swapped =
@@ -58,6 +101,8 @@ void ms_ram_region_unmap(MsRamRegion *region)
 {
     MsBuffer *buffer = &region->buffer;
 
+    signal(SIGBUS, SIG_DFL);
+    g_clear_pointer(&guarded.finding_line, g_free);
     for (gsize left = buffer->size_bytes; left > MS_GIB; left -= MS_GIB) {
         gsize kept_bytes = (gsize)(buffer->data - (guint8 *)buffer->mapping) + left - MS_GIB;
 
@@ -108,7 +153,6 @@ void ms_ram_region_look_for_swap(MsRamRegion *region)
     region->may_be_swapped = FALSE;
     ms_job_remark(region->job, MS_NOTE_SWAPPED,
                   _("At least %s of the tested memory was swapped out, so less RAM was tested, and "
-                    "an error may be the disk’s. Choose a smaller size, or allow locking with "
-                    "“ulimit -l”."),
+                    "an error may be the disk’s."),
                   ms_format_size((double)swapped_bytes).text);
 }
