@@ -196,7 +196,8 @@ int nvmlDeviceGetFieldValues(const char *card, int count, Field *fields)
 int nvmlDeviceGetTotalEccErrors(const char *card, int uncorrected, int aggregate,
                                 unsigned long long *count)
 {
-    return uncorrected || aggregate ? NOT_SUPPORTED : read_wide(card, "corrected", count);
+    return aggregate ? NOT_SUPPORTED
+                     : read_wide(card, uncorrected ? "uncorrected" : "corrected", count);
 }
 
 /* The older of its two names. */

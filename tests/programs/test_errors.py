@@ -158,6 +158,6 @@ def test_bad_input(cli, flags, code, message):
 
 @pytest.mark.slow
 def test_oclgrind_finds_no_race_or_stray_access(oclgrind):
-    run = oclgrind("gpu-errors --size 4100 --modulus 3 --lcg-period 2 --inject-fault flip:4096:1 "
+    run = oclgrind("gpu-errors --size 4100B --modulus 3 --lcg-period 2 --inject-fault flip:4096:1 "
                    "--patterns inversions,walking-ones-8,modulo,logic-local-1,own-address", code=1)
     assert run["errors"]["bad_bits"] == 15

@@ -67,8 +67,7 @@ def test_time_spent_stopped_does_not_count(cli, who, flags):
 
 def test_a_pass_over_a_sliver_says_so(cli, tmp_path):
     saved = tmp_path / "sliver.json"
-    result = cli("run gpu-errors --size 6006 --patterns inversions -o", saved)
-    assert "write 6006M" in result.stdout + result.stderr
+    cli("run gpu-errors --size 6006B --patterns inversions -o", saved)
     shown = cli("show", saved).stdout
     assert "Pass: no errors in only 5.86" in shown and "<0.01% of" in shown
 

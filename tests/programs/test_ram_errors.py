@@ -48,7 +48,7 @@ def last_run(process):
 
 @pytest.mark.parametrize("size", [128 << 10, 5 * MIB + (128 << 10)])
 def test_sound_ram_passes_every_pattern(cli, size):
-    run = cli.measure(f"{BRIEF} --size {size} --iterations 2")
+    run = cli.measure(f"{BRIEF} --size {size}B --iterations 2")
     errors = run["errors"]
     assert (errors["verdict"], errors["memory"], errors["bytes_tested"]) == ("pass", "ram", size)
     assert [count["pattern"] for count in errors["by_pattern"]] == PATTERNS

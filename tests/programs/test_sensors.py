@@ -233,8 +233,25 @@ def test_corrected_errors_are_counted_from_the_start_and_located(bench):
     soak.set(f"devices/{EDAC}/ce_count", 113)
     found = soak.finding("corrected-errors", "4 errors during the test (DIMM_B1: 3, DIMM_A1: 1)")
     assert "default speed" in found["advice"] and "uncorrected-errors" not in soak.findings
+    assert (found["count"], found["part"]) == (4, "ram")
     soak.set(f"devices/{EDAC}/ue_count", 3)
-    assert soak.finding("uncorrected-errors", "could not repair")["severity"] == "problem"
+    first = soak.finding("uncorrected-errors", "could not repair")
+    soak.set(f"devices/{EDAC}/ue_count", 8)
+    later = soak.finding("uncorrected-errors", f"had {first['count'] + 5} errors")
+    assert (later["severity"], later["count"]) == ("problem", first["count"] + 5)
+
+
+def test_errors_in_the_ram_are_not_laid_at_the_door_of_the_gpu_under_test(bench):
+    bench.nvml(name="H100", temperature_0=40, corrected=31, uncorrected=2)
+    soak = bench.start(edac(DIMM_A1=0), **NVIDIA)
+    soak.reading("gpu-temperature")
+    soak.set(f"devices/{EDAC}/ce_count", 3)
+    assert soak.finding("corrected-errors", "The RAM’s")["part"] == "ram"
+    bench.nvml(corrected=33, uncorrected=3)
+    both = soak.finding("corrected-errors", "The GPU’s")
+    assert both["count"] == 5 and "The RAM’s" in both["text"] and "part" not in both
+    lost = soak.finding("uncorrected-errors", "The GPU had 1 error")
+    assert (lost["severity"], lost["count"], lost["part"]) == ("problem", 1, "gpu")
 
 
 @pytest.mark.parametrize("driver,folder,clock,flag,temperature", [

@@ -4,7 +4,7 @@ import json
 import pytest
 
 ONCE = "--sizes 16K,32K --repeats 1"
-SMALL = "gpu-errors --size 300003 --retention 10ms --seed 1"
+SMALL = "gpu-errors --size 300003B --retention 10ms --seed 1"
 VALIDATION = """
 khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
 khronos_validation.validate_sync = true

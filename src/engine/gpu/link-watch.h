@@ -3,7 +3,7 @@
 
 #include "engine/gpu/link.h"
 #include "engine/gpu/pci-link.h"
-#include "engine/sensors/reading.h"
+#include "engine/sensors/sensors.h"
 
 typedef struct {
     const MsGpu *gpu;    /* NULL until the watch has started */

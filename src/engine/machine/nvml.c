@@ -17,6 +17,7 @@ enum {
 };
 enum {
     ERRORS_CORRECTED = 0,
+    ERRORS_UNCORRECTED = 1,
     COUNTER_VOLATILE = 0
 };
 enum {
@@ -146,13 +147,12 @@ static double ask_field(const MsNvml *self, unsigned id)
     return field.type == TYPE_UNSIGNED ? (double)field.value.narrow : (double)field.value.wide;
 }
 
-static double ask_corrected_errors(const MsNvml *self)
+static double ask_errors(const MsNvml *self, int kind)
 {
     int (*get)(void *, int, int, unsigned long long *) = find(self, "nvmlDeviceGetTotalEccErrors");
     unsigned long long count = 0;
 
-    return get && get(self->card, ERRORS_CORRECTED, COUNTER_VOLATILE, &count) == 0 ? (double)count
-                                                                                   : NAN;
+    return get && get(self->card, kind, COUNTER_VOLATILE, &count) == 0 ? (double)count : NAN;
 }
 
 double ms_nvml_read(const MsNvml *nvml, MsNvmlFigure figure)
@@ -173,7 +173,9 @@ double ms_nvml_read(const MsNvml *nvml, MsNvmlFigure figure)
     case MS_NVML_MEMORY_MEGAHERTZ:
         return ask_about(nvml, "nvmlDeviceGetClockInfo", CLOCK_MEMORY);
     case MS_NVML_CORRECTED_ERRORS:
-        return ask_corrected_errors(nvml);
+        return ask_errors(nvml, ERRORS_CORRECTED);
+    case MS_NVML_UNCORRECTED_ERRORS:
+        return ask_errors(nvml, ERRORS_UNCORRECTED);
     case MS_NVML_MEMORY_BITS:
         return ask(nvml, "nvmlDeviceGetMemoryBusWidth");
     case MS_NVML_BEST_MEMORY_MEGAHERTZ:

@@ -11,11 +11,6 @@
 #define INTERVAL_MS 2000
 #define PATIENCE_SECONDS 30
 
-static const MsSensorSource *const host_sources[] = {
-    &ms_sensors_cpu_temperature, &ms_sensors_cpu_clock, &ms_sensors_modules, NULL};
-static const MsSensorSource *const gpu_sources[] = {&ms_sensors_gpu_hwmon, &ms_sensors_nvidia,
-                                                    NULL};
-
 typedef struct {
     const MsSensorSource *source;
     gpointer state;
@@ -29,10 +24,14 @@ static void close_source(gpointer data)
     open->source->close(open->state);
 }
 
-static void open_sources(GArray *opened, const MsSensorSource *const *sources, MsSensorScope scope)
+/* The sources of that GPU, or without one those of the host. */
+static void open_sources(GArray *opened, MsSensorScope scope)
 {
-    for (; *sources; sources++) {
-        OpenSource open = {*sources, (*sources)->open(&scope), scope.gpu};
+    for (guint i = 0; i < MS_N_SENSOR_SOURCES; i++) {
+        const MsSensorSource *source = ms_sensor_sources[i];
+        OpenSource open = {source,
+                           source->is_of_gpu == (scope.gpu != NULL) ? source->open(&scope) : NULL,
+                           scope.gpu};
 
         if (open.state)
             g_array_append_val(opened, open);
@@ -41,7 +40,7 @@ static void open_sources(GArray *opened, const MsSensorSource *const *sources, M
 
 static void read_source(const OpenSource *open, GPtrArray *values)
 {
-    MsReading *reading = ms_reading_new();
+    g_autoptr(MsSensorReading) reading = ms_reading_new();
 
     open->source->read(open->state, reading);
     MS_EACH (MsSensorValue, value, reading->values) {
@@ -54,7 +53,6 @@ static void read_source(const OpenSource *open, GPtrArray *values)
         ms_dict_set(&entry, "value", g_variant_new_double(value->value));
         g_ptr_array_add(values, entry);
     }
-    ms_reading_free(reading);
 }
 
 static void answer(const GArray *opened)
@@ -79,9 +77,9 @@ gboolean ms_sensors_serve(GVariant *request, GCancellable *cancellable, GError *
     if (!cpus)
         return FALSE;
     g_array_set_clear_func(opened, close_source);
-    open_sources(opened, host_sources, (MsSensorScope){cpus, NULL});
-    for (guint i = 0; i < inventory->devices->len; i++)
-        open_sources(opened, gpu_sources, (MsSensorScope){cpus, inventory->devices->pdata[i]});
+    open_sources(opened, (MsSensorScope){cpus, NULL});
+    MS_EACH_IN (MsDevice, gpu, inventory->devices)
+        open_sources(opened, (MsSensorScope){cpus, gpu});
     if (!g_cancellable_make_pollfd(cancellable, &stop))
         return TRUE;
     do
@@ -95,7 +93,7 @@ static void pass_on(JsonObject *line, MsReadingFunc report, gpointer data)
 {
     JsonNode *node = json_object_get_member(line, "values");
     JsonArray *values = node && JSON_NODE_HOLDS_ARRAY(node) ? json_node_get_array(node) : NULL;
-    MsReading *reading = ms_reading_new();
+    g_autoptr(MsSensorReading) reading = ms_reading_new();
 
     for (guint i = 0; values && i < json_array_get_length(values); i++) {
         JsonObject *value = json_array_get_object_element(values, i);
@@ -106,7 +104,6 @@ static void pass_on(JsonObject *line, MsReadingFunc report, gpointer data)
                        ms_json_number(value, "value", 0));
     }
     report(reading, data);
-    ms_reading_free(reading);
 }
 
 void ms_sensors_follow(MsReadingFunc report, gpointer data, GCancellable *cancellable,

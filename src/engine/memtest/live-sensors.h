@@ -2,10 +2,10 @@
 #pragma once
 
 #include "engine/run/serve.h"
-#include "engine/sensors/reading.h"
+#include "engine/sensors/sensors.h"
 
 /* It is lent `reading`, which has values only. */
-typedef void (*MsReadingFunc)(const MsReading *reading, gpointer data);
+typedef void (*MsReadingFunc)(const MsSensorReading *reading, gpointer data);
 
 /* Blocks, and reports every two seconds, until it is cancelled or the worker fails. */
 void ms_sensors_follow(MsReadingFunc report, gpointer data, GCancellable *cancellable,

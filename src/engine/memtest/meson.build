@@ -1,5 +1,4 @@
 engine_sources += files(
-  'concerns.c',
   'fault.c',
   'gpu/batches.c',
   'gpu/memory.c',
@@ -16,5 +15,4 @@ engine_sources += files(
   'tally.c',
   'tester.c',
   'throughput.c',
-  'watch.c',
 )

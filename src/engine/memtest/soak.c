@@ -5,6 +5,7 @@
 #include "engine/run/serve.h"
 #include "kernels/random.h"
 
+#include "engine/machine/topology.h"
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -194,6 +195,31 @@ static gboolean run_iterations(MsSoak *self, GError **error)
     return TRUE;
 }
 
+static void on_sensor_value(const MsSensorValue *value, double seconds, gpointer job)
+{
+    ms_job_add_trace_point(job, value->key, value->label, value->unit, seconds, value->value);
+}
+
+static void on_sensor_finding(MsRemark *finding, gpointer job)
+{
+    ms_job_put_remark(job, finding);
+}
+
+/* Of the run's GPU and CPUs, or else of all CPUs that are allowed. */
+static MsWatch *watch_sensors(MsJob *job)
+{
+    g_autoptr(GArray) used = ms_run_list_cpus(job->run);
+    const MsTopology *topology = ms_topology_get(NULL);
+    const MsDevice *gpu = job->run->machine->device;
+    GArray *allowed =
+        used->len == 0 && topology ? ms_topology_place(topology, NULL, 0, NULL) : NULL;
+    MsSensorScope scope = {allowed ? allowed : g_steal_pointer(&used),
+                           gpu ? ms_record_copy(gpu) : NULL};
+
+    return ms_watch_start(
+        scope, (MsWatchListener){on_sensor_value, on_sensor_finding, job, job->cancellable});
+}
+
 gboolean ms_soak_measure(MsJob *job, gpointer soak, GError **error)
 {
     MsSoak *self = soak;
@@ -201,7 +227,7 @@ gboolean ms_soak_measure(MsJob *job, gpointer soak, GError **error)
 
     self->tester.on_step = attend;
     self->tester.step_data = self;
-    self->watch = ms_watch_start(job, 0);
+    self->watch = watch_sensors(job);
     ms_tester_start_clock(&self->tester);
     proven = run_iterations(self, error);
     if (proven) {

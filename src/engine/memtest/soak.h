@@ -3,7 +3,7 @@
 
 #include "engine/memtest/tester.h"
 #include "engine/memtest/throughput.h"
-#include "engine/memtest/watch.h"
+#include "engine/sensors/watch.h"
 
 typedef struct {
     MsJob *job;

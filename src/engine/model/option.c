@@ -57,8 +57,7 @@ static GVariant *parse_size(const MsOption *option, const char *text, GError **e
         return NULL;
     if (lacks_unit(option, text, size))
         g_set_error(error, MS_ERROR, MS_ERROR_USAGE,
-                    _("“%s” has no unit and would count bytes; for mebibytes write %sM"), text,
-                    text);
+                    _("“%s” has no unit, so it counts bytes; for mebibytes write %sM"), text, text);
     else if (size < option->min)
         g_set_error(error, MS_ERROR, MS_ERROR_USAGE,
                     _("“%s” is too small; the least is %s (a bare number is bytes, and fractions "

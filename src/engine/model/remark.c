@@ -17,12 +17,15 @@ static const MsField note_fields[] = {
 };
 const MsRecordType ms_note_type = {sizeof(MsRemark), note_fields};
 
+static const char *const part_names[MS_N_PARTS + 1] = {"", "ram", "cpu", "gpu", "link", NULL};
+
 static const MsField finding_fields[] = {
     FIELD(code, MS_FIELD_TEXT),
     FIELD(severity, MS_FIELD_CHOICE, .zero = MS_ZERO_ALWAYS, .names = ms_severity_names),
     FIELD(text, MS_FIELD_TEXT),
     FIELD(advice, MS_FIELD_TEXT),
     FIELD(count, MS_FIELD_COUNT, .zero = MS_ZERO_NEVER),
+    FIELD(part, MS_FIELD_CHOICE, .zero = MS_ZERO_NEVER, .names = part_names),
     {0},
 };
 const MsRecordType ms_finding_type = {sizeof(MsRemark), finding_fields};
@@ -77,6 +80,11 @@ const MsCodeInfo *ms_remark_info(const MsRemark *remark)
     return &ms_codes[ms_code_find(remark->code)];
 }
 
+MsPart ms_remark_part(const MsRemark *remark)
+{
+    return remark->part != MS_PART_OF_RUN ? remark->part : ms_remark_info(remark)->part;
+}
+
 MsTone ms_remark_tone(const MsRemark *remark)
 {
     return ms_remark_is_finding(remark) ? severities[remark->severity].tone
@@ -94,7 +102,7 @@ const MsRemark *ms_remarks_put(GPtrArray *remarks, MsRemark *remark)
         MsRemark *known = remarks->pdata[i];
         gboolean is_same = g_strcmp0(known->text, remark->text) == 0 &&
                            g_strcmp0(known->advice, remark->advice) == 0 &&
-                           known->severity == remark->severity;
+                           known->severity == remark->severity && known->count == remark->count;
 
         if (g_strcmp0(known->code, remark->code) != 0 || !(is_same || ms_remark_is_finding(remark)))
             continue;

@@ -22,6 +22,7 @@ typedef struct {
     char *text;
     char *advice;
     guint64 count; /* of the errors that a finding tells of, or 0 */
+    MsPart part;   /* of a finding, where neither its code nor its run tells */
 } MsRemark;
 
 extern const MsRecordType ms_note_type, ms_finding_type;
@@ -43,6 +44,7 @@ static inline gboolean ms_remark_is_finding(const MsRemark *remark)
 }
 
 const MsCodeInfo *ms_remark_info(const MsRemark *remark);
+MsPart ms_remark_part(const MsRemark *remark);
 MsTone ms_remark_tone(const MsRemark *remark);
 
 /* The best that its part can be in; MS_STATE_ABSENT if it has no say in that. */

@@ -1,6 +1,6 @@
 #include "engine/sensors/amdgpu.h"
 
-#include "engine/sensors/reading.h"
+#include "engine/sensors/sensors.h"
 
 #include <fcntl.h>
 #include <sys/ioctl.h>

@@ -1,6 +1,5 @@
 /* The mean clock of the CPUs under test, and Intel's counts of thermal throttling. */
 #include "engine/sensors/sensors.h"
-#include "engine/sensors/thermometer.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -58,7 +57,7 @@ static gboolean has_throttled(Cpu *cpu)
                              ms_read_sensor_file(cpu->folder, PACKAGE_FILE));
 }
 
-static void read_clocks(gpointer state, MsReading *reading)
+static void read_clocks(gpointer state, MsSensorReading *reading)
 {
     Clocks *self = state;
     double sum = 0;
@@ -73,8 +72,9 @@ static void read_clocks(gpointer state, MsReading *reading)
         }
         if (!self->throttled && has_throttled(&self->cpus[i])) {
             self->throttled = TRUE;
-            ms_reading_raise(reading, MS_CONCERN_THROTTLED, "cpu", ms_cooling_advice(MS_SENSED_CPU),
-                             _("The CPU slowed itself down because of heat."));
+            ms_reading_raise(reading, MS_PART_CPU, "cpu", NULL,
+                             ms_remark_new(MS_FINDING_THROTTLED,
+                                           _("The CPU slowed itself down because of heat.")));
         }
     }
     if (n_read > 0)

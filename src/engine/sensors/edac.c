@@ -119,7 +119,7 @@ static char *list_worst(GArray *places)
     return g_string_free(list, FALSE);
 }
 
-static void check_corrected(Edac *self, MsReading *reading)
+static void check_corrected(Edac *self, MsSensorReading *reading)
 {
     gboolean rose = FALSE;
     guint64 counted = update(self->controllers, "ce_count", &rose);
@@ -131,30 +131,43 @@ static void check_corrected(Edac *self, MsReading *reading)
         return;
     places = list_worst(located > 0 ? self->modules : self->controllers);
     ms_reading_raise(
-        reading, MS_CONCERN_CORRECTED, "ram",
+        reading, MS_PART_RAM, "ram",
         _("Error correction hides these from the test. Return the RAM to its default "
           "speed and timings; if they go on, reseat the module, and then replace it."),
-        ngettext("The RAM’s error correction repaired %lu error during the test (%s).",
-                 "The RAM’s error correction repaired %lu errors during the test (%s).", total),
-        total, places);
+        ms_remark_new(
+            MS_FINDING_CORRECTED_ERRORS,
+            ngettext("The RAM’s error correction repaired %lu error during the test (%s).",
+                     "The RAM’s error correction repaired %lu errors during the test (%s).", total),
+            total, places))
+        ->count = total;
 }
 
 /* One in the tested memory ends the worker, so these are in memory that it cannot see. */
-static void check_uncorrected(Edac *self, MsReading *reading)
+static void check_uncorrected(Edac *self, MsSensorReading *reading)
 {
+    gboolean rose = FALSE;
+    gulong total = 0;
+
     for (guint i = 0; i < self->controllers->len; i++) {
         Place *place = &g_array_index(self->controllers, Place, i);
 
-        if (ms_counter_update(&place->uncorrected, ms_read_sensor_file(place->folder, "ue_count")))
-            ms_reading_raise(reading, MS_CONCERN_UNCORRECTED, "ram",
-                             _("Find the module in the kernel’s log (journalctl -k), and replace "
-                               "it unless the RAM is overclocked."),
-                             _("The RAM had an error during the test that its error correction "
-                               "could not repair."));
+        rose |=
+            ms_counter_update(&place->uncorrected, ms_read_sensor_file(place->folder, "ue_count"));
+        total += place->uncorrected.rise;
     }
+    if (rose)
+        ms_reading_raise(reading, MS_PART_RAM, "ram", _(ms_codes[MS_FINDING_BUS_ERROR].advice),
+                         ms_remark_new(MS_FINDING_UNCORRECTED_ERRORS,
+                                       ngettext("The RAM had %lu error during the test that its "
+                                                "error correction could not repair.",
+                                                "The RAM had %lu errors during the test that its "
+                                                "error correction could not repair.",
+                                                total),
+                                       total))
+            ->count = total;
 }
 
-static void read_edac(gpointer state, MsReading *reading)
+static void read_edac(gpointer state, MsSensorReading *reading)
 {
     check_corrected(state, reading);
     check_uncorrected(state, reading);

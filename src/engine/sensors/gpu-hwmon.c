@@ -31,11 +31,10 @@ typedef struct {
     gboolean ran_freely, throttled;
 } Gpu;
 
-static void add_temperature(Gpu *self, const MsHwmon *hwmon, guint number, const MsSensorName *name)
+static void add_temperature(Gpu *self, const MsHwmon *hwmon, guint number, MsGpuSensor sensor)
 {
     if (number > 0)
-        ms_hwmon_channels_add(self->temperatures, hwmon, number, name->key, _(name->label),
-                              MS_SENSED_GPU);
+        ms_hwmon_channels_add(self->temperatures, hwmon, number, ms_gpu_thermometer(sensor));
 }
 
 static void adopt_monitor(Gpu *self, const MsHwmon *hwmon)
@@ -45,10 +44,10 @@ static void adopt_monitor(Gpu *self, const MsHwmon *hwmon)
     guint hotspot = ms_hwmon_find_temperature(hwmon, "junction");
 
     self->monitor = g_strdup(hwmon->folder);
-    add_temperature(self, hwmon, package ? package : 1, &ms_gpu_temperature);
-    add_temperature(self, hwmon, hotspot, &ms_gpu_hotspot_temperature);
+    add_temperature(self, hwmon, package ? package : 1, MS_GPU_TEMPERATURE);
+    add_temperature(self, hwmon, hotspot, MS_GPU_HOTSPOT_TEMPERATURE);
     add_temperature(self, hwmon, memory ? memory : ms_hwmon_find_temperature(hwmon, "vram"),
-                    &ms_gpu_memory_temperature);
+                    MS_GPU_MEMORY_TEMPERATURE);
 }
 
 static void try_intel_folder(Gpu *self, const char *parent, const char *name,
@@ -90,7 +89,7 @@ static gpointer open_gpu(const MsSensorScope *scope)
     g_autoptr(GArray) monitors = NULL;
     Gpu *self;
 
-    if (!scope->gpu || !scope->gpu->pci)
+    if (!scope->gpu->pci)
         return NULL;
     monitors = ms_hwmon_list();
     self = g_new0(Gpu, 1);
@@ -125,7 +124,7 @@ static double derive_watts(Gpu *self)
     return (self->microjoules - before) * MS_MICROSECOND / (double)elapsed_ns;
 }
 
-static void check_intel_throttling(Gpu *self, MsReading *reading)
+static void check_intel_throttling(Gpu *self, MsSensorReading *reading)
 {
     gboolean slowed = ms_read_sensor_file(self->intel_folder, self->intel->thermal) == 1 ||
                       ms_read_sensor_file(self->intel_folder, self->intel->external) == 1;
@@ -133,27 +132,23 @@ static void check_intel_throttling(Gpu *self, MsReading *reading)
     self->ran_freely |= !slowed;
     self->throttled = slowed && self->ran_freely;
     if (self->throttled)
-        ms_reading_raise(reading, MS_CONCERN_THROTTLED, "gpu", ms_cooling_advice(MS_SENSED_GPU),
-                         _("The GPU slowed itself down because of heat."));
+        ms_reading_raise(
+            reading, MS_PART_GPU, "gpu", NULL,
+            ms_remark_new(MS_FINDING_THROTTLED, _("The GPU slowed itself down because of heat.")));
 }
 
-static void add(MsReading *reading, const MsSensorName *name, const MsUnit *unit, double value)
-{
-    ms_reading_add(reading, name->key, _(name->label), unit, value);
-}
-
-static void read_gpu(gpointer state, MsReading *reading)
+static void read_gpu(gpointer state, MsSensorReading *reading)
 {
     Gpu *self = state;
     double watts = read_either(self->monitor, "power1_average", "power1_input") / 1e6;
 
     ms_hwmon_channels_read(self->temperatures, reading);
-    add(reading, &ms_gpu_power, &ms_unit_watts, isnan(watts) ? derive_watts(self) : watts);
-    add(reading, &ms_gpu_clock, &ms_unit_megahertz,
-        self->intel ? ms_read_sensor_file(self->intel_folder, self->intel->clock)
-                    : ms_read_sensor_file(self->monitor, "freq1_input") / 1e6);
-    add(reading, &ms_gpu_memory_clock, &ms_unit_megahertz,
-        ms_read_sensor_file(self->monitor, "freq2_input") / 1e6);
+    ms_reading_add_of_gpu(reading, MS_GPU_POWER, isnan(watts) ? derive_watts(self) : watts);
+    ms_reading_add_of_gpu(reading, MS_GPU_CLOCK,
+                          self->intel ? ms_read_sensor_file(self->intel_folder, self->intel->clock)
+                                      : ms_read_sensor_file(self->monitor, "freq1_input") / 1e6);
+    ms_reading_add_of_gpu(reading, MS_GPU_MEMORY_CLOCK,
+                          ms_read_sensor_file(self->monitor, "freq2_input") / 1e6);
     if (self->intel && !self->throttled)
         check_intel_throttling(self, reading);
 }
@@ -162,4 +157,5 @@ const MsSensorSource ms_sensors_gpu_hwmon = {
     .open = open_gpu,
     .read = read_gpu,
     .close = close_gpu,
+    .is_of_gpu = TRUE,
 };

@@ -62,7 +62,8 @@ static char *locate(const char *folder, guint number, const char *attribute)
     return g_strdup_printf("%s/temp%u_%s", folder, number, attribute);
 }
 
-GArray *ms_hwmon_list_temperatures(const MsHwmon *hwmon)
+/* The numbers (guint) of its temperature channels. */
+static GArray *list_temperatures(const MsHwmon *hwmon)
 {
     GArray *numbers = g_array_new(FALSE, FALSE, sizeof(guint));
 
@@ -77,7 +78,7 @@ GArray *ms_hwmon_list_temperatures(const MsHwmon *hwmon)
 
 guint ms_hwmon_find_temperature(const MsHwmon *hwmon, const char *prefix)
 {
-    g_autoptr(GArray) numbers = ms_hwmon_list_temperatures(hwmon);
+    g_autoptr(GArray) numbers = list_temperatures(hwmon);
 
     MS_EACH (guint, number, numbers) {
         g_autofree char *path = locate(hwmon->folder, *number, "label");
@@ -100,7 +101,6 @@ static void free_channel(gpointer data)
 {
     Channel *channel = data;
 
-    ms_thermometer_clear(&channel->thermometer);
     g_free(channel->folder);
     g_free(channel);
 }
@@ -114,9 +114,10 @@ GPtrArray *ms_hwmon_channels_new(void)
  * A CPU's "max" is no limit: Intel's is where the fans should reach full speed, and AMD's is a
  * constant in the driver. An alarm whose limit was never set is always on.
  */
-static double choose_limit(Channel *channel, MsSensedPart part)
+static double choose_limit(Channel *channel)
 {
-    double high = part == MS_SENSED_CPU ? NAN : read_attribute(channel, "max") / 1000;
+    double high =
+        channel->thermometer.part == MS_PART_CPU ? NAN : read_attribute(channel, "max") / 1000;
     double critical = read_attribute(channel, "crit") / 1000;
 
     if (ms_is_plausible_limit(high) && !(ms_is_plausible_limit(critical) && critical < high)) {
@@ -127,19 +128,20 @@ static double choose_limit(Channel *channel, MsSensedPart part)
     return critical;
 }
 
-void ms_hwmon_channels_add(GPtrArray *channels, const MsHwmon *hwmon, guint number, const char *key,
-                           const char *label, MsSensedPart part)
+void ms_hwmon_channels_add(GPtrArray *channels, const MsHwmon *hwmon, guint number,
+                           MsThermometer thermometer)
 {
     Channel *channel = g_new0(Channel, 1);
 
     channel->folder = g_strdup(hwmon->folder);
     channel->number = number;
-    ms_thermometer_init(&channel->thermometer, key, label, part, choose_limit(channel, part));
+    channel->thermometer = thermometer;
+    channel->thermometer.limit = choose_limit(channel);
     g_ptr_array_add(channels, channel);
 }
 
 /* Alarms latch. So they catch a peak between two readings, but count only once seen clear. */
-static void check_alarm(Channel *channel, MsReading *reading)
+static void check_alarm(Channel *channel, MsSensorReading *reading)
 {
     const MsThermometer *thermometer = &channel->thermometer;
     double alarm;
@@ -150,13 +152,14 @@ static void check_alarm(Channel *channel, MsReading *reading)
     channel->alarm_was_clear |= alarm == 0;
     channel->alarm_raised = alarm == 1 && channel->alarm_was_clear;
     if (channel->alarm_raised)
-        ms_reading_raise(reading, MS_CONCERN_HOT, thermometer->key,
-                         ms_cooling_advice(thermometer->part),
-                         _("%s set off the device’s own alarm, whose limit is %d °C."),
-                         thermometer->label, (int)lround(thermometer->limit));
+        ms_reading_raise(
+            reading, thermometer->part, thermometer->key, NULL,
+            ms_remark_new(MS_FINDING_HOT,
+                          _("%s set off the device’s own alarm, whose limit is %d °C."),
+                          thermometer->label, (int)lround(thermometer->limit)));
 }
 
-void ms_hwmon_channels_read(gpointer channels, MsReading *reading)
+void ms_hwmon_channels_read(gpointer channels, MsSensorReading *reading)
 {
     const GPtrArray *all = channels;
 
@@ -166,7 +169,91 @@ void ms_hwmon_channels_read(gpointer channels, MsReading *reading)
             check_alarm(channel, reading);
 }
 
-void ms_hwmon_channels_free(gpointer channels)
+/* Each of these monitors stands for one package. */
+static gboolean is_package(const MsHwmon *hwmon)
 {
-    g_ptr_array_unref(channels);
+    static const char *const drivers[] = {"coretemp", "k10temp",     "k8temp",
+                                          "zenpower", "via_cputemp", NULL};
+
+    return g_strv_contains(drivers, hwmon->name);
 }
+
+/* A system on a chip has thermal zones instead, often one for each cluster or core. */
+static gboolean is_cpu_zone(const MsHwmon *hwmon)
+{
+    return g_regex_match_simple("^(cpu|soc|package|cluster|(big|little)_?core).*[-_]thermal$",
+                                hwmon->name, 0, 0);
+}
+
+/* Without a channel for the whole package, all share the key, so that the hottest counts. */
+static void add_cpu(GPtrArray *channels, const MsHwmon *hwmon, const char *key, const char *label)
+{
+    /* Tctl may have an offset for the fans' sake, and then there is a Tdie too. */
+    static const char *const whole[] = {"Package", "Physical", "Tdie", "Tctl"};
+    g_autoptr(GArray) numbers = list_temperatures(hwmon);
+    guint chosen = 0;
+
+    for (guint i = 0; i < G_N_ELEMENTS(whole) && !chosen; i++)
+        chosen = ms_hwmon_find_temperature(hwmon, whole[i]);
+    MS_EACH (guint, number, numbers)
+        if (!chosen || *number == chosen)
+            ms_hwmon_channels_add(channels, hwmon, *number,
+                                  ms_thermometer(key, label, MS_PART_CPU));
+}
+
+static gpointer unless_empty(GPtrArray *channels)
+{
+    if (channels->len == 0)
+        g_clear_pointer(&channels, g_ptr_array_unref);
+    return channels;
+}
+
+static gpointer open_cpus(G_GNUC_UNUSED const MsSensorScope *scope)
+{
+    g_autoptr(GArray) monitors = ms_hwmon_list();
+    GPtrArray *channels = ms_hwmon_channels_new();
+    guint n_packages = 0, package = 0;
+
+    MS_EACH (MsHwmon, hwmon, monitors)
+        n_packages += is_package(hwmon) != FALSE;
+    MS_EACH (MsHwmon, hwmon, monitors) {
+        if (n_packages > 1 && is_package(hwmon)) {
+            g_autofree char *key = g_strdup_printf("cpu-%u-temperature", package);
+            g_autofree char *label = g_strdup_printf(_("CPU package %u temperature"), package++);
+
+            add_cpu(channels, hwmon, key, label);
+        } else if (n_packages > 0 ? is_package(hwmon) : is_cpu_zone(hwmon)) {
+            add_cpu(channels, hwmon, "cpu-temperature", _("CPU temperature"));
+        }
+    }
+    return unless_empty(channels);
+}
+
+static gpointer open_modules(G_GNUC_UNUSED const MsSensorScope *scope)
+{
+    static const char *const drivers[] = {"spd5118", "jc42", NULL};
+    g_autoptr(GArray) monitors = ms_hwmon_list();
+    GPtrArray *channels = ms_hwmon_channels_new();
+
+    MS_EACH (MsHwmon, hwmon, monitors) {
+        if (g_strv_contains(drivers, hwmon->name)) {
+            g_autofree char *key = g_strdup_printf("module-%u-temperature", channels->len + 1);
+            g_autofree char *label = g_strdup_printf(_("Module %u temperature"), channels->len + 1);
+
+            ms_hwmon_channels_add(channels, hwmon, 1, ms_thermometer(key, label, MS_PART_RAM));
+        }
+    }
+    return unless_empty(channels);
+}
+
+const MsSensorSource ms_sensors_cpu_temperature = {
+    .open = open_cpus,
+    .read = ms_hwmon_channels_read,
+    .close = (GDestroyNotify)g_ptr_array_unref,
+};
+
+const MsSensorSource ms_sensors_modules = {
+    .open = open_modules,
+    .read = ms_hwmon_channels_read,
+    .close = (GDestroyNotify)g_ptr_array_unref,
+};

@@ -5,7 +5,6 @@ engine_sources += files(
   'gpu-hwmon.c',
   'hwmon.c',
   'nvidia-sensors.c',
-  'reading.c',
-  'temperatures.c',
-  'thermometer.c',
+  'sensors.c',
+  'watch.c',
 )

@@ -47,7 +47,7 @@ static void post(GTask *task, MsTable *table)
     g_idle_add(deliver, delivery);
 }
 
-static void on_reading(const MsReading *reading, gpointer task)
+static void on_reading(const MsSensorReading *reading, gpointer task)
 {
     MsTable *table = ms_table_new(1);
 

@@ -1,21 +1,17 @@
-#include "engine/memtest/watch.h"
+#include "engine/sensors/watch.h"
 
 #include "engine/base/each.h"
-#include "engine/machine/topology.h"
-#include "engine/memtest/concerns.h"
-#include "engine/sensors/sensors.h"
 
+#include "engine/base/clock.h"
+#include "engine/base/text.h"
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define BASELINE_PATIENCE_NS (2 * MS_SECOND)
 #define LAST_PATIENCE_NS (2 * MS_SECOND)
 #define SHORT_PATIENCE_NS (100 * MS_MILLISECOND)
 #define WAIT_STEP_US (10 * G_TIME_SPAN_MILLISECOND)
-
-static const MsSensorSource *const sources[] = {
-    &ms_sensors_edac,      &ms_sensors_cpu_temperature, &ms_sensors_modules,
-    &ms_sensors_cpu_clock, &ms_sensors_gpu_hwmon,       &ms_sensors_nvidia,
-};
+#define MOST_SENTENCES 4
 
 /* Each source has a thread, so that a slow one holds up no other. */
 typedef struct {
@@ -26,18 +22,18 @@ typedef struct {
 } Reader;
 
 typedef struct {
-    MsReading *reading;
+    MsSensorReading *reading;
     double seconds;
     gboolean repeats_time;
 } Delivery;
 
-/* Counted references, as a reader that hangs in a driver outlives the job. */
+/* Counted references, as a reader that hangs in a driver outlives the test. */
 struct MsWatch {
     MsSensorScope scope;
 
-    /* For the job's thread only. */
-    MsJob *job;
-    GArray *concerns;
+    /* For the test's thread only. */
+    MsWatchListener listener;
+    MsSensorReading *so_far; /* the latest finding of each sensor */
     double next_seconds;
 
     /* Never held while a sensor is read. */
@@ -46,7 +42,7 @@ struct MsWatch {
     guint64 round;
     double round_seconds;
     gboolean is_last_round;
-    Reader readers[G_N_ELEMENTS(sources)];
+    Reader readers[MS_N_SENSOR_SOURCES];
 };
 
 static void free_delivery(gpointer data)
@@ -63,8 +59,8 @@ static void clear_watch(gpointer data)
 
     g_array_unref(self->scope.cpus);
     g_clear_pointer(&self->scope.gpu, ms_record_free);
-    g_array_unref(self->concerns);
-    for (guint i = 0; i < G_N_ELEMENTS(sources); i++)
+    ms_reading_free(self->so_far);
+    for (guint i = 0; i < MS_N_SENSOR_SOURCES; i++)
         g_async_queue_unref(self->readers[i].deliveries);
     g_cond_clear(&self->round_posted);
     g_cond_clear(&self->round_done);
@@ -111,7 +107,8 @@ static gpointer run_reader(gpointer data)
 {
     Reader *reader = data;
     MsWatch *watch = reader->watch;
-    gpointer state = reader->source->open(&watch->scope);
+    gpointer state =
+        reader->source->is_of_gpu && !watch->scope.gpu ? NULL : reader->source->open(&watch->scope);
 
     if (state) {
         read_rounds(reader, state);
@@ -152,7 +149,7 @@ static void post_round(MsWatch *self, double seconds, gboolean is_last)
 /* At the start only the counts matter, but a short wait for the rest keeps the traces in order. */
 static gboolean is_awaited(const MsWatch *self, const Reader *reader, gint64 waited_ns)
 {
-    if (waited_ns > SHORT_PATIENCE_NS && ms_job_is_cancelled(self->job))
+    if (waited_ns > SHORT_PATIENCE_NS && g_cancellable_is_cancelled(self->listener.cancellable))
         return FALSE;
     if (self->is_last_round)
         return reader->rounds_done < G_MAXUINT64 && waited_ns < LAST_PATIENCE_NS;
@@ -160,25 +157,54 @@ static gboolean is_awaited(const MsWatch *self, const Reader *reader, gint64 wai
            waited_ns < (reader->source->counts_errors ? BASELINE_PATIENCE_NS : SHORT_PATIENCE_NS);
 }
 
-static gboolean wait_a_step(MsWatch *self, gint64 waited_ns)
-{
-    gboolean busy = FALSE;
-
-    g_mutex_lock(&self->mutex);
-    for (guint i = 0; i < G_N_ELEMENTS(sources); i++)
-        busy |= is_awaited(self, &self->readers[i], waited_ns);
-    if (busy)
-        g_cond_wait_until(&self->round_done, &self->mutex, g_get_monotonic_time() + WAIT_STEP_US);
-    g_mutex_unlock(&self->mutex);
-    return busy;
-}
-
 static void wait_for_readers(MsWatch *self)
 {
     gint64 start_ns = ms_now_ns();
 
-    while (wait_a_step(self, ms_now_ns() - start_ns))
-        ms_job_keep_alive(self->job);
+    g_mutex_lock(&self->mutex);
+    for (guint i = 0; i < MS_N_SENSOR_SOURCES; i++)
+        while (is_awaited(self, &self->readers[i], ms_now_ns() - start_ns))
+            g_cond_wait_until(&self->round_done, &self->mutex,
+                              g_get_monotonic_time() + WAIT_STEP_US);
+    g_mutex_unlock(&self->mutex);
+}
+
+/* A run holds one finding of each code, so the sensors share it. */
+static MsRemark *sum_up(GTree *findings, const MsRemark *latest)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) advice = g_string_new(NULL);
+    MsRemark *sum = ms_record_copy(latest);
+    guint n_sensors = 0;
+
+    sum->count = 0;
+    for (GTreeNode *node = g_tree_node_first(findings); node; node = g_tree_node_next(node)) {
+        const MsRemark *finding = g_tree_node_value(node);
+
+        if (!g_str_equal(finding->code, sum->code))
+            continue;
+        if (++n_sensors <= MOST_SENTENCES)
+            ms_join(text, " ", finding->text);
+        if (!strstr(advice->str, finding->advice))
+            ms_join(advice, " ", finding->advice);
+        sum->count += finding->count;
+        sum->part = finding->part == sum->part ? sum->part : MS_PART_OF_RUN;
+    }
+    if (n_sensors > MOST_SENTENCES) {
+        g_string_append_c(text, ' ');
+        g_string_append_printf(text, _("In all, %u sensors report this."), n_sensors);
+    }
+    ms_set_text(&sum->text, text->str);
+    return ms_remark_advise(sum, advice->str);
+}
+
+static gboolean take_finding(gpointer key, gpointer finding, gpointer watch)
+{
+    const MsWatch *self = watch;
+
+    g_tree_replace(self->so_far->findings, g_strdup(key), ms_record_copy(finding));
+    self->listener.on_finding(sum_up(self->so_far->findings, finding), self->listener.data);
+    return FALSE;
 }
 
 static void take_from(MsWatch *self, const Reader *reader)
@@ -188,45 +214,31 @@ static void take_from(MsWatch *self, const Reader *reader)
     while ((delivery = g_async_queue_try_pop(reader->deliveries))) {
         MS_EACH (MsSensorValue, value, delivery->reading->values)
             if (!delivery->repeats_time)
-                ms_job_add_trace_point(self->job, value->key, value->label, value->unit,
-                                       delivery->seconds, value->value);
-        MS_EACH (MsConcern, concern, delivery->reading->concerns)
-            ms_concerns_report(self->concerns, concern, self->job);
+                self->listener.on_value(value, delivery->seconds, self->listener.data);
+        g_tree_foreach(delivery->reading->findings, take_finding, self);
         free_delivery(delivery);
     }
 }
 
 static void take_deliveries(MsWatch *self)
 {
-    for (guint i = 0; i < G_N_ELEMENTS(sources); i++)
+    for (guint i = 0; i < MS_N_SENSOR_SOURCES; i++)
         take_from(self, &self->readers[i]);
 }
 
-/* The run's CPUs, or else all that are allowed. */
-static GArray *list_cpus(const MsRun *run)
-{
-    g_autoptr(GArray) used = ms_run_list_cpus(run);
-    const MsTopology *topology = ms_topology_get(NULL);
-    GArray *allowed =
-        used->len == 0 && topology ? ms_topology_place(topology, NULL, 0, NULL) : NULL;
-
-    return allowed ? allowed : g_steal_pointer(&used);
-}
-
-MsWatch *ms_watch_start(MsJob *job, double seconds)
+MsWatch *ms_watch_start(MsSensorScope scope, MsWatchListener listener)
 {
     MsWatch *self = g_atomic_rc_box_new0(MsWatch);
-    const MsDevice *gpu = job->run->machine->device;
 
-    self->scope = (MsSensorScope){list_cpus(job->run), gpu ? ms_record_copy(gpu) : NULL};
-    self->job = job;
-    self->concerns = ms_concerns_new();
+    self->scope = scope;
+    self->listener = listener;
+    self->so_far = ms_reading_new();
     g_mutex_init(&self->mutex);
     g_cond_init(&self->round_posted);
     g_cond_init(&self->round_done);
-    post_round(self, seconds, FALSE);
-    for (guint i = 0; i < G_N_ELEMENTS(sources); i++)
-        start_reader(self, &self->readers[i], sources[i]);
+    post_round(self, 0, FALSE);
+    for (guint i = 0; i < MS_N_SENSOR_SOURCES; i++)
+        start_reader(self, &self->readers[i], ms_sensor_sources[i]);
     wait_for_readers(self);
     return self;
 }
