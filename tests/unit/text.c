@@ -20,6 +20,7 @@ static void test_folders_go(void)
         {"/tmp/out gave 5 GB/s.", "out gave 5 GB/s."},
         {"ICD=/home/ann/a.icd:/opt/b.icd (~/runs/c, ../ann/d)", "ICD=a.icd:b.icd (c, d)"},
         {"file:///home/ann/a.json /dev/shm/ann/b", "a.json b"},
+        {"“/home/Ann Lee” holds no results", "“home” holds no results"},
         {"/home/ann/dev/sys/a.json", "a.json"},
     };
 
@@ -41,6 +42,16 @@ static void test_other_slashes_stay(void)
         assert_becomes(ms_without_folders(cases[i]), cases[i]);
 }
 
+static void test_a_long_path(void)
+{
+    g_autoptr(GString) path = g_string_new("see '");
+
+    for (int i = 0; i < 20000; i++)
+        g_string_append(path, "/folder");
+    g_string_append(path, "/a.json");
+    assert_becomes(ms_without_folders(path->str), "see 'a.json");
+}
+
 static void test_shorten(void)
 {
     assert_becomes(ms_shorten("äöü", 3), "äöü");
@@ -53,7 +64,7 @@ static void test_shorten(void)
 
 static void test_one_line(void)
 {
-    assert_becomes(ms_one_line("a\n\033\u202eb"), "a   b");
+    assert_becomes(ms_one_line("a\n\033\u2028b"), "a   b");
     assert_becomes(ms_one_line("\uffff\ufffe\ufdd0\U0001ffff\U0010fffe\U0001f600"),
                    "\ufffd\ufffd\ufffd\ufffd\ufffd\U0001f600");
 }
@@ -63,6 +74,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/text/folders-go", test_folders_go);
     g_test_add_func("/text/other-slashes-stay", test_other_slashes_stay);
+    g_test_add_func("/text/a-long-path", test_a_long_path);
     g_test_add_func("/text/shorten", test_shorten);
     g_test_add_func("/text/one-line", test_one_line);
     return g_test_run();

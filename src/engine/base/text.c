@@ -82,10 +82,9 @@ char *ms_printable_message(const char *message)
 
 char *ms_shorten(const char *text, guint most_characters)
 {
-    GString *result = g_string_new(NULL);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *result = g_string_new(valid);
 
-    g_string_assign(result, valid);
     if (g_utf8_strlen(valid, -1) > most_characters) {
         g_string_truncate(result,
                           g_utf8_offset_to_pointer(valid, MAX(most_characters, 1) - 1) - valid);
@@ -99,10 +98,13 @@ static const char folders_pattern[] =
     "(?(DEFINE)(?<root>(file://|~[\\w.-]*|\\.\\.?)?/)(?<file>[^/\\s]*\\.[a-zA-Z]))"
     "\\b(?!file:)\\w++://\\S*(*SKIP)(*FAIL)"
     "|(?<![\\w/.~])/(dev(?!/shm/)|proc|sys)/[^\\s:”«\"']*(*SKIP)(*FAIL)"
-    /* In Memscope's quotes a folder may hold anything, and a file's extension marks a relative
-       path. */
+    /* A home's own name is its user's. */
+    "|(?<=[“»])/(?<kept>home)/[^/”«\\n]++/?(?=[”«])"
+    /* In Memscope's quotes a folder may hold anything, and an extension marks a relative path. */
     "|(?<=[“»])((?&root)[^“”»«\\n]*/|[^“”»«\\n:]*/(?=[^/”«\\n]*\\.[a-zA-Z]\\w*[”«]))"
-    "|(?<!\\w.)(?<=(?<quote>[\"']))(?&root)((?!\\k<quote>).)*/(?=((?!\\k<quote>).)*\\k<quote>)"
+    /* The same in a library's quotes, for absolute paths. */
+    "|(?<=(?<!\\w)\")(?&root)[^\"\\n]*/(?=[^\"/\\n]*\")"
+    "|(?<=(?<!\\w)')(?&root)[^'\\n]*/(?=[^'/\\n]*')"
     /* Without quotes, a folder's name has spaces only if a file's name follows. */
     "|(?<![^\\s\"'`‘(\\[<=:,;])(?&root)"
     "([^/\\s:,;]++/++|[^/\\s.:,;]++( [^/\\s:,;]++){1,3}/(?=([^/:,;\\n]++/)*(?&file)))++";
@@ -116,7 +118,7 @@ char *ms_without_folders(const char *text)
         return valid;
     if (g_once_init_enter(&folders))
         g_once_init_leave(&folders, g_regex_new(folders_pattern, 0, 0, NULL));
-    result = g_regex_replace_literal(folders, valid, -1, 0, "", 0, NULL);
+    result = g_regex_replace(folders, valid, -1, 0, "\\g<kept>", 0, NULL);
     g_free(valid);
     /* Matching gives up on a path of many thousand folders. */
     return result ? result : g_strdup("…");
