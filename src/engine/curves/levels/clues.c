@@ -279,7 +279,6 @@ gboolean ms_find_memory_level(MsLevelClues *clues, MsLevel *level)
               clues->hierarchy == MS_HIERARCHY_CPU ? MS_LEVEL_RAM : MS_LEVEL_DEVICE_MEMORY,
               sizeof level->name);
 
-    /* A prefetcher has hidden what memory takes. */
-    return clues->profile->is_rate ||
-           !(level->typical.figures[MS_FIGURE_VALUE] < clues->envelope->fastest_memory_ns);
+    /* A prefetcher may have hidden what memory takes. A rate has no such bound. */
+    return !(level->typical.figures[MS_FIGURE_VALUE] < clues->envelope->fastest_memory_ns);
 }

@@ -44,5 +44,5 @@ MsLevel ms_read_unreported_cache(const MsLevelClues *clues, guint index);
 void ms_name_reported_caches(const MsLevelClues *clues, const MsLevel *memory, GArray *levels);
 void ms_name_unreported_caches(const MsLevelClues *clues, GArray *levels);
 
-/* In amd-caches.c. Adds to `levels`; there must be a cache plateau. */
+/* In amd-caches.c. It adds to `levels` too. */
 void ms_name_amd_caches(const MsLevelClues *clues, GArray *levels);

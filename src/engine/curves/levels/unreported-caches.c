@@ -160,8 +160,6 @@ static gboolean is_amd(const MsDevice *device)
 
 void ms_name_unreported_caches(const MsLevelClues *clues, GArray *levels)
 {
-    if (clues->n_caches == 0)
-        return;
     if (clues->hierarchy == MS_HIERARCHY_CPU)
         name_cpu_caches(clues, levels);
     else if (clues->device && is_amd(clues->device))
