@@ -7,6 +7,7 @@ import uuid
 import pytest
 
 from desktop import clipboard, wait_for, xdotool
+from firmware import memory_table, module, replay
 from saved import count_saved, fill_history, history, save_each_run, saved_runs
 
 
@@ -104,16 +105,29 @@ def test_every_selected_result_is_compared_or_named(open_window, tmp_path, fixtu
     window.close()
 
 
+def save_check_up(build, home, change, **environment):
+    result = json.loads(subprocess.check_output(
+        [build / "src/memscope-cli", "run", "cpu-latency", "--sizes=16K", "--format=json"],
+        env={**os.environ, **environment}))
+    result["runs"][0]["suite"] = {"id": "1", "name": "check", "label": "old", "part": "overview"}
+    change(result["runs"][0]["machine"])
+    save_each_run(home, result)
+
+
+def test_a_check_up_of_other_modules_is_not_current(open_window, tmp_path, build):
+    machine = replay(memory_table([module("DIMM_A2"), module("DIMM_B2")]), tmp_path)
+    save_check_up(build, tmp_path, lambda facts: facts["modules"].pop(), **machine)
+    window = open_window(page=None, **machine)
+    window.see("Module added, DIMM_B2: 8 GiB")
+    assert "Measure Again" not in window.names()
+
+
 @pytest.mark.parametrize("change, told", [
     ({"kernel": "0.1"}, None),
     ({"cpu": "Older <b>chip"}, "Processor: Older <b>chip → "),
     ({"ram": 1 << 29}, "Memory: 512 MiB → ")])
 def test_a_check_up_of_other_hardware_is_not_current(open_window, tmp_path, build, change, told):
-    result = json.loads(subprocess.check_output(
-        [build / "src/memscope-cli", "run", "cpu-latency", "--sizes=16K", "--format=json"]))
-    result["runs"][0]["suite"] = {"id": "1", "name": "check", "label": "old", "part": "overview"}
-    result["runs"][0]["machine"].update(change)
-    save_each_run(tmp_path, result)
+    save_check_up(build, tmp_path, lambda facts: facts.update(change))
     window = open_window(page=None)
     window.see(told or "Check-up: old")
     assert window.shows_page("Check-up")
@@ -124,3 +138,14 @@ def test_a_check_up_of_other_hardware_is_not_current(open_window, tmp_path, buil
         window.press("Show Result")
         window.find("Measure Again", "push button")
     window.close()
+
+
+def test_a_run_that_was_exported_needs_no_question(open_window, tmp_path, broken_disk):
+    window = open_window()
+    measure(window)
+    window.press("OK")
+    window.press("Export…")
+    window.press("Save As…")
+    window.save_as(tmp_path / "kept.json")
+    window.see_toast("Saved “kept.json”")
+    window.close(apart_from="recently used")

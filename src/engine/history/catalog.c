@@ -63,6 +63,8 @@ static void draw_outline(File *file, const MsRun *run)
     ms_set_text(&outline->test, run->test);
     ms_set_text(&outline->app_version, run->app_version);
     ms_set_text(&outline->started, run->started);
+    /* Asking for its bytes packs it into far less memory. */
+    g_variant_get_data(run->options);
     ms_dict_replace(&outline->options, g_variant_ref(run->options));
     outline->seconds = run->seconds;
     outline->machine->cpu = g_strdup(run->machine->cpu);

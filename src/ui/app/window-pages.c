@@ -157,10 +157,18 @@ static MsPage *get_page(MsWindow *self, const MsPageInfo *info)
     return MS_PAGE(page);
 }
 
-static void on_suite_recalled(gpointer page, const MsHistoryAnswer *answer)
+static void recall_suite(MsWindow *self, MsPage *page);
+
+static void on_suite_recalled(gpointer window, const MsHistoryAnswer *answer)
 {
+    MsWindow *self = window;
+    MsHistoryEntry *entry = answer->entries->pdata[0];
+    const MsPageInfo *info = ms_contents_find(ms_page_for_suite(entry->suite_name));
+
     if (answer->runs)
-        ms_suite_page_recall(page, answer->runs);
+        ms_suite_page_recall(MS_SUITE_PAGE(get_page(self, info)), answer->runs);
+    else if (g_ptr_array_remove(self->recent, entry))
+        recall_suite(self, get_page(self, self->shown));
 }
 
 /* An empty page of suites takes the last one that belongs on it, unless that has been deleted. */
@@ -173,7 +181,7 @@ static void recall_suite(MsWindow *self, MsPage *page)
             g_str_equal(ms_page_for_suite(entry->suite_name), self->shown->id)) {
             g_autoptr(GPtrArray) entries = ms_history_entries_new(entry);
 
-            ms_history_recall(entries, page, on_suite_recalled);
+            ms_history_recall(entries, self, on_suite_recalled);
             return;
         }
     }
@@ -212,10 +220,8 @@ static void on_last_recalled(gpointer window, const MsHistoryAnswer *answer)
     if (!runs) {
         ms_window_turn_to(self, MS_PAGE_WELCOME);
     } else if (last->suite_name) {
-        const char *id = ms_page_for_suite(last->suite_name);
-
-        ms_suite_page_recall(MS_SUITE_PAGE(get_page(self, ms_contents_find(id))), runs);
-        ms_window_turn_to(self, id);
+        on_suite_recalled(self, answer);
+        ms_window_turn_to(self, ms_page_for_suite(last->suite_name));
     } else if (answer->entries->len == 1) {
         show_entry(self, answer);
     } else {

@@ -4,6 +4,7 @@
 #include "plot/picture-options.h"
 #include "ui/dialogs/compat.h"
 #include "ui/dialogs/copying.h"
+#include "ui/models/history.h"
 #include "ui/models/settings.h"
 #include "ui/models/signals.h"
 #include "ui/widgets/accessible.h"
@@ -109,6 +110,8 @@ static void save_to(gpointer data, const char *path)
         show_problem(self, error);
         return;
     }
+    if (self->document->exportable->is_read_back && g_str_has_suffix(path, ".json"))
+        ms_history_note_export(self->document->runs);
     ms_toast(GTK_WIDGET(self), text);
     gtk_window_close(GTK_WINDOW(self));
 }

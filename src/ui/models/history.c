@@ -368,6 +368,21 @@ gboolean ms_history_lacks_runs(void)
     return ms_history_get()->lacks_runs;
 }
 
+static gboolean have_same_id(gconstpointer a, gconstpointer b)
+{
+    return g_str_equal(((const MsRun *)a)->id, ((const MsRun *)b)->id);
+}
+
+void ms_history_note_export(const GPtrArray *runs)
+{
+    GPtrArray *unsaved = ms_history_get()->unsaved;
+
+    for (guint i = unsaved->len; i-- > 0;)
+        if (g_ptr_array_find_with_equal_func((GPtrArray *)runs, unsaved->pdata[i], have_same_id,
+                                             NULL))
+            g_ptr_array_remove_index(unsaved, i);
+}
+
 const GPtrArray *ms_history_unsaved(void)
 {
     return ms_history_get()->unsaved;

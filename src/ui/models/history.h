@@ -78,5 +78,6 @@ void ms_history_warn(const char *message);
 /* Whether a run could not be saved since the window opened, be it only one from a file. */
 gboolean ms_history_lacks_runs(void);
 
-/* The runs that were measured and could not be saved. Lent. */
+/* The runs that were measured, could not be saved, and have not been exported whole. Lent. */
 const GPtrArray *ms_history_unsaved(void);
+void ms_history_note_export(const GPtrArray *runs);

@@ -1,5 +1,6 @@
 #include "ui/models/run-item.h"
 
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/run/job.h"
 #include "ui/models/signals.h"
@@ -27,6 +28,13 @@ enum {
     PROP_COMMENT,
     N_PROPS
 };
+
+typedef enum {
+    CHANGED_POINTS = 1 << 0, /* or the traces and findings that are drawn with them */
+    CHANGED_NOTES = 1 << 1,  /* or findings */
+    CHANGED_ERRORS = 1 << 2,
+    CHANGED_ALL = CHANGED_POINTS | CHANGED_NOTES | CHANGED_ERRORS,
+} Changes;
 
 static GParamSpec *properties[N_PROPS];
 static guint series_signal, points_signal, notes_signal, errors_signal;
@@ -146,41 +154,155 @@ static void trade_contents(MsRun *run, MsRun *other)
 }
 
 /* `old` is what the run held before it was replaced as a whole, or NULL. */
-static void announce(MsRunItem *self, const MsRun *old, MsRunChanges changes)
+static void announce(MsRunItem *self, const MsRun *old, Changes changes)
 {
     if (old && old->series->len != self->run->series->len)
         g_signal_emit(self, series_signal, 0);
     if (old && !g_str_equal(old->label, self->run->label))
         notify(self, PROP_LABEL);
-    if (changes & MS_CHANGED_POINTS)
+    if (changes & CHANGED_POINTS)
         g_signal_emit(self, points_signal, 0);
-    if (changes & MS_CHANGED_NOTES)
+    if (changes & CHANGED_NOTES)
         g_signal_emit(self, notes_signal, 0);
-    if (changes & MS_CHANGED_ERRORS && self->run->errors)
+    if (changes & CHANGED_ERRORS && self->run->errors)
         g_signal_emit(self, errors_signal, 0);
+}
+
+typedef struct {
+    guint series;
+    MsPoint point;
+    gboolean is_withdrawn;
+} PointChange;
+
+struct MsRunUpdate {
+    MsRun *run;
+    GArray *points;       /* PointChange */
+    GPtrArray *readings;  /* MsTrace, each with one new point */
+    GPtrArray *remarks;   /* MsRemark */
+    gboolean has_finding; /* which plots show, unlike a note */
+    MsErrors *errors;
+    gboolean has_progress;
+    double fraction, seconds_left;
+};
+
+MsRunUpdate *ms_run_update_new(void)
+{
+    MsRunUpdate *update = g_new0(MsRunUpdate, 1);
+
+    update->points = g_array_new(FALSE, FALSE, sizeof(PointChange));
+    update->readings = g_ptr_array_new_with_free_func((GDestroyNotify)ms_trace_free);
+    update->remarks = ms_records_new();
+    return update;
+}
+
+static void forget_changes(MsRunUpdate *update)
+{
+    g_clear_pointer(&update->run, ms_run_free);
+    g_array_set_size(update->points, 0);
+    g_ptr_array_set_size(update->readings, 0);
+    g_ptr_array_set_size(update->remarks, 0);
+    update->has_finding = FALSE;
+    g_clear_pointer(&update->errors, ms_record_free);
+}
+
+static void free_update(MsRunUpdate *update)
+{
+    forget_changes(update);
+    g_array_unref(update->points);
+    g_ptr_array_unref(update->readings);
+    g_ptr_array_unref(update->remarks);
+    g_free(update);
+}
+
+static void add_reading(MsRunUpdate *update, const MsEvent *event)
+{
+    MsTrace *reading = ms_trace_new(event->trace->key, event->trace->label, event->trace->unit);
+
+    ms_trace_put(reading, event->reading);
+    g_ptr_array_add(update->readings, reading);
+}
+
+void ms_run_update_add(MsRunUpdate *update, const MsEvent *event)
+{
+    switch (event->kind) {
+    case MS_EVENT_START:
+    case MS_EVENT_REVISED:
+        forget_changes(update);
+        update->run = ms_run_copy(event->run);
+        break;
+    case MS_EVENT_POINT:
+    case MS_EVENT_WITHDRAW:
+        g_array_append_val(update->points, ((PointChange){event->series, *event->point,
+                                                          event->kind == MS_EVENT_WITHDRAW}));
+        break;
+    case MS_EVENT_TRACE:
+        add_reading(update, event);
+        break;
+    case MS_EVENT_NOTE:
+    case MS_EVENT_FINDING:
+        ms_remarks_put(update->remarks, ms_record_copy(event->remark));
+        update->has_finding |= event->kind == MS_EVENT_FINDING;
+        break;
+    case MS_EVENT_ERRORS:
+        g_clear_pointer(&update->errors, ms_record_free);
+        update->errors = ms_record_copy(event->run->errors);
+        break;
+    case MS_EVENT_PROGRESS:
+        update->has_progress = TRUE;
+        update->fraction = event->fraction;
+        update->seconds_left = event->seconds_left;
+        break;
+    default:
+        break;
+    }
+}
+
+static Changes apply(MsRunUpdate *update, MsRun *run)
+{
+    Changes changes =
+        (update->points->len || update->readings->len || update->has_finding ? CHANGED_POINTS : 0) |
+        (update->remarks->len ? CHANGED_NOTES : 0) | (update->errors ? CHANGED_ERRORS : 0);
+
+    MS_EACH (PointChange, change, update->points) {
+        if (change->is_withdrawn)
+            ms_series_remove(run->series->pdata[change->series], change->point.x, change->point.y);
+        else
+            ms_series_put(run->series->pdata[change->series], &change->point);
+    }
+    MS_EACH_IN (const MsTrace, reading, update->readings)
+        ms_trace_put(ms_run_ensure_trace(run, reading->key, reading->label, reading->unit),
+                     *ms_trace_point(reading, 0));
+    for (guint i = 0; i < update->remarks->len; i++)
+        ms_run_put_remark(run, ms_record_copy(update->remarks->pdata[i]));
+    if (update->errors) {
+        g_clear_pointer(&run->errors, ms_record_free);
+        run->errors = g_steal_pointer(&update->errors);
+    }
+    return changes;
 }
 
 void ms_run_item_update(MsRunItem *item, MsRunUpdate *update)
 {
-    g_autoptr(MsRun) other = ms_run_update_steal_run(update);
-    MsRunChanges changes;
+    Changes changes;
 
-    if (other)
-        trade_contents(item->run, other);
-    changes = ms_run_update_apply(update, item->run);
-    announce(item, other, other ? MS_CHANGED_ALL : changes);
-    if (ms_run_update_get_progress(update, &item->fraction, &item->seconds_left)) {
+    if (update->run)
+        trade_contents(item->run, update->run);
+    changes = apply(update, item->run);
+    announce(item, update->run, update->run ? CHANGED_ALL : changes);
+    if (update->has_progress) {
+        item->fraction = update->fraction;
+        item->seconds_left = update->seconds_left;
         notify(item, PROP_FRACTION);
         notify(item, PROP_SECONDS_LEFT);
     }
-    ms_run_update_free(update);
+    free_update(update);
 }
 
 void ms_run_item_finish(MsRunItem *item, MsRun *run)
 {
     trade_contents(item->run, run);
     item->state = MS_ITEM_FINISHED;
-    announce(item, run, MS_CHANGED_ALL);
+    announce(item, run, CHANGED_ALL);
     notify(item, PROP_STATE);
     ms_run_free(run);
 }

@@ -1,9 +1,9 @@
 /* A run as the window knows it: waiting, in progress or finished, and how it is shown. */
 #pragma once
 
+#include "engine/model/event.h"
 #include "engine/model/options.h"
 #include "engine/model/run.h"
-#include "ui/models/run-update.h"
 
 #include <glib-object.h>
 
@@ -52,6 +52,14 @@ int ms_run_item_get_style(MsRunItem *item);
 void ms_run_item_set_style(MsRunItem *item, int style);
 
 void ms_run_item_annotate(MsRunItem *item, const char *label, const char *comment);
+
+/*
+ * What a run has reported lately, gathered on the engine's thread for the main one. It copies what
+ * it needs of each event: the whole run only at the start and when it is revised.
+ */
+typedef struct MsRunUpdate MsRunUpdate;
+MsRunUpdate *ms_run_update_new(void);
+void ms_run_update_add(MsRunUpdate *update, const MsEvent *event);
 
 /* A queued item's life, in this order. They take `update` and `run`. */
 void ms_run_item_start(MsRunItem *item);

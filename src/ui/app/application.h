@@ -1,5 +1,0 @@
-#pragma once
-
-#include <adwaita.h>
-
-GApplication *ms_application_new(void);
