@@ -172,7 +172,7 @@ def test_a_file_of_300_runs_fills_the_history_and_not_the_plot(open_window, tmp_
 def test_a_user_with_a_read_only_home(guest, root):
     """That user needs a desktop of their own, so the steps are in a script."""
     for file in ("scripts/on-virtual-desktop", "tests/window/desktop.py",
-                 "tests/window/without_saving.py"):
+                 "tests/window/accessible.py", "tests/window/without_saving.py"):
         shutil.copy(root / file, guest.programs)
     subprocess.run([*guest.prefix, "./on-virtual-desktop", "/usr/bin/python3", "without_saving.py"],
                    cwd=guest.programs, env=guest.environment, check=True, timeout=900)
