@@ -82,7 +82,7 @@ static File *read_file(const char *path, const struct stat *status)
     file->unix_microseconds =
         start ? g_date_time_to_unix(start) * G_USEC_PER_SEC + g_date_time_get_microsecond(start)
               : status->st_mtim.tv_sec * G_USEC_PER_SEC + status->st_mtim.tv_nsec / 1000;
-    if (runs && runs->len == 1)
+    if (first && runs->len == 1)
         draw_outline(file, first);
     return file;
 }

@@ -72,11 +72,21 @@ GPtrArray *ms_store_read(const char *path, GError **error)
     return ms_load_file(path, NULL, error);
 }
 
+static gboolean is_in_folder(const char *path)
+{
+    g_autofree char *folder = get_folder();
+    g_autofree char *parent = g_path_get_dirname(path);
+
+    return g_str_equal(parent, folder);
+}
+
+/* Plots ask this of saved runs, whose paths tell without a search of the folder. */
 gboolean ms_store_holds_file(const char *path)
 {
     g_autofree char *folder = get_folder();
 
-    return ms_file_is_among(path, folder);
+    return is_in_folder(path) ? g_file_test(path, G_FILE_TEST_EXISTS)
+                              : ms_file_is_among(path, folder);
 }
 
 /* An imported run's id may be any text, such as a path. */
@@ -95,10 +105,7 @@ char *ms_store_path(const MsRun *run)
 
 char *ms_store_locate(const MsRun *run)
 {
-    g_autofree char *folder = get_folder();
-    g_autofree char *source_folder = run->source ? g_path_get_dirname(run->source) : NULL;
-
-    return g_strcmp0(source_folder, folder) == 0 ? g_strdup(run->source) : ms_store_path(run);
+    return run->source && is_in_folder(run->source) ? g_strdup(run->source) : ms_store_path(run);
 }
 
 static gboolean have_same_values(const MsSeries *a, const MsSeries *b)

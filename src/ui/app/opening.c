@@ -251,7 +251,7 @@ static void conclude(MsWindow *window, Line *line, Import *import)
         ms_ask_about_table(GTK_WINDOW(window), import->path, import->contents, on_answer);
     } else if (error) {
         ms_tell(GTK_WINDOW(window), _("Could Not Open"), error->message);
-    } else {
+    } else if (import->runs) {
         show_arrivals(&line->arrivals, window, import);
         g_free(line->last_path);
         line->last_path = g_strdup(import->path);
