@@ -1,7 +1,7 @@
 /* memscope-cli worker TASK REQUEST, which the engine starts for itself. */
 #include "cli/commands.h"
 #include "cli/interrupt.h"
-#include "engine/gpu/probing.h"
+#include "engine/gpu/inventory.h"
 #include "engine/memtest/live-sensors.h"
 #include "engine/run/remote.h"
 

@@ -21,7 +21,7 @@
 #define MS_PROOF_SUMS 256
 
 /* Both APIs promise only 32-bit atomics. */
-MS_STRUCT(MsCounter)
+MS_STRUCT(MsLogCounter)
 {
     ms_u32 low, high;
 };
@@ -34,8 +34,8 @@ MS_STRUCT(MsLogEntry)
 
 MS_STRUCT(MsLogSection)
 {
-    MsCounter by_bit[32];
-    MsCounter by_cell[MS_LOG_CELLS]; /* bad words */
+    MsLogCounter by_bit[32];
+    MsLogCounter by_cell[MS_LOG_CELLS]; /* bad words */
     MsLogEntry entries[MS_SECTION_ENTRIES];
     ms_u32 n_entries, padding;
 };

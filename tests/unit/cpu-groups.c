@@ -3,7 +3,6 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/model/resolved.h"
-#include "engine/model/sharing.h"
 
 #include <math.h>
 

@@ -1,6 +1,5 @@
 /* The whole soak over a plain array of the host's, through the interface that a GPU fills. */
 #include "engine/memtest/soak.h"
-#include "engine/memtest/soak-options.h"
 #include "kernels/proof.h"
 #include "kernels/word-forms.h"
 

@@ -4,7 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
-#include "engine/machine/numa-maps.h"
+#include "engine/machine/memory.h"
 
 #include <sched.h>
 #define SMT "pack:1 l3:1(size=33554432) l2:4(size=524288) l1d:1(size=32768) core:1 pu:2"

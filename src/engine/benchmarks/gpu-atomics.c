@@ -5,8 +5,8 @@
 #include "engine/base/text.h"
 #include "engine/gpu/atomics.h"
 #include "engine/gpu/choice.h"
+#include "engine/gpu/gpu.h"
 #include "engine/gpu/hooks.h"
-#include "engine/gpu/launch.h"
 #include "engine/gpu/quirks.h"
 #include "engine/run/sweep.h"
 
@@ -60,11 +60,6 @@ static const MsOption max_groups_option = {
     .max = MOST_GROUPS,
     .rare = TRUE,
 };
-
-static gboolean check(const MsOptions *options, GError **error)
-{
-    return ms_choose_device(options, error) != NULL;
-}
 
 static char *describe(const MsOptions *options)
 {
@@ -277,7 +272,7 @@ const MsTest ms_test_gpu_atomics = {
     .options = (const MsOption *const[]){&ms_option_device, &path_option, &max_groups_option,
                                          MS_PASS_OPTIONS, MS_DRIVER_OPTIONS, NULL},
     MS_GPU_TEST,
-    .check = check,
+    .check = ms_check_device,
     .describe = describe,
     .summarise = summarise,
     .state_size = sizeof(Atomics),

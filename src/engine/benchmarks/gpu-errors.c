@@ -1,8 +1,6 @@
 /* gpu-errors: is this device's memory sound? */
 #include "engine/gpu/choice.h"
 #include "engine/gpu/hooks.h"
-#include "engine/memtest/gpu/memory.h"
-#include "engine/memtest/soak-options.h"
 #include "engine/memtest/soak.h"
 
 #include <glib/gi18n.h>

@@ -5,7 +5,7 @@
 #include "engine/cpu/chaser.h"
 #include "engine/cpu/race.h"
 #include "engine/cpu/rig.h"
-#include "engine/machine/numa-maps.h"
+#include "engine/machine/memory.h"
 #include "kernels/kernels.h"
 
 #include <glib/gi18n.h>

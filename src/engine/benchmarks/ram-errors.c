@@ -2,10 +2,7 @@
 #include "engine/base/error.h"
 #include "engine/cpu/setup.h"
 #include "engine/gpu/choice.h"
-#include "engine/memtest/ram/fill.h"
-#include "engine/memtest/ram/memory.h"
 #include "engine/memtest/ram/region.h"
-#include "engine/memtest/soak-options.h"
 #include "engine/memtest/soak.h"
 #include "kernels/flush.h"
 

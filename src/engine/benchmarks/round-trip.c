@@ -49,13 +49,6 @@ static const MsOption max_length_option = {
     .max = 1 << 24,
 };
 
-static gboolean check(const MsOptions *options, GError **error)
-{
-    const MsDevice *device = ms_choose_device(options, error);
-
-    return device != NULL;
-}
-
 static char *describe(const MsOptions *options)
 {
     GString *label = ms_describe_devices(options);
@@ -231,7 +224,7 @@ const MsTest ms_test_round_trip = {
         (const MsOption *const[]){&ms_option_device, &shape_option, &max_length_option,
                                   MS_PASS_OPTIONS, &ms_option_no_verify, MS_DRIVER_OPTIONS, NULL},
     MS_GPU_TEST,
-    .check = check,
+    .check = ms_check_device,
     .describe = describe,
     .state_size = sizeof(RoundTrip),
     .prepare = prepare,

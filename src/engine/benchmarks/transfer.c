@@ -1,20 +1,125 @@
 /* transfer: the rate of copies between the host and its devices, by size. */
+#include "engine/base/error.h"
+#include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/gpu/choice.h"
-#include "engine/gpu/flows.h"
 #include "engine/gpu/hooks.h"
 #include "engine/gpu/link-watch.h"
+#include "engine/gpu/link.h"
 #include "engine/gpu/plan.h"
 #include "engine/gpu/quirks.h"
-#include "engine/gpu/transfer-sizes.h"
 #include "engine/machine/memory.h"
+#include "engine/run/sizes.h"
 #include "engine/run/sweep.h"
 
 #include <glib/gi18n.h>
 
+#define MOST_SIZES 4096
+
 /* The first three are the MsRoutes. */
 #define BOTH_WAYS MS_N_ROUTES
 #define N_DIRECTIONS (MS_N_ROUTES + 1)
+
+enum {
+    SWEEP,
+    QUICK,
+    RANGE,
+    SHMOO
+};
+
+static const MsOption mode_option = {
+    .name = "mode",
+    .title = N_("Mode"),
+    .help = N_("Which sizes to copy"),
+    .type = MS_OPTION_CHOICE,
+    .fallback = "sweep",
+    .choices = (const MsChoice[]){{"sweep", N_("Sweep")},
+                                  {"quick", N_("32 MiB only")},
+                                  {"range", N_("Range")},
+                                  {"shmoo", N_("Fine steps")},
+                                  {NULL, NULL}},
+};
+
+#define RANGE_OPTION(flag, heading, text, usual)                                                   \
+    {                                                                                              \
+        .name = (flag), .title = (heading), .help = (text), .type = MS_OPTION_SIZE,                \
+        .fallback = (usual), .min = 1, .rare = TRUE                                                \
+    }
+
+static const MsOption start_option =
+    RANGE_OPTION("start", N_("Range start"), N_("The first size"), "1M");
+static const MsOption end_option = RANGE_OPTION("end", N_("Range end"), N_("The last size"), "32M");
+static const MsOption increment_option =
+    RANGE_OPTION("increment", N_("Range step"), N_("From one size to the next"), "1M");
+
+static gboolean any_is_set(const MsOptions *options, const char *a, const char *b, const char *c)
+{
+    return !ms_options_is_default(options, a) || !ms_options_is_default(options, b) ||
+           !ms_options_is_default(options, c);
+}
+
+static gboolean transfer_sizes_check(const MsOptions *options, GError **error)
+{
+    guint mode = ms_options_choice(options, "mode");
+    guint64 start = ms_options_number(options, "start", 0),
+            end = ms_options_number(options, "end", 0);
+
+    if (mode != RANGE && any_is_set(options, "start", "end", "increment"))
+        return ms_fail(error, MS_ERROR_USAGE,
+                       _("Start, end and increment apply to a range; set the mode to range"));
+    if (mode != SWEEP && any_is_set(options, "sizes", "min-size", "max-size"))
+        return ms_fail(error, MS_ERROR_USAGE,
+                       _("This mode has sizes of its own; set the mode to sweep to choose them"));
+    if (start > end)
+        return ms_fail(error, MS_ERROR_USAGE,
+                       _("The range starts at %s, beyond its end at %s; raise the end"),
+                       ms_format_size((double)start).text, ms_format_size((double)end).text);
+    if ((end - start) / ms_options_number(options, "increment", 1) >= MOST_SIZES)
+        return ms_fail(error, MS_ERROR_USAGE,
+                       _("The range has more than %d sizes; raise the increment"), MOST_SIZES);
+    return ms_sizes_check(options, error);
+}
+
+static void add_range(GArray *sizes, guint64 start, guint64 end, guint64 increment)
+{
+    for (guint64 size = start; size <= end; size += increment)
+        g_array_append_val(sizes, size);
+}
+
+static void add_shmoo(GArray *sizes)
+{
+    static const guint64 stretches_kib[][3] = {
+        {1, 20, 1},          {22, 50, 2},          {60, 100, 10},        {200, 1000, 100},
+        {1024, 16384, 1024}, {18432, 32768, 2048}, {36864, 65536, 4096},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(stretches_kib); i++)
+        add_range(sizes, stretches_kib[i][0] * MS_KIB, stretches_kib[i][1] * MS_KIB,
+                  stretches_kib[i][2] * MS_KIB);
+}
+
+/* Takes only the limit from `rules`. The caller owns the sizes. */
+static GArray *transfer_sizes_plan(MsJob *job, const MsSizeRules *rules, GError **error)
+{
+    MsSizeRules own = {1, 1, MS_KIB, 512 * MS_MIB, 1, rules->limit, rules->limit_name};
+    g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(guint64));
+    const MsOptions *options = job->options;
+
+    switch (ms_options_choice(options, "mode")) {
+    case SWEEP:
+        return ms_sizes_plan(job, &own, error);
+    case QUICK:
+        add_range(sizes, 32 * MS_MIB, 32 * MS_MIB, 1);
+        break;
+    case RANGE:
+        add_range(sizes, ms_options_number(options, "start", 0),
+                  ms_options_number(options, "end", 0), ms_options_number(options, "increment", 1));
+        break;
+    default:
+        add_shmoo(sizes);
+    }
+    return ms_sizes_fit(sizes, &own, error) ? g_steal_pointer(&sizes) : NULL;
+}
 
 typedef struct {
     MsJob *job;
@@ -65,7 +170,7 @@ static gboolean check(const MsOptions *options, GError **error)
 {
     g_autoptr(GPtrArray) devices = ms_choose_devices(options, error);
 
-    return devices && ms_transfer_sizes_check(options, error);
+    return devices && transfer_sizes_check(options, error);
 }
 
 /* Series of several devices have other keys, and a mapping may move nothing over the link. */
@@ -185,7 +290,7 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
             return FALSE;
     if (self->n_links > 1)
         add_series(self, "total", _("Total"), FALSE);
-    self->sizes = ms_gpu_plan_sizes(&self->links[0].gpu, find_limit(self), ms_transfer_sizes_plan,
+    self->sizes = ms_gpu_plan_sizes(&self->links[0].gpu, find_limit(self), transfer_sizes_plan,
                                     allocate, self, error);
     return self->sizes != NULL;
 }
@@ -282,9 +387,9 @@ const MsTest ms_test_transfer = {
     .figure_name = "direction",
     .method = 1,
     .options = (const MsOption *const[]){&ms_option_devices, &direction_option, &memory_option,
-                                         &access_option, &ms_option_mode, &ms_option_start,
-                                         &ms_option_end, &ms_option_increment, MS_SWEEP_OPTIONS,
-                                         &ms_option_no_verify, MS_DRIVER_OPTIONS, NULL},
+                                         &access_option, &mode_option, &start_option, &end_option,
+                                         &increment_option, MS_SWEEP_OPTIONS, &ms_option_no_verify,
+                                         MS_DRIVER_OPTIONS, NULL},
     MS_GPU_TEST,
     .check = check,
     .bus = bus,

@@ -1,5 +1,6 @@
 #include "engine/cpu/rig.h"
 
+#include "engine/base/each.h"
 #include "engine/base/statistics.h"
 #include "engine/base/text.h"
 #include "engine/cpu/arena.h"
@@ -63,9 +64,7 @@ static void add_series(MsRig *rig, const GArray *caches)
 {
     MsSeries *series = ms_job_add_sole_series(rig->job);
 
-    for (guint i = 0; i < caches->len; i++) {
-        const MsCacheLevel *level = &g_array_index(caches, MsCacheLevel, i);
-
+    MS_EACH (MsCacheLevel, level, caches) {
         if (rig->job->options->test->x.unit == &ms_unit_bytes)
             ms_series_add_mark(
                 series, level->name,

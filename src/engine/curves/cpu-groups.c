@@ -4,7 +4,6 @@
 #include "engine/base/text.h"
 #include "engine/curves/cpu-groups/steps.h"
 #include "engine/model/resolved.h"
-#include "engine/model/sharing.h"
 
 #include <glib/gi18n.h>
 

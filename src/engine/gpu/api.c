@@ -1,7 +1,21 @@
 #include "engine/gpu/api.h"
 
-#include "engine/gpu/opencl/table.h"
-#include "engine/gpu/vulkan/table.h"
+#define NAMES(...) ((const char *const[]){__VA_ARGS__})
+
+static const char *const *const kernel_names[MS_N_WORKLOADS] = {
+    [MS_WORKLOAD_BASICS] = NAMES("fill", "idle", "busy"),
+    [MS_WORKLOAD_CHASE] = NAMES("link_nodes", "run_up", "chase"),
+    [MS_WORKLOAD_STREAM] = NAMES("stream"),
+    [MS_WORKLOAD_ROUND_TRIP] = NAMES("copy"),
+    [MS_WORKLOAD_ERRORS] = NAMES("write_words", "check_words", "overwrite_rest", "run_logic",
+                                 "evict", "inject_fault", "audit"),
+    [MS_WORKLOAD_ATOMICS] = NAMES("add_up", "hand_over"),
+};
+
+const char *ms_workload_kernel_name(MsGpuWorkloadKind workload, guint kernel)
+{
+    return kernel_names[workload][kernel];
+}
 
 GQuark ms_gpu_error_quark(void)
 {

@@ -1,7 +1,7 @@
 #include "engine/gpu/atomics.h"
 
 #include "engine/base/error.h"
-#include "engine/gpu/launch.h"
+#include "engine/gpu/gpu.h"
 #include "engine/gpu/quirks.h"
 #include "kernels/gpu-atomics.h"
 #include "kernels/gpu-shared.h"

@@ -12,3 +12,9 @@ typedef struct {
 
 /* A driver that takes more than a few seconds is taken to know nothing, then and later. */
 MsCard ms_card_ask(const MsDevice *device);
+
+/* Sets what can be known of the memory's peak and the link's while the device may be idle. */
+void ms_device_find_peaks(MsDevice *device);
+
+/* Sets the link's figures to those seen under load. A zeroed mode withdraws them. */
+void ms_device_set_link(MsDevice *device, MsPciMode mode);

@@ -46,29 +46,15 @@ static void offer_several(GPtrArray *offers)
     ms_offers_add(offers, "all", _("All at once"), NULL);
 }
 
-const MsOption ms_option_device = {
-    .name = "device",
-    .title = N_("Device"),
-    .help = N_("Default is the first GPU"),
-    .type = MS_OPTION_TEXT,
-    .fallback = "auto",
-    .keyword = "auto",
-    .offer = offer_one,
-    .defining = TRUE,
-    .names_devices = TRUE,
-};
+#define DEVICE_OPTION(offer_function)                                                              \
+    {                                                                                              \
+        .name = "device", .title = N_("Device"), .help = N_("Default is the first GPU"),           \
+        .type = MS_OPTION_TEXT, .fallback = "auto", .keyword = "auto", .offer = (offer_function),  \
+        .defining = TRUE, .names_devices = TRUE                                                    \
+    }
 
-const MsOption ms_option_devices = {
-    .name = "device",
-    .title = N_("Device"),
-    .help = N_("Default is the first GPU"),
-    .type = MS_OPTION_TEXT,
-    .fallback = "auto",
-    .keyword = "auto",
-    .offer = offer_several,
-    .defining = TRUE,
-    .names_devices = TRUE,
-};
+const MsOption ms_option_device = DEVICE_OPTION(offer_one);
+const MsOption ms_option_devices = DEVICE_OPTION(offer_several);
 
 static gboolean check_api(const MsOptions *options, guint choice, GError **error)
 {
@@ -302,6 +288,11 @@ const MsDevice *ms_choose_device(const MsOptions *options, GError **error)
     g_autoptr(GPtrArray) devices = ms_choose_devices(options, error);
 
     return devices ? devices->pdata[0] : NULL;
+}
+
+gboolean ms_check_device(const MsOptions *options, GError **error)
+{
+    return ms_choose_device(options, error) != NULL;
 }
 
 gboolean ms_check_images(const MsOptions *options, GError **error)

@@ -21,6 +21,9 @@ GPtrArray *ms_choose_devices(const MsOptions *options, GError **error);
 /* The first of them, lent by the inventory. */
 const MsDevice *ms_choose_device(const MsOptions *options, GError **error);
 
+/* Fits MsTest.check. */
+gboolean ms_check_device(const MsOptions *options, GError **error);
+
 /* Whether the chosen device has images; also TRUE if there is no such device. */
 gboolean ms_check_images(const MsOptions *options, GError **error);
 

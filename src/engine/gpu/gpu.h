@@ -1,4 +1,4 @@
-/* One open device, and the objects made on it. For workers only. */
+/* One open device: the objects made on it, and its timed launches. For workers only. */
 #pragma once
 
 #include "engine/gpu/api.h"
@@ -58,3 +58,30 @@ void ms_gpu_release_since(MsGpu *gpu, guint count);
 
 /* The largest group of at most `wanted` items that the kernel can run. */
 gsize ms_gpu_fit_group(const MsGpu *gpu, MsGpuKernel *kernel, gsize wanted);
+
+typedef struct {
+    MsGpuKernel *kernel;
+    gsize items; /* rounded up to whole groups */
+    gsize group_size;
+    const MsArgument *arguments; /* NULL if it takes none */
+} MsLaunch;
+
+/* The caller owns `*mark`, unless `mark` is NULL. */
+gboolean ms_gpu_enqueue(MsGpu *gpu, const MsLaunch *launch, MsGpuMark **mark, GError **error);
+
+/* Sleeps until the marked command has ended. Takes `mark`. */
+gboolean ms_gpu_await(MsGpu *gpu, MsGpuMark *mark, GError **error);
+
+/* Launches and waits. `ns` (or NULL) gets the time less that of an empty launch, at least 1. */
+gboolean ms_gpu_run(MsGpu *gpu, const MsLaunch *launch, double *ns, GError **error);
+
+/* Waits for the data. */
+gboolean ms_gpu_read(MsGpu *gpu, MsGpuBuffer *buffer, guint64 offset, gsize size, gpointer into,
+                     GError **error);
+
+/* Sets word i to ms_fill_word(key, i), which also makes a lazy driver allocate the memory. */
+gboolean ms_gpu_fill(MsGpu *gpu, MsGpuBuffer *buffer, guint64 size_bytes, guint32 key,
+                     GError **error);
+
+/* How much work should take `target_ns`, given that `amount` took `ns`. It grows cautiously. */
+guint64 ms_scale_amount(guint64 amount, double ns, double target_ns);

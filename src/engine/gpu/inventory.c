@@ -1,10 +1,19 @@
 #include "engine/gpu/inventory.h"
 
+#include "engine/base/dict.h"
+#include "engine/base/error.h"
+#include "engine/formats/json-write.h"
 #include "engine/gpu/api.h"
+#include "engine/gpu/card.h"
 #include "engine/gpu/merging.h"
 #include "engine/gpu/no-gpu.h"
-#include "engine/gpu/probing.h"
 #include "engine/gpu/quirks.h"
+#include "engine/run/child.h"
+
+#include <glib/gi18n.h>
+
+/* A machine with many GPUs takes several seconds to wake them. */
+#define PROBE_SECONDS 20
 
 static const MsField idle_platform_fields[] = {MS_FIELD(MsIdlePlatform, name, MS_FIELD_TEXT), {0}};
 const MsRecordType ms_idle_platform_type = {sizeof(MsIdlePlatform), idle_platform_fields};
@@ -63,11 +72,118 @@ static void move_all(GPtrArray *to, GPtrArray *from)
         g_ptr_array_add(to, g_ptr_array_steal_index(from, 0));
 }
 
-void ms_inventory_move_findings(MsInventory *found, MsInventory *more)
+/* Moves what a probe found from `more` to the end of `found`. */
+static void inventory_move_findings(MsInventory *found, MsInventory *more)
 {
     move_all(found->by_api, more->by_api);
     move_all(found->idle_platforms, more->idle_platforms);
     move_all(found->broken_drivers, more->broken_drivers);
+}
+
+/* Has workers list the devices of one API, and finds out which driver is to blame if that fails. */
+typedef struct {
+    MsApi api;
+    gboolean enables_rusticl;
+    MsInventory *found;
+
+    /* Of the latest try. */
+    char *driver_file; /* borrowed; NULL for all drivers together */
+    MsChild *child;
+    GError *failure;
+} Probe;
+
+static void start_try(Probe *self, char *driver_file)
+{
+    g_autofree char *request = g_strdup_printf("{'api': <int64 %d>}", self->api);
+    g_autoptr(GPtrArray) only = g_ptr_array_new();
+
+    if (driver_file)
+        g_ptr_array_add(only, driver_file);
+    self->driver_file = driver_file;
+    self->child = ms_child_new();
+    g_clear_error(&self->failure);
+    ms_child_discard_stderr(self->child);
+    if (self->enables_rusticl)
+        ms_rusticl_enable(self->child);
+    if (ms_gpu_api(self->api)->ready_worker(self->child, only, &self->failure))
+        ms_child_start(self->child, MS_PROBE_TASK, request, &self->failure);
+}
+
+static gboolean finish_try(Probe *self, GCancellable *cancellable)
+{
+    g_autoptr(MsChild) child = g_steal_pointer(&self->child);
+    g_autoptr(JsonObject) answer =
+        self->failure ? NULL : ms_child_read(child, PROBE_SECONDS, cancellable, &self->failure);
+    g_autoptr(MsInventory) more = ms_json_to_record(&ms_inventory_type, answer);
+
+    for (guint i = 0; i < more->by_api->len; i++)
+        ((MsDevice *)more->by_api->pdata[i])->icd = g_strdup(self->driver_file);
+    inventory_move_findings(self->found, more);
+    return answer != NULL;
+}
+
+static void blame(const Probe *self, const char *driver_file)
+{
+    const GError *cause = self->failure;
+    g_autofree char *name = g_filename_display_basename(driver_file);
+
+    ms_inventory_add_broken(
+        self->found, driver_file,
+        !g_error_matches(cause, MS_ERROR, MS_ERROR_MISHAP)
+            ? g_strdup(cause->message)
+            : g_strdup_printf(
+                  _("The %s driver “%s” %s while listing its devices; update or remove it"),
+                  ms_api_titles[self->api], name, cause->message));
+}
+
+static void find_culprit(Probe *self, GCancellable *cancellable)
+{
+    g_autoptr(GPtrArray) driver_files = ms_gpu_api(self->api)->list_drivers();
+
+    if (driver_files->len < 2 || !g_error_matches(self->failure, MS_ERROR, MS_ERROR_MISHAP)) {
+        blame(self, driver_files->len ? driver_files->pdata[0] : "?");
+        return;
+    }
+    for (guint i = 0; i < driver_files->len && !g_cancellable_is_cancelled(cancellable); i++) {
+        start_try(self, driver_files->pdata[i]);
+        if (!finish_try(self, cancellable))
+            blame(self, driver_files->pdata[i]);
+    }
+}
+
+/* Does not wait, so several can be under way. */
+static Probe *probe_start(MsApi api, gboolean enables_rusticl)
+{
+    Probe *self = g_new(Probe, 1);
+
+    *self = (Probe){api, enables_rusticl, .found = ms_record_new(&ms_inventory_type)};
+    start_try(self, NULL);
+    return self;
+}
+
+/* Takes `probe`. The caller owns the result, which has its devices in `by_api`. */
+static MsInventory *probe_finish(Probe *probe, GCancellable *cancellable)
+{
+    g_autofree Probe *self = probe;
+
+    if (!finish_try(self, cancellable))
+        find_culprit(self, cancellable);
+    g_clear_error(&self->failure);
+    return self->found;
+}
+
+gboolean ms_probe_serve(GVariant *request, G_GNUC_UNUSED GCancellable *cancellable,
+                        G_GNUC_UNUSED GError **error)
+{
+    MsApi api = ms_dict_number(request, "api") == MS_API_VULKAN ? MS_API_VULKAN : MS_API_OPENCL;
+    g_autoptr(MsInventory) found = ms_gpu_api(api)->probe();
+    g_autoptr(GVariant) dict = NULL;
+
+    for (guint i = 0; i < found->by_api->len; i++)
+        ms_device_find_peaks(found->by_api->pdata[i]);
+    dict = ms_record_to_dict(found);
+    ms_worker_answer(ms_dict_to_json(dict, FALSE));
+    return TRUE;
 }
 
 static gboolean is_from_rusticl(gconstpointer device, G_GNUC_UNUSED gconstpointer unused)
@@ -84,7 +200,7 @@ static guint put_established_first(MsInventory *found, GCancellable *cancellable
     if (ms_rusticl_is_set_by_user() ||
         !g_ptr_array_find_with_equal_func(found->by_api, NULL, is_from_rusticl, NULL))
         return found->by_api->len;
-    unasked = ms_probe_finish(ms_probe_start(MS_API_OPENCL, FALSE), cancellable);
+    unasked = probe_finish(probe_start(MS_API_OPENCL, FALSE), cancellable);
     count = unasked->by_api->len;
     move_all(unasked->by_api, found->by_api);
     move_all(found->by_api, unasked->by_api);
@@ -94,16 +210,15 @@ static guint put_established_first(MsInventory *found, GCancellable *cancellable
 static MsInventory *take_inventory(GCancellable *cancellable)
 {
     /* Each may take a second to wake a card, so both run at once. */
-    MsProbe *of_vulkan = ms_probe_start(MS_API_VULKAN, FALSE);
-    g_autoptr(MsInventory) so_far =
-        ms_probe_finish(ms_probe_start(MS_API_OPENCL, TRUE), cancellable);
+    Probe *of_vulkan = probe_start(MS_API_VULKAN, FALSE);
+    g_autoptr(MsInventory) so_far = probe_finish(probe_start(MS_API_OPENCL, TRUE), cancellable);
     guint n_established = put_established_first(so_far, cancellable);
-    g_autoptr(MsInventory) vulkan = ms_probe_finish(of_vulkan, cancellable);
+    g_autoptr(MsInventory) vulkan = probe_finish(of_vulkan, cancellable);
     g_autoptr(GPtrArray) driver_files = ms_gpu_api(MS_API_OPENCL)->list_drivers();
 
     if (g_cancellable_is_cancelled(cancellable))
         return NULL;
-    ms_inventory_move_findings(so_far, vulkan);
+    inventory_move_findings(so_far, vulkan);
     ms_inventory_merge(so_far, n_established);
     g_ptr_array_extend_and_steal(driver_files, ms_gpu_api(MS_API_VULKAN)->list_drivers());
     ms_explain_missing_gpus(so_far, "/", driver_files);

@@ -42,5 +42,6 @@ void ms_inventory_adopt(MsInventory *found);
 /* Takes `text`, and lends the entry. `driver_file` may be NULL. */
 MsBrokenDriver *ms_inventory_add_broken(MsInventory *found, const char *driver_file, char *text);
 
-/* Moves what a probe found from `more` to the end of `found`. */
-void ms_inventory_move_findings(MsInventory *found, MsInventory *more);
+/* The task of a worker that only lists devices, and its MsTaskFunc. */
+#define MS_PROBE_TASK "probe"
+gboolean ms_probe_serve(GVariant *request, GCancellable *cancellable, GError **error);

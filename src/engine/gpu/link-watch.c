@@ -1,17 +1,164 @@
 #include "engine/gpu/link-watch.h"
 
 #include "engine/base/quantity.h"
+#include "engine/base/text.h"
 #include "engine/gpu/card.h"
-#include "engine/gpu/link-findings.h"
-#include "engine/gpu/peaks.h"
+#include "engine/gpu/choice.h"
+#include "engine/run/job.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
+
+/* Many boards split 16 lanes between two slots, and some cards wire only 8 of their chip's 16. */
+#define USUAL_LANES 8
+
+/* PCIe allows one wrong bit in 10^12, which on a fast link is about one replay a second. */
+#define MANY_REPLAYS 100
+#define MANY_REPLAYS_PER_SECOND 10
 
 /* Smaller copies leave the link mostly idle, so a slow one would prove nothing. */
 #define LEAST_LOAD_BYTES MS_MIB
 #define LARGEST_COPY_BYTES (32 * MS_MIB)
 #define BYTES_BETWEEN_LOOKS (128 * MS_MIB)
 #define WAKING_SECONDS 2
+
+typedef struct {
+    MsSeverity severity;
+    const char *advice;
+} Remedy;
+
+/* A run holds one finding for each code, so several cards share it, with the gravest's advice. */
+static void report(MsJob *job, MsCode code, const char *text, Remedy remedy)
+{
+    const MsRemark *earlier = ms_remarks_find(job->run->findings, code);
+    g_autofree char *joined = earlier ? g_strjoin(" ", earlier->text, text, NULL) : g_strdup(text);
+
+    if (earlier && earlier->severity >= remedy.severity)
+        remedy = (Remedy){earlier->severity, earlier->advice};
+    ms_job_put_remark(job, ms_finding_new(code, remedy.severity, joined, remedy.advice));
+}
+
+static gboolean has_no_slots(void)
+{
+    /* SMBIOS's numbers for laptops, tablets, all-in-ones and mini PCs. */
+    static const char *const kinds[] = {"8", "9", "10", "13", "14", "30", "31", "32", "35", NULL};
+    g_autofree char *chassis = ms_read_system_file("/sys/class/dmi/id/chassis_type");
+
+    return chassis && g_strv_contains(kinds, chassis);
+}
+
+/* NULL if the user may be able to reach the card. */
+static const char *explain_out_of_reach(const MsPciPath *path)
+{
+    if (path->in_guest)
+        return _("The slot cannot be seen from here, as in a virtual machine. If the speed of "
+                 "copies matters, run this test on the host, or ask whoever runs it.");
+    if (has_no_slots())
+        return _("Laptops and small computers are often built this way, and may slow the link to "
+                 "save power. Plug in the charger and choose the performance power mode.");
+    return NULL;
+}
+
+static Remedy remedy_narrowness(const MsPciHop *hop)
+{
+    if (hop->now.lanes >= USUAL_LANES)
+        return (Remedy){MS_SEVERITY_INFO,
+                        _("This is often by design: some cards have only 8 lanes wired, and many "
+                          "boards share a slot’s lanes with a second card or an SSD. The manuals "
+                          "of the card and the mainboard tell. Few programs notice it.")};
+    if (hop->now.lanes >= hop->best.lanes)
+        return (Remedy){MS_SEVERITY_WARNING,
+                        _("The card’s slot has no more lanes to the processor, however long it "
+                          "looks. If the mainboard’s manual names a slot with more, usually the "
+                          "one nearest to the processor, switch off, unplug and move the card "
+                          "there.")};
+    return (Remedy){MS_SEVERITY_WARNING,
+                    _("See in the manuals how many lanes the card and its slot should have. If "
+                      "they have more, switch off, unplug, and press the card firmly into its "
+                      "slot, without any riser cable or adapter.")};
+}
+
+static Remedy remedy_slowness(const MsPciHop *hop)
+{
+    if (hop->now.generation >= hop->best.generation)
+        return (Remedy){MS_SEVERITY_INFO,
+                        _("Nothing is broken: the slot or the processor is of an older generation "
+                          "than the card. The mainboard’s manual tells whether another slot is "
+                          "faster.")};
+    /* A processor's port may claim a generation more than the board around it was built for. */
+    return (Remedy){
+        hop->now.generation + 1 < hop->best.generation ? MS_SEVERITY_WARNING : MS_SEVERITY_INFO,
+        _("See in the mainboard’s manual which generation the slot should have. If it is newer, "
+          "turn off power saving for the GPU and test again. Then open the BIOS setup (usually "
+          "Del or F2 as the computer starts) and set the slot’s PCIe speed to Auto. A riser "
+          "cable can also be the cause.")};
+}
+
+/* `mended` is the link without this one fault, and with any other that it has. */
+static void report_limit(MsJob *job, MsCode code, const char *seen, const MsPciPath *path,
+                         MsPciMode mended, Remedy remedy)
+{
+    double rate = ms_pci_mode_rate(ms_pci_path_narrowest(path)->now);
+    const char *out_of_reach = explain_out_of_reach(path);
+    g_autofree char *cost = g_strdup_printf(
+        _("That limits copies to and from it to %s GB/s instead of %s; work within its own memory "
+          "is not slowed."),
+        ms_format_number(ms_round_significant(rate, 3)).text,
+        ms_format_number(ms_round_significant(ms_pci_mode_rate(mended), 3)).text);
+    g_autofree char *text = g_strjoin(" ", seen, cost, NULL);
+
+    report(job, code, text, out_of_reach ? (Remedy){MS_SEVERITY_INFO, out_of_reach} : remedy);
+}
+
+/* `path` has hops, and was read under load. */
+static void judge_link(MsJob *job, const MsDevice *device, const MsPciPath *path)
+{
+    const MsPciHop *hop = ms_pci_path_narrowest(path);
+    g_autofree char *name = ms_device_short_name(device);
+
+    if (hop->now.lanes < path->card.lanes) {
+        g_autofree char *seen =
+            g_strdup_printf(_("Under load, the PCIe link of %s used %u of the GPU’s %u lanes."),
+                            name, hop->now.lanes, path->card.lanes);
+
+        report_limit(job, MS_FINDING_NARROW_LINK, seen, path,
+                     (MsPciMode){hop->now.generation, path->card.lanes}, remedy_narrowness(hop));
+    }
+    if (hop->now.generation < path->card.generation) {
+        g_autofree char *seen = g_strdup_printf(_("Under load, the PCIe link of %s ran at "
+                                                  "generation %u; the GPU can do generation %u."),
+                                                name, hop->now.generation, path->card.generation);
+
+        report_limit(job, MS_FINDING_SLOW_LINK, seen, path,
+                     (MsPciMode){path->card.generation, hop->now.lanes}, remedy_slowness(hop));
+    }
+}
+
+static Remedy remedy_replays(gulong count, double seconds)
+{
+    if (count < MANY_REPLAYS || (double)count < MANY_REPLAYS_PER_SECOND * seconds)
+        return (Remedy){MS_SEVERITY_INFO,
+                        _("So few also occur on healthy links, and need no action.")};
+    return (Remedy){MS_SEVERITY_WARNING,
+                    _("This points to a poor contact. If it happens again, switch off, unplug, and "
+                      "press the card firmly into its slot, without any riser cable or adapter. "
+                      "On a rented machine, tell the provider.")};
+}
+
+/* `count` is above zero. */
+static void judge_replays(MsJob *job, const MsDevice *device, gulong count, double seconds)
+{
+    g_autofree char *name = ms_device_short_name(device);
+    g_autofree char *text = g_strdup_printf(
+        ngettext("The PCIe link of %s had to send data again %lu time during the test. Nothing is "
+                 "lost that way, but each repeat takes time.",
+                 "The PCIe link of %s had to send data again %lu times during the test. Nothing is "
+                 "lost that way, but each repeat takes time.",
+                 count),
+        name, count);
+
+    report(job, MS_FINDING_LINK_REPLAYS, text, remedy_replays(count, seconds));
+}
 
 static double rate_of(const MsPciPath *path)
 {
@@ -79,7 +226,7 @@ static void conclude_on_path(const MsLinkWatch *watch)
         ms_device_set_link(recorded,
                            is_credible ? ms_pci_path_narrowest(&watch->path)->now : (MsPciMode){0});
     if (is_credible)
-        ms_judge_link(gpu->job, gpu->device, &watch->path);
+        judge_link(gpu->job, gpu->device, &watch->path);
 }
 
 void ms_link_watch_finish(MsLinkWatch *watch)
@@ -95,6 +242,6 @@ void ms_link_watch_finish(MsLinkWatch *watch)
         conclude_on_path(watch);
     }
     if (ms_counter_update(&watch->replays, card.replays))
-        ms_judge_replays(gpu->job, gpu->device, watch->replays.rise,
-                         ms_seconds_since(watch->start_ns));
+        judge_replays(gpu->job, gpu->device, watch->replays.rise,
+                      ms_seconds_since(watch->start_ns));
 }

@@ -1,4 +1,4 @@
-/* One device's end of the transfer test: its buffers, and copies between them. */
+/* One device's end of a transfer: its buffers, and copies between them, alone or at once. */
 #pragma once
 
 #include "engine/cpu/buffer.h"
@@ -38,3 +38,14 @@ gboolean ms_link_verify(MsLink *link, MsRoute route, gsize size_bytes, GError **
 
 /* Whether mapping hands out the device's own memory rather than a copy of it. */
 gboolean ms_link_find_zero_copy(MsLink *link, gboolean *zero_copy, GError **error);
+
+#define MS_FLOW_SAMPLES 2
+
+typedef struct {
+    MsLink *link;
+    MsRoute route;
+    double bytes_per_ns[MS_FLOW_SAMPLES]; /* a copy on the device counts twice */
+} MsFlow;
+
+/* Runs the copies at the same time, and times each only while all of them do. */
+gboolean ms_flows_sample(MsFlow *flows, guint n_flows, gsize size_bytes, GError **error);

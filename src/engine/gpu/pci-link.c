@@ -1,7 +1,7 @@
 #include "engine/gpu/pci-link.h"
 
 #include "engine/base/text.h"
-#include "engine/machine/hypervisor.h"
+#include "engine/machine/conditions.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
-#include "engine/gpu/launch.h"
+#include "engine/gpu/gpu.h"
 #include "engine/gpu/quirks.h"
 #include "kernels/gpu-shared.h"
 

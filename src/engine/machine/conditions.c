@@ -2,10 +2,87 @@
 
 #include "engine/base/clock.h"
 #include "engine/base/text.h"
-#include "engine/machine/cgroup.h"
 
 #include <math.h>
 #include <unistd.h>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
+static void add_ancestry(GStrvBuilder *folders, const char *root, const char *mount, char *group)
+{
+    for (char *cut = group + strlen(group); cut; cut = strrchr(group, '/')) {
+        g_autofree char *folder = NULL;
+
+        *cut = 0;
+        folder = g_build_filename(root, "sys/fs/cgroup", mount, group, NULL);
+        g_strv_builder_add(folders, folder);
+    }
+}
+
+GStrv ms_cgroup_folders(const char *root, const char *controller)
+{
+    g_autofree char *path = g_build_filename(root, "proc/self/cgroup", NULL);
+    g_autofree char *text = ms_read_system_file(path);
+    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) fields = g_strsplit(*line, ":", 3);
+        g_auto(GStrv) controllers =
+            g_strv_length(fields) == 3 ? g_strsplit(fields[1], ",", -1) : NULL;
+
+        if (controllers &&
+            (!*controllers || g_strv_contains((const char *const *)controllers, controller)))
+            add_ancestry(folders, root, *controllers ? controller : "", fields[2]);
+    }
+    return g_strv_builder_end(folders);
+}
+
+static const struct {
+    const char *name, *cpuid_signature;
+    const char *firmware_maker; /* DMI's sys_vendor */
+    guint bridge_maker;         /* a PCI vendor ID */
+} hypervisors[] = {
+    {"KVM", "KVMKVMKVM", NULL, 0},
+    {"Hyper-V", "Microsoft Hv", NULL, 0},
+    {"VMware", "VMwareVMware", NULL, 0x15ad},
+    {"Xen", "XenVMMXenVMM", "Xen", 0},
+    {"VirtualBox", "VBoxVBoxVBox", NULL, 0},
+    {"QEMU", "TCGTCGTCGTCG", "QEMU", 0x1b36},
+    {"KVM", NULL, "Google", 0},
+    {"KVM", NULL, "Amazon EC2", 0},
+};
+
+char *ms_find_hypervisor(void)
+{
+#if defined(__x86_64__)
+    unsigned eax, ebx, ecx, edx, signature[4] = {0};
+
+    __cpuid(1, eax, ebx, ecx, edx);
+    if (!(ecx >> 31))
+        return NULL;
+    __cpuid(0x40000000, eax, signature[0], signature[1], signature[2]);
+    for (gsize i = 0; i < G_N_ELEMENTS(hypervisors); i++)
+        if (g_strcmp0((const char *)signature, hypervisors[i].cpuid_signature) == 0)
+            return g_strdup(hypervisors[i].name);
+    return g_strdup("unknown");
+#else
+    return ms_read_system_file("/sys/hypervisor/type");
+#endif
+}
+
+gboolean ms_board_is_virtual(guint bridge_maker)
+{
+    g_autofree char *maker = ms_read_system_file("/sys/class/dmi/id/sys_vendor");
+
+    for (gsize i = 0; i < G_N_ELEMENTS(hypervisors); i++)
+        if ((maker && g_strcmp0(maker, hypervisors[i].firmware_maker) == 0) ||
+            (bridge_maker && bridge_maker == hypervisors[i].bridge_maker))
+            return TRUE;
+    return FALSE;
+}
 
 static char *read_file(const char *folder, const char *name)
 {

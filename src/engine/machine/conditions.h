@@ -3,6 +3,21 @@
 
 #include <glib.h>
 
+/*
+ * The folders of this process's control groups for `controller`, of either version, and of their
+ * ancestors, whose limits bind too. In a container only some of them exist.
+ */
+GStrv ms_cgroup_folders(const char *root, const char *controller);
+
+/* The hypervisor's name, "unknown", or NULL on bare metal. The caller owns the text. */
+char *ms_find_hypervisor(void);
+
+/*
+ * Whether the firmware, or a PCI bridge with this vendor ID, is a hypervisor's. A host can run
+ * under one too, as with Xen, and yet see the real board.
+ */
+gboolean ms_board_is_virtual(guint bridge_maker);
+
 /* Seconds of CPU time since boot, summed over all CPUs. */
 typedef struct {
     double others; /* used by other processes */

@@ -1,8 +1,8 @@
 #include "engine/machine/facts.h"
 
 #include "engine/base/text.h"
+#include "engine/machine/conditions.h"
 #include "engine/machine/core-kinds.h"
-#include "engine/machine/hypervisor.h"
 #include "engine/machine/modules/memory-bus.h"
 #include "engine/machine/topology.h"
 #include "kernels/kernels.h"

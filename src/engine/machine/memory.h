@@ -1,4 +1,4 @@
-/* How much memory this process can take without swapping or being killed. */
+/* How much memory this process can take without swapping or being killed, and where it lies. */
 #pragma once
 
 #include <glib.h>
@@ -22,3 +22,9 @@ char *ms_memory_describe_process_limit(void);
 
 /* The number after `key` at the start of a line of a /proc-style file; "kB" is applied. */
 gboolean ms_find_field(const char *text, const char *key, guint64 *value);
+
+/*
+ * The share of the pages of the mapping at `start` that lie on `node`, by the text of
+ * /proc/self/numa_maps; -1 if it does not list any.
+ */
+double ms_numa_share(const char *numa_maps, gconstpointer start, guint node);

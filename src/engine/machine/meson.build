@@ -1,17 +1,11 @@
 engine_sources += files(
-  'cgroup.c',
   'conditions.c',
-  'core-designs.c',
   'core-kinds.c',
   'facts.c',
-  'hypervisor.c',
   'memory.c',
-  'modules/channels.c',
-  'modules/kits.c',
   'modules/memory-bus.c',
   'modules/module-findings.c',
   'modules/slots.c',
-  'numa-maps.c',
   'nvml.c',
   'topology.c',
 )

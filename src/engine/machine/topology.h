@@ -1,7 +1,7 @@
 /* The CPUs this process may use, the order threads take them in, and their caches. */
 #pragma once
 
-#include "engine/model/sharing.h"
+#include "engine/model/resolved.h"
 
 #include <hwloc.h>
 

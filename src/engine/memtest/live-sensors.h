@@ -1,7 +1,7 @@
 /* The sensors outside any test. A worker reads them, as some need a GPU's driver. */
 #pragma once
 
-#include "engine/run/serve.h"
+#include "engine/run/child.h"
 #include "engine/sensors/sensors.h"
 
 /* It is lent `reading`, which has values only. */

@@ -1,10 +1,35 @@
 /* The memory under test, as a soak sees it: a range of words, and what can be done to them. */
 #pragma once
 
+#include "engine/base/quantity.h"
 #include "engine/memtest/fault.h"
 #include "engine/memtest/patterns.h"
-#include "engine/memtest/wrong-words.h"
 #include "engine/run/job.h"
+
+#define MS_KEPT_WRONG_WORDS 64
+
+/* A map of the errors divides the tested words into at most this many equal cells. */
+#define MS_MAP_CELLS 256
+
+/* Words have 32 bits. */
+typedef struct {
+    guint64 word; /* its index */
+    guint32 expected, actual;
+    MsReread reread;
+    guint cpu; /* that read it; known only with a second read */
+} MsWrongWord;
+
+typedef struct {
+    guint64 by_bit[32];            /* wrong bits, by their place in the word */
+    guint64 by_cell[MS_MAP_CELLS]; /* wrong words */
+    GArray *examples;              /* MsWrongWord: some or all of them, in any order */
+} MsWrongWords;
+
+/* A multiple of four, so that no 16 bytes straddle two cells. */
+static inline guint64 ms_map_cell_words(guint64 n_words)
+{
+    return ms_round_up(n_words, 4 * MS_MAP_CELLS) / MS_MAP_CELLS;
+}
 
 typedef struct {
     guint64 n_words;
@@ -61,3 +86,5 @@ typedef struct {
     /* Of the work that has finished since the last call. */
     MsTraffic (*take_traffic)(gpointer state);
 } MsMemoryUnderTest;
+
+extern const MsMemoryUnderTest ms_gpu_memory, ms_ram_memory;

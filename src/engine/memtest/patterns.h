@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/model/errors.h"
+#include "engine/model/options.h"
 
 #define MS_N_PATTERNS 18
 
@@ -59,7 +60,11 @@ MsPatternFamily ms_pattern_family(guint pattern);
 
 /* The curve that one of the pattern's passes belongs on. */
 MsPatternFamily ms_pass_family(guint pattern, const MsPass *pass, MsMemoryKind memory);
-gboolean ms_pattern_suits(guint pattern, MsMemoryKind memory);
 
 /* MsPasses. The caller owns the array. */
 GArray *ms_pattern_passes(guint pattern, const MsPatternSettings *settings);
+
+extern const MsOption ms_option_device_patterns, ms_option_ram_patterns;
+
+/* A bit for each pattern that the options choose. */
+guint32 ms_patterns_chosen(const MsOptions *options, MsMemoryKind memory);

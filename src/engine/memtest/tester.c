@@ -1,10 +1,139 @@
 #include "engine/memtest/tester.h"
 
 #include "engine/base/error.h"
-#include "engine/memtest/pattern-choice.h"
+#include "engine/base/quantity.h"
+#include "engine/memtest/patterns.h"
 #include "kernels/proof.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
+
+/* So that one pattern's repeats of one fault do not crowd out the others. */
+static gboolean is_known(const MsTally *tally, guint pattern, guint64 word)
+{
+    for (guint i = 0; i < tally->n_first; i++)
+        if (tally->first[i].pattern == pattern && tally->first[i].wrong.word == word)
+            return TRUE;
+    return FALSE;
+}
+
+static int compare_places(gconstpointer a, gconstpointer b)
+{
+    guint64 left = ((const MsWrongWord *)a)->word, right = ((const MsWrongWord *)b)->word;
+
+    return (left > right) - (left < right);
+}
+
+static void keep_examples(MsTally *tally, guint pattern, GArray *examples)
+{
+    g_array_sort(examples, compare_places);
+    for (guint i = 0; i < examples->len && tally->n_first < MS_KEPT_WRONG_WORDS; i++) {
+        if (is_known(tally, pattern, g_array_index(examples, MsWrongWord, i).word))
+            continue;
+        tally->first[tally->n_first].wrong = g_array_index(examples, MsWrongWord, i);
+        tally->first[tally->n_first].seconds = tally->seconds;
+        tally->first[tally->n_first++].pattern = pattern;
+    }
+}
+
+static guint64 add_counts(guint64 *totals, const guint64 *counts, guint length)
+{
+    guint64 sum = 0;
+
+    for (guint i = 0; i < length; i++) {
+        totals[i] += counts[i];
+        sum += counts[i];
+    }
+    return sum;
+}
+
+/* Says whether there were any, and dates them by `tally->seconds`. Sorts their examples. */
+static gboolean tally_add(MsTally *tally, guint pattern, MsWrongWords *wrong)
+{
+    guint64 bad_bits = add_counts(tally->by_bit, wrong->by_bit, 32);
+
+    tally->by_pattern[pattern].bad_bits += bad_bits;
+    tally->by_pattern[pattern].bad_words +=
+        add_counts(tally->by_cell, wrong->by_cell, MS_MAP_CELLS);
+    keep_examples(tally, pattern, wrong->examples);
+    return bad_bits > 0;
+}
+
+static gboolean tally_is_at_limit(const MsTally *tally)
+{
+    guint64 bad_words = 0;
+
+    for (guint i = 0; i < MS_N_PATTERNS; i++)
+        bad_words += tally->by_pattern[i].bad_words;
+    return tally->stop_after > 0 && bad_words >= tally->stop_after;
+}
+
+static double to_milliseconds_above(double seconds)
+{
+    return ceil(seconds * 1000) / 1000;
+}
+
+static void list_patterns(const MsTally *tally, GPtrArray *counts)
+{
+    for (guint i = 0; i < MS_N_PATTERNS; i++) {
+        MsPatternCount *count;
+
+        if (!(tally->patterns >> i & 1))
+            continue;
+        count = ms_record_new(&ms_pattern_count_type);
+        count->pattern = g_strdup(ms_pattern_name(i));
+        count->checks = tally->by_pattern[i].checks;
+        count->bad_words = tally->by_pattern[i].bad_words;
+        count->bad_bits = tally->by_pattern[i].bad_bits;
+        g_ptr_array_add(counts, count);
+    }
+}
+
+static void list_first(const MsTally *tally, GPtrArray *words)
+{
+    for (guint i = 0; i < tally->n_first; i++) {
+        MsBadWord *word = ms_record_new(&ms_bad_word_type);
+
+        word->pattern = g_strdup(ms_pattern_name(tally->first[i].pattern));
+        word->offset = tally->first[i].wrong.word * 4;
+        word->expected = tally->first[i].wrong.expected;
+        word->actual = tally->first[i].wrong.actual;
+        word->seconds = to_milliseconds_above(tally->first[i].seconds);
+        word->cpu = tally->first[i].wrong.cpu;
+        word->reread = tally->first[i].wrong.reread;
+        if (word->reread != MS_REREAD_NOT_DONE)
+            ms_record_mark_complete(word);
+        g_ptr_array_add(words, word);
+    }
+}
+
+/* A run's `errors`. The caller owns them. */
+static MsErrors *tally_summarise(const MsTally *tally)
+{
+    MsErrors *errors = ms_record_new(&ms_errors_type);
+    guint64 cell_words = ms_map_cell_words(tally->n_words);
+    guint64 n_cells = ms_round_up(tally->n_words, cell_words) / cell_words;
+
+    for (guint bit = 0; bit < 32; bit++)
+        errors->bad_bits += tally->by_bit[bit];
+    if (errors->bad_bits > 0 || tally->iterations > 0)
+        errors->verdict = errors->bad_bits ? MS_VERDICT_ERRORS : MS_VERDICT_PASS;
+    errors->bytes_tested = tally->words_tested * 4;
+    errors->share =
+        ms_round_significant((double)errors->bytes_tested / (double)tally->device_bytes, 4);
+    errors->iterations = tally->iterations;
+    errors->seconds = to_milliseconds_above(tally->seconds);
+    errors->memory = tally->memory;
+    errors->stopped_after = tally_is_at_limit(tally) ? tally->stop_after : 0;
+    errors->injected = tally->injected;
+    errors->map_cell_bytes = cell_words * 4;
+    list_first(tally, errors->first);
+    list_patterns(tally, errors->by_pattern);
+    g_array_append_vals(errors->by_bit, tally->by_bit, 32);
+    g_array_append_vals(errors->map, tally->by_cell, (guint)n_cells);
+    ms_record_mark_complete(errors);
+    return errors;
+}
 
 gboolean ms_tester_prepare(MsTester *tester, MsJob *job, const MsMemoryUnderTest *memory,
                            GError **error)
@@ -59,7 +188,7 @@ double ms_tester_seconds(MsTester *tester)
 void ms_tester_report(MsTester *tester)
 {
     tester->tally.seconds = ms_tester_seconds(tester);
-    ms_job_put_errors(tester->job, ms_tally_summarise(&tester->tally));
+    ms_job_put_errors(tester->job, tally_summarise(&tester->tally));
 }
 
 gboolean ms_tester_collect(MsTester *tester, GError **error)
@@ -78,7 +207,7 @@ gboolean ms_tester_collect(MsTester *tester, GError **error)
     tester->tally.seconds = ms_tester_seconds(tester);
     /* Words that were never written read wrong too, and are no fault of the memory. */
     if ((proven || tester->memory->audits_itself) &&
-        ms_tally_add(&tester->tally, tester->held_pattern, &wrong))
+        tally_add(&tester->tally, tester->held_pattern, &wrong))
         ms_tester_report(tester);
     if (collected && !proven)
         return ms_fail(error, MS_ERROR_FAILED,
@@ -91,7 +220,7 @@ gboolean ms_tester_collect(MsTester *tester, GError **error)
 
 gboolean ms_tester_is_stopped(const MsTester *tester)
 {
-    return ms_job_is_cancelled(tester->job) || ms_tally_is_at_limit(&tester->tally);
+    return ms_job_is_cancelled(tester->job) || tally_is_at_limit(&tester->tally);
 }
 
 static guint32 issue_ticket(MsTester *self)

@@ -2,7 +2,31 @@
 #pragma once
 
 #include "engine/memtest/memory.h"
-#include "engine/memtest/tally.h"
+#include "engine/memtest/patterns.h"
+#include "engine/model/errors.h"
+
+/* Everything that has been found so far. */
+typedef struct {
+    MsMemoryKind memory;
+    guint32 patterns; /* a bit for each one chosen */
+    guint64 n_words, device_bytes;
+    gboolean injected;
+    guint64 stop_after; /* this many wrong words; 0 for no limit */
+
+    guint64 iterations;
+    double seconds;
+    guint64 words_tested; /* each checked at least once */
+    struct {
+        guint64 checks, bad_words, bad_bits;
+    } by_pattern[MS_N_PATTERNS];
+    guint64 by_bit[32], by_cell[MS_MAP_CELLS];
+    struct {
+        MsWrongWord wrong;
+        guint pattern;
+        double seconds;
+    } first[MS_KEPT_WRONG_WORDS];
+    guint n_first;
+} MsTally;
 
 typedef struct {
     MsJob *job;

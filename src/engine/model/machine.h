@@ -1,9 +1,51 @@
 /* What a result records about the machine. Never a host name, user name or serial number. */
 #pragma once
 
-#include "engine/model/core-kind.h"
+#include "engine/base/record.h"
 #include "engine/model/device.h"
-#include "engine/model/module.h"
+
+/* Further kinds that would share a name are numbered: "balanced-2". */
+#define MS_KIND_PERFORMANCE "performance"
+#define MS_KIND_BALANCED "balanced"
+#define MS_KIND_EFFICIENCY "efficiency"
+#define MS_KIND_LOW_POWER "low-power"
+#define MS_KIND_LARGE_CACHE "large-cache"
+#define MS_KIND_SMALL_CACHE "small-cache"
+#define MS_KIND_UNRANKED "type" /* always numbered */
+
+/* In one that was read from a file, either text may be NULL. */
+typedef struct {
+    MsRecord record;
+    char *name;
+    char *cpus; /* as for taskset */
+} MsCoreKind;
+
+extern const MsRecordType ms_core_kind_type;
+
+/* For people: "Efficiency cores". An unknown name stands for itself. The caller owns the text. */
+char *ms_core_kind_title(const char *name);
+
+/* In any letter case; NULL if none of the MsCoreKinds has that name. */
+const MsCoreKind *ms_core_kinds_find(const GPtrArray *kinds, const char *name);
+
+/* "performance 0-7, efficiency 8-11"; NULL if there are none. The caller owns the text. */
+char *ms_core_kinds_describe(const GPtrArray *kinds);
+
+/* Any text may be NULL, and a number is 0 if it is not known. Speeds are MT/s. */
+typedef struct {
+    MsRecord record;
+    char *slot;
+    guint64 size;
+    char *type;
+    guint64 speed, rated_speed;
+    guint64 kit_speed; /* what its part number promises */
+    char *channel;
+    guint64 rank;
+    char *maker, *part;
+} MsModule;
+
+extern const MsRecordType ms_module_type;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsModule, ms_record_free)
 
 /* `count` caches that are alike. Sizes are bytes. */
 typedef struct {

@@ -38,3 +38,19 @@ const char *ms_run_core_kind(const MsRun *run);
 /* The memory that a test of one size used; 0 for any other. */
 void ms_run_resolve_size(MsRun *run, guint64 size_bytes);
 double ms_run_size_bytes(const MsRun *run);
+
+/* From the inside out, as they usually lie. */
+typedef enum {
+    MS_SHARING_CORE,
+    MS_SHARING_L2,
+    MS_SHARING_L3,
+    MS_SHARING_DIE,
+    MS_SHARING_SOCKET,
+    MS_N_SHARINGS,
+} MsSharing;
+
+/* `numbers` (guint) says for each of ms_run_list_cpus() in which such part it lies. */
+void ms_run_resolve_sharing(MsRun *run, MsSharing part, const GArray *numbers);
+
+/* Empty if the run does not say. The caller owns the array. */
+GArray *ms_run_list_sharing(const MsRun *run, MsSharing part);

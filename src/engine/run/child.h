@@ -1,4 +1,4 @@
-/* A `memscope-cli worker` process, seen from its parent: lines of JSON, each within a deadline. */
+/* A `memscope-cli worker` process from both ends: one task, answered in lines of JSON. */
 #pragma once
 
 #include "engine/formats/json-read.h"
@@ -29,3 +29,22 @@ gboolean ms_child_start(MsChild *child, const char *task, const char *request, G
  */
 JsonObject *ms_child_read(MsChild *child, int usual_seconds, GCancellable *cancellable,
                           GError **error);
+
+/* The rest is for the worker, which answers on standard output. */
+
+typedef gboolean MsTaskFunc(GVariant *request, GCancellable *cancellable, GError **error);
+
+/* `request` is the text that the parent gave to ms_child_start(). */
+gboolean ms_worker_serve(MsTaskFunc *task, const char *request, GCancellable *cancellable,
+                         GError **error);
+
+/* Sends a line to the parent. Takes `line`. */
+void ms_worker_answer(char *line);
+
+/* The same from a signal handler, of a `line` that is short enough to arrive in one piece. */
+void ms_worker_answer_in_handler(const char *line);
+
+gboolean ms_worker_is_this_process(void);
+
+/* Whether a signal has stopped the process that this worker serves. FALSE outside a worker. */
+gboolean ms_worker_parent_is_stopped(void);

@@ -11,9 +11,9 @@
 #include "engine/machine/facts.h"
 #include "engine/machine/memory.h"
 #include "engine/machine/modules/module-findings.h"
+#include "engine/run/child.h"
 #include "engine/run/device-hooks.h"
 #include "engine/run/remote.h"
-#include "engine/run/serve.h"
 #include "engine/run/trust.h"
 
 #include <glib/gi18n.h>

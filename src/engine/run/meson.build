@@ -4,7 +4,6 @@ engine_sources += files(
   'companion.c',
   'job.c',
   'remote.c',
-  'serve.c',
   'sizes.c',
   'sweep.c',
   'trust.c',

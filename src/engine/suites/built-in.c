@@ -1,23 +1,173 @@
 #include "engine/suites/built-in.h"
 
-#include "engine/suites/check.h"
+#include "engine/base/each.h"
+#include "engine/base/quantity.h"
+#include "engine/gpu/choice.h"
+#include "engine/machine/topology.h"
+#include "engine/memtest/ram/region.h"
 #include "engine/suites/overview.h"
-#include "engine/suites/review.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
-const MsBuiltInSuite ms_built_in_suites[] = {
+#define USUAL_SECONDS 60
+#define LEAST_TEST_SECONDS 2
+/* The RAM's share of the time against one GPU's. It is the larger memory, and the slower. */
+#define RAM_WEIGHT 2
+/* How many times an iteration moves each byte, with a margin. */
+#define RAM_TRAFFIC 75
+#define GPU_TRAFFIC 450
+/* How far the RAM test may run over its time, waiting for its pages. */
+#define FILL_SHARE 0.2
+#define LEAST_BYTES (64 * MS_MIB)
+#define MOST_SHARED_BYTES (256 * MS_MIB)
+
+/* GB/s; 0 if the run is missing. */
+static double find_slowest_rate(const MsRun *run)
+{
+    const MsSeries *series = run && run->series->len > 0 ? run->series->pdata[0] : NULL;
+
+    return series && series->points->len > 0
+               ? ms_series_point(series, series->points->len - 1)->figures[MS_FIGURE_VALUE]
+               : 0;
+}
+
+/* A test runs past its time to complete an iteration, so it gets no more than one can cover. */
+static guint64 find_affordable_bytes(const MsRun *read, double seconds, double traffic)
+{
+    double bytes = find_slowest_rate(read) * 1e9 * seconds / traffic;
+
+    return ms_round_down((guint64)CLAMP(bytes, LEAST_BYTES, MS_LARGEST_EXACT), LEAST_BYTES);
+}
+
+static void fit_ram_test(MsOptions *options, double seconds, const GPtrArray *earlier)
+{
+    g_autoptr(MsOverview) overview = ms_overview_arrange(earlier);
+    const MsRun *read = overview->all_cores[MS_OVERVIEW_READ];
+    guint threads = (guint)hwloc_bitmap_weight(ms_topology_get(NULL)->allowed);
+    guint64 affordable, safe;
+
+    if (!read && overview->cores->len > 0)
+        read = g_array_index(overview->cores, MsOverviewCore, 0).bandwidth[MS_OVERVIEW_READ];
+    affordable = find_affordable_bytes(read, seconds, RAM_TRAFFIC);
+    ms_options_set(options, "fill-within", ms_format_number(ceil(seconds * FILL_SHARE)).text, NULL);
+    if (ms_ram_choose_size(0, threads, &safe, NULL) && affordable < safe)
+        ms_options_set(options, "size", ms_format_size_exactly(affordable).text, NULL);
+}
+
+static void fit_gpu_test(MsOptions *options, double seconds, const GPtrArray *earlier)
+{
+    g_autoptr(MsOverview) overview = ms_overview_arrange(earlier);
+    const MsDevice *device = ms_choose_device(options, NULL);
+
+    MS_EACH (MsOverviewGpu, gpu, overview->gpus) {
+        const MsDevice *measured = gpu->latency->machine->device;
+        guint64 affordable = find_affordable_bytes(gpu->read, seconds, GPU_TRAFFIC);
+
+        if (device && measured && measured->index == device->index &&
+            affordable < (device->shares_ram ? MOST_SHARED_BYTES : device->memory / 2))
+            ms_options_set(options, "size", ms_format_size_exactly(affordable).text, NULL);
+    }
+}
+
+static MsStep *add_error_test(MsSuite *suite, const char *test, double seconds)
+{
+    MsText duration = ms_format_number(MAX(floor(seconds), LEAST_TEST_SECONDS));
+
+    return ms_suite_add_test(suite, test, "duration", duration.text, "retention", "1s", NULL);
+}
+
+static void plan_check_devices(MsSuite *suite)
+{
+    g_autoptr(GPtrArray) gpus = ms_overview_list_gpus();
+    double seconds = suite->seconds > 0 ? suite->seconds : USUAL_SECONDS;
+
+    ms_plan_gpu_overviews(suite);
+    MS_EACH (MsStep, step, suite->steps)
+        seconds -= step->seconds;
+    seconds /= RAM_WEIGHT + gpus->len;
+    add_error_test(suite, "ram-errors", RAM_WEIGHT * seconds)->adapt = fit_ram_test;
+    for (guint i = 0; i < gpus->len; i++) {
+        MsStep *step = add_error_test(suite, "gpu-errors", seconds);
+        double index = (double)((const MsDevice *)gpus->pdata[i])->index;
+
+        ms_options_set(step->options, "device", ms_format_number(index).text, NULL);
+        step->adapt = fit_gpu_test;
+    }
+    if (gpus->len == 0)
+        ms_overview_skip_for_no_gpu(suite, "gpu-errors");
+}
+
+static void plan_check(MsSuite *suite)
+{
+    ms_plan_cpu_overview(suite);
+    suite->gpu_test = "gpu-errors";
+    suite->plan_devices = plan_check_devices;
+}
+
+static void add_cpu_details(MsSuite *suite)
+{
+    ms_suite_add_test(suite, "cpu-latency", "pages", "small", NULL);
+    ms_suite_add_test(suite, "cpu-bandwidth", "op", "nt-write", "threads", "all", NULL);
+    ms_suite_add_test(suite, "cpu-bandwidth", "op", "nt-copy", "threads", "all", NULL);
+    ms_suite_add_test(suite, "cpu-bandwidth", "op", "triad", "threads", "all", NULL);
+    ms_suite_add_test(suite, "cpu-fetch", NULL);
+    ms_suite_add_test(suite, "cpu-tlb", NULL);
+    ms_suite_add_test(suite, "cpu-parallelism", NULL);
+    ms_suite_add_test(suite, "ram-refresh", NULL);
+    ms_suite_add_test(suite, "cpu-forwarding", NULL);
+    ms_suite_add_test(suite, "cpu-scaling", NULL);
+    ms_suite_add_test(suite, "cpu-loaded-latency", NULL);
+    ms_suite_add_test(suite, "core-to-core", NULL);
+    ms_suite_add_test(suite, "numa", NULL);
+}
+
+static void add_gpu_details(MsSuite *suite, const char *index)
+{
+    ms_suite_add_test(suite, "gpu-bandwidth", "device", index, "op", "write", NULL);
+    ms_suite_add_test(suite, "gpu-bandwidth", "device", index, "op", "copy", NULL);
+    ms_suite_add_test(suite, "gpu-bandwidth", "device", index, "op", "triad", NULL);
+    ms_suite_add_test(suite, "gpu-bandwidth", "device", index, "path", "local", NULL);
+    ms_suite_add_test(suite, "gpu-tlb", "device", index, NULL);
+    ms_suite_add_test(suite, "gpu-atomics", "device", index, NULL);
+    ms_suite_add_test(suite, "gpu-atomics", "device", index, "path", "local", NULL);
+    ms_suite_add_test(suite, "transfer", "device", index, "memory", "pageable", "max-size", "256M",
+                      "effort", "quick", NULL);
+    ms_suite_add_test(suite, "round-trip", "device", index, NULL);
+}
+
+/* Every GPU gets its overview, but there is time to look closely at only one. */
+static void plan_review_devices(MsSuite *suite)
+{
+    g_autoptr(GPtrArray) gpus = ms_overview_list_gpus();
+
+    ms_plan_gpu_overviews(suite);
+    add_cpu_details(suite);
+    if (gpus->len > 0)
+        add_gpu_details(suite,
+                        ms_format_number((double)((const MsDevice *)gpus->pdata[0])->index).text);
+    else
+        ms_overview_skip_for_no_gpu(suite, "gpu-bandwidth");
+}
+
+static void plan_review(MsSuite *suite)
+{
+    ms_plan_cpu_overview(suite);
+    suite->plan_devices = plan_review_devices;
+}
+
+static const MsBuiltInSuite built_in_suites[] = {
     {MS_SUITE_OVERVIEW, N_("Measures every cache level, the RAM and each GPU, and sums them up."),
      ms_plan_overview},
     {MS_SUITE_CHECK,
      N_("Measures the machine, tests the RAM and each GPU briefly for errors, and says of each "
         "part "
         "whether it is fine."),
-     ms_plan_check},
+     plan_check},
     {MS_SUITE_REVIEW,
      N_("Measures all that a review’s page on memory shows, for the CPU and the GPU, within three "
         "minutes."),
-     ms_plan_review},
+     plan_review},
     {0},
 };
 
@@ -32,7 +182,7 @@ const MsOption ms_option_check_duration = {
 
 const MsBuiltInSuite *ms_built_in_suite_find(const char *name)
 {
-    for (const MsBuiltInSuite *each = ms_built_in_suites; each->name; each++)
+    for (const MsBuiltInSuite *each = built_in_suites; each->name; each++)
         if (g_ascii_strcasecmp(each->name, name) == 0)
             return each;
     return NULL;

@@ -9,9 +9,6 @@ typedef struct {
     void (*plan)(MsSuite *suite);
 } MsBuiltInSuite;
 
-/* Ends with a NULL name. */
-extern const MsBuiltInSuite ms_built_in_suites[];
-
 /* For the check-up: how long all of it may take. */
 extern const MsOption ms_option_check_duration;
 

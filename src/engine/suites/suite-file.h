@@ -3,5 +3,8 @@
 
 #include "engine/suites/suite.h"
 
+/* Plans a result's runs again, and those that it skipped, under its name but without its label. */
+MsSuite *ms_suite_new_repeating(const MsResult *result);
+
 /* Every error names the file, and the line if it has one. The caller owns the suite. */
 MsSuite *ms_suite_load(const char *path, GError **error);

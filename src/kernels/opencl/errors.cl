@@ -52,7 +52,7 @@ void stamp_group(global MsErrorLog *error_log, uint ticket, ulong base, uint n_w
 
 #define STAMP(item_vectors) stamp_group(error_log, ticket, base, n_words, first, end, item_vectors)
 
-void count(volatile global MsCounter *counter, uint amount)
+void count(volatile global MsLogCounter *counter, uint amount)
 {
     if (amount && atomic_add(&counter->low, amount) > ~amount)
         atomic_inc(&counter->high);

@@ -2,7 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/suites/repeat.h"
+#include "engine/suites/suite-file.h"
 #include "ui/models/signals.h"
 
 struct _MsSuiteItem {

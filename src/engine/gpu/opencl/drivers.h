@@ -1,14 +1,26 @@
-/* The OpenCL drivers that are installed, and which of them a worker gets to load. */
+/* The OpenCL drivers that are installed, their devices, and their status codes as GErrors. */
 #pragma once
 
 #include "engine/gpu/inventory.h"
 #include "engine/run/child.h"
 
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
 /* The paths of their .icd files. The caller owns the array. */
 GPtrArray *ms_opencl_list_drivers(void);
 
-/* Adds those whose library will not load, which the loader passes over. For workers only. */
-void ms_opencl_name_unloadable(MsInventory *found);
-
 /* `drivers` lists the only files that `worker` may load; if it is empty, the loader chooses. */
 gboolean ms_opencl_ready_worker(MsChild *worker, const GPtrArray *drivers, GError **error);
+
+/* The error is an MS_GPU_ERROR. */
+gboolean ms_cl_check(cl_int status, const char *call, GError **error);
+
+/* Calls a function that returns its status. */
+#define MS_CL(error, function, ...) ms_cl_check(function(__VA_ARGS__), #function, (error))
+
+/* The caller owns the result. */
+MsInventory *ms_probe_devices(void);
+
+/* The device that `wanted`, from a probe in another process, describes. The driver owns it. */
+cl_device_id ms_probe_find_device(const MsDevice *wanted, GError **error);

@@ -1,8 +1,14 @@
 #include "engine/gpu/vulkan/context.h"
 
-#include "engine/gpu/vulkan/probe.h"
+#include "engine/base/each.h"
+
+#include <glib/gi18n.h>
 
 #define MOST_FAMILIES 32
+
+#define LOCAL VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
+#define MAPPABLE (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
+#define CACHED VK_MEMORY_PROPERTY_HOST_CACHED_BIT
 
 /* Work on a family without graphics holds up no desktop. */
 static int rate_family(const VkQueueFamilyProperties *family)
@@ -89,4 +95,153 @@ guint64 ms_vulkan_free_bytes(MsGpuContext *context)
         return G_MAXUINT64;
     ms_vk.GetPhysicalDeviceMemoryProperties2(context->physical, &memory);
     return budget.heapBudget[heap] - MIN(budget.heapUsage[heap], budget.heapBudget[heap]);
+}
+
+static gboolean has_all(VkFlags flags, VkFlags wanted)
+{
+    return (flags & wanted) == wanted;
+}
+
+/*
+ * 0 if it will not do. Other flags than the usual ones mark memory that bypasses the GPU's caches,
+ * is protected, or is not really there. The host reads uncached memory ten times as slowly.
+ */
+static int rate_type(const MsGpuContext *context, VkMemoryType type, MsGpuPlace place)
+{
+    VkFlags flags = type.propertyFlags;
+
+    if (flags & ~(VkFlags)(LOCAL | MAPPABLE | CACHED))
+        return 0;
+    if (place == MS_GPU_PINNED_HOST_MEMORY)
+        return has_all(flags, MAPPABLE) ? 1 + 2 * has_all(flags, CACHED) + !(flags & LOCAL) : 0;
+    return type.heapIndex == ms_vulkan_find_main_heap(&context->memory) ? 1 + !(flags & MAPPABLE)
+                                                                        : 0;
+}
+
+/* -1 if there is none. Drivers list the faster of two first. */
+static int choose_type(const MsGpuContext *context, guint32 allowed, MsGpuPlace place)
+{
+    int best = -1, best_rating = 0;
+
+    for (guint i = 0; i < context->memory.memoryTypeCount; i++) {
+        int rating =
+            allowed >> i & 1 ? rate_type(context, context->memory.memoryTypes[i], place) : 0;
+
+        if (rating > best_rating) {
+            best = (int)i;
+            best_rating = rating;
+        }
+    }
+    return best;
+}
+
+static gboolean give_memory(MsGpuBuffer *self, MsGpuPlace place, GError **error)
+{
+    const MsGpuContext *context = self->context;
+    VkMemoryAllocateFlagsInfo flags = {MS_VK_TYPE(MEMORY_ALLOCATE_FLAGS_INFO),
+                                       .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    VkMemoryAllocateInfo info = {MS_VK_TYPE(MEMORY_ALLOCATE_INFO), .pNext = &flags};
+    VkMemoryRequirements needs;
+    VkFlags kind;
+    int type;
+
+    ms_vk.GetBufferMemoryRequirements(context->device, self->handle, &needs);
+    type = choose_type(context, needs.memoryTypeBits, place);
+    if (type < 0) {
+        g_set_error(error, MS_GPU_ERROR, MS_GPU_ERROR_REFUSED,
+                    _("Vulkan offers no suitable kind of memory"));
+        return FALSE;
+    }
+    info.allocationSize = needs.size;
+    info.memoryTypeIndex = (guint32)type;
+    kind = context->memory.memoryTypes[type].propertyFlags;
+    if (!MS_VK(error, AllocateMemory, context->device, &info, NULL, &self->memory) ||
+        !MS_VK(error, BindBufferMemory, context->device, self->handle, self->memory, 0))
+        return FALSE;
+    return (place == MS_GPU_DEVICE_MEMORY && !has_all(kind, MAPPABLE | CACHED)) ||
+           MS_VK(error, MapMemory, context->device, self->memory, 0, VK_WHOLE_SIZE, 0,
+                 (void **)&self->data);
+}
+
+static MsGpuBuffer *allocate(MsGpuContext *context, MsGpuPlace place, guint64 size_bytes,
+                             GError **error)
+{
+    MsGpuBuffer *self = g_new(MsGpuBuffer, 1);
+    VkBufferCreateInfo info = {
+        MS_VK_TYPE(BUFFER_CREATE_INFO), .size = size_bytes,
+        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                 VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                 VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+                 VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+
+    *self = (MsGpuBuffer){context, .size_bytes = size_bytes};
+    if (!MS_VK(error, CreateBuffer, context->device, &info, NULL, &self->handle) ||
+        !give_memory(self, place, error)) {
+        ms_vulkan_free_buffer(self);
+        return NULL;
+    }
+    self->address = ms_vk.GetBufferDeviceAddress(
+        context->device, &(VkBufferDeviceAddressInfo){MS_VK_TYPE(BUFFER_DEVICE_ADDRESS_INFO),
+                                                      .buffer = self->handle});
+    return self;
+}
+
+MsGpuBuffer *ms_vulkan_new_buffer(MsGpuContext *context, MsGpuPlace place, guint64 size_bytes,
+                                  GError **error)
+{
+    MsGpuBuffer *self = allocate(context, place, size_bytes, error);
+
+    if (!self)
+        return NULL;
+    self->serial = ++context->n_objects_made;
+    if (place == MS_GPU_PINNED_HOST_MEMORY)
+        g_ptr_array_add(context->pinned, self);
+    return self;
+}
+
+MsGpuBuffer *ms_vulkan_new_staging(MsGpuContext *context, guint64 size_bytes, GError **error)
+{
+    return allocate(context, MS_GPU_PINNED_HOST_MEMORY, size_bytes, error);
+}
+
+void ms_vulkan_free_buffer(MsGpuBuffer *buffer)
+{
+    g_clear_pointer(&buffer->shadow, ms_vulkan_free_buffer);
+    if (buffer->serial)
+        g_ptr_array_remove(buffer->context->pinned, buffer);
+    ms_vk.DestroyBuffer(buffer->context->device, buffer->handle, NULL);
+    ms_vk.FreeMemory(buffer->context->device, buffer->memory, NULL);
+    g_free(buffer);
+}
+
+MsGpuBuffer *ms_vulkan_find_pinned(const MsGpuContext *context, gconstpointer data,
+                                   gsize size_bytes)
+{
+    MS_EACH_IN (MsGpuBuffer, buffer, context->pinned) {
+        guintptr offset = (guintptr)data - (guintptr)buffer->data;
+
+        if (offset < buffer->size_bytes && size_bytes <= buffer->size_bytes - offset)
+            return buffer;
+    }
+    return NULL;
+}
+
+MsGpuImage *ms_vulkan_new_image(MsGpuContext *context, MsGpuBuffer *buffer, guint64 size_bytes,
+                                guint channels, GError **error)
+{
+    MsGpuImage image = {context, .serial = ++context->n_objects_made};
+    VkBufferViewCreateInfo info = {MS_VK_TYPE(BUFFER_VIEW_CREATE_INFO), .buffer = buffer->handle,
+                                   .format = channels == 1 ? VK_FORMAT_R32_UINT
+                                                           : VK_FORMAT_R32G32B32A32_UINT,
+                                   .range = size_bytes};
+
+    return MS_VK(error, CreateBufferView, context->device, &info, NULL, &image.view)
+               ? g_memdup2(&image, sizeof image)
+               : NULL;
+}
+
+void ms_vulkan_free_image(MsGpuImage *image)
+{
+    ms_vk.DestroyBufferView(image->context->device, image->view, NULL);
+    g_free(image);
 }

@@ -1,7 +1,35 @@
 /* Queues that run their commands strictly in order, and marks on those commands. */
 #pragma once
 
-#include "engine/gpu/vulkan/submission.h"
+#include "engine/base/quantity.h"
+#include "engine/gpu/vulkan/context.h"
+
+#define MS_SUBMISSION_MARKS 64
+#define MS_STAGING_BYTES (4 * MS_MIB)
+
+/* What a read has left in the staging buffer, for memory that the device cannot reach. */
+typedef struct {
+    gpointer into;
+    gsize offset, size_bytes;
+} MsDelivery;
+
+/* Commands that go to the device together, with all that they need until they have ended. */
+typedef struct {
+    MsGpuContext *context;
+    VkCommandPool pool;
+    VkCommandBuffer commands;
+    VkFence fence;
+    VkQueryPool times;    /* two for each mark; null on a queue that is not timed */
+    MsGpuBuffer *staging; /* NULL until a copy needs it; its first word is the receipt */
+    GArray *deliveries;   /* MsDelivery */
+    gsize staged_bytes;   /* 0 unless it copies */
+    guint32 receipt;
+    guint n_marks, n_held_marks;
+    gboolean is_pending; /* from its beginning until it is seen to have ended */
+} MsSubmission;
+
+/* Comes before each copy. Readies the staging buffer, and a proof that the copies ran. */
+gboolean ms_submission_expect_copy(MsSubmission *submission, GError **error);
 
 struct MsGpuQueue {
     MsGpuContext *context;

@@ -4,6 +4,9 @@
 #include "engine/machine/modules/slots.h"
 #include "engine/model/machine.h"
 
+/* MT/s; 0 if the part number follows no maker's scheme that is known here. */
+guint64 ms_kit_speed(const char *part);
+
 /* Each number is 0 where the table does not prove it. */
 typedef struct {
     GArray *slots;  /* MsSlot, with their channels */
@@ -17,9 +20,6 @@ typedef struct {
 MsMemoryBus *ms_memory_bus_read(const char *processor);
 void ms_memory_bus_free(MsMemoryBus *bus);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsMemoryBus, ms_memory_bus_free)
-
-/* GB/s, or 0. */
-double ms_memory_bus_peak(const MsMemoryBus *bus);
 
 /* Fills in the modules, the channels and the peak, once the processor has its name. */
 void ms_machine_add_modules(MsMachine *machine);

@@ -3,9 +3,8 @@
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
-#include "engine/machine/modules/channels.h"
-#include "engine/machine/modules/kits.h"
 #include "engine/machine/modules/memory-bus.h"
+#include "engine/machine/modules/slots.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -31,3 +31,9 @@ static inline gboolean ms_slot_is_low_power(const MsSlot *slot)
 {
     return g_str_has_prefix(slot->type, "LPDDR");
 }
+
+/* Sets `channel` in every filled slot, and in the empty ones that name it, or else in none. */
+void ms_slots_find_channels(GArray *slots);
+
+/* How many different channels the slots name. */
+guint ms_slots_count_channels(const GArray *slots);

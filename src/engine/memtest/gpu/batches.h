@@ -1,7 +1,7 @@
 /* Keeps a device fed: while one batch of launches runs, the next is already queued behind it. */
 #pragma once
 
-#include "engine/gpu/launch.h"
+#include "engine/gpu/gpu.h"
 
 typedef struct {
     MsGpuMark *first, *last, *flag_read; /* the batch owns them */

@@ -1,9 +1,12 @@
-#include "engine/memtest/gpu/memory.h"
+/* The memory of the GPU that a job's options choose, as a memory under test. */
+#include "engine/memtest/memory.h"
 
 #include "engine/base/error.h"
+#include "engine/base/quantity.h"
+#include "engine/gpu/gpu.h"
 #include "engine/gpu/quirks.h"
 #include "engine/memtest/gpu/batches.h"
-#include "engine/memtest/gpu/region.h"
+#include "engine/run/sizes.h"
 #include "kernels/gpu-error-log.h"
 #include "kernels/proof.h"
 
@@ -13,13 +16,129 @@
 #define USUAL_LCG_STEPS 1024
 #define SLICE_GRANULE_VECTORS 4096
 
+/* The gaps between launches cost a fast card 1% at 2 GiB. A chunk's words are counted in 32 bits.
+ */
+#define LARGEST_CHUNK_BYTES (8 * MS_GIB)
+#define MOST_SHARED_BYTES MS_GIB
+
+/* GPUs report one of their small caches, if any; the largest known hold 256 MiB. */
+#define GPU_EVICTION_BYTES (512 * MS_MIB)
+
+typedef struct {
+    MsGpuBuffer *buffer;
+    guint64 base; /* the index in the region of its first word */
+    guint32 n_words;
+} Chunk;
+
+/* Equal chunks, but for the last, that count as one range of words. */
+typedef struct {
+    GArray *chunks; /* Chunk */
+    guint64 n_words, chunk_words;
+    /* Read to push the chunks out of the caches. Empty if they are far larger than any cache. */
+    Chunk evictor;
+} Region;
+
+static guint64 chunk_vectors(const Chunk *chunk)
+{
+    return ((guint64)chunk->n_words + 3) / 4;
+}
+
+/* Lent by the region. */
+static const Chunk *region_chunk_of(const Region *region, guint64 word)
+{
+    return &g_array_index(region->chunks, Chunk, word / region->chunk_words);
+}
+
+static gboolean allocate_chunk(MsGpu *gpu, Chunk *chunk, GError **error)
+{
+    guint64 size_bytes = ms_round_up((guint64)chunk->n_words * 4, MS_GPU_VECTOR_BYTES);
+
+    chunk->buffer = ms_gpu_new_buffer(gpu, size_bytes, error);
+    return chunk->buffer &&
+           ms_gpu_fill(gpu, chunk->buffer, size_bytes, (guint32)gpu->job->seed, error);
+}
+
+static guint64 eviction_bytes(const MsGpu *gpu)
+{
+    guint64 cache = gpu->device->cache;
+    guint64 wanted =
+        ms_gpu_is_cpu(gpu) ? MAX(2 * cache, 4 * MS_KIB) : MAX(4 * cache, GPU_EVICTION_BYTES);
+    guint64 most = MIN(ms_gpu_room(gpu).bytes / 8, gpu->device->max_buffer);
+
+    return MIN(wanted, MIN(most, LARGEST_CHUNK_BYTES));
+}
+
+/* The memory is full, so the last good chunk goes back too, for the display. */
+static gboolean settle_for_less(Region *region, MsGpu *gpu, guint n_objects)
+{
+    if (region->chunks->len < 2)
+        return FALSE;
+    g_array_set_size(region->chunks, region->chunks->len - 1);
+    ms_gpu_release_since(gpu, n_objects + region->chunks->len);
+    region->n_words = region->chunks->len * region->chunk_words;
+    ms_job_advise(gpu->job, _("Close other programs that use the device to test more."),
+                  MS_NOTE_SIZES_CUT, _("Only %s could be allocated."),
+                  ms_format_size((double)region->n_words * 4).text);
+    return TRUE;
+}
+
+static gboolean allocate_chunks(Region *region, MsGpu *gpu, gboolean may_settle, GError **error)
+{
+    guint n_objects = ms_gpu_count_objects(gpu);
+
+    for (guint64 base = 0; base < region->n_words; base += region->chunk_words) {
+        Chunk chunk = {NULL, base, (guint32)MIN(region->chunk_words, region->n_words - base)};
+        g_autoptr(GError) cause = NULL;
+
+        if (!allocate_chunk(gpu, &chunk, &cause)) {
+            if (may_settle && ms_gpu_error_is_shortage(cause) &&
+                settle_for_less(region, gpu, n_objects))
+                return TRUE;
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return FALSE;
+        }
+        g_array_append_val(region->chunks, chunk);
+    }
+    return TRUE;
+}
+
+/* A size of 0 takes what is safe, or as much of that as the driver really has. `gpu` owns the
+ * buffers. */
+static gboolean region_allocate(Region *region, MsGpu *gpu, guint64 size_bytes, GError **error)
+{
+    MsMemoryRoom room = ms_gpu_room(gpu);
+    guint64 safe = room.bytes, sixteenth = gpu->device->memory / 16;
+    guint64 usual = gpu->device->shares_ram ? MIN(safe / 4, MOST_SHARED_BYTES) : safe;
+    guint64 chunk_bytes =
+        MIN(gpu->device->max_buffer, CLAMP(sixteenth, MS_MIB, LARGEST_CHUNK_BYTES));
+
+    if (size_bytes > safe || usual == 0)
+        return ms_sizes_refuse(
+            size_bytes,
+            &(MsSizeRules){.smallest = 4 * MS_KIB, .limit = safe, .limit_name = room.name}, error);
+    region->chunks = g_array_new(FALSE, FALSE, sizeof(Chunk));
+    region->n_words = (size_bytes ? size_bytes : usual) / 4;
+    region->chunk_words = ((guint64)1 << (g_bit_storage(chunk_bytes) - 1)) / 4;
+    if (!allocate_chunks(region, gpu, size_bytes == 0, error))
+        return FALSE;
+    if (region->n_words * 4 >= 2 * eviction_bytes(gpu))
+        return TRUE;
+    region->evictor.n_words = (guint32)(eviction_bytes(gpu) / 4);
+    return allocate_chunk(gpu, &region->evictor, error);
+}
+
+static void region_clear(Region *region)
+{
+    g_clear_pointer(&region->chunks, g_array_unref);
+}
+
 G_STATIC_ASSERT(MS_LOG_CELLS == MS_MAP_CELLS);
 
 typedef struct {
     MsGpu gpu;
     const MsPatternSettings *settings;
     MsGpuKernel *kernels[MS_N_ERRORS_KERNELS];
-    MsRegion region;
+    Region region;
     MsGpuBuffer *error_log; /* an MsErrorLog */
     MsBatches batches;
     guint32 queued_stamps; /* the sum of those of all launches so far */
@@ -77,7 +196,7 @@ static gboolean open_memory(gpointer state, MsJob *job, guint64 size_bytes,
         return ms_fail(error, MS_ERROR_UNAVAILABLE,
                        _("This device cannot run loops that long; choose a logic period below %d"),
                        MS_LLVMPIPE_LOOP_LIMIT / 8 + 1);
-    if (!start_log(self, error) || !ms_region_allocate(&self->region, gpu, size_bytes, error))
+    if (!start_log(self, error) || !region_allocate(&self->region, gpu, size_bytes, error))
         return FALSE;
     gpu->longest_launch_ns = 0; /* from here on batches are timed, not launches */
     self->batches = (MsBatches){.gpu = gpu, .flag_buffer = self->error_log};
@@ -93,7 +212,7 @@ static void close_memory(gpointer state)
 {
     GpuMemory *self = state;
 
-    ms_region_clear(&self->region);
+    region_clear(&self->region);
     ms_gpu_close(&self->gpu);
 }
 
@@ -117,13 +236,13 @@ static gboolean set_own_arguments(const GpuMemory *self, guint kernel, const MsP
 }
 
 /* A slice is what one launch covers. It starts at `*vector` of the chunk, which moves past it. */
-static gboolean enqueue_slice(GpuMemory *self, guint kernel, const MsPass *pass,
-                              const MsChunk *chunk, guint64 *vector, GError **error)
+static gboolean enqueue_slice(GpuMemory *self, guint kernel, const MsPass *pass, const Chunk *chunk,
+                              guint64 *vector, GError **error)
 {
     guint64 slowness = 1 + pass->loops * self->settings->lcg_period / (4 * USUAL_LCG_STEPS);
     guint64 wanted = ms_batches_launch_bytes(&self->batches) / MS_GPU_VECTOR_BYTES / slowness;
     guint64 first = *vector;
-    guint64 end = MIN(first + ms_round_up(wanted, SLICE_GRANULE_VECTORS), ms_chunk_vectors(chunk));
+    guint64 end = MIN(first + ms_round_up(wanted, SLICE_GRANULE_VECTORS), chunk_vectors(chunk));
     guint64 each = kernel == MS_ERRORS_LOGIC ? MS_LOGIC_ITEM_VECTORS : count_item_vectors(self);
     gsize group_size = ms_gpu_fit_group(&self->gpu, self->kernels[kernel], USUAL_GROUP_SIZE);
     MsLaunch launch = {
@@ -168,7 +287,7 @@ static gboolean advance(gpointer state, const MsPass *pass, guint64 *word, GErro
         [MS_PASS_LOGIC] = MS_ERRORS_LOGIC,
     };
     GpuMemory *self = state;
-    const MsChunk *chunk = ms_region_chunk_of(&self->region, *word);
+    const Chunk *chunk = region_chunk_of(&self->region, *word);
     guint64 vector = (*word - chunk->base) / 4;
 
     if (*word == 0 && pass->checks && !enqueue_audit(self, pass, error))
@@ -182,12 +301,12 @@ static gboolean advance(gpointer state, const MsPass *pass, guint64 *word, GErro
 static gboolean evict_caches(gpointer state, GError **error)
 {
     GpuMemory *self = state;
-    const MsChunk *chunk = &self->region.evictor;
+    const Chunk *chunk = &self->region.evictor;
     MsPass pass = {.ticket = issue_own_ticket(self)};
     guint32 stamps_before = self->queued_stamps;
     guint64 vector = 0;
 
-    while (vector < ms_chunk_vectors(chunk) && !ms_job_is_cancelled(self->gpu.job))
+    while (vector < chunk_vectors(chunk) && !ms_job_is_cancelled(self->gpu.job))
         if (!enqueue_slice(self, MS_ERRORS_EVICT, &pass, chunk, &vector, error))
             return FALSE;
     self->own_stamps += self->queued_stamps - stamps_before;
@@ -197,8 +316,8 @@ static gboolean evict_caches(gpointer state, GError **error)
 static gboolean inject_fault(gpointer state, const MsFault *fault, guint32 stamp, GError **error)
 {
     GpuMemory *self = state;
-    const MsChunk *target = ms_region_chunk_of(&self->region, fault->word);
-    const MsChunk *source = ms_region_chunk_of(&self->region, fault->source_word);
+    const Chunk *target = region_chunk_of(&self->region, fault->word);
+    const Chunk *source = region_chunk_of(&self->region, fault->source_word);
     MsLaunch launch = {self->kernels[MS_ERRORS_INJECT_FAULT], 1, 1,
                        MS_ARGUMENTS(MS_BUFFER(target->buffer), MS_U32(fault->word - target->base),
                                     MS_BUFFER(source->buffer),
@@ -215,7 +334,7 @@ static gboolean has_wrong_words(gpointer state)
     return ((GpuMemory *)state)->batches.flagged;
 }
 
-static void add_counters(guint64 *totals, const MsCounter *counters, guint count)
+static void add_counters(guint64 *totals, const MsLogCounter *counters, guint count)
 {
     for (guint i = 0; i < count; i++)
         totals[i] += (guint64)counters[i].high << 32 | counters[i].low;

@@ -1,7 +1,8 @@
-#include "engine/memtest/ram/memory.h"
+/* The machine's RAM as a memory under test. The job's options choose its CPUs. */
+#include "engine/memtest/memory.h"
 
 #include "engine/cpu/setup.h"
-#include "engine/memtest/ram/fill.h"
+#include "engine/memtest/ram/region.h"
 #include "engine/memtest/ram/steps.h"
 #include "kernels/flush.h"
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/cpu/buffer.h"
+#include "engine/cpu/team.h"
 #include "engine/run/job.h"
 
 /* Copies move whole blocks, and a thread takes two blocks' worth of work at a time. */
@@ -36,3 +37,11 @@ gboolean ms_ram_check_room(guint64 untouched_bytes, GError **error);
 
 /* Adds a note the first time that any of it is found swapped out. Cheap enough to call often. */
 void ms_ram_region_look_for_swap(MsRamRegion *region);
+
+extern const MsOption ms_option_fill_within;
+
+/*
+ * Does nothing unless the region's job has set that option. Each of the team's `n_threads` touches
+ * an equal part. If time runs out, the region shrinks to as much as they got, and a note says so.
+ */
+gboolean ms_ram_fill_in_time(MsRamRegion *region, MsTeam *team, guint n_threads, GError **error);

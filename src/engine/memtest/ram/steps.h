@@ -1,9 +1,9 @@
 /* One thread's work on one step of a pass over RAM. */
 #pragma once
 
+#include "engine/memtest/memory.h"
 #include "engine/memtest/patterns.h"
 #include "engine/memtest/ram/region.h"
-#include "engine/memtest/wrong-words.h"
 #include "kernels/verify/verify.h"
 
 #define MS_RAM_STEP_WORDS (MS_RAM_STEP_BYTES / 4)
