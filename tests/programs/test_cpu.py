@@ -80,7 +80,7 @@ def test_advice_on_huge_pages_fits_the_setting(cli, tmp_path, setting, advice):
         f"UMOCKDEV_DIR={tmp_path}/testbed"])
     if run["resolved"]["huge_page_share"] > 0:
         pytest.skip("this machine has a pool of huge pages")
-    text = next(note["text"] for note in run["notes"] if note["code"] == "no-huge-pages")
+    text = next(note["advice"] for note in run["notes"] if note["code"] == "no-huge-pages")
     assert advice in text
     assert ("madvise" in text) == (advice == "Set transparent")
 

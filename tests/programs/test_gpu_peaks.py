@@ -284,4 +284,5 @@ def test_one_finding_names_every_card(cards):
     run = cards.transfer(slot((4, 4), (4, 16), (4, 4)), more="--device all",
                          POCL_DEVICES="pthread pthread")
     (finding,) = run["findings"]
-    assert finding["text"].count("4 of the GPU’s 16 lanes") == 2 and "#2" in finding["text"]
+    assert finding["text"].count("4 of the GPU’s 16 lanes") == 2
+    assert "link of GPU 1 (0000:" in finding["text"]

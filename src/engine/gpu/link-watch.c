@@ -38,6 +38,13 @@ static void report(MsJob *job, MsCode code, const char *text, Remedy remedy)
     ms_job_put_remark(job, ms_finding_new(code, remedy.severity, joined, remedy.advice));
 }
 
+/* A finding is taken to be about the run's own device, so any other is told by its place. */
+static char *name_card(const MsJob *job, const MsDevice *device)
+{
+    return device->index == job->run->machine->device->index ? ms_device_short_name(device)
+                                                             : ms_device_locate(device);
+}
+
 static gboolean has_no_slots(void)
 {
     /* SMBIOS's numbers for laptops, tablets, all-in-ones and mini PCs. */
@@ -114,7 +121,7 @@ static void report_limit(MsJob *job, MsCode code, const char *seen, const MsPciP
 static void judge_link(MsJob *job, const MsDevice *device, const MsPciPath *path)
 {
     const MsPciHop *hop = ms_pci_path_narrowest(path);
-    g_autofree char *name = ms_device_short_name(device);
+    g_autofree char *name = name_card(job, device);
 
     if (hop->now.lanes < path->card.lanes) {
         g_autofree char *seen =
@@ -148,7 +155,7 @@ static Remedy remedy_replays(gulong count, double seconds)
 /* `count` is above zero. */
 static void judge_replays(MsJob *job, const MsDevice *device, gulong count, double seconds)
 {
-    g_autofree char *name = ms_device_short_name(device);
+    g_autofree char *name = name_card(job, device);
     g_autofree char *text = g_strdup_printf(
         ngettext("The PCIe link of %s had to send data again %lu time during the test. Nothing is "
                  "lost that way, but each repeat takes time.",
