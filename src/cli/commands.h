@@ -1,7 +1,9 @@
 /* The commands of memscope-cli. `arguments` starts with the command's own name. */
 #pragma once
 
-#include <glib.h>
+#include "engine/model/codes.h"
+
+#include <gio/gio.h>
 
 typedef enum {
     MS_EXIT_DONE = 0,
@@ -10,6 +12,16 @@ typedef enum {
     MS_EXIT_COULD_NOT_RUN = 3,
     MS_EXIT_INTERRUPTED = 130,
 } MsExit;
+
+static inline MsExit ms_exit_for(MsState state)
+{
+    if (state == MS_STATE_FAULTY)
+        return MS_EXIT_FOUND_PROBLEM;
+    return state == MS_STATE_NOT_CHECKED ? MS_EXIT_COULD_NOT_RUN : MS_EXIT_DONE;
+}
+
+/* For runs that have just been measured. */
+MsExit ms_exit_for_runs(const GPtrArray *runs, GCancellable *cancellable);
 
 /* With `error` set, its kind decides the exit code unless a problem was found. */
 typedef MsExit MsCommandFunc(char **arguments, GError **error);

@@ -123,7 +123,7 @@ static MsExit compare(char **paths, const MsOptions *flags, const MsOutput *outp
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) runs = ms_runs_new();
     g_autoptr(MsComparison) comparison = ms_comparison_new(baselines, read_rules(flags, is_folder));
-    MsExit code = MS_EXIT_DONE;
+    MsExit code = MS_EXIT_DONE, found;
 
     if (baselines && unreadable > 0 && comparison->rules.strict) {
         print_line(_("A strict comparison needs every file of the baseline; mend or remove those "
@@ -137,9 +137,10 @@ static MsExit compare(char **paths, const MsOptions *flags, const MsOutput *outp
         if (!read || !add_file(comparison, read, names->pdata[names->len - 1], runs))
             code = MS_EXIT_BAD_REQUEST;
     }
-    if (ms_comparison_fails(comparison))
-        code = MS_EXIT_FOUND_PROBLEM;
-    else if (comparison->pairs->len == 0)
+    found = ms_exit_for(ms_comparison_state(comparison));
+    if (found == MS_EXIT_FOUND_PROBLEM || code == MS_EXIT_DONE)
+        code = found;
+    if (comparison->pairs->len == 0)
         return MS_EXIT_BAD_REQUEST;
     ms_output_write(output, comparison, error);
     return code;

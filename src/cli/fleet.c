@@ -16,12 +16,10 @@ static const MsOptionSet fleet_flags = {
 
 static MsExit find_exit_code(const MsFleet *fleet)
 {
-    if (ms_fleet_fails(fleet))
-        return MS_EXIT_FOUND_PROBLEM;
-    if (fleet->counts[MS_NODE_UNFINISHED] > 0)
-        return MS_EXIT_COULD_NOT_RUN;
-    return fleet->counts[MS_NODE_UNREADABLE] > 0 || fleet->n_judged == 0 ? MS_EXIT_BAD_REQUEST
-                                                                         : MS_EXIT_DONE;
+    MsExit code = ms_exit_for(ms_fleet_state(fleet));
+    gboolean lacks_input = fleet->counts[MS_NODE_UNREADABLE] > 0 || fleet->n_judged == 0;
+
+    return code == MS_EXIT_DONE && lacks_input ? MS_EXIT_BAD_REQUEST : code;
 }
 
 static MsExit judge(char **paths, const MsOptions *flags, const MsOutput *output, GError **error)

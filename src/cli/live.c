@@ -2,9 +2,7 @@
 
 #include "cli/output.h"
 #include "engine/base/quantity.h"
-#include "engine/base/text.h"
 #include "engine/formats/json-write.h"
-#include "engine/report/findings.h"
 #include "engine/report/verdict.h"
 
 #include <glib/gi18n.h>
@@ -29,7 +27,8 @@ static void show_progress(const MsLive *self, const MsEvent *event)
     if (seconds_left >= 0)
         fprintf(stderr, _("%s left"), ms_format_duration(seconds_left).text);
     if (event->run->errors) {
-        g_autofree char *headline = ms_verdict_headline(event->run);
+        g_autoptr(MsAssessment) assessment = ms_assess_run(event->run);
+        g_autofree char *headline = ms_assessment_sum_up(assessment);
 
         fprintf(stderr, "  %s", headline);
     }
@@ -49,10 +48,12 @@ static void announce_errors(MsLive *self, const MsRun *run)
 /* A finding that is only brought up to date, or calls for nothing, waits for the result. */
 static void announce_finding(const MsEvent *event)
 {
-    g_autofree char *words = ms_finding_describe(event->remark);
-    g_autofree char *line = ms_one_line(words);
+    g_autoptr(MsAssessment) assessment = ms_assess_run(event->run);
+    const MsRemark *finding =
+        ms_remarks_find(assessment->remarks, ms_code_find(event->remark->code));
+    g_autofree char *line = finding ? ms_remark_describe(assessment, finding, TRUE) : NULL;
 
-    if (event->is_graver && event->remark->severity > MS_SEVERITY_INFO)
+    if (line && event->is_graver && finding->state >= MS_STATE_ATTENTION)
         fprintf(stderr, "%s%s\n", isatty(STDERR_FILENO) ? ERASE_LINE : "", line);
 }
 

@@ -5,8 +5,8 @@
 #include "cli/interrupt.h"
 #include "cli/live.h"
 #include "cli/output.h"
-#include "engine/assess/outcome.h"
-#include "engine/base/each.h"
+#include "engine/assess/assessment.h"
+#include "engine/assess/verdict.h"
 #include "engine/base/error.h"
 #include "engine/run/checkpoint.h"
 
@@ -39,17 +39,14 @@ static void on_event(const MsEvent *event, MsRole role, gpointer data)
         ms_live_show(event, &watchers->live[role]);
 }
 
-static MsExit judge(const GPtrArray *runs)
+MsExit ms_exit_for_runs(const GPtrArray *runs, GCancellable *cancellable)
 {
-    MsExit code = MS_EXIT_DONE;
+    g_autoptr(GPtrArray) assessments = ms_assess_runs(runs);
+    MsExit code = ms_exit_for(ms_assessments_state(assessments));
 
-    MS_EACH_IN (const MsRun, run, runs) {
-        if (ms_run_found_errors(run))
-            return MS_EXIT_FOUND_PROBLEM;
-        if (run->status == MS_STATUS_CANCELLED)
-            code = MS_EXIT_INTERRUPTED;
-    }
-    return code;
+    return code != MS_EXIT_FOUND_PROBLEM && g_cancellable_is_cancelled(cancellable)
+               ? MS_EXIT_INTERRUPTED
+               : code;
 }
 
 static MsExit measure(const MsOptions *options, MsOutput *output, GError **error)
@@ -70,7 +67,7 @@ static MsExit measure(const MsOptions *options, MsOutput *output, GError **error
         (run->errors && !g_error_matches(*error, MS_ERROR, MS_ERROR_USAGE)))
         ms_output_write(output, runs, &output_error);
     keep_first_error(error, output_error);
-    return judge(runs);
+    return ms_exit_for_runs(runs, cancellable);
 }
 
 static void explain_without_test(const char *first, GError **error)

@@ -1,10 +1,12 @@
 /* memscope-cli show */
 #include "cli/commands.h"
+
 #include "cli/flags.h"
 #include "cli/live.h"
 #include "cli/output.h"
 #include "cli/reading.h"
 #include "engine/base/error.h"
+#include "engine/formats/upgrade.h"
 
 #include <glib/gi18n.h>
 
@@ -53,6 +55,8 @@ MsExit ms_command_show(char **arguments, GError **error)
         else
             code = MS_EXIT_BAD_REQUEST;
     }
+    /* One result may have come as a file for each run. */
+    ms_upgrade_suites(runs);
     for (guint i = 0; ms_format_is(output.flags, "jsonl") && i < runs->len; i++)
         if (!replay(runs->pdata[i], error))
             return code;

@@ -5,10 +5,7 @@
 #include "cli/interrupt.h"
 #include "cli/live.h"
 #include "cli/output.h"
-#include "engine/assess/outcome.h"
-#include "engine/base/each.h"
 #include "engine/base/error.h"
-#include "engine/base/file.h"
 #include "engine/base/text.h"
 #include "engine/gpu/inventory.h"
 #include "engine/run/checkpoint.h"
@@ -50,19 +47,6 @@ static void on_event(const MsEvent *event, MsRole role, MsSuiteProgress progress
         ms_print_problem(event->error->message);
 }
 
-static MsExit judge(const GPtrArray *runs, gboolean findings_count, gboolean is_cancelled)
-{
-    MsExit code = MS_EXIT_DONE;
-
-    MS_EACH_IN (const MsRun, run, runs) {
-        if (ms_run_found_errors(run) || (findings_count && ms_run_has_problem(run)))
-            return MS_EXIT_FOUND_PROBLEM;
-        if (run->status == MS_STATUS_FAILED)
-            code = MS_EXIT_COULD_NOT_RUN;
-    }
-    return is_cancelled ? MS_EXIT_INTERRUPTED : code;
-}
-
 static MsExit measure(MsSuite *suite, const MsOptions *flags, MsOutput *output, GError **error)
 {
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
@@ -84,8 +68,7 @@ static MsExit measure(MsSuite *suite, const MsOptions *flags, MsOutput *output, 
             g_propagate_error(*error ? NULL : error, watchers.live[role].write_error);
     if (runs->len > 0)
         ms_output_write(output, runs, *error ? NULL : error);
-    return judge(runs, g_str_equal(suite->name, MS_SUITE_CHECK),
-                 g_cancellable_is_cancelled(cancellable));
+    return ms_exit_for_runs(runs, cancellable);
 }
 
 /* The command's name is the suite's. */

@@ -1,5 +1,6 @@
 #include "export/comparison-data.h"
 
+#include "engine/assess/assessment-data.h"
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
 #include "engine/compare/differences.h"
@@ -8,9 +9,6 @@
 
 /* In the order of MsBasis and of MsBreakage. */
 static const char *const basis_names[] = {"nothing", "levels", "neighbours", "points", "summary"};
-static const char *const breakage_names[] = {NULL,          "new-errors",    "more-errors",
-                                             "failed",      "cut-short",     "not-tested",
-                                             "less-tested", "new-ecc-errors"};
 
 static GVariant *position_value(double position)
 {
@@ -125,7 +123,7 @@ static GVariant *pair_to_dict(const MsPair *pair)
                     g_variant_new_double(
                         ms_round_significant(ms_changes_median_percent(pair->changes), 6)));
     } else {
-        ms_dict_set_text(&entry, "broken", breakage_names[pair->breakage]);
+        ms_dict_set_text(&entry, "broken", ms_breakages[pair->breakage].name);
         add_verdicts(&entry, pair);
     }
     ms_dict_set(&entry, "points", list_changes(pair));
@@ -184,6 +182,16 @@ static GPtrArray *list_new_findings(const MsComparison *comparison)
     return list;
 }
 
+/* Those of the later files. */
+static GVariant *list_assessments(const MsComparison *comparison)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+
+    MS_EACH (MsFileNews, news, comparison->news)
+        g_ptr_array_extend(all, news->assessments, NULL, NULL);
+    return ms_assessments_to_list(all);
+}
+
 char *ms_comparison_to_json(const MsComparison *comparison)
 {
     g_autoptr(GPtrArray) pairs = ms_values_new(), lacks = ms_values_new();
@@ -198,6 +206,7 @@ char *ms_comparison_to_json(const MsComparison *comparison)
     ms_dict_set_text(&root, "format", MS_COMPARISON_FORMAT_NAME);
     ms_dict_set_count(&root, "version", 1);
     ms_dict_set_count(&root, "regressions", ms_comparison_count_regressions(comparison));
+    ms_dict_set(&root, "assessments", list_assessments(comparison));
     ms_dict_set(&root, "machine_changes", ms_list_new(changes));
     ms_dict_set(&root, "new_findings", ms_list_new(findings));
     ms_dict_set(&root, "pairs", ms_list_new(pairs));
@@ -280,7 +289,7 @@ char *ms_comparison_to_csv(const MsComparison *comparison)
 
     MS_EACH (MsPair, pair, comparison->pairs) {
         g_autofree char *name = ms_pair_name(pair);
-        const char *reason = breakage_names[pair->breakage];
+        const char *reason = ms_breakages[pair->breakage].name;
 
         if (!reason && comparison->rules.strict && ms_pair_methods_differ(pair))
             reason = "other-method";

@@ -2,9 +2,9 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/compare/fleet/node-file.h"
 #include "engine/compare/machine-changes.h"
 #include "engine/formats/csv-write.h"
+#include "engine/formats/folder.h"
 #include "engine/formats/json-write.h"
 #include "engine/report/fleet-remarks.h"
 
@@ -13,8 +13,6 @@
 
 static const char *const standing_names[MS_N_STANDINGS] = {"odd", "in-doubt", "not-judged", "usual",
                                                            "faster"};
-static const char *const topic_names[MS_N_TOPICS] = {
-    "ram_latency", "ram_bandwidth", "gpu_bandwidth", "link", "gpu_latency", "other"};
 
 static void put(GVariantBuilder *entry, const char *key, GVariant *value)
 {
@@ -35,22 +33,23 @@ static void put_number(GVariantBuilder *entry, const char *key, double number)
 
 static GVariant *figure_to_dict(gconstpointer item)
 {
-    const MsKeyFigure *figure = item;
+    const MsPeerFigure *figure = item;
     GVariantBuilder entry = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
 
-    put_text(&entry, "name", figure->title);
-    put_text(&entry, "topic", topic_names[figure->topic]);
+    put_text(&entry, "key", figure->figure.key);
+    put_text(&entry, "name", figure->figure.title);
+    put_text(&entry, "topic", ms_topics[ms_topic_of(&figure->figure)].name);
     put_text(&entry, "test", figure->test);
-    if (figure->device_index >= 0)
-        put(&entry, "device", g_variant_new_int64(figure->device_index));
+    if (figure->figure.device >= 0)
+        put(&entry, "device", g_variant_new_int64(figure->figure.device));
     put_text(&entry, "standing", standing_names[figure->standing]);
-    put_number(&entry, "value", figure->value);
-    put_text(&entry, "unit", figure->unit);
-    put(&entry, "uncertain", g_variant_new_boolean(figure->uncertain));
+    put_number(&entry, "value", figure->figure.value);
+    put_text(&entry, "unit", figure->figure.unit);
+    put(&entry, "uncertain", g_variant_new_boolean(figure->figure.uncertain));
     put(&entry, "peers", g_variant_new_int64(figure->peers.count));
     if (figure->peers.count >= MS_LEAST_PEERS) {
         put_number(&entry, "median", figure->peers.median);
-        put_number(&entry, "percent", ms_key_figure_percent(figure));
+        put_number(&entry, "percent", ms_peer_figure_percent(figure));
     }
     return g_variant_builder_end(&entry);
 }
@@ -61,7 +60,7 @@ static GVariant *outcome_to_dict(gconstpointer item)
     GVariantBuilder entry = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
 
     put_text(&entry, "test", outcome->test);
-    put_text(&entry, "verdict", outcome->has_verdict ? ms_verdict_names[outcome->verdict] : NULL);
+    put_text(&entry, "verdict", outcome->verdict);
     put(&entry, "unfinished", g_variant_new_boolean(outcome->is_unfinished));
     put_text(&entry, "text", outcome->text);
     return g_variant_builder_end(&entry);
@@ -94,7 +93,7 @@ static GVariant *list_odd_figures(const MsNode *node)
 {
     GVariantBuilder list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("av"));
 
-    MS_EACH (MsKeyFigure, figure, node->figures)
+    MS_EACH (MsPeerFigure, figure, node->figures)
         if (figure->standing == MS_STANDING_ODD)
             g_variant_builder_add(&list, "v", figure_to_dict(figure));
     return g_variant_builder_end(&list);
@@ -104,26 +103,39 @@ static const char *name_verdict(const MsNode *node)
 {
     const MsNodeOutcome *worst = ms_node_find_verdict(node);
 
-    return worst ? ms_verdict_names[worst->verdict] : NULL;
+    return worst ? worst->verdict : NULL;
+}
+
+/* The array borrows them. */
+static GPtrArray *list_findings(const MsNode *node)
+{
+    GPtrArray *findings = g_ptr_array_new();
+
+    MS_EACH_IN (MsRemark, remark, node->remarks)
+        if (ms_remark_is_finding(remark))
+            g_ptr_array_add(findings, remark);
+    return findings;
 }
 
 static char *node_to_json(const MsNode *node)
 {
     GVariantBuilder entry = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
     g_autofree char *machine = node->machine ? ms_machine_name_class(node->machine) : NULL;
+    g_autoptr(GPtrArray) findings = list_findings(node);
     g_autoptr(GVariant) dict = NULL;
 
     put_text(&entry, "file", node->file);
     put_text(&entry, "label", node->label);
     put_text(&entry, "state", ms_node_states[node->state].name);
-    put(&entry, "odd", g_variant_new_boolean(ms_node_has_standing(node, MS_STANDING_ODD)));
+    put_text(&entry, "assessment", node->refusal ? NULL : ms_states[node->health].name);
+    put(&entry, "odd", g_variant_new_boolean(ms_node_is_odd(node)));
     put(&entry, "judged", g_variant_new_boolean(ms_node_is_judged(node)));
     put_text(&entry, "error", node->refusal);
     put_text(&entry, "machine", machine);
     put_text(&entry, "verdict", name_verdict(node));
     put(&entry, "odd_figures", list_odd_figures(node));
     put(&entry, "outcomes", list_items(node->outcomes, outcome_to_dict));
-    put(&entry, "findings", ms_records_to_list(node->findings));
+    put(&entry, "findings", ms_records_to_list(findings));
     put(&entry, "differences", list_items(node->differences, difference_to_dict));
     put(&entry, "figures", list_items(node->figures, figure_to_dict));
     dict = g_variant_ref_sink(g_variant_builder_end(&entry));
@@ -166,36 +178,36 @@ static void append_cell(GString *csv, const char *text)
     ms_csv_append_text(csv, text ? text : "");
 }
 
-static void append_topic(GString *csv, const MsNode *node, MsTopic topic)
+static void append_topic(GString *csv, const MsNode *node, const MsPeerFigure *column)
 {
-    const MsKeyFigure *figure = ms_node_find_telling_figure(node, topic);
+    const MsPeerFigure *figure = column ? ms_node_find_figure(node, column->figure.key) : NULL;
     gboolean has_peers = figure && figure->peers.count >= MS_LEAST_PEERS;
 
     g_string_append_printf(
-        csv, ",%s,%s", figure ? ms_format_number(figure->value).text : "",
-        has_peers ? ms_format_number(ms_round_significant(ms_key_figure_percent(figure), 3)).text
+        csv, ",%s,%s", figure ? ms_format_number(figure->figure.value).text : "",
+        has_peers ? ms_format_number(ms_round_significant(ms_peer_figure_percent(figure), 3)).text
                   : "");
 }
 
-static void append_row(GString *csv, const MsNode *node)
+static void append_row(GString *csv, const MsFleet *fleet, const MsNode *node)
 {
     g_autofree char *machine = node->machine ? ms_machine_name_class(node->machine) : NULL;
-    g_autoptr(GArray) remarks = ms_node_list_remarks(node);
+    g_autoptr(GPtrArray) remarks = ms_node_list_remarks(node), findings = list_findings(node);
     g_autoptr(GString) codes = g_string_new(NULL), words = g_string_new(NULL);
 
-    MS_EACH_IN (const MsRemark, finding, node->findings)
+    MS_EACH_IN (const MsRemark, finding, findings)
         if (finding->code)
             ms_join(codes, " ", finding->code);
-    MS_EACH (MsNodeRemark, remark, remarks)
+    MS_EACH_IN (const MsRemark, remark, remarks)
         ms_join(words, " | ", remark->text);
     ms_csv_append_text(csv, node->file);
     append_cell(csv, node->label);
     append_cell(csv, ms_node_states[node->state].name);
-    append_cell(csv, ms_node_has_standing(node, MS_STANDING_ODD) ? "true" : "false");
+    append_cell(csv, ms_node_is_odd(node) ? "true" : "false");
     append_cell(csv, name_verdict(node));
     append_cell(csv, machine);
     for (MsTopic topic = 0; topic < MS_N_TOPICS; topic++)
-        append_topic(csv, node, topic);
+        append_topic(csv, node, fleet->columns[topic]);
     append_cell(csv, codes->str);
     append_cell(csv, words->str);
     g_string_append_c(csv, '\n');
@@ -206,9 +218,9 @@ char *ms_fleet_to_csv(const MsFleet *fleet)
     GString *csv = g_string_new(MS_FLEET_CSV_START "verdict,machine");
 
     for (MsTopic topic = 0; topic < MS_N_TOPICS; topic++)
-        g_string_append_printf(csv, ",%s,%s_percent", topic_names[topic], topic_names[topic]);
+        g_string_append_printf(csv, ",%s,%s_percent", ms_topics[topic].name, ms_topics[topic].name);
     g_string_append(csv, ",findings,remarks\n");
     for (guint i = 0; i < fleet->nodes->len; i++)
-        append_row(csv, fleet->nodes->pdata[i]);
+        append_row(csv, fleet, fleet->nodes->pdata[i]);
     return g_string_free(csv, FALSE);
 }

@@ -1,5 +1,6 @@
 /* What runs, a comparison and a fleet can each be turned into. */
-#include "engine/base/each.h"
+
+#include "engine/assess/assessment-data.h"
 #include "engine/formats/csv-write.h"
 #include "engine/formats/json-write.h"
 #include "engine/report/comparison.h"
@@ -9,31 +10,21 @@
 #include "export/comparison-data.h"
 #include "export/export.h"
 #include "export/fleet-data.h"
-#include "plot/change-picture.h"
 #include "plot/picture-options.h"
 
-static GPtrArray *plot_result(const MsResult *result)
+static GBytes *runs_to_picture(gconstpointer runs, const MsOptions *options, MsPictureFormat format,
+                               GError **error)
 {
-    g_autoptr(GPtrArray) shown = ms_result_pick_plotted(result);
+    g_autoptr(MsReport) brief = ms_brief_of_runs(runs);
 
-    return ms_plots_for_runs(shown);
+    return ms_picture_render_brief(brief, options, format, error);
 }
 
-/* Under a grid there would be no room for the other runs, so it is drawn only if there are none. */
-static GBytes *runs_to_picture(gconstpointer subject, const MsOptions *options,
-                               MsPictureFormat format, GError **error)
+static char *runs_to_json(gconstpointer runs)
 {
-    const GPtrArray *runs = subject;
-    g_autoptr(GPtrArray) results = ms_results_from_runs(runs);
-    const MsResult *sole = results->len == 1 ? results->pdata[0] : NULL;
-    gboolean is_overview = sole && sole->overview->len == runs->len;
-    g_autoptr(GPtrArray) plots = is_overview ? ms_plots_for_overview(runs)
-                                 : sole      ? plot_result(sole)
-                                             : ms_plots_for_runs(runs);
-    MsPicture picture = ms_picture_from_options(options, plots);
+    g_autoptr(GPtrArray) assessments = ms_assess_runs(runs);
 
-    picture.overview = is_overview ? runs : NULL;
-    return ms_picture_render(&picture, format, error);
+    return ms_runs_to_json_with(runs, ms_assessments_to_list(assessments));
 }
 
 /* The JSON lines of runs are their events, which are printed as they happen. */
@@ -44,7 +35,7 @@ static char *no_more_lines(G_GNUC_UNUSED gconstpointer runs)
 
 const MsExportable ms_runs_exportable = {
     .to_text = (MsToText)ms_runs_to_table,
-    .to_json = (MsToText)ms_runs_to_json,
+    .to_json = runs_to_json,
     .to_json_lines = no_more_lines,
     .to_csv = (MsToText)ms_runs_to_csv,
     .to_report = (MsToReport)ms_report_of_runs,
@@ -59,20 +50,12 @@ static char *comparison_to_text(gconstpointer comparison)
     return ms_report_to_text(report);
 }
 
-/* A picture has room for one grid. Anything else is shown as all the runs, overlaid. */
-static GBytes *comparison_to_picture(gconstpointer subject, const MsOptions *options,
+static GBytes *comparison_to_picture(gconstpointer comparison, const MsOptions *options,
                                      MsPictureFormat format, GError **error)
 {
-    const MsComparison *comparison = subject;
-    g_autoptr(GPtrArray) changes = ms_list_before_after(comparison);
-    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    g_autoptr(MsReport) brief = ms_brief_of_comparison(comparison);
 
-    if (changes->len == 1 && comparison->news->len == 1)
-        return ms_change_picture_render(changes->pdata[0], options, format, error);
-    g_ptr_array_extend(all, (GPtrArray *)comparison->baselines, NULL, NULL);
-    MS_EACH (MsFileNews, news, comparison->news)
-        g_ptr_array_extend(all, news->runs, NULL, NULL);
-    return runs_to_picture(all, options, format, error);
+    return ms_picture_render_brief(brief, options, format, error);
 }
 
 const MsExportable ms_comparison_exportable = {

@@ -100,6 +100,13 @@ void ms_canvas_rule(MsCanvas *canvas, double x0, double y0, double x1, double y1
     cairo_stroke(canvas->cr);
 }
 
+void ms_canvas_draw_dot(MsCanvas *canvas, double x, double y, MsTextStyle style, MsColour colour)
+{
+    cairo_arc(canvas->cr, x + 5, y + ms_canvas_line_height(canvas, style) / 2, 4, 0, 2 * G_PI);
+    ms_set_colour(canvas->cr, colour, 1);
+    cairo_fill(canvas->cr);
+}
+
 void ms_canvas_trace_rounded(MsCanvas *canvas, MsRect rect, double radius)
 {
     double left = rect.x + radius, right = ms_rect_right(rect) - radius;

@@ -49,6 +49,9 @@ double ms_canvas_line_height(MsCanvas *canvas, MsTextStyle style);
 
 /* A crisp horizontal or vertical hairline. */
 void ms_canvas_rule(MsCanvas *canvas, double x0, double y0, double x1, double y1, MsColour colour);
+/* A bullet before a line of text whose top left corner is at x, y. */
+void ms_canvas_draw_dot(MsCanvas *canvas, double x, double y, MsTextStyle style, MsColour colour);
+
 void ms_canvas_trace_rounded(MsCanvas *canvas, MsRect rect, double radius);
 
 static inline double ms_rect_right(MsRect rect)

@@ -1,7 +1,8 @@
 #include "plot/finding-lines.h"
 
 #include "engine/base/each.h"
-#include "engine/report/findings.h"
+#include "engine/base/text.h"
+#include "engine/report/verdict.h"
 
 #include <glib/gi18n.h>
 
@@ -10,18 +11,11 @@
 #define INDENT 16
 #define GAP 3
 
-static MsColour colour_of(const MsRemark *finding, const MsTheme *theme)
-{
-    const MsColour colours[MS_N_SEVERITIES] = {[MS_SEVERITY_INFO] = theme->dim_text,
-                                               [MS_SEVERITY_WARNING] = theme->warning,
-                                               [MS_SEVERITY_PROBLEM] = theme->bad};
-
-    return colours[finding->severity];
-}
-
 typedef struct {
-    const MsRemark *finding;
+    MsState state;
+    MsTone tone;
     char *text;
+    const char *whose; /* lent; NULL if the text says so */
 } Line;
 
 static void free_line(gpointer line)
@@ -30,45 +24,61 @@ static void free_line(gpointer line)
     g_free(line);
 }
 
-static gboolean is_common(const MsRemark *finding, const GPtrArray *curves)
-{
-    for (guint i = 0; i < curves->len; i++)
-        if (!ms_findings_hold(((const MsCurve *)curves->pdata[i])->run->findings, finding))
-            return FALSE;
-    return TRUE;
-}
-
 static int put_gravest_first(gconstpointer a, gconstpointer b)
 {
-    return (int)(*(Line *const *)b)->finding->severity -
-           (int)(*(Line *const *)a)->finding->severity;
+    return (int)(*(Line *const *)b)->state - (int)(*(Line *const *)a)->state;
 }
 
-/*
- * A finding that only some runs have says whose it is. Only a verdict is incomplete without the
- * advice; beside a curve it would crowd out the plot.
- */
+static void add_line(GPtrArray *lines, Line line)
+{
+    g_ptr_array_add(lines, g_memdup2(&line, sizeof line));
+}
+
+/* Only a verdict is incomplete without the advice; beside a curve it would crowd out the plot. */
+static void add_lines_of(GPtrArray *lines, const MsPlot *plot, const MsCurve *curve)
+{
+    g_autoptr(MsAssessment) assessment = ms_assess_run(curve->run);
+    gboolean has_panel = curve->run->errors && curve->run == ms_plot_featured_curve(plot)->run;
+
+    MS_EACH (MsTestVerdict, verdict, assessment->verdicts) {
+        const char *words[] = {ms_verdict_subject(assessment, verdict), verdict->headline};
+
+        if (!has_panel)
+            add_line(lines, (Line){verdict->state, verdict->tone, ms_join_all(": ", words, 2),
+                                   words[0] ? NULL : curve->run_name});
+    }
+    MS_EACH_IN (const MsRemark, remark, assessment->remarks)
+        if (!ms_remark_is_in_verdict(remark) &&
+            (ms_remark_is_finding(remark) ||
+             (remark->state >= MS_STATE_ATTENTION && remark->tone >= MS_TONE_WARNING)))
+            add_line(lines, (Line){remark->state, remark->tone,
+                                   ms_remark_describe(assessment, remark,
+                                                      has_panel && !plot->view.hide_advice),
+                                   curve->run_name});
+}
+
+/* What all the runs say stands once, and anything else says whose it is. */
 static GPtrArray *list_lines(const MsPlot *plot)
 {
     g_autoptr(GPtrArray) curves = ms_plot_list_remarked(plot);
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(free_line);
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *lines = g_ptr_array_new_with_free_func(free_line);
 
-    for (guint i = 0; i < curves->len; i++) {
-        const MsCurve *curve = curves->pdata[i];
+    MS_EACH_IN (const MsCurve, curve, curves)
+        add_lines_of(all, plot, curve);
+    MS_EACH_IN (const Line, line, all)
+        g_hash_table_insert(
+            counts, line->text,
+            GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, line->text)) + 1));
+    MS_EACH_IN (const Line, line, all) {
+        gboolean is_common =
+            GPOINTER_TO_UINT(g_hash_table_lookup(counts, line->text)) >= curves->len;
+        const char *words[] = {is_common ? NULL : line->whose, line->text};
 
-        MS_EACH_IN (const MsRemark, finding, curve->run->findings) {
-            g_autofree char *text = curve->run->errors && !plot->view.hide_advice
-                                        ? ms_finding_describe(finding)
-                                        : ms_finding_describe_briefly(finding);
-            Line line = {finding, NULL};
-
-            if (curves->len > 1 && !is_common(finding, curves))
-                line.text = g_strdup_printf("%s · %s", curve->run_name, text);
-            else if (i == 0)
-                line.text = g_steal_pointer(&text);
-            if (line.text)
-                g_ptr_array_add(lines, g_memdup2(&line, sizeof line));
-        }
+        if (!is_common || g_hash_table_add(told, line->text))
+            add_line(lines, (Line){line->state, line->tone, ms_join_all(" · ", words, 2), NULL});
     }
     g_ptr_array_sort(lines, put_gravest_first);
     return lines;
@@ -91,12 +101,9 @@ static double measure(const GPtrArray *findings, guint count, int lines, MsCanva
 
 static double write_finding(const Line *line, MsCanvas *canvas, MsLabel label)
 {
-    MsColour colour = colour_of(line->finding, &canvas->theme);
-    double middle = label.y + ms_canvas_line_height(canvas, MS_TEXT_SMALL) / 2;
+    MsColour colour = ms_tone_colour(&canvas->theme, line->tone);
 
-    cairo_arc(canvas->cr, label.x - INDENT + 5, middle, 4, 0, 2 * G_PI);
-    ms_set_colour(canvas->cr, colour, 1);
-    cairo_fill(canvas->cr);
+    ms_canvas_draw_dot(canvas, label.x - INDENT, label.y, MS_TEXT_SMALL, colour);
     label.text = line->text;
     label.colour = &colour;
     return ms_canvas_write(canvas, &label).height;

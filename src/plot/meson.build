@@ -8,8 +8,8 @@ plot_deps = [
 plot_sources = files(
   'axes.c',
   'bars.c',
+  'brief.c',
   'canvas.c',
-  'change-picture.c',
   'change-plots.c',
   'colour-scale.c',
   'curve-names.c',
@@ -18,7 +18,6 @@ plot_sources = files(
   'finding-lines.c',
   'footer.c',
   'gaps.c',
-  'grid-drawing.c',
   'legend.c',
   'level-labels.c',
   'marks.c',

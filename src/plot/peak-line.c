@@ -1,6 +1,6 @@
 #include "plot/peak-line.h"
 
-#include "engine/report/shares.h"
+#include "engine/assess/shares.h"
 
 #define GAP 6
 #define LEAST_LENGTH 60

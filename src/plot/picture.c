@@ -8,8 +8,10 @@
 #include "engine/model/test.h"
 #include "engine/suites/overview.h"
 #include "engine/suites/result.h"
+#include "plot/brief.h"
+#include "plot/change-plots.h"
 #include "plot/footer.h"
-#include "plot/grid-drawing.h"
+#include "plot/picture-options.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -19,7 +21,14 @@
 /* Larger pictures are this one magnified, so that text keeps its share of the space. */
 #define NATURAL_WIDTH 1000.0
 #define NATURAL_HEIGHT 560.0
-#define OVERVIEW_REST_HEIGHT 380
+/* Wider, since a cell holds two figures. */
+#define BEFORE_AFTER_WIDTH 1280.0
+#define FRAME_HEIGHT 120
+#define PLOTS_UNDER_GRID_HEIGHT 265
+
+/* The curves under a grid are left out if they would shrink everything to less than this. */
+#define LEAST_ZOOM_FOR_PLOTS 0.6
+
 #define STRIPS_HEIGHT 170
 #define BODY_PIXELS 14
 #define MARGIN 20
@@ -86,15 +95,21 @@ static const MsMembership *find_suite(const MsPicture *picture)
     return suite;
 }
 
+static gboolean has_grid(const MsPicture *picture)
+{
+    return picture->brief && picture->brief->sections[MS_SECTION_FIGURES]->len > 0;
+}
+
 static char *default_title(const MsPicture *picture)
 {
     const MsMembership *suite = find_suite(picture);
-    g_autofree char *subject = picture->overview ? g_strdup(_("Cache and memory overview"))
-                               : suite && suite->name && picture->plots->len > 1
+    g_autofree char *subject = suite && suite->name && picture->plots->len > 1
                                    ? g_strdup(ms_suite_title(suite->name))
                                    : join_distinct(picture->plots, test_title, ", ");
     g_autofree char *label = ms_one_line(suite && suite->label ? suite->label : "");
 
+    if (has_grid(picture))
+        return ms_one_line(picture->brief->title);
     return g_strjoin(": ", subject, *label ? label : NULL, NULL);
 }
 
@@ -107,10 +122,13 @@ static void draw_heading(const MsPicture *picture, MsCanvas *canvas, MsRect *bou
 {
     g_autofree char *title = picture->title ? g_strdup(picture->title) : default_title(picture);
     g_autofree char *subtitle = picture->subtitle   ? g_strdup(picture->subtitle)
-                                : picture->overview ? g_strdup("")
+                                : has_grid(picture) ? g_strdup("")
                                                     : default_subtitle(picture->plots);
-    MsLabel label = {title, MS_TEXT_TITLE, .x = bounds->x, .y = bounds->y,
-                     .max_width = bounds->width};
+    /* A sentence that leads the brief is the headline. */
+    MsLabel label = {title,
+                     picture->brief && picture->brief->leads_with_verdict ? MS_TEXT_STRONG
+                                                                          : MS_TEXT_TITLE,
+                     .x = bounds->x, .y = bounds->y, .max_width = bounds->width};
 
     if (*title)
         ms_rect_cut_top(bounds, ms_canvas_write(canvas, &label).height + 2);
@@ -121,14 +139,12 @@ static void draw_heading(const MsPicture *picture, MsCanvas *canvas, MsRect *bou
     ms_rect_cut_top(bounds, *title || *subtitle ? 10 : 0);
 }
 
-void ms_picture_draw_footer(const MsPicture *picture, MsCanvas *canvas, MsRect *bounds)
+static void draw_footer(const MsPicture *picture, MsCanvas *canvas, MsRect *bounds)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
 
     if (picture->hide_footer)
         return;
-    if (picture->overview)
-        g_ptr_array_extend(runs, (GPtrArray *)picture->overview, NULL, NULL);
     for (guint i = 0; i < picture->plots->len; i++)
         MS_EACH (MsCurve, curve, ((const MsPlot *)picture->plots->pdata[i])->curves)
             if (!g_ptr_array_find(runs, curve->run, NULL))
@@ -144,7 +160,7 @@ static void draw_panel(const MsPicture *picture, const MsPlot *plot, MsCanvas *c
     g_autofree char *all = join_distinct(picture->plots, test_title, ", ");
     MsLabel label = {own, MS_TEXT_STRONG, bounds.x, bounds.y, .max_width = bounds.width};
 
-    if (picture->plots->len > 2 && !picture->overview && !g_str_equal(own, all))
+    if (picture->plots->len > 2 && !has_grid(picture) && !g_str_equal(own, all))
         ms_rect_cut_top(&bounds, ms_canvas_write(canvas, &label).height + 2);
     ms_plot_draw(plot, canvas, bounds);
 }
@@ -154,6 +170,8 @@ static void draw_panels(const MsPicture *picture, MsCanvas *canvas, MsRect bound
     guint columns = 1;
     while (columns * columns < picture->plots->len)
         columns++;
+    if (has_grid(picture))
+        columns = picture->plots->len;
     guint rows = (picture->plots->len + columns - 1) / columns;
     double width = floor((bounds.width + MARGIN) / columns),
            height = floor((bounds.height + MARGIN) / rows);
@@ -175,19 +193,33 @@ static double natural_height(const GPtrArray *plots)
     return NATURAL_HEIGHT + (traced && traced->traces->len > 0 ? STRIPS_HEIGHT : 0);
 }
 
+/* A grid may leave no room for the plots. */
+static double choose_zoom(const MsPicture *picture, gboolean *has_plots)
+{
+    double width =
+        picture->brief && picture->brief->leads_with_verdict ? BEFORE_AFTER_WIDTH : NATURAL_WIDTH;
+    double above =
+        picture->brief ? ms_brief_height(picture->brief, width - 2 * MARGIN, BODY_PIXELS) : 0;
+    double crowding = picture->plots->len > 4 ? 1.9 : picture->plots->len > 1 ? 1.35 : 1;
+    double widest = picture->width / width,
+           tallest = picture->height / (above + FRAME_HEIGHT + PLOTS_UNDER_GRID_HEIGHT);
+
+    *has_plots =
+        picture->plots->len > 0 && (!has_grid(picture) || tallest >= LEAST_ZOOM_FOR_PLOTS * widest);
+    if (has_grid(picture))
+        return MIN(widest, *has_plots ? tallest : picture->height / (above + FRAME_HEIGHT));
+    return MAX(MIN(widest, picture->height / (natural_height(picture->plots) + above / crowding)) /
+                   crowding,
+               0.75);
+}
+
 void ms_picture_draw(const MsPicture *picture, cairo_t *cr)
 {
-    double crowding = picture->plots->len > 4 ? 1.9 : picture->plots->len > 1 ? 1.35 : 1;
-    double zoom =
-        MIN(picture->width / NATURAL_WIDTH, picture->height / natural_height(picture->plots)) /
-        crowding;
+    gboolean has_plots;
+    double zoom = choose_zoom(picture, &has_plots);
     g_autoptr(MsCanvas) canvas = NULL;
     MsRect bounds;
 
-    zoom = MAX(zoom, 0.75);
-    if (picture->overview)
-        zoom = MIN(picture->width / NATURAL_WIDTH,
-                   picture->height / (ms_grid_height(picture->overview) + OVERVIEW_REST_HEIGHT));
     bounds = (MsRect){MARGIN, MARGIN, floor(picture->width / zoom) - 2 * MARGIN,
                       floor(picture->height / zoom) - 2 * MARGIN};
     cairo_save(cr);
@@ -196,11 +228,12 @@ void ms_picture_draw(const MsPicture *picture, cairo_t *cr)
     ms_set_colour(cr, canvas->theme.background, 1);
     cairo_rectangle(cr, 0, 0, picture->width / zoom, picture->height / zoom);
     cairo_fill(cr);
-    ms_picture_draw_footer(picture, canvas, &bounds);
+    draw_footer(picture, canvas, &bounds);
     draw_heading(picture, canvas, &bounds);
-    if (picture->overview)
-        ms_grid_draw(picture->overview, canvas, &bounds);
-    draw_panels(picture, canvas, bounds);
+    if (picture->brief)
+        ms_brief_draw(picture->brief, canvas, &bounds);
+    if (has_plots)
+        draw_panels(picture, canvas, bounds);
     cairo_restore(cr);
 }
 
@@ -234,7 +267,7 @@ GBytes *ms_picture_render_with(const MsPicture *picture, MsDrawFunc draw, MsPict
     cairo_status_t status;
     cairo_t *cr;
 
-    if (picture->plots->len == 0) {
+    if (picture->plots->len == 0 && !has_grid(picture)) {
         g_set_error(error, MS_ERROR, MS_ERROR_USAGE,
                     _("There is nothing to plot; measure something first"));
         return NULL;
@@ -270,13 +303,15 @@ GBytes *ms_picture_render(const MsPicture *picture, MsPictureFormat format, GErr
     return ms_picture_render_with(picture, ms_picture_draw, format, error);
 }
 
-GPtrArray *ms_plots_for_overview(const GPtrArray *runs)
+GBytes *ms_picture_render_brief(const MsReport *brief, const MsOptions *options,
+                                MsPictureFormat format, GError **error)
 {
-    g_autoptr(GPtrArray) picked = ms_overview_pick_plotted(runs);
-    GPtrArray *plots = ms_plots_for_runs(picked);
+    const MsBlock *block = &g_array_index(brief->sections[MS_SECTION_PLOTS], MsBlock, 0);
+    g_autoptr(GPtrArray) plots = ms_plots_before_after(block->runs, block->earlier);
+    MsPicture picture = ms_picture_from_options(options, plots);
 
-    /* They stand under the grid. */
-    for (guint i = 0; i < plots->len; i++)
-        ((MsPlot *)plots->pdata[i])->view.hide_remarks = TRUE;
-    return plots;
+    picture.brief = brief;
+    MS_EACH_IN (MsPlot, plot, plots)
+        plot->view.hide_remarks |= has_grid(&picture);
+    return ms_picture_render(&picture, format, error);
 }

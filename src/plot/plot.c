@@ -1,5 +1,6 @@
 #include "plot/plot.h"
 
+#include "engine/assess/assessment.h"
 #include "engine/base/each.h"
 #include "engine/model/resolved.h"
 #include "plot/axes.h"
@@ -109,6 +110,20 @@ static gboolean is_told_by_summary(const MsRun *run, const MsSeries *series)
     return FALSE;
 }
 
+void ms_plot_feature_gravest(MsPlot *plot)
+{
+    MsState worst = MS_STATE_ABSENT;
+
+    MS_EACH (MsCurve, curve, plot->curves) {
+        MsState state = curve->run->errors ? ms_run_state(curve->run) : MS_STATE_ABSENT;
+
+        if (curve->run->errors && state >= worst) {
+            worst = state;
+            plot->featured = curve->run;
+        }
+    }
+}
+
 GPtrArray *ms_plots_for_runs(const GPtrArray *runs)
 {
     GPtrArray *plots = g_ptr_array_new_with_free_func((GDestroyNotify)ms_plot_free);
@@ -117,8 +132,10 @@ GPtrArray *ms_plots_for_runs(const GPtrArray *runs)
         for (guint j = 0; j < run->series->len; j++)
             if (!is_told_by_summary(run, run->series->pdata[j]))
                 add_to_some_plot(plots, run, run->series->pdata[j]);
-    for (guint i = 0; i < plots->len; i++)
-        ms_plot_name_curves(plots->pdata[i]);
+    MS_EACH_IN (MsPlot, plot, plots) {
+        ms_plot_name_curves(plot);
+        ms_plot_feature_gravest(plot);
+    }
     return plots;
 }
 
@@ -167,11 +184,11 @@ gboolean ms_plot_shows_bars(const MsPlot *plot)
     return plot->view.as_bars && ms_plot_has_levels(plot);
 }
 
-/* A matrix or a verdict is the featured run's alone, and so are the remarks around it. */
+/* A matrix is the featured run's alone, and so are the remarks around it. */
 GPtrArray *ms_plot_list_remarked(const MsPlot *plot)
 {
     const MsCurve *featured = ms_plot_featured_curve(plot);
-    gboolean is_sole = featured->series->y_unit || featured->run->errors;
+    gboolean is_sole = featured->series->y_unit != NULL;
     GPtrArray *curves = g_ptr_array_new();
     const MsRun *last = NULL;
 

@@ -2,7 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
-#include "engine/report/findings.h"
+#include "engine/report/runs.h"
 #include "plot/gaps.h"
 #include "plot/strips.h"
 

@@ -56,10 +56,3 @@ char *ms_run_format_option(const MsRun *run, const MsOption *option)
                ? ms_options_format(options, option->name)
                : g_strdup("");
 }
-
-char *ms_drop_remedy(const char *note)
-{
-    const char *remedy = g_strrstr(note, "; ");
-
-    return remedy ? g_strdup_printf("%.*s.", (int)(remedy - note), note) : g_strdup(note);
-}

@@ -20,6 +20,3 @@ char *ms_run_format_start(const MsRun *run, const char *format);
 
 /* The value as it would be typed. Empty if the run states no options. */
 char *ms_run_format_option(const MsRun *run, const MsOption *option);
-
-/* A note says what to do about it after its last semicolon. This is the sentence without that. */
-char *ms_drop_remedy(const char *note);

@@ -1,7 +1,7 @@
 #include "plot/strips.h"
 
 #include "engine/base/each.h"
-#include "engine/report/findings.h"
+#include "engine/report/runs.h"
 #include "plot/gaps.h"
 
 #include <glib/gi18n.h>

@@ -39,6 +39,17 @@ MsTheme ms_theme(gboolean dark, gboolean high_contrast)
     return theme;
 }
 
+MsColour ms_tone_colour(const MsTheme *theme, MsTone tone)
+{
+    const MsColour colours[MS_N_TONES] = {[MS_TONE_PLAIN] = theme->dim_text,
+                                          [MS_TONE_QUIET] = theme->dim_text,
+                                          [MS_TONE_GOOD] = theme->good,
+                                          [MS_TONE_WARNING] = theme->warning,
+                                          [MS_TONE_BAD] = theme->bad};
+
+    return colours[tone];
+}
+
 void ms_set_colour(cairo_t *cr, MsColour colour, double opacity)
 {
     cairo_set_source_rgba(cr, colour.red, colour.green, colour.blue, colour.alpha * opacity);

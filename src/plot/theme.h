@@ -1,6 +1,8 @@
 /* Colours, and the look that tells one curve from another. */
 #pragma once
 
+#include "engine/model/codes.h"
+
 #include <cairo.h>
 #include <glib.h>
 
@@ -19,6 +21,8 @@ MsTheme ms_theme(gboolean dark, gboolean high_contrast);
 
 /* Untranslated. */
 extern const char *const ms_curve_colour_names[MS_N_CURVE_COLOURS];
+
+MsColour ms_tone_colour(const MsTheme *theme, MsTone tone);
 
 void ms_set_colour(cairo_t *cr, MsColour colour, double opacity);
 

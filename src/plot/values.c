@@ -2,7 +2,6 @@
 
 #include "engine/compare/changes.h"
 #include "engine/report/table-text.h"
-#include "engine/report/verdict.h"
 
 /* A curve that lacks the figure gives its value, and its heading says so. */
 static MsFigure figure_for(const MsCurve *curve, MsFigure figure)
@@ -98,9 +97,9 @@ MsTable *ms_plot_tabulate(const MsPlot *plot)
         return tabulate_matrix(featured);
     if (!featured->run->errors)
         return tabulate_curves(plot);
-    return featured->run->errors->verdict == MS_VERDICT_ERRORS
-               ? ms_verdict_tabulate_first(featured->run)
-               : ms_verdict_tabulate_patterns(featured->run);
+    return featured->run->errors->first->len > 0
+               ? ms_table_of_records(&ms_bad_word_type, featured->run->errors->first)
+               : ms_table_of_records(&ms_pattern_count_type, featured->run->errors->by_pattern);
 }
 
 char *ms_plot_to_text(const MsPlot *plot)

@@ -1,10 +1,10 @@
 #include "plot/verdict-panel.h"
 
-#include "engine/assess/outcome.h"
+#include "engine/assess/advice.h"
+#include "engine/assess/verdict.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/model/resolved.h"
-#include "engine/report/advice.h"
 #include "engine/report/verdict.h"
 
 #include <glib/gi18n.h>
@@ -16,22 +16,24 @@
 #define LEAST_PLOT_HEIGHT 150
 #define MAP_ROWS 4
 
-static void draw_badge(MsCanvas *canvas, MsVerdict verdict, MsColour colour, double x, double y)
+static void draw_badge(MsCanvas *canvas, MsTone tone, double x, double y)
 {
-    static const double strokes[MS_N_VERDICTS][2][4] = {
-        [MS_VERDICT_PASS] = {{-7, 0, -2, 5}, {-2, 5, 7, -5}},
-        [MS_VERDICT_ERRORS] = {{-6, -6, 6, 6}, {-6, 6, 6, -6}},
-        [MS_VERDICT_NOT_TESTED] = {{-7, 0, 0, 0}, {0, 0, 7, 0}},
+    /* A dash, a tick, an exclamation mark and a cross. */
+    static const double strokes[MS_N_TONES][2][4] = {
+        [MS_TONE_QUIET] = {{-7, 0, 0, 0}, {0, 0, 7, 0}},
+        [MS_TONE_GOOD] = {{-7, 0, -2, 5}, {-2, 5, 7, -5}},
+        [MS_TONE_WARNING] = {{0, -8, 0, 2}, {0, 8, 0, 8}},
+        [MS_TONE_BAD] = {{-6, -6, 6, 6}, {-6, 6, 6, -6}},
     };
     cairo_t *cr = canvas->cr;
 
     cairo_save(cr);
-    ms_set_colour(cr, colour, 1);
+    ms_set_colour(cr, ms_tone_colour(&canvas->theme, tone), 1);
     cairo_arc(cr, x, y, BADGE_RADIUS, 0, 2 * G_PI);
     cairo_fill(cr);
     for (int i = 0; i < 2; i++) {
-        cairo_move_to(cr, x + strokes[verdict][i][0], y + strokes[verdict][i][1]);
-        cairo_line_to(cr, x + strokes[verdict][i][2], y + strokes[verdict][i][3]);
+        cairo_move_to(cr, x + strokes[tone][i][0], y + strokes[tone][i][1]);
+        cairo_line_to(cr, x + strokes[tone][i][2], y + strokes[tone][i][3]);
     }
     ms_set_colour(cr, canvas->theme.background, 1);
     cairo_set_line_width(cr, 3);
@@ -40,39 +42,32 @@ static void draw_badge(MsCanvas *canvas, MsVerdict verdict, MsColour colour, dou
     cairo_restore(cr);
 }
 
-static void draw_headline(const MsRun *run, MsCanvas *canvas, MsRect *bounds)
+static void draw_headline(const MsTestVerdict *verdict, const char *subject, MsCanvas *canvas,
+                          MsRect *bounds)
 {
-    const MsColour colours[] = {
-        [MS_VERDICT_NOT_TESTED] = canvas->theme.dim_text,
-        [MS_VERDICT_PASS] = ms_run_saw_ecc_errors(run) ? canvas->theme.warning : canvas->theme.good,
-        [MS_VERDICT_ERRORS] = canvas->theme.bad};
-    MsVerdict verdict = run->errors->verdict;
-    g_autofree char *headline = ms_verdict_headline(run);
-    g_autofree char *details = ms_verdict_details(run);
+    g_autofree char *proof = ms_verdict_details(verdict->run);
+    g_autofree char *details = ms_join_all(" · ", (const char *[]){subject, proof}, 2);
     double indent = 2 * BADGE_RADIUS + GAP, top = bounds->y;
-    MsLabel label = {headline, MS_TEXT_TITLE, bounds->x + indent, top,
+    MsLabel label = {verdict->headline, MS_TEXT_TITLE, bounds->x + indent, top,
                      .max_width = bounds->width - indent};
 
     label.y = ms_rect_bottom(ms_canvas_write(canvas, &label));
     label.text = details;
     label.style = MS_TEXT_SMALL;
     ms_rect_cut_top(bounds, ms_rect_bottom(ms_canvas_write(canvas, &label)) - top + GAP);
-    draw_badge(canvas, verdict, colours[verdict], bounds->x + BADGE_RADIUS,
-               (top + bounds->y - GAP) / 2);
+    draw_badge(canvas, verdict->tone, bounds->x + BADGE_RADIUS, (top + bounds->y - GAP) / 2);
 }
 
-static void write_advice(const MsRun *run, gboolean advises, MsCanvas *canvas, MsRect *bounds)
+static void write_advice(const MsTestVerdict *verdict, MsCanvas *canvas, MsRect *bounds)
 {
-    g_autofree char *advice = advises ? ms_verdict_advise(run) : NULL;
-    MsLabel label = {
-        .text = advice, .x = bounds->x, .y = bounds->y, .max_width = bounds->width, .max_lines = 3};
-
-    if (!advice && ms_run_was_cut_off(run))
-        label.text = ms_run_find_remark(run, MS_NOTE_CUT_OFF)->text;
-    if (!label.text)
-        return;
     /* What went wrong matters more than the limits of a pass. */
-    label.style = run->errors->verdict == MS_VERDICT_PASS ? MS_TEXT_SMALL : MS_TEXT_BODY;
+    MsLabel label = {verdict->advice,
+                     verdict->state == MS_STATE_FAULTY ? MS_TEXT_BODY : MS_TEXT_SMALL,
+                     bounds->x,
+                     bounds->y,
+                     .max_width = bounds->width,
+                     .max_lines = 3};
+
     ms_rect_cut_top(bounds, ms_canvas_write(canvas, &label).height + GAP);
 }
 
@@ -187,13 +182,16 @@ static void draw_map(const MsRun *run, MsCanvas *canvas, MsRect box)
 
 void ms_verdict_panel_draw(const MsRun *run, gboolean advises, MsCanvas *canvas, MsRect *bounds)
 {
+    g_autoptr(MsAssessment) assessment = ms_assess_run(run);
+    const MsTestVerdict *verdict = &g_array_index(assessment->verdicts, MsTestVerdict, 0);
     double line = ms_canvas_line_height(canvas, MS_TEXT_SMALL);
     double charts_height = CHART_HEIGHT + 2 * line + GAP, bits_width = floor(bounds->width * 0.36);
 
-    draw_headline(run, canvas, bounds);
-    write_advice(run, advises, canvas, bounds);
+    draw_headline(verdict, ms_verdict_subject(assessment, verdict), canvas, bounds);
+    if (advises && verdict->advice)
+        write_advice(verdict, canvas, bounds);
     /* A run from a CSV file has the verdict without the details. */
-    if (run->errors->verdict != MS_VERDICT_ERRORS || run->errors->by_bit->len == 0 ||
+    if (run->errors->first->len == 0 || run->errors->by_bit->len == 0 ||
         bounds->height < charts_height + line + LEAST_PLOT_HEIGHT)
         return;
     write_patterns(run, canvas, bounds);

@@ -125,14 +125,14 @@ def test_other_sizes_change_nothing(compare):
 
 def test_a_gpu_and_its_link(compare):
     text = compare(cpu() + gpu(), cpu() + gpu(to_host=12.5), code=1)
-    assert sentence(text).startswith("Link to host (Made-up GPU) fell 50%; nothing else")
+    assert sentence(text).startswith("Link to host of GPU 0 (Made-up GPU) fell 50%; nothing else")
     assert row(text, "Link")[0] == ["≈ 0%", "-50% worse", "≈ 0%"]
     assert row(text, "Device memory")[1][0].startswith("400 → 400")
 
 
 def test_a_regression_that_has_no_cell_is_still_named(compare):
     text = compare(cpu() + gpu(), cpu() + gpu(small_copies=10), code=1)
-    assert "to device (Made-up GPU) fell 60%" in sentence(text)
+    assert "to device of GPU 0 (Made-up GPU) fell 60%" in sentence(text)
     assert row(text, "Link")[0] == ["≈ 0%"] * 3 and "has no cell" in text
 
 
@@ -170,7 +170,7 @@ def test_other_runs_follow_the_grid_and_count_in_the_sentence(cli, save):
     for name, rate in (("a.json", 20), ("b.json", 10)):
         save(name, overview(cpu(), name="review") + [run("transfer", curve("GB/s", [rate] * 4))])
     text = cli("compare a.json b.json", code=1).stdout
-    assert sentence(text).startswith("1 curve outside the grid got worse")
+    assert sentence(text).startswith("Transfer, only fell 50%")
     assert text.index("Latency") < text.index("b.json: transfer") < text.index("-50.0%")
 
 
@@ -257,7 +257,7 @@ def test_new_memory_errors_lead_the_sentence(compare):
         return {**run("ram-errors"), "errors": {"verdict": verdict, "bad_bits": bad_bits,
                                                 "bytes_tested": 1 << 30, "iterations": 1}}
     text = compare(cpu() + [tested("pass", 0)], cpu(latency=90) + [tested("errors", 5)], code=1)
-    assert ": New memory errors; RAM latency fell 10%" in text
+    assert ": New memory errors; RAM: faulty; RAM latency fell 10%" in text
 
 
 def test_a_busy_machine_puts_changes_in_doubt(compare):

@@ -58,8 +58,8 @@ def states(lines):
 def test_healthy_parts_are_fine_with_their_proof(verdicts):
     assert verdicts() == [
         "RAM: fine. No errors in 6 GiB, 75% of the memory, in 20 s.",
-        "GPU (Card): fine. No errors in 6 GiB, 75% of the memory, in 20 s.",
-        "Link of GPU: fine. PCIe 4 × 16 under load; copies reach 80% of 31.5 GB/s, the link’s "
+        "GPU 0 (Card): fine. No errors in 6 GiB, 75% of the memory, in 20 s.",
+        "Link of GPU 0: fine. PCIe 4 × 16 under load; copies reach 80% of 31.5 GB/s, the link’s "
         "peak."]
 
 
@@ -77,12 +77,13 @@ def test_healthy_parts_are_fine_with_their_proof(verdicts):
     ({"latency": {"findings": [finding("below-rated", "info")]}}, ["fine"] * 3, "No errors"),
     ({"gpu_errors": {**FAILED, "errors": {"verdict": "not-tested"}}},
      ["fine", "not checked", "fine"], "The worker died"),
-    ({"gpu": FAILED}, ["fine", "look at this", "fine"], "The worker died"),
+    ({"gpu": FAILED}, ["fine", "not checked", "fine"], "The worker died"),
     ({"ram_errors": None, "gpu_errors": None},
      ["not checked", "not checked", "fine"], "Run it again"),
     ({"link": {"machine": {"device": {**DEVICE, "link_under_load": False}}}},
-     ["fine", "fine", "not checked"], "cannot be seen"),
-    ({"ram_errors": {"errors": {**passed("ram"), "share": 0.1}}}, ["fine"] * 3, "not tested"),
+     ["fine", "fine", "tested in part"], "cannot be seen"),
+    ({"ram_errors": {"errors": {**passed("ram"), "share": 0.1}}},
+     ["tested in part", "fine", "fine"], "not tested"),
 ])
 def test_a_part_is_as_bad_as_the_worst_that_is_known(verdicts, changes, expected, words):
     lines = verdicts(**changes)
@@ -95,11 +96,15 @@ def test_a_check_up_from_start_to_end(cli, tmp_path):
     slots = [module(f"P{socket}-DIMM{letter}1", type="DDR5", speed=5600, size=size * GIB)
              for socket in "1234" for size, letter in enumerate("ABCDEFGH", 1)]
     machine = replay(memory_table(slots), tmp_path)
-    text = cli("check --duration 1s --label used -o check.json", **machine).stdout
+    process = cli.start("check --duration 1s --label used -o check.json", **machine)
+    text = process.communicate(timeout=600)[0]
     caveat, ram, gpu = list(filter(None, text.splitlines()))[-3:]
-    assert "cannot prove" in caveat and gpu.startswith("GPU: not checked. ")
-    assert "Skipped" not in text
-    assert ram.startswith("RAM: look at this. The channels hold") and "No errors in" in ram
+    assert "cannot prove" in caveat and gpu.startswith("GPU: not found. ")
+    assert "Skipped" not in text and "The channels hold" in ram
+    # How much so short a test reaches depends on the machine.
+    share = json.loads((tmp_path / "check.json").read_text())["runs"][-1]["errors"]["share"]
+    assert (process.returncode, ram.split(".")[0]) == (
+        (3, "RAM: not checked") if share < 0.05 else (0, "RAM: look at this"))
     runs = json.loads((tmp_path / "check.json").read_text())["runs"]
     assert {(run["suite"]["name"], run["suite"]["label"]) for run in runs} == {("check", "used")}
     assert runs[-1]["errors"]["verdict"] == "pass"

@@ -82,5 +82,5 @@ def test_new_memory_errors_are_a_regression(cli, fixtures, tmp_path):
     sound = json.loads(failing.read_text())
     sound["runs"][0]["errors"] = {"verdict": "pass", "bytes_tested": 1 << 30}
     (tmp_path / "sound.json").write_text(json.dumps(sound))
-    assert "pass → errors" in cli("compare sound.json", failing, code=1).stdout
+    assert "→ Errors: 103 bad bits" in cli("compare sound.json", failing, code=1).stdout
     cli("compare", failing, "sound.json")

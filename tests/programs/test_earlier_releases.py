@@ -62,6 +62,9 @@ def test_a_command_still_offers_all_that_it_did(cli, tmp_path, release, command,
     shutil.copytree(release, tmp_path, dirs_exist_ok=True)
     # A check-up has no code on record: whether it covers enough depends on the machine.
     codes = [promise["exit code"]] if "exit code" in promise else [0, 3]
+    # CHANGELOG.md has this change: errors fail a comparison even if the baseline has them too.
+    if command.startswith("compare results/gpu-errors.json results/gpu-errors.json"):
+        codes = [1]
     offer = offer_of(command, output_of(cli, command, codes))
     lost = [f"{subject} {word}" for subject, words in promise["offer"].items()
             if subject in offer or not MAY_BE_EMPTY.search(subject)

@@ -189,7 +189,7 @@ def test_each_gpu_is_held_against_those_of_its_name(cli, save):
     save("lost", link())
     save("other", link(10, name="Small GPU"), link(10, index=1, name="Small GPU"))
     nodes = judge(cli, 1)
-    assert unusual(nodes) == {"narrow": "odd", "other": "not-judged", "lost": "differs"}
+    assert unusual(nodes) == {"narrow": "odd", "other": "not-judged", "lost": "odd"}
     assert [(each["topic"], each["device"]) for each in nodes["narrow"]["odd_figures"]] == [
         ("link", 1)]
     assert {each["key"] for each in nodes["narrow"]["differences"]} == {"driver", "link_width"}
@@ -263,7 +263,7 @@ def test_the_table_fits_a_terminal(cli, save):
         save(f"{'long-' * 20}{number}", latency(), bandwidth(100 if number else 50), gpu, link(),
              error_test(), label="a label")
     lines = cli("fleet results", code=1).stdout.splitlines()
-    assert lines[2].split("  ")[-1].strip() == "Link" and "GPU memory" in lines[2]
+    assert lines[2].split("  ")[-1].strip() == "To device" and "GPU read" in lines[2]
     assert max(map(len, lines)) <= 110
 
 

@@ -91,11 +91,11 @@ def test_a_broken_run_fails(cli, gate, baseline, new, broken):
     assert ": regression" in cli("compare base.json new.json --by points", code=1).stdout
 
 
-@pytest.mark.parametrize("both", [soak("errors", 3), soak(status="cancelled"),
-                                  sweep(status="cancelled"), soak(share=0.001),
-                                  soak(seconds=2, options={"duration": 3600})])
-def test_what_was_as_bad_before_passes(gate, both):
-    assert gate(both, both, code=0)["regressions"] == 0
+@pytest.mark.parametrize("both,code", [
+    (soak(status="cancelled"), 0), (soak(share=0.001), 0), (sweep(status="cancelled"), 3),
+    (soak(seconds=2, options={"duration": 3600}), 0)])
+def test_what_was_as_short_before_is_no_regression(gate, both, code):
+    assert gate(both, both, code=code)["regressions"] == 0
 
 
 def test_a_cliff_that_moved_fails_only_by_points(gate):
@@ -234,12 +234,13 @@ def test_a_stopped_pass_is_headed_cut_short_without_its_options(cli, save):
     (threaded("all", 2), {"threads": 2}, 1), (threaded(2, 2), {"threads": "all"}, 1),
     (threaded(1, 1), {"threads": 1, "cpus": "0"}, 1),
     (soak(resolved={"size": MIB}), {"size": MIB}, 1),
-    (on_device("1", 1), {"device": "0"}, 0), (threaded(1, 1), {"threads": 1, "op": "copy"}, 0)])
+    (on_device("1", 1), {"device": "0"}, 3), (threaded(1, 1), {"threads": 1, "op": "copy"}, 3)])
 def test_a_run_that_failed_before_it_chose_still_pairs(cli, save, baseline, asked, code):
     save("base.json", transfer(), baseline)
     save("new.json", transfer(), run(test=baseline["test"], options=asked, status="failed"))
     report = cli.json("compare base.json new.json", code=code)
-    assert [pair["broken"] for pair in report["pairs"] if "broken" in pair] == ["failed"] * code
+    assert [pair["broken"] for pair in report["pairs"] if "broken" in pair] == ["failed"] * (
+        code == 1)
 
 
 @pytest.mark.parametrize("first,last,levels", [

@@ -103,7 +103,7 @@ def test_what_is_no_change(cli, write, old, new):
 
 
 @pytest.mark.parametrize("old,new,is_news", [
-    ([], [HOT], True), ([HOT], [{**HOT, "severity": "problem"}], True), ([HOT], [HOT], False),
+    ([], [HOT], True), ([{**HOT, "severity": "info"}], [HOT], True), ([HOT], [HOT], False),
     ([], [{**HOT, "severity": "info"}], False), ([HOT], [], False)])
 def test_new_findings_are_mentioned_but_fail_nothing(cli, write, old, new, is_news):
     write("old.json", old, [TRACE])

@@ -182,7 +182,7 @@ def test_a_share_of_the_peak_stands_beside_a_figure_from_ram(cli, fit):
     size = 5 * sum(cache["size"] * cache["count"] for cache in caches) or 2 * GIB
     text = cli("run cpu-bandwidth --effort quick -o ram.json --sizes", size, **settings).stdout
     (point,) = json.loads((cli.folder / "ram.json").read_text())["runs"][0]["series"][0]["points"]
-    assert f"\n{point['value'] / 3.072:.0f}% of 307.2 GB/s, the RAM’s peak\n" in text
+    assert f" {point['value'] / 3.072:.0f}% of 307.2 GB/s, the RAM’s peak." in text
     assert "One core cannot fill the bus" in text and "Warning" not in text
     assert "peak" not in cli("run " + SMALL, **settings).stdout
 

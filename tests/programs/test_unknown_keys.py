@@ -20,14 +20,16 @@ def add_everywhere(node, counter):
 @pytest.mark.parametrize("shape", ["curves", "matrix", "verdict"])
 def test_keys_at_every_depth_survive(cli, fixtures, tmp_path, shape):
     result = cli.json("show", fixtures / f"v1-{shape}.json")
-    # It is worked out afresh, and never read.
+    # These are worked out afresh, and never read.
+    assessments = result.pop("assessments")
     summary = result["runs"][0].pop("summary", None)
     assert add_everywhere(result, 0) > len(VALUES)
     if summary:
         result["runs"][0]["summary"] = summary
     (tmp_path / "later.json").write_text(json.dumps(result))
     cli("show later.json -o saved.json")
-    assert json.loads((tmp_path / "saved.json").read_text()) == result
+    assert json.loads((tmp_path / "saved.json").read_text()) == {
+        **result, "assessments": assessments}
 
 
 def test_values_that_this_release_cannot_use_survive_and_claim_nothing(cli, fixtures, tmp_path):
@@ -36,5 +38,6 @@ def test_values_that_this_release_cannot_use_survive_and_claim_nothing(cli, fixt
     run["errors"].update(verdict="corrected", bad_bits=0, by_bit="see elsewhere")
     run["machine"].update(cores="many", device={"name": "X", "type": "fpga", "memory": -1})
     (tmp_path / "later.json").write_text(json.dumps(result))
-    assert cli.json("show later.json") == result
+    shown = cli.json("show later.json")
+    assert shown["runs"] == result["runs"] and shown["assessments"][0]["state"] == "not-checked"
     assert "Not tested" in cli("show later.json").stdout

@@ -1,10 +1,10 @@
 /* Made-up runs against made-up peaks. */
 #include "engine/curves/peaks.h"
+#include "engine/assess/shares.h"
 #include "engine/base/dict.h"
 #include "engine/benchmarks/table.h"
 #include "engine/curves/levels.h"
 #include "engine/model/resolved.h"
-#include "engine/report/shares.h"
 
 #define CORES 8
 #define CACHE_BYTES (32 * MS_MIB)

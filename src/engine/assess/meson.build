@@ -1,3 +1,9 @@
 engine_sources += files(
-  'outcome.c',
+  'advice.c',
+  'assessment-data.c',
+  'assessment.c',
+  'figures.c',
+  'peers.c',
+  'shares.c',
+  'verdict.c',
 )

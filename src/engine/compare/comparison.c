@@ -1,11 +1,29 @@
 #include "engine/compare/comparison.h"
 
-#include "engine/assess/outcome.h"
+#include "engine/assess/verdict.h"
 #include "engine/base/each.h"
 #include "engine/compare/differences.h"
 #include "engine/compare/pairing.h"
 #include "engine/compare/regressions.h"
 #include "engine/curves/levels.h"
+
+#include <glib/gi18n.h>
+
+/* Counts of rare events scatter, and a longer test sees more of them. */
+#define TELLING_GROWTH_FACTOR 3
+#define TELLING_GROWTH_COUNT 10
+
+const MsBreakageInfo ms_breakages[MS_N_BREAKAGES] = {
+    [MS_BREAKAGE_NEW_ERRORS] = {"new-errors", N_("New memory errors")},
+    [MS_BREAKAGE_MORE_ERRORS] = {"more-errors", N_("More memory errors")},
+    [MS_BREAKAGE_FAULTY] = {"faulty", N_("A part is faulty")},
+    [MS_BREAKAGE_NEW_ECC_ERRORS] = {"new-ecc-errors", N_("New ECC errors")},
+    [MS_BREAKAGE_MORE_ECC_ERRORS] = {"more-ecc-errors", N_("More ECC errors")},
+    [MS_BREAKAGE_FAILED] = {"failed", N_("The run failed")},
+    [MS_BREAKAGE_CUT_SHORT] = {"cut-short", N_("The run was cut short")},
+    [MS_BREAKAGE_NOT_TESTED] = {"not-tested", N_("The memory was not tested")},
+    [MS_BREAKAGE_LESS_TESTED] = {"less-tested", N_("Less of the memory was tested")},
+};
 
 static void clear_pair(gpointer pair)
 {
@@ -20,13 +38,17 @@ static void clear_news(gpointer news)
     g_ptr_array_unref(((MsFileNews *)news)->unpaired);
     g_array_unref(((MsFileNews *)news)->machine_changes);
     g_ptr_array_unref(((MsFileNews *)news)->findings);
+    g_ptr_array_unref(((MsFileNews *)news)->assessments);
 }
 
 MsComparison *ms_comparison_new(const GPtrArray *baselines, MsRules rules)
 {
     MsComparison *comparison = g_new(MsComparison, 1);
 
-    *comparison = (MsComparison){rules, baselines, g_array_new(FALSE, FALSE, sizeof(MsPair)),
+    *comparison = (MsComparison){rules,
+                                 baselines,
+                                 baselines ? ms_assess_runs(baselines) : g_ptr_array_new(),
+                                 g_array_new(FALSE, FALSE, sizeof(MsPair)),
                                  g_array_new(FALSE, FALSE, sizeof(MsMissing)),
                                  g_array_new(FALSE, FALSE, sizeof(MsFileNews))};
     g_array_set_clear_func(comparison->news, clear_news);
@@ -39,35 +61,64 @@ void ms_comparison_free(MsComparison *comparison)
     g_array_unref(comparison->pairs);
     g_array_unref(comparison->missing);
     g_array_unref(comparison->news);
+    g_ptr_array_unref(comparison->assessments);
     g_free(comparison);
 }
 
-/* Where the baseline is a sliver too, only a much thinner one says less. */
+/* Where the baseline is a sliver too, only a much thinner one says less. A check-up chooses its own
+ * sizes, and its assessment says whether they were enough. */
 static gboolean tested_less(const MsRun *baseline, const MsRun *run)
 {
     return baseline->errors && !ms_run_found_errors(baseline) && run->errors &&
-           ms_run_tested_sliver(run) &&
+           !ms_run_is_of_checkup(run) && ms_run_tested_sliver(run) &&
            run->errors->bytes_tested <
                baseline->errors->bytes_tested / (ms_run_tested_sliver(baseline) ? 2 : 1);
 }
 
-MsBreakage ms_find_breakage(const MsRun *baseline, const MsRun *run)
+static gboolean has_grown(const MsRun *baseline, const MsRun *run, const MsRemark *old,
+                          const MsRemark *now)
 {
-    if (ms_run_found_errors(run)) {
-        if (!baseline || !ms_run_found_errors(baseline))
-            return MS_BREAKAGE_NEW_ERRORS;
-        if (run->errors->bad_bits > baseline->errors->bad_bits)
-            return MS_BREAKAGE_MORE_ERRORS;
-    }
-    if (ms_run_saw_ecc_errors(run) && !(baseline && ms_run_saw_ecc_errors(baseline)))
+    double before = baseline->errors ? baseline->errors->seconds : 0;
+    double longer = before > 0 && run->errors ? MAX(run->errors->seconds / before, 1) : 1;
+
+    return old->count > 0 &&
+           (double)now->count >
+               TELLING_GROWTH_FACTOR * longer * (double)old->count + TELLING_GROWTH_COUNT;
+}
+
+/* A fault fails whatever the baseline says, which only tells how new it is. It may be NULL. */
+static MsBreakage find_fault(const MsRun *baseline, const MsRun *run)
+{
+    const MsRemark *corrected = ms_run_find_remark(run, MS_FINDING_CORRECTED_ERRORS);
+    const MsRemark *before =
+        baseline ? ms_run_find_remark(baseline, MS_FINDING_CORRECTED_ERRORS) : NULL;
+
+    if (ms_run_found_errors(run) && !(baseline && ms_run_found_errors(baseline)))
+        return MS_BREAKAGE_NEW_ERRORS;
+    if (ms_run_found_errors(run) && run->errors->bad_bits > baseline->errors->bad_bits)
+        return MS_BREAKAGE_MORE_ERRORS;
+    if (ms_run_find_remark(run, MS_FINDING_UNCORRECTED_ERRORS) &&
+        !(baseline && ms_run_find_remark(baseline, MS_FINDING_UNCORRECTED_ERRORS)))
         return MS_BREAKAGE_NEW_ECC_ERRORS;
-    if (!baseline || ms_run_outcome(baseline) == MS_OUTCOME_NOTHING)
+    if (ms_run_state(run) == MS_STATE_FAULTY)
+        return MS_BREAKAGE_FAULTY;
+    if (corrected && !before)
+        return baseline && ms_run_find_remark(baseline, MS_FINDING_UNCORRECTED_ERRORS)
+                   ? MS_BREAKAGE_NONE
+                   : MS_BREAKAGE_NEW_ECC_ERRORS;
+    return corrected && has_grown(baseline, run, before, corrected) ? MS_BREAKAGE_MORE_ECC_ERRORS
+                                                                    : MS_BREAKAGE_NONE;
+}
+
+static MsBreakage find_shortfall(const MsRun *baseline, const MsRun *run)
+{
+    if (!baseline || ms_run_reach(baseline) == MS_REACH_NOTHING)
         return MS_BREAKAGE_NONE;
     if (baseline->errors && !run->errors && run->status != MS_STATUS_FAILED)
         return MS_BREAKAGE_NOT_TESTED;
-    if (ms_run_outcome(run) <= ms_run_outcome(baseline))
+    if (ms_run_reach(run) <= ms_run_reach(baseline))
         return tested_less(baseline, run) ? MS_BREAKAGE_LESS_TESTED : MS_BREAKAGE_NONE;
-    if (ms_run_outcome(run) == MS_OUTCOME_CUT_SHORT || run->status == MS_STATUS_CANCELLED ||
+    if (ms_run_reach(run) == MS_REACH_CUT_SHORT || run->status == MS_STATUS_CANCELLED ||
         run->status == MS_STATUS_RUNNING)
         return MS_BREAKAGE_CUT_SHORT;
     return run->errors && run->status != MS_STATUS_FAILED ? MS_BREAKAGE_NOT_TESTED
@@ -77,7 +128,9 @@ MsBreakage ms_find_breakage(const MsRun *baseline, const MsRun *run)
 /* Verdicts always pair; other runs as a whole only to say what broke. */
 static void add_whole_run(MsPair pair, GArray *pairs)
 {
-    pair.breakage = ms_find_breakage(pair.baseline, pair.run);
+    pair.breakage = find_fault(pair.baseline, pair.run);
+    if (!pair.breakage)
+        pair.breakage = find_shortfall(pair.baseline, pair.run);
     if (!pair.breakage && !(pair.baseline && pair.baseline->errors && pair.run->errors))
         return;
     pair.changes = g_array_new(FALSE, FALSE, sizeof(MsChange));
@@ -185,7 +238,7 @@ static gboolean list_if_missing(MsComparison *comparison, MsMissing part)
 
 static void list_missing(MsComparison *comparison, const MsRun *baseline, const char *file)
 {
-    if (ms_run_outcome(baseline) == MS_OUTCOME_NOTHING ||
+    if (ms_run_reach(baseline) == MS_REACH_NOTHING ||
         list_if_missing(comparison, (MsMissing){file, baseline, NULL, NULL}))
         return;
     for (guint i = 0; !baseline->errors && i < baseline->series->len; i++) {
@@ -200,36 +253,46 @@ static void list_missing(MsComparison *comparison, const MsRun *baseline, const 
     }
 }
 
-static void add_new_findings(GPtrArray *findings, const MsPair *pair, const GPtrArray *baselines)
+/* `known` are the file's new findings so far. */
+static gboolean is_news(const MsComparison *comparison, const GPtrArray *known,
+                        const MsRemark *finding)
 {
-    MS_EACH_IN (MsRemark, finding, pair->run->findings) {
-        gboolean is_news = finding->severity >= MS_SEVERITY_WARNING &&
-                           !ms_remarks_find(findings, ms_code_find(finding->code));
-
-        for (guint j = 0; is_news && j < baselines->len; j++)
-            is_news = ms_finding_is_news(finding, baselines->pdata[j]) ||
-                      ms_runs_likeness(baselines->pdata[j], pair->run) == MS_UNLIKE;
-        if (is_news)
-            g_ptr_array_add(findings, finding);
-    }
+    MS_EACH_IN (const MsRemark, other, known)
+        if (g_str_equal(other->text, finding->text) && finding->about &&
+            other->about->index == finding->about->index)
+            return FALSE;
+    if (!ms_remark_is_finding(finding) || finding->state < MS_STATE_ATTENTION)
+        return FALSE;
+    MS_EACH_IN (const MsRun, baseline, comparison->baselines)
+        if (finding->run && !ms_finding_is_news(finding, baseline) &&
+            ms_runs_likeness(baseline, finding->run) != MS_UNLIKE)
+            return FALSE;
+    MS_EACH_IN (const MsAssessment, baseline, comparison->assessments)
+        if (!finding->run && ms_remarks_find(baseline->remarks, ms_code_find(finding->code)))
+            return FALSE;
+    return TRUE;
 }
 
 /* Takes `unpaired`. */
 static void add_news(MsComparison *comparison, const GPtrArray *runs, const char *file,
                      GPtrArray *unpaired)
 {
-    MsFileNews news = {file, g_ptr_array_new(), unpaired, ms_machine_changes_new(),
+    MsFileNews news = {file,
+                       g_ptr_array_new(),
+                       unpaired,
+                       ms_machine_changes_new(),
+                       ms_assess_runs(runs),
                        g_ptr_array_new()};
 
     g_ptr_array_extend(news.runs, (GPtrArray *)runs, NULL, NULL);
-    MS_EACH (MsPair, pair, comparison->pairs) {
-        if (pair->file != file)
-            continue;
-        if (pair->baseline)
+    MS_EACH (MsPair, pair, comparison->pairs)
+        if (pair->file == file && pair->baseline)
             ms_machine_changes_add(news.machine_changes, pair->baseline->machine,
                                    pair->run->machine);
-        add_new_findings(news.findings, pair, comparison->baselines);
-    }
+    MS_EACH_IN (const MsAssessment, assessment, news.assessments)
+        MS_EACH_IN (MsRemark, remark, assessment->remarks)
+            if (is_news(comparison, news.findings, remark))
+                g_ptr_array_add(news.findings, remark);
     g_array_append_val(comparison->news, news);
 }
 
@@ -305,10 +368,23 @@ guint ms_comparison_count_regressions(const MsComparison *comparison)
     return count;
 }
 
-gboolean ms_comparison_fails(const MsComparison *comparison)
+MsState ms_comparison_state(const MsComparison *comparison)
 {
-    return ms_comparison_count_regressions(comparison) > 0 ||
-           (comparison->rules.strict && comparison->missing->len > 0);
+    MsState worst = MS_STATE_FINE;
+
+    if (ms_comparison_count_regressions(comparison) > 0 ||
+        (comparison->rules.strict && comparison->missing->len > 0))
+        return MS_STATE_FAULTY;
+    MS_EACH (MsFileNews, news, comparison->news)
+        worst = MAX(worst, ms_assessments_state(news->assessments));
+    return worst;
+}
+
+MsTone ms_comparison_tone(const MsComparison *comparison)
+{
+    MsState state = ms_comparison_state(comparison);
+
+    return state == MS_STATE_IN_PART ? MS_TONE_GOOD : ms_states[state].tone;
 }
 
 static char *name_part(const MsRun *run, const MsSeries *series)

@@ -1,6 +1,7 @@
 /* Files of runs held against a baseline's. */
 #pragma once
 
+#include "engine/assess/assessment.h"
 #include "engine/compare/level-changes.h"
 #include "engine/compare/machine-changes.h"
 #include "engine/compare/summary-changes.h"
@@ -29,17 +30,29 @@ typedef enum {
     MS_BASIS_SUMMARY, /* alone; beside any other basis it is judged too */
 } MsBasis;
 
-/* What is wrong with a run as a whole. */
+/* What is wrong with a run as a whole. Those from new errors to more ECC errors are the memory's.
+ */
 typedef enum {
     MS_BREAKAGE_NONE,
     MS_BREAKAGE_NEW_ERRORS,
     MS_BREAKAGE_MORE_ERRORS,
+    MS_BREAKAGE_FAULTY,
+    MS_BREAKAGE_NEW_ECC_ERRORS,
+    MS_BREAKAGE_MORE_ECC_ERRORS,
     MS_BREAKAGE_FAILED,
     MS_BREAKAGE_CUT_SHORT,
     MS_BREAKAGE_NOT_TESTED,
     MS_BREAKAGE_LESS_TESTED,
-    MS_BREAKAGE_NEW_ECC_ERRORS,
+    MS_N_BREAKAGES,
 } MsBreakage;
+
+typedef struct {
+    const char *name;  /* as files spell it */
+    const char *title; /* untranslated */
+} MsBreakageInfo;
+
+/* Both texts are NULL for none. */
+extern const MsBreakageInfo ms_breakages[MS_N_BREAKAGES];
 
 /* One series against its counterpart, or one whole run against another. Borrows the runs. */
 typedef struct {
@@ -70,12 +83,14 @@ typedef struct {
     GPtrArray *runs;         /* all of the file's, borrowed */
     GPtrArray *unpaired;     /* those of them for which the baseline has nothing */
     GArray *machine_changes; /* MsMachineChange */
-    GPtrArray *findings;     /* borrowed MsRemarks, one for each code */
+    GPtrArray *assessments;  /* MsAssessment */
+    GPtrArray *findings;     /* MsRemarks of those, that the baseline lacks */
 } MsFileNews;
 
 typedef struct {
     MsRules rules;
     const GPtrArray *baselines; /* borrowed MsRuns */
+    GPtrArray *assessments;     /* MsAssessment, of the baselines */
     GArray *pairs;              /* MsPair */
     GArray *missing;            /* MsMissing */
     GArray *news;               /* MsFileNews, one for each file */
@@ -90,10 +105,13 @@ const MsFileNews *ms_comparison_add(MsComparison *comparison, const GPtrArray *r
                                     const char *file);
 
 guint ms_comparison_count_regressions(const MsComparison *comparison);
-gboolean ms_comparison_fails(const MsComparison *comparison);
 
-/* `baseline` may be NULL. */
-MsBreakage ms_find_breakage(const MsRun *baseline, const MsRun *run);
+/* Faulty if anything regressed or a strict rule is broken, and else the worst of the files' states.
+ */
+MsState ms_comparison_state(const MsComparison *comparison);
+
+/* Good only if nothing regressed, and nothing in the files needs a look. */
+MsTone ms_comparison_tone(const MsComparison *comparison);
 
 gboolean ms_pair_methods_differ(const MsPair *pair);
 /* Whether other programs were busy during either run. */

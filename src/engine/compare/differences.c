@@ -1,11 +1,10 @@
 #include "engine/compare/differences.h"
 
-#include "engine/assess/outcome.h"
+#include "engine/assess/verdict.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/compare/machine-changes.h"
 #include "engine/curves/peaks.h"
-#include "engine/model/options.h"
 #include "engine/model/resolved.h"
 
 static gboolean is_empty(GVariant *dict)
@@ -47,7 +46,7 @@ static MsLikeness compare_option(const MsOption *option, const MsRun *baseline, 
     gboolean both_say = old_outcome && new_outcome;
     /* A run that broke before it chose might have come to what the other did. */
     gboolean never_chose = (option->names_devices || option->resolved_as) && !new_outcome &&
-                           ms_run_outcome(run) == MS_OUTCOME_NOTHING;
+                           ms_run_reach(run) == MS_REACH_NOTHING;
 
     if (both_say && g_variant_equal(old_outcome, new_outcome))
         return MS_ALIKE_AS_RUN;
@@ -58,7 +57,6 @@ static MsLikeness compare_option(const MsOption *option, const MsRun *baseline, 
     return both_say ? MS_ALIKE_AS_ASKED : MS_ALIKE_AS_RUN;
 }
 
-/* A default that came to one thing for a whole release is not expected to change. */
 static void compare_outcomes(GStrvBuilder *lines, const MsOption *option, const MsRun *baseline,
                              const MsRun *run)
 {
@@ -81,7 +79,7 @@ static void compare_options(GStrvBuilder *lines, const MsRun *baseline, const Ms
 
         if (!(*option)->incidental && compare_option(*option, baseline, run) == MS_UNLIKE)
             add_if_different(lines, (*option)->name, old, new);
-        else if (g_str_equal((*option)->name, "api"))
+        else if ((*option)->tells_outcome)
             compare_outcomes(lines, *option, baseline, run);
     }
 }

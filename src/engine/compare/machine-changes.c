@@ -217,3 +217,17 @@ void ms_machine_changes_add(GArray *changes, const MsMachine *baseline, const Ms
         compare_facts(changes, baseline->device, machine->device, machine->device->name);
     drop_known(changes, n_known);
 }
+
+char *ms_machine_change_describe(const MsMachineChange *change)
+{
+    const char *subject = change->slot ? change->slot : change->device;
+    g_autoptr(GString) text = g_string_new(_(change->title));
+
+    if (subject)
+        g_string_append_printf(text, " (%s)", subject);
+    if (change->old_shown && change->new_shown)
+        g_string_append_printf(text, ": %s → %s", change->old_shown, change->new_shown);
+    else
+        g_string_append_printf(text, ": %s", change->old ? change->old_shown : change->new_shown);
+    return ms_one_line(text->str);
+}

@@ -18,3 +18,6 @@ GArray *ms_machine_changes_new(void);
 
 /* Adds those that are not listed yet. A fact that either side lacks has not changed. */
 void ms_machine_changes_add(GArray *changes, const MsMachine *baseline, const MsMachine *machine);
+
+/* "Driver (a device's name): 550 → 560". The caller owns the text. */
+char *ms_machine_change_describe(const MsMachineChange *change);

@@ -1,12 +1,11 @@
 engine_sources += files(
+  'before-after.c',
   'changes.c',
   'comparison.c',
   'differences.c',
-  'fleet/figures.c',
   'fleet/fleet.c',
   'fleet/node-file.c',
   'fleet/node.c',
-  'fleet/peers.c',
   'fleet/usual-hardware.c',
   'level-changes.c',
   'machine-changes.c',

@@ -1,6 +1,7 @@
 #include "engine/compare/pairing.h"
 
-#include "engine/assess/outcome.h"
+#include "engine/assess/assessment.h"
+#include "engine/assess/verdict.h"
 #include "engine/base/each.h"
 #include "engine/compare/changes.h"
 #include "engine/compare/differences.h"
@@ -99,14 +100,16 @@ static guint rate_as_baseline(const MsRun *baseline, const MsRun *run)
     if (likeness == MS_UNLIKE)
         return 0;
 
+    /* Figures are figures, whatever was found beside them. */
+    const MsState state = baseline->errors ? ms_run_state(baseline) : MS_STATE_FINE;
     const gboolean merits[] = {
         run->errors || shares_positions(baseline, run),
-        ms_run_outcome(baseline) != MS_OUTCOME_NOTHING,
-        ms_run_outcome(baseline) == MS_OUTCOME_WHOLE,
+        ms_run_reach(baseline) != MS_REACH_NOTHING,
+        ms_run_reach(baseline) == MS_REACH_WHOLE,
         !ms_methods_differ(baseline, run),
         likeness == MS_ALIKE_AS_RUN,
-        !ms_run_found_errors(baseline),
-        !ms_run_saw_ecc_errors(baseline),
+        state < MS_STATE_FAULTY,
+        state < MS_STATE_ATTENTION,
         !baseline->errors || !ms_run_tested_sliver(baseline),
         !is_copy(baseline, run),
     };

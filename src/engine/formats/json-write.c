@@ -260,19 +260,27 @@ static char *object_to_text(JsonObject *object, gboolean pretty)
     return node_to_text(node, pretty);
 }
 
-char *ms_runs_to_json(const GPtrArray *runs)
+char *ms_runs_to_json_with(const GPtrArray *runs, GVariant *assessments)
 {
+    g_autoptr(GVariant) sunk = assessments ? g_variant_ref_sink(assessments) : NULL;
     g_autoptr(JsonObject) root = json_object_new();
     JsonArray *list;
 
     json_object_set_string_member(root, "format", MS_FORMAT_NAME);
     json_object_set_int_member(root, "version", MS_FORMAT_VERSION);
+    if (sunk)
+        json_object_set_member(root, "assessments", json_gvariant_serialize(sunk));
     list = add_array(root, "runs");
     for (guint i = 0; i < runs->len; i++) {
         write_run(append_object(list), runs->pdata[i]);
         ms_restore_unknown_keys(runs->pdata[i], (MsPlace){.kind = MS_IN_FILE}, root);
     }
     return object_to_text(root, TRUE);
+}
+
+char *ms_runs_to_json(const GPtrArray *runs)
+{
+    return ms_runs_to_json_with(runs, NULL);
 }
 
 static void write_error(JsonObject *object, const GError *error)

@@ -14,5 +14,9 @@ extern const char *const ms_error_names[MS_ERROR_FAILED + 1];
 
 /* The caller owns the text, which ends with a newline.  */
 char *ms_runs_to_json(const GPtrArray *runs);
+
+/* The same with what they come to, which it sinks. Reading leaves that out, to be worked out
+ * afresh. */
+char *ms_runs_to_json_with(const GPtrArray *runs, GVariant *assessments);
 char *ms_event_to_json_line(const MsEvent *event);
 char *ms_dict_to_json(GVariant *dict, gboolean pretty);

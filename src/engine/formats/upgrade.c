@@ -87,6 +87,9 @@ static void add_keys(MsRun *run)
 {
     gboolean is_transfer = is_before_0_3(run) && g_str_equal(run->test, "transfer");
 
+    /* CSV never has keys, and a sole series needs none to pair. */
+    if (run->series->len == 1 && g_variant_n_children(run->options) == 0)
+        return;
     for (guint i = 0; i < run->series->len; i++) {
         MsSeries *series = run->series->pdata[i];
         g_autofree char *key = series->key   ? NULL

@@ -15,12 +15,16 @@ typedef enum {
 
 typedef enum {
     MS_PART_OF_RUN, /* for a code: whichever part its run measures */
+    MS_PART_NONE,   /* for a code: the machine as a whole */
     MS_PART_RAM,
     MS_PART_CPU,
     MS_PART_GPU,
     MS_PART_LINK,
     MS_N_PARTS,
 } MsPart;
+
+/* As files spell them. */
+extern const char *const ms_part_names[MS_N_PARTS + 1];
 
 /* From best to worst. docs/results.md says what each means. */
 typedef enum {
@@ -140,6 +144,7 @@ typedef struct {
     MsPart part;
     MsNeeds needs;
     MsBends bends;
+    const char *title;  /* untranslated; a few words, for any code that can set a state */
     const char *advice; /* untranslated; NULL if there is none, or if it depends on the case */
 } MsCodeInfo;
 

@@ -17,15 +17,13 @@ static const MsField note_fields[] = {
 };
 const MsRecordType ms_note_type = {sizeof(MsRemark), note_fields};
 
-static const char *const part_names[MS_N_PARTS + 1] = {"", "ram", "cpu", "gpu", "link", NULL};
-
 static const MsField finding_fields[] = {
     FIELD(code, MS_FIELD_TEXT),
     FIELD(severity, MS_FIELD_CHOICE, .zero = MS_ZERO_ALWAYS, .names = ms_severity_names),
     FIELD(text, MS_FIELD_TEXT),
     FIELD(advice, MS_FIELD_TEXT),
     FIELD(count, MS_FIELD_COUNT, .zero = MS_ZERO_NEVER),
-    FIELD(part, MS_FIELD_CHOICE, .zero = MS_ZERO_NEVER, .names = part_names),
+    FIELD(part, MS_FIELD_CHOICE, .zero = MS_ZERO_NEVER, .names = ms_part_names),
     {0},
 };
 const MsRecordType ms_finding_type = {sizeof(MsRemark), finding_fields};
@@ -83,6 +81,13 @@ const MsCodeInfo *ms_remark_info(const MsRemark *remark)
 MsPart ms_remark_part(const MsRemark *remark)
 {
     return remark->part != MS_PART_OF_RUN ? remark->part : ms_remark_info(remark)->part;
+}
+
+const char *ms_remark_title(const MsRemark *remark)
+{
+    const char *title = ms_remark_info(remark)->title;
+
+    return title ? _(title) : remark->code ? remark->code : "";
 }
 
 MsTone ms_remark_tone(const MsRemark *remark)

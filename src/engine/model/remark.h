@@ -14,6 +14,9 @@ typedef enum {
 /* As files spell them. */
 extern const char *const ms_severity_names[MS_N_SEVERITIES + 1];
 
+typedef struct MsPartState MsPartState;
+typedef struct MsRun MsRun;
+
 /* In one that was read from a file, any of the texts may be NULL. */
 typedef struct {
     MsRecord record;
@@ -23,6 +26,13 @@ typedef struct {
     char *advice;
     guint64 count; /* of the errors that a finding tells of, or 0 */
     MsPart part;   /* of a finding, where neither its code nor its run tells */
+
+    /* Never stored. An assessment sets these in its own copy. */
+    MsTone tone;
+    MsState state; /* the best that its part can be in; absent if it has no say in that */
+    const MsPartState *about; /* NULL for the machine as a whole */
+    const MsRun *run;         /* the first that said it; NULL if it is about the whole result */
+    gboolean is_shared;       /* other runs say the same */
 } MsRemark;
 
 extern const MsRecordType ms_note_type, ms_finding_type;
@@ -45,6 +55,10 @@ static inline gboolean ms_remark_is_finding(const MsRemark *remark)
 
 const MsCodeInfo *ms_remark_info(const MsRemark *remark);
 MsPart ms_remark_part(const MsRemark *remark);
+
+/* Translated, and not to be freed. */
+const char *ms_remark_title(const MsRemark *remark);
+
 MsTone ms_remark_tone(const MsRemark *remark);
 
 /* The best that its part can be in; MS_STATE_ABSENT if it has no say in that. */

@@ -3,10 +3,12 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/history/store.h"
-#include "engine/report/change-sentence.h"
 #include "engine/report/results-method.h"
+#include "engine/report/verdict.h"
 
 #include <glib/gi18n.h>
+
+#define MOST_NAMED 3
 
 /* The ways to name a result, the best first. Each may give NULL. */
 static char *name_by_label(const MsResult *result)
@@ -22,8 +24,12 @@ static char *name_by_file(const MsResult *result)
     return source && !ms_store_holds_file(source) ? g_filename_display_basename(source) : NULL;
 }
 
-static char *(*const namers[])(const MsResult *) = {name_by_label, name_by_file,
-                                                    ms_result_show_date};
+static char *name_by_date(const MsResult *result)
+{
+    return ms_run_show_date(result->runs->pdata[0]);
+}
+
+static char *(*const namers[])(const MsResult *) = {name_by_label, name_by_file, name_by_date};
 
 static char *name_result(const MsResult *result, gsize first_namer)
 {
@@ -34,239 +40,146 @@ static char *name_result(const MsResult *result, gsize first_namer)
     return name;
 }
 
-static char *name_several(const GPtrArray *baselines, guint count)
+static char *name_several(const MsBeforeAfter *change)
 {
-    const char *label = ((const MsResult *)baselines->pdata[0])->label;
+    const char *label = change->old->result.label;
 
-    for (guint i = 1; i < baselines->len; i++)
-        if (!g_str_equal(label, ((const MsResult *)baselines->pdata[i])->label))
+    MS_EACH_IN (const MsAssessment, each, change->comparison->assessments)
+        if (each->result.overview->len > 0 && !g_str_equal(label, each->result.label))
             label = "";
-    return *label ? g_strdup_printf(_("%s (median of %u)"), label, count)
-                  : g_strdup_printf(_("Median of %u"), count);
+    return *label ? g_strdup_printf(_("%s (median of %u)"), label, change->repeats)
+                  : g_strdup_printf(_("Median of %u"), change->repeats);
 }
 
 /* By the first way that tells them apart. */
-static void name_sides(MsBeforeAfter *change, const MsResult *old, const MsResult *now)
+char *ms_before_after_title(const MsBeforeAfter *change)
 {
+    g_autofree char *several = change->repeats > 1 ? name_several(change) : NULL;
+
     for (gsize i = 0; i < G_N_ELEMENTS(namers); i++) {
-        g_autofree char *before = name_result(old, i), *after = name_result(now, i);
+        g_autofree char *before = name_result(&change->old->result, i);
+        g_autofree char *after = name_result(&change->now->result, i);
 
-        if (before && after && !g_str_equal(before, after)) {
-            change->before = ms_one_line(before);
-            change->after = ms_one_line(after);
-            return;
-        }
+        if (before && after && !g_str_equal(before, after))
+            return g_strjoin(" → ", several ? several : before, after, NULL);
     }
-    change->before = g_strdup(_("Before"));
-    change->after = g_strdup(_("After"));
+    return g_strjoin(" → ", several ? several : _("Before"), _("After"), NULL);
 }
 
-gboolean ms_before_after_covers(const MsBeforeAfter *change, const MsPair *pair)
+/* "RAM latency fell 9%" */
+static char *describe_move(const MsMove *move)
 {
-    return pair->series && g_ptr_array_find(change->grid->series, pair->series, NULL);
+    const MsDevice *device = move->run->machine->device;
+    g_autofree char *gpu = device ? ms_name_gpu((int)device->index, device) : NULL;
+    g_autofree char *subject =
+        gpu ? g_strdup_printf(_("%s of %s"), move->title, gpu) : g_strdup(move->title);
+
+    return g_strdup_printf(move->figure.new < move->figure.old ? _("%s fell %s") : _("%s rose %s"),
+                           subject,
+                           ms_format_percent_change(move->figure.old, move->figure.new).text);
 }
 
-static gboolean tells_of_errors(MsBreakage breakage)
+char *ms_moves_describe(GArray *moves)
 {
-    return breakage == MS_BREAKAGE_NEW_ERRORS || breakage == MS_BREAKAGE_MORE_ERRORS ||
-           breakage == MS_BREAKAGE_NEW_ECC_ERRORS;
-}
+    g_autoptr(GArray) largest = g_array_copy(moves);
+    g_autoptr(GString) list = g_string_new(NULL);
+    guint better = 0;
 
-static MsBesideGrid look_beside_grid(const MsComparison *comparison, const MsBeforeAfter *change,
-                                     const MsResult *result, gboolean is_sole_overview)
-{
-    MsBesideGrid beside = {0};
+    ms_moves_keep_largest(largest, MOST_NAMED);
+    for (guint i = 0; i < largest->len; i++) {
+        g_autofree char *words = describe_move(&g_array_index(largest, MsMove, i));
 
-    MS_EACH (MsPair, pair, comparison->pairs) {
-        if (pair->file != change->news->file ||
-            !(is_sole_overview || g_ptr_array_find(result->runs, pair->run, NULL)))
-            continue;
-        if (ms_pair_methods_differ(pair) && !pair->breakage)
-            beside.fails_as_strict = comparison->rules.strict;
-        else if (!pair->series && tells_of_errors(pair->breakage))
-            beside.errors = beside.errors ? MIN(beside.errors, pair->breakage) : pair->breakage;
-        else if (!pair->series)
-            beside.broken += pair->breakage != MS_BREAKAGE_NONE;
-        else if (ms_before_after_covers(change, pair))
-            continue;
-        else if (ms_pair_is_regression(pair))
-            beside.regressed++;
-        else
-            beside.improved += ms_pair_has_improvement(pair) != FALSE;
+        ms_join(list, i + 1 == largest->len ? _(" and ") : ", ", words);
     }
-    MS_EACH (MsMissing, missing, comparison->missing)
-        if (missing->file == change->news->file)
-            beside.fails_as_strict = comparison->rules.strict;
-    return beside;
+    MS_EACH (MsMove, move, moves)
+        better += move->figure.shift == MS_SHIFT_BETTER;
+    if (moves->len <= MOST_NAMED)
+        return g_strdup(list->str);
+    if (better == moves->len)
+        return g_strdup_printf(_("%u figures got better, above all: %s"), better, list->str);
+    if (better == 0)
+        return g_strdup_printf(_("%u figures got worse, above all: %s"), moves->len, list->str);
+    return g_strdup_printf(_("%u figures changed, %u for the better and %u for the worse: %s"),
+                           moves->len, better, moves->len - better, list->str);
 }
 
-static MsTone choose_tone(const MsChangeGrid *grid, MsBesideGrid beside, gboolean is_disturbed)
+/* `format` takes the count. Nothing is said of none. */
+static void join_count(GString *sentence, const char *format, guint count)
 {
-    MS_EACH (MsMove, move, grid->moves)
-        if (move->figure.shift == MS_SHIFT_WORSE)
-            return MS_TONE_BAD;
-    if (beside.errors || beside.broken > 0 || beside.regressed > 0 || beside.fails_as_strict)
-        return MS_TONE_BAD;
-    if (grid->moves->len == 0)
-        return MS_TONE_PLAIN;
-    return is_disturbed ? MS_TONE_WARNING : MS_TONE_GOOD;
+    g_autofree char *clause = g_strdup_printf(format, count);
+
+    if (count > 0)
+        ms_join(sentence, "; ", clause);
 }
 
-static GStrv list_notes(const MsChangeGrid *grid, double tolerance_percent)
+/* A wide tolerance hides more than noise, so then it is named. */
+static void join_the_rest(GString *sentence, double tolerance_percent)
 {
-    g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
-    g_autofree char *noise =
-        g_strdup_printf(_("≈ marks a change within noise or the tolerance of %s%%."),
-                        ms_format_number(tolerance_percent).text);
-    g_autofree char *signs = g_strjoin(
-        " ", noise,
-        grid->has_doubt ? _("? marks a figure that a curve leaves in doubt. Both curves are then "
-                            "read over the same sizes, so it can differ from each result’s own.")
-                        : NULL,
-        NULL);
+    gboolean is_alone = sentence->len == 0;
+    g_autofree char *clause =
+        tolerance_percent > MS_USUAL_TOLERANCE_PERCENT
+            ? g_strdup_printf(
+                  is_alone ? _("Nothing changed beyond noise and the tolerance of %s%%")
+                           : _("nothing else changed beyond noise and the tolerance of %s%%"),
+                  ms_format_number(tolerance_percent).text)
+            : g_strdup(is_alone ? _("Nothing changed beyond noise")
+                                : _("nothing else changed beyond noise"));
 
-    MS_EACH (MsMove, move, grid->moves) {
-        g_autofree char *words = ms_move_describe(move);
-        g_autofree char *note = g_strdup_printf(_("At a size that has no cell: %s."), words);
-
-        if (!move->has_cell)
-            g_strv_builder_add(notes, note);
-    }
-    g_strv_builder_add(notes, signs);
-    return g_strv_builder_end(notes);
+    ms_join(sentence, "; ", clause);
 }
 
-/* The last of those that were paired most, as the others may be cut short or another machine's. */
-static const MsResult *choose_baseline(const MsComparison *comparison, const GPtrArray *baselines,
-                                       const MsResult *now)
+char *ms_before_after_sum_up(const MsBeforeAfter *change, const MsGrid *grid)
 {
-    const MsResult *chosen = NULL;
-    guint most = 0;
+    g_autofree char *moves = ms_moves_describe(change->moves);
+    g_autofree char *health = ms_assessment_sum_up(change->now);
+    GString *sentence = g_string_new(change->errors ? _(ms_breakages[change->errors].title) : NULL);
 
-    MS_EACH_IN (const MsResult, baseline, baselines) {
-        guint paired = 0;
-
-        MS_EACH (MsPair, pair, comparison->pairs)
-            paired += g_ptr_array_find(now->overview, pair->run, NULL) &&
-                      g_ptr_array_find(baseline->overview, pair->baseline, NULL);
-        if (paired >= most) {
-            most = paired;
-            chosen = baseline;
-        }
-    }
-    return chosen;
+    join_count(sentence, ngettext("%u run went wrong", "%u runs went wrong", change->broken),
+               change->broken);
+    if (change->now->state >= MS_STATE_ATTENTION)
+        ms_join(sentence, "; ", health);
+    if (*moves)
+        ms_join(sentence, "; ", moves);
+    if (grid->judged > 0 && change->moves->len <= MOST_NAMED)
+        join_the_rest(sentence, change->comparison->rules.tolerance_percent);
+    join_count(sentence,
+               ngettext("%u figure could not be compared", "%u figures could not be compared",
+                        grid->left_out),
+               grid->left_out);
+    if (sentence->len == 0)
+        g_string_append(sentence, _("No figure could be compared"));
+    if (change->fails_as_strict)
+        ms_join(sentence, "; ", _("the strict comparison fails"));
+    return g_string_free(g_string_append_c(sentence, '.'), FALSE);
 }
 
-static guint count_repeats(const MsComparison *comparison, const MsBeforeAfter *change)
+const char *ms_before_after_caution(const MsBeforeAfter *change)
 {
-    guint most = 0;
-
-    MS_EACH (MsPair, pair, comparison->pairs)
-        if (ms_before_after_covers(change, pair))
-            most = MAX(most, pair->repeats);
-    return most;
-}
-
-static gboolean was_disturbed(const MsComparison *comparison, const MsBeforeAfter *change)
-{
-    MS_EACH (MsPair, pair, comparison->pairs)
-        if (ms_before_after_covers(change, pair) && ms_pair_was_disturbed(pair))
-            return TRUE;
-    return FALSE;
-}
-
-static const char *choose_caution(const MsComparison *comparison, const MsBeforeAfter *change)
-{
-    if (was_disturbed(comparison, change))
+    if (change->moves->len > 0 && change->was_disturbed)
         return _("Other programs were busy during one of the measurements and may have caused "
-                 "these changes; measure again on an idle machine.");
-    return change->has_repeats
+                 "these changes.");
+    return change->moves->len == 0 || change->repeats > 1
                ? NULL
                : _("A single baseline cannot show how much results vary by themselves.");
 }
 
-static MsBeforeAfter *compare_overview(const MsComparison *comparison, const GPtrArray *baselines,
-                                       const MsFileNews *news, const MsResult *now,
-                                       gboolean is_sole_overview)
+void ms_before_after_add_notes(MsReport *report, MsSection section, const MsBeforeAfter *change,
+                               const MsGrid *grid)
 {
-    const MsResult *old = choose_baseline(comparison, baselines, now);
-    double tolerance = comparison->rules.tolerance_percent;
-    MsBeforeAfter *change = g_new0(MsBeforeAfter, 1);
-    MsBesideGrid beside;
-    guint repeats;
+    g_autoptr(GString) signs = g_string_new(NULL);
 
-    change->news = news;
-    change->runs = g_ptr_array_ref(now->overview);
-    change->earlier = comparison->baselines;
-    change->grid = ms_change_grid_new(comparison, old->overview, now->overview);
-    repeats = count_repeats(comparison, change);
-    change->has_repeats = repeats > 1;
-    name_sides(change, old, now);
-    if (change->has_repeats) {
-        g_autofree char *name = name_several(baselines, repeats);
+    MS_EACH (MsMove, move, change->moves) {
+        g_autofree char *words = describe_move(move);
+        g_autofree char *note = g_strdup_printf(_("At a size that has no cell: %s."), words);
 
-        g_free(change->before);
-        change->before = ms_one_line(name);
+        if (move->is_at_size && g_ptr_array_find(change->now->result.overview, move->run, NULL))
+            ms_report_add_text(report, section, note);
     }
-    change->title = g_strdup_printf("%s → %s", change->before, change->after);
-    beside = look_beside_grid(comparison, change, now, is_sole_overview);
-    change->sentence = ms_sum_up_changes(change->grid, beside, tolerance);
-    change->caution = change->grid->moves->len > 0 ? choose_caution(comparison, change) : NULL;
-    change->tone = choose_tone(change->grid, beside, was_disturbed(comparison, change));
-    change->notes = list_notes(change->grid, tolerance);
-    return change;
-}
-
-static void free_before_after(gpointer data)
-{
-    MsBeforeAfter *change = data;
-
-    g_ptr_array_unref(change->runs);
-    g_free(change->before);
-    g_free(change->after);
-    g_free(change->title);
-    g_free(change->sentence);
-    ms_change_grid_free(change->grid);
-    g_strfreev(change->notes);
-    g_free(change);
-}
-
-/* The MsResults that fill a grid. */
-static GPtrArray *list_overviews(const GPtrArray *runs)
-{
-    GPtrArray *results = ms_results_from_runs(runs);
-
-    for (guint i = results->len; i > 0; i--)
-        if (((const MsResult *)results->pdata[i - 1])->overview->len == 0)
-            g_ptr_array_remove_index(results, i - 1);
-    return results;
-}
-
-GPtrArray *ms_list_before_after(const MsComparison *comparison)
-{
-    GPtrArray *changes = g_ptr_array_new_with_free_func(free_before_after);
-    g_autoptr(GPtrArray) baselines = list_overviews(comparison->baselines);
-
-    MS_EACH (MsFileNews, news, comparison->news) {
-        g_autoptr(GPtrArray) overviews = list_overviews(news->runs);
-
-        for (guint i = 0; baselines->len > 0 && i < overviews->len; i++)
-            g_ptr_array_add(changes, compare_overview(comparison, baselines, news,
-                                                      overviews->pdata[i], overviews->len == 1));
-    }
-    return changes;
-}
-
-char *ms_machine_change_describe(const MsMachineChange *change)
-{
-    const char *subject = change->slot ? change->slot : change->device;
-    g_autoptr(GString) text = g_string_new(_(change->title));
-
-    if (subject)
-        g_string_append_printf(text, " (%s)", subject);
-    if (change->old_shown && change->new_shown)
-        g_string_append_printf(text, ": %s → %s", change->old_shown, change->new_shown);
-    else
-        g_string_append_printf(text, ": %s", change->old ? change->old_shown : change->new_shown);
-    return ms_one_line(text->str);
+    g_string_printf(signs, _("≈ marks a change within noise or the tolerance of %s%%."),
+                    ms_format_number(change->comparison->rules.tolerance_percent).text);
+    if (grid->has_doubt)
+        ms_join(signs, " ",
+                _("? marks a figure that a curve leaves in doubt. Both curves are then "
+                  "read over the same sizes, so it can differ from each result’s own."));
+    ms_report_add_text(report, section, signs->str);
 }

@@ -1,28 +1,20 @@
-/* An overview held against the baseline's: a sentence, what changed in the machine, and a grid. */
+/* What changed, in words. The caller owns each text unless it is const. */
 #pragma once
 
-#include "engine/report/change-grid.h"
+#include "engine/report/grid.h"
 
-/* Borrows the comparison and its runs. */
-typedef struct {
-    const MsFileNews *news;   /* of the file that holds the later overview */
-    const GPtrArray *earlier; /* all the baseline's runs */
-    GPtrArray *runs;          /* of the later overview */
-    char *before, *after;     /* labels, or else file names or dates */
-    char *title;              /* "XMP off → XMP on" */
-    char *sentence;
-    const char *caution; /* how far the sentence can be trusted; may be NULL */
-    MsTone tone;
-    MsChangeGrid *grid;
-    GStrv notes;          /* changes that have no cell, and what the signs mean */
-    gboolean has_repeats; /* the spread between runs is known */
-} MsBeforeAfter;
+/* "XMP off → XMP on": labels, or else file names or dates. */
+char *ms_before_after_title(const MsBeforeAfter *change);
 
-/* One for each overview in the files, if the baseline holds any. The caller owns the array. */
-GPtrArray *ms_list_before_after(const MsComparison *comparison);
+/* "RAM latency fell 9%; nothing else changed beyond noise." */
+char *ms_before_after_sum_up(const MsBeforeAfter *change, const MsGrid *grid);
 
-/* Whether the grid stands for the pair's figures. */
-gboolean ms_before_after_covers(const MsBeforeAfter *change, const MsPair *pair);
+/* How far that sentence can be trusted; may be NULL. */
+const char *ms_before_after_caution(const MsBeforeAfter *change);
 
-/* "Driver (a device's name): 550 → 560". The caller owns the text. */
-char *ms_machine_change_describe(const MsMachineChange *change);
+/* The changes that have no cell, and what the grid's signs mean. */
+void ms_before_after_add_notes(MsReport *report, MsSection section, const MsBeforeAfter *change,
+                               const MsGrid *grid);
+
+/* The largest of the MsMoves, without a full stop; empty if there are none. */
+char *ms_moves_describe(GArray *moves);

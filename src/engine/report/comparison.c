@@ -5,12 +5,9 @@
 #include "engine/compare/differences.h"
 #include "engine/curves/levels.h"
 #include "engine/report/before-after.h"
-#include "engine/report/change-sentence.h"
-#include "engine/report/findings.h"
-#include "engine/report/results-machine.h"
 #include "engine/report/results-method.h"
 #include "engine/report/runs.h"
-#include "engine/report/summary.h"
+#include "engine/report/verdict.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -111,25 +108,80 @@ static void add_changes(MsReport *report, const MsPair *pair)
         ms_report_take_table(report, MS_SECTION_FIGURES, g_steal_pointer(&table));
 }
 
+static char *describe_change(const MsSummaryChange *figure)
+{
+    g_autofree char *percent = NULL;
+
+    if (!figure->old || !figure->new)
+        return g_strdup(figure->old ? _("only before") : _("only after"));
+    percent = ms_change_to_text(&figure->change);
+    if (!figure->is_judged)
+        return g_strdup_printf("%s, %s", percent, _("not judged"));
+    if (!figure->change.regression && !figure->change.improvement)
+        return g_steal_pointer(&percent);
+    return g_strdup_printf(figure->change.improvement ? _("%s better") : _("%s worse"), percent);
+}
+
+static char *format_side(const MsSummaryFigure *figure, const MsSummaryChange *change)
+{
+    MsSummaryFigure shown;
+
+    if (!figure)
+        return g_strdup("–");
+    shown = *figure;
+    if (figure == change->old && change->new)
+        shown.value = change->change.baseline; /* the median of the repeats */
+    return ms_summary_figure_to_text(&shown);
+}
+
+static void add_summary_row(MsTable *table, const MsSummaryChange *figure)
+{
+    const MsSummaryFigure *named = figure->new ? figure->new : figure->old;
+    g_autofree char *old = format_side(figure->old, figure),
+                    *now = format_side(figure->new, figure);
+    g_autofree char *change = describe_change(figure);
+    MsTone tone = figure->change.improvement ? MS_TONE_GOOD : MS_TONE_QUIET;
+
+    ms_table_add_row(table);
+    if (figure->old && !g_str_equal(figure->old->title, named->title))
+        ms_table_take(table, g_strdup_printf("%s → %s", figure->old->title, named->title));
+    else
+        ms_table_add(table, named->title);
+    ms_table_take(table, g_strdup_printf("%s → %s", old, now));
+    ms_table_add_detailed(table, change, "", NULL)->tone =
+        figure->change.regression ? MS_TONE_BAD : tone;
+    if (figure->change.regression)
+        ms_table_add_detailed(table, _("regression"), "", NULL)->tone = MS_TONE_BAD;
+}
+
+static void add_summary(const GArray *changes, MsReport *report)
+{
+    g_autoptr(MsTable) table = ms_table_new(G_MAXUINT);
+
+    MS_EACH (MsSummaryChange, figure, changes)
+        add_summary_row(table, figure);
+    if (table->rows->len > 0)
+        ms_report_take_facts(report, MS_SECTION_FIGURES, g_steal_pointer(&table));
+}
+
+/* `run` may be NULL. */
+static char *sum_up_run(const MsRun *run)
+{
+    g_autoptr(MsAssessment) assessment = run ? ms_assess_run(run) : NULL;
+    char *line = assessment ? ms_assessment_sum_up(assessment) : NULL;
+
+    return line ? line : g_strdup(run ? _("Measured") : "–");
+}
+
 static void add_whole_run(MsReport *report, const MsPair *pair)
 {
-    const MsErrors *old = pair->baseline ? pair->baseline->errors : NULL, *now = pair->run->errors;
-    const MsRemark *cause = ms_run_find_remark(pair->run, MS_NOTE_FAILED);
+    g_autofree char *before = sum_up_run(pair->baseline), *after = sum_up_run(pair->run);
 
-    if (now)
-        take_line(report, MS_TONE_PLAIN,
-                  g_strdup_printf("%s → %s", old ? ms_verdict_names[old->verdict] : "–",
-                                  ms_verdict_names[now->verdict]));
-    if (now && now->bad_bits > 0)
-        take_line(report, MS_TONE_PLAIN,
-                  g_strdup_printf(_("Bad bits: %s → %s"),
-                                  old ? ms_format_number((double)old->bad_bits).text : "–",
-                                  ms_format_number((double)now->bad_bits).text));
+    take_line(report, MS_TONE_PLAIN, g_strdup_printf("%s → %s", before, after));
     if (pair->breakage)
-        take_line(report, MS_TONE_BAD,
-                  g_strdup_printf("%s: %s", ms_breakage_describe(pair->breakage), _("regression")));
-    if (cause)
-        ms_report_add_text(report, MS_SECTION_FIGURES, cause->text);
+        take_line(
+            report, MS_TONE_BAD,
+            g_strdup_printf("%s: %s", _(ms_breakages[pair->breakage].title), _("regression")));
 }
 
 /* How a pair was made and judged, where that is not the usual way. */
@@ -164,10 +216,12 @@ static GStrv list_caveats(const MsPair *pair)
 /* Takes `name`. The caller owns the text. */
 static char *name_in_file(const char *file, const MsRun *run, char *name)
 {
-    char *whole = g_strdup_printf("%s: %s: %s", file, run->test, name);
+    const MsDevice *device = run->machine->device;
+    g_autofree char *base = g_path_get_basename(file), *own = name;
+    g_autofree char *gpu = device && device->pci ? ms_name_gpu((int)device->index, device) : NULL;
+    const char *words[] = {base, run->test, gpu, own};
 
-    g_free(name);
-    return whole;
+    return ms_join_all(": ", words, G_N_ELEMENTS(words));
 }
 
 static void add_pair(MsReport *report, const MsPair *pair)
@@ -181,7 +235,7 @@ static void add_pair(MsReport *report, const MsPair *pair)
     if (pair->series && pair->repeats > 1)
         take_line(report, MS_TONE_PLAIN,
                   g_strdup_printf(_("The baseline is the median of %u runs."), pair->repeats));
-    ms_summary_add_changes_to_report(pair->summary, report);
+    add_summary(pair->summary, report);
     if (pair->series)
         add_changes(report, pair);
     else
@@ -190,9 +244,9 @@ static void add_pair(MsReport *report, const MsPair *pair)
 
 static void add_news(MsReport *report, const MsFileNews *news)
 {
-    g_autofree char *of_machine = g_strdup_printf(_("%s: what changed in the machine"), news->file);
-    g_autofree char *of_findings =
-        g_strdup_printf(_("%s: findings that the baseline lacks"), news->file);
+    g_autofree char *file = g_path_get_basename(news->file);
+    g_autofree char *of_machine = g_strdup_printf(_("%s: what changed in the machine"), file);
+    g_autofree char *of_findings = g_strdup_printf(_("%s: findings that the baseline lacks"), file);
 
     if (news->machine_changes->len > 0)
         ms_report_add_heading(report, MS_SECTION_FIGURES, of_machine);
@@ -200,8 +254,29 @@ static void add_news(MsReport *report, const MsFileNews *news)
         take_line(report, MS_TONE_PLAIN, ms_machine_change_describe(change));
     if (news->findings->len > 0)
         ms_report_add_heading(report, MS_SECTION_FIGURES, of_findings);
-    for (guint i = 0; i < news->findings->len; i++)
-        take_line(report, MS_TONE_WARNING, ms_finding_describe(news->findings->pdata[i]));
+    MS_EACH_IN (const MsRemark, finding, news->findings)
+        take_line(report, finding->tone, ms_remark_describe(NULL, finding, TRUE));
+}
+
+/* What keeps a later result from being sound is said, whether or not it is new. */
+static void add_grave_remarks(MsReport *report, const MsComparison *comparison)
+{
+    MS_EACH (MsFileNews, news, comparison->news) {
+        g_autofree char *file = g_path_get_basename(news->file);
+
+        MS_EACH_IN (const MsAssessment, assessment, news->assessments) {
+            MS_EACH_IN (const MsRemark, remark, assessment->remarks) {
+                g_autofree char *lead = NULL;
+
+                if (remark->state < MS_STATE_NOT_CHECKED)
+                    break;
+                lead = g_strdup_printf("%s: %s: %s", file, remark->about->name,
+                                       _(ms_states[remark->state].title));
+                ms_report_add_remark(report, MS_SECTION_VERDICT, ms_states[remark->state].tone,
+                                     lead, remark->text, NULL);
+            }
+        }
+    }
 }
 
 static void add_missing(MsReport *report, const MsComparison *comparison)
@@ -231,18 +306,34 @@ static void add_tally(MsReport *report, const MsComparison *comparison)
                            _("With a single baseline run, the spread between runs is unknown. "
                              "To learn it, name a folder of several."));
     ms_report_add_remark(report, report->leads_with_verdict ? MS_SECTION_NOTES : MS_SECTION_VERDICT,
-                         ms_comparison_fails(comparison) ? MS_TONE_BAD : MS_TONE_GOOD, NULL, tally,
-                         NULL);
+                         ms_comparison_tone(comparison), NULL, tally, NULL);
 }
 
-/* Each is said once for a test, as the grid has no place for it beside a figure. */
-static void add_grid_caveats(MsReport *report, const MsComparison *comparison,
-                             const MsBeforeAfter *change)
+/* An overview that is shown as a grid. */
+typedef struct {
+    const MsBeforeAfter *change;
+    MsGrid *grid;
+} Shown;
+
+static void clear_shown(gpointer shown)
+{
+    ms_grid_free(((Shown *)shown)->grid);
+}
+
+static gboolean has_column(const Shown *shown, const MsPair *pair)
+{
+    return pair->series && g_ptr_array_find(shown->grid->series, pair->series, NULL);
+}
+
+/* Each caveat is said once for a test, as the grid has no place for it beside a figure. */
+static void add_grid(MsReport *report, const MsComparison *comparison, const Shown *shown)
 {
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
+    ms_report_take_grid_tables(report, shown->grid);
+    ms_before_after_add_notes(report, MS_SECTION_FIGURES, shown->change, shown->grid);
     MS_EACH (MsPair, pair, comparison->pairs) {
-        g_auto(GStrv) caveats = ms_before_after_covers(change, pair) ? list_caveats(pair) : NULL;
+        g_auto(GStrv) caveats = has_column(shown, pair) ? list_caveats(pair) : NULL;
 
         for (char **caveat = caveats; caveat && *caveat; caveat++) {
             char *line = g_strdup_printf("%s: %s", pair->run->test, *caveat);
@@ -251,47 +342,37 @@ static void add_grid_caveats(MsReport *report, const MsComparison *comparison,
                 ms_report_add_text(report, MS_SECTION_FIGURES, line);
         }
     }
+    ms_report_add_change_plots(report, shown->grid->plotted, comparison->baselines);
 }
 
-static void add_grid(MsReport *report, const MsComparison *comparison, const MsBeforeAfter *change)
-{
-    for (guint i = 0; i < change->grid->tables->len; i++)
-        ms_report_take_table(report, MS_SECTION_FIGURES,
-                             ms_table_copy(change->grid->tables->pdata[i]));
-    for (char **note = change->notes; *note; note++)
-        ms_report_add_text(report, MS_SECTION_FIGURES, *note);
-    add_grid_caveats(report, comparison, change);
-    ms_report_add_change_plots(report, change->grid->plotted, comparison->baselines);
-}
-
-/* A series of an overview that has no column, such as a copy within a GPU, is shown if it changed.
- */
-static gboolean is_in_a_grid(const GPtrArray *changes, const MsPair *pair)
+/* A series of an overview without a column, such as a copy within a GPU, is shown if it changed. */
+static gboolean is_in_a_grid(const GArray *grids, const MsPair *pair)
 {
     gboolean is_calm =
         pair->series && !ms_pair_is_regression(pair) && !ms_pair_has_improvement(pair);
 
-    MS_EACH_IN (const MsBeforeAfter, change, changes)
-        if (ms_before_after_covers(change, pair) ||
-            (is_calm && g_ptr_array_find(change->runs, pair->run, NULL)))
+    MS_EACH (Shown, shown, grids)
+        if (has_column(shown, pair) ||
+            (is_calm && g_ptr_array_find(shown->change->now->result.overview, pair->run, NULL)))
             return TRUE;
     return FALSE;
 }
 
 /* A plot for each run. Matrices cannot be overlaid. */
 static void add_other_plots(MsReport *report, const MsComparison *comparison, const char *file,
-                            const GPtrArray *changes)
+                            const GArray *grids)
 {
+    g_autofree char *name = g_path_get_basename(file);
     const MsRun *plotted = NULL;
 
     MS_EACH (MsPair, pair, comparison->pairs) {
         g_autoptr(GPtrArray) both = g_ptr_array_new();
 
         if (pair->file != file || !pair->series || pair->series->y_unit || pair->run == plotted ||
-            is_in_a_grid(changes, pair))
+            is_in_a_grid(grids, pair))
             continue;
         if (!plotted && comparison->news->len > 1)
-            ms_report_add_heading(report, MS_SECTION_PLOTS, file);
+            ms_report_add_heading(report, MS_SECTION_PLOTS, name);
         plotted = pair->run;
         g_ptr_array_add(both, (gpointer)pair->baseline);
         g_ptr_array_add(both, (gpointer)pair->run);
@@ -300,24 +381,24 @@ static void add_other_plots(MsReport *report, const MsComparison *comparison, co
 }
 
 static void add_file(MsReport *report, const MsComparison *comparison, const MsFileNews *news,
-                     const GPtrArray *changes)
+                     const GArray *grids)
 {
     add_news(report, news);
-    MS_EACH_IN (const MsBeforeAfter, change, changes) {
-        if (change->news != news)
+    MS_EACH (Shown, shown, grids) {
+        g_autofree char *title = grids->len > 1 ? ms_before_after_title(shown->change) : NULL;
+
+        if (shown->change->news != news)
             continue;
-        if (changes->len > 1) {
-            ms_report_add_heading(report, MS_SECTION_FIGURES, change->title);
-            ms_report_add_heading(report, MS_SECTION_PLOTS, change->title);
-        }
-        add_grid(report, comparison, change);
+        ms_report_add_heading(report, MS_SECTION_FIGURES, title);
+        ms_report_add_heading(report, MS_SECTION_PLOTS, title);
+        add_grid(report, comparison, shown);
     }
     /* Whoever asks to judge by points still gets to see them. */
     MS_EACH (MsPair, pair, comparison->pairs)
         if (pair->file == news->file &&
-            (pair->rules.by == MS_BY_POINTS || !is_in_a_grid(changes, pair)))
+            (pair->rules.by == MS_BY_POINTS || !is_in_a_grid(grids, pair)))
             add_pair(report, pair);
-    add_other_plots(report, comparison, news->file, changes);
+    add_other_plots(report, comparison, news->file, grids);
     for (guint i = 0; i < news->unpaired->len; i++)
         ms_report_add_remark(report, MS_SECTION_NOTES, MS_TONE_QUIET,
                              ((const MsRun *)news->unpaired->pdata[i])->label,
@@ -325,97 +406,158 @@ static void add_file(MsReport *report, const MsComparison *comparison, const MsF
 }
 
 /* Only of a side that is one result. The machine's changes are told with the figures. */
-static void add_side(MsReport *report, const char *heading, const GPtrArray *runs,
+static void add_side(MsReport *report, const char *heading, const GPtrArray *assessments,
                      gboolean with_machine)
 {
-    g_autoptr(GPtrArray) results = ms_results_from_runs(runs);
+    const MsAssessment *sole = assessments->len == 1 ? assessments->pdata[0] : NULL;
     MsReport *part;
 
-    if (results->len != 1)
+    if (!sole)
         return;
     part = ms_report_new(heading, NULL);
     if (with_machine)
-        ms_result_add_machine(part, results->pdata[0]);
-    ms_result_add_method(part, results->pdata[0]);
+        ms_result_add_machine(part, sole);
+    ms_result_add_method(part, &sole->result);
     ms_report_take_part(report, heading, part);
 }
 
 MsReport *ms_report_of_comparison(const MsComparison *comparison)
 {
-    g_autoptr(GPtrArray) changes = ms_list_before_after(comparison);
+    g_autoptr(GArray) changes = ms_list_before_after(comparison);
+    g_autoptr(GArray) grids = g_array_new(FALSE, FALSE, sizeof(Shown));
     MsReport *report =
         ms_report_new(changes->len > 0 ? _("Before and after") : _("Comparison"), NULL);
 
+    g_array_set_clear_func(grids, clear_shown);
     report->leads_with_verdict = changes->len > 0;
-    MS_EACH_IN (const MsBeforeAfter, change, changes)
-        ms_report_add_remark(report, MS_SECTION_VERDICT, change->tone, change->title,
-                             change->sentence, change->caution);
+    MS_EACH (MsBeforeAfter, change, changes) {
+        Shown shown = {change, ms_grid_new(change->now, change)};
+        g_autofree char *title = ms_before_after_title(change);
+        g_autofree char *sentence = ms_before_after_sum_up(change, shown.grid);
+
+        ms_report_add_remark(report, MS_SECTION_VERDICT, change->tone, title, sentence,
+                             ms_before_after_caution(change));
+        g_array_append_val(grids, shown);
+    }
+    add_grave_remarks(report, comparison);
     MS_EACH (MsFileNews, news, comparison->news)
-        add_file(report, comparison, news, changes);
+        add_file(report, comparison, news, grids);
     if (comparison->missing->len > 0)
         add_missing(report, comparison);
     add_tally(report, comparison);
     if (comparison->news->len == 1) {
-        add_side(report, _("Before"), comparison->baselines, FALSE);
-        add_side(report, _("After"), g_array_index(comparison->news, MsFileNews, 0).runs, TRUE);
+        add_side(report, _("Before"), comparison->assessments, FALSE);
+        add_side(report, _("After"), g_array_index(comparison->news, MsFileNews, 0).assessments,
+                 TRUE);
     }
     return report;
 }
 
-/* Only series on the axes of the first count, since a time and a rate change in opposite ways. */
-static GArray *gather_changes(const MsRun *baseline, const MsRun *run)
+static void brief_change(MsReport *brief, const MsBeforeAfter *change)
 {
-    GArray *all = g_array_new(FALSE, FALSE, sizeof(MsChange));
+    g_autoptr(MsGrid) grid = ms_grid_new(change->now, change);
+    g_autofree char *sentence = ms_before_after_sum_up(change, grid);
+    g_autoptr(GString) facts = g_string_new(NULL);
 
-    for (guint i = 0; !(baseline->errors && run->errors) && i < run->series->len; i++) {
-        const MsSeries *series = run->series->pdata[i];
-        const MsSeries *old = ms_find_counterpart(baseline, run, series);
-        g_autoptr(GArray) changes = old ? ms_changes_between(old, series) : NULL;
+    brief->title = ms_before_after_title(change);
+    brief->leads_with_verdict = TRUE;
+    ms_report_add_remark(brief, MS_SECTION_VERDICT, change->tone, NULL, sentence, NULL);
+    MS_EACH (MsMachineChange, fact, change->news->machine_changes) {
+        g_autofree char *words = ms_machine_change_describe(fact);
 
-        if (changes && ms_series_share_axes(series, run->series->pdata[0]))
-            g_array_append_vals(all, changes->data, changes->len);
+        ms_join(facts, "  ·  ", words);
     }
-    return all;
+    ms_report_add_text(brief, MS_SECTION_VERDICT, facts->str);
+    MS_EACH_IN (const MsRemark, finding, change->news->findings) {
+        g_autofree char *lead = ms_remark_lead(NULL, finding);
+
+        ms_report_add_remark(brief, MS_SECTION_VERDICT, finding->tone, lead, finding->text, NULL);
+    }
+    ms_report_take_grid_tables(brief, grid);
+    ms_before_after_add_notes(brief, MS_SECTION_NOTES, change, grid);
+    ms_report_add_text(brief, MS_SECTION_NOTES, ms_before_after_caution(change));
+    ms_report_add_change_plots(brief, grid->plotted, change->comparison->baselines);
 }
 
-static void join_news(GString *text, const MsRun *baseline, const MsRun *run)
+/* A picture has room for one grid. Anything else is shown as all the runs, overlaid. */
+MsReport *ms_brief_of_comparison(const MsComparison *comparison)
 {
-    g_autoptr(GArray) changes = ms_machine_changes_new();
+    g_autoptr(GArray) changes = ms_list_before_after(comparison);
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    MsReport *brief = ms_report_new(NULL, NULL);
 
-    ms_machine_changes_add(changes, baseline->machine, run->machine);
-    MS_EACH (MsMachineChange, change, changes) {
-        g_autofree char *words = ms_machine_change_describe(change);
-
-        ms_join(text, " · ", words);
+    if (changes->len == 1 && comparison->news->len == 1) {
+        brief_change(brief, &g_array_index(changes, MsBeforeAfter, 0));
+        return brief;
     }
-    MS_EACH_IN (const MsRemark, finding, run->findings) {
-        g_autofree char *line = ms_one_line(finding->text ? finding->text : "");
-        g_autofree char *words = g_strdup_printf(_("New finding: %s"), line);
+    add_grave_remarks(brief, comparison);
+    g_ptr_array_extend(all, (GPtrArray *)comparison->baselines, NULL, NULL);
+    MS_EACH (MsFileNews, news, comparison->news)
+        g_ptr_array_extend(all, news->runs, NULL, NULL);
+    ms_report_add_plots(brief, all);
+    return brief;
+}
 
-        if (*line && ms_finding_is_news(finding, baseline))
-            ms_join(text, " · ", words);
+/* Any two curves on the same axes have one, even if they measure different things. */
+static void join_median(GString *text, const MsRun *baseline, const MsRun *run)
+{
+    const MsSeries *series = run->series->len > 0 && !run->errors ? run->series->pdata[0] : NULL;
+    const MsSeries *old = series ? ms_find_counterpart(baseline, run, series) : NULL;
+    g_autoptr(GArray) changes = old ? ms_changes_between(old, series) : NULL;
+    g_autofree char *percent = NULL;
+
+    if (!changes || changes->len == 0)
+        return;
+    percent = ms_change_to_text(&(MsChange){.percent = ms_changes_median_percent(changes)});
+    g_string_append_printf(text, _("Median %s"), percent);
+}
+
+static void join_verdict(GString *text, const MsComparison *comparison)
+{
+    g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(MsMove));
+    g_autofree char *words = NULL;
+    gboolean is_judged = FALSE;
+
+    MS_EACH (MsPair, pair, comparison->pairs) {
+        ms_pair_add_moves(pair, moves);
+        is_judged |= pair->series && !ms_pair_methods_differ(pair);
+        if (pair->breakage)
+            ms_join(text, " · ", _(ms_breakages[pair->breakage].title));
     }
+    words = ms_moves_describe(moves);
+    if (is_judged)
+        ms_join(text, " · ", *words ? words : _("Nothing changed beyond noise"));
 }
 
 char *ms_describe_against_baseline(const MsRun *baseline, const MsRun *run)
 {
-    g_autoptr(GArray) changes = gather_changes(baseline, run);
+    g_autoptr(GPtrArray) baselines = g_ptr_array_new(), runs = g_ptr_array_new();
+    g_autoptr(GArray) facts = ms_machine_changes_new();
     g_auto(GStrv) differences = ms_list_setup_differences(baseline, run);
+    g_autoptr(MsComparison) comparison = NULL;
     GString *text = g_string_new(NULL);
-    guint noisy = 0;
+    const MsFileNews *news;
 
-    for (guint i = 0; i < changes->len; i++)
-        noisy += g_array_index(changes, MsChange, i).noise != FALSE;
-    if (changes->len > 0) {
-        MsChange median = {.percent = ms_changes_median_percent(changes),
-                           .noise = 2 * noisy > changes->len};
-        g_autofree char *percent = ms_change_to_text(&median);
-
-        g_string_printf(text, median.noise ? _("Median %s, mostly noise") : _("Median %s"),
-                        percent);
-    }
+    g_ptr_array_add(baselines, (gpointer)baseline);
+    g_ptr_array_add(runs, (gpointer)run);
+    comparison =
+        ms_comparison_new(baselines, (MsRules){.tolerance_percent = MS_USUAL_TOLERANCE_PERCENT});
+    news = ms_comparison_add(comparison, runs, "");
+    join_median(text, baseline, run);
+    join_verdict(text, comparison);
     for (char **difference = differences; *difference; difference++)
         ms_join(text, " · ", *difference);
-    join_news(text, baseline, run);
+    ms_machine_changes_add(facts, baseline->machine, run->machine);
+    MS_EACH (MsMachineChange, fact, facts) {
+        g_autofree char *words = ms_machine_change_describe(fact);
+
+        ms_join(text, " · ", words);
+    }
+    MS_EACH_IN (const MsRemark, finding, news->findings) {
+        g_autofree char *line = ms_one_line(finding->text);
+
+        ms_join(text, " · ", "");
+        g_string_append_printf(text, _("New finding: %s"), line);
+    }
     return g_string_free(text, FALSE);
 }

@@ -1,95 +1,74 @@
 #include "engine/report/fleet-remarks.h"
 
+#include "engine/assess/peers.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/compare/fleet/peers.h"
 #include "engine/compare/machine-changes.h"
-#include "engine/report/before-after.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define MOST_FIGURES_TOLD 3
-
-static void clear_remark(gpointer data)
+static void add(GPtrArray *remarks, MsTone tone, const char *text, const char *advice)
 {
-    MsNodeRemark *remark = data;
+    MsRemark *remark = ms_record_new(&ms_note_type);
 
-    g_free(remark->text);
-    g_free(remark->advice);
+    remark->tone = tone;
+    remark->text = g_strdup(text);
+    remark->advice = g_strdup(advice);
+    g_ptr_array_add(remarks, remark);
 }
 
-static void add(GArray *remarks, MsTone tone, const char *text, const char *advice)
+static const MsDevice *find_device(const MsNode *node, int index)
 {
-    g_array_append_vals(remarks, &(MsNodeRemark){tone, g_strdup(text), g_strdup(advice)}, 1);
+    MS_EACH_IN (const MsDevice, device, node->devices)
+        if ((int)device->index == index)
+            return device;
+    return NULL;
 }
 
-MsText ms_key_figure_format_percent(const MsKeyFigure *figure)
-{
-    double percent = round(ms_key_figure_percent(figure));
-    MsText text;
-
-    g_snprintf(text.text, sizeof text.text, "%c%.0f%%", percent < 0 ? '-' : '+', fabs(percent));
-    return text;
-}
-
-static int compare_distances(gconstpointer a, gconstpointer b)
-{
-    double first = fabs(ms_key_figure_percent(*(MsKeyFigure *const *)a));
-    double second = fabs(ms_key_figure_percent(*(MsKeyFigure *const *)b));
-
-    return (first < second) - (first > second);
-}
-
-static void append_figure(GString *text, const MsNode *node, const MsKeyFigure *figure)
-{
-    g_string_append_printf(text, " %s", figure->title);
-    if (figure->device_index >= 0 && node->devices->len > 1)
-        g_string_append_printf(text, " (#%" G_GINT64_FORMAT ")", figure->device_index);
-    g_string_append_printf(
-        text, _(": %s %s against %s (%s)."), ms_format_figure(figure->value).text, figure->unit,
-        ms_format_figure(figure->peers.median).text, ms_key_figure_format_percent(figure).text);
-}
-
-static void add_figures(GArray *remarks, const MsNode *node, MsStanding standing, MsTone tone,
+/* A remark for the host, and one for each GPU. */
+static void add_figures(GPtrArray *remarks, const MsNode *node, MsStanding standing, MsTone tone,
                         const char *opening, const char *advice)
 {
-    g_autoptr(GPtrArray) figures = g_ptr_array_new();
-    g_autoptr(GString) text = g_string_new(opening);
+    g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
 
-    MS_EACH (MsKeyFigure, figure, node->figures)
-        if (figure->standing == standing)
-            g_ptr_array_add(figures, (gpointer)figure);
-    g_ptr_array_sort(figures, compare_distances);
-    for (guint i = 0; i < MIN(figures->len, MOST_FIGURES_TOLD); i++)
-        append_figure(text, node, figures->pdata[i]);
-    if (figures->len > MOST_FIGURES_TOLD) {
-        guint more = figures->len - MOST_FIGURES_TOLD;
+    MS_EACH (MsPeerFigure, first, node->figures) {
+        int index = first->figure.device;
+        g_autoptr(GPtrArray) figures = NULL;
+        g_autofree char *gpu = NULL, *words = NULL, *text = NULL;
 
-        g_string_append_printf(
-            text, ngettext(" So is %u more figure.", " So are %u more figures.", more), more);
+        if (first->standing != standing || !g_hash_table_add(told, GINT_TO_POINTER(index)))
+            continue;
+        figures = g_ptr_array_new();
+        MS_EACH (MsPeerFigure, each, node->figures)
+            if (each->standing == standing && each->figure.device == index)
+                g_ptr_array_add(figures, (gpointer)each);
+        gpu = index >= 0 ? ms_name_gpu(index, find_device(node, index)) : g_strdup("");
+        words = ms_peer_figures_describe(figures);
+        text = g_strdup_printf("%s%s%s %s", gpu, *gpu ? ": " : "", opening, words);
+        add(remarks, tone, text, advice);
     }
-    if (figures->len > 0)
-        add(remarks, tone, text->str, advice);
 }
 
-static void add_findings(GArray *remarks, const MsNode *node, MsSeverity severity, MsTone tone)
+static void add_assessed(GPtrArray *remarks, const MsNode *node, MsState state)
 {
-    MS_EACH_IN (const MsRemark, finding, node->findings) {
-        const char *text = finding->text ? finding->text : finding->code;
-
-        if (finding->severity == severity && text)
-            add(remarks, tone, text, finding->advice);
-    }
+    MS_EACH (MsNodeOutcome, outcome, node->outcomes)
+        if (state >= MS_STATE_NOT_CHECKED &&
+            MAX(outcome->state, outcome->is_unfinished ? MS_STATE_NOT_CHECKED : 0) == state)
+            add(remarks, ms_states[state].tone, outcome->text, NULL);
+    MS_EACH_IN (const MsRemark, remark, node->remarks)
+        if (remark->state == state)
+            add(remarks, remark->tone, remark->text, remark->advice);
 }
 
-static void add_why_not_judged(GArray *remarks, const MsNode *node)
+static void add_why_not_judged(GPtrArray *remarks, const MsNode *node)
 {
     gboolean lacks_machine = FALSE, lacks_peers = FALSE;
 
-    MS_EACH (MsKeyFigure, figure, node->figures) {
-        lacks_machine |= !figure->machine;
-        lacks_peers |= figure->machine && figure->peers.count < MS_LEAST_PEERS;
+    MS_EACH (MsPeerFigure, figure, node->figures) {
+        lacks_machine |= !figure->hardware;
+        lacks_peers |=
+            figure->hardware && !figure->figure.is_of_cache && figure->peers.count < MS_LEAST_PEERS;
     }
     if (lacks_machine)
         add(remarks, MS_TONE_PLAIN, _("The file does not say which machine it is from."),
@@ -104,14 +83,15 @@ static void add_why_not_judged(GArray *remarks, const MsNode *node)
             NULL);
 }
 
-static void add_disagreement(GArray *remarks, const MsNode *node)
+static void add_disagreement(GPtrArray *remarks, const MsNode *node)
 {
     g_autoptr(GString) titles = g_string_new(NULL);
     g_autofree char *text = NULL;
 
-    MS_EACH (MsKeyFigure, figure, node->figures)
-        if (ms_peers_disagree(&figure->peers) && !strstr(titles->str, figure->title))
-            ms_join(titles, "; ", figure->title);
+    MS_EACH (MsPeerFigure, figure, node->figures)
+        if (ms_peers_disagree(&figure->peers) && !figure->figure.is_of_cache &&
+            !strstr(titles->str, figure->figure.title))
+            ms_join(titles, "; ", figure->figure.title);
     if (titles->len == 0)
         return;
     text = g_strdup_printf(
@@ -119,22 +99,25 @@ static void add_disagreement(GArray *remarks, const MsNode *node)
     add(remarks, MS_TONE_PLAIN, text, _("Measure again while they are idle, or add more of them."));
 }
 
-GArray *ms_node_list_remarks(const MsNode *node)
+GPtrArray *ms_node_list_remarks(const MsNode *node)
 {
-    GArray *remarks = g_array_new(FALSE, FALSE, sizeof(MsNodeRemark));
+    GPtrArray *remarks = ms_records_new();
 
-    g_array_set_clear_func(remarks, clear_remark);
     if (node->refusal) {
-        add(remarks, node->state == MS_NODE_LEFT_OUT ? MS_TONE_QUIET : MS_TONE_WARNING,
-            node->refusal, NULL);
+        add(remarks, ms_node_states[node->state].tone, node->refusal, NULL);
         return remarks;
     }
-    MS_EACH (MsNodeOutcome, outcome, node->outcomes)
-        if (outcome->verdict == MS_VERDICT_ERRORS || outcome->is_unfinished)
-            add(remarks, MS_TONE_BAD, outcome->text, NULL);
-    add_findings(remarks, node, MS_SEVERITY_PROBLEM, MS_TONE_BAD);
+    add_assessed(remarks, node, MS_STATE_FAULTY);
+    add_assessed(remarks, node, MS_STATE_NOT_CHECKED);
+    if (node->lacks_test)
+        add(remarks, MS_TONE_WARNING,
+            _("Its memory was not tested for errors, as that of the others was."),
+            _("Run the check-up on it."));
+    if (node->has_lost_hardware)
+        add(remarks, MS_TONE_BAD,
+            _("It has fewer GPUs, fewer sockets or less RAM than like machines."), NULL);
     add_figures(remarks, node, MS_STANDING_ODD, MS_TONE_BAD, _("Slower than like machines."), NULL);
-    add_findings(remarks, node, MS_SEVERITY_WARNING, MS_TONE_WARNING);
+    add_assessed(remarks, node, MS_STATE_ATTENTION);
     add_figures(remarks, node, MS_STANDING_IN_DOUBT, MS_TONE_WARNING,
                 _("Perhaps slower than like machines, but too unsteady to tell."),
                 _("Measure it again while it is idle."));
@@ -153,7 +136,7 @@ GArray *ms_node_list_remarks(const MsNode *node)
 
 static const char *find_conclusion(const MsFleet *fleet)
 {
-    if (ms_fleet_fails(fleet) || fleet->counts[MS_NODE_UNFINISHED] > 0)
+    if (ms_fleet_state(fleet) >= MS_STATE_NOT_CHECKED)
         return _("Some nodes need attention.");
     if (fleet->n_judged == 0)
         return _("No node could be judged.");

@@ -1,8 +1,8 @@
 #include "engine/report/fleet-report.h"
 
+#include "engine/assess/peers.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/compare/fleet/peers.h"
 #include "engine/report/fleet-remarks.h"
 #include "engine/report/node-table.h"
 #include "engine/report/report-text.h"
@@ -14,7 +14,7 @@
 
 /* A remark, and the nodes that it holds for. */
 typedef struct {
-    MsNodeRemark remark;
+    MsRemark *remark;
     GString *names;
     guint count;
 } SharedRemark;
@@ -23,24 +23,23 @@ static void free_shared(gpointer data)
 {
     SharedRemark *shared = data;
 
-    g_free(shared->remark.text);
-    g_free(shared->remark.advice);
+    ms_record_free(shared->remark);
     g_string_free(shared->names, TRUE);
     g_free(shared);
 }
 
-static void share(GPtrArray *in_order, GHashTable *by_text, const MsNodeRemark *remark,
-                  const char *name)
+/* Takes `remark`. */
+static void share(GPtrArray *in_order, GHashTable *by_text, MsRemark *remark, const char *name)
 {
     SharedRemark *shared = g_hash_table_lookup(by_text, remark->text);
 
     if (!shared) {
         shared = g_new(SharedRemark, 1);
-        *shared = (SharedRemark){{remark->tone, g_strdup(remark->text), g_strdup(remark->advice)},
-                                 g_string_new(NULL),
-                                 0};
+        *shared = (SharedRemark){remark, g_string_new(NULL), 0};
         g_ptr_array_add(in_order, shared);
-        g_hash_table_insert(by_text, shared->remark.text, shared);
+        g_hash_table_insert(by_text, remark->text, shared);
+    } else {
+        ms_record_free(remark);
     }
     if (++shared->count <= MOST_NAMES_TOLD)
         ms_join(shared->names, ", ", name);
@@ -53,25 +52,25 @@ static void add_remarks(MsReport *report, const MsFleet *fleet, char **names)
     g_autoptr(GHashTable) by_text = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (guint i = 0; i < fleet->nodes->len; i++) {
-        g_autoptr(GArray) remarks = ms_node_list_remarks(fleet->nodes->pdata[i]);
+        g_autoptr(GPtrArray) remarks = ms_node_list_remarks(fleet->nodes->pdata[i]);
 
-        MS_EACH (MsNodeRemark, remark, remarks)
-            share(in_order, by_text, remark, names[i]);
+        while (remarks->len > 0)
+            share(in_order, by_text, g_ptr_array_steal_index(remarks, 0), names[i]);
     }
     MS_EACH_IN (const SharedRemark, shared, in_order) {
         if (shared->count > MOST_NAMES_TOLD)
             g_string_append_printf(shared->names, _(" and %u more"),
                                    shared->count - MOST_NAMES_TOLD);
-        ms_report_add_remark(report, MS_SECTION_VERDICT, shared->remark.tone, shared->names->str,
-                             shared->remark.text, shared->remark.advice);
+        ms_report_add_remark(report, MS_SECTION_VERDICT, shared->remark->tone, shared->names->str,
+                             shared->remark->text, shared->remark->advice);
     }
 }
 
-static char *describe_limit(const MsKeyFigure *figure, double tolerance_percent)
+static char *describe_limit(const MsPeerFigure *figure, double tolerance_percent)
 {
     if (figure->peers.count < MS_LEAST_PEERS)
         return g_strdup("–");
-    return g_strdup(ms_format_figure(ms_key_figure_limit(figure, tolerance_percent)).text);
+    return g_strdup(ms_format_figure(ms_peer_figure_limit(figure, tolerance_percent)).text);
 }
 
 static MsTable *tabulate_measures(const MsFleet *fleet)
@@ -83,15 +82,15 @@ static MsTable *tabulate_measures(const MsFleet *fleet)
     ms_table_add_row(table);
     for (gsize i = 0; i < G_N_ELEMENTS(headings); i++)
         ms_table_add(table, headings[i]);
-    MS_EACH_IN (const MsKeyFigure, figure, fleet->measures) {
+    MS_EACH_IN (const MsPeerFigure, figure, fleet->measures) {
         g_autofree char *setting =
-            g_strdup_printf(_("%s; method %u"), figure->machine, figure->method);
+            g_strdup_printf(_("%s; method %u"), figure->hardware, figure->method);
 
         ms_table_add_row(table);
-        ms_table_add_detailed(table, figure->title, setting, NULL);
+        ms_table_add_detailed(table, figure->figure.title, setting, NULL);
         ms_table_take(table, g_strdup_printf("%u", figure->peers.count));
-        ms_table_take(
-            table, g_strjoin(" ", ms_format_figure(figure->peers.median).text, figure->unit, NULL));
+        ms_table_take(table, g_strjoin(" ", ms_format_figure(figure->peers.median).text,
+                                       figure->figure.unit, NULL));
         ms_table_take(table, describe_limit(figure, fleet->tolerance_percent));
     }
     return table;
@@ -108,26 +107,15 @@ static void add_legend(MsReport *report, const MsFleet *fleet)
 static void add_method(MsReport *report, const MsFleet *fleet)
 {
     g_autofree char *rule = g_strdup_printf(
-        _("Machines are alike if they have the same processor, number of cores and GPU. A figure "
-          "is odd if it is worse than their median by more than the tolerance of %s%%, its own "
-          "noise and their spread. Where a node has several figures for a column, it shows a slow "
-          "one, or else the first on the most threads."),
+        _("Machines are alike if they have the same processor, caches, number of cores and GPU. A "
+          "figure is odd if it is worse than their median by more than the tolerance of %s%%, its "
+          "own noise and their spread. Of several GPUs, a column shows the slowest."),
         ms_format_number(fleet->tolerance_percent).text);
 
     if (fleet->measures->len == 0)
         return;
     ms_report_add_text(report, MS_SECTION_METHOD, rule);
     ms_report_take_table(report, MS_SECTION_METHOD, tabulate_measures(fleet));
-}
-
-static MsTone find_tone(const MsFleet *fleet)
-{
-    const MsNode *worst = fleet->nodes->len > 0 ? fleet->nodes->pdata[0] : NULL;
-
-    if (worst && worst->state <= MS_NODE_ODD)
-        return MS_TONE_BAD;
-    return fleet->n_judged > 0 && worst && worst->state >= MS_NODE_DIFFERS ? MS_TONE_GOOD
-                                                                           : MS_TONE_WARNING;
 }
 
 static MsReport *make_report(const MsFleet *fleet, MsSection section_of_answer, guint width)
@@ -137,7 +125,8 @@ static MsReport *make_report(const MsFleet *fleet, MsSection section_of_answer, 
     g_auto(GStrv) names = ms_fleet_name_nodes(fleet);
 
     report->leads_with_verdict = section_of_answer == MS_SECTION_VERDICT;
-    ms_report_add_remark(report, section_of_answer, find_tone(fleet), NULL, answer, NULL);
+    ms_report_add_remark(report, section_of_answer, ms_states[ms_fleet_state(fleet)].tone, NULL,
+                         answer, NULL);
     add_remarks(report, fleet, names);
     ms_report_take_table(report, MS_SECTION_FIGURES, ms_fleet_tabulate_nodes(fleet, names, width));
     add_legend(report, fleet);

@@ -1,19 +1,23 @@
 #include "engine/report/hardware.h"
 
 #include "engine/base/dict.h"
+#include "engine/base/each.h"
 #include "engine/gpu/inventory.h"
 #include "engine/machine/facts.h"
 #include "engine/machine/modules/module-findings.h"
-#include "engine/report/findings.h"
+#include "engine/report/results-method.h"
 #include "engine/report/table-text.h"
+#include "engine/report/verdict.h"
 
 #include <glib/gi18n.h>
 
 GPtrArray *ms_hardware_list_findings(void)
 {
     g_autoptr(MsMachine) machine = ms_machine_facts();
+    GPtrArray *findings = ms_find_module_findings(machine->cpu);
 
-    return ms_find_module_findings(machine->cpu);
+    ms_remarks_rank(findings);
+    return findings;
 }
 
 GVariant *ms_hardware_to_dict(void)
@@ -95,13 +99,9 @@ static void add_inventory(GPtrArray *sections, const MsInventory *inventory)
 GPtrArray *ms_hardware_tabulate(void)
 {
     g_autoptr(MsMachine) machine = ms_machine_facts();
-    g_autofree char *caches = ms_machine_describe_caches(machine);
-    g_autofree char *kinds = ms_core_kinds_describe(machine->core_kinds);
     GPtrArray *sections = ms_tables_new();
-    MsTable *first = add_section(sections, _("This Machine"), NULL, machine);
 
-    ms_table_add_fact(first, _("Caches"), caches);
-    ms_table_add_fact(first, _("Kinds of core"), kinds);
+    ms_table_add_machine_facts(add_section(sections, _("This Machine"), NULL, machine), machine);
     add_modules(sections, machine);
     if (ms_inventory_peek())
         add_inventory(sections, ms_inventory_peek());
@@ -121,6 +121,10 @@ char *ms_hardware_to_text(void)
         ms_table_append_text(sections->pdata[i], "  ", text);
     }
     g_string_append(text, findings->len > 0 ? "\n" : "");
-    ms_findings_append_text(findings, text);
+    MS_EACH_IN (const MsRemark, finding, findings) {
+        g_autofree char *line = ms_remark_describe(NULL, finding, TRUE);
+
+        ms_append_line(text, "", line);
+    }
     return g_string_free(text, FALSE);
 }

@@ -11,7 +11,7 @@
  */
 GPtrArray *ms_hardware_tabulate(void);
 
-/* The MsRemarks that need no measurement. */
+/* The MsRemarks that need no measurement, the gravest first. */
 GPtrArray *ms_hardware_list_findings(void);
 
 char *ms_hardware_to_text(void);

@@ -1,77 +1,64 @@
 #include "engine/report/headline.h"
 
+#include "engine/assess/shares.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/curves/levels.h"
-#include "engine/report/level-words.h"
-#include "engine/suites/overview.h"
 
 #include <glib/gi18n.h>
 
-#define MOST_SERIES 6
+#define MOST_ROWS 12
 #define MOST_ON_A_LINE 5
+
+/* A summary's figures are fewer digits exact than a curve's. */
+static char *format_figure(const MsKeyFigure *figure)
+{
+    MsText value = figure->run->summary->figures->len > 0
+                       ? ms_format_number(ms_round_significant(figure->value, 4))
+                       : ms_format_figure(figure->value);
+
+    return g_strdup_printf("%s%s %s", value.text, figure->uncertain ? "?" : "", _(figure->unit));
+}
+
+char *ms_key_figure_describe_aside(const MsKeyFigure *figure)
+{
+    double cycles = figure->level ? figure->level->typical.figures[MS_FIGURE_CYCLES] : 0;
+    MsShare share = ms_series_find_share(figure->run, figure->series);
+
+    if (cycles > 0)
+        return g_strdup_printf(_("%s cycles"),
+                               ms_format_number(ms_round_significant(cycles, 3)).text);
+    /* One core cannot fill a bus, so its share would only alarm. */
+    if (ms_share_is_known(share) && share.measured == figure->value && !share.is_one_core)
+        return ms_share_describe_briefly(share);
+    return g_strdup("");
+}
+
+char *ms_key_figures_explain(const GArray *figures)
+{
+    GString *text = g_string_new(NULL);
+    gboolean has_doubt = FALSE, has_early_end = FALSE;
+
+    MS_EACH (MsKeyFigure, figure, figures) {
+        has_doubt |= figure->uncertain;
+        has_early_end |= figure->level && ms_level_ends_early(figure->series, figure->level);
+    }
+    if (has_doubt)
+        ms_join(text, " ",
+                _("? marks a figure that the curve leaves in doubt, as it has no clear plateau "
+                  "there or does not show which cache that is."));
+    if (has_early_end)
+        ms_join(text, " ",
+                _("“Usable” is how much data a cache held before it slowed down; other cores or "
+                  "virtual machines may be using the rest."));
+    return g_string_free(text, text->len == 0);
+}
 
 static void add_row(MsTable *table, const char *name, const char *figure, const char *detail)
 {
     ms_table_add_row(table);
     ms_table_add(table, name);
     ms_table_add_detailed(table, figure, detail ? detail : "", NULL);
-}
-
-static void add_summary(MsTable *table, const MsSummary *summary)
-{
-    MS_EACH (MsSummaryFigure, figure, summary->figures) {
-        g_autofree char *text = ms_summary_figure_to_text(figure);
-
-        add_row(table, figure->title, text, figure->detail);
-    }
-    table->remark = g_strdup(summary->remark);
-}
-
-static char *format_level(const MsSeries *series, const MsLevel *level)
-{
-    return g_strdup_printf("%s%s %s",
-                           ms_format_figure(level->typical.figures[MS_FIGURE_VALUE]).text,
-                           level->uncertain ? "?" : "", series->unit);
-}
-
-static void add_levels(MsTable *table, const MsRun *run, const MsSeries *series)
-{
-    gboolean has_doubt = FALSE;
-
-    MS_EACH (MsLevel, level, series->levels) {
-        g_autofree char *text = format_level(series, level);
-        g_autofree char *beside = ms_level_describe_figure(run, series, level);
-        g_autofree char *capacity = ms_level_describe_capacity(series, level);
-        g_autoptr(GString) detail = g_string_new(beside);
-
-        if (*capacity)
-            ms_join(detail, "\n", capacity);
-        add_row(table, ms_level_title(level->name), text, detail->str);
-        has_doubt |= level->uncertain;
-    }
-    table->remark = ms_levels_explain(has_doubt, ms_series_has_early_end(series));
-}
-
-static void add_best_point(MsTable *table, const MsRun *run, const MsSeries *series)
-{
-    double sign = ms_unit_find(series->unit)->better == MS_BETTER_LOWER ? -1 : 1;
-    const char *extreme = sign < 0 ? _("Lowest") : _("Highest");
-    const MsPoint *best = NULL;
-    g_autofree char *name = NULL, *text = NULL, *where = NULL;
-
-    MS_EACH (MsPoint, point, series->points)
-        if (!best || sign * point->figures[MS_FIGURE_VALUE] > sign * best->figures[MS_FIGURE_VALUE])
-            best = point;
-    if (!best)
-        return;
-    name = g_strjoin(": ", extreme, run->series->len > 1 ? series->label : NULL, NULL);
-    text =
-        g_strjoin(" ", ms_format_figure(best->figures[MS_FIGURE_VALUE]).text, series->unit, NULL);
-    if (!series->y_unit)
-        where = g_strjoin(": ", ms_axis_title(run->test, series->x_unit),
-                          ms_format_position(best->x, series->x_unit).text, NULL);
-    add_row(table, name, text, where);
 }
 
 /* Where a curve has no levels, its marks are what was found: a TLB's reach, or saturation. */
@@ -86,77 +73,76 @@ static void add_marks(MsTable *table, const MsRun *run, const MsSeries *series)
                 ms_axis_title(run->test, series->x_unit));
 }
 
-MsTable *ms_run_tabulate_headline(const MsRun *run)
+static void add_figure(MsTable *table, const MsKeyFigure *figure)
 {
-    const MsSeries *first = run->series->len > 0 ? run->series->pdata[0] : NULL;
+    const MsRun *run = figure->run;
+    gboolean needs_series = run->series->len > 1 && run->summary->figures->len == 0;
+    g_autofree char *name =
+        g_strjoin(": ", figure->name, needs_series ? figure->series->label : NULL, NULL);
+    g_autofree char *text = format_figure(figure), *aside = ms_key_figure_describe_aside(figure);
+    g_autofree char *capacity =
+        figure->level ? ms_level_describe_capacity(figure->series, figure->level) : NULL;
+    const char *lines[] = {figure->detail, aside, capacity};
+    g_autofree char *detail = ms_join_all("\n", lines, G_N_ELEMENTS(lines));
+
+    add_row(table, name, text, detail);
+}
+
+MsTable *ms_tabulate_headline(const MsAssessment *assessment)
+{
+    const MsRun *run = assessment->result.runs->pdata[0];
     MsTable *table = ms_table_new(1);
 
-    if (run->errors || !first)
-        return table;
-    if (run->summary->figures->len > 0 || run->summary->remark) {
-        add_summary(table, run->summary);
-    } else if (first->levels->len > 0 && run->series->len == 1) {
-        add_levels(table, run, first);
-    } else {
-        for (guint i = 0; i < MIN(run->series->len, MOST_SERIES); i++) {
-            add_best_point(table, run, run->series->pdata[i]);
-            add_marks(table, run, run->series->pdata[i]);
-        }
+    MS_EACH (MsKeyFigure, figure, assessment->figures) {
+        if (table->rows->len >= MOST_ROWS)
+            break;
+        add_figure(table, figure);
+        if (run->summary->figures->len == 0 && !figure->level)
+            add_marks(table, run, figure->series);
     }
+    table->remark = run->summary->remark ? g_strdup(run->summary->remark)
+                                         : ms_key_figures_explain(assessment->figures);
     return table;
 }
 
-char *ms_run_describe_headline(const MsRun *run)
+/* `figure` may be NULL. */
+static void join_figure(GString *line, const char *name, const MsKeyFigure *figure)
 {
-    g_autoptr(MsTable) table = ms_run_tabulate_headline(run);
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autofree char *text = figure ? format_figure(figure) : NULL;
 
-    for (guint i = 0; i < MIN(table->rows->len, MOST_ON_A_LINE); i++) {
-        ms_join(line, " · ", ms_table_cell(table, i, 0)->text);
-        g_string_append_printf(line, " %s", ms_table_cell(table, i, 1)->text);
-    }
-    return ms_one_line(line->str);
-}
-
-/* `run` may be NULL. */
-static void append_memory(GString *line, const char *title, const MsRun *run, const char *memory)
-{
-    const MsSeries *series = run && run->series->len > 0 ? run->series->pdata[0] : NULL;
-    const MsLevel *level = series ? ms_series_find_level(series, memory) : NULL;
-    g_autofree char *text = level ? format_level(series, level) : NULL;
-
-    if (!level)
+    if (!figure)
         return;
-    ms_join(line, " · ", title);
+    ms_join(line, " · ", name);
     g_string_append_printf(line, " %s", text);
 }
 
-char *ms_result_describe_headline(const MsResult *result)
+static void join_memories(GString *line, const MsAssessment *assessment)
 {
-    g_autoptr(MsOverview) overview = ms_overview_arrange(result->overview);
+    const MsKeyFigure *all_cores = ms_assessment_find_figure(assessment, "ram.read", -1);
+
+    join_figure(line, _("RAM latency"), ms_assessment_find_figure(assessment, "ram.latency", -1));
+    join_figure(line, _("RAM read"),
+                all_cores ? all_cores : ms_assessment_find_figure(assessment, "ram.read.one", -1));
+    MS_EACH (MsKeyFigure, figure, assessment->figures)
+        if (g_str_equal(figure->key, "gpu.memory.read"))
+            join_figure(line, _("GPU read"), figure);
+}
+
+char *ms_describe_headline(const MsAssessment *assessment)
+{
     g_autoptr(GString) line = g_string_new(NULL);
+    guint count = 0;
 
-    if (overview->cores->len > 0) {
-        const MsOverviewCore *core = &g_array_index(overview->cores, MsOverviewCore, 0);
-
-        append_memory(line, _("RAM latency"), core->latency, MS_LEVEL_RAM);
-        append_memory(line, _("RAM read"),
-                      overview->has_one_cpu ? core->bandwidth[MS_OVERVIEW_READ]
-                                            : overview->all_cores[MS_OVERVIEW_READ],
-                      MS_LEVEL_RAM);
-    }
-    MS_EACH (MsOverviewGpu, gpu, overview->gpus)
-        append_memory(line, _("GPU read"), gpu->read, MS_LEVEL_DEVICE_MEMORY);
-    for (guint i = 0; result->overview->len == 0 && i < MIN(result->runs->len, MOST_ON_A_LINE);
-         i++) {
-        const MsRun *run = result->runs->pdata[i];
-        g_autofree char *figures = ms_run_describe_headline(run);
-
-        if (!*figures)
-            continue;
-        ms_join(line, "; ", run->label);
-        g_string_append_printf(line, ": %s", figures);
-    }
+    if (assessment->result.overview->len > 0)
+        join_memories(line, assessment);
+    MS_EACH (MsKeyFigure, figure, assessment->figures)
+        if (assessment->result.overview->len == 0 && count++ < MOST_ON_A_LINE)
+            join_figure(line,
+                        assessment->result.name || (figure->run->series->len > 1 &&
+                                                    figure->run->summary->figures->len == 0)
+                            ? figure->title
+                            : figure->name,
+                        figure);
     return ms_one_line(line->str);
 }
 

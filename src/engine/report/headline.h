@@ -1,18 +1,20 @@
 /* The few figures that a result leads with, whatever its test. The caller owns each result. */
 #pragma once
 
+#include "engine/assess/assessment.h"
 #include "engine/report/table.h"
-#include "engine/suites/result.h"
 
-/*
- * A row of name and figure for each: those of its summary, or else its levels, or else the best
- * point of each series. The remark says how to read them. A verdict gets no rows.
- */
-MsTable *ms_run_tabulate_headline(const MsRun *run);
+/* For a lone run: a row of name and figure for each. The remark says how to read them. */
+MsTable *ms_tabulate_headline(const MsAssessment *assessment);
 
-/* The same on one line, without small print. A suite gives those of its memories. May be empty. */
-char *ms_run_describe_headline(const MsRun *run);
-char *ms_result_describe_headline(const MsResult *result);
+/* On one line, without small print. An overview gives those of its memories. May be empty. */
+char *ms_describe_headline(const MsAssessment *assessment);
+
+/* Its cycles, or its share of the peak; empty if it has neither. */
+char *ms_key_figure_describe_aside(const MsKeyFigure *figure);
+
+/* What "?" and "usable" mean, where the MsKeyFigures have them; NULL if they have neither. */
+char *ms_key_figures_explain(const GArray *figures);
 
 /* Its label, after its test's title unless it begins with that. */
 char *ms_run_title(const MsRun *run);

@@ -2,69 +2,58 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/report/fleet-remarks.h"
 
 #include <glib/gi18n.h>
 
 #define MOST_FIGURE_COLUMNS 4
 #define SHORTEST_NAME 16
+#define MOST_PARTS_OF_NAME 3
 #define COLUMN_GAP 2
 
-static const struct {
-    const char *title;
-    const MsUnit *unit; /* NULL if each cell gives its own */
-} topics[MS_N_TOPICS] = {
-    [MS_TOPIC_RAM_LATENCY] = {N_("RAM latency"), &ms_unit_nanoseconds},
-    [MS_TOPIC_RAM_BANDWIDTH] = {N_("RAM bandwidth"), &ms_unit_gb_per_second},
-    [MS_TOPIC_GPU_BANDWIDTH] = {N_("GPU memory"), &ms_unit_gb_per_second},
-    [MS_TOPIC_LINK] = {N_("Link"), &ms_unit_gb_per_second},
-    [MS_TOPIC_GPU_LATENCY] = {N_("GPU latency"), &ms_unit_nanoseconds},
-    [MS_TOPIC_OTHER] = {N_("Figure"), NULL},
-};
-
-static const MsTone state_tones[MS_N_NODE_STATES] = {
-    [MS_NODE_ERRORS] = MS_TONE_BAD,         [MS_NODE_PROBLEM] = MS_TONE_BAD,
-    [MS_NODE_UNFINISHED] = MS_TONE_BAD,     [MS_NODE_ODD] = MS_TONE_BAD,
-    [MS_NODE_UNREADABLE] = MS_TONE_WARNING, [MS_NODE_WARNING] = MS_TONE_WARNING,
-    [MS_NODE_IN_DOUBT] = MS_TONE_WARNING,   [MS_NODE_FINE] = MS_TONE_GOOD,
-    [MS_NODE_LEFT_OUT] = MS_TONE_QUIET,
-};
-
 typedef struct {
-    gboolean has_topic[MS_N_TOPICS];
+    const MsPeerFigure *topics[MS_N_TOPICS]; /* NULL for one that has no column */
     gboolean has_verdict;
 } Columns;
 
-static gsize measure_shared_folder(const GPtrArray *nodes)
+/* The last `count` parts of a path. */
+static const char *find_tail(const char *path, guint count)
 {
-    const char *first = nodes->len > 0 ? ((const MsNode *)nodes->pdata[0])->file : "";
-    gsize length = strlen(first);
+    const char *tail = path + strlen(path);
 
-    for (guint i = 0; i < nodes->len; i++) {
-        const char *file = ((const MsNode *)nodes->pdata[i])->file;
+    while (tail > path && (tail[-1] != '/' || !*tail || --count > 0))
+        tail--;
+    return tail;
+}
 
-        while (length > 0 &&
-               (first[length - 1] != '/' || strncmp(first, file, length) != 0 || !file[length]))
-            length--;
+/* Folders may be named after people, so only as many are given as tell like files apart. */
+static guint count_telling_parts(const GPtrArray *nodes)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    guint count = 0;
+
+    while (g_hash_table_size(names) < nodes->len && count++ < MOST_PARTS_OF_NAME) {
+        g_hash_table_remove_all(names);
+        MS_EACH_IN (const MsNode, node, nodes)
+            g_hash_table_add(names, (gpointer)find_tail(node->file, count));
     }
-    return length;
+    return CLAMP(count, 1, MOST_PARTS_OF_NAME);
 }
 
 GStrv ms_fleet_name_nodes(const MsFleet *fleet)
 {
-    gsize shared = measure_shared_folder(fleet->nodes);
-    GStrv names = g_new0(char *, fleet->nodes->len + 1);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    guint count = count_telling_parts(fleet->nodes);
 
-    for (guint i = 0; i < fleet->nodes->len; i++) {
-        const MsNode *node = fleet->nodes->pdata[i];
-        const char *file = node->file + shared;
+    MS_EACH_IN (const MsNode, node, fleet->nodes) {
+        const char *file = find_tail(node->file, count);
         g_autofree char *name = strstr(file, node->label)
                                     ? g_strdup(file)
                                     : g_strdup_printf("%s (%s)", file, node->label);
+        g_autofree char *line = ms_one_line(name);
 
-        names[i] = ms_one_line(name);
+        g_strv_builder_add(names, line);
     }
-    return names;
+    return g_strv_builder_end(names);
 }
 
 static Columns choose_columns(const MsFleet *fleet)
@@ -72,20 +61,17 @@ static Columns choose_columns(const MsFleet *fleet)
     Columns columns = {0};
     guint count = 0;
 
-    MS_EACH_IN (const MsNode, node, fleet->nodes) {
+    MS_EACH_IN (const MsNode, node, fleet->nodes)
         columns.has_verdict |= ms_node_find_verdict(node) != NULL;
-        MS_EACH (MsKeyFigure, figure, node->figures)
-            columns.has_topic[figure->topic] = TRUE;
-    }
     for (MsTopic topic = 0; topic < MS_N_TOPICS; topic++)
-        if (columns.has_topic[topic] && ++count > MOST_FIGURE_COLUMNS)
-            columns.has_topic[topic] = FALSE;
+        if (fleet->columns[topic] && ++count <= MOST_FIGURE_COLUMNS)
+            columns.topics[topic] = fleet->columns[topic];
     return columns;
 }
 
-static void add_figure(MsTable *table, const MsNode *node, MsTopic topic)
+static void add_figure(MsTable *table, const MsNode *node, const char *key)
 {
-    const MsKeyFigure *shown = ms_node_find_telling_figure(node, topic);
+    const MsPeerFigure *shown = ms_node_find_figure(node, key);
     g_autoptr(GString) text = g_string_new(NULL);
     MsCell *cell;
 
@@ -94,13 +80,11 @@ static void add_figure(MsTable *table, const MsNode *node, MsTopic topic)
         return;
     }
     g_string_printf(text, "%s%s%s", shown->standing == MS_STANDING_ODD ? "! " : "",
-                    ms_format_figure(shown->value).text, shown->uncertain ? "?" : "");
-    if (!topics[topic].unit)
-        ms_join(text, " ", shown->unit);
+                    ms_format_figure(shown->figure.value).text, shown->figure.uncertain ? "?" : "");
     if (shown->peers.count >= MS_LEAST_PEERS)
-        g_string_append_printf(text, " %4s", ms_key_figure_format_percent(shown).text);
+        g_string_append_printf(text, " %4s", ms_peer_figure_format_percent(shown).text);
     cell = ms_table_add_detailed(table, text->str, "", NULL);
-    cell->uncertain = shown->uncertain;
+    cell->uncertain = shown->figure.uncertain;
     cell->tone = shown->standing == MS_STANDING_ODD        ? MS_TONE_BAD
                  : shown->standing == MS_STANDING_IN_DOUBT ? MS_TONE_WARNING
                                                            : MS_TONE_PLAIN;
@@ -113,18 +97,17 @@ static void add_word(MsTable *table, const char *word, MsTone tone)
 
 static void add_verdict(MsTable *table, const MsNode *node)
 {
+    static const char *const words[MS_N_STATES] = {[MS_STATE_FINE] = N_("pass"),
+                                                   [MS_STATE_IN_PART] = N_("pass, in part"),
+                                                   [MS_STATE_ATTENTION] = N_("look at this"),
+                                                   [MS_STATE_NOT_CHECKED] = N_("no verdict"),
+                                                   [MS_STATE_FAULTY] = N_("errors")};
     const MsNodeOutcome *worst = ms_node_find_verdict(node);
 
-    if (!worst)
-        ms_table_add(table, node->refusal ? "" : "–");
-    else if (worst->verdict == MS_VERDICT_ERRORS)
-        add_word(table, _("errors"), MS_TONE_BAD);
-    else if (worst->verdict != MS_VERDICT_PASS)
-        add_word(table, _("no verdict"), MS_TONE_WARNING);
-    else if (worst->is_sliver || worst->is_unfinished)
-        add_word(table, _("pass, in part"), MS_TONE_PLAIN);
+    if (worst)
+        add_word(table, _(words[worst->state]), ms_states[worst->state].tone);
     else
-        add_word(table, _("pass"), MS_TONE_GOOD);
+        ms_table_add(table, node->refusal ? "" : "–");
 }
 
 static void add_headings(MsTable *table, const Columns *columns)
@@ -135,10 +118,16 @@ static void add_headings(MsTable *table, const Columns *columns)
     if (columns->has_verdict)
         ms_table_add(table, _("Error test"));
     table->left_columns = table->n_columns;
-    for (MsTopic topic = 0; topic < MS_N_TOPICS; topic++)
-        if (columns->has_topic[topic])
-            ms_table_add_detailed(table, _(topics[topic].title),
-                                  topics[topic].unit ? topics[topic].unit->symbol : "", NULL);
+    for (MsTopic topic = 0; topic < MS_N_TOPICS; topic++) {
+        const MsKeyFigure *figure = columns->topics[topic] ? &columns->topics[topic]->figure : NULL;
+
+        if (figure)
+            ms_table_add_detailed(table,
+                                  g_str_equal(figure->key, ms_topics[topic].key)
+                                      ? _(ms_topics[topic].title)
+                                      : figure->title,
+                                  figure->unit, NULL);
+    }
 }
 
 static glong find_room_for_names(const MsTable *table, guint width)
@@ -184,12 +173,12 @@ MsTable *ms_fleet_tabulate_nodes(const MsFleet *fleet, char **names, guint width
 
         ms_table_add_row(table);
         ms_table_add(table, names[i]);
-        add_word(table, _(ms_node_states[node->state].title), state_tones[node->state]);
+        add_word(table, _(ms_node_states[node->state].title), ms_node_states[node->state].tone);
         if (columns.has_verdict)
             add_verdict(table, node);
         for (MsTopic topic = 0; topic < MS_N_TOPICS; topic++)
-            if (columns.has_topic[topic])
-                add_figure(table, node, topic);
+            if (columns.topics[topic])
+                add_figure(table, node, columns.topics[topic]->figure.key);
     }
     if (width > 0)
         shorten_names(table, find_room_for_names(table, width));

@@ -4,7 +4,7 @@
 #include "engine/compare/fleet/fleet.h"
 #include "engine/report/table.h"
 
-/* For each node, its file without the folder that all share, and its label if that says more. */
+/* For each node, its file's name, and its label if that says more. */
 GStrv ms_fleet_name_nodes(const MsFleet *fleet);
 
 /* Shortens the `names` so that a terminal's line has at most `width` characters, unless that is 0.

@@ -1,7 +1,6 @@
 #include "engine/report/report.h"
 
 #include "engine/base/text.h"
-#include "engine/report/findings.h"
 
 #include <glib/gi18n.h>
 
@@ -79,17 +78,6 @@ void ms_report_add_remark(MsReport *report, MsSection section, MsTone tone, cons
         add_block(report, section,
                   (MsBlock){MS_BLOCK_REMARK, .text = g_strdup(text), .tone = tone,
                             .lead = copy_unless_empty(lead), .advice = copy_unless_empty(advice)});
-}
-
-void ms_report_add_finding(MsReport *report, const MsRemark *finding)
-{
-    static const MsTone tones[MS_N_SEVERITIES] = {[MS_SEVERITY_INFO] = MS_TONE_QUIET,
-                                                  [MS_SEVERITY_WARNING] = MS_TONE_WARNING,
-                                                  [MS_SEVERITY_PROBLEM] = MS_TONE_BAD};
-
-    ms_report_add_remark(report, MS_SECTION_VERDICT, tones[finding->severity],
-                         ms_severity_title(finding->severity),
-                         finding->text ? finding->text : finding->code, finding->advice);
 }
 
 void ms_report_take_table(MsReport *report, MsSection section, MsTable *table)

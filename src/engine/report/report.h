@@ -57,9 +57,6 @@ void ms_report_add_text(MsReport *report, MsSection section, const char *text);
 void ms_report_add_remark(MsReport *report, MsSection section, MsTone tone, const char *lead,
                           const char *text, const char *advice);
 
-/* A remark in the verdict, led by its severity. */
-void ms_report_add_finding(MsReport *report, const MsRemark *finding);
-
 void ms_report_take_table(MsReport *report, MsSection section, MsTable *table);
 void ms_report_take_facts(MsReport *report, MsSection section, MsTable *table);
 void ms_report_take_details(MsReport *report, MsSection section, const char *summary,

@@ -86,7 +86,46 @@ char *ms_run_show_date(const MsRun *run)
     return local ? g_date_time_format(local, "%F %T") : NULL;
 }
 
-char *ms_result_show_date(const MsResult *result)
+/* Takes `facts`. `title` may be NULL. */
+static void add_unless_empty(MsReport *report, const char *title, MsTable *facts)
 {
-    return ms_run_show_date(result->runs->pdata[0]);
+    facts->title = g_strdup(title);
+    if (facts->rows->len > 0)
+        ms_report_take_facts(report, MS_SECTION_MACHINE, facts);
+    else
+        ms_table_free(facts);
+}
+
+void ms_table_add_machine_facts(MsTable *facts, const MsMachine *machine)
+{
+    g_autofree char *caches = ms_machine_describe_caches(machine);
+    g_autofree char *kinds = ms_core_kinds_describe(machine->core_kinds);
+
+    ms_table_add_fact(facts, _("Caches"), caches);
+    ms_table_add_fact(facts, _("Kinds of core"), kinds);
+}
+
+void ms_result_add_machine(MsReport *report, const MsAssessment *assessment)
+{
+    const MsMachine *machine = ((const MsRun *)assessment->result.runs->pdata[0])->machine;
+    MsTable *facts = ms_table_of_fields(machine);
+    const MsDevice *told = NULL;
+
+    ms_table_add_machine_facts(facts, machine);
+    add_unless_empty(report, NULL, facts);
+    if (machine->modules->len > 0) {
+        MsTable *modules = ms_table_of_records(&ms_module_type, machine->modules);
+
+        modules->title = g_strdup(_("Memory Modules"));
+        ms_report_take_table(report, MS_SECTION_MACHINE, modules);
+    }
+    MS_EACH_IN (const MsPartState, part, assessment->parts) {
+        g_autofree char *title = NULL;
+
+        if (!part->device || part->device == told)
+            continue;
+        told = part->device;
+        title = g_strdup_printf(_("Device %d: %s"), part->index, told->name ? told->name : "?");
+        add_unless_empty(report, title, ms_table_of_fields(told));
+    }
 }

@@ -1,11 +1,14 @@
-/* What it takes to repeat a result: its date, its tests, and their versions and options. */
+/* What it takes to repeat a result: its hardware, its date, and its tests with their options. */
 #pragma once
 
+#include "engine/assess/assessment.h"
 #include "engine/report/report.h"
-#include "engine/suites/result.h"
 
+void ms_result_add_machine(MsReport *report, const MsAssessment *assessment);
 void ms_result_add_method(MsReport *report, const MsResult *result);
+
+/* Rows for the caches and the kinds of core, which are no single fields. */
+void ms_table_add_machine_facts(MsTable *facts, const MsMachine *machine);
 
 /* When it began, in local time; NULL if that is not recorded. The caller owns the text. */
 char *ms_run_show_date(const MsRun *run);
-char *ms_result_show_date(const MsResult *result);

@@ -12,5 +12,8 @@ MsReport *ms_report_of_runs(const GPtrArray *runs);
 /* For a terminal: one result after the other, and a lone run with all its points. */
 char *ms_runs_to_table(const GPtrArray *runs);
 
-/* The runs that are worth a curve: a few of the grid's, and all others. They are lent. */
-GPtrArray *ms_result_pick_plotted(const MsResult *result);
+/*
+ * For a picture: the verdict, perhaps a grid with its title and notes, and one block of plots. It
+ * borrows the runs.
+ */
+MsReport *ms_brief_of_runs(const GPtrArray *runs);

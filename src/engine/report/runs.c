@@ -1,14 +1,12 @@
 #include "engine/report/runs.h"
 
-#include "engine/assess/outcome.h"
+#include "engine/assess/advice.h"
+#include "engine/assess/shares.h"
+#include "engine/assess/verdict.h"
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/statistics.h"
 #include "engine/curves/levels.h"
-#include "engine/report/advice.h"
-#include "engine/report/findings.h"
-#include "engine/report/shares.h"
-#include "engine/report/summary.h"
 #include "engine/report/values.h"
 #include "engine/report/verdict.h"
 
@@ -185,7 +183,35 @@ static void add_series(MsReport *report, const MsRun *run, const MsSeries *serie
     add_tables(report, run, series, depth);
     if (!is_summed_up(run, series))
         add_marks(report, series);
-    ms_report_add_text(report, MS_SECTION_FIGURES, share);
+    /* That of a sole series is in the verdict. */
+    if (run->series->len > 1)
+        ms_report_add_text(report, MS_SECTION_FIGURES, share);
+}
+
+MsText ms_format_reading(double value)
+{
+    return ms_format_number(ms_round_significant(value, 4));
+}
+
+static MsTable *tabulate_traces(const MsRun *run)
+{
+    MsTable *table = ms_table_new(1);
+
+    ms_table_add_row(table);
+    ms_table_add(table, _("Sensor"));
+    ms_table_add(table, _("Lowest"));
+    ms_table_add(table, _("Highest"));
+    MS_EACH_IN (const MsTrace, trace, run->traces) {
+        double lowest, highest;
+
+        if (!ms_trace_find_extremes(trace, &lowest, &highest))
+            continue;
+        ms_table_add_row(table);
+        ms_table_add(table, trace->label);
+        ms_table_take(table, g_strjoin(" ", ms_format_reading(lowest).text, trace->unit, NULL));
+        ms_table_take(table, g_strjoin(" ", ms_format_reading(highest).text, trace->unit, NULL));
+    }
+    return table;
 }
 
 /* Takes `table`. */
@@ -212,9 +238,9 @@ static void add_throughput(MsReport *report, const MsSeries *series)
 
 static void add_patterns(MsReport *report, const MsRun *run, MsDepth depth)
 {
-    MsTable *table = ms_verdict_tabulate_patterns(run);
+    MsTable *table = ms_table_of_records(&ms_pattern_count_type, run->errors->by_pattern);
 
-    if (depth == MS_DEPTH_KEY_FIGURES && !ms_run_found_errors(run) && table->rows->len > 1)
+    if (depth == MS_DEPTH_KEY_FIGURES && run->errors->first->len == 0 && table->rows->len > 1)
         ms_report_take_details(report, MS_SECTION_FIGURES, _("Checks by pattern"), table);
     else
         add_unless_empty(report, titled(table, _("Checks by pattern")));
@@ -223,49 +249,38 @@ static void add_patterns(MsReport *report, const MsRun *run, MsDepth depth)
 static void add_error_test(MsReport *report, const MsRun *run, MsDepth depth)
 {
     add_patterns(report, run, depth);
-    add_unless_empty(report, titled(ms_verdict_tabulate_first(run), _("The first bad words")));
-    add_unless_empty(report, ms_run_tabulate_traces(run));
+    add_unless_empty(report, titled(ms_table_of_records(&ms_bad_word_type, run->errors->first),
+                                    _("The first bad words")));
+    add_unless_empty(report, tabulate_traces(run));
     for (guint i = 0; i < run->series->len; i++)
         if (((const MsSeries *)run->series->pdata[i])->points->len > 0)
             add_throughput(report, run->series->pdata[i]);
 }
 
+static void add_summary(const MsSummary *summary, MsReport *report)
+{
+    g_autoptr(MsTable) table = ms_table_new(G_MAXUINT);
+
+    MS_EACH (MsSummaryFigure, figure, summary->figures) {
+        ms_table_add_row(table);
+        ms_table_add(table, figure->title);
+        ms_table_take(table, ms_summary_figure_to_text(figure));
+        ms_table_add(table, figure->detail);
+    }
+    if (table->rows->len > 0)
+        ms_report_take_facts(report, MS_SECTION_FIGURES, g_steal_pointer(&table));
+    ms_report_add_text(report, MS_SECTION_FIGURES, summary->remark);
+}
+
 void ms_run_add_figures(MsReport *report, const MsRun *run, MsDepth depth)
 {
-    MsShare share = ms_run_find_share(run);
-
     if (run->errors) {
         add_error_test(report, run, depth);
         return;
     }
-    ms_summary_add_to_report(run->summary, report);
+    add_summary(run->summary, report);
     for (guint i = 0; i < run->series->len; i++)
         if (((const MsSeries *)run->series->pdata[i])->points->len > 0)
             add_series(report, run, run->series->pdata[i], depth);
-    if (ms_share_is_known(share))
-        ms_report_add_text(report, MS_SECTION_FIGURES, ms_share_describe_usual(share));
-    add_unless_empty(report, ms_run_tabulate_traces(run));
-}
-
-/* Only a pass that needs no "but" is good news. */
-static MsTone judge(const MsRun *run)
-{
-    if (ms_run_found_errors(run))
-        return MS_TONE_BAD;
-    return run->errors->verdict == MS_VERDICT_PASS && ms_run_outcome(run) == MS_OUTCOME_WHOLE &&
-                   !ms_run_was_cut_off(run) && !ms_run_saw_ecc_errors(run) &&
-                   !ms_run_tested_sliver(run)
-               ? MS_TONE_GOOD
-               : MS_TONE_WARNING;
-}
-
-void ms_run_add_verdict(MsReport *report, const MsRun *run, const char *lead)
-{
-    g_autofree char *headline = ms_verdict_headline(run);
-    g_autofree char *details = ms_verdict_details(run);
-    g_autofree char *advice = ms_verdict_advise(run);
-
-    ms_report_add_remark(report, MS_SECTION_VERDICT, judge(run), lead, headline, NULL);
-    ms_report_add_text(report, MS_SECTION_VERDICT, details);
-    ms_report_add_text(report, MS_SECTION_VERDICT, advice);
+    add_unless_empty(report, tabulate_traces(run));
 }

@@ -13,6 +13,5 @@ gboolean ms_series_is_too_large_to_list(const MsSeries *series);
 
 void ms_run_add_figures(MsReport *report, const MsRun *run, MsDepth depth);
 
-/* The headline of a run whose `errors` is set, with what was checked and what to do. `lead` may be
- * NULL. */
-void ms_run_add_verdict(MsReport *report, const MsRun *run, const char *lead);
+/* Exact enough for a sensor, without its unit. */
+MsText ms_format_reading(double value);

@@ -1,84 +1,103 @@
 #include "engine/report/verdict.h"
 
-#include "engine/assess/outcome.h"
-#include "engine/base/quantity.h"
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* How far the run got, if it was cut short; else NULL. The caller owns it. */
-static char *describe_early_end(const MsRun *run)
-{
-    MsExtent seconds = ms_run_tested_seconds(run), iterations = ms_run_tested_iterations(run);
-    const char *duration = "";
+#define MOST_PARTS_NAMED 2
+#define FEW_PARTS 4
 
-    if (ms_run_outcome(run) == MS_OUTCOME_WHOLE)
+/* "GPU 6 (…): faulty"; nothing if no part is in that state. */
+static void join_parts_in_state(GString *line, const MsAssessment *assessment, MsState state)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    guint count = 0;
+
+    MS_EACH_IN (const MsPartState, part, assessment->parts)
+        if (part->state == state && ++count <= MOST_PARTS_NAMED)
+            ms_join(names, ", ", part->name);
+    if (count > MOST_PARTS_NAMED)
+        g_string_append_printf(names, _(" and %u more"), count - MOST_PARTS_NAMED);
+    if (count == 0)
+        return;
+    ms_join(line, " · ", names->str);
+    g_string_append_printf(line, ": %s", _(ms_states[state].title));
+}
+
+char *ms_assessment_sum_up(const MsAssessment *assessment)
+{
+    GString *line;
+
+    if (!assessment->result.name && assessment->verdicts->len > 0)
+        return g_strdup(g_array_index(assessment->verdicts, MsTestVerdict, 0).headline);
+    if (assessment->state <= MS_STATE_FINE && assessment->verdicts->len == 0)
         return NULL;
-    if (seconds.done < seconds.wanted)
-        return g_strdup_printf(_("cut short at %s of %s"),
-                               ms_format_duration(floor(seconds.done)).text,
-                               ms_format_duration(seconds.wanted).text);
-    if (iterations.done < iterations.wanted)
-        return g_strdup_printf(_("cut short at %s of %s iterations"),
-                               ms_format_number(iterations.done).text,
-                               ms_format_number(iterations.wanted).text);
-    /* Stopping is the only way to end such a run. */
-    g_variant_lookup(run->options, "duration", "&s", &duration);
-    return g_str_equal(duration, "forever") ? NULL : g_strdup(_("cut short"));
+    if (!assessment->result.name)
+        return g_strdup(ms_remark_title(assessment->remarks->pdata[0]));
+    line = g_string_new(NULL);
+    /* Beside a part that needs a look, those that do not are no news. */
+    for (MsState state = assessment->state; state > MS_STATE_ABSENT; state--)
+        if (state >= MS_STATE_ATTENTION || assessment->state < MS_STATE_ATTENTION)
+            join_parts_in_state(line, assessment, state);
+    return g_string_free(line, FALSE);
 }
 
-static char *describe_pass(const MsRun *run)
+static const char *name_kind(const MsRemark *remark)
 {
-    g_autofree char *early_end = describe_early_end(run);
-    GString *text = g_string_new(_("Pass: no errors"));
+    static const char *const findings[MS_N_TONES] = {[MS_TONE_QUIET] = N_("Finding"),
+                                                     [MS_TONE_WARNING] = N_("Warning"),
+                                                     [MS_TONE_BAD] = N_("Problem")};
 
-    if (ms_run_tested_sliver(run))
-        g_string_append_printf(text, _(" in only %s"),
-                               ms_format_size((double)run->errors->bytes_tested).text);
-    if (early_end)
-        ms_join(text, ", ", early_end);
-    return g_string_free(text, FALSE);
+    if (ms_remark_is_finding(remark))
+        return _(findings[remark->tone]);
+    return ms_remark_info(remark)->title ? ms_remark_title(remark) : NULL;
 }
 
-static char *describe_cut_off(const MsRun *run)
+static gboolean is_of_device(const MsPartState *part)
 {
-    MsExtent seconds = ms_run_tested_seconds(run);
-    MsText done = ms_format_duration(floor(seconds.done));
-
-    /* CSV keeps no time. */
-    if (seconds.done == 0)
-        return g_strdup(_(", cut off"));
-    if (seconds.done < 1)
-        return g_strdup(_(", cut off in its first seconds"));
-    if (seconds.done < seconds.wanted)
-        return g_strdup_printf(_(", cut off at %s of %s"), done.text,
-                               ms_format_duration(seconds.wanted).text);
-    return g_strdup_printf(_(", cut off at %s"), done.text);
+    return part && (part->device || part->index >= 0);
 }
 
-char *ms_verdict_headline(const MsRun *run)
+char *ms_remark_lead(const MsAssessment *assessment, const MsRemark *remark)
 {
-    guint64 bits = run->errors->bad_bits;
-    g_autofree char *finding = NULL;
-    g_autofree char *cut_off = NULL;
+    gboolean is_of_one_run = assessment && assessment->result.name && remark->run &&
+                             !remark->is_shared && !ms_remark_is_finding(remark);
+    const char *words[] = {name_kind(remark), is_of_device(remark->about) ? remark->about->name
+                                              : is_of_one_run             ? remark->run->label
+                                                                          : NULL};
+    g_autofree char *lead = ms_join_all(": ", words, G_N_ELEMENTS(words));
 
-    if (run->errors->verdict == MS_VERDICT_ERRORS)
-        finding = g_strdup_printf(ngettext("Errors: %s bad bit", "Errors: %s bad bits", bits),
-                                  ms_format_number((double)bits).text);
-    else if (ms_run_was_cut_off(run))
-        finding = g_strdup(_("No verdict"));
-    else if (run->status == MS_STATUS_RUNNING)
-        finding = g_strdup(_("No errors so far"));
-    else if (run->errors->verdict == MS_VERDICT_PASS)
-        finding = describe_pass(run);
-    else
-        finding = g_strdup(_("Not tested"));
-    if (ms_run_was_cut_off(run))
-        cut_off = describe_cut_off(run);
-    return g_strconcat(finding, cut_off ? cut_off : "",
-                       bits == 0 && ms_run_saw_ecc_errors(run) ? _(", but ECC counted errors") : "",
-                       run->errors->injected ? _(" (fault injected)") : "", NULL);
+    return ms_trimmed_or_null(lead);
+}
+
+char *ms_remark_describe(const MsAssessment *assessment, const MsRemark *remark, gboolean advises)
+{
+    g_autofree char *lead = ms_remark_lead(assessment, remark);
+    g_autoptr(GString) line = g_string_new(lead);
+
+    ms_join(line, ": ", remark->text);
+    if (advises && remark->advice && *remark->advice)
+        ms_join(line, " ", remark->advice);
+    return ms_one_line(line->str);
+}
+
+static gboolean is_outcome(const MsRemark *remark)
+{
+    return ms_remark_info(remark)->kind == MS_KIND_OF_OUTCOME;
+}
+
+gboolean ms_remark_is_in_verdict(const MsRemark *remark)
+{
+    return is_outcome(remark) && remark->run && remark->run->errors;
+}
+
+const char *ms_verdict_subject(const MsAssessment *assessment, const MsTestVerdict *verdict)
+{
+    if (is_of_device(verdict->part))
+        return verdict->part->name;
+    return assessment->result.name ? verdict->run->label : NULL;
 }
 
 char *ms_verdict_details(const MsRun *run)
@@ -108,16 +127,6 @@ char *ms_verdict_details(const MsRun *run)
     return g_string_free(text, FALSE);
 }
 
-MsTable *ms_verdict_tabulate_patterns(const MsRun *run)
-{
-    return ms_table_of_records(&ms_pattern_count_type, run->errors->by_pattern);
-}
-
-MsTable *ms_verdict_tabulate_first(const MsRun *run)
-{
-    return ms_table_of_records(&ms_bad_word_type, run->errors->first);
-}
-
 char *ms_verdict_describe_first(const MsRun *run)
 {
     const MsBadWord *word = run->errors->first->len > 0 ? run->errors->first->pdata[0] : NULL;
@@ -128,4 +137,115 @@ char *ms_verdict_describe_first(const MsRun *run)
     return word ? g_strdup_printf(_("Memory error at %s in %s: expected %s, read %s"), offset,
                                   word->pattern ? word->pattern : "", expected, actual)
                 : NULL;
+}
+
+/* Whether it is part of the answer, and not only something to know beside that. */
+static gboolean is_answer(const MsRemark *remark)
+{
+    return remark->state != MS_STATE_ABSENT || is_outcome(remark);
+}
+
+static void add_remark(MsReport *report, const MsAssessment *assessment, const MsRemark *remark,
+                       MsSection section, MsMedium medium)
+{
+    g_autofree char *lead = ms_remark_lead(assessment, remark);
+    gboolean is_note = !is_answer(remark) && !ms_remark_is_finding(remark);
+    g_autofree char *spelt = is_note && medium == MS_FOR_TERMINAL
+                                 ? g_strjoin(": ", _("Note"), lead, NULL)
+                                 : g_strdup(lead);
+
+    ms_report_add_remark(report, is_note ? MS_SECTION_NOTES : section,
+                         is_note ? MS_TONE_PLAIN : remark->tone, spelt, remark->text,
+                         medium == MS_FOR_PICTURE ? NULL : remark->advice);
+}
+
+static void add_sentence(GString *text, const char *sentence)
+{
+    if (!sentence || !*sentence || strstr(text->str, sentence))
+        return;
+    ms_join(text, " ", sentence);
+    if (!g_str_has_suffix(sentence, "."))
+        g_string_append_c(text, '.');
+}
+
+static void add_part(MsReport *report, const MsAssessment *assessment, const MsPartState *part,
+                     MsMedium medium)
+{
+    g_autoptr(GString) text = g_string_new(NULL), advice = g_string_new(NULL);
+    /* Beside a fault, what went well would only mislead. */
+    MsState least = part->state == MS_STATE_FAULTY      ? MS_STATE_ATTENTION
+                    : part->state >= MS_STATE_ATTENTION ? MS_STATE_FINE
+                                                        : MS_STATE_ABSENT;
+    guint n_reasons = 0;
+
+    add_sentence(text, _(ms_states[part->state].title));
+    MS_EACH_IN (const MsRemark, remark, assessment->remarks) {
+        if (remark->about != part || !is_answer(remark) || remark->state < least)
+            continue;
+        n_reasons++;
+        add_sentence(text, remark->text);
+        if (remark->state > MS_STATE_FINE && medium != MS_FOR_PICTURE)
+            add_sentence(advice, remark->advice);
+    }
+    if (n_reasons > 0)
+        ms_report_add_remark(report, MS_SECTION_VERDICT, ms_states[part->state].tone, part->name,
+                             text->str, advice->str);
+}
+
+static void add_checkup(MsReport *report, const MsAssessment *assessment, MsMedium medium)
+{
+    const char *limits =
+        _("A short test finds plain faults, but cannot prove that memory is stable. "
+          "Errors that are rare or need heat may take an hour or more, and memory "
+          "that other programs hold is not tested.");
+
+    ms_report_add_text(report, MS_SECTION_VERDICT, medium == MS_FOR_TERMINAL ? limits : NULL);
+    /* Among many parts, those that need a look stand where the eye lands. */
+    for (guint round = 0; round < 2; round++)
+        MS_EACH_IN (const MsPartState, part, assessment->parts)
+            if (assessment->parts->len <= FEW_PARTS
+                    ? round == 0
+                    : (part->state >= MS_STATE_ATTENTION) == (round == (medium == MS_FOR_TERMINAL)))
+                add_part(report, assessment, part, medium);
+    ms_report_add_text(report, MS_SECTION_VERDICT, medium == MS_FOR_DOCUMENT ? limits : NULL);
+    MS_EACH_IN (const MsRemark, remark, assessment->remarks)
+        if (!is_answer(remark))
+            add_remark(report, assessment, remark, MS_SECTION_NOTES, medium);
+}
+
+static void add_verdict(MsReport *report, const MsAssessment *assessment,
+                        const MsTestVerdict *verdict, MsMedium medium)
+{
+    const char *subject = ms_verdict_subject(assessment, verdict);
+    g_autofree char *details = ms_verdict_details(verdict->run);
+
+    ms_report_add_remark(report, MS_SECTION_VERDICT, verdict->tone, subject, verdict->headline,
+                         NULL);
+    if (medium == MS_FOR_PICTURE)
+        return;
+    ms_report_add_text(report, MS_SECTION_VERDICT, details);
+    ms_report_add_text(report, MS_SECTION_VERDICT, verdict->advice);
+}
+
+/* Verdicts and remarks are each ranked; a remark goes first only if it is the graver. */
+void ms_report_add_assessment(MsReport *report, const MsAssessment *assessment, MsMedium medium)
+{
+    guint n_told = 0;
+
+    if (ms_result_is_check(&assessment->result)) {
+        add_checkup(report, assessment, medium);
+        return;
+    }
+    MS_EACH_IN (const MsRemark, remark, assessment->remarks) {
+        for (; n_told < assessment->verdicts->len; n_told++) {
+            const MsTestVerdict *verdict =
+                &g_array_index(assessment->verdicts, MsTestVerdict, n_told);
+
+            if (verdict->state < remark->state)
+                break;
+            add_verdict(report, assessment, verdict, medium);
+        }
+        if (!ms_remark_is_in_verdict(remark))
+            add_remark(report, assessment, remark, MS_SECTION_VERDICT, medium);
+    }
 }

@@ -1,6 +1,5 @@
 #include "ui/app/saving.h"
 
-#include "engine/assess/outcome.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/formats/checks.h"
@@ -42,7 +41,8 @@ static void on_started(G_GNUC_UNUSED MsRunQueue *queue, MsRunItem *item,
 
 static void announce_verdict(const MsRun *run, GApplication *application)
 {
-    g_autofree char *headline = ms_verdict_headline(run);
+    g_autoptr(MsAssessment) assessment = ms_assess_run(run);
+    g_autofree char *headline = ms_assessment_sum_up(assessment);
     g_autofree char *details = ms_verdict_details(run);
     g_autoptr(GNotification) notification = g_notification_new(headline);
 
@@ -101,7 +101,7 @@ static void on_run_not_saved(GtkWindow *window, const char *message)
 static int most_telling_last(gconstpointer a, gconstpointer b)
 {
     const MsRun *left = *(MsRun *const *)a, *right = *(MsRun *const *)b;
-    int by_errors = ms_run_found_errors(left) - ms_run_found_errors(right);
+    int by_errors = (int)ms_run_state(left) - (int)ms_run_state(right);
 
     return by_errors ? by_errors : strcmp(left->started, right->started);
 }
@@ -116,9 +116,9 @@ static void on_show(AdwToast *toast, MsWindow *window)
 
 static char *describe_cut_off(const MsRun *run)
 {
-    double seconds = floor(ms_run_tested_seconds(run).done);
+    double seconds = floor(run->errors->seconds);
 
-    if (ms_run_found_errors(run))
+    if (ms_run_state(run) == MS_STATE_FAULTY)
         return g_strdup(_("A memory test found errors and was then cut off"));
     if (seconds < 1)
         return g_strdup(_("A memory test was cut off in its first seconds"));

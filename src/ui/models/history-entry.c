@@ -2,7 +2,6 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/report/checkup.h"
 #include "engine/report/headline.h"
 #include "engine/report/verdict.h"
 #include "ui/models/overlays.h"
@@ -31,66 +30,16 @@ static const char *name_test(const MsRun *run)
     return g_str_equal(title, run->label) ? "" : title;
 }
 
-/*
- * All that a row says of a verdict; it may be empty. A check-up gives every part, the worst first,
- * as a bare "not checked" says nothing of a machine without a GPU. Errors must not hide in any
- * other suite.
- */
-static char *word_verdict(const MsResult *result, MsTone *tone)
-{
-    g_autoptr(GArray) parts = ms_result_is_check(result) ? ms_checkup_judge(result) : NULL;
-    g_autoptr(GString) text = g_string_new(NULL);
-
-    for (MsHealth health = MS_N_HEALTHS; parts && health-- > 0;) {
-        MS_EACH (MsPartHealth, part, parts) {
-            if (part->health != health)
-                continue;
-            if (text->len == 0)
-                *tone = ms_health_tone(health);
-            ms_join(text, " · ", part->name);
-            g_string_append_printf(text, ": %s", ms_health_title(health));
-        }
-    }
-    MS_EACH_IN (const MsRun, run, result->runs) {
-        g_autofree char *headline = run->errors ? ms_verdict_headline(run) : NULL;
-
-        if (text->len > 0 || (result->name && !ms_run_found_errors(run)))
-            continue;
-        if (result->name) {
-            *tone = MS_TONE_BAD;
-            g_string_append(text, name_test(run));
-        }
-        if (headline)
-            ms_join(text, " · ", headline);
-        if (run->status != MS_STATUS_COMPLETE && (!headline || run->status != MS_STATUS_RUNNING))
-            ms_join(text, " · ", run->status == MS_STATUS_FAILED ? _("Failed") : _("Stopped"));
-    }
-    return ms_one_line(text->str);
-}
-
 static char *count_runs(MsHistoryEntry *self, const MsResult *result)
 {
-    GString *text = g_string_new(NULL);
-    guint n_runs = result->runs->len, n_failed = 0, n_planned = 0;
-    gboolean was_stopped = FALSE;
+    const MsRun *last = result->runs->pdata[result->runs->len - 1];
+    guint count = result->runs->len;
 
-    MS_EACH_IN (const MsRun, run, result->runs) {
-        n_failed += run->status == MS_STATUS_FAILED;
-        n_planned = MAX(n_planned, (guint)run->suite->planned);
-        was_stopped |= run->status == MS_STATUS_CANCELLED || ms_run_was_cut_off(run);
-    }
-    self->lacks_runs = n_runs < n_planned && !was_stopped;
-    if (n_runs < n_planned)
-        g_string_printf(text, _("%u of %u runs"), n_runs, n_planned);
-    else
-        g_string_printf(text, ngettext("%u run", "%u runs", n_runs), n_runs);
-    if (n_failed > 0) {
-        g_string_append(text, " · ");
-        g_string_append_printf(text, ngettext("%u failed", "%u failed", n_failed), n_failed);
-    }
-    if (was_stopped)
-        ms_join(text, " · ", _("Stopped"));
-    return g_string_free(text, FALSE);
+    self->lacks_runs = ms_result_lacks_runs(result) && last->status != MS_STATUS_CANCELLED &&
+                       !ms_run_was_cut_off(last);
+    return ms_result_lacks_runs(result)
+               ? g_strdup_printf(_("%u of %u runs"), count, (guint)last->suite->planned)
+               : g_strdup_printf(ngettext("%u run", "%u runs", count), count);
 }
 
 /* A comment that one of a suite's runs was given must not hide in it. */
@@ -106,17 +55,20 @@ static void describe_result(MsHistoryEntry *self, const MsResult *result)
 {
     const MsRun *first = result->runs->pdata[0];
     g_autofree char *title = ms_result_title(result);
-    g_autofree char *verdict = word_verdict(result, &self->tone);
+    g_autoptr(MsAssessment) assessment = ms_assess(result);
+    g_autofree char *verdict = ms_assessment_sum_up(assessment);
     g_autofree char *count = result->name ? count_runs(self, result) : NULL;
     g_autofree char *machine = ms_machine_summary(first->machine);
-    const char *summary[] = {count ? count : name_test(first), count ? NULL : verdict, machine};
+    g_autofree char *remark =
+        ms_join_all(" · ", (const char *[]){verdict, find_comment(result)}, 2);
+    const char *summary[] = {count ? count : name_test(first), machine};
 
     self->id = g_strdup(result->id);
     self->title = ms_one_line(title);
     self->summary = ms_join_all(" · ", summary, G_N_ELEMENTS(summary));
-    self->figures =
-        result->name ? ms_result_describe_headline(result) : ms_run_describe_headline(first);
-    self->remark = ms_one_line(result->name && *verdict ? verdict : find_comment(result));
+    self->figures = ms_describe_headline(assessment);
+    self->tone = verdict ? assessment->tone : MS_TONE_PLAIN;
+    self->remark = ms_one_line(remark);
     if (first->opened_from || ms_run_is_imported(first))
         self->opened_from = ms_one_line(first->opened_from ? first->opened_from : "");
 }

@@ -1,6 +1,5 @@
 #include "ui/models/run-list.h"
 
-#include "engine/assess/outcome.h"
 #include "engine/base/each.h"
 #include "engine/report/comparison.h"
 #include "ui/models/history.h"
@@ -195,7 +194,7 @@ void ms_run_list_show(MsRunList *list, MsRunItem *const *items, guint count)
         if (!shown)
             append(list, shown = items[i]);
         ms_run_item_set_visible(shown, TRUE);
-        if (ms_run_found_errors(ms_run_item_get_run(shown)))
+        if (ms_run_state(ms_run_item_get_run(shown)) == MS_STATE_FAULTY)
             faulty = shown;
     }
     /* The focus is spared from unticking, but is announced only once the item has its row. */

@@ -1,7 +1,6 @@
 #include "ui/pages/hardware-page.h"
 
 #include "engine/base/text.h"
-#include "engine/report/findings.h"
 #include "engine/report/hardware.h"
 #include "ui/widgets/accessible.h"
 #include "ui/widgets/controls.h"
@@ -54,12 +53,11 @@ static GtkWidget *new_record_row(const MsTable *table, guint index)
 static AdwPreferencesGroup *new_findings_group(void)
 {
     g_autoptr(GPtrArray) findings = ms_hardware_list_findings();
-    g_autoptr(GPtrArray) ranked = ms_findings_rank(findings);
     MsFindingsView *view = g_object_new(MS_TYPE_FINDINGS_VIEW, NULL);
     AdwPreferencesGroup *group = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", _("Findings"),
                                               "visible", findings->len > 0, NULL);
 
-    ms_findings_view_set(view, ranked);
+    ms_findings_view_set(view, findings);
     adw_preferences_group_add(group, GTK_WIDGET(view));
     return group;
 }

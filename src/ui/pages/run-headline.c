@@ -38,16 +38,17 @@ static void show_heading(MsRunHeadline *self)
 
 static void show_figures(MsRunHeadline *self)
 {
-    g_autoptr(MsTable) figures = ms_run_tabulate_headline(ms_run_item_get_run(self->item));
+    g_autoptr(MsAssessment) assessment = ms_assess_run(ms_run_item_get_run(self->item));
+    g_autoptr(MsTable) figures = ms_tabulate_headline(assessment);
 
     ms_figure_tiles_set(self->figures, figures);
 }
 
-static void show_caveats(MsRunHeadline *self)
+static void show_remarks(MsRunHeadline *self)
 {
-    g_auto(MsCaveats) caveats = ms_run_list_caveats(ms_run_item_get_run(self->item));
+    g_autoptr(MsAssessment) assessment = ms_assess_run(ms_run_item_get_run(self->item));
 
-    ms_banner_set(self->banner, &caveats);
+    ms_banner_set(self->banner, assessment);
 }
 
 static void forget_item(MsRunHeadline *self)
@@ -68,10 +69,10 @@ static void on_arranged(MsRunHeadline *self, MsRunList *runs)
     self->item = g_object_ref(item);
     ms_listen(item, "notify::comment", show_heading, self);
     ms_listen(item, "points-changed", show_figures, self);
-    ms_listen(item, "notes-changed", show_caveats, self);
+    ms_listen(item, "notes-changed", show_remarks, self);
     show_heading(self);
     show_figures(self);
-    show_caveats(self);
+    show_remarks(self);
 }
 
 static void on_rename(MsRunHeadline *self)

@@ -36,7 +36,7 @@ static void on_run_chosen(MsSuiteView *self, const char *id)
 static char *describe_origin(MsSuiteView *self, const MsResult *result)
 {
     const MsRun *first = result ? result->runs->pdata[0] : NULL;
-    g_autofree char *when = result ? ms_result_show_date(result) : NULL;
+    g_autofree char *when = result ? ms_run_show_date(first) : NULL;
     g_autofree char *machine = NULL;
 
     if (!result)
@@ -59,9 +59,9 @@ static void show_heading(MsSuiteView *self)
     ms_result_heading_set(self->heading, title, origin,
                           ms_suite_item_get_state(self->suite) == MS_ITEM_FINISHED);
     if (result) {
-        g_auto(MsCaveats) bends = ms_runs_list_bends(result->runs);
+        g_autoptr(MsAssessment) assessment = ms_assess(result);
 
-        ms_banner_set(self->banner, &bends);
+        ms_banner_set(self->banner, assessment);
     }
 }
 

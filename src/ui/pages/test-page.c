@@ -1,6 +1,6 @@
 #include "ui/pages/test-page.h"
 
-#include "engine/assess/outcome.h"
+#include "engine/assess/verdict.h"
 #include "engine/run/companion.h"
 #include "ui/dialogs/run-editor.h"
 #include "ui/models/history.h"
@@ -162,11 +162,11 @@ static void on_companion_tally(MsTestPage *self, MsRunItem *item)
 {
     MsRunItem *focus = ms_run_list_get_focus(self->runs);
 
-    if (!ms_run_found_errors(ms_run_item_get_run(item)))
+    if (ms_run_state(ms_run_item_get_run(item)) != MS_STATE_FAULTY)
         return;
     g_signal_handlers_disconnect_by_func(item, on_companion_tally, self);
     if (ms_run_list_locate(self->runs, item, NULL) &&
-        !(focus && ms_run_found_errors(ms_run_item_get_run(focus))))
+        !(focus && ms_run_state(ms_run_item_get_run(focus)) == MS_STATE_FAULTY))
         ms_run_list_show(self->runs, &item, 1);
 }
 

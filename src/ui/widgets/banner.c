@@ -1,6 +1,8 @@
 #include "ui/widgets/banner.h"
 
+#include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "engine/report/verdict.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/tone.h"
 
@@ -14,9 +16,8 @@ struct _MsBanner {
 
 G_DEFINE_FINAL_TYPE(MsBanner, ms_banner, GTK_TYPE_BOX)
 
-void ms_banner_set(MsBanner *banner, const MsCaveats *caveats)
+static void show(MsBanner *banner, const GPtrArray *texts, MsTone tone)
 {
-    const GPtrArray *texts = caveats->texts;
     g_autoptr(GString) rest = g_string_new(NULL);
     g_autofree char *more = NULL;
 
@@ -32,14 +33,37 @@ void ms_banner_set(MsBanner *banner, const MsCaveats *caveats)
     gtk_widget_set_visible(banner->more, texts->len > 1);
     if (texts->len == 1)
         gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(banner->more), FALSE);
-    ms_image_show_tone(banner->icon, caveats->tone);
-    ms_set_css_class(GTK_WIDGET(banner), "bent", caveats->tone == MS_TONE_WARNING);
-    ms_set_css_class(GTK_WIDGET(banner), "broken", caveats->tone == MS_TONE_BAD);
+    ms_image_show_tone(banner->icon, tone);
+    ms_set_css_class(GTK_WIDGET(banner), "bent", tone == MS_TONE_WARNING);
+    ms_set_css_class(GTK_WIDGET(banner), "broken", tone == MS_TONE_BAD);
+}
+
+void ms_banner_set(MsBanner *banner, const MsAssessment *assessment)
+{
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) kinds = g_hash_table_new(NULL, NULL);
+    MsTone tone = MS_TONE_PLAIN;
+
+    MS_EACH_IN (const MsRemark, remark, assessment->remarks) {
+        const MsCodeInfo *info = ms_remark_info(remark);
+        gboolean has_bent = info->bends && !remark->state && remark->tone == MS_TONE_WARNING;
+
+        if (assessment->result.name ? !has_bent || !g_hash_table_add(kinds, (gpointer)info)
+                                    : info->kind == MS_KIND_OF_OUTCOME)
+            continue;
+        tone = texts->len == 0 ? remark->tone : tone;
+        g_ptr_array_add(texts, ms_remark_describe(assessment, remark, TRUE));
+    }
+    show(banner, texts, tone);
 }
 
 void ms_banner_set_text(MsBanner *banner, MsTone tone, const char *text)
 {
-    ms_banner_set(banner, &(MsCaveats){&(GPtrArray){(gpointer *)&text, text != NULL}, tone});
+    g_autoptr(GPtrArray) texts = g_ptr_array_new();
+
+    if (text)
+        g_ptr_array_add(texts, (gpointer)text);
+    show(banner, texts, tone);
 }
 
 static void ms_banner_class_init(G_GNUC_UNUSED MsBannerClass *class)

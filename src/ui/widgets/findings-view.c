@@ -1,8 +1,11 @@
 #include "ui/widgets/findings-view.h"
 
-#include "engine/report/findings.h"
+#include "engine/base/each.h"
+#include "engine/base/text.h"
+#include "engine/report/verdict.h"
 #include "ui/widgets/accessible.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/tone.h"
 
 struct _MsFindingsView {
     GtkBox parent;
@@ -13,31 +16,31 @@ G_DEFINE_FINAL_TYPE(MsFindingsView, ms_findings_view, GTK_TYPE_BOX)
 
 static GtkWidget *new_row(const MsRemark *finding)
 {
-    static const struct {
-        const char *icon, *style;
-    } looks[MS_N_SEVERITIES] = {
-        [MS_SEVERITY_INFO] = {"help-about-symbolic", "dim-label"},
-        [MS_SEVERITY_WARNING] = {"dialog-warning-symbolic", "warning"},
-        [MS_SEVERITY_PROBLEM] = {"dialog-error-symbolic", "error"},
-    };
     GtkWidget *row = adw_action_row_new();
-    GtkWidget *icon = gtk_image_new_from_icon_name(looks[finding->severity].icon);
+    GtkWidget *icon = gtk_image_new();
+    g_autofree char *lead = ms_remark_lead(NULL, finding);
+    g_autofree char *text = ms_join_all(
+        ": ",
+        (const char *[]){finding->about && finding->about->device ? finding->about->name : NULL,
+                         finding->text},
+        2);
 
-    ms_row_set_text(row, finding->text ? finding->text : "", finding->advice);
+    ms_row_set_text(row, text, finding->advice);
     gtk_widget_add_css_class(row, "finding");
-    gtk_widget_add_css_class(icon, looks[finding->severity].style);
-    ms_set_accessible_name(icon, ms_severity_title(finding->severity));
+    ms_image_show_tone(icon, finding->tone);
+    ms_set_accessible_name(icon, lead);
     adw_action_row_add_prefix(ADW_ACTION_ROW(row), icon);
     return row;
 }
 
-void ms_findings_view_set(MsFindingsView *view, const GPtrArray *findings)
+void ms_findings_view_set(MsFindingsView *view, const GPtrArray *remarks)
 {
     while (gtk_list_box_get_row_at_index(view->list, 0))
         gtk_list_box_remove(view->list, GTK_WIDGET(gtk_list_box_get_row_at_index(view->list, 0)));
-    for (guint i = 0; i < findings->len; i++)
-        gtk_list_box_append(view->list, new_row(findings->pdata[i]));
-    gtk_widget_set_visible(GTK_WIDGET(view), findings->len > 0);
+    MS_EACH_IN (const MsRemark, remark, remarks)
+        if (ms_remark_is_finding(remark))
+            gtk_list_box_append(view->list, new_row(remark));
+    gtk_widget_set_visible(GTK_WIDGET(view), gtk_list_box_get_row_at_index(view->list, 0) != NULL);
 }
 
 static void ms_findings_view_class_init(G_GNUC_UNUSED MsFindingsViewClass *class)

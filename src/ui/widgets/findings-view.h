@@ -6,4 +6,4 @@
 #define MS_TYPE_FINDINGS_VIEW (ms_findings_view_get_type())
 G_DECLARE_FINAL_TYPE(MsFindingsView, ms_findings_view, MS, FINDINGS_VIEW, GtkBox)
 
-void ms_findings_view_set(MsFindingsView *view, const GPtrArray *findings);
+void ms_findings_view_set(MsFindingsView *view, const GPtrArray *remarks);

@@ -2,7 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/report/overview-grid.h"
+#include "engine/report/grid.h"
 #include "ui/models/signals.h"
 #include "ui/widgets/accessible.h"
 #include "ui/widgets/controls.h"
@@ -54,7 +54,7 @@ static void attach(MsGridView *self, const MsTable *table, GtkWidget *grid, GtkW
 {
     gtk_widget_set_hexpand(cell, column > 0);
     gtk_grid_attach(GTK_GRID(grid), cell, (int)column, (int)row, 1, 1);
-    if (ms_overview_is_of_unlike_cores(table))
+    if (ms_grid_is_of_unlike_cores(table))
         gtk_size_group_add_widget(column ? self->kind_figures : self->kind_headings, cell);
 }
 
@@ -96,7 +96,7 @@ static void lay_out(MsGridView *self, const GPtrArray *tables)
     for (guint i = 0; i < tables->len; i++) {
         const MsTable *first = tables->pdata[0], *table = tables->pdata[i];
         gboolean is_narrower =
-            ms_overview_is_of_unlike_cores(table) && table->n_columns < first->n_columns;
+            ms_grid_is_of_unlike_cores(table) && table->n_columns < first->n_columns;
 
         add_table(self, table, is_narrower ? first->n_columns - table->n_columns : 0);
     }

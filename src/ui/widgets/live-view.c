@@ -1,9 +1,10 @@
 #include "ui/widgets/live-view.h"
 
 #include "engine/base/each.h"
-#include "engine/report/overview-grid.h"
-#include "engine/report/overview-notes.h"
-#include "plot/picture.h"
+#include "engine/report/grid.h"
+#include "engine/report/headline.h"
+#include "engine/suites/overview.h"
+#include "plot/plot.h"
 #include "ui/models/signals.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/findings-view.h"
@@ -27,14 +28,14 @@ static guint chosen_signal;
 static void show_figures(MsLiveView *self)
 {
     const MsResult *result = ms_suite_item_get_result(self->suite);
-    g_autoptr(GPtrArray) tables = result && result->overview->len > 0
-                                      ? ms_overview_tabulate(result->overview)
-                                      : ms_tables_new();
-    g_autofree char *explanation = result ? ms_overview_explain(result->overview, tables) : NULL;
+    g_autoptr(MsAssessment) assessment = result ? ms_assess(result) : NULL;
+    g_autoptr(MsGrid) grid = assessment ? ms_grid_new(assessment, NULL) : NULL;
+    g_autofree char *explanation = grid ? ms_key_figures_explain(grid->shown) : NULL;
 
     ms_label_show(self->explanation, explanation);
-    ms_grid_view_set_tables(self->grid, tables);
-    gtk_widget_set_visible(GTK_WIDGET(self->grid), tables->len > 0);
+    if (grid)
+        ms_grid_view_set_tables(self->grid, grid->tables);
+    gtk_widget_set_visible(GTK_WIDGET(self->grid), grid && grid->tables->len > 0);
     ms_plot_cards_redraw(self->plots);
 }
 
@@ -45,7 +46,13 @@ static void show_plots(MsLiveView *self, const MsResult *result)
     gconstpointer last = result->runs->pdata[result->runs->len - 1];
 
     if (g_ptr_array_find(result->overview, last, NULL)) {
-        ms_plot_cards_set_plots(self->plots, ms_plots_for_overview(result->overview));
+        g_autoptr(GPtrArray) picked = ms_overview_pick_plotted(result->overview);
+        GPtrArray *plots = ms_plots_for_runs(picked);
+
+        /* They stand above the grid. */
+        MS_EACH_IN (MsPlot, plot, plots)
+            plot->view.hide_remarks = TRUE;
+        ms_plot_cards_set_plots(self->plots, plots);
         return;
     }
     MS_EACH_IN (MsRun, run, result->runs)
@@ -57,10 +64,10 @@ static void show_plots(MsLiveView *self, const MsResult *result)
 static void show_findings(MsLiveView *self)
 {
     const MsResult *result = ms_suite_item_get_result(self->suite);
-    g_autoptr(GPtrArray) findings =
-        result ? ms_overview_list_findings(result->runs) : g_ptr_array_new();
+    g_autoptr(MsAssessment) assessment = result ? ms_assess(result) : NULL;
 
-    ms_findings_view_set(self->findings, findings);
+    if (assessment)
+        ms_findings_view_set(self->findings, assessment->remarks);
 }
 
 /* For when a run begins or ends. */

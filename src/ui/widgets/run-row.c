@@ -37,21 +37,21 @@ static char *describe_status(const MsRunRow *self)
     const MsRun *run = ms_run_item_get_run(self->item);
     guint count = ms_run_count_points(run);
     g_autofree char *points = g_strdup_printf(ngettext("%u point", "%u points", count), count);
+    gboolean is_judged = run->errors || ms_run_item_get_state(self->item) == MS_ITEM_FINISHED;
+    g_autoptr(MsAssessment) assessment = is_judged ? ms_assess_run(run) : NULL;
+    g_autofree char *verdict = assessment ? ms_assessment_sum_up(assessment) : NULL;
     g_autofree char *date = ms_run_item_get_options(self->item) ? NULL : ms_run_show_date(run);
 
     if (ms_run_item_get_state(self->item) == MS_ITEM_QUEUED)
         return g_strdup(_("Queued"));
-    if (run->errors &&
-        (run->status != MS_STATUS_FAILED || run->errors->verdict == MS_VERDICT_ERRORS))
-        return ms_verdict_headline(run);
+    if (run->errors)
+        return g_steal_pointer(&verdict);
     if (ms_run_item_get_state(self->item) == MS_ITEM_RUNNING)
         return g_strdup_printf(_("Running · %s"), points);
     if (self->off_plot)
         return g_strdup(_("Other axes; click to show"));
-    if (run->status == MS_STATUS_FAILED)
-        return g_strdup_printf(_("Failed · %s"), points);
-    if (run->status == MS_STATUS_CANCELLED)
-        return g_strdup_printf(_("Stopped · %s"), points);
+    if (verdict)
+        return g_strjoin(" · ", verdict, points, NULL);
     if (date)
         return g_steal_pointer(&date);
     if (run->seconds > 0)

@@ -2,7 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/memtest/live-sensors.h"
-#include "engine/report/findings.h"
+#include "engine/report/runs.h"
 #include "ui/models/signals.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/figure-tiles.h"

@@ -1,11 +1,12 @@
 #include "ui/widgets/suite-runs-view.h"
 
-#include "engine/assess/outcome.h"
+#include "engine/assess/verdict.h"
 #include "engine/base/quantity.h"
 #include "engine/report/verdict.h"
 #include "ui/models/signals.h"
 #include "ui/widgets/accessible.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/tone.h"
 
 #include <glib/gi18n.h>
 
@@ -25,30 +26,16 @@ G_DEFINE_FINAL_TYPE(MsSuiteRunsView, ms_suite_runs_view, GTK_TYPE_BOX)
 
 static guint chosen_signal;
 
-static char *describe(MsRunItem *item)
-{
-    const MsRun *run = ms_run_item_get_run(item);
-    const MsRemark *failure = ms_run_find_remark(run, MS_NOTE_FAILED);
-
-    if (run->status == MS_STATUS_FAILED && !ms_run_found_errors(run))
-        return g_strjoin(": ", _("Failed"), failure ? failure->text : NULL, NULL);
-    if (run->errors)
-        return ms_verdict_headline(run);
-    if (ms_run_item_get_state(item) != MS_ITEM_FINISHED)
-        return g_strdup(_("Measuring…"));
-    if (run->status != MS_STATUS_COMPLETE)
-        return g_strdup(_("Stopped"));
-    return g_strdup_printf(_("Done in %s"), ms_format_duration(run->seconds).text);
-}
-
 static void update_row(GtkWidget *row)
 {
-    MsRunItem *item = g_object_get_data(G_OBJECT(row), "item");
-    const MsRun *run = ms_run_item_get_run(item);
-    g_autofree char *state = describe(item);
+    const MsRun *run = ms_run_item_get_run(g_object_get_data(G_OBJECT(row), "item"));
+    g_autoptr(MsAssessment) assessment = ms_assess_run(run);
+    g_autofree char *state = ms_assessment_sum_up(assessment);
 
+    if (!state)
+        state = g_strdup_printf(_("Done in %s"), ms_format_duration(run->seconds).text);
     ms_row_set_text(row, run->label, state);
-    ms_set_css_class(row, "error", run->status == MS_STATUS_FAILED || ms_run_found_errors(run));
+    ms_set_tone(row, assessment->tone >= MS_TONE_WARNING ? assessment->tone : MS_TONE_PLAIN);
 }
 
 static void on_activated(GObject *row, MsSuiteRunsView *self)

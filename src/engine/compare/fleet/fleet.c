@@ -1,8 +1,8 @@
 #include "engine/compare/fleet/fleet.h"
 
+#include "engine/assess/peers.h"
 #include "engine/base/each.h"
 #include "engine/compare/fleet/node-file.h"
-#include "engine/compare/fleet/peers.h"
 #include "engine/compare/fleet/usual-hardware.h"
 
 /* Each holds a whole file while it reads. */
@@ -46,6 +46,33 @@ static int compare_gravity(gconstpointer a, gconstpointer b)
     return compare_paths(a, b);
 }
 
+/* Higher is fitter. */
+static guint rate_as_column(const MsPeerFigure *each)
+{
+    if (!each || each->figure.is_of_cache)
+        return 0;
+    return g_str_equal(each->figure.key, ms_topics[ms_topic_of(&each->figure)].key)
+               ? G_MAXUINT
+               : 1 + each->peers.count;
+}
+
+static void judge_figures(MsFleet *fleet, const GPtrArray *nodes)
+{
+    g_autoptr(GPtrArray) lists = g_ptr_array_new();
+
+    MS_EACH_IN (const MsNode, node, nodes)
+        g_ptr_array_add(lists, node->figures);
+    fleet->measures = ms_peer_figures_judge(lists, fleet->tolerance_percent);
+    MS_EACH_IN (const GArray, figures, lists) {
+        MS_EACH (MsPeerFigure, each, figures) {
+            const MsPeerFigure **column = &fleet->columns[ms_topic_of(&each->figure)];
+
+            if (rate_as_column(each) > rate_as_column(*column))
+                *column = each;
+        }
+    }
+}
+
 MsFleet *ms_fleet_load(char **paths, double tolerance_percent, GCancellable *cancellable,
                        GError **error)
 {
@@ -59,7 +86,7 @@ MsFleet *ms_fleet_load(char **paths, double tolerance_percent, GCancellable *can
         return NULL;
     fleet = g_new0(MsFleet, 1);
     fleet->tolerance_percent = tolerance_percent;
-    fleet->measures = ms_nodes_judge_figures(nodes, tolerance_percent);
+    judge_figures(fleet, nodes);
     ms_nodes_compare_hardware(nodes);
     MS_EACH_IN (MsNode, node, nodes) {
         ms_node_settle(node);
@@ -78,10 +105,17 @@ void ms_fleet_free(MsFleet *fleet)
     g_free(fleet);
 }
 
-gboolean ms_fleet_fails(const MsFleet *fleet)
+MsState ms_fleet_state(const MsFleet *fleet)
 {
+    const guint *counts = fleet->counts;
+
     MS_EACH_IN (const MsNode, node, fleet->nodes)
-        if (node->state <= MS_NODE_PROBLEM || ms_node_has_standing(node, MS_STANDING_ODD))
-            return TRUE;
-    return FALSE;
+        if (node->health == MS_STATE_FAULTY || ms_node_is_odd(node))
+            return MS_STATE_FAULTY;
+    if (counts[MS_NODE_UNFINISHED] > 0)
+        return MS_STATE_NOT_CHECKED;
+    return fleet->n_judged == 0 || counts[MS_NODE_UNREADABLE] || counts[MS_NODE_WARNING] ||
+                   counts[MS_NODE_IN_DOUBT] || counts[MS_NODE_NOT_JUDGED]
+               ? MS_STATE_ATTENTION
+               : MS_STATE_FINE;
 }

@@ -8,9 +8,11 @@
 typedef struct {
     double tolerance_percent;
     GPtrArray *nodes;    /* MsNode, worst first */
-    GPtrArray *measures; /* one MsKeyFigure of each set of peers, lent by its node */
+    GPtrArray *measures; /* one MsPeerFigure of each set of peers, lent by its node */
     guint counts[MS_N_NODE_STATES];
     guint n_judged;
+    const MsPeerFigure
+        *columns[MS_N_TOPICS]; /* its key stands for the topic in every row; or NULL */
 } MsFleet;
 
 /*
@@ -22,5 +24,5 @@ MsFleet *ms_fleet_load(char **paths, double tolerance_percent, GCancellable *can
 void ms_fleet_free(MsFleet *fleet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsFleet, ms_fleet_free)
 
-/* Whether a node has errors, a `problem` finding or an odd figure. */
-gboolean ms_fleet_fails(const MsFleet *fleet);
+/* Faulty if a node is, or is odd; else not checked if one is unfinished; and so on. */
+MsState ms_fleet_state(const MsFleet *fleet);

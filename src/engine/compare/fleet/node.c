@@ -1,35 +1,52 @@
 #include "engine/compare/fleet/node.h"
 
-#include "engine/assess/outcome.h"
+#include "engine/assess/verdict.h"
 #include "engine/base/each.h"
+#include "engine/base/text.h"
 #include "engine/compare/machine-changes.h"
-#include "engine/report/findings.h"
-#include "engine/report/verdict.h"
 #include "engine/suites/result.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 const MsNodeStateInfo ms_node_states[MS_N_NODE_STATES] = {
-    [MS_NODE_ERRORS] = {"errors", N_("errors")},
-    [MS_NODE_PROBLEM] = {"problem", N_("problem")},
-    [MS_NODE_UNFINISHED] = {"unfinished", N_("unfinished")},
-    [MS_NODE_ODD] = {"odd", N_("odd")},
-    [MS_NODE_UNREADABLE] = {"unreadable", N_("unreadable")},
-    [MS_NODE_WARNING] = {"warning", N_("warning")},
-    [MS_NODE_IN_DOUBT] = {"in-doubt", N_("in doubt")},
-    [MS_NODE_NOT_JUDGED] = {"not-judged", N_("not judged")},
-    [MS_NODE_DIFFERS] = {"differs", N_("differs")},
-    [MS_NODE_FINE] = {"fine", N_("fine")},
-    [MS_NODE_LEFT_OUT] = {"left-out", N_("left out")},
+    [MS_NODE_ERRORS] = {"errors", N_("errors"), MS_TONE_BAD},
+    [MS_NODE_PROBLEM] = {"problem", N_("problem"), MS_TONE_BAD},
+    [MS_NODE_UNFINISHED] = {"unfinished", N_("unfinished"), MS_TONE_WARNING},
+    [MS_NODE_ODD] = {"odd", N_("odd"), MS_TONE_BAD},
+    [MS_NODE_UNREADABLE] = {"unreadable", N_("unreadable"), MS_TONE_WARNING},
+    [MS_NODE_WARNING] = {"warning", N_("warning"), MS_TONE_WARNING},
+    [MS_NODE_IN_DOUBT] = {"in-doubt", N_("in doubt"), MS_TONE_WARNING},
+    [MS_NODE_NOT_JUDGED] = {"not-judged", N_("not judged"), MS_TONE_PLAIN},
+    [MS_NODE_DIFFERS] = {"differs", N_("differs"), MS_TONE_PLAIN},
+    [MS_NODE_FINE] = {"fine", N_("fine"), MS_TONE_GOOD},
+    [MS_NODE_LEFT_OUT] = {"left-out", N_("left out"), MS_TONE_QUIET},
 };
 
-static void clear_outcome(gpointer data)
-{
-    MsNodeOutcome *outcome = data;
+const MsTopicInfo ms_topics[MS_N_TOPICS] = {
+    [MS_TOPIC_RAM_LATENCY] = {"ram_latency", "ram.latency", "ram.latency", N_("RAM latency")},
+    [MS_TOPIC_RAM_BANDWIDTH] = {"ram_bandwidth", "ram.", "ram.read", N_("RAM read")},
+    [MS_TOPIC_GPU_BANDWIDTH] = {"gpu_bandwidth", "gpu.memory.", "gpu.memory.read", N_("GPU read")},
+    [MS_TOPIC_LINK] = {"link", "link.", "link.to-device", N_("To device")},
+    [MS_TOPIC_GPU_LATENCY] = {"gpu_latency", "gpu.memory.latency", "gpu.memory.latency",
+                              N_("GPU latency")},
+    [MS_TOPIC_OTHER] = {"other", "", "", NULL},
+};
 
-    g_free(outcome->test);
-    g_free(outcome->text);
+MsTopic ms_topic_of(const MsKeyFigure *figure)
+{
+    MsTopic found = MS_TOPIC_OTHER;
+
+    for (MsTopic topic = 0; topic < MS_N_TOPICS; topic++)
+        if (g_str_has_prefix(figure->key, ms_topics[topic].prefix) &&
+            strlen(ms_topics[topic].prefix) > strlen(ms_topics[found].prefix))
+            found = topic;
+    return found;
+}
+
+static void clear_outcome(gpointer outcome)
+{
+    g_free(((MsNodeOutcome *)outcome)->text);
 }
 
 MsNode *ms_node_new(const char *path)
@@ -41,9 +58,9 @@ MsNode *ms_node_new(const char *path)
                      .label = g_strdup(""),
                      .state = MS_NODE_NOT_JUDGED,
                      .devices = ms_records_new(),
-                     .figures = ms_key_figures_new(),
+                     .figures = g_array_new(FALSE, FALSE, sizeof(MsPeerFigure)),
                      .outcomes = g_array_new(FALSE, FALSE, sizeof(MsNodeOutcome)),
-                     .findings = ms_records_new(),
+                     .remarks = ms_records_new(),
                      .differences = ms_machine_changes_new()};
     g_array_set_clear_func(node->outcomes, clear_outcome);
     return node;
@@ -59,7 +76,7 @@ void ms_node_free(MsNode *node)
     g_ptr_array_unref(node->devices);
     g_array_unref(node->figures);
     g_array_unref(node->outcomes);
-    g_ptr_array_unref(node->findings);
+    g_ptr_array_unref(node->remarks);
     g_array_unref(node->differences);
     g_free(node);
 }
@@ -70,90 +87,72 @@ void ms_node_refuse(MsNode *node, MsNodeState state, char *reason)
     node->refusal = reason;
 }
 
-static gboolean is_unfinished(const MsRun *run)
-{
-    const char *duration = "";
-
-    /* Stopping is the only way to end such a run. */
-    g_variant_lookup(run->options, "duration", "&s", &duration);
-    if (run->status == MS_STATUS_CANCELLED && g_str_equal(duration, "forever"))
-        return ms_run_outcome(run) == MS_OUTCOME_NOTHING;
-    return ms_run_outcome(run) != MS_OUTCOME_WHOLE;
-}
-
-static char *describe_outcome(const MsRun *run)
+/* `verdict` is NULL unless the run tests for errors. */
+static void add_outcome(MsNode *node, const MsRun *run, const MsTestVerdict *verdict)
 {
     const MsTest *test = ms_run_find_test(run);
     const MsRemark *failure = ms_run_find_remark(run, MS_NOTE_FAILED);
-    const MsDevice *device = run->machine->device;
-    g_autofree char *headline = run->errors ? ms_verdict_headline(run) : NULL;
-    GString *text = g_string_new(test ? _(test->title) : run->test);
+    int index = ms_run_device_index(run);
+    g_autofree char *gpu = index >= 0 ? ms_name_gpu(index, run->machine->device) : NULL;
+    const char *words[] = {test ? _(test->title) : run->test, gpu,
+                           verdict   ? verdict->headline
+                           : failure ? _("The run failed")
+                                     : _("The run did not finish")};
+    g_autofree char *sentence = ms_join_all(": ", words, G_N_ELEMENTS(words));
+    MsNodeOutcome outcome = {
+        g_intern_string(run->test),
+        verdict ? ms_verdict_names[run->errors->verdict] : NULL,
+        g_strconcat(sentence, ".", failure ? " " : NULL, failure ? failure->text : NULL, NULL),
+        verdict ? verdict->part->part : MS_PART_NONE,
+        verdict ? verdict->state : MS_STATE_NOT_CHECKED,
+        ms_run_reach(run) != MS_REACH_WHOLE};
 
-    if (device && device->name)
-        g_string_append_printf(text, " (%s #%" G_GUINT64_FORMAT ")", device->name, device->index);
-    g_string_append_printf(text, ": %s.",
-                           headline                          ? headline
-                           : run->status == MS_STATUS_FAILED ? _("The run failed")
-                                                             : _("The run did not finish"));
-    if (failure)
-        g_string_append_printf(text, " %s", failure->text);
-    return g_string_free(text, FALSE);
+    node->has_bad_bits |= ms_run_found_errors(run);
+    g_array_append_val(node->outcomes, outcome);
 }
 
-static void add_outcome(MsNode *node, const MsRun *run)
+/* An outcome tells of its own run, and more briefly. */
+static void add_remark(MsNode *node, const MsRemark *remark)
 {
-    MsNodeOutcome outcome = {g_strdup(run->test), describe_outcome(run),
-                             .is_unfinished = is_unfinished(run)};
+    gboolean is_finding = ms_remark_is_finding(remark);
+    gboolean is_in_outcome = !is_finding && remark->run &&
+                             (remark->run->errors || ms_run_reach(remark->run) != MS_REACH_WHOLE);
+    MsRemark *copy;
 
-    if (run->errors) {
-        outcome.has_verdict = TRUE;
-        outcome.verdict = run->errors->verdict;
-        outcome.is_sliver = ms_run_tested_sliver(run);
+    if (!is_finding && (remark->state < MS_STATE_ATTENTION || is_in_outcome))
+        return;
+    copy = ms_record_copy(remark);
+    copy->tone = remark->tone;
+    copy->state = remark->state;
+    if (remark->about && (remark->about->index >= 0 || !is_finding)) {
+        g_free(copy->text);
+        copy->text = g_strjoin(": ", remark->about->name, remark->text, NULL);
     }
-    g_array_append_val(node->outcomes, outcome);
-}
-
-static void add_gap(MsNode *node, const MsResult *result)
-{
-    MsNodeOutcome outcome = {g_strdup(result->name),
-                             g_strdup(_("Some of the suite’s runs are missing.")),
-                             .is_unfinished = TRUE};
-
-    g_array_append_val(node->outcomes, outcome);
-}
-
-/* Of the runs on one device, only some see its link under load. */
-static void put_device(GPtrArray *devices, const MsDevice *device)
-{
-    for (guint i = 0; i < devices->len; i++) {
-        const MsDevice *known = devices->pdata[i];
-
-        if (known->index != device->index)
-            continue;
-        if (known->link_under_load && !device->link_under_load)
+    MS_EACH_IN (const MsRemark, known, node->remarks) {
+        if (g_str_equal(known->text, copy->text)) {
+            ms_record_free(copy);
             return;
-        g_ptr_array_remove_index(devices, i);
-        break;
+        }
     }
-    g_ptr_array_add(devices, ms_record_copy(device));
+    g_ptr_array_add(node->remarks, copy);
 }
 
-static void add_run(MsNode *node, const MsRun *run)
+static gboolean is_same_device(gconstpointer a, gconstpointer b)
 {
-    const MsMachine *machine = run->machine;
+    return ((const MsDevice *)a)->index == ((const MsDevice *)b)->index;
+}
 
-    if (run->errors || is_unfinished(run))
-        add_outcome(node, run);
-    else
-        ms_key_figures_add(node->figures, run);
-    for (guint i = 0; i < run->findings->len; i++)
-        if (!ms_findings_hold(node->findings, run->findings->pdata[i]))
-            g_ptr_array_add(node->findings, ms_record_copy(run->findings->pdata[i]));
-    if (machine->device && machine->device->name)
-        put_device(node->devices, machine->device);
-    if (!node->machine && (machine->cpu || machine->architecture)) {
-        node->machine = ms_record_copy(machine);
-        g_clear_pointer(&node->machine->device, ms_record_free);
+static void add_hardware(MsNode *node, const MsAssessment *assessment)
+{
+    MS_EACH_IN (const MsPartState, part, assessment->parts)
+        if (part->device && part->device->name &&
+            !g_ptr_array_find_with_equal_func(node->devices, part->device, is_same_device, NULL))
+            g_ptr_array_add(node->devices, ms_record_copy(part->device));
+    MS_EACH_IN (const MsRun, run, assessment->result.runs) {
+        if (!node->machine && (run->machine->cpu || run->machine->architecture)) {
+            node->machine = ms_record_copy(run->machine);
+            g_clear_pointer(&node->machine->device, ms_record_free);
+        }
     }
 }
 
@@ -167,27 +166,65 @@ static const char *find_given_label(const MsResult *result)
     return *result->label || !*asked ? result->label : first->label;
 }
 
+static void add_assessment(MsNode *node, const MsAssessment *assessment)
+{
+    const MsResult *result = &assessment->result;
+
+    node->health = MAX(node->health, assessment->state);
+    if (ms_result_lacks_runs(result))
+        g_array_append_vals(
+            node->outcomes,
+            &(MsNodeOutcome){g_intern_string(result->name),
+                             .text = g_strdup(_("Some of the suite’s runs are missing.")),
+                             .is_unfinished = TRUE},
+            1);
+    else if (result->overview->len > 0 || g_strcmp0(result->name, MS_SUITE_OVERVIEW) == 0)
+        node->has_overview = TRUE;
+    if (!*node->label)
+        ms_set_text(&node->label, find_given_label(result));
+    MS_EACH (MsTestVerdict, verdict, assessment->verdicts)
+        add_outcome(node, verdict->run, verdict);
+    MS_EACH_IN (const MsRun, run, result->runs)
+        if (!run->errors && ms_run_reach(run) != MS_REACH_WHOLE)
+            add_outcome(node, run, NULL);
+    MS_EACH_IN (const MsRemark, remark, assessment->remarks)
+        add_remark(node, remark);
+    add_hardware(node, assessment);
+    ms_peer_figures_add(node->figures, assessment->figures);
+}
+
+/* A later result's figure replaces an earlier one's, so that no node votes twice. */
+static gboolean is_superseded(const GArray *figures, guint index)
+{
+    const MsPeerFigure *all = (const MsPeerFigure *)figures->data;
+
+    for (guint i = index + 1; i < figures->len; i++)
+        if (all[i].set == all[index].set && all[i].figure.device == all[index].figure.device)
+            return TRUE;
+    return FALSE;
+}
+
 void ms_node_sum_up(MsNode *node, const GPtrArray *runs)
 {
-    g_autoptr(GPtrArray) results = ms_results_from_runs(runs);
+    g_autoptr(GPtrArray) assessments = ms_assess_runs(runs);
 
-    MS_EACH_IN (const MsResult, result, results) {
-        if (ms_result_lacks_runs(result))
-            add_gap(node, result);
-        else if (result->overview->len > 0 || g_strcmp0(result->name, MS_SUITE_OVERVIEW) == 0)
-            node->has_overview = TRUE;
-        if (!*node->label) {
-            g_free(node->label);
-            node->label = g_strdup(find_given_label(result));
-        }
+    MS_EACH_IN (const MsAssessment, assessment, assessments)
+        add_assessment(node, assessment);
+    for (guint i = node->figures->len; i-- > 0;) {
+        MsKeyFigure *figure = &g_array_index(node->figures, MsPeerFigure, i).figure;
+
+        figure->run = NULL;
+        figure->series = NULL;
+        figure->level = NULL;
+        figure->detail = NULL;
+        if (is_superseded(node->figures, i))
+            g_array_remove_index(node->figures, i);
     }
-    for (guint i = 0; i < runs->len; i++)
-        add_run(node, runs->pdata[i]);
 }
 
 gboolean ms_node_has_standing(const MsNode *node, MsStanding standing)
 {
-    MS_EACH (MsKeyFigure, figure, node->figures)
+    MS_EACH (MsPeerFigure, figure, node->figures)
         if (figure->standing == standing)
             return TRUE;
     return FALSE;
@@ -197,35 +234,27 @@ gboolean ms_node_is_judged(const MsNode *node)
 {
     const MsNodeOutcome *worst = ms_node_find_verdict(node);
 
-    MS_EACH (MsKeyFigure, figure, node->figures)
+    MS_EACH (MsPeerFigure, figure, node->figures)
         if (figure->standing != MS_STANDING_NOT_JUDGED)
             return TRUE;
-    return node->figures->len == 0 && worst && worst->verdict != MS_VERDICT_NOT_TESTED;
+    return node->figures->len == 0 && worst &&
+           worst->verdict != ms_verdict_names[MS_VERDICT_NOT_TESTED];
 }
 
-static gboolean is_more_telling(const MsKeyFigure *figure, const MsKeyFigure *other)
+gboolean ms_node_is_odd(const MsNode *node)
 {
-    MsStanding own = MIN(figure->standing, MS_STANDING_NOT_JUDGED);
-    MsStanding others = MIN(other->standing, MS_STANDING_NOT_JUDGED);
-
-    return own != others ? own < others : figure->n_cpus > other->n_cpus;
+    return node->has_lost_hardware || ms_node_has_standing(node, MS_STANDING_ODD);
 }
 
-const MsKeyFigure *ms_node_find_telling_figure(const MsNode *node, MsTopic topic)
+const MsPeerFigure *ms_node_find_figure(const MsNode *node, const char *key)
 {
-    const MsKeyFigure *found = NULL;
+    const MsPeerFigure *found = NULL;
 
-    MS_EACH (MsKeyFigure, figure, node->figures)
-        if (figure->topic == topic && (!found || is_more_telling(figure, found)))
-            found = figure;
+    MS_EACH (MsPeerFigure, each, node->figures)
+        if (each->figure.key == key && (!found || (each->figure.value < found->figure.value) ==
+                                                      (each->figure.better == MS_BETTER_HIGHER)))
+            found = each;
     return found;
-}
-
-static int rate_gravity(const MsNodeOutcome *outcome)
-{
-    if (outcome->verdict == MS_VERDICT_PASS)
-        return outcome->is_sliver || outcome->is_unfinished;
-    return outcome->verdict == MS_VERDICT_ERRORS ? 3 : 2;
 }
 
 const MsNodeOutcome *ms_node_find_verdict(const MsNode *node)
@@ -233,17 +262,10 @@ const MsNodeOutcome *ms_node_find_verdict(const MsNode *node)
     const MsNodeOutcome *worst = NULL;
 
     MS_EACH (MsNodeOutcome, outcome, node->outcomes)
-        if (outcome->has_verdict && (!worst || rate_gravity(outcome) > rate_gravity(worst)))
+        if (outcome->verdict && (!worst || outcome->state > worst->state ||
+                                 outcome->verdict == ms_verdict_names[MS_VERDICT_ERRORS]))
             worst = outcome;
     return worst;
-}
-
-static gboolean has_severity(const MsNode *node, MsSeverity severity)
-{
-    for (guint i = 0; i < node->findings->len; i++)
-        if (((const MsRemark *)node->findings->pdata[i])->severity == severity)
-            return TRUE;
-    return FALSE;
 }
 
 static gboolean has_unfinished_run(const MsNode *node)
@@ -259,25 +281,27 @@ static gboolean has_gap(const MsNode *node)
 {
     guint topics = 0, judged_topics = 0;
 
-    MS_EACH (MsKeyFigure, figure, node->figures) {
+    MS_EACH (MsPeerFigure, figure, node->figures) {
+        if (figure->figure.is_of_cache)
+            continue;
         if (figure->peers.count < MS_LEAST_PEERS)
             return TRUE;
-        topics |= 1U << figure->topic;
+        topics |= 1U << ms_topic_of(&figure->figure);
         if (figure->standing != MS_STANDING_NOT_JUDGED)
-            judged_topics |= 1U << figure->topic;
+            judged_topics |= 1U << ms_topic_of(&figure->figure);
     }
     return topics != judged_topics;
 }
 
 void ms_node_settle(MsNode *node)
 {
-    const MsNodeOutcome *worst = ms_node_find_verdict(node);
     const gboolean applies[MS_N_NODE_STATES] = {
-        [MS_NODE_ERRORS] = worst && worst->verdict == MS_VERDICT_ERRORS,
-        [MS_NODE_PROBLEM] = has_severity(node, MS_SEVERITY_PROBLEM),
-        [MS_NODE_UNFINISHED] = has_unfinished_run(node),
-        [MS_NODE_ODD] = ms_node_has_standing(node, MS_STANDING_ODD),
-        [MS_NODE_WARNING] = has_severity(node, MS_SEVERITY_WARNING),
+        [MS_NODE_ERRORS] = node->has_bad_bits,
+        [MS_NODE_PROBLEM] = node->health == MS_STATE_FAULTY,
+        [MS_NODE_UNFINISHED] =
+            node->health == MS_STATE_NOT_CHECKED || has_unfinished_run(node) || node->lacks_test,
+        [MS_NODE_ODD] = ms_node_is_odd(node),
+        [MS_NODE_WARNING] = node->health == MS_STATE_ATTENTION,
         [MS_NODE_IN_DOUBT] = ms_node_has_standing(node, MS_STANDING_IN_DOUBT),
         [MS_NODE_NOT_JUDGED] = !ms_node_is_judged(node) || has_gap(node),
         [MS_NODE_DIFFERS] = node->differences->len > 0,
@@ -289,7 +313,8 @@ void ms_node_settle(MsNode *node)
     node->state = MS_NODE_ERRORS;
     while (!applies[node->state])
         node->state++;
-    MS_EACH (MsKeyFigure, figure, node->figures)
+    MS_EACH (MsPeerFigure, figure, node->figures)
         if (figure->standing <= MS_STANDING_IN_DOUBT)
-            node->shortfall = MAX(node->shortfall, fabs(log(figure->value / figure->peers.median)));
+            node->shortfall =
+                MAX(node->shortfall, fabs(log(figure->figure.value / figure->peers.median)));
 }

@@ -1,7 +1,8 @@
 /* One file of a fleet, summed up. Its runs are not kept. */
 #pragma once
 
-#include "engine/compare/fleet/figures.h"
+#include "engine/assess/assessment.h"
+#include "engine/assess/peers.h"
 
 /* From worst to best. A node has the first that applies. */
 typedef enum {
@@ -22,17 +23,41 @@ typedef enum {
 typedef struct {
     const char *name;  /* as files spell it */
     const char *title; /* untranslated */
+    MsTone tone;
 } MsNodeStateInfo;
 
 extern const MsNodeStateInfo ms_node_states[MS_N_NODE_STATES];
 
+/* What a figure tells of, the most telling first. */
+typedef enum {
+    MS_TOPIC_RAM_LATENCY,
+    MS_TOPIC_RAM_BANDWIDTH,
+    MS_TOPIC_GPU_BANDWIDTH,
+    MS_TOPIC_LINK,
+    MS_TOPIC_GPU_LATENCY,
+    MS_TOPIC_OTHER,
+    MS_N_TOPICS,
+} MsTopic;
+
+typedef struct {
+    const char *name;   /* as files spell it */
+    const char *prefix; /* of its figures' keys */
+    const char *key;    /* of the figure that stands for it, in a fleet that has that */
+    const char *title;  /* of that figure, untranslated */
+} MsTopicInfo;
+
+extern const MsTopicInfo ms_topics[MS_N_TOPICS];
+
+MsTopic ms_topic_of(const MsKeyFigure *figure);
+
 /* A run that tested for errors, or did not finish. */
 typedef struct {
-    char *test;
-    char *text; /* "RAM errors: Pass: no errors" */
-    gboolean has_verdict;
-    MsVerdict verdict;
-    gboolean is_sliver, is_unfinished;
+    const char *test;    /* interned */
+    const char *verdict; /* as files spell it; NULL if it is no test for errors */
+    char *text;          /* "RAM errors: Pass: no errors." */
+    MsPart part;
+    MsState state;
+    gboolean is_unfinished;
 } MsNodeOutcome;
 
 /* Owns all that it holds. */
@@ -42,13 +67,17 @@ typedef struct {
     char *label; /* may be empty */
     gboolean is_from_folder;
     MsNodeState state;
-    char *refusal; /* why it is unreadable or left out; else NULL */
-    gboolean has_overview;
-    MsMachine *machine;  /* without a device; NULL if the file does not describe it */
-    GPtrArray *devices;  /* MsDevice */
-    GArray *figures;     /* MsKeyFigure */
-    GArray *outcomes;    /* MsNodeOutcome */
-    GPtrArray *findings; /* MsRemark */
+    char *refusal;  /* why it is unreadable or left out; else NULL */
+    MsState health; /* of its assessments, by themselves */
+    gboolean has_overview, has_bad_bits;
+    gboolean has_lost_hardware; /* that like machines have */
+    gboolean lacks_test;        /* for errors, which like machines have had */
+    MsMachine *machine;         /* without a device; NULL if the file does not describe it */
+    GPtrArray *devices;         /* MsDevice */
+    GArray *figures;            /* MsPeerFigure, without their runs */
+    GArray *outcomes;           /* MsNodeOutcome */
+    GPtrArray
+        *remarks; /* MsRemark: findings, and whatever else sets a state; without their parts */
     GArray *differences; /* MsMachineChange, from what is usual among like machines */
     double shortfall;    /* of its worst figure that is odd or in doubt; orders nodes of a state */
 } MsNode;
@@ -72,5 +101,8 @@ gboolean ms_node_is_judged(const MsNode *node);
 /* The worst of its tests for errors, or NULL. Lent. */
 const MsNodeOutcome *ms_node_find_verdict(const MsNode *node);
 
-/* Of that topic, one that is slow, or else the first of those on the most CPUs; or NULL. Lent. */
-const MsKeyFigure *ms_node_find_telling_figure(const MsNode *node, MsTopic topic);
+/* Whether a figure is odd, or hardware is missing. */
+gboolean ms_node_is_odd(const MsNode *node);
+
+/* The worst of its figures with that key, which may be NULL; or NULL. Lent. */
+const MsPeerFigure *ms_node_find_figure(const MsNode *node, const char *key);

@@ -5,6 +5,9 @@
 
 #include <glib/gi18n.h>
 
+/* What firmware and kernels keep for themselves varies by far less than a module. */
+#define LEAST_SHARE_OF_USUAL_RAM 0.95
+
 /* Counts the votes for texts, each cast by some item. */
 typedef struct {
     GHashTable *counts;
@@ -91,6 +94,8 @@ static void compare_machines(const GPtrArray *nodes)
     g_autoptr(GPtrArray) machines = g_ptr_array_new();
     Vote modules = start_vote();
     const MsMachine *with_usual_modules;
+    Vote packages = start_vote();
+    guint64 usual_packages;
     MsMachine usual;
 
     for (guint i = 0; i < nodes->len; i++) {
@@ -98,13 +103,20 @@ static void compare_machines(const GPtrArray *nodes)
 
         g_ptr_array_add(machines, machine);
         cast(&modules, spell_modules(machine), machine);
+        cast(&packages, g_strdup(ms_format_number((double)machine->packages).text), machine);
     }
     with_usual_modules = end_vote(&modules);
+    usual_packages = ((const MsMachine *)end_vote(&packages))->packages;
     usual = *(with_usual_modules ? with_usual_modules : (const MsMachine *)machines->pdata[0]);
     adopt_commonest(&usual.record, machines);
-    for (guint i = 0; i < nodes->len; i++)
-        ms_machine_changes_add(((MsNode *)nodes->pdata[i])->differences, &usual,
-                               machines->pdata[i]);
+    MS_EACH_IN (MsNode, node, nodes) {
+        const MsMachine *own = node->machine;
+
+        ms_machine_changes_add(node->differences, &usual, own);
+        node->has_lost_hardware |=
+            (own->packages > 0 && own->packages < usual_packages) ||
+            (own->ram > 0 && (double)own->ram < LEAST_SHARE_OF_USUAL_RAM * (double)usual.ram);
+    }
 }
 
 /* Takes `key`. */
@@ -193,45 +205,85 @@ static void compare_device_counts(const GPtrArray *nodes)
                                       .new_shown = spell_device_count(node)};
 
             g_array_append_val(node->differences, change);
+            node->has_lost_hardware |= node->devices->len < usual->devices->len;
         }
     }
 }
 
-/* A node that lost a processor or cores has too few like it, so it is held against the largest
- * class. */
-static void adopt_strays(GHashTable *classes)
+static gboolean has_test_of(const MsNode *node, MsPart part)
 {
-    g_autoptr(GPtrArray) strays = g_ptr_array_new();
-    GPtrArray *alike, *largest = NULL;
-    GHashTableIter iter;
+    MS_EACH (MsNodeOutcome, outcome, node->outcomes)
+        if (outcome->part == part)
+            return TRUE;
+    return FALSE;
+}
 
-    g_hash_table_iter_init(&iter, classes);
-    while (g_hash_table_iter_next(&iter, NULL, (gpointer *)&alike)) {
-        if (alike->len < MS_LEAST_PEERS)
-            g_ptr_array_extend(strays, alike, NULL, NULL);
-        else if (!largest || alike->len > largest->len)
-            largest = alike;
+/* Files without figures are left out, as a node's tests may each have a file of their own. */
+static gboolean could_have_test_of(const MsNode *node, MsPart part)
+{
+    return node->figures->len > 0 && (part == MS_PART_RAM || node->devices->len > 0);
+}
+
+static void demand_usual_test(const GPtrArray *nodes, MsPart part)
+{
+    guint could = 0, have = 0;
+
+    MS_EACH_IN (const MsNode, node, nodes) {
+        could += could_have_test_of(node, part);
+        have += could_have_test_of(node, part) && has_test_of(node, part);
     }
-    if (largest && strays->len < largest->len)
-        g_ptr_array_extend(largest, strays, NULL, NULL);
+    MS_EACH_IN (MsNode, node, nodes)
+        node->lacks_test |=
+            2 * have >= could && could_have_test_of(node, part) && !has_test_of(node, part);
+}
+
+static void compare_like_machines(const GPtrArray *nodes)
+{
+    if (nodes->len < MS_LEAST_PEERS)
+        return;
+    compare_machines(nodes);
+    compare_devices(nodes);
+    compare_device_counts(nodes);
+}
+
+/* `nodes` have one model of processor. One that lost a socket or cores has too few like it, so it
+ * is held against the commonest kind. */
+static void compare_within_model(const GPtrArray *nodes)
+{
+    g_autoptr(GHashTable) classes = new_groups();
+    g_autoptr(GList) groups = NULL;
+    GPtrArray *largest = NULL;
+
+    MS_EACH_IN (MsNode, node, nodes)
+        add_to_group(classes, ms_machine_name_class(node->machine), node);
+    groups = g_hash_table_get_values(classes);
+    for (GList *each = groups; each; each = each->next)
+        if (!largest || ((GPtrArray *)each->data)->len > largest->len)
+            largest = each->data;
+    for (GList *each = groups; each; each = each->next) {
+        GPtrArray *alike = each->data;
+
+        if (alike->len < MIN(MS_LEAST_PEERS, largest->len))
+            g_ptr_array_extend(largest, alike, NULL, NULL);
+        else if (alike != largest)
+            compare_like_machines(alike);
+    }
+    if (largest)
+        compare_like_machines(largest);
 }
 
 void ms_nodes_compare_hardware(const GPtrArray *nodes)
 {
-    g_autoptr(GHashTable) classes = new_groups();
+    g_autoptr(GHashTable) models = new_groups();
     GHashTableIter iter;
     GPtrArray *alike;
 
     MS_EACH_IN (MsNode, node, nodes)
         if (node->machine)
-            add_to_group(classes, ms_machine_name_class(node->machine), node);
-    adopt_strays(classes);
-    g_hash_table_iter_init(&iter, classes);
-    while (g_hash_table_iter_next(&iter, NULL, (gpointer *)&alike)) {
-        if (alike->len < MS_LEAST_PEERS)
-            continue;
-        compare_machines(alike);
-        compare_devices(alike);
-        compare_device_counts(alike);
-    }
+            add_to_group(models, g_strdup(ms_machine_spell_model(node->machine)), node);
+    g_hash_table_iter_init(&iter, models);
+    while (g_hash_table_iter_next(&iter, NULL, (gpointer *)&alike))
+        compare_within_model(alike);
+    demand_usual_test(nodes, MS_PART_RAM);
+    demand_usual_test(nodes, MS_PART_GPU);
 }

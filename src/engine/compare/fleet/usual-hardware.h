@@ -3,5 +3,5 @@
 
 #include "engine/compare/fleet/node.h"
 
-/* Fills in the `differences` of the MsNodes. */
+/* Fills in the `differences` of the MsNodes, and what each has lost or lacks. */
 void ms_nodes_compare_hardware(const GPtrArray *nodes);

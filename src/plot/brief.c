@@ -1,17 +1,21 @@
-#include "plot/grid-drawing.h"
+#include "plot/brief.h"
 
+#include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/report/findings.h"
-#include "engine/report/overview-grid.h"
-#include "engine/report/overview-notes.h"
-#include "plot/run-words.h"
+#include "engine/report/grid.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
 
 #define TITLE_HEIGHT 26
 #define ROW_HEIGHT 40
-#define NOTE_HEIGHT 17
 #define TABLE_GAP 12
 #define MOST_COLUMNS 7
 #define KIND_FIGURES 4
+#define MARK_INDENT 16
+#define LINE_GAP 3
+#define MOST_LINES 4
+#define MOST_BLOCKS 8
 
 /* Shares of the whole width. Tables of unlike cores stand two abreast. */
 typedef struct {
@@ -82,7 +86,7 @@ static double lay_out(const GPtrArray *tables, double width, Shares shares, Plac
         /* All cores together have no latency, whose place stays free so that columns line up. */
         double free_columns = KIND_FIGURES + 1.0 - table->n_columns;
 
-        if (ms_overview_is_of_unlike_cores(table))
+        if (ms_grid_is_of_unlike_cores(table))
             places[i] = (Place){stands_beside ? width * second_kind_start : 0, y,
                                 width * (shares.kind_heading + free_columns * shares.kind_cell),
                                 width * shares.kind_cell};
@@ -113,78 +117,74 @@ static void draw_table(const MsTable *table, MsCanvas *canvas, MsRect grid, Plac
                          ROW_HEIGHT});
 }
 
-static gboolean ends_in_advice(const char *line, const GPtrArray *runs)
+/* Writes across the top of `bounds`, and takes that off. One that has a tone gets a mark in it. */
+static void draw_line(const MsBlock *block, MsTextStyle style, MsCanvas *canvas, MsRect *bounds)
 {
-    static const MsCode codes[] = {MS_NOTE_OTHER_LOAD, MS_NOTE_WIDE_SPREAD};
+    gboolean is_marked = block->lead && block->tone != MS_TONE_PLAIN;
+    g_autofree char *joined = ms_join_all(": ", (const char *[]){block->lead, block->text}, 2);
+    g_autofree char *text = ms_one_line(joined);
+    MsColour colour = ms_tone_colour(&canvas->theme, block->tone);
+    double indent = is_marked ? MARK_INDENT : 0;
+    MsLabel label = {text,
+                     style,
+                     bounds->x + indent,
+                     bounds->y,
+                     .max_width = bounds->width - indent,
+                     .max_lines = MOST_LINES,
+                     .colour =
+                         block->tone >= MS_TONE_WARNING && style != MS_TEXT_TITLE ? &colour : NULL};
 
-    for (guint i = 0; i < runs->len; i++) {
-        for (gsize j = 0; j < G_N_ELEMENTS(codes); j++) {
-            const MsRemark *note = ms_run_find_remark(runs->pdata[i], codes[j]);
-
-            if (note && strstr(note->text, "; ") && g_str_has_suffix(line, note->text))
-                return TRUE;
-        }
-    }
-    return FALSE;
+    if (is_marked)
+        ms_canvas_draw_dot(canvas, bounds->x, bounds->y, style, colour);
+    ms_rect_cut_top(bounds, ceil(ms_canvas_write(canvas, &label).height) + LINE_GAP);
 }
 
-/* A line for each finding and note, without advice. */
-static GStrv list_remarks(const GPtrArray *runs)
+/* A brief is ranked, so what is left out is no graver than what is shown. */
+static void draw_lines(const MsReport *brief, MsSection section, MsCanvas *canvas, MsRect *bounds)
 {
-    g_autoptr(GPtrArray) findings = ms_overview_list_findings(runs);
-    g_auto(GStrv) notes = ms_overview_list_notes(runs);
-    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    const GArray *blocks = brief->sections[section];
+    guint count = blocks->len > MOST_BLOCKS ? MOST_BLOCKS - 1 : blocks->len;
+    g_autofree char *rest = g_strdup_printf(_("and %u more"), blocks->len - count);
 
-    for (guint i = 0; i < findings->len; i++) {
-        g_autofree char *words = ms_finding_describe_briefly(findings->pdata[i]);
-        g_autofree char *line = ms_one_line(words);
-
-        g_strv_builder_add(lines, line);
-    }
-    for (char **note = notes; *note; note++) {
-        g_autofree char *line =
-            ends_in_advice(*note, runs) ? ms_drop_remedy(*note) : g_strdup(*note);
-
-        g_strv_builder_add(lines, line);
-    }
-    return g_strv_builder_end(lines);
+    for (guint i = 0; i < count; i++)
+        draw_line(&g_array_index(blocks, MsBlock, i),
+                  section == MS_SECTION_NOTES           ? MS_TEXT_SMALL
+                  : i == 0 && brief->leads_with_verdict ? MS_TEXT_TITLE
+                                                        : MS_TEXT_BODY,
+                  canvas, bounds);
+    if (count < blocks->len)
+        draw_line(&(MsBlock){.text = rest}, MS_TEXT_SMALL, canvas, bounds);
+    ms_rect_cut_top(bounds, count > 0 ? TABLE_GAP : 0);
 }
 
-static void draw_tables(const GPtrArray *tables, Shares shares, MsCanvas *canvas, MsRect *bounds)
+void ms_brief_draw(const MsReport *brief, MsCanvas *canvas, MsRect *bounds)
 {
-    g_autofree Place *places = g_new0(Place, tables->len);
-    double height = lay_out(tables, bounds->width, shares, places);
+    g_autoptr(GPtrArray) tables = g_ptr_array_new();
+    g_autofree Place *places = g_new0(Place, brief->sections[MS_SECTION_FIGURES]->len);
+    double height;
 
+    draw_lines(brief, MS_SECTION_VERDICT, canvas, bounds);
+    MS_EACH (MsBlock, block, brief->sections[MS_SECTION_FIGURES])
+        g_ptr_array_add(tables, block->table);
+    height = lay_out(tables, bounds->width, brief->leads_with_verdict ? for_changes : for_figures,
+                     places);
     for (guint i = 0; i < tables->len; i++)
         draw_table(tables->pdata[i], canvas, *bounds, places[i]);
     ms_rect_cut_top(bounds, height);
+    draw_lines(brief, MS_SECTION_NOTES, canvas, bounds);
 }
 
-void ms_grid_draw_changes(const GPtrArray *tables, MsCanvas *canvas, MsRect *bounds)
+/* Text wraps, so only drawing tells. */
+double ms_brief_height(const MsReport *brief, double width, double body_pixels)
 {
-    draw_tables(tables, for_changes, canvas, bounds);
-}
+    cairo_surface_t *scratch = cairo_recording_surface_create(CAIRO_CONTENT_ALPHA, NULL);
+    cairo_t *cr = cairo_create(scratch);
+    MsCanvas *canvas = ms_canvas_new(cr, ms_theme(FALSE, FALSE), NULL, body_pixels);
+    MsRect bounds = {.width = width};
 
-void ms_grid_draw(const GPtrArray *runs, MsCanvas *canvas, MsRect *bounds)
-{
-    g_autoptr(GPtrArray) tables = ms_overview_tabulate(runs);
-    g_auto(GStrv) notes = list_remarks(runs);
-
-    draw_tables(tables, for_figures, canvas, bounds);
-    for (char **note = notes; *note; note++) {
-        ms_canvas_write(
-            canvas,
-            &(MsLabel){.text = *note, .x = bounds->x, .y = bounds->y, .max_width = bounds->width});
-        ms_rect_cut_top(bounds, NOTE_HEIGHT);
-    }
-    ms_rect_cut_top(bounds, TABLE_GAP);
-}
-
-double ms_grid_height(const GPtrArray *runs)
-{
-    g_autoptr(GPtrArray) tables = ms_overview_tabulate(runs);
-    g_auto(GStrv) notes = list_remarks(runs);
-    g_autofree Place *places = g_new0(Place, tables->len);
-
-    return lay_out(tables, 1, for_figures, places) + g_strv_length(notes) * NOTE_HEIGHT + TABLE_GAP;
+    ms_brief_draw(brief, canvas, &bounds);
+    ms_canvas_free(canvas);
+    cairo_destroy(cr);
+    cairo_surface_destroy(scratch);
+    return bounds.y;
 }

@@ -1,6 +1,6 @@
-#include "engine/report/advice.h"
+#include "engine/assess/advice.h"
 
-#include "engine/assess/outcome.h"
+#include "engine/assess/verdict.h"
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
@@ -100,15 +100,22 @@ static char *advise_on_pass(const MsRun *run)
     return g_string_free(text, FALSE);
 }
 
-char *ms_verdict_advise(const MsRun *run)
+char *ms_run_advise(const MsRun *run)
 {
     const MsErrors *errors = run->errors;
+    gboolean is_ram = errors->memory == MS_MEMORY_RAM;
 
-    if (errors->memory != MS_MEMORY_RAM || errors->injected)
+    if (errors->injected)
         return NULL;
-    if (errors->verdict == MS_VERDICT_ERRORS && errors->first->len > 0)
-        return advise_on_errors(run);
-    if (errors->verdict == MS_VERDICT_PASS && run->status != MS_STATUS_RUNNING)
-        return advise_on_pass(run);
-    return NULL;
+    if (ms_run_found_errors(run) && !is_ram)
+        return g_strdup(_("Remove any overclock, check the cooling, and test again. If errors "
+                          "remain, the card needs repair."));
+    if (ms_run_found_errors(run))
+        return errors->first->len > 0 ? advise_on_errors(run) : NULL;
+    /* A check-up says once what no short test can prove. */
+    if (ms_run_is_of_checkup(run))
+        return ms_run_tested_sliver(run)
+                   ? g_strdup(_("Most of it was not tested; a longer check-up covers more."))
+                   : NULL;
+    return is_ram ? advise_on_pass(run) : NULL;
 }

@@ -1,0 +1,90 @@
+#include "engine/assess/assessment-data.h"
+
+#include "engine/base/dict.h"
+#include "engine/base/each.h"
+
+static void set_device(GVariant **entry, int index)
+{
+    if (index >= 0)
+        ms_dict_set_count(entry, "device", (guint64)index);
+}
+
+/* `part` may be NULL. */
+static GVariant *start_entry(const MsPartState *part)
+{
+    GVariant *entry = ms_dict_new();
+
+    ms_dict_set_text(&entry, "part", part ? ms_part_names[part->part] : NULL);
+    set_device(&entry, part ? part->index : -1);
+    return entry;
+}
+
+static GVariant *part_to_dict(const MsAssessment *assessment, const MsPartState *part)
+{
+    g_autoptr(GPtrArray) codes = g_ptr_array_new();
+    GVariant *entry = start_entry(part);
+
+    MS_EACH_IN (const MsRemark, remark, assessment->remarks)
+        if (remark->about == part && remark->code &&
+            !g_ptr_array_find_with_equal_func(codes, remark->code, g_str_equal, NULL))
+            g_ptr_array_add(codes, remark->code);
+    ms_dict_set_text(&entry, "pci", part->device ? part->device->pci : NULL);
+    ms_dict_set_text(&entry, "state", ms_states[part->state].name);
+    ms_dict_set(&entry, "remarks",
+                g_variant_new_strv((const char *const *)codes->pdata, codes->len));
+    return entry;
+}
+
+static GVariant *remark_to_dict(const MsRemark *remark)
+{
+    GVariant *entry = start_entry(remark->about);
+
+    ms_dict_set_text(&entry, "code", remark->code);
+    ms_dict_set_text(&entry, "state", remark->state ? ms_states[remark->state].name : NULL);
+    ms_dict_set_text(&entry, "text", remark->text);
+    ms_dict_set_text(&entry, "advice", remark->advice);
+    return entry;
+}
+
+static GVariant *figure_to_dict(const MsKeyFigure *figure)
+{
+    GVariant *entry = ms_dict_new();
+
+    ms_dict_set_text(&entry, "key", figure->key);
+    set_device(&entry, figure->device);
+    ms_dict_set(&entry, "value", g_variant_new_double(figure->value));
+    ms_dict_set_text(&entry, "unit", figure->unit);
+    ms_dict_set(&entry, "low", g_variant_new_double(figure->low));
+    ms_dict_set(&entry, "high", g_variant_new_double(figure->high));
+    ms_dict_set(&entry, "uncertain", g_variant_new_boolean(figure->uncertain));
+    return entry;
+}
+
+static GVariant *assessment_to_dict(const MsAssessment *assessment)
+{
+    g_autoptr(GPtrArray) parts = ms_values_new(), remarks = ms_values_new(),
+                         figures = ms_values_new();
+    GVariant *entry = ms_dict_new();
+
+    MS_EACH_IN (const MsPartState, part, assessment->parts)
+        g_ptr_array_add(parts, part_to_dict(assessment, part));
+    MS_EACH_IN (const MsRemark, remark, assessment->remarks)
+        g_ptr_array_add(remarks, remark_to_dict(remark));
+    MS_EACH (MsKeyFigure, figure, assessment->figures)
+        g_ptr_array_add(figures, figure_to_dict(figure));
+    ms_dict_set_text(&entry, "result", assessment->result.id);
+    ms_dict_set_text(&entry, "state", ms_states[assessment->state].name);
+    ms_dict_set(&entry, "parts", ms_list_new(parts));
+    ms_dict_set(&entry, "remarks", ms_list_new(remarks));
+    ms_dict_set(&entry, "figures", ms_list_new(figures));
+    return entry;
+}
+
+GVariant *ms_assessments_to_list(const GPtrArray *assessments)
+{
+    g_autoptr(GPtrArray) list = ms_values_new();
+
+    MS_EACH_IN (const MsAssessment, assessment, assessments)
+        g_ptr_array_add(list, assessment_to_dict(assessment));
+    return ms_list_new(list);
+}

@@ -1,0 +1,445 @@
+#include "engine/assess/assessment.h"
+
+#include "engine/assess/peers.h"
+#include "engine/assess/shares.h"
+#include "engine/assess/verdict.h"
+#include "engine/base/each.h"
+#include "engine/base/text.h"
+
+#include <glib/gi18n.h>
+
+/* Like cards in one machine differ by less, though their slots and cooling are not alike. */
+#define SIBLING_TOLERANCE_PERCENT 15
+
+const MsStateInfo ms_states[MS_N_STATES] = {
+    [MS_STATE_ABSENT] = {"absent", N_("not found"), MS_TONE_PLAIN},
+    [MS_STATE_FINE] = {"fine", N_("fine"), MS_TONE_GOOD},
+    [MS_STATE_IN_PART] = {"in-part", N_("tested in part"), MS_TONE_QUIET},
+    [MS_STATE_ATTENTION] = {"attention", N_("look at this"), MS_TONE_WARNING},
+    [MS_STATE_NOT_CHECKED] = {"not-checked", N_("not checked"), MS_TONE_WARNING},
+    [MS_STATE_FAULTY] = {"faulty", N_("faulty"), MS_TONE_BAD},
+};
+
+static void free_part(gpointer part)
+{
+    g_free(((MsPartState *)part)->name);
+    g_free(part);
+}
+
+static void clear_verdict(gpointer verdict)
+{
+    g_free(((MsTestVerdict *)verdict)->headline);
+    g_free(((MsTestVerdict *)verdict)->advice);
+}
+
+char *ms_name_gpu(int index, const MsDevice *device)
+{
+    const char *facts[] = {device ? device->name : NULL, device ? device->pci : NULL};
+    g_autofree char *aside = ms_join_all(", ", facts, G_N_ELEMENTS(facts));
+    g_autoptr(GString) name =
+        g_string_new(device && device->type == MS_DEVICE_CPU ? _("Software device") : _("GPU"));
+
+    if (index >= 0)
+        g_string_append_printf(name, " %d", index);
+    if (*aside)
+        g_string_append_printf(name, " (%s)", aside);
+    return ms_one_line(name->str);
+}
+
+static char *name_part(const MsPartState *part)
+{
+    g_autofree char *gpu = NULL;
+
+    if (part->part == MS_PART_GPU)
+        return ms_name_gpu(part->index, part->device);
+    if (part->part != MS_PART_LINK)
+        return g_strdup(part->part == MS_PART_RAM ? _("RAM") : _("CPU"));
+    gpu = ms_name_gpu(
+        part->index,
+        part->device ? &(MsDevice){.type = part->device->type, .pci = part->device->pci} : NULL);
+    return g_strdup_printf(_("Link of %s"), gpu);
+}
+
+/* An idle link may save power, so the record of a run that copied over it is preferred. */
+static const MsDevice *find_device(const MsResult *result, int index)
+{
+    const MsDevice *found = NULL;
+
+    MS_EACH_IN (const MsRun, run, result->runs) {
+        const MsTest *test = ms_run_find_test(run);
+
+        if (run->machine->device && ms_run_device_index(run) == index &&
+            (!found || (test && test->part == MS_PART_LINK && test->bus)))
+            found = run->machine->device;
+    }
+    return found;
+}
+
+/* Adds the part, as absent, if it is not there yet. */
+static MsPartState *get_part(MsAssessment *self, MsPart part, int index)
+{
+    MsPartState wanted = {part, part >= MS_PART_GPU ? index : -1, .state = MS_STATE_ABSENT};
+
+    MS_EACH_IN (MsPartState, known, self->parts)
+        if (known->part == part && known->index == wanted.index)
+            return known;
+    wanted.device = wanted.index >= 0 ? find_device(&self->result, index) : NULL;
+    wanted.name = name_part(&wanted);
+    g_ptr_array_add(self->parts, g_memdup2(&wanted, sizeof wanted));
+    return self->parts->pdata[self->parts->len - 1];
+}
+
+static MsPartState *get_part_of_run(MsAssessment *self, const MsRun *run)
+{
+    const MsTest *test = ms_run_find_test(run);
+    MsPart part = run->machine->device ? MS_PART_GPU : MS_PART_RAM;
+
+    return get_part(self, test && test->part ? test->part : part, ms_run_device_index(run));
+}
+
+/* A GPU that uses the RAM, and software, copy over no link. */
+static gboolean is_no_link(const MsPartState *part)
+{
+    return part->part == MS_PART_LINK && part->device &&
+           (part->device->shares_ram || part->device->type == MS_DEVICE_CPU);
+}
+
+static gboolean is_in_grid(const MsAssessment *self, const MsRun *run)
+{
+    return g_ptr_array_find(self->result.overview, run, NULL);
+}
+
+/* The runs of a grid are one measurement, so the first note of a kind speaks for them all. */
+static MsRemark *find_same(const MsAssessment *self, const MsRemark *remark)
+{
+    gboolean is_general = !ms_remark_is_finding(remark) && is_in_grid(self, remark->run);
+
+    MS_EACH_IN (MsRemark, known, self->remarks)
+        if (known->about == remark->about && g_strcmp0(known->code, remark->code) == 0 &&
+            known->state == remark->state &&
+            (g_str_equal(known->text, remark->text) ||
+             (is_general && !remark->state && known->run != remark->run &&
+              is_in_grid(self, known->run))))
+            return known;
+    return NULL;
+}
+
+static void weigh(MsRemark *remark)
+{
+    remark->tone = ms_remark_tone(remark);
+    remark->state = ms_remark_state(remark);
+}
+
+/* Takes `remark`, which may be NULL. Returns it, or the earlier one that says the same. */
+static const MsRemark *add_remark(MsAssessment *self, MsPartState *part, const MsRun *run,
+                                  MsRemark *remark)
+{
+    g_autofree char *text = remark ? g_steal_pointer(&remark->text) : NULL;
+    MsRemark *same;
+    MsPart declared;
+
+    if (!remark)
+        return NULL;
+    declared = ms_remark_part(remark);
+    if (declared != MS_PART_OF_RUN)
+        part = declared == MS_PART_NONE ? NULL : get_part(self, declared, part->index);
+    remark->text = ms_without_folders(text ? text : remark->code ? remark->code : "");
+    weigh(remark);
+    remark->about = part;
+    remark->run = run;
+    /* A finding that is graver here than its code foresees must count against some part. */
+    if (!part && remark->state)
+        remark->about = part = get_part_of_run(self, run);
+    if (part)
+        part->state =
+            MAX(MAX(part->state, remark->state), run && !is_no_link(part) ? MS_STATE_FINE : 0);
+    same = find_same(self, remark);
+    if (!same) {
+        g_ptr_array_add(self->remarks, remark);
+        return remark;
+    }
+    same->is_shared |= same->run != run && g_str_equal(same->text, remark->text);
+    ms_record_free(remark);
+    return same;
+}
+
+/* Positive if `a` is graver. What says that all is well comes after any doubt. */
+static int compare_gravity(const MsRemark *a, const MsRemark *b)
+{
+    static const int weights[MS_N_TONES] = {
+        [MS_TONE_QUIET] = 1, [MS_TONE_WARNING] = 2, [MS_TONE_BAD] = 3};
+
+    if (a->state != b->state)
+        return (int)a->state - (int)b->state;
+    return weights[a->tone] - weights[b->tone];
+}
+
+static const MsRemark *graver(const MsRemark *a, const MsRemark *b)
+{
+    return !a || (b && compare_gravity(b, a) > 0) ? b : a;
+}
+
+/* A run that is still going is not checked yet, which is no cause for alarm. */
+static MsTone tone_of(const MsRemark *gravest, MsState state)
+{
+    return gravest && ms_code_find(gravest->code) == MS_OUTCOME_UNDER_WAY ? MS_TONE_QUIET
+                                                                          : ms_states[state].tone;
+}
+
+static void add_run(MsAssessment *self, const MsRun *run)
+{
+    MsPartState *part = get_part_of_run(self, run);
+    const MsRemark *end, *gravest = NULL;
+
+    if (!is_no_link(part))
+        part->state = MAX(part->state, MS_STATE_FINE);
+    end = add_remark(self, part, run, ms_run_judge_end(run));
+    if (ms_run_found_errors(run))
+        gravest = end;
+    MS_EACH_IN (const MsRemark, finding, run->findings)
+        gravest = graver(gravest, add_remark(self, part, run, ms_record_copy(finding)));
+    MS_EACH_IN (const MsRemark, note, run->notes)
+        gravest = graver(gravest, add_remark(self, part, run, ms_record_copy(note)));
+    gravest = graver(gravest, end);
+    add_remark(self, part, run, ms_run_judge_share(run, is_in_grid(self, run)));
+    ms_key_figures_add(self->figures, run);
+    if (run->errors) {
+        /* What a pass cannot prove is beside the point once a fault is known. */
+        gboolean is_outweighed = !end || (end != gravest && gravest->state == MS_STATE_FAULTY);
+        MsTestVerdict verdict = {run,
+                                 part,
+                                 gravest->state,
+                                 tone_of(gravest, gravest->state),
+                                 ms_run_word_verdict(run, gravest),
+                                 g_strdup(is_outweighed ? NULL : end->advice)};
+
+        g_array_append_val(self->verdicts, verdict);
+    }
+}
+
+/* There is always RAM to test, but a machine need not have a GPU or a second NUMA node. */
+static void add_skip(MsAssessment *self, const MsSkip *skip)
+{
+    const MsTest *test = skip->test ? ms_test_find(skip->test, NULL) : NULL;
+    MsPart part = test && test->part ? test->part : MS_PART_RAM;
+    MsCode code = skip->code ? ms_code_find(skip->code) : MS_CODE_UNKNOWN;
+    const char *reason = skip->reason ? skip->reason : "";
+
+    if (code == MS_CODE_UNKNOWN)
+        code = skip->code || (part == MS_PART_RAM && test && test->shape == MS_SHAPE_VERDICT)
+                   ? MS_NOTE_FAILED
+                   : MS_OUTCOME_SKIPPED;
+    add_remark(self, get_part(self, MIN(part, MS_PART_GPU), -1), NULL,
+               ms_result_is_check(&self->result) || code != MS_OUTCOME_SKIPPED
+                   ? ms_remark_new(code, "%s", reason)
+                   : ms_remark_new(code, "%s: %s", skip->test ? skip->test : "?", reason));
+}
+
+static gboolean was_tested(MsAssessment *self, const MsPartState *part)
+{
+    MS_EACH_IN (const MsRun, run, self->result.runs)
+        if ((run->errors || part->part == MS_PART_LINK) && get_part_of_run(self, run) == part)
+            return TRUE;
+    return FALSE;
+}
+
+static void demand_test(MsAssessment *self, MsPartState *part)
+{
+    if (part->state < MS_STATE_NOT_CHECKED && !is_no_link(part) && !was_tested(self, part))
+        add_remark(
+            self, part, NULL,
+            ms_remark_new(MS_OUTCOME_UNFINISHED, _("The check-up ended before its test did.")));
+}
+
+/* A check-up owes a test of the RAM, and of each GPU and its link, or a word on why there is none.
+ */
+static void add_what_a_checkup_owes(MsAssessment *self)
+{
+    gboolean knows_of_gpus = FALSE;
+
+    demand_test(self, get_part(self, MS_PART_RAM, -1));
+    for (guint i = 0; i < self->parts->len; i++) {
+        MsPartState *part = self->parts->pdata[i];
+
+        knows_of_gpus |= part->part == MS_PART_GPU;
+        if (part->part == MS_PART_GPU && part->index >= 0) {
+            demand_test(self, part);
+            demand_test(self, get_part(self, MS_PART_LINK, part->index));
+        }
+        if (part->part == MS_PART_LINK && part->state == MS_STATE_FINE &&
+            !(part->device && part->device->link_under_load)) {
+            MsRemark *unseen = ms_remark_new(
+                MS_OUTCOME_PARTLY_TESTED,
+                _("Copies work, but the link’s lanes and speed cannot be seen from here."));
+
+            unseen->advice = g_strdup(_("Hold its figures against the card’s datasheet."));
+            add_remark(self, part, NULL, unseen);
+        }
+    }
+    if (!knows_of_gpus && ms_result_lacks_runs(&self->result))
+        demand_test(self, get_part(self, MS_PART_GPU, -1));
+}
+
+static MsState find_worst_state(const MsAssessment *self)
+{
+    MsState worst = MS_STATE_ABSENT;
+
+    MS_EACH_IN (const MsPartState, part, self->parts)
+        worst = MAX(worst, part->state);
+    return worst;
+}
+
+static void add_gaps(MsAssessment *self)
+{
+    const GPtrArray *runs = self->result.runs, *skipped = ms_result_skipped(&self->result);
+
+    for (guint i = 0; skipped && i < skipped->len; i++)
+        add_skip(self, skipped->pdata[i]);
+    if (ms_result_is_check(&self->result))
+        add_what_a_checkup_owes(self);
+    if (ms_result_lacks_runs(&self->result) &&
+        !ms_remarks_find(self->remarks, MS_OUTCOME_UNFINISHED))
+        add_remark(
+            self, get_part_of_run(self, runs->pdata[runs->len - 1]), NULL,
+            ms_remark_new(MS_OUTCOME_UNFINISHED, _("Some of the suite’s runs are missing.")));
+}
+
+/* `siblings` are MsPeerFigures that have been judged. */
+static void judge_device_part(MsAssessment *self, MsPartState *part, const GArray *siblings)
+{
+    g_autoptr(GPtrArray) odd = g_ptr_array_new();
+    g_autofree char *figures = NULL;
+
+    if (part->part == MS_PART_LINK)
+        add_remark(
+            self, part, NULL,
+            ms_link_judge_directions(ms_assessment_find_figure(self, "link.to-device", part->index),
+                                     ms_assessment_find_figure(self, "link.to-host", part->index)));
+    MS_EACH (MsPeerFigure, each, siblings)
+        if (each->standing == MS_STANDING_ODD && get_part_of_run(self, each->figure.run) == part)
+            g_ptr_array_add(odd, (gpointer)each);
+    figures = ms_peer_figures_describe(odd);
+    if (odd->len > 0)
+        add_remark(self, part, NULL,
+                   ms_remark_new(MS_FINDING_ODD_SIBLING,
+                                 _("Slower than like GPUs in this machine. %s"), figures));
+}
+
+static void judge_devices(MsAssessment *self)
+{
+    g_autoptr(GArray) siblings = g_array_new(FALSE, FALSE, sizeof(MsPeerFigure));
+    g_autoptr(GPtrArray) lists = g_ptr_array_new();
+
+    if (self->parts->len >= MS_LEAST_PEERS)
+        ms_peer_figures_add(siblings, self->figures);
+    g_ptr_array_add(lists, siblings);
+    g_ptr_array_unref(ms_peer_figures_judge(lists, SIBLING_TOLERANCE_PERCENT));
+    MS_EACH_IN (MsPartState, part, self->parts)
+        if (part->index >= 0 && !is_no_link(part))
+            judge_device_part(self, part, siblings);
+}
+
+static int order_parts(gconstpointer a, gconstpointer b)
+{
+    const MsPartState *one = *(MsPartState *const *)a, *other = *(MsPartState *const *)b;
+
+    /* A GPU that has no index comes last. */
+    if (one->part >= MS_PART_GPU && other->part >= MS_PART_GPU && one->index != other->index)
+        return (guint)one->index < (guint)other->index ? -1 : 1;
+    return (int)one->part - (int)other->part;
+}
+
+static int order_remarks(gconstpointer a, gconstpointer b)
+{
+    return compare_gravity(*(MsRemark *const *)b, *(MsRemark *const *)a);
+}
+
+void ms_remarks_rank(GPtrArray *remarks)
+{
+    MS_EACH_IN (MsRemark, remark, remarks)
+        weigh(remark);
+    g_ptr_array_sort(remarks, order_remarks);
+}
+
+static int order_verdicts(gconstpointer a, gconstpointer b)
+{
+    return (int)((const MsTestVerdict *)b)->state - (int)((const MsTestVerdict *)a)->state;
+}
+
+MsAssessment *ms_assess(const MsResult *result)
+{
+    MsAssessment *self = g_new(MsAssessment, 1);
+
+    *self = (MsAssessment){*result, .parts = g_ptr_array_new_with_free_func(free_part),
+                           .remarks = ms_records_new(),
+                           .verdicts = g_array_new(FALSE, FALSE, sizeof(MsTestVerdict)),
+                           .figures = g_array_new(FALSE, FALSE, sizeof(MsKeyFigure))};
+    g_ptr_array_ref(result->runs);
+    g_ptr_array_ref(result->overview);
+    g_array_set_clear_func(self->verdicts, clear_verdict);
+    MS_EACH_IN (const MsRun, run, result->runs)
+        add_run(self, run);
+    judge_devices(self);
+    if (result->name)
+        add_gaps(self);
+    g_ptr_array_sort(self->parts, order_parts);
+    g_ptr_array_sort(self->remarks, order_remarks);
+    g_array_sort(self->verdicts, order_verdicts);
+    self->state = find_worst_state(self);
+    self->tone = tone_of(self->remarks->len > 0 ? self->remarks->pdata[0] : NULL, self->state);
+    return self;
+}
+
+MsAssessment *ms_assess_run(const MsRun *run)
+{
+    g_autoptr(GPtrArray) runs = g_ptr_array_new(), none = g_ptr_array_new();
+
+    g_ptr_array_add(runs, (gpointer)run);
+    return ms_assess(&(MsResult){.id = run->id, .label = "", .runs = runs, .overview = none});
+}
+
+MsState ms_run_state(const MsRun *run)
+{
+    g_autoptr(MsAssessment) assessment = ms_assess_run(run);
+
+    return assessment->state;
+}
+
+void ms_assessment_free(MsAssessment *assessment)
+{
+    g_ptr_array_unref(assessment->result.runs);
+    g_ptr_array_unref(assessment->result.overview);
+    g_ptr_array_unref(assessment->parts);
+    g_ptr_array_unref(assessment->remarks);
+    g_array_unref(assessment->verdicts);
+    g_array_unref(assessment->figures);
+    g_free(assessment);
+}
+
+GPtrArray *ms_assess_runs(const GPtrArray *runs)
+{
+    g_autoptr(GPtrArray) results = ms_results_from_runs(runs);
+    GPtrArray *assessments = g_ptr_array_new_with_free_func((GDestroyNotify)ms_assessment_free);
+
+    MS_EACH_IN (const MsResult, result, results)
+        g_ptr_array_add(assessments, ms_assess(result));
+    return assessments;
+}
+
+MsState ms_assessments_state(const GPtrArray *assessments)
+{
+    MsState worst = MS_STATE_ABSENT;
+
+    MS_EACH_IN (const MsAssessment, assessment, assessments)
+        worst = MAX(worst, assessment->state);
+    return worst;
+}
+
+const MsKeyFigure *ms_assessment_find_figure(const MsAssessment *assessment, const char *key,
+                                             int device)
+{
+    MS_EACH (MsKeyFigure, figure, assessment->figures)
+        if (figure->device == device && g_str_equal(figure->key, key))
+            return figure;
+    return NULL;
+}

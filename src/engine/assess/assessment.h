@@ -1,0 +1,68 @@
+/* What a result means. It is judged here, once, and every view only shows this. */
+#pragma once
+
+#include "engine/assess/figures.h"
+#include "engine/suites/result.h"
+
+typedef struct {
+    const char *name;  /* as files spell it */
+    const char *title; /* untranslated */
+    MsTone tone;
+} MsStateInfo;
+
+extern const MsStateInfo ms_states[MS_N_STATES];
+
+/* One part of the machine. */
+struct MsPartState {
+    MsPart part;
+    int index;              /* of its device, or -1 */
+    const MsDevice *device; /* or NULL */
+    char *name;             /* "RAM", "Link of GPU 6 (0000:6c:00.0)" */
+    MsState state;
+};
+
+/* What one test for memory errors comes to. */
+typedef struct {
+    const MsRun *run;
+    const MsPartState *part;
+    MsState state;
+    MsTone tone;
+    char *headline; /* "Pass: no errors" */
+    char *advice;   /* or NULL */
+} MsTestVerdict;
+
+/* Borrows the runs. */
+typedef struct {
+    MsResult result;
+    MsState state; /* the worst of its parts' */
+    MsTone tone;
+    GPtrArray *parts;   /* MsPartState: the RAM, the CPU, and then each GPU and its link */
+    GPtrArray *remarks; /* MsRemark, the gravest first, each said once */
+    GArray *verdicts;   /* MsTestVerdict, the gravest first */
+    GArray *figures;    /* MsKeyFigure */
+} MsAssessment;
+
+MsAssessment *ms_assess(const MsResult *result);
+
+/* One run by itself, whatever suite it belongs to. */
+MsAssessment *ms_assess_run(const MsRun *run);
+MsState ms_run_state(const MsRun *run);
+
+void ms_assessment_free(MsAssessment *assessment);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsAssessment, ms_assessment_free)
+
+/* An MsAssessment for each result that the runs make up. The caller owns the array. */
+GPtrArray *ms_assess_runs(const GPtrArray *runs);
+
+/* The worst state of some MsAssessments. */
+MsState ms_assessments_state(const GPtrArray *assessments);
+
+/* NULL if it has no such figure. `device` is an index, or -1. */
+const MsKeyFigure *ms_assessment_find_figure(const MsAssessment *assessment, const char *key,
+                                             int device);
+
+/* Ranks MsRemarks that belong to no result, and sets their tones. */
+void ms_remarks_rank(GPtrArray *remarks);
+
+/* "GPU 6 (its name, its PCI address)". `device` may be NULL. The caller owns the text. */
+char *ms_name_gpu(int index, const MsDevice *device);

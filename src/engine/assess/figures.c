@@ -1,0 +1,353 @@
+#include "engine/assess/figures.h"
+
+#include "engine/base/each.h"
+#include "engine/base/statistics.h"
+#include "engine/base/text.h"
+#include "engine/curves/levels.h"
+#include "engine/model/core-kind.h"
+#include "engine/model/resolved.h"
+
+#include <glib/gi18n.h>
+
+/* A curve that gets this far, and well past its reported caches, ends in memory. */
+#define SURELY_MEMORY_BYTES (512 * MS_MIB)
+#define PAST_A_CACHE 2
+
+/* Below it, the cost of starting a copy hides the link's speed. */
+#define LARGE_COPY_BYTES (16 * MS_MIB)
+
+/* What one series measures, as all its figures spell it. */
+typedef struct {
+    const MsRun *run;
+    const MsSeries *series;
+    const MsTest *test; /* or NULL */
+    char *measure;      /* "latency", "read"; NULL where the test's id has to tell */
+    GString *variant;   /* ends the key: ".one.pages-small" */
+    GString *setting;   /* the same for people: "one core, --pages small" */
+} Subject;
+
+static void clear_subject(Subject *subject)
+{
+    g_free(subject->measure);
+    g_string_free(subject->variant, TRUE);
+    g_string_free(subject->setting, TRUE);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, clear_subject)
+
+static void append_word(GString *key, const char *word)
+{
+    g_autofree char *lower = g_ascii_strdown(word, -1);
+
+    ms_join(key, ".", g_strdelimit(lower, " ", '-'));
+}
+
+static void add_option(Subject *subject, const MsOptions *options, const MsOption *option)
+{
+    g_autofree char *value = ms_options_format(options, option->name);
+    gboolean counts_cores = subject->test->figure_name && g_str_equal(option->name, "threads");
+
+    if (g_strcmp0(option->name, subject->test->figure_name) == 0) {
+        const char *own = g_str_equal(value, "all") ? subject->series->key : value;
+
+        ms_set_text(&subject->measure, own ? own : subject->series->label);
+    } else if (counts_cores && g_str_equal(value, "all")) {
+        ms_join(subject->setting, ", ", _("all cores"));
+    } else if (counts_cores && g_str_equal(value, "1")) {
+        g_string_append(subject->variant, ".one");
+        ms_join(subject->setting, ", ", _("one core"));
+    } else if (!ms_options_is_default(options, option->name)) {
+        g_string_append_printf(subject->variant, ".%s-%s", option->name, value);
+        if (g_strcmp0(value, ms_run_core_kind(subject->run)) == 0)
+            return;
+        ms_join(subject->setting, ", ", "--");
+        g_string_append_printf(subject->setting, "%s %s", option->name, value);
+    }
+}
+
+/* A run without options, as from CSV, may have measured anything that its test can. */
+static Subject find_subject(const MsRun *run, const MsSeries *series)
+{
+    const char *kind = ms_run_core_kind(run);
+    g_autofree char *kind_title = kind ? ms_core_kind_title(kind) : NULL;
+    g_autoptr(MsOptions) options =
+        g_variant_n_children(run->options) > 0 ? ms_run_load_options(run) : NULL;
+    Subject subject = {run, series, ms_run_find_test(run), .variant = g_string_new(NULL),
+                       .setting = g_string_new(kind_title)};
+
+    if (!options)
+        return subject;
+    subject.measure = g_strdup(subject.test->figure_name);
+    for (const MsOption *const *option = subject.test->options; *option; option++)
+        if ((*option)->defining && !(*option)->names_devices)
+            add_option(&subject, options, *option);
+    return subject;
+}
+
+static gboolean is_of_link(const Subject *subject)
+{
+    return subject->measure && subject->test->part == MS_PART_LINK;
+}
+
+static char *name_measure(const Subject *subject, const char *place)
+{
+    static const char *const formats[][2] = {
+        {"latency", N_("%s latency")},       {"read", N_("%s read bandwidth")},
+        {"write", N_("%s write bandwidth")}, {"copy", N_("%s copy bandwidth")},
+        {"to-device", N_("%s to device")},   {"to-host", N_("%s to host")},
+        {"both-ways", N_("%s both ways")}};
+    const char *words[] = {
+        subject->test ? _(subject->test->title) : subject->run->label,
+        subject->run->series->len > 1 ? subject->series->label : subject->measure, place};
+
+    for (gsize i = 0; (place || is_of_link(subject)) && i < G_N_ELEMENTS(formats); i++)
+        if (g_strcmp0(subject->measure, formats[i][0]) == 0)
+            return g_strdup_printf(_(formats[i][1]), place ? place : _("Link"));
+    return ms_join_all(", ", words, G_N_ELEMENTS(words));
+}
+
+/* Takes `name`. */
+static const char *make_title(const Subject *subject, char *name)
+{
+    g_autoptr(GString) title = g_string_new(name);
+
+    g_free(name);
+    if (subject->setting->len > 0)
+        g_string_append_printf(title, " (%s)", subject->setting->str);
+    return g_intern_string(title->str);
+}
+
+const char *ms_figure_title(const MsRun *run, const MsSeries *series, const char *place)
+{
+    g_auto(Subject) subject = find_subject(run, series);
+
+    return make_title(&subject, name_measure(&subject, place));
+}
+
+int ms_run_device_index(const MsRun *run)
+{
+    const char *asked = "";
+    guint64 index;
+
+    if (run->machine->device)
+        return (int)MIN(run->machine->device->index, G_MAXINT);
+    g_variant_lookup(run->options, "device", "&s", &asked);
+    return g_ascii_string_to_unsigned(asked, 10, 0, G_MAXINT, &index, NULL) ? (int)index : -1;
+}
+
+/* `place` is a level's name, a size, or NULL. */
+static GString *start_key(const Subject *subject, const char *place)
+{
+    GString *key = g_string_new(!subject->measure                    ? subject->run->test
+                                : is_of_link(subject)                ? "link"
+                                : subject->test->part == MS_PART_GPU ? "gpu"
+                                                                     : "");
+    const MsSeries *series = subject->series;
+
+    if (place)
+        append_word(key, g_str_equal(place, MS_LEVEL_DEVICE_MEMORY) ? "memory" : place);
+    if (subject->measure)
+        append_word(key, subject->measure);
+    else if (subject->run->series->len > 1 || !place)
+        append_word(key, series->key ? series->key : series->label);
+    return key;
+}
+
+static gboolean has_key(const GArray *figures, const MsKeyFigure *like)
+{
+    MS_EACH (MsKeyFigure, figure, figures)
+        if (figure->key == like->key && figure->device == like->device)
+            return TRUE;
+    return FALSE;
+}
+
+/* Takes `key`. One that is taken, as by a run that a suite repeats, gets a number. */
+static void add(GArray *figures, const Subject *subject, GString *key, MsKeyFigure figure)
+{
+    gsize length = g_string_append(key, subject->variant->str)->len;
+
+    figure.key = g_intern_string(key->str);
+    figure.name = g_intern_string(figure.name);
+    figure.unit = g_intern_string(figure.unit);
+    figure.low = figure.low > 0 ? MIN(figure.low, figure.value) : figure.value;
+    figure.high = MAX(figure.high, figure.value);
+    figure.device = ms_run_device_index(subject->run);
+    figure.run = subject->run;
+    figure.series = subject->series;
+    for (guint number = 2; has_key(figures, &figure); number++) {
+        g_string_append_printf(g_string_truncate(key, length), ".%u", number);
+        figure.key = g_intern_string(key->str);
+    }
+    g_array_append_val(figures, figure);
+    g_string_free(key, TRUE);
+}
+
+static MsKeyFigure from_point(const Subject *subject, const MsPoint *point, const char *name,
+                              const char *place)
+{
+    return (MsKeyFigure){.title = make_title(subject, name_measure(subject, place)),
+                         .name = name,
+                         .unit = subject->series->unit,
+                         .value = point->figures[MS_FIGURE_VALUE],
+                         .low = point->low,
+                         .high = point->high,
+                         .better = ms_unit_find(subject->series->unit)->better};
+}
+
+static void add_summary(GArray *figures, const Subject *subject)
+{
+    MS_EACH (MsSummaryFigure, figure, subject->run->summary->figures) {
+        GString *key;
+
+        if (!ms_run_figure_is_of(subject->run, figure, subject->series))
+            continue;
+        key = g_string_new(subject->run->test);
+        append_word(key, figure->key);
+        add(figures, subject, key,
+            (MsKeyFigure){.title =
+                              make_title(subject, g_strjoin(": ",
+                                                            subject->test ? _(subject->test->title)
+                                                                          : subject->run->label,
+                                                            figure->title, NULL)),
+                          .name = figure->title,
+                          .unit = figure->unit,
+                          .value = figure->value,
+                          .low = figure->low,
+                          .high = figure->high,
+                          .better = figure->better,
+                          .detail = figure->detail});
+    }
+}
+
+static const MsPoint *last_point(const MsSeries *series)
+{
+    return ms_series_point(series, series->points->len - 1);
+}
+
+static gboolean ends_in_memory(const Subject *subject)
+{
+    double last = last_point(subject->series)->x;
+
+    MS_EACH (MsMark, cache, subject->series->marks)
+        if (last < PAST_A_CACHE * cache->x)
+            return FALSE;
+    return last >= SURELY_MEMORY_BYTES && subject->test && subject->test->hierarchy &&
+           subject->run->status == MS_STATUS_COMPLETE;
+}
+
+static void add_level(GArray *figures, const Subject *subject, const char *name,
+                      const MsLevel *level)
+{
+    MsKeyFigure figure = from_point(subject, level ? &level->typical : last_point(subject->series),
+                                    ms_level_title(name), ms_level_title(name));
+
+    figure.level = level;
+    figure.is_of_cache =
+        !g_str_equal(name, MS_LEVEL_RAM) && !g_str_equal(name, MS_LEVEL_DEVICE_MEMORY);
+    figure.uncertain = !level || level->uncertain;
+    add(figures, subject, start_key(subject, name), figure);
+}
+
+static void add_levels(GArray *figures, const Subject *subject)
+{
+    const MsDevice *device = subject->run->machine->device;
+    const char *memory =
+        device && device->type != MS_DEVICE_CPU ? MS_LEVEL_DEVICE_MEMORY : MS_LEVEL_RAM;
+
+    MS_EACH (MsLevel, level, subject->series->levels)
+        add_level(figures, subject, level->name, level);
+    /* A fault may have blurred the level, and must not hide the figure. */
+    if (!ms_series_find_level(subject->series, memory) && ends_in_memory(subject))
+        add_level(figures, subject, memory, NULL);
+}
+
+/* Its end is the nearest that a sweep gets to the memory, and shows a link at its best. */
+static void add_end(GArray *figures, const Subject *subject)
+{
+    const MsPoint *last = last_point(subject->series);
+    gboolean is_whole_link = is_of_link(subject) && last->x >= LARGE_COPY_BYTES;
+    MsText size = ms_format_size(last->x);
+    g_autofree char *place =
+        g_strconcat("at-", ms_format_size_exactly((guint64)last->x).text, NULL);
+    MsKeyFigure figure = from_point(subject, last, size.text, is_whole_link ? NULL : size.text);
+
+    figure.size = last->x;
+    if (last->x >= ms_run_planned_range(subject->run).last_x)
+        add(figures, subject, start_key(subject, is_whole_link ? NULL : place), figure);
+}
+
+static double median_of_member(const MsSeries *series, gsize offset)
+{
+    g_autofree double *values = g_new(double, series->points->len);
+
+    for (guint i = 0; i < series->points->len; i++)
+        values[i] = G_STRUCT_MEMBER(double, ms_series_point(series, i), offset);
+    return ms_median(values, series->points->len);
+}
+
+static void add_median(GArray *figures, const Subject *subject)
+{
+    const MsSeries *matrix = subject->series;
+    MsPoint median = {.figures = {median_of_member(matrix, offsetof(MsPoint, figures))},
+                      .low = median_of_member(matrix, offsetof(MsPoint, low)),
+                      .high = median_of_member(matrix, offsetof(MsPoint, high))};
+
+    add(figures, subject, start_key(subject, NULL),
+        from_point(subject, &median, _("Median"), NULL));
+}
+
+static void add_best(GArray *figures, const Subject *subject)
+{
+    const MsSeries *series = subject->series;
+    double sign = ms_unit_find(series->unit)->better == MS_BETTER_LOWER ? -1 : 1;
+    const MsPoint *best = last_point(series);
+    g_autofree char *where = NULL;
+    MsKeyFigure figure;
+
+    MS_EACH (MsPoint, point, series->points)
+        if (sign * point->figures[MS_FIGURE_VALUE] > sign * best->figures[MS_FIGURE_VALUE])
+            best = point;
+    where = g_strjoin(": ", ms_axis_title(subject->run->test, series->x_unit),
+                      ms_format_position(best->x, series->x_unit).text, NULL);
+    figure = from_point(subject, best, sign < 0 ? _("Lowest") : _("Highest"), NULL);
+    figure.detail = g_intern_string(where);
+    add(figures, subject, start_key(subject, NULL), figure);
+}
+
+static void add_series(GArray *figures, const MsRun *run, const MsSeries *series)
+{
+    g_auto(Subject) subject = find_subject(run, series);
+    guint before = figures->len;
+
+    add_summary(figures, &subject);
+    /* A summary that withholds its figures has said why. */
+    if (figures->len > before || (run->summary->remark && !ms_run_is_imported(run)))
+        return;
+    add_levels(figures, &subject);
+    if (figures->len > before)
+        return;
+    if (series->y_unit)
+        add_median(figures, &subject);
+    else if (ms_unit_find(series->x_unit)->quantity == MS_QUANTITY_BYTES &&
+             (!subject.test || subject.test->hierarchy || subject.test->figure_name))
+        add_end(figures, &subject);
+    else
+        add_best(figures, &subject);
+}
+
+void ms_key_figures_add(GArray *figures, const MsRun *run)
+{
+    /* The curves of a test for errors only show it at work. */
+    MS_EACH_IN (const MsSeries, series, run->series)
+        if (series->points->len > 0 && !run->errors)
+            add_series(figures, run, series);
+}
+
+const MsKeyFigure *ms_key_figures_find(const GArray *figures, const MsSeries *series,
+                                       const char *name)
+{
+    MS_EACH (MsKeyFigure, figure, figures)
+        if (figure->series == series && (!name || g_str_equal(figure->name, name)))
+            return figure;
+    return NULL;
+}

@@ -1,0 +1,37 @@
+/* The few figures that stand for a run, under keys that are the same on every machine. */
+#pragma once
+
+#include "engine/model/run.h"
+
+/* Its texts are interned, so a copy outlives the run if it leaves the last four members alone. */
+typedef struct {
+    const char *key;   /* "ram.read.one" */
+    const char *title; /* "RAM read bandwidth (one core)" */
+    const char *name;  /* enough among the figures of its run: "RAM" */
+    const char *unit;
+    double value, low, high;
+    double size; /* where a sweep ended, if that gave the figure; else 0 */
+    int device;  /* its index, or -1 */
+    MsBetter better;
+    gboolean uncertain;
+    gboolean is_of_cache;
+
+    const MsRun *run;
+    const MsSeries *series;
+    const MsLevel *level; /* or NULL */
+    const char *detail;   /* small print, or NULL */
+} MsKeyFigure;
+
+/* Appends MsKeyFigures: those of its summary, and else each series' levels or one of its points. */
+void ms_key_figures_add(GArray *figures, const MsRun *run);
+
+/* The figure that has that name in `series`, or its first for NULL. NULL if there is none. */
+const MsKeyFigure *ms_key_figures_find(const GArray *figures, const MsSeries *series,
+                                       const char *name);
+
+/* The title of what `series` measures at `place`, a level's title or a position; or as a whole, for
+ * NULL. Interned. */
+const char *ms_figure_title(const MsRun *run, const MsSeries *series, const char *place);
+
+/* The index of the device that a run used or, if it failed at once, was asked to use; else -1. */
+int ms_run_device_index(const MsRun *run);

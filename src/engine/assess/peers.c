@@ -1,0 +1,270 @@
+#include "engine/assess/peers.h"
+
+#include "engine/assess/verdict.h"
+#include "engine/base/each.h"
+#include "engine/base/statistics.h"
+#include "engine/base/text.h"
+#include "engine/model/resolved.h"
+
+#include <float.h>
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Turns the median deviation of a normal distribution into its standard deviation. */
+#define DEVIATIONS_PER_MEDIAN_DEVIATION 1.4826
+/* Normal noise of a known size passes the limit in fewer than one fleet of this many. */
+#define FLEETS_PER_FALSE_ALARM 500.0
+
+/* A few machines may agree by chance. Each of these widens their spread, and fades with more. */
+#define EXTRA_DEVIATIONS_OF_FEW 4.0
+#define EXTRA_NOISE_OF_FEW 6.0
+#define LEAST_SPREAD_OF_FEW 0.3
+
+#define MARGIN_IF_UNCERTAIN 1.2
+
+/* Caches follow the clock, which differs between healthy parts by less than this. */
+#define LEAST_SPREAD_OF_CACHES 0.2
+#define NOISY_QUANTILE 0.75
+
+#define MOST_FIGURES_TOLD 3
+
+char *ms_machine_name_class(const MsMachine *machine)
+{
+    /* Not the RAM: a machine that has lost a module must stay among its peers. */
+    const MsMachine processor = {
+        .cpu = machine->cpu, .architecture = machine->architecture, .cores = machine->cores};
+
+    return machine->cpu || machine->architecture ? ms_machine_summary(&processor) : NULL;
+}
+
+/* Hypervisors give unlike processors one name, but seldom the same caches. */
+const char *ms_machine_spell_model(const MsMachine *machine)
+{
+    g_autoptr(GString) model = g_string_new(machine->cpu ? machine->cpu : machine->architecture);
+
+    MS_EACH_IN (const MsCache, cache, machine->caches)
+        ms_join(model, " ", ms_format_size_exactly(cache->size).text);
+    return g_intern_string(model->str);
+}
+
+static MsPeerFigure place_among_peers(const MsKeyFigure *figure)
+{
+    const MsRun *run = figure->run;
+    const MsDevice *device = run->machine->device;
+    g_autofree char *processor = ms_machine_name_class(run->machine);
+    g_autofree char *hardware =
+        processor ? g_strjoin(", ", processor, device ? device->name : NULL, NULL) : NULL;
+    g_autofree char *set = g_strdup_printf("%s\n%s\n%s\n%s\n%u\n%g", hardware ? hardware : "",
+                                           ms_machine_spell_model(run->machine), figure->key,
+                                           figure->unit, run->method, figure->size);
+    MsPeerFigure placed = {*figure,
+                           g_intern_string(run->test),
+                           g_intern_string(hardware),
+                           g_intern_string(set),
+                           run->method,
+                           .standing = MS_STANDING_NOT_JUDGED};
+
+    placed.figure.uncertain |= ms_run_find_remark(run, MS_NOTE_BAD_TIMING) != NULL;
+    return placed;
+}
+
+/* A guest's CPUs may be threads of one core at any moment, which halves their caches' rates. */
+static gboolean depends_on_host(const MsKeyFigure *figure)
+{
+    g_autoptr(GArray) cpus = ms_run_list_cpus(figure->run);
+
+    return figure->is_of_cache && figure->run->machine->hypervisor && cpus->len > 1;
+}
+
+void ms_peer_figures_add(GArray *list, const GArray *figures)
+{
+    MS_EACH (MsKeyFigure, figure, figures) {
+        MsPeerFigure placed;
+
+        if (figure->better == MS_BETTER_UNKNOWN || figure->value <= 0 || depends_on_host(figure) ||
+            !ms_run_find_test(figure->run) || ms_run_reach(figure->run) != MS_REACH_WHOLE)
+            continue;
+        placed = place_among_peers(figure);
+        g_array_append_val(list, placed);
+    }
+}
+
+gboolean ms_peers_disagree(const MsPeers *peers)
+{
+    return peers->spread >= G_LN2;
+}
+
+/* The more figures there are, the further out the most extreme of them lies by chance. */
+static double count_deviations(guint count)
+{
+    return sqrt(2 * log(FLEETS_PER_FALSE_ALARM * count)) + EXTRA_DEVIATIONS_OF_FEW / (count - 2);
+}
+
+/* Only medians go into it, so that bad machines cannot hide by widening it. */
+static MsPeers describe_peers(const GPtrArray *figures)
+{
+    guint count = figures->len;
+    g_autofree double *values = g_new(double, count), *noises = g_new(double, count);
+    MsPeers peers = {.count = count};
+    double deviation, between_machines, within_runs;
+
+    for (guint i = 0; i < count; i++) {
+        const MsPeerFigure *figure = figures->pdata[i];
+
+        values[i] = figure->figure.value;
+        noises[i] = log(figure->figure.high / figure->figure.low) / 2;
+    }
+    peers.median = ms_median(values, count);
+    if (count < MS_LEAST_PEERS)
+        return peers;
+    for (guint i = 0; i < count; i++)
+        values[i] = fabs(log(values[i] / peers.median));
+    deviation = DEVIATIONS_PER_MEDIAN_DEVIATION * ms_median(values, count);
+    between_machines = deviation * count_deviations(count);
+    within_runs = ms_median(noises, count) * (1 + EXTRA_NOISE_OF_FEW / count);
+    peers.spread = fmax(fmax(between_machines, within_runs), LEAST_SPREAD_OF_FEW / (count - 1));
+    return peers;
+}
+
+/* The distance from the median, in one direction, that is within the tolerance or the spread. */
+static double find_allowance(const MsPeers *peers, double tolerance_percent, gboolean is_upwards)
+{
+    double tolerated_ratio = 1 + (is_upwards ? tolerance_percent : -tolerance_percent) / 100;
+
+    return fmax(peers->spread, fabs(log(fmax(tolerated_ratio, DBL_MIN))));
+}
+
+double ms_peer_figure_limit(const MsPeerFigure *figure, double tolerance_percent)
+{
+    gboolean is_upwards = figure->figure.better == MS_BETTER_LOWER;
+    double allowed = find_allowance(&figure->peers, tolerance_percent, is_upwards);
+    double limit = figure->peers.median * exp(is_upwards ? allowed : -allowed);
+
+    return is_upwards || tolerance_percent < 100 ? limit : 0;
+}
+
+static MsStanding find_standing(const MsPeerFigure *figure, double tolerance_percent)
+{
+    const MsPeers *peers = &figure->peers;
+    gboolean is_higher = figure->figure.value > peers->median;
+    gboolean is_better = is_higher == (figure->figure.better == MS_BETTER_HIGHER);
+    double distance = fabs(log(figure->figure.value / peers->median));
+    double allowed = find_allowance(peers, tolerance_percent, is_higher);
+    gboolean is_sure =
+        (peers->median < figure->figure.low || peers->median > figure->figure.high) &&
+        (!figure->figure.uncertain || distance > allowed + log(MARGIN_IF_UNCERTAIN));
+
+    if (peers->count < MS_LEAST_PEERS)
+        return MS_STANDING_NOT_JUDGED;
+    if (distance <= allowed)
+        return ms_peers_disagree(peers) ? MS_STANDING_NOT_JUDGED : MS_STANDING_USUAL;
+    if (is_better)
+        return is_sure ? MS_STANDING_FASTER : MS_STANDING_USUAL;
+    /* There are many caches, and other tenants share some, so a doubt about one is not worth a
+     * word. */
+    if (!is_sure)
+        return figure->figure.is_of_cache ? MS_STANDING_NOT_JUDGED : MS_STANDING_IN_DOUBT;
+    return MS_STANDING_ODD;
+}
+
+/*
+ * A neighbour on the same core slows a cache for one run and not the next, so most peers may agree
+ * on one figure by chance. The noisier of their other figures in that unit tell how far to trust
+ * it.
+ */
+static double find_spread_of_caches(const GPtrArray *firsts, const MsPeerFigure *like)
+{
+    g_autoptr(GArray) spreads = g_array_new(FALSE, FALSE, sizeof(double));
+
+    MS_EACH_IN (const MsPeerFigure, each, firsts)
+        if (each->hardware == like->hardware && each->figure.unit == like->figure.unit)
+            g_array_append_val(spreads, each->peers.spread);
+    ms_sort_doubles((double *)spreads->data, spreads->len);
+    return fmax(LEAST_SPREAD_OF_CACHES,
+                ms_quantile((double *)spreads->data, spreads->len, NOISY_QUANTILE));
+}
+
+static void judge_set(const GPtrArray *figures, double least_spread, double tolerance_percent)
+{
+    MsPeers peers = ((const MsPeerFigure *)figures->pdata[0])->peers;
+
+    peers.spread = fmax(peers.spread, least_spread);
+    MS_EACH_IN (MsPeerFigure, figure, figures) {
+        figure->peers = peers;
+        figure->standing = find_standing(figure, tolerance_percent);
+    }
+}
+
+GPtrArray *ms_peer_figures_judge(const GPtrArray *lists, double tolerance_percent)
+{
+    g_autoptr(GHashTable) sets =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GArray) least_spreads = g_array_new(FALSE, FALSE, sizeof(double));
+    GPtrArray *firsts = g_ptr_array_new();
+
+    MS_EACH_IN (const GArray, list, lists) {
+        MS_EACH (MsPeerFigure, figure, list) {
+            if (!figure->hardware)
+                continue;
+            if (!g_hash_table_contains(sets, figure->set)) {
+                g_hash_table_insert(sets, (gpointer)figure->set, g_ptr_array_new());
+                g_ptr_array_add(firsts, (gpointer)figure);
+            }
+            g_ptr_array_add(g_hash_table_lookup(sets, figure->set), (gpointer)figure);
+        }
+    }
+    MS_EACH_IN (MsPeerFigure, first, firsts)
+        first->peers = describe_peers(g_hash_table_lookup(sets, first->set));
+    MS_EACH_IN (const MsPeerFigure, first, firsts) {
+        double least = first->figure.is_of_cache ? find_spread_of_caches(firsts, first) : 0;
+
+        g_array_append_val(least_spreads, least);
+    }
+    for (guint i = 0; i < firsts->len; i++)
+        judge_set(g_hash_table_lookup(sets, ((const MsPeerFigure *)firsts->pdata[i])->set),
+                  g_array_index(least_spreads, double, i), tolerance_percent);
+    return firsts;
+}
+
+double ms_peer_figure_percent(const MsPeerFigure *figure)
+{
+    return 100 * (figure->figure.value / figure->peers.median - 1);
+}
+
+MsText ms_peer_figure_format_percent(const MsPeerFigure *figure)
+{
+    double percent = round(ms_peer_figure_percent(figure));
+    MsText text;
+
+    g_snprintf(text.text, sizeof text.text, "%c%.0f%%", percent < 0 ? '-' : '+', fabs(percent));
+    return text;
+}
+
+static int put_furthest_first(gconstpointer a, gconstpointer b)
+{
+    double first = fabs(ms_peer_figure_percent(*(MsPeerFigure *const *)a));
+    double second = fabs(ms_peer_figure_percent(*(MsPeerFigure *const *)b));
+
+    return (first < second) - (first > second);
+}
+
+char *ms_peer_figures_describe(GPtrArray *figures)
+{
+    GString *text = g_string_new(NULL);
+    guint n_told = MIN(figures->len, MOST_FIGURES_TOLD), more = figures->len - n_told;
+
+    g_ptr_array_sort(figures, put_furthest_first);
+    for (guint i = 0; i < n_told; i++) {
+        const MsPeerFigure *each = figures->pdata[i];
+
+        ms_join(text, " ", each->figure.title);
+        g_string_append_printf(text, _(": %s %s against %s (%s)."),
+                               ms_format_figure(each->figure.value).text, each->figure.unit,
+                               ms_format_figure(each->peers.median).text,
+                               ms_peer_figure_format_percent(each).text);
+    }
+    if (more > 0)
+        g_string_append_printf(
+            text, ngettext(" So is %u more figure.", " So are %u more figures.", more), more);
+    return g_string_free(text, FALSE);
+}

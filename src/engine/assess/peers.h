@@ -1,0 +1,68 @@
+/* Holds each figure against the same figure of like parts: a machine's GPUs, or a fleet's nodes. */
+#pragma once
+
+#include "engine/assess/figures.h"
+
+/* The fewest among which there can be a majority. */
+#define MS_LEAST_PEERS 3
+
+/* From worst to best. */
+typedef enum {
+    MS_STANDING_ODD,
+    MS_STANDING_IN_DOUBT, /* as far out, but too noisy or uncertain to tell */
+    MS_STANDING_NOT_JUDGED,
+    MS_STANDING_USUAL,
+    MS_STANDING_FASTER,
+    MS_N_STANDINGS,
+} MsStanding;
+
+/* What like parts gave for one figure. Distances are logarithms of ratios. */
+typedef struct {
+    guint count;
+    double median;
+    double spread; /* how far from the median a healthy part may lie */
+} MsPeers;
+
+/* Its texts are interned. */
+typedef struct {
+    MsKeyFigure figure;
+    const char *test;
+    const char *hardware; /* for people; NULL if it is not known, which leaves it without peers */
+    const char *set;      /* the same for all peers */
+    guint method;
+    MsStanding standing;
+    MsPeers peers;
+} MsPeerFigure;
+
+/*
+ * Adds to `list`, of MsPeerFigures, those MsKeyFigures that can be judged: their run is whole, and
+ * one way is known to be better. Like parts have one processor, with like caches, and like devices.
+ */
+void ms_peer_figures_add(GArray *list, const GArray *figures);
+
+/*
+ * Sets the peers and the standing of the MsPeerFigures in `lists`, which holds GArrays. Returns one
+ * of each set. The caller owns the array, which borrows them.
+ */
+GPtrArray *ms_peer_figures_judge(const GPtrArray *lists, double tolerance_percent);
+
+/* Above 0 if the value is greater than the median of its peers. */
+double ms_peer_figure_percent(const MsPeerFigure *figure);
+
+/* "-12%" */
+MsText ms_peer_figure_format_percent(const MsPeerFigure *figure);
+
+/* Sorts the MsPeerFigures, and gives the furthest out a sentence each. The caller owns the text. */
+char *ms_peer_figures_describe(GPtrArray *figures);
+
+/* The worst value that is not odd among its peers. */
+double ms_peer_figure_limit(const MsPeerFigure *figure, double tolerance_percent);
+
+/* Whether they lie so far apart that a part at half the speed would pass. */
+gboolean ms_peers_disagree(const MsPeers *peers);
+
+/* The processor and its cores; NULL if it is not known. The caller owns the text. */
+char *ms_machine_name_class(const MsMachine *machine);
+
+/* What processors of one model share, however many of their cores are at work. Interned. */
+const char *ms_machine_spell_model(const MsMachine *machine);

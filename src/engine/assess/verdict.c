@@ -1,0 +1,205 @@
+#include "engine/assess/verdict.h"
+
+#include "engine/assess/advice.h"
+#include "engine/base/each.h"
+#include "engine/base/text.h"
+#include "engine/suites/result.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Memory that was left out may hold any number of faults. */
+#define LEAST_TELLING_SHARE 0.5
+
+/* With less, a check-up has not done what it was asked to. */
+#define LEAST_CHECKED_SHARE 0.05
+
+typedef struct {
+    double done, wanted; /* `wanted` is 0 if the run does not say */
+} Extent;
+
+static Extent tested_seconds(const MsRun *run)
+{
+    g_autoptr(MsOptions) options = ms_run_load_options(run);
+
+    return (Extent){run->errors->seconds, options ? ms_options_seconds(options, "duration", 0) : 0};
+}
+
+static Extent tested_iterations(const MsRun *run)
+{
+    g_autoptr(MsOptions) options = ms_run_load_options(run);
+
+    return (Extent){(double)run->errors->iterations,
+                    options ? (double)ms_options_number(options, "iterations", 0) : 0};
+}
+
+gboolean ms_run_tested_sliver(const MsRun *run)
+{
+    return run->errors->share < LEAST_TELLING_SHARE;
+}
+
+gboolean ms_run_is_of_checkup(const MsRun *run)
+{
+    return run->suite && g_strcmp0(run->suite->name, MS_SUITE_CHECK) == 0;
+}
+
+/* Stopping is the only way to end such a run. */
+static gboolean was_to_run_until_stopped(const MsRun *run)
+{
+    const char *duration = "";
+
+    g_variant_lookup(run->options, "duration", "&s", &duration);
+    return g_str_equal(duration, "forever") &&
+           tested_iterations(run).done >= tested_iterations(run).wanted;
+}
+
+MsReach ms_run_reach(const MsRun *run)
+{
+    gboolean is_empty =
+        run->errors ? run->errors->verdict == MS_VERDICT_NOT_TESTED : ms_run_count_points(run) == 0;
+    Extent seconds = run->errors ? tested_seconds(run) : (Extent){0};
+
+    if (run->status == MS_STATUS_FAILED || is_empty)
+        return MS_REACH_NOTHING;
+    if (run->status == MS_STATUS_CANCELLED && run->errors && was_to_run_until_stopped(run))
+        return MS_REACH_WHOLE;
+    return run->status == MS_STATUS_COMPLETE && seconds.done >= seconds.wanted ? MS_REACH_WHOLE
+                                                                               : MS_REACH_CUT_SHORT;
+}
+
+/* Appends how far the run got, if it was cut short. */
+static void append_early_end(GString *text, const MsRun *run)
+{
+    Extent seconds = tested_seconds(run), iterations = tested_iterations(run);
+
+    if (ms_run_reach(run) == MS_REACH_WHOLE)
+        return;
+    if (seconds.done < seconds.wanted)
+        g_string_append_printf(text, _(", cut short at %s of %s"),
+                               ms_format_duration(floor(seconds.done)).text,
+                               ms_format_duration(seconds.wanted).text);
+    else if (iterations.done < iterations.wanted)
+        g_string_append_printf(text, _(", cut short at %s of %s iterations"),
+                               ms_format_number(iterations.done).text,
+                               ms_format_number(iterations.wanted).text);
+    else
+        g_string_append(text, _(", cut short"));
+}
+
+static void append_cut_off(GString *text, const MsRun *run)
+{
+    Extent seconds = tested_seconds(run);
+    MsText done = ms_format_duration(floor(seconds.done));
+
+    /* CSV keeps no time. */
+    if (seconds.done == 0)
+        g_string_append(text, _(", cut off"));
+    else if (seconds.done < 1)
+        g_string_append(text, _(", cut off in its first seconds"));
+    else if (seconds.done < seconds.wanted)
+        g_string_append_printf(text, _(", cut off at %s of %s"), done.text,
+                               ms_format_duration(seconds.wanted).text);
+    else
+        g_string_append_printf(text, _(", cut off at %s"), done.text);
+}
+
+static char *count_bad_bits(const MsErrors *errors)
+{
+    return g_strdup_printf(ngettext("Errors: %s bad bit", "Errors: %s bad bits", errors->bad_bits),
+                           ms_format_number((double)errors->bad_bits).text);
+}
+
+static MsRemark *judge_pass(const MsRun *run)
+{
+    const MsErrors *errors = run->errors;
+    g_autoptr(GString) text = g_string_new(NULL);
+    MsCode code = MS_OUTCOME_NO_ERRORS;
+
+    if (ms_run_tested_sliver(run) || ms_run_reach(run) != MS_REACH_WHOLE)
+        code = MS_OUTCOME_PARTLY_TESTED;
+    if (ms_run_is_of_checkup(run) && errors->share < LEAST_CHECKED_SHARE)
+        code = MS_OUTCOME_BARELY_TESTED;
+    g_string_printf(text,
+                    code == MS_OUTCOME_BARELY_TESTED
+                        ? _("Only %s, %s%% of the memory, could be tested, in %s")
+                        : _("No errors in %s, %s%% of the memory, in %s"),
+                    ms_format_size((double)errors->bytes_tested).text,
+                    ms_format_number(ms_round_significant(100 * errors->share, 2)).text,
+                    ms_format_duration(round(errors->seconds)).text);
+    append_early_end(text, run);
+    return ms_remark_new(code, "%s.", text->str);
+}
+
+static MsRemark *judge_errors(const MsRun *run)
+{
+    g_autofree char *count = count_bad_bits(run->errors);
+
+    return ms_remark_new(MS_OUTCOME_MEMORY_ERRORS, "%s%s.", count,
+                         run->errors->injected ? _(" (fault injected)") : "");
+}
+
+MsRemark *ms_run_judge_end(const MsRun *run)
+{
+    gboolean has_passed = run->errors && run->errors->verdict == MS_VERDICT_PASS;
+    MsRemark *remark;
+
+    if (ms_run_found_errors(run) || (has_passed && run->status != MS_STATUS_RUNNING)) {
+        remark = has_passed ? judge_pass(run) : judge_errors(run);
+        if (!remark->advice)
+            remark->advice = ms_run_advise(run);
+        return remark;
+    }
+    if (ms_run_was_cut_off(run) || ms_run_find_remark(run, MS_NOTE_FAILED))
+        return NULL;
+    if (run->status == MS_STATUS_FAILED)
+        return ms_remark_new(MS_NOTE_FAILED, _("No reason was recorded."));
+    if (run->status == MS_STATUS_RUNNING)
+        return ms_remark_new(MS_OUTCOME_UNDER_WAY, _("The run has not ended yet."));
+    if (run->errors)
+        return ms_remark_new(MS_OUTCOME_UNFINISHED,
+                             _("The test ended before it had checked the memory."));
+    return run->status == MS_STATUS_CANCELLED
+               ? ms_remark_new(MS_OUTCOME_UNFINISHED,
+                               _("Stopped early; these are the results so far."))
+               : NULL;
+}
+
+/* What the test itself saw, where nothing graver is known. */
+static void append_no_errors(GString *text, const MsRun *run, const MsRemark *gravest)
+{
+    MsText size = ms_format_size((double)run->errors->bytes_tested);
+
+    if (ms_run_was_cut_off(run)) {
+        g_string_append(text, _("No verdict"));
+    } else if (run->status == MS_STATUS_RUNNING) {
+        g_string_append(text, _("No errors so far"));
+    } else if (run->errors->verdict != MS_VERDICT_PASS) {
+        g_string_append(text, _("Not tested"));
+    } else if (gravest->state == MS_STATE_NOT_CHECKED) {
+        g_string_append_printf(text, _("Not checked: only %s tested"), size.text);
+    } else {
+        g_string_append(text, _("Pass: no errors"));
+        if (ms_run_tested_sliver(run))
+            g_string_append_printf(text, _(" in only %s"), size.text);
+        append_early_end(text, run);
+    }
+}
+
+char *ms_run_word_verdict(const MsRun *run, const MsRemark *gravest)
+{
+    g_autofree char *count = ms_run_found_errors(run) ? count_bad_bits(run->errors) : NULL;
+    GString *text = g_string_new(count);
+
+    if (!count && gravest->state == MS_STATE_FAULTY)
+        g_string_printf(text, _("Faulty: %s"), ms_remark_title(gravest));
+    else if (!count)
+        append_no_errors(text, run, gravest);
+    if (ms_run_was_cut_off(run))
+        append_cut_off(text, run);
+    MS_EACH_IN (const MsRemark, finding, run->findings)
+        if (gravest->state < MS_STATE_FAULTY && finding->severity == MS_SEVERITY_WARNING)
+            ms_join(text, " · ", ms_remark_title(finding));
+    if (run->errors->injected)
+        g_string_append(text, _(" (fault injected)"));
+    return g_string_free(text, FALSE);
+}

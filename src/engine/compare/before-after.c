@@ -1,0 +1,264 @@
+#include "engine/compare/before-after.h"
+
+#include "engine/base/each.h"
+#include "engine/curves/levels.h"
+
+#include <math.h>
+
+MsShift ms_change_shift(const MsChange *change)
+{
+    if (change->regression)
+        return MS_SHIFT_WORSE;
+    return change->improvement ? MS_SHIFT_BETTER : MS_SHIFT_NOISE;
+}
+
+/* Where points are judged, a level has changed if its own figure goes along with one of them. */
+static MsShift find_shift_by_points(const MsPair *pair, const MsLevelChange *level)
+{
+    MsShift way = level->change.worse ? MS_SHIFT_WORSE : MS_SHIFT_BETTER;
+
+    if (level->change.noise || fabs(level->change.percent) <= pair->rules.tolerance_percent)
+        return MS_SHIFT_NOISE;
+    MS_EACH (MsChange, change, pair->changes)
+        if (ms_change_shift(change) == way && change->x >= level->from && change->x <= level->to)
+            return way;
+    return MS_SHIFT_NOISE;
+}
+
+static gboolean is_judged(const MsPair *pair)
+{
+    return pair->basis != MS_BASIS_NONE && !ms_pair_methods_differ(pair);
+}
+
+static MsFigureChange judge_level(const MsPair *pair, const MsLevelChange *level)
+{
+    gboolean by_levels = pair->basis == MS_BASIS_LEVELS;
+    MsShift shift = by_levels ? ms_change_shift(&level->change) : find_shift_by_points(pair, level);
+
+    if (!is_judged(pair) ||
+        (by_levels && level->evidence == MS_EVIDENCE_NONE && !level->change.noise))
+        shift = MS_SHIFT_NOT_JUDGED;
+    return (MsFigureChange){level->change.baseline, level->change.value, shift,
+                            by_levels && level->evidence != MS_EVIDENCE_FIRM};
+}
+
+static MsFigureChange judge_point(const MsPair *pair, const MsChange *change)
+{
+    return (MsFigureChange){change->baseline, change->value,
+                            is_judged(pair) ? ms_change_shift(change) : MS_SHIFT_NOT_JUDGED, FALSE};
+}
+
+/* Of several levels with that name, one that has changed. May be NULL. */
+static const MsLevelChange *find_level_change(const MsPair *pair, const char *name)
+{
+    const MsLevelChange *found = NULL;
+
+    MS_EACH (MsLevelChange, level, pair->levels)
+        if (g_str_equal(level->name, name) &&
+            (!found || ms_change_shift(&level->change) > ms_change_shift(&found->change)))
+            found = level;
+    return found;
+}
+
+static const MsChange *last_change(const MsPair *pair)
+{
+    return &g_array_index(pair->changes, MsChange, pair->changes->len - 1);
+}
+
+MsFigureChange ms_judge_figure(const MsPair *pair, const char *level, const MsKeyFigure *old,
+                               const MsKeyFigure *now)
+{
+    const MsLevelChange *found = pair && level ? find_level_change(pair, level) : NULL;
+    MsFigureChange change = {old ? old->value : 0, now ? now->value : 0, MS_SHIFT_NOT_JUDGED,
+                             (old && old->uncertain) || (now && now->uncertain)};
+    gboolean was_uncertain = change.uncertain;
+
+    if (pair && !level && old && now && last_change(pair)->x >= MIN(old->size, now->size))
+        return judge_point(pair, last_change(pair));
+    if (!found)
+        return change;
+    change = judge_level(pair, found);
+    change.uncertain |= was_uncertain && pair->basis != MS_BASIS_LEVELS;
+    return change;
+}
+
+/* Returns whether it moved that way. `place` may be NULL. */
+static gboolean add_move(GArray *moves, const MsPair *pair, const char *place,
+                         MsFigureChange figure, MsShift way)
+{
+    if (figure.shift == way)
+        g_array_append_vals(
+            moves,
+            &(MsMove){ms_figure_title(pair->run, pair->series, place), pair->run, figure, FALSE},
+            1);
+    return figure.shift == way;
+}
+
+/* Sizes that no key figure stands for are judged too, and must not go untold. */
+static void add_largest_point(const MsPair *pair, MsShift way, GArray *moves)
+{
+    const MsChange *largest = NULL;
+
+    MS_EACH (MsChange, change, pair->changes)
+        if (ms_change_shift(change) == way &&
+            (!largest || fabs(change->percent) > fabs(largest->percent)))
+            largest = change;
+    if (largest && add_move(moves, pair, ms_format_position(largest->x, pair->series->x_unit).text,
+                            judge_point(pair, largest), way))
+        g_array_index(moves, MsMove, moves->len - 1).is_at_size = TRUE;
+}
+
+static void add_moves_one_way(const MsPair *pair, MsShift way, GArray *moves)
+{
+    const MsTest *test = ms_run_find_test(pair->run);
+    gboolean has_moved = FALSE;
+
+    MS_EACH (MsLevelChange, level, pair->levels)
+        has_moved |=
+            add_move(moves, pair, ms_level_title(level->name), judge_level(pair, level), way);
+    MS_EACH (MsSummaryChange, figure, pair->summary)
+        if (figure->is_judged)
+            has_moved |=
+                add_move(moves, pair, figure->new->title, judge_point(pair, &figure->change), way);
+    if (test && test->part == MS_PART_LINK && test->figure_name)
+        has_moved |= add_move(moves, pair, NULL, judge_point(pair, last_change(pair)), way);
+    if (!has_moved)
+        add_largest_point(pair, way, moves);
+}
+
+void ms_pair_add_moves(const MsPair *pair, GArray *moves)
+{
+    for (MsShift way = MS_SHIFT_BETTER; pair->series && way <= MS_SHIFT_WORSE; way++)
+        add_moves_one_way(pair, way, moves);
+}
+
+/* Halving is as large as doubling. */
+static int compare_largest_first(gconstpointer a, gconstpointer b)
+{
+    const MsFigureChange *one = &((const MsMove *)a)->figure, *other = &((const MsMove *)b)->figure;
+    double first = fabs(log(one->new / one->old)), second = fabs(log(other->new / other->old));
+
+    return (first < second) - (first > second);
+}
+
+static gboolean is_latency(const MsMove *move)
+{
+    return (move->figure.new < move->figure.old) == (move->figure.shift == MS_SHIFT_BETTER);
+}
+
+/* The largest regression and the largest change of a latency stay, however large the rest. */
+void ms_moves_keep_largest(GArray *moves, guint count)
+{
+    guint worse = G_MAXUINT, latency = G_MAXUINT;
+
+    g_array_sort(moves, compare_largest_first);
+    for (guint i = moves->len; i-- > 0;) {
+        const MsMove *move = &g_array_index(moves, MsMove, i);
+
+        worse = move->figure.shift == MS_SHIFT_WORSE ? i : worse;
+        latency = is_latency(move) ? i : latency;
+    }
+    for (guint i = moves->len; i-- > 0 && moves->len > count;)
+        if (i != worse && i != latency)
+            g_array_remove_index(moves, i);
+}
+
+const MsPair *ms_comparison_find_pair(const MsComparison *comparison, const MsSeries *series)
+{
+    MS_EACH (MsPair, pair, comparison->pairs)
+        if (series && pair->series == series)
+            return pair;
+    return NULL;
+}
+
+/* The last of those that were paired most, as the others may be cut short or another machine's. */
+static const MsAssessment *choose_baseline(const MsComparison *comparison, const MsAssessment *now)
+{
+    const MsAssessment *chosen = NULL;
+    guint most = 0;
+
+    MS_EACH_IN (const MsAssessment, baseline, comparison->assessments) {
+        guint paired = 0;
+
+        MS_EACH (MsPair, pair, comparison->pairs)
+            paired += g_ptr_array_find(now->result.overview, pair->run, NULL) &&
+                      g_ptr_array_find(baseline->result.overview, pair->baseline, NULL);
+        if (paired >= most && baseline->result.overview->len > 0) {
+            most = paired;
+            chosen = baseline;
+        }
+    }
+    return chosen;
+}
+
+static void add_pair(MsBeforeAfter *change, const MsPair *pair)
+{
+    ms_pair_add_moves(pair, change->moves);
+    change->fails_as_strict |= pair->rules.strict && ms_pair_methods_differ(pair);
+    change->was_disturbed |= pair->series && ms_pair_was_disturbed(pair);
+    if (pair->series)
+        change->repeats = MAX(change->repeats, pair->repeats);
+    else if (pair->breakage >= MS_BREAKAGE_FAILED)
+        change->broken++;
+    else if (pair->breakage)
+        change->errors = change->errors ? MIN(change->errors, pair->breakage) : pair->breakage;
+}
+
+static MsTone choose_tone(const MsBeforeAfter *change)
+{
+    MS_EACH (MsMove, move, change->moves)
+        if (move->figure.shift == MS_SHIFT_WORSE)
+            return MS_TONE_BAD;
+    if (change->errors || change->broken > 0 || change->fails_as_strict)
+        return MS_TONE_BAD;
+    if (change->now->state >= MS_STATE_ATTENTION)
+        return change->now->tone;
+    if (change->moves->len == 0)
+        return MS_TONE_PLAIN;
+    return change->was_disturbed ? MS_TONE_WARNING : MS_TONE_GOOD;
+}
+
+/* A file's only overview also speaks for the file's other runs. */
+static MsBeforeAfter compare_overview(const MsComparison *comparison, const MsFileNews *news,
+                                      const MsAssessment *old, const MsAssessment *now)
+{
+    MsBeforeAfter change = {comparison, news, old, now,
+                            .moves = g_array_new(FALSE, FALSE, sizeof(MsMove))};
+    guint n_overviews = 0;
+
+    MS_EACH_IN (const MsAssessment, each, news->assessments)
+        n_overviews += each->result.overview->len > 0;
+    MS_EACH (MsPair, pair, comparison->pairs)
+        if (pair->file == news->file &&
+            (n_overviews == 1 || g_ptr_array_find(now->result.runs, pair->run, NULL)))
+            add_pair(&change, pair);
+    MS_EACH (MsMissing, missing, comparison->missing)
+        change.fails_as_strict |= comparison->rules.strict && missing->file == news->file;
+    change.tone = choose_tone(&change);
+    return change;
+}
+
+static void clear_before_after(gpointer change)
+{
+    g_array_unref(((MsBeforeAfter *)change)->moves);
+}
+
+GArray *ms_list_before_after(const MsComparison *comparison)
+{
+    GArray *changes = g_array_new(FALSE, FALSE, sizeof(MsBeforeAfter));
+
+    g_array_set_clear_func(changes, clear_before_after);
+    MS_EACH (MsFileNews, news, comparison->news) {
+        MS_EACH_IN (const MsAssessment, now, news->assessments) {
+            const MsAssessment *old =
+                now->result.overview->len > 0 ? choose_baseline(comparison, now) : NULL;
+            MsBeforeAfter change;
+
+            if (!old)
+                continue;
+            change = compare_overview(comparison, news, old, now);
+            g_array_append_val(changes, change);
+        }
+    }
+    return changes;
+}
