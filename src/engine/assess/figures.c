@@ -4,7 +4,6 @@
 #include "engine/base/statistics.h"
 #include "engine/base/text.h"
 #include "engine/curves/levels.h"
-#include "engine/model/core-kind.h"
 #include "engine/model/resolved.h"
 
 #include <glib/gi18n.h>
