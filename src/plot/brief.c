@@ -15,7 +15,9 @@
 #define MARK_INDENT 16
 #define LINE_GAP 3
 #define MOST_LINES 4
-#define MOST_BLOCKS 8
+#define MOST_BLOCKS 6
+/* The host and one GPU. */
+#define FEWEST_GROUPS 2
 
 /* Shares of the whole width. Tables of unlike cores stand two abreast. */
 typedef struct {
@@ -103,11 +105,13 @@ static void draw_table(const MsTable *table, MsCanvas *canvas, MsRect grid, Plac
 {
     double x = grid.x + place.x, y = grid.y + place.y;
     g_autofree char *title = table->title ? ms_one_line(table->title) : NULL;
+    MsTone tone = ms_table_cell(table, 0, 0)->tone;
+    MsColour colour =
+        tone >= MS_TONE_WARNING ? ms_tone_colour(&canvas->theme, tone) : canvas->theme.curves[0];
 
     if (title)
-        ms_canvas_write(canvas,
-                        &(MsLabel){title, MS_TEXT_STRONG, x, y - TITLE_HEIGHT + 2,
-                                   .max_width = grid.width, .colour = &canvas->theme.curves[0]});
+        ms_canvas_write(canvas, &(MsLabel){title, MS_TEXT_STRONG, x, y - TITLE_HEIGHT + 2,
+                                           .max_width = grid.width, .colour = &colour});
     for (guint row = 0; row < table->rows->len; row++)
         for (guint column = 0; column < table->n_columns; column++)
             draw_cell(
@@ -131,60 +135,153 @@ static void draw_line(const MsBlock *block, MsTextStyle style, MsCanvas *canvas,
                      bounds->y,
                      .max_width = bounds->width - indent,
                      .max_lines = MOST_LINES,
-                     .colour =
-                         block->tone >= MS_TONE_WARNING && style != MS_TEXT_TITLE ? &colour : NULL};
+                     .colour = block->tone >= MS_TONE_WARNING ? &colour : NULL};
 
     if (is_marked)
         ms_canvas_draw_dot(canvas, bounds->x, bounds->y, style, colour);
     ms_rect_cut_top(bounds, ceil(ms_canvas_write(canvas, &label).height) + LINE_GAP);
 }
 
-/* A brief is ranked, so what is left out is no graver than what is shown. */
-static void draw_lines(const MsReport *brief, MsSection section, MsCanvas *canvas, MsRect *bounds)
+static void draw_headline(const MsBlock *block, MsCanvas *canvas, MsRect *bounds)
 {
-    const GArray *blocks = brief->sections[section];
-    guint count = blocks->len > MOST_BLOCKS ? MOST_BLOCKS - 1 : blocks->len;
-    g_autofree char *rest = g_strdup_printf(_("and %u more"), blocks->len - count);
+    g_autofree char *text = ms_one_line(block->text);
+    MsLabel label = {text,
+                     MS_TEXT_TITLE,
+                     bounds->x + MS_BADGE_INDENT,
+                     .anchor_y = 0.5,
+                     .max_width = bounds->width - MS_BADGE_INDENT,
+                     .max_lines = MOST_LINES};
+    double height = MAX(ceil(ms_canvas_measure(canvas, &label).height), MS_BADGE_SIZE);
 
-    for (guint i = 0; i < count; i++)
-        draw_line(&g_array_index(blocks, MsBlock, i),
-                  section == MS_SECTION_NOTES           ? MS_TEXT_SMALL
-                  : i == 0 && brief->leads_with_verdict ? MS_TEXT_TITLE
-                                                        : MS_TEXT_BODY,
-                  canvas, bounds);
-    if (count < blocks->len)
+    label.y = bounds->y + height / 2;
+    ms_canvas_write(canvas, &label);
+    ms_canvas_draw_badge(canvas, block->tone, bounds->x, label.y);
+    ms_rect_cut_top(bounds, height + 3 * LINE_GAP);
+}
+
+/* Anything better than a warning keeps its place among its like. */
+static MsTone urgency(MsTone tone)
+{
+    return MAX(tone, MS_TONE_GOOD);
+}
+
+/* The most urgent come first, and a fault is never left out. */
+static void draw_lines(const GArray *blocks, guint first, MsTextStyle style, MsCanvas *canvas,
+                       MsRect *bounds)
+{
+    guint count = blocks->len - first, drawn = 0;
+    guint most = count > MOST_BLOCKS ? MOST_BLOCKS - 1 : count;
+
+    for (MsTone tone = MS_TONE_BAD; tone >= MS_TONE_GOOD; tone--) {
+        for (guint i = first; i < blocks->len && (drawn < most || tone == MS_TONE_BAD); i++) {
+            const MsBlock *block = &g_array_index(blocks, MsBlock, i);
+
+            if (urgency(block->tone) != tone)
+                continue;
+            draw_line(block, style, canvas, bounds);
+            drawn++;
+        }
+    }
+    if (drawn < count) {
+        g_autofree char *rest = g_strdup_printf(_("and %u more"), count - drawn);
+
         draw_line(&(MsBlock){.text = rest}, MS_TEXT_SMALL, canvas, bounds);
+    }
     ms_rect_cut_top(bounds, count > 0 ? TABLE_GAP : 0);
 }
 
-void ms_brief_draw(const MsReport *brief, MsCanvas *canvas, MsRect *bounds)
+/* The tables of the host or of one GPU: one with a title, and those without that follow it. */
+typedef struct {
+    const MsBlock *first;
+    guint n_tables;
+    MsTone tone; /* the most urgent of its cells' */
+} Group;
+
+static int put_urgent_first(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
 {
+    return (int)((const Group *)b)->tone - (int)((const Group *)a)->tone;
+}
+
+/* The host's, and then those that need a look. */
+static GArray *rank_groups(const MsReport *brief)
+{
+    GArray *groups = g_array_new(FALSE, FALSE, sizeof(Group));
+
+    MS_EACH (MsBlock, block, brief->sections[MS_SECTION_FIGURES]) {
+        Group *group;
+
+        if (block->table->title || groups->len == 0)
+            g_array_append_vals(groups, &(Group){block, 0, groups->len ? MS_TONE_GOOD : MS_N_TONES},
+                                1);
+        group = &g_array_index(groups, Group, groups->len - 1);
+        group->n_tables++;
+        MS_EACH_IN (const GArray, row, block->table->rows)
+            MS_EACH (MsCell, cell, row)
+                group->tone = MAX(group->tone, cell->tone);
+    }
+    g_array_sort_with_data(groups, put_urgent_first, NULL);
+    return groups;
+}
+
+static void draw_grid(const MsReport *brief, guint n_left_out, MsCanvas *canvas, MsRect *bounds)
+{
+    g_autoptr(GArray) groups = rank_groups(brief);
     g_autoptr(GPtrArray) tables = g_ptr_array_new();
     g_autofree Place *places = g_new0(Place, brief->sections[MS_SECTION_FIGURES]->len);
+    g_autofree char *rest = g_strdup_printf(
+        ngettext("The figures of %u more GPU are left out; a report or a taller picture has them.",
+                 "The figures of %u more GPUs are left out; a report or a taller picture has them.",
+                 n_left_out),
+        n_left_out);
     double height;
 
-    draw_lines(brief, MS_SECTION_VERDICT, canvas, bounds);
-    MS_EACH (MsBlock, block, brief->sections[MS_SECTION_FIGURES])
-        g_ptr_array_add(tables, block->table);
-    height = lay_out(tables, bounds->width, brief->leads_with_verdict ? for_changes : for_figures,
-                     places);
+    g_array_set_size(groups, groups->len - n_left_out);
+    MS_EACH (Group, group, groups)
+        for (guint i = 0; i < group->n_tables; i++)
+            g_ptr_array_add(tables, group->first[i].table);
+    height = lay_out(tables, bounds->width,
+                     ms_brief_is_of_change(brief) ? for_changes : for_figures, places);
     for (guint i = 0; i < tables->len; i++)
         draw_table(tables->pdata[i], canvas, *bounds, places[i]);
     ms_rect_cut_top(bounds, height);
-    draw_lines(brief, MS_SECTION_NOTES, canvas, bounds);
+    if (n_left_out > 0)
+        draw_line(&(MsBlock){.text = rest}, MS_TEXT_BODY, canvas, bounds);
+}
+
+gboolean ms_brief_is_of_change(const MsReport *brief)
+{
+    return g_array_index(brief->sections[MS_SECTION_PLOTS], MsBlock, 0).earlier != NULL;
+}
+
+void ms_brief_draw(const MsReport *brief, guint n_left_out, MsCanvas *canvas, MsRect *bounds)
+{
+    const GArray *verdict = brief->sections[MS_SECTION_VERDICT];
+    gboolean has_headline = brief->leads_with_verdict && verdict->len > 0;
+
+    if (has_headline)
+        draw_headline(&g_array_index(verdict, MsBlock, 0), canvas, bounds);
+    draw_lines(verdict, has_headline ? 1 : 0, MS_TEXT_BODY, canvas, bounds);
+    draw_grid(brief, n_left_out, canvas, bounds);
+    draw_lines(brief->sections[MS_SECTION_NOTES], 0, MS_TEXT_SMALL, canvas, bounds);
 }
 
 /* Text wraps, so only drawing tells. */
-double ms_brief_height(const MsReport *brief, double width, double body_pixels)
+double ms_brief_fit(const MsReport *brief, MsRect room, double body_pixels, guint *n_left_out)
 {
     cairo_surface_t *scratch = cairo_recording_surface_create(CAIRO_CONTENT_ALPHA, NULL);
     cairo_t *cr = cairo_create(scratch);
     MsCanvas *canvas = ms_canvas_new(cr, ms_theme(FALSE, FALSE), NULL, body_pixels);
-    MsRect bounds = {.width = width};
+    g_autoptr(GArray) groups = rank_groups(brief);
+    MsRect rest;
 
-    ms_brief_draw(brief, canvas, &bounds);
+    for (*n_left_out = 0;; ++*n_left_out) {
+        rest = room;
+        ms_brief_draw(brief, *n_left_out, canvas, &rest);
+        if (rest.height >= 0 || groups->len - *n_left_out <= FEWEST_GROUPS)
+            break;
+    }
     ms_canvas_free(canvas);
     cairo_destroy(cr);
     cairo_surface_destroy(scratch);
-    return bounds.y;
+    return rest.y - room.y;
 }

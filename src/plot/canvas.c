@@ -119,3 +119,31 @@ void ms_canvas_trace_rounded(MsCanvas *canvas, MsRect rect, double radius)
     cairo_arc(canvas->cr, left, top, radius, G_PI, 3 * G_PI / 2);
     cairo_close_path(canvas->cr);
 }
+
+void ms_canvas_draw_badge(MsCanvas *canvas, MsTone tone, double left, double y)
+{
+    /* A dash, a tick, an exclamation mark and a cross. */
+    static const double strokes[MS_N_TONES][2][4] = {
+        [MS_TONE_PLAIN] = {{-7, 0, 0, 0}, {0, 0, 7, 0}},
+        [MS_TONE_QUIET] = {{-7, 0, 0, 0}, {0, 0, 7, 0}},
+        [MS_TONE_GOOD] = {{-7, 0, -2, 5}, {-2, 5, 7, -5}},
+        [MS_TONE_WARNING] = {{0, -8, 0, 2}, {0, 8, 0, 8}},
+        [MS_TONE_BAD] = {{-6, -6, 6, 6}, {-6, 6, 6, -6}},
+    };
+    cairo_t *cr = canvas->cr;
+    double x = left + MS_BADGE_SIZE / 2.0;
+
+    cairo_save(cr);
+    ms_set_colour(cr, ms_tone_colour(&canvas->theme, tone), 1);
+    cairo_arc(cr, x, y, MS_BADGE_SIZE / 2.0, 0, 2 * G_PI);
+    cairo_fill(cr);
+    for (int i = 0; i < 2; i++) {
+        cairo_move_to(cr, x + strokes[tone][i][0], y + strokes[tone][i][1]);
+        cairo_line_to(cr, x + strokes[tone][i][2], y + strokes[tone][i][3]);
+    }
+    ms_set_colour(cr, canvas->theme.background, 1);
+    cairo_set_line_width(cr, 3);
+    cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
+    cairo_stroke(cr);
+    cairo_restore(cr);
+}

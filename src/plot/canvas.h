@@ -52,6 +52,12 @@ void ms_canvas_rule(MsCanvas *canvas, double x0, double y0, double x1, double y1
 /* A bullet before a line of text whose top left corner is at x, y. */
 void ms_canvas_draw_dot(MsCanvas *canvas, double x, double y, MsTextStyle style, MsColour colour);
 
+#define MS_BADGE_SIZE 34
+#define MS_BADGE_INDENT (MS_BADGE_SIZE + 12)
+
+/* The disc beside a verdict. `y` is its middle. */
+void ms_canvas_draw_badge(MsCanvas *canvas, MsTone tone, double left, double y);
+
 void ms_canvas_trace_rounded(MsCanvas *canvas, MsRect rect, double radius);
 
 static inline double ms_rect_right(MsRect rect)

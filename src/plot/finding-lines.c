@@ -117,13 +117,19 @@ void ms_finding_lines_draw(const MsPlot *plot, MsCanvas *canvas, MsRect *bounds)
         (guint)CLAMP(room / ms_canvas_line_height(canvas, MS_TEXT_SMALL), 0, findings->len);
     MsLabel label = {
         .x = bounds->x + INDENT, .max_width = bounds->width - INDENT, .max_lines = MOST_LINES_EACH};
+    guint n_faults = 0;
 
-    /* Each is shortened before any is left out. */
+    MS_EACH_IN (const Line, line, findings)
+        n_faults += line->tone == MS_TONE_BAD;
+    count = MAX(count, n_faults);
+    /* Each is shortened before any is left out, and a fault never is. */
     while (count > 0 && measure(findings, count, label.max_lines, canvas, bounds->width) > room) {
         if (label.max_lines > 1)
             label.max_lines--;
-        else
+        else if (count > n_faults)
             count--;
+        else
+            break;
     }
     if (count == 0)
         return;

@@ -28,6 +28,8 @@
 
 /* The curves under a grid are left out if they would shrink everything to less than this. */
 #define LEAST_ZOOM_FOR_PLOTS 0.6
+/* GPUs are left out of a grid that would shrink to less than this of its size, or of the page's. */
+#define LEAST_ZOOM_FOR_GRID 0.55
 
 #define STRIPS_HEIGHT 170
 #define BODY_PIXELS 14
@@ -193,30 +195,41 @@ static double natural_height(const GPtrArray *plots)
     return NATURAL_HEIGHT + (traced && traced->traces->len > 0 ? STRIPS_HEIGHT : 0);
 }
 
-/* A grid may leave no room for the plots. */
-static double choose_zoom(const MsPicture *picture, gboolean *has_plots)
+typedef struct {
+    double zoom;
+    gboolean has_plots; /* a grid may leave no room for them */
+    guint gpus_left_out;
+} Fit;
+
+static Fit fit_to_size(const MsPicture *picture)
 {
-    double width =
-        picture->brief && picture->brief->leads_with_verdict ? BEFORE_AFTER_WIDTH : NATURAL_WIDTH;
-    double above =
-        picture->brief ? ms_brief_height(picture->brief, width - 2 * MARGIN, BODY_PIXELS) : 0;
+    const MsReport *brief = picture->brief;
+    double width = brief && ms_brief_is_of_change(brief) ? BEFORE_AFTER_WIDTH : NATURAL_WIDTH;
+    double least_zoom = LEAST_ZOOM_FOR_GRID * MAX(picture->width / NATURAL_WIDTH, 1);
+    MsRect room = {0, 0, width - 2 * MARGIN, picture->height / least_zoom - FRAME_HEIGHT};
+    Fit fit = {0};
+    double above = brief ? ms_brief_fit(brief, room, BODY_PIXELS, &fit.gpus_left_out) : 0;
     double crowding = picture->plots->len > 4 ? 1.9 : picture->plots->len > 1 ? 1.35 : 1;
     double widest = picture->width / width,
            tallest = picture->height / (above + FRAME_HEIGHT + PLOTS_UNDER_GRID_HEIGHT);
 
-    *has_plots =
-        picture->plots->len > 0 && (!has_grid(picture) || tallest >= LEAST_ZOOM_FOR_PLOTS * widest);
+    fit.has_plots = picture->plots->len > 0 &&
+                    (!has_grid(picture) ||
+                     (fit.gpus_left_out == 0 && tallest >= LEAST_ZOOM_FOR_PLOTS * widest));
     if (has_grid(picture))
-        return MIN(widest, *has_plots ? tallest : picture->height / (above + FRAME_HEIGHT));
-    return MAX(MIN(widest, picture->height / (natural_height(picture->plots) + above / crowding)) /
-                   crowding,
-               0.75);
+        fit.zoom = MIN(widest, fit.has_plots ? tallest : picture->height / (above + FRAME_HEIGHT));
+    else
+        fit.zoom =
+            MAX(MIN(widest, picture->height / (natural_height(picture->plots) + above / crowding)) /
+                    crowding,
+                above > 0 ? MIN(tallest, 0.75) : 0.75);
+    return fit;
 }
 
 void ms_picture_draw(const MsPicture *picture, cairo_t *cr)
 {
-    gboolean has_plots;
-    double zoom = choose_zoom(picture, &has_plots);
+    Fit fit = fit_to_size(picture);
+    double zoom = fit.zoom;
     g_autoptr(MsCanvas) canvas = NULL;
     MsRect bounds;
 
@@ -231,8 +244,8 @@ void ms_picture_draw(const MsPicture *picture, cairo_t *cr)
     draw_footer(picture, canvas, &bounds);
     draw_heading(picture, canvas, &bounds);
     if (picture->brief)
-        ms_brief_draw(picture->brief, canvas, &bounds);
-    if (has_plots)
+        ms_brief_draw(picture->brief, fit.gpus_left_out, canvas, &bounds);
+    if (fit.has_plots)
         draw_panels(picture, canvas, bounds);
     cairo_restore(cr);
 }

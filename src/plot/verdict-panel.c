@@ -10,44 +10,17 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define BADGE_RADIUS 17
 #define GAP 12
 #define CHART_HEIGHT 44
 #define LEAST_PLOT_HEIGHT 150
 #define MAP_ROWS 4
-
-static void draw_badge(MsCanvas *canvas, MsTone tone, double x, double y)
-{
-    /* A dash, a tick, an exclamation mark and a cross. */
-    static const double strokes[MS_N_TONES][2][4] = {
-        [MS_TONE_QUIET] = {{-7, 0, 0, 0}, {0, 0, 7, 0}},
-        [MS_TONE_GOOD] = {{-7, 0, -2, 5}, {-2, 5, 7, -5}},
-        [MS_TONE_WARNING] = {{0, -8, 0, 2}, {0, 8, 0, 8}},
-        [MS_TONE_BAD] = {{-6, -6, 6, 6}, {-6, 6, 6, -6}},
-    };
-    cairo_t *cr = canvas->cr;
-
-    cairo_save(cr);
-    ms_set_colour(cr, ms_tone_colour(&canvas->theme, tone), 1);
-    cairo_arc(cr, x, y, BADGE_RADIUS, 0, 2 * G_PI);
-    cairo_fill(cr);
-    for (int i = 0; i < 2; i++) {
-        cairo_move_to(cr, x + strokes[tone][i][0], y + strokes[tone][i][1]);
-        cairo_line_to(cr, x + strokes[tone][i][2], y + strokes[tone][i][3]);
-    }
-    ms_set_colour(cr, canvas->theme.background, 1);
-    cairo_set_line_width(cr, 3);
-    cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
-    cairo_stroke(cr);
-    cairo_restore(cr);
-}
 
 static void draw_headline(const MsTestVerdict *verdict, const char *subject, MsCanvas *canvas,
                           MsRect *bounds)
 {
     g_autofree char *proof = ms_verdict_details(verdict->run);
     g_autofree char *details = ms_join_all(" · ", (const char *[]){subject, proof}, 2);
-    double indent = 2 * BADGE_RADIUS + GAP, top = bounds->y;
+    double indent = MS_BADGE_INDENT, top = bounds->y;
     MsLabel label = {verdict->headline, MS_TEXT_TITLE, bounds->x + indent, top,
                      .max_width = bounds->width - indent};
 
@@ -55,7 +28,7 @@ static void draw_headline(const MsTestVerdict *verdict, const char *subject, MsC
     label.text = details;
     label.style = MS_TEXT_SMALL;
     ms_rect_cut_top(bounds, ms_rect_bottom(ms_canvas_write(canvas, &label)) - top + GAP);
-    draw_badge(canvas, verdict->tone, bounds->x + BADGE_RADIUS, (top + bounds->y - GAP) / 2);
+    ms_canvas_draw_badge(canvas, verdict->tone, bounds->x, (top + bounds->y - GAP) / 2);
 }
 
 static void write_advice(const MsTestVerdict *verdict, MsCanvas *canvas, MsRect *bounds)
