@@ -301,7 +301,7 @@ void ms_upgrade_runs(const GPtrArray *runs)
 {
     MS_EACH_IN (MsRun, run, runs) {
         add_keys(run);
-        if (is_before_0_3(run))
+        if (g_variant_n_children(run->options) > 0)
             add_api(run);
         if (is_before_0_3(run) && run->errors && run->errors->seconds == 0)
             add_tested_time(run);

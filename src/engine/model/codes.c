@@ -132,7 +132,8 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
          .part = MS_PART_RAM, .needs = MS_NEEDS_MODULES,
          .advice = N_("If that matters to your work, move or replace modules so that every channel "
                       "holds the same amount. The machine’s manual shows how.")},
-    [MS_FINDING_WRONG_RESULT] = {FINDING("wrong-result"), MS_TONE_BAD,
+    /* A driver that drops its work looks the same, so this proves no fault in the memory. */
+    [MS_FINDING_WRONG_RESULT] = {FINDING("wrong-result"), MS_TONE_WARNING, .state = MS_STATE_NOT_CHECKED,
                                  .title = N_("Wrong data was read back"), .part = MS_PART_GPU,
                                  .advice = N_(
                                      "The driver or the memory is at fault. Remove any overclock, "
