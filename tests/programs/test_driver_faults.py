@@ -133,7 +133,7 @@ def test_pointers_that_fail_their_check_give_way_to_indices(cli, faulty):
     f"transfer {ONCE} --direction to-host", f"transfer {ONCE} --direction to-device",
     "round-trip --shape 2d --max-length 20 --repeats 1"])
 def test_corrupted_data_is_caught_unless_checks_are_off(cli, faulty, words):
-    assert "arrived changed" in cli(f"run {words}", code=3, **faulty("corrupts")).stderr
+    assert "arrived changed" in cli(f"run {words}", code=1, **faulty("corrupts")).stderr
     assert "not-verified" in codes(cli.measure(f"{words} --no-verify", **faulty("corrupts")))
 
 

@@ -65,6 +65,7 @@ def test_a_command_still_offers_all_that_it_did(cli, tmp_path, release, command,
     # CHANGELOG.md has this change: errors fail a comparison even if the baseline has them too.
     if command.startswith("compare results/gpu-errors.json results/gpu-errors.json"):
         codes = [1]
+        promise = json.loads(json.dumps(promise).replace("regression=false", "regression=true"))
     offer = offer_of(command, output_of(cli, command, codes))
     lost = [f"{subject} {word}" for subject, words in promise["offer"].items()
             if subject in offer or not MAY_BE_EMPTY.search(subject)

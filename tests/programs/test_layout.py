@@ -57,6 +57,50 @@ def test_it_stays_in_its_folders(sources, what):
     assert users and [path for path in users if not path.startswith(folders)] == []
 
 
+VIEWS = ("engine/report/", "plot/", "export/", "cli/", "ui/")
+
+# What a view would have to touch to judge a result for itself, and the files that may, with why.
+EVIDENCE = {
+    "a test's raw verdict": (r"\bMS_VERDICT_|errors->(verdict|bad_bits)\b|ms_run_found_errors",
+                             {"export/comparison-data.c": "writes it as data"}),
+    "a finding's severity": (r"\bMS_SEVERITY_|->severity\b|ms_remark_(tone|state)\(", {}),
+    "a run's own remarks": (r"run\w*\)?->(notes|findings)\b|ms_run_find_remark", {}),
+    "a particular code": (r"\bMS_(NOTE|FINDING|OUTCOME)_",
+                          {"ui/app/opening.c": "offers to read a table anew"}),
+    "the rules for one run": (r'engine/assess/(verdict|advice)\.h', {}),
+    "a failure": (r"\bMS_STATUS_FAILED\b", {"cli/run.c": "saves no run that never began"}),
+    "the end of a sentence": (r'(strr?str|g_strrstr)\([^;]*"; "', {}),
+}
+
+
+@pytest.mark.parametrize("what", EVIDENCE)
+def test_views_decide_nothing(sources, what):
+    """They show states, tones and figures as an assessment or a comparison gives them."""
+    pattern, allowed = EVIDENCE[what]
+    assert [path for path, text in sources.items()
+            if path.startswith(VIEWS) and re.search(pattern, text) and path not in allowed] == []
+
+
+def test_no_array_is_forged_on_the_stack(sources):
+    forgery = re.compile(r"\(GPtrArray\) ?\{|GPtrArray \w+ = \{")
+    assert [path for path, text in sources.items() if forgery.search(text)] == []
+
+
+def test_no_type_is_defined_twice(sources):
+    names = [name for text in sources.values() for name in re.findall(r"^\} (Ms\w+);", text, re.M)]
+    assert len(names) > 100 and [name for name in names if names.count(name) > 1] == []
+
+
+def test_every_code_is_declared_and_documented(root, sources):
+    codes = re.findall(r"^    MS_(?:NOTE|FINDING|OUTCOME)_(\w+),", sources["engine/model/codes.h"],
+                       re.M)
+    rows = re.findall(r'\[MS_[A-Z]+_(\w+)\] =\s*\{\w+\("([\w-]+)"\)',
+                      sources["engine/model/codes.c"])
+    assert len(codes) > 50 and rows == [(code, code.lower().replace("_", "-")) for code in codes]
+    manual = (root / "docs/file-format.md").read_text()
+    assert [name for _, name in rows if f"`{name}`" not in manual] == []
+
+
 def test_only_its_own_file_and_suites_know_a_tests_id(cli, sources):
     for test in cli.json("list")["tests"]:
         knowers = [path for path, text in sources.items()

@@ -146,7 +146,7 @@ def test_the_workers_death_ends_the_run_with_its_cause(soaking, how, words, code
     process, worker = soaking("--size 2M")
     os.kill(worker, how)
     run = last_run(process)
-    assert process.wait(600) == 3
+    assert process.wait(600) == (1 if codes else 3)
     assert (run["status"], run["errors"]["verdict"]) == ("failed", "not-tested")
     assert [finding["code"] for finding in run.get("findings", [])] == codes
     assert re.search(words, process.stderr.read())

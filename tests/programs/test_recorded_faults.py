@@ -18,11 +18,11 @@ A: vendor=0x1002
 """
 
 
-def outcome(cli, words, **settings):
+def outcome(cli, words, code=3, **settings):
     """The runs of a command that must not succeed."""
     process = cli.start(f"{words} --format jsonl", **settings)
     events = map(json.loads, process.communicate(timeout=600)[0].splitlines())
-    assert process.returncode in (1, 3)
+    assert process.returncode == code
     return [event["run"] for event in events if event["event"] == "end"]
 
 
@@ -30,17 +30,17 @@ def findings(run):
     return [(finding["code"], finding["severity"]) for finding in run.get("findings", [])]
 
 
-def skips_of_each_run(cli, words, **settings):
+def skips_of_each_run(cli, words, code=0, **settings):
     process = cli.start(f"{words} --format json", **settings)
     runs = json.loads(process.communicate(timeout=600)[0])["runs"]
-    assert process.returncode in (0, 3)
+    assert process.returncode == code
     return [run["suite"].get("skipped", []) for run in runs]
 
 
 @pytest.mark.parametrize("place,expected", [("inside", [("bus-error", "problem")]),
                                             ("outside", [])])
 def test_a_bus_error_is_a_finding_only_in_the_tested_memory(cli, build, place, expected):
-    run, = outcome(cli, f"run {TINY_RAM_TEST}", BUS_ERROR=place,
+    run, = outcome(cli, f"run {TINY_RAM_TEST}", 1 if expected else 3, BUS_ERROR=place,
                    LD_PRELOAD=str(build / "tests/libbus-error.so"))
     assert (run["status"], findings(run)) == ("failed", expected)
 
@@ -55,27 +55,27 @@ def test_a_bus_error_in_a_driver_is_only_a_failure(cli, faulty):
       for direction in ("to-host", "to-device", "on-device", "both-ways")),
     "round-trip --shape 2d --max-length 20 --repeats 1"])
 def test_a_copy_that_comes_back_wrong_is_a_problem(cli, faulty, words):
-    run, = outcome(cli, f"run {words}", **faulty("corrupts"))
+    run, = outcome(cli, f"run {words}", 1, **faulty("corrupts"))
     assert findings(run) == [("corrupted-copy", "problem")]
     assert "slot" in run["findings"][0]["advice"]
 
 
 def test_a_corrupted_copy_says_which_of_several_devices_it_came_from(cli, faulty):
-    run, = outcome(cli, f"run transfer {ONCE} --device 1,0", **faulty("corrupts"),
+    run, = outcome(cli, f"run transfer {ONCE} --device 1,0", 1, **faulty("corrupts"),
                    POCL_DEVICES="pthread pthread")
     assert run["findings"][0]["text"].startswith(f"GPU {run['machine']['device']['index']} (")
 
 
 @pytest.mark.parametrize("test", ["gpu-latency --sizes 16K", "gpu-bandwidth --sizes 16K",
                                   "gpu-atomics"])
-def test_a_wrong_result_is_a_problem(cli, faulty, test):
+def test_a_wrong_result_is_recorded(cli, faulty, test):
     run, = outcome(cli, f"run {test}", **faulty("runs-nothing"))
-    assert findings(run) == [("wrong-result", "problem")]
+    assert findings(run) == [("wrong-result", "warning")]
 
 
-def test_a_cleared_buffer_that_is_not_zero_is_a_problem(cli, faulty):
+def test_a_cleared_buffer_that_is_not_zero_is_recorded(cli, faulty):
     run, = outcome(cli, f"run {TINY_GPU_TEST}", **faulty("corrupts-first-byte"))
-    assert findings(run) == [("wrong-result", "problem")]
+    assert findings(run) == [("wrong-result", "warning")]
 
 
 @pytest.mark.parametrize("api,fault", [("opencl", "reset"), ("opencl", "loses-queue"),
@@ -100,7 +100,7 @@ def test_a_run_that_fails_early_records_its_device(cli, faulty, fault, words):
 def test_every_run_of_a_suite_records_a_broken_driver(cli, faulty, tmp_path, suite):
     (tmp_path / "own.txt").write_text(f"{TINY_RAM_TEST}\n{TINY_GPU_TEST}\n")
     command = f"suite {suite}" if suite.endswith(".txt") else suite
-    each = skips_of_each_run(cli, command, **faulty("crash-listing"))
+    each = skips_of_each_run(cli, command, 3, **faulty("crash-listing"))
     broken, = (skip for skip in each[0] if skip.get("code") == "broken-driver")
     assert "“faulty.icd” crashed" in broken["reason"]
     assert str(tmp_path) not in json.dumps(each) and each == each[:1] * len(each)
@@ -112,7 +112,7 @@ def test_each_broken_driver_is_recorded_beside_a_working_gpu_until_it_is_mended(
     card = faulty_vulkan("none", POSE_AS_DISCRETE="1")
     for name in ("one", "two"):
         (tmp_path / f"{name}.icd").write_text(f"{tmp_path}/a folder/lib{name}.so\n")
-    skips, = skips_of_each_run(cli, "suite own.txt -o was.json", **card,
+    skips, = skips_of_each_run(cli, "suite own.txt -o was.json", 3, **card,
                                OCL_ICD_VENDORS=str(tmp_path))
     assert [skip["code"] for skip in skips] == ["broken-driver"] * 2
     assert "“one.icd” cannot be loaded (libone.so: " in json.dumps(skips, ensure_ascii=False)

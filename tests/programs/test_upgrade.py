@@ -21,15 +21,11 @@ def keys_of(run):
     return [series.get("key") for series in run["series"]]
 
 
-@pytest.mark.parametrize("test, keys", [
-    ("cpu-latency", "main"), ("gpu-tlb", "main"), ("cpu-tlb", "spread packed"),
-    ("numa", "latency read"), ("round-trip", "round-trip empty-launch rate"),
-    ("transfer", "to-device to-host on-device both-ways")])
-def test_series_get_their_keys_in_any_language(old, load, test, keys):
-    result = old(test)
+def test_a_transfers_series_get_their_keys_in_any_language(old, load):
+    result = old("transfer")
     for number, series in enumerate(result["runs"][0]["series"]):
         series["label"] = f"Courbe {number}"
-    assert keys_of(load(result)[0]) == keys.split()
+    assert keys_of(load(result)[0]) == ["to-device", "to-host", "on-device", "both-ways"]
 
 
 def test_a_transfer_of_one_direction_on_two_devices(old, load):
@@ -38,17 +34,6 @@ def test_a_transfer_of_one_direction_on_two_devices(old, load):
     del result["runs"][0]["series"][3]
     run, = load(result)
     assert keys_of(run) == ["0/to-host", "1/to-host", "total/to-host"]
-    assert run["resolved"]["api"] == "opencl"
-
-
-def test_an_error_test_gets_its_keys_and_its_time(old, load):
-    result = old("gpu-errors")
-    result["runs"][0]["series"][1]["label"] = "Logik"
-    run, = load(result)
-    assert keys_of(run) == ["plain", "logic"]
-    assert run["errors"]["seconds"] == run["seconds"]
-    result["runs"][0]["seconds"], result["runs"][0]["options"]["duration"] = 12340, 12344
-    assert load(result)[0]["errors"]["seconds"] == 12344
 
 
 def test_an_overview_gets_its_suite(old, load):

@@ -21,8 +21,10 @@ typedef struct {
 static Extent tested_seconds(const MsRun *run)
 {
     g_autoptr(MsOptions) options = ms_run_load_options(run);
+    /* Where the test's own time is not recorded, the run's stands in, with its rounding undone. */
+    double seconds = run->errors->seconds > 0 ? run->errors->seconds : run->seconds * 1.001;
 
-    return (Extent){run->errors->seconds, options ? ms_options_seconds(options, "duration", 0) : 0};
+    return (Extent){seconds, options ? ms_options_seconds(options, "duration", 0) : 0};
 }
 
 static Extent tested_iterations(const MsRun *run)
@@ -125,7 +127,7 @@ static MsRemark *judge_pass(const MsRun *run)
                         : _("No errors in %s, %s%% of the memory, in %s"),
                     ms_format_size((double)errors->bytes_tested).text,
                     ms_format_number(ms_round_significant(100 * errors->share, 2)).text,
-                    ms_format_duration(round(errors->seconds)).text);
+                    ms_format_duration(round(tested_seconds(run).done)).text);
     append_early_end(text, run);
     return ms_remark_new(code, "%s.", text->str);
 }
@@ -191,14 +193,16 @@ char *ms_run_word_verdict(const MsRun *run, const MsRemark *gravest)
     GString *text = g_string_new(count);
 
     if (!count && gravest->state == MS_STATE_FAULTY)
-        g_string_printf(text, _("Faulty: %s"), ms_remark_title(gravest));
+        g_string_printf(text, _("Faulty: %s"), ms_remark_clause(gravest));
     else if (!count)
         append_no_errors(text, run, gravest);
     if (ms_run_was_cut_off(run))
         append_cut_off(text, run);
     MS_EACH_IN (const MsRemark, finding, run->findings)
         if (gravest->state < MS_STATE_FAULTY && finding->severity == MS_SEVERITY_WARNING)
-            ms_join(text, " · ", ms_remark_title(finding));
+            g_string_append_printf(
+                text, ms_remark_state(finding) == MS_STATE_ATTENTION ? _(", but %s") : ": %s",
+                ms_remark_clause(finding));
     if (run->errors->injected)
         g_string_append(text, _(" (fault injected)"));
     return g_string_free(text, FALSE);

@@ -79,7 +79,7 @@ static void compare_options(GStrvBuilder *lines, const MsRun *baseline, const Ms
 
         if (!(*option)->incidental && compare_option(*option, baseline, run) == MS_UNLIKE)
             add_if_different(lines, (*option)->name, old, new);
-        else if ((*option)->tells_outcome)
+        else if ((*option)->names_api)
             compare_outcomes(lines, *option, baseline, run);
     }
 }

@@ -10,58 +10,9 @@
 #define LONGEST_PAUSE 45
 /* Overviews overlap in time only if they come from several machines. */
 #define MOST_OVERLAPPING 64
-/* A run's time has four digits. */
-#define TIME_ROUNDING 1.001
-
 static gboolean is_before_0_3(const MsRun *run)
 {
     return *run->app_version && strverscmp(run->app_version, "0.3") < 0;
-}
-
-/* Series had no keys before 0.3.0, and have none in CSV. Each test's stand in their order. */
-static const struct {
-    const char *test, *key, *english, *german;
-} curves[] = {
-    {"cpu-tlb", "spread", "One line a page", NULL},
-    {"cpu-tlb", "packed", "Packed", NULL},
-    {"numa", "latency", "Latency", NULL},
-    {"numa", "read", "Read bandwidth", NULL},
-    {"round-trip", "round-trip", "Round trip", NULL},
-    {"round-trip", "empty-launch", "Empty launch", NULL},
-    {"round-trip", "rate", "Rate", NULL},
-    {"transfer", "to-device", "To device", "Zum Gerät"},
-    {"transfer", "to-host", "To host", "Zum Host"},
-    {"transfer", "on-device", "On device", "Im Gerät"},
-    {"transfer", "both-ways", "Both ways", "Beide Wege"},
-    {"gpu-errors", "plain", "Write and check", "Schreiben und Prüfen"},
-    {"gpu-errors", "modulo", "Modulo", NULL},
-    {"gpu-errors", "logic", "Logic", "Logik"},
-};
-
-static const char *const tests_of_one_curve[] = {
-    "core-to-core",       "cpu-bandwidth",   "cpu-fetch",   "cpu-latency",
-    "cpu-loaded-latency", "cpu-parallelism", "cpu-scaling", "gpu-bandwidth",
-    "gpu-latency",        "gpu-tlb",         NULL};
-
-/* By its label, or else by its place if the run has all of the test's curves. NULL if by neither.
- */
-static const char *find_key(const MsRun *run, guint index)
-{
-    const char *label = ((const MsSeries *)run->series->pdata[index])->label, *by_place = NULL;
-    guint n_curves = 0;
-
-    if (run->series->len == 1 && g_strv_contains(tests_of_one_curve, run->test))
-        return "main";
-    for (gsize i = 0; i < G_N_ELEMENTS(curves); i++) {
-        if (!g_str_equal(curves[i].test, run->test))
-            continue;
-        if (g_str_has_prefix(label, curves[i].english) ||
-            (curves[i].german && g_str_has_prefix(label, curves[i].german)))
-            return curves[i].key;
-        if (n_curves++ == index)
-            by_place = curves[i].key;
-    }
-    return n_curves == run->series->len && is_before_0_3(run) ? by_place : NULL;
 }
 
 /* A transfer has its directions for each device, and for their total if there are several. */
@@ -83,42 +34,15 @@ static char *find_transfer_key(const MsRun *run, guint index)
                                  : g_strdup_printf("%u/%s", owner, direction);
 }
 
+/* Series had no keys before 0.3.0. Only a transfer's are looked up by theirs. */
 static void add_keys(MsRun *run)
 {
-    gboolean is_transfer = is_before_0_3(run) && g_str_equal(run->test, "transfer");
-
-    /* CSV never has keys, and a sole series needs none to pair. */
-    if (run->series->len == 1 && g_variant_n_children(run->options) == 0)
-        return;
     for (guint i = 0; i < run->series->len; i++) {
         MsSeries *series = run->series->pdata[i];
-        g_autofree char *key = series->key   ? NULL
-                               : is_transfer ? find_transfer_key(run, i)
-                                             : g_strdup(find_key(run, i));
 
-        if (key && !ms_run_find_series(run, key))
-            series->key = g_steal_pointer(&key);
+        if (!series->key)
+            series->key = find_transfer_key(run, i);
     }
-}
-
-/* Only the time of the whole run was kept, which its rounding must not make too short. */
-static void add_tested_time(MsRun *run)
-{
-    g_autoptr(MsOptions) options = ms_run_load_options(run);
-    double wanted = options ? ms_options_seconds(options, "duration", 0) : 0;
-
-    run->errors->seconds =
-        wanted <= run->seconds * TIME_ROUNDING ? MAX(wanted, run->seconds) : run->seconds;
-}
-
-/* OpenCL was the only way to a GPU. */
-static void add_api(MsRun *run)
-{
-    const MsTest *test = ms_run_find_test(run);
-
-    if (test && test->device && !g_variant_lookup(run->options, "api", "*", NULL) &&
-        !g_variant_lookup(run->resolved, "api", "*", NULL))
-        ms_run_resolve_text(run, "api", "opencl");
 }
 
 /* Up to 0.3.0, some facts stood only in sentences. Those came in English and German. */
@@ -300,11 +224,8 @@ void ms_upgrade_suites(const GPtrArray *runs)
 void ms_upgrade_runs(const GPtrArray *runs)
 {
     MS_EACH_IN (MsRun, run, runs) {
-        add_keys(run);
-        if (g_variant_n_children(run->options) > 0)
-            add_api(run);
-        if (is_before_0_3(run) && run->errors && run->errors->seconds == 0)
-            add_tested_time(run);
+        if (is_before_0_3(run) && g_str_equal(run->test, "transfer"))
+            add_keys(run);
         if (run->suite)
             add_skip_codes(run->suite);
         add_counts(run);

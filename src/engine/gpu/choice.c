@@ -76,7 +76,7 @@ const MsOption ms_option_api = {
         (const MsChoice[]){
             {"auto", N_("Auto")}, {"opencl", "OpenCL"}, {"vulkan", "Vulkan"}, {NULL, NULL}},
     .check_choice = check_api,
-    .tells_outcome = TRUE,
+    .names_api = TRUE,
     .defining = TRUE,
     .resolved_as = "api",
 };

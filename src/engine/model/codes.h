@@ -144,7 +144,7 @@ typedef struct {
     MsPart part;
     MsNeeds needs;
     MsBends bends;
-    const char *title;  /* untranslated; a few words, for any code that can set a state */
+    const char *clause; /* untranslated; a few words, for any code that can set a state */
     const char *advice; /* untranslated; NULL if there is none, or if it depends on the case */
 } MsCodeInfo;
 

@@ -83,11 +83,20 @@ MsPart ms_remark_part(const MsRemark *remark)
     return remark->part != MS_PART_OF_RUN ? remark->part : ms_remark_info(remark)->part;
 }
 
+const char *ms_remark_clause(const MsRemark *remark)
+{
+    const char *clause = ms_remark_info(remark)->clause;
+
+    return clause ? _(clause) : remark->code ? remark->code : "?";
+}
+
 const char *ms_remark_title(const MsRemark *remark)
 {
-    const char *title = ms_remark_info(remark)->title;
+    const char *clause = ms_remark_clause(remark);
+    g_autoptr(GString) title = g_string_new(*clause ? g_utf8_next_char(clause) : "");
 
-    return title ? _(title) : remark->code ? remark->code : "";
+    g_string_prepend_unichar(title, g_unichar_totitle(g_utf8_get_char(clause)));
+    return g_intern_string(title->str);
 }
 
 MsTone ms_remark_tone(const MsRemark *remark)

@@ -56,7 +56,8 @@ static inline gboolean ms_remark_is_finding(const MsRemark *remark)
 const MsCodeInfo *ms_remark_info(const MsRemark *remark);
 MsPart ms_remark_part(const MsRemark *remark);
 
-/* Translated, and not to be freed. */
+/* A few words, within a sentence or by themselves. Translated, and not to be freed. */
+const char *ms_remark_clause(const MsRemark *remark);
 const char *ms_remark_title(const MsRemark *remark);
 
 MsTone ms_remark_tone(const MsRemark *remark);

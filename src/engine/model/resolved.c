@@ -43,6 +43,9 @@ GVariant *ms_run_option_came_to(const MsRun *run, const MsOption *option)
 {
     if (option->names_devices)
         return find_device_index(run, option);
+    if (option->names_api && run->machine->device &&
+        !g_variant_lookup(run->resolved, option->resolved_as, "*", NULL))
+        return g_variant_ref_sink(g_variant_new_string(ms_api_names[run->machine->device->api]));
     return option->resolved_as ? g_variant_lookup_value(run->resolved, option->resolved_as, NULL)
                                : NULL;
 }

@@ -52,7 +52,7 @@ static const char *name_kind(const MsRemark *remark)
 
     if (ms_remark_is_finding(remark))
         return _(findings[remark->tone]);
-    return ms_remark_info(remark)->title ? ms_remark_title(remark) : NULL;
+    return ms_remark_info(remark)->clause ? ms_remark_title(remark) : NULL;
 }
 
 static gboolean is_of_device(const MsPartState *part)
