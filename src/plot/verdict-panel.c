@@ -1,6 +1,5 @@
 #include "plot/verdict-panel.h"
 
-#include "engine/assess/advice.h"
 #include "engine/assess/verdict.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"

@@ -179,11 +179,13 @@ static const MsRemark *graver(const MsRemark *a, const MsRemark *b)
     return !a || (b && compare_gravity(b, a) > 0) ? b : a;
 }
 
-/* A run that is still going is not checked yet, which is no cause for alarm. */
+/* A run that is going on here is not checked yet, which is no cause for alarm. In a file it is. */
 static MsTone tone_of(const MsRemark *gravest, MsState state)
 {
-    return gravest && ms_code_find(gravest->code) == MS_OUTCOME_UNDER_WAY ? MS_TONE_QUIET
-                                                                          : ms_states[state].tone;
+    gboolean is_live =
+        gravest && ms_code_find(gravest->code) == MS_OUTCOME_UNDER_WAY && !gravest->run->source;
+
+    return is_live ? MS_TONE_QUIET : ms_states[state].tone;
 }
 
 static void add_run(MsAssessment *self, const MsRun *run)

@@ -1,5 +1,4 @@
 engine_sources += files(
-  'advice.c',
   'assessment-data.c',
   'assessment.c',
   'figures.c',

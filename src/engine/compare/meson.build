@@ -4,7 +4,6 @@ engine_sources += files(
   'comparison.c',
   'differences.c',
   'fleet/fleet.c',
-  'fleet/node-file.c',
   'fleet/node.c',
   'fleet/usual-hardware.c',
   'level-changes.c',

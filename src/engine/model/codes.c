@@ -152,7 +152,7 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
                                   .clause = N_("tested in part"), .state = MS_STATE_IN_PART},
     [MS_OUTCOME_SHARE_OF_PEAK] = {OUTCOME("share-of-peak"), MS_TONE_PLAIN},
     [MS_OUTCOME_SKIPPED] = {OUTCOME("skipped"), MS_TONE_QUIET, .clause = N_("skipped")},
-    [MS_OUTCOME_UNDER_WAY] = {OUTCOME("under-way"), MS_TONE_PLAIN, .clause = N_("running"),
+    [MS_OUTCOME_UNDER_WAY] = {OUTCOME("under-way"), MS_TONE_WARNING, .clause = N_("running"),
                               .state = MS_STATE_NOT_CHECKED},
     [MS_OUTCOME_UNFINISHED] = {OUTCOME("unfinished"), MS_TONE_WARNING, .clause = N_("unfinished"),
                                .state = MS_STATE_NOT_CHECKED,

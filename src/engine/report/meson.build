@@ -6,7 +6,6 @@ engine_sources += files(
   'grid.c',
   'hardware.c',
   'headline.c',
-  'node-table.c',
   'report-text.c',
   'report.c',
   'results-method.c',

@@ -1,7 +1,6 @@
 #include "engine/report/results.h"
 
 #include "engine/assess/shares.h"
-#include "engine/assess/verdict.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/model/resolved.h"

@@ -1,8 +1,6 @@
 #include "engine/report/runs.h"
 
-#include "engine/assess/advice.h"
 #include "engine/assess/shares.h"
-#include "engine/assess/verdict.h"
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/statistics.h"

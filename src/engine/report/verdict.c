@@ -107,7 +107,7 @@ char *ms_verdict_details(const MsRun *run)
     double percent = ms_round_significant(100 * run->errors->share, 3);
     GString *text = g_string_new(NULL);
 
-    if (run->errors->bytes_tested == 0 && run->status == MS_STATUS_FAILED)
+    if (run->errors->bytes_tested == 0 && run->status != MS_STATUS_RUNNING)
         return g_string_free(text, FALSE);
     g_string_printf(text,
                     run->errors->memory == MS_MEMORY_RAM
@@ -192,21 +192,30 @@ static void add_part(MsReport *report, const MsAssessment *assessment, const MsP
                              text->str, advice->str);
 }
 
+static int order_by_need(gconstpointer a, gconstpointer b, gpointer sign)
+{
+    MsState one = (*(MsPartState *const *)a)->state, other = (*(MsPartState *const *)b)->state;
+
+    return GPOINTER_TO_INT(sign) *
+           ((int)MAX(one, MS_STATE_IN_PART) - (int)MAX(other, MS_STATE_IN_PART));
+}
+
 static void add_checkup(MsReport *report, const MsAssessment *assessment, MsMedium medium)
 {
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
     const char *limits =
         _("A short test finds plain faults, but cannot prove that memory is stable. "
           "Errors that are rare or need heat may take an hour or more, and memory "
           "that other programs hold is not tested.");
 
     ms_report_add_text(report, MS_SECTION_VERDICT, medium == MS_FOR_TERMINAL ? limits : NULL);
-    /* Among many parts, those that need a look stand where the eye lands. */
-    for (guint round = 0; round < 2; round++)
-        MS_EACH_IN (const MsPartState, part, assessment->parts)
-            if (assessment->parts->len <= FEW_PARTS
-                    ? round == 0
-                    : (part->state >= MS_STATE_ATTENTION) == (round == (medium == MS_FOR_TERMINAL)))
-                add_part(report, assessment, part, medium);
+    g_ptr_array_extend(parts, assessment->parts, NULL, NULL);
+    /* What needs a look stands where the eye lands. A terminal shows a few parts all at once. */
+    if (medium != MS_FOR_TERMINAL || parts->len > FEW_PARTS)
+        g_ptr_array_sort_with_data(parts, order_by_need,
+                                   GINT_TO_POINTER(medium == MS_FOR_TERMINAL ? 1 : -1));
+    MS_EACH_IN (const MsPartState, part, parts)
+        add_part(report, assessment, part, medium);
     ms_report_add_text(report, MS_SECTION_VERDICT, medium == MS_FOR_DOCUMENT ? limits : NULL);
     MS_EACH_IN (const MsRemark, remark, assessment->remarks)
         if (!is_answer(remark))
