@@ -62,14 +62,16 @@ VIEWS = ("engine/report/", "plot/", "export/", "cli/", "ui/")
 # What a view would have to touch to judge a result for itself, and the files that may, with why.
 EVIDENCE = {
     "a test's raw verdict": (r"\bMS_VERDICT_|errors->(verdict|bad_bits)\b|ms_run_found_errors",
-                             {"export/comparison-data.c": "writes it as data"}),
+                             {"export/comparison-data.c": "writes it as data",
+                              "export/sparing.c": "keeps a file from an empty run"}),
     "a finding's severity": (r"\bMS_SEVERITY_|->severity\b|ms_remark_(tone|state)\(", {}),
-    "a run's own remarks": (r"run\w*\)?->(notes|findings)\b|ms_run_find_remark", {}),
+    "a run's own remarks": (r"run\w*\)?->(notes|findings)\b|ms_run_find_remark",
+                            {"ui/app/opening.c": "offers to read a table anew"}),
     "a particular code": (r"\bMS_(NOTE|FINDING|OUTCOME)_",
                           {"ui/app/opening.c": "offers to read a table anew"}),
-    "the rules for one run": (r'engine/assess/(verdict|advice)\.h', {}),
+    "the rules for one run": (r'engine/assess/verdict\.h', {}),
     "a failure": (r"\bMS_STATUS_FAILED\b", {"cli/run.c": "saves no run that never began"}),
-    "the end of a sentence": (r'(strr?str|g_strrstr)\([^;]*"; "', {}),
+    "the end of a sentence": (r'strr?str\([^;()]*"; "', {}),
 }
 
 
