@@ -26,6 +26,7 @@
     <file compressed="true">plots.md</file>
     <file compressed="true">reports.md</file>
     <file compressed="true">results.md</file>
+    <file compressed="true">verdicts.md</file>
     <file compressed="true">sensors.md</file>
     <file compressed="true">suites.md</file>
     <file compressed="true">testing.md</file>
