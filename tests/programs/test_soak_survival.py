@@ -75,7 +75,7 @@ def test_the_first_error_is_saved_at_once(cli, soak, test, name):
     run = cli.json(f"show {name}")["runs"][0]
     assert (run["status"], run["errors"]["verdict"]) == ("running", "errors")
     headline = next(line for line in cli(f"show {name}").stdout.splitlines()
-                    if "Errors: " in line)
+                    if line.startswith("Errors: "))
     assert "cut off" in headline
 
 

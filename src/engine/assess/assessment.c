@@ -193,7 +193,7 @@ static void add_run(MsAssessment *self, const MsRun *run)
     MsPartState *part = get_part_of_run(self, run);
     const MsRemark *end, *gravest = NULL;
 
-    if (!is_no_link(part))
+    if (!is_no_link(part) || !self->result.name)
         part->state = MAX(part->state, MS_STATE_FINE);
     end = add_remark(self, part, run, ms_run_judge_end(run));
     if (ms_run_found_errors(run))

@@ -55,18 +55,22 @@ static const char *name_kind(const MsRemark *remark)
     return ms_remark_info(remark)->clause ? ms_remark_title(remark) : NULL;
 }
 
-static gboolean is_of_device(const MsPartState *part)
+/* Software is no GPU, and needs a name only among other parts. `assessment` may be NULL. */
+static gboolean needs_name(const MsAssessment *assessment, const MsPartState *part)
 {
-    return part && (part->device || part->index >= 0);
+    gboolean is_software = part && part->device && part->device->type == MS_DEVICE_CPU;
+
+    return part && part->index >= 0 && !(is_software && assessment && !assessment->result.name);
 }
 
 char *ms_remark_lead(const MsAssessment *assessment, const MsRemark *remark)
 {
     gboolean is_of_one_run = assessment && assessment->result.name && remark->run &&
                              !remark->is_shared && !ms_remark_is_finding(remark);
-    const char *words[] = {name_kind(remark), is_of_device(remark->about) ? remark->about->name
-                                              : is_of_one_run             ? remark->run->label
-                                                                          : NULL};
+    const char *words[] = {name_kind(remark), needs_name(assessment, remark->about)
+                                                  ? remark->about->name
+                                              : is_of_one_run ? remark->run->label
+                                                              : NULL};
     g_autofree char *lead = ms_join_all(": ", words, G_N_ELEMENTS(words));
 
     return ms_trimmed_or_null(lead);
@@ -95,7 +99,7 @@ gboolean ms_remark_is_in_verdict(const MsRemark *remark)
 
 const char *ms_verdict_subject(const MsAssessment *assessment, const MsTestVerdict *verdict)
 {
-    if (is_of_device(verdict->part))
+    if (needs_name(assessment, verdict->part))
         return verdict->part->name;
     return assessment->result.name ? verdict->run->label : NULL;
 }
