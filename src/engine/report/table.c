@@ -13,24 +13,6 @@ MsTable *ms_table_new(guint left_columns)
     return table;
 }
 
-MsTable *ms_table_copy(const MsTable *table)
-{
-    MsTable *copy = ms_table_new(table->left_columns);
-
-    copy->title = g_strdup(table->title);
-    copy->remark = g_strdup(table->remark);
-    for (guint row = 0; row < table->rows->len; row++) {
-        ms_table_add_row(copy);
-        MS_EACH (MsCell, cell, (const GArray *)table->rows->pdata[row]) {
-            MsCell *added = ms_table_add_detailed(copy, cell->text, cell->detail, cell->run);
-
-            added->uncertain = cell->uncertain;
-            added->tone = cell->tone;
-        }
-    }
-    return copy;
-}
-
 void ms_table_free(MsTable *table)
 {
     g_free(table->title);

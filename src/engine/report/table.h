@@ -21,7 +21,6 @@ typedef struct {
 
 /* The caller owns every table that this file makes. */
 MsTable *ms_table_new(guint left_columns);
-MsTable *ms_table_copy(const MsTable *table);
 void ms_table_free(MsTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsTable, ms_table_free)
 

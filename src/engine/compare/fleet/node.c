@@ -222,7 +222,7 @@ void ms_node_sum_up(MsNode *node, const GPtrArray *runs)
     }
 }
 
-gboolean ms_node_has_standing(const MsNode *node, MsStanding standing)
+static gboolean has_standing(const MsNode *node, MsStanding standing)
 {
     MS_EACH (MsPeerFigure, figure, node->figures)
         if (figure->standing == standing)
@@ -243,7 +243,7 @@ gboolean ms_node_is_judged(const MsNode *node)
 
 gboolean ms_node_is_odd(const MsNode *node)
 {
-    return node->has_lost_hardware || ms_node_has_standing(node, MS_STANDING_ODD);
+    return node->has_lost_hardware || has_standing(node, MS_STANDING_ODD);
 }
 
 const MsPeerFigure *ms_node_find_figure(const MsNode *node, const char *key)
@@ -302,7 +302,7 @@ void ms_node_settle(MsNode *node)
             node->health == MS_STATE_NOT_CHECKED || has_unfinished_run(node) || node->lacks_test,
         [MS_NODE_ODD] = ms_node_is_odd(node),
         [MS_NODE_WARNING] = node->health == MS_STATE_ATTENTION,
-        [MS_NODE_IN_DOUBT] = ms_node_has_standing(node, MS_STANDING_IN_DOUBT),
+        [MS_NODE_IN_DOUBT] = has_standing(node, MS_STANDING_IN_DOUBT),
         [MS_NODE_NOT_JUDGED] = !ms_node_is_judged(node) || has_gap(node),
         [MS_NODE_DIFFERS] = node->differences->len > 0,
         [MS_NODE_FINE] = TRUE,

@@ -93,8 +93,6 @@ void ms_node_refuse(MsNode *node, MsNodeState state, char *reason);
 /* Sets the state, once the figures and the hardware have been held against the others'. */
 void ms_node_settle(MsNode *node);
 
-gboolean ms_node_has_standing(const MsNode *node, MsStanding standing);
-
 /* Whether any figure was judged; for a node without figures, whether it has a verdict. */
 gboolean ms_node_is_judged(const MsNode *node);
 
