@@ -20,12 +20,8 @@ static inline MsExit ms_exit_for(MsState state)
     return state == MS_STATE_NOT_CHECKED ? MS_EXIT_COULD_NOT_RUN : MS_EXIT_DONE;
 }
 
-/* For runs that have just been measured. */
-MsExit ms_exit_for_runs(const GPtrArray *runs, GCancellable *cancellable);
-
 /* With `error` set, its kind decides the exit code unless a problem was found. */
 typedef MsExit MsCommandFunc(char **arguments, GError **error);
 
 MsCommandFunc ms_command_list, ms_command_devices, ms_command_run, ms_command_overview,
-    ms_command_check, ms_command_suite, ms_command_show, ms_command_compare, ms_command_fleet,
-    ms_command_worker;
+    ms_command_check, ms_command_suite, ms_command_show, ms_command_compare, ms_command_fleet;

@@ -1,11 +1,12 @@
-/* memscope-cli list */
+/* The commands that tell what can be measured: list and devices. */
 #include "cli/commands.h"
 
-#include "cli/flags.h"
 #include "cli/output.h"
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
+#include "engine/formats/json-write.h"
 #include "engine/gpu/inventory.h"
+#include "engine/report/hardware.h"
 
 #include <glib/gi18n.h>
 
@@ -31,7 +32,6 @@ static GVariant *list_choices(const MsOption *option, const MsOptions *defaults)
 
 static GVariant *option_to_dict(const MsOption *option, const MsOptions *defaults)
 {
-
     GVariant *entry = ms_dict_new();
 
     ms_dict_set_text(&entry, "name", option->name);
@@ -73,20 +73,27 @@ static GVariant *test_to_dict(const MsTest *test)
     return entry;
 }
 
-static void print_json(GError **error)
+static char *take_as_json(GVariant *dict)
+{
+    g_autoptr(GVariant) taken = dict;
+
+    return ms_dict_to_json(taken, TRUE);
+}
+
+static GVariant *tests_to_dict(void)
 {
     g_autoptr(GPtrArray) tests = ms_values_new();
-    g_autoptr(GVariant) root = ms_dict_new();
+    GVariant *root = ms_dict_new();
 
     for (const MsTest *const *test = ms_tests(); *test; test++)
         g_ptr_array_add(tests, test_to_dict(*test));
     ms_dict_set(&root, "tests", ms_list_new(tests));
-    ms_print_dict(root, error);
+    return root;
 }
 
-static void print_text(GError **error)
+static char *tests_to_text(void)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    GString *text = g_string_new(NULL);
 
     for (const MsTest *const *test = ms_tests(); *test; test++) {
         g_autoptr(GError) why_not = NULL;
@@ -97,21 +104,28 @@ static void print_text(GError **error)
             g_string_append_printf(text, _("  Unavailable: %s\n"), why_not->message);
         ms_flags_describe((*test)->options, text);
     }
-    ms_print(text->str, error);
+    return g_string_free(text, FALSE);
 }
 
 MsExit ms_command_list(char **arguments, GError **error)
 {
-    g_autoptr(MsOptions) own = ms_options_new_for_set(&ms_listing_flags);
-    MsFlags flags = {"list", _("Lists the tests and their options."), (MsOptions *[]){own, NULL},
-                     FALSE};
-    g_auto(GStrv) operands = ms_flags_parse(&flags, arguments, error);
+    g_auto(MsRequest) request = {.usage = "list", _("Lists the tests and their options.")};
 
-    if (operands)
-        ms_inventory_load(NULL);
-    if (operands && ms_format_is(own, "json"))
-        print_json(error);
-    else if (operands)
-        print_text(error);
+    if (ms_request_parse(&request, arguments, error) && ms_inventory_load(NULL))
+        ms_print_taken(ms_format_is(&request, "json") ? take_as_json(tests_to_dict())
+                                                      : tests_to_text(),
+                       error);
+    return MS_EXIT_DONE;
+}
+
+MsExit ms_command_devices(char **arguments, GError **error)
+{
+    g_auto(MsRequest) request = {.usage = "devices",
+                                 _("Describes the hardware that can be measured.")};
+
+    if (ms_request_parse(&request, arguments, error) && ms_inventory_load(NULL))
+        ms_print_taken(ms_format_is(&request, "json") ? take_as_json(ms_hardware_to_dict())
+                                                      : ms_hardware_to_text(),
+                       error);
     return MS_EXIT_DONE;
 }

@@ -1,14 +1,39 @@
 #include "cli/commands.h"
+#include "cli/interrupt.h"
 #include "cli/output.h"
 #include "config.h"
 #include "engine/base/error.h"
 #include "engine/base/program.h"
 #include "engine/base/text.h"
 #include "engine/benchmarks/table.h"
+#include "engine/gpu/inventory.h"
+#include "engine/memtest/live-sensors.h"
 #include "engine/report/table-text.h"
+#include "engine/run/remote.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
+
+static MsTaskFunc *find_task(const char *name)
+{
+    if (g_str_equal(name, MS_RUN_TASK))
+        return ms_remote_serve;
+    if (g_str_equal(name, MS_SENSORS_TASK))
+        return ms_sensors_serve;
+    return g_str_equal(name, MS_PROBE_TASK) ? ms_probe_serve : NULL;
+}
+
+/* memscope-cli worker TASK REQUEST, which the engine starts for itself. */
+static MsExit serve(char **arguments, GError **error)
+{
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    G_GNUC_UNUSED g_autoptr(MsInterrupt) interrupt = ms_interrupt_new(cancellable);
+    gboolean complete = g_strv_length(arguments) == 3;
+
+    ms_worker_serve(complete ? find_task(arguments[1]) : NULL, complete ? arguments[2] : "",
+                    cancellable, error);
+    return MS_EXIT_DONE;
+}
 
 static const struct {
     const char *name;
@@ -55,7 +80,7 @@ static MsExit dispatch(char **arguments, GError **error)
         return *arguments ? MS_EXIT_DONE : MS_EXIT_BAD_REQUEST;
     }
     if (g_str_equal(*arguments, "worker"))
-        return ms_command_worker(arguments, error);
+        return serve(arguments, error);
     if (g_str_equal(*arguments, "--version")) {
         ms_print("memscope-cli " MS_VERSION "\n", error);
         return MS_EXIT_DONE;

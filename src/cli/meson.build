@@ -1,16 +1,9 @@
 cli_sources = files(
-  'compare.c',
-  'devices.c',
-  'flags.c',
-  'fleet.c',
   'interrupt.c',
   'list.c',
-  'live.c',
   'main.c',
+  'measure.c',
   'output.c',
   'reading.c',
-  'run.c',
-  'show.c',
-  'suite.c',
-  'worker.c',
+  'request.c',
 )

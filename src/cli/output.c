@@ -1,90 +1,13 @@
 #include "cli/output.h"
 
-#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/formats/json-write.h"
 #include "export/sparing.h"
-#include "plot/picture-options.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
-
-static const MsOption format_option = {
-    .name = "format",
-    .title = N_("Format"),
-    .help = N_("Of standard output"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "table",
-    .choices = (const MsChoice[]){{"table", ""}, {"json", ""}, {NULL, NULL}},
-};
-
-const MsOptionSet ms_listing_flags = {
-    .name = "memscope-cli",
-    .options = (const MsOption *const[]){&format_option, NULL},
-};
-
-/* --format and -o, as the table of formats has them for one kind of subject. */
-struct MsOutputFlags {
-    MsOption format, output;
-    const MsOption *list[3];
-    MsChoice choices[];
-};
-
-static MsOutputFlags *declare_flags(const MsExportable *exportable)
-{
-    g_autoptr(GPtrArray) formats = ms_formats_list(exportable);
-    g_autofree char *extensions = ms_formats_list_extensions(exportable);
-    g_autofree char *help =
-        g_strdup_printf(_("Also write a file (%s); may be repeated"), extensions);
-    MsOutputFlags *flags = g_malloc0(sizeof *flags + (formats->len + 1) * sizeof(MsChoice));
-    MsChoice *choice = flags->choices;
-
-    MS_EACH_IN (const MsFormat, format, formats)
-        if (format->is_printed)
-            *choice++ = (MsChoice){format->name, ""};
-    flags->format = format_option;
-    flags->format.choices = flags->choices;
-    flags->output = (MsOption){.name = "output",
-                               .letter = 'o',
-                               .title = N_("File"),
-                               .help = g_intern_string(help),
-                               .repeatable = TRUE,
-                               .type = MS_OPTION_TEXT,
-                               .fallback = ""};
-    flags->list[0] = &flags->format;
-    flags->list[1] = &flags->output;
-    return flags;
-}
-
-MsOutput ms_output_new_for(const MsExportable *exportable)
-{
-    MsOutputFlags *declared = declare_flags(exportable);
-
-    return (MsOutput){.flags =
-                          ms_options_new_for_set(&(MsOptionSet){"memscope-cli", declared->list}),
-                      .picture = ms_options_new_for_set(&ms_picture_options),
-                      .declared = declared,
-                      .exportable = exportable};
-}
-
-MsOutput ms_output_new(void)
-{
-    return ms_output_new_for(&ms_runs_exportable);
-}
-
-void ms_output_clear(MsOutput *output)
-{
-    ms_options_free(output->flags);
-    ms_options_free(output->picture);
-    g_free(output->declared);
-}
-
-gboolean ms_format_is(const MsOptions *flags, const char *name)
-{
-    return g_str_equal(ms_options_text(flags, "format"), name);
-}
 
 gboolean ms_print(const char *text, GError **error)
 {
@@ -96,11 +19,16 @@ gboolean ms_print(const char *text, GError **error)
     return TRUE;
 }
 
-gboolean ms_print_dict(GVariant *dict, GError **error)
+gboolean ms_print_taken(char *text, GError **error)
 {
-    g_autofree char *json = ms_dict_to_json(dict, TRUE);
+    g_autofree char *taken = text;
 
-    return ms_print(json, error);
+    return ms_print(taken, error);
+}
+
+gboolean ms_print_event(const MsEvent *event, GError **error)
+{
+    return ms_print_taken(ms_event_to_json_line(event), error);
 }
 
 void ms_print_problem(const char *message)
@@ -110,72 +38,71 @@ void ms_print_problem(const char *message)
     fprintf(stderr, "memscope-cli: %s\n", printable);
 }
 
-gboolean ms_output_check(const MsOutput *output, GError **error)
+gboolean ms_output_check(const MsRequest *request, GError **error)
 {
-    g_auto(GStrv) paths = ms_options_texts(output->flags, "output");
+    g_auto(GStrv) paths = ms_options_texts(request->output, "output");
 
     for (char **path = paths; *path; path++)
-        if (!ms_export_check(*path, output->exportable, error))
+        if (!ms_export_check(*path, request->exportable, error))
             return FALSE;
     return TRUE;
 }
 
-gboolean ms_output_check_inputs(MsOutput *output, char **inputs, gboolean may_rewrite,
-                                GError **error)
+gboolean ms_output_check_inputs(MsRequest *request, gboolean may_rewrite, GError **error)
 {
-    g_auto(GStrv) paths = ms_options_texts(output->flags, "output");
+    g_auto(GStrv) paths = ms_options_texts(request->output, "output");
 
-    output->has_inputs = TRUE;
-    if (!ms_output_check(output, error))
+    request->has_inputs = TRUE;
+    if (!ms_output_check(request, error))
         return FALSE;
     for (char **path = paths; *path; path++)
-        for (char **input = inputs; *input; input++)
+        for (char **input = request->operands; *input; input++)
             if (!ms_export_spare_input(*path, *input, may_rewrite, error))
                 return FALSE;
     return TRUE;
 }
 
-static gboolean save_subject(const MsOutput *output, const char *path, gconstpointer subject,
+static gboolean save_subject(const MsRequest *request, const char *path, gconstpointer subject,
                              GError **error)
 {
-    return ms_export_to_file(&(MsExport){output->exportable, subject, output->picture}, path,
+    return ms_export_to_file(&(MsExport){request->exportable, subject, request->picture}, path,
                              error);
 }
 
-static gboolean save_runs(const MsOutput *output, const char *path, gconstpointer runs,
+static gboolean save_runs(const MsRequest *request, const char *path, gconstpointer runs,
                           GError **error)
 {
     g_autoptr(GError) refusal = NULL;
 
-    if ((output->has_checkpoint && !ms_export_is_picture(path)) ||
-        ms_export_check_worth(path, runs, output->has_inputs ? error : &refusal))
-        return save_subject(output, path, runs, error);
+    if ((request->has_checkpoint && !ms_export_is_picture(path)) ||
+        ms_export_check_worth(path, runs, request->has_inputs ? error : &refusal))
+        return save_subject(request, path, runs, error);
     /* A measurement that came to nothing keeps the exit code that says why. */
     if (refusal)
         ms_print_problem(refusal->message);
     return refusal != NULL;
 }
 
-static gboolean save_checkpoint(const MsOutput *output, const char *path, gconstpointer runs,
+static gboolean save_checkpoint(const MsRequest *request, const char *path, gconstpointer runs,
                                 GError **error)
 {
     return (ms_export_is_picture(path) && !ms_export_check_worth(path, runs, NULL)) ||
-           save_subject(output, path, runs, error);
+           save_subject(request, path, runs, error);
 }
 
-typedef gboolean (*SaveFunc)(const MsOutput *output, const char *path, gconstpointer subject,
+typedef gboolean (*SaveFunc)(const MsRequest *request, const char *path, gconstpointer subject,
                              GError **error);
 
-static gboolean save_each(const MsOutput *output, SaveFunc save, gconstpointer subject,
+static gboolean save_each(const MsRequest *request, SaveFunc save, gconstpointer subject,
                           GError **error)
 {
-    g_auto(GStrv) paths = ms_options_texts(output->flags, "output");
+    g_auto(GStrv) paths = ms_options_texts(request->output, "output");
     gboolean all_saved = TRUE;
 
     for (char **path = paths; *path; path++) {
         g_autoptr(GError) problem = NULL;
 
-        if (save(output, *path, subject, &problem))
+        if (save(request, *path, subject, &problem))
             continue;
         if (all_saved)
             g_propagate_error(error, g_steal_pointer(&problem));
@@ -187,21 +114,21 @@ static gboolean save_each(const MsOutput *output, SaveFunc save, gconstpointer s
     return all_saved;
 }
 
-gboolean ms_output_checkpoint(MsOutput *output, const GPtrArray *runs, GError **error)
+gboolean ms_output_checkpoint(MsRequest *request, const GPtrArray *runs, GError **error)
 {
-    output->has_checkpoint = TRUE;
-    return save_each(output, save_checkpoint, runs, error);
+    request->has_checkpoint = TRUE;
+    return save_each(request, save_checkpoint, runs, error);
 }
 
-gboolean ms_output_write(const MsOutput *output, gconstpointer subject, GError **error)
+gboolean ms_output_write(const MsRequest *request, gconstpointer subject, GError **error)
 {
     /* Each is tried even if the other fails, so that the result lands somewhere. */
     gboolean saved =
-        save_each(output, output->exportable == &ms_runs_exportable ? save_runs : save_subject,
+        save_each(request, request->exportable == &ms_runs_exportable ? save_runs : save_subject,
                   subject, error);
     g_autofree char *text =
-        ms_export_to_text(&(MsExport){output->exportable, subject, output->picture},
-                          ms_options_text(output->flags, "format"), saved ? error : NULL);
+        ms_export_to_text(&(MsExport){request->exportable, subject, request->picture},
+                          ms_options_text(request->output, "format"), saved ? error : NULL);
 
     return text && ms_print(text, saved ? error : NULL) && saved;
 }

@@ -1,16 +1,22 @@
-#include "cli/reading.h"
+/* The commands that read results: show, compare and fleet. */
+#include "cli/commands.h"
 
 #include "cli/output.h"
 #include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/compare/differences.h"
+#include "engine/compare/fleet/fleet.h"
 #include "engine/formats/folder.h"
 #include "engine/formats/import/headings.h"
+#include "engine/formats/load.h"
+#include "engine/formats/upgrade.h"
+#include "engine/report/comparison.h"
 
 #include <glib/gi18n.h>
 
 /* In the order of MsKind. */
-const MsOption ms_option_as = {
+static const MsOption as_option = {
     .name = "as",
     .title = N_("Kind"),
     .help = N_("What another tool’s file holds"),
@@ -35,7 +41,7 @@ static gboolean check_value_unit(const char *text, GError **error)
                    text);
 }
 
-const MsOption ms_option_x_column = {
+static const MsOption x_column_option = {
     .name = "x-column",
     .title = N_("Size Column"),
     .help = N_("The table’s sizes: a number from 1, or a heading"),
@@ -44,7 +50,7 @@ const MsOption ms_option_x_column = {
     .keyword = "auto",
 };
 
-const MsOption ms_option_value_column = {
+static const MsOption value_column_option = {
     .name = "value-column",
     .title = N_("Value Column"),
     .help = N_("The table’s values: a number from 1, or a heading"),
@@ -53,7 +59,7 @@ const MsOption ms_option_value_column = {
     .keyword = "auto",
 };
 
-const MsOption ms_option_size_unit = {
+static const MsOption size_unit_option = {
     .name = "size-unit",
     .title = N_("Size Unit"),
     .help = N_("The unit of its sizes, such as B, KiB or MiB"),
@@ -63,7 +69,7 @@ const MsOption ms_option_size_unit = {
     .check_text = check_size_unit,
 };
 
-const MsOption ms_option_value_unit = {
+static const MsOption value_unit_option = {
     .name = "value-unit",
     .title = N_("Value Unit"),
     .help = N_("The unit of its values, such as ns, us, GB/s or MB/s"),
@@ -73,7 +79,12 @@ const MsOption ms_option_value_unit = {
     .check_text = check_value_unit,
 };
 
-GPtrArray *ms_read_operand(const char *path, const MsOptions *flags)
+/* What the user can say about another tool's table. */
+#define READING_OPTIONS                                                                            \
+    &as_option, &x_column_option, &value_column_option, &size_unit_option, &value_unit_option
+
+/* NULL after printing the problem, so that the other files can still be read. */
+static GPtrArray *read_operand(const char *path, const MsOptions *flags)
 {
     g_autoptr(GError) error = NULL;
     MsHints hints = {ms_options_choice(flags, "as"), ms_options_text(flags, "x-column"),
@@ -94,42 +105,47 @@ GPtrArray *ms_read_operand(const char *path, const MsOptions *flags)
     return NULL;
 }
 
-GPtrArray *ms_read_folder(const char *path, const MsOptions *flags, guint *unreadable)
+/* Takes `problem`. */
+static void print_line(char *problem)
+{
+    g_autofree char *taken = problem, *line = ms_one_line(taken);
+
+    ms_print_problem(line);
+}
+
+/* NULL after printing the problem, if nothing is left. What is no result counts as unreadable. */
+static GPtrArray *read_folder(const char *path, const MsOptions *flags, guint *unreadable)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) files = ms_folder_list(path, &error);
     g_autoptr(GPtrArray) own = ms_runs_new(), imported = ms_runs_new();
-    g_autofree char *name = g_filename_display_name(path), *problem = NULL, *line = NULL;
+    g_autofree char *name = g_filename_display_name(path);
 
     MS_EACH (MsListedFile, file, files) {
         GPtrArray *runs;
 
         if (!ms_file_is_worth_reading(file))
             continue;
-        runs = ms_read_operand(file->path, flags);
+        runs = read_operand(file->path, flags);
         if (runs)
             g_ptr_array_extend_and_steal(ms_run_is_imported(runs->pdata[0]) ? imported : own, runs);
         else
             ++*unreadable;
     }
     if (error)
-        problem = g_strdup(error->message);
+        print_line(g_strdup(error->message));
     else if (own->len + imported->len == 0)
-        problem =
-            g_strdup_printf(_("The folder “%s” holds no results; save some there with -o"), name);
+        print_line(
+            g_strdup_printf(_("The folder “%s” holds no results; save some there with -o"), name));
     /* Beside Memscope's results, a table of numbers is more likely someone's notes. */
     else if (own->len > 0 && imported->len > 0)
-        problem = g_strdup_printf(_("In “%s”, other tools’ tables are left out"), name);
-    if (problem) {
-        line = ms_one_line(problem);
-        ms_print_problem(line);
-    }
+        print_line(g_strdup_printf(_("In “%s”, other tools’ tables are left out"), name));
     if (own->len > 0)
         return g_steal_pointer(&own);
     return imported->len > 0 ? g_steal_pointer(&imported) : NULL;
 }
 
-gboolean ms_tolerance_check(const char *text, GError **error)
+static gboolean check_tolerance(const char *text, GError **error)
 {
     char *rest;
     double percent = g_ascii_strtod(text, &rest);
@@ -139,7 +155,239 @@ gboolean ms_tolerance_check(const char *text, GError **error)
                    text);
 }
 
-double ms_tolerance_percent(const MsOptions *flags)
+static double tolerance_percent(const MsOptions *flags)
 {
     return g_ascii_strtod(ms_options_text(flags, "tolerance"), NULL);
+}
+
+#define TOLERANCE_OPTION(explanation)                                                              \
+    {                                                                                              \
+        .name = "tolerance", .title = N_("Tolerance"), .help = (explanation),                      \
+        .type = MS_OPTION_TEXT, .fallback = G_STRINGIFY(MS_USUAL_TOLERANCE_PERCENT),               \
+        .check_text = check_tolerance                                                              \
+    }
+
+/* `too_few` is the error for fewer than `least` files. Only runs can be saved as they were read. */
+static gboolean parse_inputs(MsRequest *request, char **arguments, guint least, const char *too_few,
+                             GError **error)
+{
+    return ms_request_parse(request, arguments, error) &&
+           (g_strv_length(request->operands) >= least ||
+            ms_fail(error, MS_ERROR_USAGE, "%s", too_few)) &&
+           ms_output_check_inputs(request, request->exportable->is_read_back, error);
+}
+
+static const MsOptionSet show_flags = {.name = "memscope-cli",
+                                       .options = (const MsOption *const[]){READING_OPTIONS, NULL}};
+
+static gboolean replay(const MsRun *run, GError **error)
+{
+    if (!ms_print_event(&(MsEvent){.kind = MS_EVENT_START, .run = run}, error))
+        return FALSE;
+    for (guint i = 0; i < run->series->len; i++)
+        MS_EACH (MsPoint, point, ((const MsSeries *)run->series->pdata[i])->points)
+            if (!ms_print_event(&(MsEvent){MS_EVENT_POINT, run, i, .point = point}, error))
+                return FALSE;
+    return ms_print_event(&(MsEvent){.kind = MS_EVENT_END, .run = run}, error);
+}
+
+MsExit ms_command_show(char **arguments, GError **error)
+{
+    g_auto(MsRequest) request = {
+        "show FILE... [OPTION...]",
+        _("Prints, converts or plots results, Memscope’s or another tool’s."),
+        ms_options_new_for_set(&show_flags), &ms_runs_exportable, .takes_operands = TRUE};
+    g_autoptr(GPtrArray) runs = ms_runs_new();
+    MsExit code = MS_EXIT_DONE;
+
+    if (!parse_inputs(&request, arguments, 1,
+                      _("Name a file, as in “memscope-cli show result.json”"), error))
+        return MS_EXIT_DONE;
+    for (char **path = request.operands; *path; path++) {
+        GPtrArray *read = read_operand(*path, request.options);
+
+        if (read)
+            g_ptr_array_extend_and_steal(runs, read);
+        else
+            code = MS_EXIT_BAD_REQUEST;
+    }
+    /* One result may have come as a file for each run. */
+    ms_upgrade_suites(runs);
+    for (guint i = 0; ms_format_is(&request, "jsonl") && i < runs->len; i++)
+        if (!replay(runs->pdata[i], error))
+            return code;
+    if (runs->len > 0)
+        ms_output_write(&request, runs, error);
+    return code;
+}
+
+static const MsOption tolerance_option =
+    TOLERANCE_OPTION(N_("How many percent worse is still no regression"));
+
+/* In the order of MsJudgeBy. */
+static const MsOption by_option = {
+    .name = "by",
+    .title = N_("Judge by"),
+    .help = N_("What to judge: levels where a curve has them, only levels, or every point"),
+    .type = MS_OPTION_CHOICE,
+    .fallback = "auto",
+    .choices = (const MsChoice[]){{"auto", ""}, {"levels", ""}, {"points", ""}, {NULL, NULL}},
+};
+
+static const MsOption strict_option = {
+    .name = "strict",
+    .title = N_("Strict"),
+    .help = N_("Also fail on a missing run, series or level, and on another method version"),
+    .type = MS_OPTION_FLAG,
+    .fallback = "false",
+};
+
+static const MsOptionSet compare_flags = {
+    .name = "memscope-cli",
+    .options = (const MsOption *const[]){&tolerance_option, &by_option, &strict_option,
+                                         READING_OPTIONS, NULL}};
+
+/* By the baseline's run that comes nearest. The caller owns the text. */
+static char *explain_unpaired(const GPtrArray *baselines, const MsRun *run)
+{
+    g_auto(GStrv) fewest = NULL;
+    g_autofree char *options = NULL;
+    const MsRun *nearest = NULL;
+
+    MS_EACH_IN (const MsRun, baseline, baselines) {
+        g_auto(GStrv) unlike = NULL;
+
+        if (!g_str_equal(baseline->test, run->test))
+            continue;
+        if (ms_runs_likeness(baseline, run) != MS_UNLIKE)
+            return g_strdup(_("the baseline needs the same test and options, and sizes in common"));
+        unlike = ms_list_unlike_options(baseline, run);
+        if (!nearest || g_strv_length(unlike) < g_strv_length(fewest)) {
+            nearest = baseline;
+            g_strfreev(fewest);
+            fewest = g_steal_pointer(&unlike);
+        }
+    }
+    if (!nearest)
+        return g_strdup(_("the baseline has no run of that test"));
+    if (!*fewest)
+        return g_strdup_printf(
+            _("a file without options, such as CSV, pairs by label, and the baseline has “%s”"),
+            nearest->label);
+    options = g_strjoinv(", ", fewest);
+    return g_strdup_printf(_("it differs from the baseline’s “%s” in %s"), nearest->label, options);
+}
+
+/* FALSE if the file gave nothing to judge. Its runs go to `all_runs`. */
+static gboolean add_file(MsComparison *comparison, GPtrArray *runs, const char *name,
+                         GPtrArray *all_runs)
+{
+    guint before = comparison->pairs->len;
+    const GPtrArray *unpaired = ms_comparison_add(comparison, runs, name)->unpaired;
+
+    MS_EACH_IN (const MsRun, run, unpaired) {
+        g_autofree char *reason = explain_unpaired(comparison->baselines, run);
+
+        print_line(g_strdup_printf(_("In “%s”, nothing pairs with %s “%s”; %s"), name, run->test,
+                                   run->label, reason));
+    }
+    g_ptr_array_extend_and_steal(all_runs, runs);
+    for (guint i = before; i < comparison->pairs->len; i++) {
+        const MsPair *pair = &g_array_index(comparison->pairs, MsPair, i);
+
+        if (!pair->series || pair->basis != MS_BASIS_NONE)
+            return TRUE;
+    }
+    if (comparison->pairs->len > before)
+        print_line(g_strdup_printf(
+            _("In “%s”, no curve has levels to judge; leave out --by levels"), name));
+    return FALSE;
+}
+
+static MsRules read_rules(const MsOptions *flags, gboolean is_folder)
+{
+    MsRules rules = {ms_options_choice(flags, "by"), .strict = ms_options_flag(flags, "strict")};
+
+    rules.tolerance_percent = tolerance_percent(flags);
+    rules.last_counts = rules.by == MS_BY_POINTS && !is_folder;
+    return rules;
+}
+
+static MsExit compare(char **paths, const MsOptions *flags, const MsRequest *request,
+                      GError **error)
+{
+    gboolean is_folder = g_file_test(paths[0], G_FILE_TEST_IS_DIR);
+    guint unreadable = 0;
+    g_autoptr(GPtrArray) baselines =
+        is_folder ? read_folder(paths[0], flags, &unreadable) : read_operand(paths[0], flags);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) runs = ms_runs_new();
+    g_autoptr(MsComparison) comparison = ms_comparison_new(baselines, read_rules(flags, is_folder));
+    MsExit code = MS_EXIT_DONE, found;
+
+    if (baselines && unreadable > 0 && comparison->rules.strict) {
+        ms_print_problem(
+            _("A strict comparison needs every file of the baseline; mend or remove those "
+              "that cannot be read"));
+        code = MS_EXIT_BAD_REQUEST;
+    }
+    for (char **path = paths + 1; baselines && *path; path++) {
+        GPtrArray *read = read_operand(*path, flags);
+
+        g_ptr_array_add(names, g_filename_display_name(*path));
+        if (!read || !add_file(comparison, read, names->pdata[names->len - 1], runs))
+            code = MS_EXIT_BAD_REQUEST;
+    }
+    found = ms_exit_for(ms_comparison_state(comparison));
+    if (found == MS_EXIT_FOUND_PROBLEM || code == MS_EXIT_DONE)
+        code = found;
+    if (comparison->pairs->len == 0)
+        return MS_EXIT_BAD_REQUEST;
+    ms_output_write(request, comparison, error);
+    return code;
+}
+
+MsExit ms_command_compare(char **arguments, GError **error)
+{
+    g_auto(MsRequest) request = {
+        "compare BASELINE FILE... [OPTION...]",
+        _("Shows how results differ from a baseline, and exits 1 on a regression. The "
+          "baseline may be a folder of results."),
+        ms_options_new_for_set(&compare_flags), &ms_comparison_exportable, .takes_operands = TRUE};
+
+    if (!parse_inputs(&request, arguments, 2,
+                      _("Name a baseline and at least one more file, as in “memscope-cli compare "
+                        "before.json after.json”"),
+                      error))
+        return MS_EXIT_DONE;
+    return compare(request.operands, request.options, &request, error);
+}
+
+static const MsOption fleet_tolerance_option =
+    TOLERANCE_OPTION(N_("How many percent worse than like machines is still not odd"));
+
+static const MsOptionSet fleet_flags = {
+    .name = "memscope-cli", .options = (const MsOption *const[]){&fleet_tolerance_option, NULL}};
+
+MsExit ms_command_fleet(char **arguments, GError **error)
+{
+    g_auto(MsRequest) request = {
+        "fleet FILE... [OPTION...]",
+        _("Holds each machine’s result against those of like machines, and exits 1 on "
+          "errors, a problem or an odd node. Any FILE may be a folder."),
+        ms_options_new_for_set(&fleet_flags), &ms_fleet_exportable, .takes_operands = TRUE};
+    g_autoptr(MsFleet) fleet = NULL;
+    MsExit code;
+
+    if (parse_inputs(&request, arguments, 1,
+                     _("Name the results or their folder, as in “memscope-cli fleet results/”"),
+                     error))
+        fleet = ms_fleet_load(request.operands, tolerance_percent(request.options), NULL, error);
+    if (!fleet)
+        return MS_EXIT_DONE;
+    ms_output_write(&request, fleet, error);
+    code = ms_exit_for(ms_fleet_state(fleet));
+    return code == MS_EXIT_DONE && (fleet->counts[MS_NODE_UNREADABLE] > 0 || fleet->n_judged == 0)
+               ? MS_EXIT_BAD_REQUEST
+               : code;
 }

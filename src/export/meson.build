@@ -7,7 +7,6 @@ export_sources = files(
   'html.c',
   'markdown.c',
   'sparing.c',
-  'subjects.c',
 )
 
 export_lib = static_library('export', export_sources, dependencies: plot_dep)

@@ -1,4 +1,4 @@
-#include "plot/picture-options.h"
+#include "plot/picture.h"
 
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"

@@ -11,7 +11,6 @@
 #include "plot/brief.h"
 #include "plot/change-plots.h"
 #include "plot/footer.h"
-#include "plot/picture-options.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>

@@ -41,3 +41,9 @@ GBytes *ms_picture_render_brief(const MsReport *brief, const MsOptions *options,
 typedef void (*MsDrawFunc)(const MsPicture *picture, cairo_t *cr);
 GBytes *ms_picture_render_with(const MsPicture *picture, MsDrawFunc draw, MsPictureFormat format,
                                GError **error);
+
+/* What can be chosen about a picture, on the command line and in the export window. */
+extern const MsOptionSet ms_picture_options;
+
+/* A picture of `plots`, whose views it edits. It borrows them and the options. */
+MsPicture ms_picture_from_options(const MsOptions *options, const GPtrArray *plots);

@@ -1,6 +1,6 @@
 #include "ui/dialogs/copying.h"
 
-#include "plot/picture-options.h"
+#include "plot/picture.h"
 #include "ui/models/settings.h"
 #include "ui/widgets/toast.h"
 

@@ -1,7 +1,7 @@
 #include "ui/dialogs/export-window.h"
 
 #include "engine/base/each.h"
-#include "plot/picture-options.h"
+#include "plot/picture.h"
 #include "ui/dialogs/compat.h"
 #include "ui/dialogs/copying.h"
 #include "ui/models/history.h"

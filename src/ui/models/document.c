@@ -7,7 +7,7 @@
 #include "export/file-stem.h"
 #include "export/sparing.h"
 #include "plot/curve-names.h"
-#include "plot/picture-options.h"
+#include "plot/picture.h"
 #include "plot/values.h"
 
 #include <glib/gi18n.h>

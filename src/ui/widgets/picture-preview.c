@@ -1,6 +1,6 @@
 #include "ui/widgets/picture-preview.h"
 
-#include "plot/picture-options.h"
+#include "plot/picture.h"
 #include "ui/widgets/appearance.h"
 
 #include <math.h>

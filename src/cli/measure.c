@@ -1,0 +1,298 @@
+/* The commands that measure: run, suite, and those that are a suite, overview and check. */
+#include "cli/commands.h"
+
+#include "cli/interrupt.h"
+#include "cli/output.h"
+#include "engine/assess/assessment.h"
+#include "engine/base/error.h"
+#include "engine/base/quantity.h"
+#include "engine/base/text.h"
+#include "engine/gpu/inventory.h"
+#include "engine/report/verdict.h"
+#include "engine/run/checkpoint.h"
+#include "engine/suites/built-in.h"
+#include "engine/suites/suite-file.h"
+#include "engine/suites/suite-run.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\033[K"
+
+static void keep_first_error(GError **first, GError *another)
+{
+    if (another && *first)
+        ms_print_problem(another->message);
+    if (another && !*first)
+        *first = g_steal_pointer(&another);
+    g_clear_error(&another);
+}
+
+/* Saves runs as they go on, and shows them as JSON lines or as a line of progress. */
+typedef struct {
+    MsRequest *request;
+    GCancellable *cancellable;
+    MsInterrupt *interrupt;
+    MsKeeper keeper;
+    GError *write_error; /* of standard output, which cancels the run */
+    gboolean has_announced_errors[MS_N_ROLES];
+    gboolean has_main_ended; /* outside a suite */
+    MsSuiteProgress suite;   /* zero outside a suite */
+} Session;
+
+static void start_session(Session *self, MsRequest *request)
+{
+    *self =
+        (Session){request, g_cancellable_new(),
+                  .keeper = {(MsSaveFunc)ms_output_checkpoint, request, .warn = ms_print_problem}};
+    self->interrupt = ms_interrupt_new(self->cancellable);
+}
+
+static void clear_session(Session *self)
+{
+    ms_keeper_clear(&self->keeper);
+    ms_interrupt_free(self->interrupt);
+    g_object_unref(self->cancellable);
+    g_clear_error(&self->write_error);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, clear_session)
+
+static void show_progress(const Session *self, const MsEvent *event)
+{
+    double fraction = self->suite.count ? self->suite.fraction : event->fraction;
+    double seconds_left = self->suite.count ? self->suite.seconds_left : event->seconds_left;
+
+    if (event->kind == MS_EVENT_END)
+        fputs(ERASE_LINE, stderr);
+    if (event->kind != MS_EVENT_PROGRESS)
+        return;
+    fputs(ERASE_LINE, stderr);
+    if (self->suite.count)
+        fprintf(stderr, "%u/%u ", self->suite.index + 1, self->suite.count);
+    fprintf(stderr, "%s %3d%%  ", event->run->test, (int)(fraction * 100));
+    if (seconds_left >= 0)
+        fprintf(stderr, _("%s left"), ms_format_duration(seconds_left).text);
+    if (event->run->errors) {
+        g_autoptr(MsAssessment) assessment = ms_assess_run(event->run);
+        g_autofree char *headline = ms_assessment_sum_up(assessment);
+
+        fprintf(stderr, "  %s", headline);
+    }
+}
+
+/* Takes `line`, and returns whether there is one. */
+static gboolean announce(char *line)
+{
+    g_autofree char *taken = line;
+
+    if (line)
+        fprintf(stderr, "%s%s\n", isatty(STDERR_FILENO) ? ERASE_LINE : "", line);
+    return taken != NULL;
+}
+
+/* A finding that is only brought up to date, or calls for nothing, waits for the result. */
+static void announce_finding(const MsEvent *event)
+{
+    g_autoptr(MsAssessment) assessment = ms_assess_run(event->run);
+    const MsRemark *finding =
+        ms_remarks_find(assessment->remarks, ms_code_find(event->remark->code));
+
+    if (finding && event->is_graver && finding->state >= MS_STATE_ATTENTION)
+        announce(ms_remark_describe(assessment, finding, TRUE));
+}
+
+/* What has been shown has also been saved. */
+static void on_event(const MsEvent *event, MsRole role, gpointer session)
+{
+    Session *self = session;
+    gboolean prints_events = ms_format_is(self->request, "jsonl");
+    /* One line has room for only one run's progress. */
+    gboolean has_line =
+        prints_events ? !event->is_companion && !isatty(STDOUT_FILENO)
+                      : role == MS_ROLE_MAIN || self->has_main_ended || event->kind == MS_EVENT_END;
+
+    ms_keeper_follow(&self->keeper, event, role);
+    self->has_main_ended |=
+        !self->suite.count && role == MS_ROLE_MAIN && event->kind == MS_EVENT_END;
+    /* The end event has all that a revision would tell a script. */
+    if (prints_events && !self->write_error && event->kind != MS_EVENT_REVISED &&
+        !ms_print_event(event, &self->write_error))
+        g_cancellable_cancel(self->cancellable);
+    /* Nobody should wait out a soak to learn that it has failed. */
+    if (!prints_events && event->kind == MS_EVENT_ERRORS && !self->has_announced_errors[role])
+        self->has_announced_errors[role] = announce(ms_verdict_describe_first(event->run));
+    if (!prints_events && event->kind == MS_EVENT_FINDING)
+        announce_finding(event);
+    if (has_line && isatty(STDERR_FILENO))
+        show_progress(self, event);
+}
+
+static void on_suite_event(const MsEvent *event, MsRole role, MsSuiteProgress progress,
+                           gpointer session)
+{
+    ((Session *)session)->suite = progress;
+    on_event(event, role, session);
+    if (event->error)
+        ms_print_problem(event->error->message);
+}
+
+static MsExit conclude(Session *self, const GPtrArray *runs, gboolean writes, GError **error)
+{
+    g_autoptr(GPtrArray) assessments = NULL;
+    GError *output_error = NULL;
+    MsExit code;
+
+    keep_first_error(error, g_steal_pointer(&self->write_error));
+    if (writes)
+        ms_output_write(self->request, runs, &output_error);
+    keep_first_error(error, output_error);
+    assessments = ms_assess_runs(runs);
+    code = ms_exit_for(ms_assessments_state(assessments));
+    return code != MS_EXIT_FOUND_PROBLEM && g_cancellable_is_cancelled(self->cancellable)
+               ? MS_EXIT_INTERRUPTED
+               : code;
+}
+
+static MsExit measure_test(MsRequest *request, GError **error)
+{
+    g_auto(Session) session = {0};
+    g_autoptr(GPtrArray) runs = NULL;
+    const MsRun *run;
+
+    start_session(&session, request);
+    runs = ms_run_with_companion(request->options, session.cancellable, on_event, &session, error);
+    run = runs->pdata[MS_ROLE_MAIN];
+    return conclude(&session, runs,
+                    run->status != MS_STATUS_FAILED || request->has_checkpoint ||
+                        ms_run_count_points(run) > 0 ||
+                        (run->errors && !g_error_matches(*error, MS_ERROR, MS_ERROR_USAGE)),
+                    error);
+}
+
+static void explain_without_test(const char *first, GError **error)
+{
+    g_autofree char *tests = ms_tests_list_ids();
+    g_autofree char *text = NULL;
+
+    text = g_strdup_printf(_("Name a test first, as in “memscope-cli run cpu-latency --help”; the "
+                             "tests are %s"),
+                           tests);
+    if (g_strcmp0(first, "--help") != 0 && g_strcmp0(first, "-h") != 0)
+        g_set_error_literal(error, MS_ERROR, MS_ERROR_USAGE, text);
+    else if (ms_print(text, error))
+        ms_print("\n", error);
+}
+
+static MsExit run_test(const MsTest *test, char **arguments, GError **error)
+{
+    g_autofree char *usage = g_strdup_printf("run %s [OPTION...]", test->id);
+    g_auto(MsRequest) request = {usage, _(test->help), ms_options_new(test),
+                                 .exportable = &ms_runs_exportable};
+
+    return ms_request_parse(&request, arguments, error) && ms_output_check(&request, error)
+               ? measure_test(&request, error)
+               : MS_EXIT_DONE;
+}
+
+MsExit ms_command_run(char **arguments, GError **error)
+{
+    const MsTest *test = NULL;
+
+    if (!arguments[1] || arguments[1][0] == '-')
+        explain_without_test(arguments[1], error);
+    else
+        test = ms_test_find(arguments[1], error);
+    return test ? run_test(test, arguments + 1, error) : MS_EXIT_DONE;
+}
+
+static const MsOption label_option = {
+    .name = "label",
+    .title = N_("Label"),
+    .help = N_("The result’s name, such as “XMP on”"),
+    .type = MS_OPTION_TEXT,
+    .fallback = "",
+};
+
+static const MsOptionSet suite_flags = {.name = "memscope-cli",
+                                        .options = (const MsOption *const[]){&label_option, NULL}};
+static const MsOptionSet check_flags = {
+    .name = "memscope-cli",
+    .options = (const MsOption *const[]){&ms_option_check_duration, &label_option, NULL}};
+
+static MsExit measure_suite(MsSuite *suite, MsRequest *request, GError **error)
+{
+    g_auto(Session) session = {0};
+    g_autoptr(GPtrArray) runs = NULL;
+
+    start_session(&session, request);
+    ms_set_text(&suite->label, ms_options_text(request->options, "label"));
+    /* Found first, so that the time left is right from the start. */
+    if (suite->plan_devices)
+        ms_inventory_load(session.cancellable);
+    runs = ms_suite_run(suite, session.cancellable, on_suite_event, &session, error);
+    return runs ? conclude(&session, runs, runs->len > 0, error) : MS_EXIT_DONE;
+}
+
+/* The command's name is the suite's. */
+static MsExit run_built_in(char **arguments, const MsOptionSet *own_flags, GError **error)
+{
+    g_autofree char *usage = g_strdup_printf("%s [OPTION...]", arguments[0]);
+    g_auto(MsRequest) request = {usage, _(ms_built_in_suite_find(arguments[0])->help),
+                                 ms_options_new_for_set(own_flags),
+                                 .exportable = &ms_runs_exportable};
+    g_autoptr(MsSuite) suite = NULL;
+
+    if (!ms_request_parse(&request, arguments, error) || !ms_output_check(&request, error))
+        return MS_EXIT_DONE;
+    suite = ms_suite_new_built_in(arguments[0], ms_options_seconds(request.options, "duration", 0));
+    return measure_suite(suite, &request, error);
+}
+
+MsExit ms_command_overview(char **arguments, GError **error)
+{
+    return run_built_in(arguments, &suite_flags, error);
+}
+
+MsExit ms_command_check(char **arguments, GError **error)
+{
+    return run_built_in(arguments, &check_flags, error);
+}
+
+static MsSuite *find_suite(MsRequest *request, GError **error)
+{
+    char **operands = request->operands;
+
+    if (g_strv_length(operands) != 1)
+        g_set_error(
+            error, MS_ERROR, MS_ERROR_USAGE,
+            _("Name one suite: overview, check, review, or a file with a run on each line"));
+    else if (ms_built_in_suite_find(operands[0]))
+        return ms_output_check(request, error) ? ms_suite_new_built_in(operands[0], 0) : NULL;
+    else if (!g_file_test(operands[0], G_FILE_TEST_EXISTS))
+        g_set_error(
+            error, MS_ERROR, MS_ERROR_USAGE,
+            _("There is no suite or file “%s”; choose overview, check or review, or name a file "
+              "with a run on each line"),
+            operands[0]);
+    else if (ms_output_check_inputs(request, FALSE, error))
+        return ms_suite_load(operands[0], error);
+    return NULL;
+}
+
+MsExit ms_command_suite(char **arguments, GError **error)
+{
+    g_auto(MsRequest) request = {
+        "suite NAME|FILE [OPTION...]",
+        _("Does several runs as one result. Built in are overview, check and review. "
+          "A file has a run on each line, written as after “run”, or is a result to "
+          "repeat."),
+        ms_options_new_for_set(&suite_flags), &ms_runs_exportable, .takes_operands = TRUE};
+    g_autoptr(MsSuite) suite =
+        ms_request_parse(&request, arguments, error) ? find_suite(&request, error) : NULL;
+
+    /* Its input is no reason to treat a measurement that came to nothing as a bad request. */
+    request.has_inputs = FALSE;
+    return suite ? measure_suite(suite, &request, error) : MS_EXIT_DONE;
+}

@@ -1,0 +1,129 @@
+#include "cli/request.h"
+
+#include "cli/output.h"
+#include "engine/base/each.h"
+#include "engine/model/arguments.h"
+
+#include <glib/gi18n.h>
+
+#define HELP_COLUMN 34
+#define NAMES_WIDTH 44
+
+static void list_names(const MsOption *option, GString *out)
+{
+    g_autoptr(GPtrArray) offers = ms_option_list_offers(option, NULL);
+    gsize line_start = 0;
+
+    for (guint i = 0; i < offers->len; i++) {
+        if (i == 0 || out->len - line_start > NAMES_WIDTH) {
+            g_string_append_printf(out, "\n%*s", HELP_COLUMN, "");
+            line_start = out->len;
+        }
+        g_string_append_printf(out, " %s%s", ((MsOffer *)offers->pdata[i])->value,
+                               i + 1 < offers->len ? "," : "");
+    }
+}
+
+void ms_flags_describe(const MsOption *const *options, GString *out)
+{
+    for (const MsOption *const *each = options; *each; each++) {
+        const MsOption *option = *each;
+        g_autofree char *syntax = ms_option_syntax(option);
+        g_autofree char *letter =
+            option->letter ? g_strdup_printf("-%c, ", option->letter) : g_strdup("");
+        g_autofree char *flag = g_strdup_printf("  %s--%s %s", letter, option->name, syntax);
+
+        if (strlen(flag) < HELP_COLUMN - 1)
+            g_string_append_printf(out, "%-*s", HELP_COLUMN, flag);
+        else
+            g_string_append_printf(out, "%s\n%*s", flag, HELP_COLUMN, "");
+        g_string_append_printf(out, "%s: %s", _(option->title), _(option->help));
+        if (*option->fallback && option->type != MS_OPTION_FLAG)
+            g_string_append_printf(out, " [%s]", option->fallback);
+        if (option->offer && option->type == MS_OPTION_TEXT)
+            list_names(option, out);
+        g_string_append_c(out, '\n');
+    }
+}
+
+static const MsOption format_option = {
+    .name = "format",
+    .title = N_("Format"),
+    .help = N_("Of standard output"),
+    .type = MS_OPTION_CHOICE,
+    .fallback = "table",
+    .choices = (const MsChoice[]){{"table", ""}, {"json", ""}, {NULL, NULL}},
+};
+
+static const MsOptionSet listing_flags = {"memscope-cli",
+                                          (const MsOption *const[]){&format_option, NULL}};
+
+/* --format and -o, as the table of formats has them for one kind of subject. */
+typedef struct {
+    MsOption format, output;
+    const MsOption *list[3];
+    MsChoice choices[];
+} OutputFlags;
+
+static OutputFlags *declare_flags(const MsExportable *exportable)
+{
+    g_autoptr(GPtrArray) formats = ms_formats_list(exportable);
+    g_autofree char *extensions = ms_formats_list_extensions(exportable);
+    g_autofree char *help =
+        g_strdup_printf(_("Also write a file (%s); may be repeated"), extensions);
+    OutputFlags *flags = g_malloc0(sizeof *flags + (formats->len + 1) * sizeof(MsChoice));
+    MsChoice *choice = flags->choices;
+
+    MS_EACH_IN (const MsFormat, format, formats)
+        if (format->is_printed)
+            *choice++ = (MsChoice){format->name, ""};
+    flags->format = format_option;
+    flags->format.choices = flags->choices;
+    flags->output = (MsOption){.name = "output",
+                               .letter = 'o',
+                               .title = N_("File"),
+                               .help = g_intern_string(help),
+                               .repeatable = TRUE,
+                               .type = MS_OPTION_TEXT,
+                               .fallback = ""};
+    flags->list[0] = &flags->format;
+    flags->list[1] = &flags->output;
+    return flags;
+}
+
+gboolean ms_request_parse(MsRequest *request, char **arguments, GError **error)
+{
+    OutputFlags *declared = request->exportable ? declare_flags(request->exportable) : NULL;
+    MsOptions *all[4] = {request->options}, **next = all + (request->options != NULL);
+    g_autoptr(GString) help = g_string_new(NULL);
+    gboolean wants_help = FALSE;
+
+    request->declarations = declared;
+    *next++ = request->output = ms_options_new_for_set(
+        declared ? &(MsOptionSet){"memscope-cli", declared->list} : &listing_flags);
+    if (declared && request->exportable->to_picture)
+        *next = request->picture = ms_options_new_for_set(&ms_picture_options);
+    request->operands = ms_arguments_parse(&(MsSyntax){all, request->takes_operands, &wants_help},
+                                           arguments, error);
+    if (!wants_help)
+        return request->operands != NULL;
+    g_string_printf(help, _("Usage: memscope-cli %s\n\n%s\n"), request->usage, request->help);
+    for (next = all; *next; next++)
+        ms_flags_describe((*next)->set.options, g_string_append_c(help, '\n'));
+    ms_print(help->str, error);
+    return FALSE;
+}
+
+void ms_request_clear(MsRequest *request)
+{
+    g_clear_pointer(&request->options, ms_options_free);
+    g_clear_pointer(&request->output, ms_options_free);
+    g_clear_pointer(&request->picture, ms_options_free);
+    g_strfreev(request->operands);
+    g_free(request->declarations);
+}
+
+gboolean ms_format_is(const MsRequest *request, const char *name)
+{
+    return g_str_equal(ms_options_text(request->output, "format"), name);
+}
