@@ -1,6 +1,7 @@
 #include "export/file-stem.h"
 
 #include "engine/base/each.h"
+#include "engine/base/text.h"
 #include "plot/run-words.h"
 
 /* Four such parts stay within the 255 bytes of a file's name. */
@@ -71,11 +72,9 @@ char *ms_suggest_file_stem(const char *subject, const GPtrArray *runs)
     GString *stem = g_string_new(NULL);
 
     MS_EACH_IN (const MsRun, run, runs) {
-        g_autofree char *owner = name_owner(run, run->suite && runs->len > 1);
         g_autofree char *date = ms_run_format_start(run, "%F");
 
-        if (*owner && !g_ptr_array_find_with_equal_func(owners, owner, g_str_equal, NULL))
-            g_ptr_array_add(owners, g_steal_pointer(&owner));
+        ms_texts_take_distinct(owners, name_owner(run, run->suite && runs->len > 1));
         if (strcmp(date, latest) > 0) {
             g_free(latest);
             latest = g_steal_pointer(&date);

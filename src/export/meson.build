@@ -3,7 +3,6 @@ export_sources = files(
   'export.c',
   'file-stem.c',
   'fleet-data.c',
-  'html-plots.c',
   'html.c',
   'markdown.c',
   'sparing.c',

@@ -1,8 +1,7 @@
-#include "plot/bars.h"
+#include "plot/parts.h"
 
 #include "engine/base/each.h"
 #include "engine/curves/levels.h"
-#include "plot/axes.h"
 
 #include <math.h>
 

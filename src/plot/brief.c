@@ -59,12 +59,10 @@ static void draw_cell(const MsTable *table, guint row, guint column, MsCanvas *c
 
     if (row == 0 && column == 0)
         label.colour = &canvas->theme.curves[0];
-    if (cell->run) {
-        ms_canvas_trace_rounded(canvas,
-                                (MsRect){box.x + 2, box.y + 1, box.width - 4, box.height - 3}, 6);
-        ms_set_colour(canvas->cr, signal ? *signal : *calm, signal ? 0.14 : 0.1);
-        cairo_fill(canvas->cr);
-    }
+    if (cell->run)
+        ms_canvas_fill_rounded(canvas,
+                               (MsRect){box.x + 2, box.y + 1, box.width - 4, box.height - 3}, 6,
+                               signal ? *signal : *calm, signal ? 0.14 : 0.1);
     ms_canvas_write(canvas, &label);
     label.text = cell->detail;
     label.style = MS_TEXT_SMALL;
@@ -182,11 +180,9 @@ static void draw_lines(const GArray *blocks, guint first, MsTextStyle style, MsC
             drawn++;
         }
     }
-    if (drawn < count) {
-        g_autofree char *rest = g_strdup_printf(_("and %u more"), count - drawn);
-
-        draw_line(&(MsBlock){.text = rest}, MS_TEXT_SMALL, canvas, bounds);
-    }
+    if (drawn < count)
+        ms_canvas_write_at_top(canvas, (MsLabel){.text = ms_format_rest(count - drawn).text},
+                               LINE_GAP, bounds);
     ms_rect_cut_top(bounds, count > 0 ? TABLE_GAP : 0);
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 MsCanvas *ms_canvas_new(cairo_t *cr, MsTheme theme, const char *family, double body_pixels)
@@ -81,6 +82,22 @@ MsRect ms_canvas_write(MsCanvas *canvas, const MsLabel *label)
     return box;
 }
 
+void ms_canvas_write_at_top(MsCanvas *canvas, MsLabel label, double gap, MsRect *bounds)
+{
+    label.x = bounds->x;
+    label.y = bounds->y;
+    label.max_width = bounds->width;
+    ms_rect_cut_top(bounds, ms_canvas_write(canvas, &label).height + gap);
+}
+
+MsText ms_format_rest(guint count)
+{
+    MsText text;
+
+    g_snprintf(text.text, sizeof text.text, _("and %u more"), count);
+    return text;
+}
+
 double ms_canvas_text_width(MsCanvas *canvas, const char *text, MsTextStyle style)
 {
     return ms_canvas_measure(canvas, &(MsLabel){.text = text, .style = style}).width;
@@ -98,6 +115,13 @@ void ms_canvas_rule(MsCanvas *canvas, double x0, double y0, double x1, double y1
     cairo_move_to(canvas->cr, floor(x0) + 0.5, floor(y0) + 0.5);
     cairo_line_to(canvas->cr, floor(x1) + 0.5, floor(y1) + 0.5);
     cairo_stroke(canvas->cr);
+}
+
+void ms_canvas_fill(MsCanvas *canvas, MsRect box, MsColour colour, double opacity)
+{
+    ms_set_colour(canvas->cr, colour, opacity);
+    cairo_rectangle(canvas->cr, box.x, box.y, MAX(box.width, 1), box.height);
+    cairo_fill(canvas->cr);
 }
 
 void ms_canvas_draw_dot(MsCanvas *canvas, double x, double y, MsTextStyle style, MsColour colour)
@@ -146,4 +170,12 @@ void ms_canvas_draw_badge(MsCanvas *canvas, MsTone tone, double left, double y)
     cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
     cairo_stroke(cr);
     cairo_restore(cr);
+}
+
+void ms_canvas_fill_rounded(MsCanvas *canvas, MsRect rect, double radius, MsColour colour,
+                            double opacity)
+{
+    ms_canvas_trace_rounded(canvas, rect, radius);
+    ms_set_colour(canvas->cr, colour, opacity);
+    cairo_fill(canvas->cr);
 }

@@ -1,6 +1,7 @@
 /* A cairo context with a theme and a font. Text is always plain: markup is never parsed. */
 #pragma once
 
+#include "engine/base/quantity.h"
 #include "plot/theme.h"
 
 #include <pango/pangocairo.h>
@@ -44,11 +45,19 @@ typedef struct {
 
 MsRect ms_canvas_measure(MsCanvas *canvas, const MsLabel *label);
 MsRect ms_canvas_write(MsCanvas *canvas, const MsLabel *label);
+
+/* Writes across the top of `bounds`, and takes the text and `gap` off. */
+void ms_canvas_write_at_top(MsCanvas *canvas, MsLabel label, double gap, MsRect *bounds);
+
+/* "and 3 more" */
+MsText ms_format_rest(guint count);
+
 double ms_canvas_text_width(MsCanvas *canvas, const char *text, MsTextStyle style);
 double ms_canvas_line_height(MsCanvas *canvas, MsTextStyle style);
 
 /* A crisp horizontal or vertical hairline. */
 void ms_canvas_rule(MsCanvas *canvas, double x0, double y0, double x1, double y1, MsColour colour);
+void ms_canvas_fill(MsCanvas *canvas, MsRect box, MsColour colour, double opacity);
 /* A bullet before a line of text whose top left corner is at x, y. */
 void ms_canvas_draw_dot(MsCanvas *canvas, double x, double y, MsTextStyle style, MsColour colour);
 
@@ -59,6 +68,8 @@ void ms_canvas_draw_dot(MsCanvas *canvas, double x, double y, MsTextStyle style,
 void ms_canvas_draw_badge(MsCanvas *canvas, MsTone tone, double left, double y);
 
 void ms_canvas_trace_rounded(MsCanvas *canvas, MsRect rect, double radius);
+void ms_canvas_fill_rounded(MsCanvas *canvas, MsRect rect, double radius, MsColour colour,
+                            double opacity);
 
 static inline double ms_rect_right(MsRect rect)
 {

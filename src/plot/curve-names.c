@@ -1,4 +1,4 @@
-#include "plot/curve-names.h"
+#include "plot/plot.h"
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
@@ -179,16 +179,11 @@ static void lead_with(const GPtrArray *names, Trait trait)
     }
 }
 
-static void free_peers(gpointer peers)
-{
-    g_ptr_array_unref(peers);
-}
-
 /* Adds the trait to those names that are still alike, where it differs among them. */
 static void tell_apart(const GPtrArray *names, Trait trait)
 {
     g_autoptr(GHashTable) groups =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_peers);
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     GHashTableIter each;
     gpointer group;
 

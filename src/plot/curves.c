@@ -1,13 +1,17 @@
-/* The lines, markers and bands of a plot. */
+/* The lines, markers and bands of a plot, and the line of its peak. */
+#include "engine/assess/shares.h"
 #include "engine/base/each.h"
-#include "plot/gaps.h"
-#include "plot/plot.h"
+#include "plot/parts.h"
+#include "plot/timeline.h"
 
 #include <math.h>
 
 #define MARKER_RADIUS 2.8
 #define LEAST_MARKER_GAP 6
 #define BAND_OPACITY 0.16
+#define GAP 6
+#define LEAST_LENGTH 60
+#define LEAST_HEIGHT_FOR_REMARK 160
 
 /* The index after the last point that is joined to the one at `first`. */
 static guint find_end(const MsSeries *series, guint first, double longest_step)
@@ -83,4 +87,96 @@ void ms_plot_draw_curves(const MsPlot *plot, MsCanvas *canvas, const MsFrame *fr
     MS_EACH (MsCurve, curve, plot->curves)
         if (is_chosen(curve, frame, choice))
             draw_line(canvas, frame, curve);
+}
+
+/* A sweep that stays in the caches has no share, and nothing to do with the bus. */
+static MsShare find_share(const MsPlot *plot)
+{
+    const MsRun *featured = ms_plot_featured_curve(plot)->run;
+
+    for (guint i = 0; i < plot->curves->len && ms_plot_shown_figure(plot) == MS_FIGURE_VALUE; i++) {
+        const MsCurve *curve = ms_plot_curve(plot, i);
+        MsShare share =
+            curve->run == featured ? ms_series_find_share(featured, curve->series) : (MsShare){0};
+
+        if (ms_share_is_known(share))
+            return share;
+    }
+    return (MsShare){0};
+}
+
+static gboolean is_in_view(MsShare share, const MsFrame *frame)
+{
+    return share.peak > 0 && share.peak >= frame->y.min && share.peak <= frame->y.max &&
+           share.from_x <= frame->x.max;
+}
+
+double ms_peak_line_value(const MsPlot *plot)
+{
+    return find_share(plot).peak;
+}
+
+static void draw_dashes(MsCanvas *canvas, double left, double right, double y)
+{
+    cairo_set_dash(canvas->cr, (const double[]){6, 2}, 2, 0);
+    ms_canvas_rule(canvas, left, y, right, y, canvas->theme.text);
+    cairo_set_dash(canvas->cr, NULL, 0, 0);
+}
+
+MsRect ms_peak_line_locate(const MsPlot *plot, const MsFrame *frame)
+{
+    MsShare share = find_share(plot);
+    double right = ms_rect_right(frame->area), left;
+
+    if (!is_in_view(share, frame))
+        return (MsRect){0};
+    left = MIN(ms_frame_x(frame, MAX(share.from_x, frame->x.min)), right - LEAST_LENGTH);
+    left = MAX(left, frame->area.x);
+    return (MsRect){left, ms_frame_y(frame, share.peak), right - left, 0};
+}
+
+void ms_peak_line_draw(const MsPlot *plot, MsCanvas *canvas, const MsFrame *frame)
+{
+    MsRect line = ms_peak_line_locate(plot, frame);
+
+    if (line.width > 0)
+        draw_dashes(canvas, line.x, ms_rect_right(line), line.y);
+}
+
+/* Among several runs, it must be plain whose share it is. */
+static char *describe(const MsPlot *plot, MsShare share)
+{
+    const MsCurve *featured = ms_plot_featured_curve(plot);
+    g_autofree char *words = ms_share_describe(share);
+
+    if (!words || plot->curves->len == featured->run->series->len)
+        return g_steal_pointer(&words);
+    return g_strdup_printf("%s: %s", featured->run_name, words);
+}
+
+void ms_peak_line_draw_key(const MsPlot *plot, MsCanvas *canvas, MsRect *bounds)
+{
+    MsShare share = find_share(plot);
+    g_autofree char *text = describe(plot, share);
+    MsRect box;
+
+    if (!text)
+        return;
+    box = ms_canvas_write(canvas, &(MsLabel){text, MS_TEXT_BODY, bounds->x + MS_SWATCH_WIDTH + GAP,
+                                             bounds->y,
+                                             .max_width = bounds->width - MS_SWATCH_WIDTH - GAP});
+    draw_dashes(canvas, bounds->x, bounds->x + MS_SWATCH_WIDTH, box.y + box.height / 2);
+    ms_rect_cut_top(bounds, box.height);
+    if (!plot->view.hide_remarks && !plot->view.hide_advice &&
+        bounds->height > LEAST_HEIGHT_FOR_REMARK) {
+        MsLabel usual = {ms_share_describe_usual(share),
+                         MS_TEXT_SMALL,
+                         box.x,
+                         bounds->y,
+                         .max_width = ms_rect_right(*bounds) - box.x,
+                         .max_lines = 2};
+
+        ms_rect_cut_top(bounds, ms_canvas_write(canvas, &usual).height);
+    }
+    ms_rect_cut_top(bounds, GAP);
 }

@@ -1,8 +1,7 @@
-#include "plot/legend.h"
+#include "plot/parts.h"
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "plot/bars.h"
 
 #include <glib/gi18n.h>
 
@@ -26,8 +25,9 @@ void ms_legend_draw(const MsPlot *plot, MsCanvas *canvas, MsRect *bounds)
 {
     double row_height = ms_canvas_line_height(canvas, MS_TEXT_BODY) + 3;
     int most_rows = (int)(bounds->height / 4 / row_height), row = 0;
-    g_autofree char *longest_rest = g_strdup_printf(_("and %u more"), plot->curves->len);
-    double rest_width = ms_canvas_text_width(canvas, longest_rest, MS_TEXT_SMALL) + ENTRY_GAP;
+    double rest_width =
+        ms_canvas_text_width(canvas, ms_format_rest(plot->curves->len).text, MS_TEXT_SMALL) +
+        ENTRY_GAP;
     double indent = MS_SWATCH_WIDTH + SWATCH_GAP, x = 0;
 
     if (most_rows == 0 || bounds->width < rest_width + 3 * indent)
@@ -48,11 +48,8 @@ void ms_legend_draw(const MsPlot *plot, MsCanvas *canvas, MsRect *bounds)
         label.x = bounds->x + x;
         label.y = bounds->y + (row + 0.5) * row_height;
         if (x > 0 && wanted > room) {
-            g_autofree char *rest = g_strdup_printf(_("and %u more"), plot->curves->len - i);
-
-            label.text = rest;
-            label.style = MS_TEXT_SMALL;
-            ms_canvas_write(canvas, &label);
+            ms_canvas_write(canvas, &(MsLabel){ms_format_rest(plot->curves->len - i).text,
+                                               MS_TEXT_SMALL, label.x, label.y, .anchor_y = 0.5});
             break;
         }
         draw_swatch(plot, canvas, curve->style, label.x, label.y);
@@ -84,12 +81,11 @@ static char *list_names(const GArray *curves, MsFigure figure, gboolean have_it)
     return g_string_free(names, FALSE);
 }
 
-static void write_line(const char *text, MsCanvas *canvas, MsRect *bounds)
+/* Takes `text`. */
+static void write_line(char *text, MsCanvas *canvas, MsRect *bounds)
 {
-    MsLabel label = {text, .x = bounds->x, .y = bounds->y, .max_width = bounds->width,
-                     .max_lines = 2};
-
-    ms_rect_cut_top(bounds, ms_canvas_write(canvas, &label).height + 4);
+    ms_canvas_write_at_top(canvas, (MsLabel){text, .max_lines = 2}, 4, bounds);
+    g_free(text);
 }
 
 void ms_legend_draw_left_out(const GArray *curves, MsFigure figure, MsCanvas *canvas,
@@ -98,17 +94,13 @@ void ms_legend_draw_left_out(const GArray *curves, MsFigure figure, MsCanvas *ca
     g_autofree char *without_figure = list_names(curves, figure, FALSE);
     g_autofree char *without_levels = list_names(curves, figure, TRUE);
 
-    if (*without_figure) {
-        g_autofree char *text =
+    if (*without_figure)
+        write_line(
             g_strdup_printf(_("Left out, with no figures in %s: %s"),
                             ms_series_figure_unit(g_array_index(curves, MsCurve, 0).series, figure),
-                            without_figure);
-
-        write_line(text, canvas, bounds);
-    }
-    if (*without_levels) {
-        g_autofree char *text = g_strdup_printf(_("Left out, with no levels: %s"), without_levels);
-
-        write_line(text, canvas, bounds);
-    }
+                            without_figure),
+            canvas, bounds);
+    if (*without_levels)
+        write_line(g_strdup_printf(_("Left out, with no levels: %s"), without_levels), canvas,
+                   bounds);
 }

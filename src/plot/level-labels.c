@@ -1,8 +1,7 @@
-#include "plot/level-labels.h"
+#include "plot/parts.h"
 
 #include "engine/base/each.h"
 #include "engine/curves/levels.h"
-#include "plot/peak-line.h"
 
 #include <math.h>
 
@@ -256,16 +255,10 @@ void ms_level_labels_draw(const MsPlot *plot, MsCanvas *canvas, const MsFrame *f
         MsColour colour = ms_style_colour(&canvas->theme, label->curve->style);
         MsRect box = label->box, leader = find_leader(label);
 
-        if (label->crosses_mark) {
-            ms_canvas_trace_rounded(canvas, box, LABEL_GAP);
-            ms_set_colour(canvas->cr, canvas->theme.background, 0.85);
-            cairo_fill(canvas->cr);
-        }
-        if (label->has_leader) {
-            cairo_rectangle(canvas->cr, leader.x, leader.y, leader.width, leader.height);
-            ms_set_colour(canvas->cr, colour, 1);
-            cairo_fill(canvas->cr);
-        }
+        if (label->crosses_mark)
+            ms_canvas_fill_rounded(canvas, box, LABEL_GAP, canvas->theme.background, 0.85);
+        if (label->has_leader)
+            ms_canvas_fill(canvas, leader, colour, 1);
         if (marker_width(plot) > 0)
             ms_style_draw_marker(canvas->cr, &canvas->theme, label->curve->style, box.x + 4,
                                  box.y + box.height / 2, 3.2);

@@ -3,9 +3,10 @@
 #include "engine/base/distinct.h"
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
+#include "engine/base/statistics.h"
 #include "engine/model/resolved.h"
 #include "engine/model/test.h"
-#include "plot/colour-scale.h"
+#include "plot/scale.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -19,6 +20,135 @@
 #define LARGEST_IMAGE 2048
 /* Viewers of SVG and PDF blur an image that they enlarge, so it comes enlarged to about this. */
 #define SHARP_IMAGE 1024
+#define BAR_WIDTH 14
+#define N_STOPS 4
+/* This share of the cells at either end is left off the scale if it lies that many times out. */
+#define OUTLYING_SHARE 0.02
+#define FAR_OUT 2
+/* Such cells must still stand out from the rest. */
+#define HEADROOM 1.25
+/* A narrower scale would make a pattern of mere noise. */
+#define LEAST_RATIO 1.25
+
+/* Dark blue through teal to yellow: lightness rises all the way, so it reads without colour. */
+static const double stops[N_STOPS][3] = {
+    {0.15, 0.10, 0.40}, {0.17, 0.42, 0.57}, {0.22, 0.70, 0.48}, {0.98, 0.90, 0.20}};
+
+MsRange ms_colour_scale_fit(const MsSeries *series)
+{
+    guint count = series->points->len;
+    g_autofree double *values = g_new(double, count);
+    double low, high, widening;
+    MsRange range;
+
+    if (count == 0)
+        return (MsRange){0};
+    for (guint i = 0; i < count; i++)
+        values[i] = ms_series_point(series, i)->figures[MS_FIGURE_VALUE];
+    ms_sort_doubles(values, count);
+    low = ms_quantile(values, count, OUTLYING_SHARE);
+    high = ms_quantile(values, count, 1 - OUTLYING_SHARE);
+    /* A few low cells take little of a scale that reaches far above the next ones anyway. */
+    range.min = values[0] * FAR_OUT < low && low * FAR_OUT > high
+                    ? ms_round_significant(low / HEADROOM, 2)
+                    : values[0];
+    range.max = values[count - 1] > high * FAR_OUT ? ms_round_significant(high * HEADROOM, 2)
+                                                   : values[count - 1];
+    widening = sqrt(MAX(LEAST_RATIO * range.min / range.max, 1));
+    return (MsRange){range.min / widening, range.max * widening};
+}
+
+static double fraction_of(MsRange range, double value)
+{
+    return (value - range.min) / (range.max - range.min);
+}
+
+static MsColour shade_of(MsRange range, double value)
+{
+    double position = CLAMP(fraction_of(range, value), 0, 0.9999) * (N_STOPS - 1);
+    double share = position - floor(position);
+    const double *from = stops[(int)position], *to = stops[(int)position + 1];
+
+    return (MsColour){from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1]),
+                      from[2] + share * (to[2] - from[2]), 1};
+}
+
+/* For text on that shade. */
+static MsColour ink_on(MsRange range, double value)
+{
+    return fraction_of(range, value) > 0.55 ? (MsColour){0, 0, 0, 0.85} : (MsColour){1, 1, 1, 1};
+}
+
+static char *format_end(const char *sign, double value)
+{
+    return g_strconcat(sign, ms_format_number(ms_round_significant(value, 3)).text, NULL);
+}
+
+static double measure_colour_scale(MsRange range, MsCanvas *canvas)
+{
+    g_autofree char *low = format_end("≤ ", range.min);
+    g_autofree char *high = format_end("≥ ", range.max);
+
+    return 3 * GAP + BAR_WIDTH +
+           MAX(ms_canvas_text_width(canvas, low, MS_TEXT_SMALL),
+               ms_canvas_text_width(canvas, high, MS_TEXT_SMALL));
+}
+
+static void draw_bar(MsCanvas *canvas, MsRect bar)
+{
+    cairo_pattern_t *gradient = cairo_pattern_create_linear(0, ms_rect_bottom(bar), 0, bar.y);
+
+    for (int i = 0; i < N_STOPS; i++)
+        cairo_pattern_add_color_stop_rgb(gradient, i / (N_STOPS - 1.0), stops[i][0], stops[i][1],
+                                         stops[i][2]);
+    cairo_set_source(canvas->cr, gradient);
+    cairo_rectangle(canvas->cr, bar.x, bar.y, bar.width, bar.height);
+    cairo_fill(canvas->cr);
+    cairo_pattern_destroy(gradient);
+}
+
+static void write_ends(MsRange range, const MsSeries *series, MsCanvas *canvas, MsRect bar)
+{
+    gboolean has_lower = FALSE, has_higher = FALSE;
+    g_autofree char *low = NULL, *high = NULL;
+    double x = ms_rect_right(bar) + GAP;
+
+    MS_EACH (MsPoint, point, series->points) {
+        has_lower |= point->figures[MS_FIGURE_VALUE] < range.min;
+        has_higher |= point->figures[MS_FIGURE_VALUE] > range.max;
+    }
+    low = format_end(has_lower ? "≤ " : "", range.min);
+    high = format_end(has_higher ? "≥ " : "", range.max);
+    ms_canvas_write(canvas, &(MsLabel){high, MS_TEXT_SMALL, x, bar.y, .anchor_y = 0});
+    ms_canvas_write(canvas, &(MsLabel){low, MS_TEXT_SMALL, x, ms_rect_bottom(bar), .anchor_y = 1});
+}
+
+static void write_ticks(MsRange range, MsCanvas *canvas, MsRect bar)
+{
+    double line = ms_canvas_line_height(canvas, MS_TEXT_SMALL), right = ms_rect_right(bar);
+    g_autoptr(GArray) ticks =
+        ms_scale_ticks(&(MsScale){MS_SCALE_LINEAR, range.min, range.max}, 2.5 * line / bar.height);
+
+    MS_EACH (double, tick, ticks) {
+        double y = ms_rect_bottom(bar) - fraction_of(range, *tick) * bar.height;
+
+        if (MIN(y - bar.y, ms_rect_bottom(bar) - y) < 1.6 * line)
+            continue;
+        ms_canvas_rule(canvas, right, y, right + TICK_LENGTH, y, canvas->theme.dim_text);
+        ms_canvas_write(canvas, &(MsLabel){ms_format_number(ms_round_significant(*tick, 6)).text,
+                                           MS_TEXT_SMALL, right + GAP, y, .anchor_y = 0.5});
+    }
+}
+
+/* Draws it to the right of `cells`. An end beyond which the series has values says so. */
+static void draw_colour_scale(MsRange range, const MsSeries *series, MsCanvas *canvas, MsRect cells)
+{
+    MsRect bar = {ms_rect_right(cells) + 2 * GAP, cells.y, BAR_WIDTH, cells.height};
+
+    draw_bar(canvas, bar);
+    write_ends(range, series, canvas, bar);
+    write_ticks(range, canvas, bar);
+}
 
 typedef struct {
     const MsSeries *series;
@@ -28,26 +158,18 @@ typedef struct {
     MsRect area;
 } Map;
 
-static GArray *list_distinct(const MsSeries *series, gboolean rows)
-{
-    GArray *positions = g_array_new(FALSE, FALSE, sizeof(double));
-
-    MS_EACH (MsPoint, point, series->points)
-        ms_distinct_add(positions, rows ? point->y : point->x);
-    return positions;
-}
-
 /* CPUs stand in the topology's order, which the run records, so that neighbours form blocks. */
 static GArray *list_positions(const MsCurve *curve, gboolean rows)
 {
     g_autoptr(GArray) cpus = ms_run_list_cpus(curve->run);
-    GArray *positions;
+    GArray *positions = g_array_new(FALSE, FALSE, sizeof(double));
 
-    if (cpus->len == 0 || ms_unit_find(curve->series->x_unit) != &ms_unit_cpus)
-        return list_distinct(curve->series, rows);
-    positions = g_array_new(FALSE, FALSE, sizeof(double));
-    for (guint i = 0; i < cpus->len; i++)
-        g_array_append_vals(positions, &(double){g_array_index(cpus, guint, i)}, 1);
+    if (cpus->len > 0 && ms_unit_find(curve->series->x_unit) == &ms_unit_cpus)
+        MS_EACH (guint, cpu, cpus)
+            g_array_append_vals(positions, &(double){*cpu}, 1);
+    else
+        MS_EACH (MsPoint, point, curve->series->points)
+            ms_distinct_add(positions, rows ? point->y : point->x);
     return positions;
 }
 
@@ -112,17 +234,17 @@ static void draw_cell(const Map *map, MsCanvas *canvas, const MsPoint *point, gb
     double width = map->area.width / map->columns->len, height = map->area.height / map->rows->len;
     double value = point->figures[MS_FIGURE_VALUE], x, y;
     double seam = has_seams(map);
-    MsColour ink = ms_colour_scale_ink(map->values, value);
+    MsColour ink = ink_on(map->values, value);
     guint column, row;
 
     if (!find_cell(map, point, &column, &row))
         return;
     x = map->area.x + width * column;
     y = map->area.y + height * row;
-    ms_set_colour(canvas->cr, ms_colour_scale_shade(map->values, value), 1);
-    cairo_rectangle(canvas->cr, floor(x), floor(y), MAX(floor(x + width) - floor(x) - seam, 1),
-                    MAX(floor(y + height) - floor(y) - seam, 1));
-    cairo_fill(canvas->cr);
+    ms_canvas_fill(canvas,
+                   (MsRect){floor(x), floor(y), floor(x + width) - floor(x) - seam,
+                            MAX(floor(y + height) - floor(y) - seam, 1)},
+                   shade_of(map->values, value), 1);
     if (with_value)
         ms_canvas_write(canvas, &(MsLabel){format_cell(value).text, MS_TEXT_SMALL, x + width / 2,
                                            y + height / 2, 0.5, 0.5, width, .colour = &ink});
@@ -144,8 +266,7 @@ static cairo_surface_t *render_cells(const Map *map, guint side)
     guint column, row;
 
     MS_EACH (MsPoint, point, map->series->points) {
-        guint32 pixel =
-            pack_pixel(ms_colour_scale_shade(map->values, point->figures[MS_FIGURE_VALUE]));
+        guint32 pixel = pack_pixel(shade_of(map->values, point->figures[MS_FIGURE_VALUE]));
 
         if (!pixels || !find_cell(map, point, &column, &row))
             continue;
@@ -287,16 +408,12 @@ MsRect ms_matrix_draw(const MsCurve *curve, MsRange values, MsCanvas *canvas, Ms
                values.max > values.min ? values : ms_colour_scale_fit(series),
                bounds};
 
-    ms_rect_cut_top(&map.area,
-                    ms_canvas_write(canvas, &(MsLabel){name, MS_TEXT_BODY, bounds.x, bounds.y,
-                                                       .max_width = bounds.width})
-                            .height +
-                        2 * GAP);
+    ms_canvas_write_at_top(canvas, (MsLabel){name, .style = MS_TEXT_BODY}, 2 * GAP, &map.area);
     if (series->points->len == 0)
         return (MsRect){0};
     left = line + 2 * GAP + width_of_largest(canvas, rows, series->y_unit);
     map.area = (MsRect){bounds.x + left, map.area.y,
-                        bounds.width - left - ms_colour_scale_width(map.values, canvas),
+                        bounds.width - left - measure_colour_scale(map.values, canvas),
                         floor(map.area.height - 2 * line - GAP)};
     map.area.width = MIN(map.area.width, columns->len * LARGEST_CELL);
     map.area.height = MIN(map.area.height, rows->len * LARGEST_CELL);
@@ -304,7 +421,7 @@ MsRect ms_matrix_draw(const MsCurve *curve, MsRange values, MsCanvas *canvas, Ms
         return (MsRect){0};
     draw_cells(&map, canvas);
     write_axes(&map, curve, canvas, bounds.x);
-    ms_colour_scale_draw(map.values, series, canvas, map.area);
+    draw_colour_scale(map.values, series, canvas, map.area);
     return map.area;
 }
 
@@ -341,9 +458,8 @@ void ms_matrix_draw_readout(const MsCurve *curve, MsCanvas *canvas, MsRect cells
     cairo_set_line_width(canvas->cr, 2);
     ms_set_colour(canvas->cr, canvas->theme.text, 1);
     cairo_stroke(canvas->cr);
-    ms_canvas_trace_rounded(
-        canvas, (MsRect){box.x - GAP, box.y - GAP, box.width + 2 * GAP, box.height + 2 * GAP}, GAP);
-    ms_set_colour(canvas->cr, canvas->theme.background, 0.95);
-    cairo_fill(canvas->cr);
+    ms_canvas_fill_rounded(
+        canvas, (MsRect){box.x - GAP, box.y - GAP, box.width + 2 * GAP, box.height + 2 * GAP}, GAP,
+        canvas->theme.background, 0.95);
     ms_canvas_write(canvas, &label);
 }

@@ -1,16 +1,16 @@
 #include "plot/picture.h"
 
+#include "config.h"
 #include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/machine/memory.h"
 #include "engine/model/test.h"
-#include "engine/suites/overview.h"
 #include "engine/suites/result.h"
 #include "plot/brief.h"
-#include "plot/change-plots.h"
-#include "plot/footer.h"
+#include "plot/canvas.h"
+#include "plot/plot.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -35,50 +35,183 @@
 #define MARGIN 20
 /* Fonts, and the threads that Pango loads them in. */
 #define TEXT_BYTES (96 * MS_MIB)
+#define SEPARATOR "  ·  "
+#define OVERHANG 8 /* into the margin */
+#define FOOTER_GAP 12
+#define HEIGHT_FOR_EACH_FOOTER_LINE 170
+#define MOST_FOOTER_LINES 3
 
-/* Another tool's curve goes by its axis, which adds nothing beside a test's title. */
-static char *test_title(const MsPlot *plot, const MsCurve *curve)
+static int compare_texts(gconstpointer a, gconstpointer b)
 {
-    const MsTest *test = ms_run_find_test(curve->run);
-
-    if (test)
-        return g_strdup(_(test->title));
-    MS_EACH (MsCurve, other, plot->curves)
-        if (ms_run_find_test(other->run))
-            return g_strdup("");
-    return g_strdup(ms_axis_title(curve->run->test, curve->series->unit));
+    return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static char *machine_name(G_GNUC_UNUSED const MsPlot *plot, const MsCurve *curve)
+static char *describe_origin(const GPtrArray *runs)
 {
-    return ms_machine_summary(curve->run->machine);
+    g_autoptr(GPtrArray) dates = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) versions = ms_texts_new();
+    g_autofree char *when = NULL, *which = NULL;
+
+    MS_EACH_IN (const MsRun, run, runs) {
+        ms_texts_take_distinct(dates, ms_run_format_start(run, "%F"));
+        ms_texts_take_distinct(versions, g_strdup(ms_run_is_imported(run) ? "" : run->app_version));
+    }
+    g_ptr_array_sort(dates, compare_texts);
+    g_ptr_array_sort(versions, compare_texts);
+    if (dates->len > 2)
+        g_ptr_array_remove_range(dates, 1, dates->len - 2);
+    when = ms_texts_join(dates, " – ");
+    which = ms_texts_join(versions, ", ");
+    return g_strconcat(when, *when ? SEPARATOR : "", *which ? "Memscope" : _("Drawn by Memscope"),
+                       " ", *which ? which : MS_VERSION, NULL);
 }
 
-static char *join_distinct(const GPtrArray *plots,
-                           char *(*describe)(const MsPlot *, const MsCurve *),
-                           const char *separator)
+/* What decides the figures, unless it was left to Memscope, and whatever else was changed. */
+static gboolean is_worth_stating(const MsOption *option, const GPtrArray *values)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    GString *list = g_string_new(NULL);
+    const char *first = values->len > 0 ? values->pdata[0] : NULL;
+    g_autoptr(GVariant) usual = ms_option_parse(option, option->fallback, NULL);
+    g_autofree char *usual_text = ms_option_format(option, usual);
 
-    MS_EACH_IN (const MsPlot, plot, plots) {
-        for (guint j = 0; j < plot->curves->len; j++) {
-            char *text = describe(plot, ms_plot_curve(plot, j));
+    if (!first || option->incidental || option->names_devices)
+        return FALSE;
+    return values->len > 1 || !g_str_equal(first, usual_text) ||
+           (option->defining && option->type != MS_OPTION_FLAG && !g_str_equal(first, "auto"));
+}
 
-            if (*text && !g_hash_table_contains(seen, text))
-                ms_join(list, separator, text);
-            g_hash_table_add(seen, text);
+/* "cpu-latency: pages huge/small, walk random". */
+static char *describe_settings(const MsTest *test, const GPtrArray *runs)
+{
+    g_autoptr(GString) settings = g_string_new(NULL);
+
+    for (const MsOption *const *option = test->options; *option; option++) {
+        g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+
+        MS_EACH_IN (const MsRun, run, runs)
+            if (ms_run_find_test(run) == test && g_variant_n_children(run->options) > 0)
+                ms_texts_take_distinct(values, ms_run_format_option(run, *option));
+        if (!is_worth_stating(*option, values))
+            continue;
+        ms_join(settings, ", ", (*option)->name);
+        if ((*option)->type != MS_OPTION_FLAG || values->len > 1) {
+            g_autofree char *list = ms_texts_join(values, "/");
+
+            ms_join(settings, " ", list);
         }
     }
-    return g_string_free(list, FALSE);
+    return g_strjoin(": ", test->id, settings->len > 0 ? settings->str : NULL, NULL);
+}
+
+static GPtrArray *list_footer_parts(const GPtrArray *plots)
+{
+    GPtrArray *parts = ms_texts_new();
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
+    gboolean has_doubt = FALSE;
+
+    MS_EACH_IN (const MsPlot, plot, plots)
+        MS_EACH (MsCurve, curve, plot->curves)
+            if (!g_ptr_array_find(runs, curve->run, NULL))
+                g_ptr_array_add(runs, (gpointer)curve->run);
+    g_ptr_array_add(parts, describe_origin(runs));
+    MS_EACH_IN (const MsRun, run, runs) {
+        const MsTest *test = ms_run_find_test(run);
+
+        if (ms_run_is_imported(run))
+            ms_texts_take_distinct(parts, g_strdup_printf(_("%s: from another tool"), run->label));
+        else if (test && g_hash_table_add(tests, (gpointer)test))
+            ms_texts_take_distinct(parts, describe_settings(test, runs));
+        MS_EACH_IN (const MsSeries, series, run->series)
+            MS_EACH (MsLevel, level, series->levels)
+                has_doubt |= level->uncertain;
+    }
+    if (has_doubt)
+        g_ptr_array_add(parts, g_strdup(_("? marks an uncertain level")));
+    return parts;
+}
+
+/* Lines break between parts. The last takes all that are left. */
+static GPtrArray *fill_lines(const GPtrArray *parts, MsCanvas *canvas, double width, guint most)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+
+    for (guint i = 0; i < parts->len; i++) {
+        g_autofree char *part = ms_one_line(parts->pdata[i]);
+        g_autofree char *longer =
+            i > 0 ? g_strconcat(lines->pdata[lines->len - 1], SEPARATOR, part, NULL) : NULL;
+
+        if (longer &&
+            (lines->len == most || ms_canvas_text_width(canvas, longer, MS_TEXT_SMALL) <= width)) {
+            g_ptr_array_remove_index(lines, lines->len - 1);
+            g_ptr_array_add(lines, g_steal_pointer(&longer));
+        } else {
+            g_ptr_array_add(lines, g_steal_pointer(&part));
+        }
+    }
+    return lines;
+}
+
+/* Writes along the bottom of `bounds`, and takes that off. `runs` are MsRuns. */
+static void draw_footer(const GPtrArray *plots, MsCanvas *canvas, MsRect *bounds)
+{
+    guint most = (guint)CLAMP(bounds->height / HEIGHT_FOR_EACH_FOOTER_LINE, 1, MOST_FOOTER_LINES);
+    g_autoptr(GPtrArray) parts = list_footer_parts(plots);
+    g_autoptr(GPtrArray) lines = fill_lines(parts, canvas, bounds->width, most);
+    MsLabel label = {.x = bounds->x,
+                     .y = ms_rect_bottom(*bounds) + OVERHANG,
+                     .anchor_y = 1,
+                     .max_width = bounds->width,
+                     .max_lines = (int)(most - lines->len + 1)};
+
+    for (guint i = lines->len; i-- > 0;) {
+        label.text = lines->pdata[i];
+        label.y = ms_canvas_write(canvas, &label).y;
+    }
+    bounds->height = label.y - FOOTER_GAP - bounds->y;
+}
+
+/* Another tool's curve goes by its axis, which adds nothing beside a test's title. */
+static void add_test_titles(GPtrArray *titles, const MsPlot *plot)
+{
+    gboolean has_test = FALSE;
+
+    MS_EACH (MsCurve, curve, plot->curves)
+        has_test |= ms_run_find_test(curve->run) != NULL;
+    MS_EACH (MsCurve, curve, plot->curves) {
+        const MsTest *test = ms_run_find_test(curve->run);
+
+        if (test || !has_test)
+            ms_texts_take_distinct(
+                titles, g_strdup(test ? _(test->title)
+                                      : ms_axis_title(curve->run->test, curve->series->unit)));
+    }
 }
 
 char *ms_plot_list_tests(const MsPlot *plot)
 {
-    g_autoptr(GPtrArray) sole = g_ptr_array_new();
+    g_autoptr(GPtrArray) titles = ms_texts_new();
 
-    g_ptr_array_add(sole, (gpointer)plot);
-    return join_distinct(sole, test_title, ", ");
+    add_test_titles(titles, plot);
+    return ms_texts_join(titles, ", ");
+}
+
+static char *list_all_tests(const MsPicture *picture)
+{
+    g_autoptr(GPtrArray) titles = ms_texts_new();
+
+    MS_EACH_IN (const MsPlot, plot, picture->plots)
+        add_test_titles(titles, plot);
+    return ms_texts_join(titles, ", ");
+}
+
+static char *list_machines(const MsPicture *picture)
+{
+    g_autoptr(GPtrArray) names = ms_texts_new();
+
+    MS_EACH_IN (const MsPlot, plot, picture->plots)
+        MS_EACH (MsCurve, curve, plot->curves)
+            ms_texts_take_distinct(names, ms_machine_summary(curve->run->machine));
+    return ms_texts_join(names, SEPARATOR);
 }
 
 /* NULL unless all that the picture shows is from one suite. */
@@ -106,7 +239,7 @@ static char *default_title(const MsPicture *picture)
     const MsMembership *suite = find_suite(picture);
     g_autofree char *subject = suite && suite->name && picture->plots->len > 1
                                    ? g_strdup(ms_suite_title(suite->name))
-                                   : join_distinct(picture->plots, test_title, ", ");
+                                   : list_all_tests(picture);
     g_autofree char *label = ms_one_line(suite && suite->label ? suite->label : "");
 
     if (has_grid(picture))
@@ -114,43 +247,21 @@ static char *default_title(const MsPicture *picture)
     return g_strjoin(": ", subject, *label ? label : NULL, NULL);
 }
 
-static char *default_subtitle(const GPtrArray *plots)
-{
-    return join_distinct(plots, machine_name, "  ·  ");
-}
-
 static void draw_heading(const MsPicture *picture, MsCanvas *canvas, MsRect *bounds)
 {
     g_autofree char *title = picture->title ? g_strdup(picture->title) : default_title(picture);
     g_autofree char *subtitle = picture->subtitle   ? g_strdup(picture->subtitle)
                                 : has_grid(picture) ? g_strdup("")
-                                                    : default_subtitle(picture->plots);
+                                                    : list_machines(picture);
     /* A sentence that leads the brief is the headline. */
-    MsLabel label = {title,
-                     picture->brief && picture->brief->leads_with_verdict ? MS_TEXT_STRONG
-                                                                          : MS_TEXT_TITLE,
-                     .x = bounds->x, .y = bounds->y, .max_width = bounds->width};
+    MsTextStyle style =
+        picture->brief && picture->brief->leads_with_verdict ? MS_TEXT_STRONG : MS_TEXT_TITLE;
 
     if (*title)
-        ms_rect_cut_top(bounds, ms_canvas_write(canvas, &label).height + 2);
-    label = (MsLabel){subtitle, .x = bounds->x, .y = bounds->y, .max_width = bounds->width,
-                      .max_lines = 2};
+        ms_canvas_write_at_top(canvas, (MsLabel){title, .style = style}, 2, bounds);
     if (*subtitle)
-        ms_rect_cut_top(bounds, ms_canvas_write(canvas, &label).height);
+        ms_canvas_write_at_top(canvas, (MsLabel){subtitle, .max_lines = 2}, 0, bounds);
     ms_rect_cut_top(bounds, *title || *subtitle ? 10 : 0);
-}
-
-static void draw_footer(const MsPicture *picture, MsCanvas *canvas, MsRect *bounds)
-{
-    g_autoptr(GPtrArray) runs = g_ptr_array_new();
-
-    if (picture->hide_footer)
-        return;
-    for (guint i = 0; i < picture->plots->len; i++)
-        MS_EACH (MsCurve, curve, ((const MsPlot *)picture->plots->pdata[i])->curves)
-            if (!g_ptr_array_find(runs, curve->run, NULL))
-                g_ptr_array_add(runs, (gpointer)curve->run);
-    ms_footer_draw(runs, canvas, bounds);
 }
 
 /* Among many panels of several tests, the title no longer tells which is which. */
@@ -158,11 +269,10 @@ static void draw_panel(const MsPicture *picture, const MsPlot *plot, MsCanvas *c
                        MsRect bounds)
 {
     g_autofree char *own = ms_plot_list_tests(plot);
-    g_autofree char *all = join_distinct(picture->plots, test_title, ", ");
-    MsLabel label = {own, MS_TEXT_STRONG, bounds.x, bounds.y, .max_width = bounds.width};
+    g_autofree char *all = list_all_tests(picture);
 
     if (picture->plots->len > 2 && !has_grid(picture) && !g_str_equal(own, all))
-        ms_rect_cut_top(&bounds, ms_canvas_write(canvas, &label).height + 2);
+        ms_canvas_write_at_top(canvas, (MsLabel){own, .style = MS_TEXT_STRONG}, 2, &bounds);
     ms_plot_draw(plot, canvas, bounds);
 }
 
@@ -225,22 +335,22 @@ static Fit fit_to_size(const MsPicture *picture)
     return fit;
 }
 
-void ms_picture_draw(const MsPicture *picture, cairo_t *cr)
+static void draw_picture(const MsPicture *picture, cairo_t *cr)
 {
     Fit fit = fit_to_size(picture);
     double zoom = fit.zoom;
     g_autoptr(MsCanvas) canvas = NULL;
-    MsRect bounds;
+    MsRect bounds = {MARGIN, MARGIN, floor(picture->width / zoom) - 2 * MARGIN,
+                     floor(picture->height / zoom) - 2 * MARGIN};
 
-    bounds = (MsRect){MARGIN, MARGIN, floor(picture->width / zoom) - 2 * MARGIN,
-                      floor(picture->height / zoom) - 2 * MARGIN};
     cairo_save(cr);
     cairo_scale(cr, zoom, zoom);
     canvas = ms_canvas_new(cr, ms_theme(picture->dark, FALSE), NULL, BODY_PIXELS);
     ms_set_colour(cr, canvas->theme.background, 1);
     cairo_rectangle(cr, 0, 0, picture->width / zoom, picture->height / zoom);
     cairo_fill(cr);
-    draw_footer(picture, canvas, &bounds);
+    if (!picture->hide_footer)
+        draw_footer(picture->plots, canvas, &bounds);
     draw_heading(picture, canvas, &bounds);
     if (picture->brief)
         ms_brief_draw(picture->brief, fit.gpus_left_out, canvas, &bounds);
@@ -312,7 +422,7 @@ GBytes *ms_picture_render_with(const MsPicture *picture, MsDrawFunc draw, MsPict
 
 GBytes *ms_picture_render(const MsPicture *picture, MsPictureFormat format, GError **error)
 {
-    return ms_picture_render_with(picture, ms_picture_draw, format, error);
+    return ms_picture_render_with(picture, draw_picture, format, error);
 }
 
 GBytes *ms_picture_render_brief(const MsReport *brief, const MsOptions *options,

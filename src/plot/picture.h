@@ -29,8 +29,6 @@ typedef struct {
 /* The titles of its tests, with commas between them. The caller owns the text. */
 char *ms_plot_list_tests(const MsPlot *plot);
 
-/* Fills `width` by `height` units of `cr`. */
-void ms_picture_draw(const MsPicture *picture, cairo_t *cr);
 GBytes *ms_picture_render(const MsPicture *picture, MsPictureFormat format, GError **error);
 
 /* The same for a brief and its plots. `options` are of the set ms_picture_options. */

@@ -3,22 +3,15 @@
 #include "engine/assess/assessment.h"
 #include "engine/base/each.h"
 #include "engine/model/resolved.h"
-#include "plot/axes.h"
-#include "plot/bars.h"
-#include "plot/curve-names.h"
-#include "plot/error-marks.h"
-#include "plot/finding-lines.h"
-#include "plot/legend.h"
-#include "plot/level-labels.h"
 #include "plot/matrix.h"
-#include "plot/peak-line.h"
-#include "plot/strips.h"
-#include "plot/summary-strip.h"
-#include "plot/verdict-panel.h"
+#include "plot/parts.h"
+#include "plot/timeline.h"
+#include <glib/gi18n.h>
 
 #define LOGARITHMIC_RATIO 20
 /* Of the value axis, so that the outermost plateaus have room for their labels. */
 #define ROOM_FOR_LABELS 0.04
+#define FIRST_DASHED_STYLE MS_N_CURVE_COLOURS
 
 static void clear_curve(gpointer data)
 {
@@ -184,24 +177,6 @@ gboolean ms_plot_shows_bars(const MsPlot *plot)
     return plot->view.as_bars && ms_plot_has_levels(plot);
 }
 
-/* A matrix is the featured run's alone, and so are the remarks around it. */
-GPtrArray *ms_plot_list_remarked(const MsPlot *plot)
-{
-    const MsCurve *featured = ms_plot_featured_curve(plot);
-    gboolean is_sole = featured->series->y_unit != NULL;
-    GPtrArray *curves = g_ptr_array_new();
-    const MsRun *last = NULL;
-
-    MS_EACH (MsCurve, curve, plot->curves) {
-        if (curve->has_remarks_elsewhere || curve->run == last ||
-            (is_sole && curve->run != featured->run))
-            continue;
-        g_ptr_array_add(curves, (gpointer)curve);
-        last = curve->run;
-    }
-    return curves;
-}
-
 static MsScaleKind choose_x_kind(const MsPlot *plot)
 {
     static const MsScaleKind kinds[] = {[MS_SPACING_EVEN] = MS_SCALE_LINEAR,
@@ -350,10 +325,8 @@ static MsFrame draw_shown(const MsPlot *plot, const GArray *left_out, MsCanvas *
     const MsCurve *featured = ms_plot_featured_curve(plot);
     MsFrame frame = fit_scales(plot);
 
-    if (!plot->view.hide_remarks) {
-        ms_summary_strip_draw(plot, canvas, &bounds);
-        ms_finding_lines_draw(plot, canvas, &bounds);
-    }
+    if (!plot->view.hide_remarks)
+        ms_remarks_draw(plot, canvas, &bounds);
     if (featured->series->y_unit)
         return (MsFrame){.cells = ms_matrix_draw(featured, plot->view.y, canvas, bounds)};
     if (featured->run->errors)
@@ -393,4 +366,49 @@ MsFrame ms_plot_draw_with(const MsPlot *plot, MsCanvas *canvas, MsRect bounds, M
     sort_curves(plot, curves, left_out);
     shown.curves = curves;
     return draw_shown(&shown, left_out, canvas, bounds, paint, data);
+}
+
+static void tell_sides_apart(MsPlot *plot, const GPtrArray *earlier)
+{
+    /* One side's figures would be taken for those of whichever curve they land on. */
+    plot->view.hide_levels = TRUE;
+    for (guint i = 0; i < plot->curves->len; i++) {
+        MsCurve *curve = &g_array_index(plot->curves, MsCurve, i);
+        gboolean is_earlier = g_ptr_array_find((GPtrArray *)earlier, curve->run, NULL);
+
+        curve->style = i % MS_N_CURVE_COLOURS + (is_earlier ? FIRST_DASHED_STYLE : 0);
+        curve->side = is_earlier ? _("Before") : _("After");
+    }
+    ms_plot_name_curves(plot);
+}
+
+/* Maps cannot be overlaid, so a change shows only if a colour means the same in each. */
+static void share_colours(MsPlot *plot, const GPtrArray *plots)
+{
+    const MsSeries *series = ms_plot_curve(plot, 0)->series;
+    MsRange shared = {G_MAXDOUBLE, 0};
+
+    if (!series->y_unit)
+        return;
+    for (guint i = 0; i < plots->len; i++) {
+        const MsSeries *other = ms_plot_curve(plots->pdata[i], 0)->series;
+
+        if (other->points->len > 0 && ms_series_share_axes(series, other)) {
+            MsRange own = ms_colour_scale_fit(other);
+
+            shared = (MsRange){MIN(shared.min, own.min), MAX(shared.max, own.max)};
+        }
+    }
+    plot->view.y = shared;
+}
+
+GPtrArray *ms_plots_before_after(const GPtrArray *runs, const GPtrArray *earlier)
+{
+    GPtrArray *plots = ms_plots_for_runs(runs);
+
+    for (guint i = 0; earlier && i < plots->len; i++) {
+        tell_sides_apart(plots->pdata[i], earlier);
+        share_colours(plots->pdata[i], plots);
+    }
+    return plots;
 }

@@ -101,9 +101,6 @@ gboolean ms_plot_is_logarithmic(const MsPlot *plot);
 gboolean ms_plot_has_levels(const MsPlot *plot);
 gboolean ms_plot_shows_bars(const MsPlot *plot);
 
-/* The first curve of each run whose summary and findings belong here. The caller owns the array. */
-GPtrArray *ms_plot_list_remarked(const MsPlot *plot);
-
 /* The plot has at least one curve. The frame is empty if there is no room, or no axes. */
 MsFrame ms_plot_draw(const MsPlot *plot, MsCanvas *canvas, MsRect bounds);
 
@@ -150,3 +147,12 @@ static inline double ms_frame_y(const MsFrame *frame, double value)
 
     return ms_rect_bottom(frame->area) - frame->area.height * CLAMP(fraction, -500, 500);
 }
+
+/* Names every curve afresh, by what sets its run apart from the plot's others. */
+void ms_plot_name_curves(MsPlot *plot);
+
+/*
+ * As ms_plots_for_runs(). Unless `earlier` is NULL, each curve says on which side it is, and those
+ * of `earlier` runs are dashed. Matrices on the same axes share one colour scale.
+ */
+GPtrArray *ms_plots_before_after(const GPtrArray *runs, const GPtrArray *earlier);

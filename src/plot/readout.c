@@ -3,8 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/report/runs.h"
-#include "plot/gaps.h"
-#include "plot/strips.h"
+#include "plot/timeline.h"
 
 #include <math.h>
 
@@ -40,7 +39,8 @@ static void read_curves_at(const MsPlot *plot, const MsFrame *frame, double x, G
         double value;
 
         if (!ms_series_has_figure(curve->series, frame->figure) ||
-            !ms_series_read_at(curve->series, x, &point) || ms_series_has_gap_at(curve->series, x))
+            !ms_series_read_at(curve->series, x, &point) ||
+            ms_has_gap_at(curve->series->points, ms_series_longest_step(curve->series), x))
             continue;
         value = point.figures[frame->figure];
         if (value >= frame->y.min && value <= frame->y.max)
@@ -81,7 +81,8 @@ static double read_traces(const MsRun *run, const MsFrame *frame, const MsStrip 
         gboolean is_exact;
         double value;
 
-        if (!ms_trace_read_at(trace, x, &value, &is_exact) || ms_trace_has_gap_at(trace, x))
+        if (!ms_trace_read_at(trace, x, &value, &is_exact) ||
+            ms_has_gap_at(trace->points, ms_trace_longest_step(trace), x))
             continue;
         row.pixel_y = ms_strip_y(strip, value);
         g_snprintf(row.text, sizeof row.text, "%s%s %s", is_exact ? "" : "≈ ",

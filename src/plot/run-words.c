@@ -36,23 +36,3 @@ const char *ms_run_suite_label(const MsRun *run)
 {
     return run->suite && run->suite->label ? run->suite->label : "";
 }
-
-char *ms_run_format_start(const MsRun *run, const char *format)
-{
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    g_autoptr(GDateTime) start =
-        ms_run_is_imported(run) ? NULL : g_date_time_new_from_iso8601(run->started, utc);
-    g_autoptr(GDateTime) local = start ? g_date_time_to_local(start) : NULL;
-
-    return local ? g_date_time_format(local, format) : g_strdup("");
-}
-
-char *ms_run_format_option(const MsRun *run, const MsOption *option)
-{
-    g_autoptr(MsOptions) options =
-        g_variant_n_children(run->options) > 0 ? ms_run_load_options(run) : NULL;
-
-    return options && ms_options_find(options, option->name)
-               ? ms_options_format(options, option->name)
-               : g_strdup("");
-}

@@ -14,9 +14,3 @@ gboolean ms_run_has_own_label(const MsRun *run);
 
 /* Lent; empty if it has no suite, or that has no label. */
 const char *ms_run_suite_label(const MsRun *run);
-
-/* Its start in local time, in a format of g_date_time_format(). Empty if that is not known. */
-char *ms_run_format_start(const MsRun *run, const char *format);
-
-/* The value as it would be typed. Empty if the run states no options. */
-char *ms_run_format_option(const MsRun *run, const MsOption *option);

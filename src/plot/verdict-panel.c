@@ -1,4 +1,4 @@
-#include "plot/verdict-panel.h"
+#include "plot/parts.h"
 
 #include "engine/assess/verdict.h"
 #include "engine/base/quantity.h"
@@ -28,19 +28,6 @@ static void draw_headline(const MsTestVerdict *verdict, const char *subject, MsC
     label.style = MS_TEXT_SMALL;
     ms_rect_cut_top(bounds, ms_rect_bottom(ms_canvas_write(canvas, &label)) - top + GAP);
     ms_canvas_draw_badge(canvas, verdict->tone, bounds->x, (top + bounds->y - GAP) / 2);
-}
-
-static void write_advice(const MsTestVerdict *verdict, MsCanvas *canvas, MsRect *bounds)
-{
-    /* What went wrong matters more than the limits of a pass. */
-    MsLabel label = {verdict->advice,
-                     verdict->state == MS_STATE_FAULTY ? MS_TEXT_BODY : MS_TEXT_SMALL,
-                     bounds->x,
-                     bounds->y,
-                     .max_width = bounds->width,
-                     .max_lines = 3};
-
-    ms_rect_cut_top(bounds, ms_canvas_write(canvas, &label).height + GAP);
 }
 
 static void write_patterns(const MsRun *run, MsCanvas *canvas, MsRect *bounds)
@@ -99,13 +86,6 @@ static double find_most(const GArray *counts)
     return most;
 }
 
-static void fill_box(MsCanvas *canvas, MsRect box, MsColour colour, double opacity)
-{
-    ms_set_colour(canvas->cr, colour, opacity);
-    cairo_rectangle(canvas->cr, box.x, box.y, MAX(box.width, 1), box.height);
-    cairo_fill(canvas->cr);
-}
-
 static void draw_bits(const MsRun *run, MsCanvas *canvas, MsRect box)
 {
     const GArray *counts = run->errors->by_bit;
@@ -125,10 +105,10 @@ static void draw_bits(const MsRun *run, MsCanvas *canvas, MsRect box)
         MsRect bar = {chart.x + chart.width * i / counts->len, chart.y,
                       chart.width / counts->len - 1.5, chart.height};
 
-        fill_box(canvas, bar, canvas->theme.grid, 0.6);
+        ms_canvas_fill(canvas, bar, canvas->theme.grid, 0.6);
         ms_rect_cut_top(&bar, chart.height - height);
         if (count > 0)
-            fill_box(canvas, bar, canvas->theme.bad, 1);
+            ms_canvas_fill(canvas, bar, canvas->theme.bad, 1);
     }
 }
 
@@ -147,8 +127,8 @@ static void draw_map(const MsRun *run, MsCanvas *canvas, MsRect box)
                        chart.y + chart.height * row / MAP_ROWS, chart.width / columns - 1,
                        chart.height / MAP_ROWS - 1};
 
-        fill_box(canvas, cell, count > 0 ? canvas->theme.bad : canvas->theme.grid,
-                 count > 0 ? 0.5 + 0.5 * log1p(count) / log1p(most) : 1);
+        ms_canvas_fill(canvas, cell, count > 0 ? canvas->theme.bad : canvas->theme.grid,
+                       count > 0 ? 0.5 + 0.5 * log1p(count) / log1p(most) : 1);
     }
 }
 
@@ -160,8 +140,14 @@ void ms_verdict_panel_draw(const MsRun *run, gboolean advises, MsCanvas *canvas,
     double charts_height = CHART_HEIGHT + 2 * line + GAP, bits_width = floor(bounds->width * 0.36);
 
     draw_headline(verdict, ms_verdict_subject(assessment, verdict), canvas, bounds);
+    /* What went wrong matters more than the limits of a pass. */
     if (advises && verdict->advice)
-        write_advice(verdict, canvas, bounds);
+        ms_canvas_write_at_top(
+            canvas,
+            (MsLabel){verdict->advice,
+                      verdict->state == MS_STATE_FAULTY ? MS_TEXT_BODY : MS_TEXT_SMALL,
+                      .max_lines = 3},
+            GAP, bounds);
     /* A run from a CSV file has the verdict without the details. */
     if (run->errors->first->len == 0 || run->errors->by_bit->len == 0 ||
         bounds->height < charts_height + line + LEAST_PLOT_HEIGHT)

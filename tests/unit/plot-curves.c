@@ -2,11 +2,9 @@
 #include "engine/base/each.h"
 #include "engine/benchmarks/table.h"
 #include "engine/curves/levels.h"
-#include "plot/gaps.h"
-#include "plot/level-labels.h"
-#include "plot/marks.h"
+#include "plot/parts.h"
 #include "plot/readout.h"
-#include "plot/strips.h"
+#include "plot/timeline.h"
 
 #include <math.h>
 

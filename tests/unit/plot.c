@@ -2,8 +2,8 @@
 #include "engine/base/quantity.h"
 #include "engine/benchmarks/table.h"
 #include "engine/curves/levels.h"
-#include "plot/change-plots.h"
-#include "plot/colour-scale.h"
+#include "plot/matrix.h"
+#include "plot/parts.h"
 
 #include <math.h>
 

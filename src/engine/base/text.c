@@ -21,6 +21,19 @@ char *ms_join_all(const char *separator, const char *const *items, gsize count)
     return g_string_free(list, FALSE);
 }
 
+GPtrArray *ms_texts_new(void)
+{
+    return g_ptr_array_new_with_free_func(g_free);
+}
+
+void ms_texts_take_distinct(GPtrArray *texts, char *text)
+{
+    if (*text && !g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
+        g_ptr_array_add(texts, text);
+    else
+        g_free(text);
+}
+
 char *ms_read_system_file(const char *path)
 {
     char *text = NULL;

@@ -9,6 +9,17 @@ void ms_join(GString *list, const char *separator, const char *item);
 /* The same for a whole list at once. Items that are NULL or empty are left out. */
 char *ms_join_all(const char *separator, const char *const *items, gsize count);
 
+/* An array that owns its texts. */
+GPtrArray *ms_texts_new(void);
+
+/* Takes `text` into such an array, unless it is empty or there already. */
+void ms_texts_take_distinct(GPtrArray *texts, char *text);
+
+static inline char *ms_texts_join(const GPtrArray *texts, const char *separator)
+{
+    return ms_join_all(separator, (const char *const *)texts->pdata, texts->len);
+}
+
 /* The trimmed text of a small system file, or NULL. */
 char *ms_read_system_file(const char *path);
 

@@ -102,6 +102,26 @@ MsOptions *ms_run_load_options(const MsRun *run)
     return options;
 }
 
+/* An option that a run does not mention came later than it, and so had its default. */
+char *ms_run_format_option(const MsRun *run, const MsOption *option)
+{
+    g_autoptr(GVariant) value = g_variant_lookup_value(run->options, option->name, NULL);
+
+    if (!value)
+        value = ms_option_parse(option, option->fallback, NULL);
+    return ms_option_format(option, value);
+}
+
+char *ms_run_format_start(const MsRun *run, const char *format)
+{
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) start =
+        ms_run_is_imported(run) ? NULL : g_date_time_new_from_iso8601(run->started, utc);
+    g_autoptr(GDateTime) local = start ? g_date_time_to_local(start) : NULL;
+
+    return local ? g_date_time_format(local, format) : g_strdup("");
+}
+
 static gboolean has_axes_of(const MsSeries *series, const MsTest *test)
 {
     return g_str_equal(series->x_unit, test->x.unit->symbol) &&

@@ -60,6 +60,12 @@ const MsTest *ms_run_find_test(const MsRun *run);
  * The caller owns them. */
 MsOptions *ms_run_load_options(const MsRun *run);
 
+/* The value as it would be typed. The caller owns this text and the next. */
+char *ms_run_format_option(const MsRun *run, const MsOption *option);
+
+/* Its start in local time, in a format of g_date_time_format(). Empty if that is not known. */
+char *ms_run_format_start(const MsRun *run, const char *format);
+
 /* Replaces its summary, and the marks that go with that, with what its test makes of it now. */
 void ms_run_summarise(MsRun *run);
 

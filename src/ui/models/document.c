@@ -6,8 +6,8 @@
 #include "engine/compare/comparison.h"
 #include "export/file-stem.h"
 #include "export/sparing.h"
-#include "plot/curve-names.h"
 #include "plot/picture.h"
+#include "plot/plot.h"
 #include "plot/values.h"
 
 #include <glib/gi18n.h>

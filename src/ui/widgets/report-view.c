@@ -1,6 +1,6 @@
 #include "ui/widgets/report-view.h"
 
-#include "plot/change-plots.h"
+#include "plot/plot.h"
 #include "ui/models/signals.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/grid-view.h"

@@ -1,8 +1,9 @@
-#include "plot/strips.h"
+#include "plot/timeline.h"
 
 #include "engine/base/each.h"
+#include "engine/base/statistics.h"
+#include "engine/model/thinning.h"
 #include "engine/report/runs.h"
-#include "plot/gaps.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -17,6 +18,54 @@
 #define LINE_WIDTH 1.4
 #define SWATCH_WIDTH 12
 #define GAP 6
+#define POINTER_SIZE 4
+#define ERROR_LINE_OPACITY 0.55
+#define USUAL_STEPS_IN_A_GAP 3.5
+/* Thinning leaves a point in each of at least half this many stretches, anywhere within it. */
+#define MOST_STRETCHES 128
+
+/* Both kinds of point begin with their time. */
+G_STATIC_ASSERT(offsetof(MsPoint, x) == 0 && offsetof(MsTracePoint, x) == 0);
+
+static double time_at(GArray *points, guint index)
+{
+    return *(const double *)(points->data + (gsize)index * g_array_get_element_size(points));
+}
+
+static double find_longest_step(GArray *points)
+{
+    g_autofree double *steps = NULL;
+    guint n_steps = points->len - 1;
+    double longest;
+
+    if (points->len < 3)
+        return INFINITY;
+    steps = g_new(double, n_steps);
+    for (guint i = 0; i < n_steps; i++)
+        steps[i] = time_at(points, i + 1) - time_at(points, i);
+    ms_sort_doubles(steps, n_steps);
+    longest = USUAL_STEPS_IN_A_GAP * steps[(n_steps - 1) / 2];
+    return fmax(longest, 2 * ms_thinning_stretch(time_at(points, n_steps), MOST_STRETCHES));
+}
+
+double ms_series_longest_step(const MsSeries *series)
+{
+    return ms_unit_find(series->x_unit) == &ms_unit_seconds ? find_longest_step(series->points)
+                                                            : INFINITY;
+}
+
+double ms_trace_longest_step(const MsTrace *trace)
+{
+    return find_longest_step(trace->points);
+}
+
+gboolean ms_has_gap_at(GArray *points, double longest_step, double x)
+{
+    for (guint i = 1; i < points->len; i++)
+        if (time_at(points, i - 1) < x && x < time_at(points, i))
+            return time_at(points, i) - time_at(points, i - 1) > longest_step;
+    return FALSE;
+}
 
 static const char *unit_of(const MsRun *run, guint trace)
 {
@@ -129,8 +178,8 @@ static void draw_tick(MsCanvas *canvas, const MsStrip *strip, double value, MsCo
 
 static void draw_names(const GPtrArray *traces, MsCanvas *canvas, MsRect area)
 {
-    g_autofree char *longest_rest = g_strdup_printf(_("and %u more"), traces->len);
-    double rest_width = ms_canvas_text_width(canvas, longest_rest, MS_TEXT_SMALL) + 2 * GAP;
+    double rest_width =
+        ms_canvas_text_width(canvas, ms_format_rest(traces->len).text, MS_TEXT_SMALL) + 2 * GAP;
     double x = area.x, middle = area.y - 1 - ms_canvas_line_height(canvas, MS_TEXT_SMALL) / 2;
 
     for (guint i = 0; i < traces->len; i++) {
@@ -142,9 +191,8 @@ static void draw_names(const GPtrArray *traces, MsCanvas *canvas, MsRect area)
         gboolean fits = ms_canvas_measure(canvas, &label).width <= room;
 
         if (!fits && i > 0) {
-            g_autofree char *rest = g_strdup_printf(_("and %u more"), traces->len - i);
-
-            ms_canvas_write(canvas, &(MsLabel){.text = rest, .x = x, .y = middle, .anchor_y = 0.5});
+            ms_canvas_write(canvas, &(MsLabel){ms_format_rest(traces->len - i).text, .x = x,
+                                               .y = middle, .anchor_y = 0.5});
             return;
         }
         if (!fits && room < rest_width / 2)
@@ -202,4 +250,55 @@ void ms_strips_draw(const MsRun *run, MsCanvas *canvas, const MsFrame *frame, do
         draw_names(traces, canvas, area);
         draw_lines(traces, canvas, frame, strip);
     }
+}
+
+double ms_error_marks_reach(const MsRun *run)
+{
+    double last = 0;
+
+    if (run->errors)
+        MS_EACH_IN (const MsBadWord, word, run->errors->first)
+            last = fmax(last, word->seconds);
+    return last;
+}
+
+/* All lines are one path, so that errors at one moment are no darker than a single one. */
+static void trace_line(cairo_t *cr, MsRect area, double x)
+{
+    cairo_move_to(cr, x, area.y);
+    cairo_line_to(cr, x, ms_rect_bottom(area));
+}
+
+void ms_error_marks_draw(const MsRun *run, MsCanvas *canvas, const MsFrame *frame)
+{
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(double));
+    MsRect area = frame->area;
+    MsLabel label = {_("Errors"), .y = area.y - 1, .anchor_y = 1, .max_width = area.width,
+                     .colour = &canvas->theme.bad};
+    double width = ms_canvas_measure(canvas, &label).width, left = ms_rect_right(area) - width;
+
+    if (run->errors)
+        MS_EACH_IN (const MsBadWord, word, run->errors->first)
+            if (word->seconds > 0 && word->seconds >= frame->x.min && word->seconds <= frame->x.max)
+                g_array_append_vals(places,
+                                    &(double){floor(ms_frame_x(frame, word->seconds)) + 0.5}, 1);
+    MS_EACH (double, x, places) {
+        trace_line(canvas->cr, area, *x);
+        for (guint i = 0; i < frame->n_strips; i++)
+            trace_line(canvas->cr, frame->strips[i].area, *x);
+    }
+    cairo_set_line_width(canvas->cr, 1);
+    ms_set_colour(canvas->cr, canvas->theme.bad, ERROR_LINE_OPACITY);
+    cairo_stroke(canvas->cr);
+    ms_set_colour(canvas->cr, canvas->theme.bad, 1);
+    MS_EACH (double, x, places) {
+        cairo_move_to(canvas->cr, *x - POINTER_SIZE, area.y);
+        cairo_line_to(canvas->cr, *x + POINTER_SIZE, area.y);
+        cairo_line_to(canvas->cr, *x, area.y + 1.6 * POINTER_SIZE);
+        cairo_fill(canvas->cr);
+        left = fmin(left, *x - width / 2);
+    }
+    label.x = fmax(left, area.x);
+    if (places->len > 0)
+        ms_canvas_write(canvas, &label);
 }

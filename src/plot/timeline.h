@@ -1,4 +1,5 @@
-/* A run's traces under its curves: a low strip for each unit, on the curves' axis of time. */
+/* What a plot over time adds: a strip under the curves for each unit of the run's traces, the
+ * moments of its errors, and gaps where nothing was measured. */
 #pragma once
 
 #include "plot/plot.h"
@@ -28,3 +29,16 @@ static inline double ms_strip_y(const MsStrip *strip, double value)
 
     return ms_rect_bottom(strip->area) - strip->area.height * CLAMP(fraction, -500, 500);
 }
+
+/* When the last of a run's first bad words was found; 0 if the run gives none. */
+double ms_error_marks_reach(const MsRun *run);
+
+/* A line through curves and strips for each. Their label takes a line above the frame. */
+void ms_error_marks_draw(const MsRun *run, MsCanvas *canvas, const MsFrame *frame);
+
+/* Neighbouring points that are further apart have a gap between them. INFINITY if none can. */
+double ms_series_longest_step(const MsSeries *series);
+double ms_trace_longest_step(const MsTrace *trace);
+
+/* Whether `x` lies within a gap between the points of either. */
+gboolean ms_has_gap_at(GArray *points, double longest_step, double x);
