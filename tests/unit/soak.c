@@ -21,7 +21,7 @@ typedef struct {
 /* The one step of a run that the array leaves out, counting from 1; 0 for none. */
 static guint dropped_step, n_steps;
 
-static gboolean open_array(gpointer state, G_GNUC_UNUSED MsJob *job, guint64 size_bytes,
+static gboolean open_array(gpointer state, MsJob *job, guint64 size_bytes,
                            const MsPatternSettings *settings, MsMemoryExtent *extent,
                            G_GNUC_UNUSED GError **error)
 {
@@ -29,14 +29,9 @@ static gboolean open_array(gpointer state, G_GNUC_UNUSED MsJob *job, guint64 siz
 
     g_assert_cmpuint(size_bytes, ==, SIZE_BYTES);
     self->modulus = settings->modulus;
-    self->found.examples = g_array_new(FALSE, FALSE, sizeof(MsWrongWord));
+    self->found.examples = ms_job_own_array(job, g_array_new(FALSE, FALSE, sizeof(MsWrongWord)));
     *extent = (MsMemoryExtent){size_bytes / 4, CHUNK_WORDS, 4 * size_bytes};
     return TRUE;
-}
-
-static void close_array(gpointer state)
-{
-    g_array_unref(((HostArray *)state)->found.examples);
 }
 
 static guint32 word_of_form(guint32 form, guint32 value, guint32 word)
@@ -152,7 +147,6 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     static const MsMemoryUnderTest host_array = {
         .state_size = sizeof(HostArray),
         .open = open_array,
-        .close = close_array,
         .advance = advance,
         .evict_caches = evict_nothing,
         .inject_fault = inject_fault,
@@ -164,18 +158,12 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     return ms_soak_prepare(state, job, &host_array, error);
 }
 
-static char *describe(G_GNUC_UNUSED const MsOptions *options)
-{
-    return g_strdup("Array");
-}
-
 static const MsTest array_errors = {
     .id = "array-errors",
     .title = "Errors in an array",
     .options = (const MsOption *const[]){MS_SOAK_OPTIONS(MS_DEVICE_PATTERN_OPTIONS), NULL},
     MS_SOAK_TEST,
     .check = ms_soak_check,
-    .describe = describe,
     .prepare = prepare,
 };
 

@@ -14,6 +14,7 @@
 #define MOST_LINES 8
 
 typedef struct {
+    MsJob *job;
     GArray *pairs; /* MsCpuPair */
     guint n_lines; /* a line's home slice lies nearer to some pairs, so several lines are tried */
     MsTeam *team;
@@ -22,9 +23,10 @@ typedef struct {
     double ns[MOST_LINES];
 } Bouncer;
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
-    return ms_describe_all_cpus(options, g_string_new(_("Core to core")));
+    g_string_append(label, _("Core to core"));
+    ms_describe_all_cpus(options, label);
 }
 
 static void record_sharing(MsJob *job, const GArray *cpus)
@@ -47,10 +49,11 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     ms_topology_sort(ms_topology_get(NULL), cpus);
     ms_record_cpus(job, cpus);
     record_sharing(job, cpus);
-    self->pairs = ms_schedule_pairs(cpus);
+    self->job = job;
+    self->pairs = ms_job_own_array(job, ms_schedule_pairs(cpus));
     self->n_lines = ms_schedule_lines(self->pairs->len, 2 * N_BATCHES * ROUND_TRIPS, MOST_LINES);
     ms_job_add_sole_series(job);
-    return ms_buffer_map(&self->buffer, MS_HUGE_PAGE_BYTES, TRUE, error);
+    return ms_job_map(job, &self->buffer, MS_HUGE_PAGE_BYTES, TRUE, error);
 }
 
 static atomic_uint *line_at(const Bouncer *self, guint line)
@@ -98,7 +101,7 @@ static gboolean place_team(Bouncer *self, MsCpuPair pair, GError **error)
     g_array_append_val(both, pair.second);
     if (self->team)
         return ms_team_move(self->team, both, error);
-    self->team = ms_team_new(ms_topology_get(NULL), both, error);
+    self->team = ms_job_start_team(self->job, both, error);
     return self->team != NULL;
 }
 
@@ -132,15 +135,6 @@ static gboolean measure(MsJob *job, gpointer state, GError **error)
     return ms_sweep_run_in_time(job, indices, visit, state, error);
 }
 
-static void release(gpointer state)
-{
-    Bouncer *self = state;
-
-    g_clear_pointer(&self->team, ms_team_free);
-    ms_buffer_unmap(&self->buffer);
-    g_clear_pointer(&self->pairs, g_array_unref);
-}
-
 static void summarise(const MsRun *run, MsSeries *series, MsSummary *summary)
 {
     ms_summarise_cpu_groups(run, series, summary);
@@ -165,5 +159,4 @@ const MsTest ms_test_core_to_core = {
     .state_size = sizeof(Bouncer),
     .prepare = prepare,
     .measure = measure,
-    .release = release,
 };

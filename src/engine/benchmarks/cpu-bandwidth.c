@@ -24,12 +24,10 @@ static MsBusUse bus(const MsOptions *options, G_GNUC_UNUSED const char *series_k
     };
 }
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
-    GString *label = ms_kernel_stream_describe(options);
-
+    ms_kernel_stream_describe(options, label);
     ms_rig_describe(options, label);
-    return g_string_free(label, FALSE);
 }
 
 static gboolean prepare(MsJob *job, gpointer state, GError **error)
@@ -59,5 +57,4 @@ const MsTest ms_test_cpu_bandwidth = {
     .state_size = sizeof(MsKernelStream),
     .prepare = prepare,
     .measure = ms_stream_measure,
-    .release = ms_stream_release,
 };

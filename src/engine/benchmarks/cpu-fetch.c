@@ -22,6 +22,12 @@ typedef struct {
 
 #define NO_SEGMENT G_MAXSIZE
 
+#if defined(__x86_64__)
+#define USUAL_PATTERN "nop8"
+#else
+#define USUAL_PATTERN "nop4"
+#endif
+
 /* In the order of MsCodePattern. */
 static const MsChoice patterns[] = {
     {"nop8", N_("8-byte NOPs")},
@@ -47,27 +53,14 @@ static gboolean check_pattern(G_GNUC_UNUSED const MsOptions *options, guint patt
 }
 
 static const MsOption pattern_option = {
-    .name = "pattern",
-    .title = N_("Code"),
-    .help = N_("What fills the buffer"),
-    .type = MS_OPTION_CHOICE,
-#if defined(__x86_64__)
-    .fallback = "nop8",
-#else
-    .fallback = "nop4",
-#endif
-    .choices = patterns,
-    .check_choice = check_pattern,
-    .defining = TRUE,
-};
+    MS_OPTION(CHOICE, "pattern", N_("Code"), N_("What fills the buffer"), USUAL_PATTERN),
+    .choices = patterns, .check_choice = check_pattern, .defining = TRUE};
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
-    GString *label = g_string_new(_("Fetch"));
-
+    g_string_append(label, _("Fetch"));
     ms_join(label, ", ", ms_options_choice_title(options, "pattern"));
     ms_rig_describe(options, label);
-    return g_string_free(label, FALSE);
 }
 
 /* A segment is writable or executable, never both. */
@@ -132,16 +125,10 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     };
     if (!ms_stream_prepare(&self->stream, job, &needs, error))
         return FALSE;
-    self->open_segments = g_new(gsize, self->stream.rig.n_buffers);
+    self->open_segments = ms_job_new0(job, gsize, self->stream.rig.n_buffers);
     for (guint i = 0; i < self->stream.rig.n_buffers; i++)
         self->open_segments[i] = NO_SEGMENT;
     return TRUE;
-}
-
-static void release(gpointer state)
-{
-    g_free(((Fetch *)state)->open_segments);
-    ms_stream_release(state);
 }
 
 const MsTest ms_test_cpu_fetch = {
@@ -163,5 +150,4 @@ const MsTest ms_test_cpu_fetch = {
     .state_size = sizeof(Fetch),
     .prepare = prepare,
     .measure = ms_stream_measure,
-    .release = release,
 };

@@ -27,34 +27,16 @@ static const MsChoice widths[] = {{"1", "1"}, {"2", "2"},   {"4", "4"},
                                   {"8", "8"}, {"16", "16"}, {NULL, NULL}};
 
 static const MsOption store_option = {
-    .name = "store-bytes",
-    .title = N_("Store bytes"),
-    .help = N_("16 uses a vector register"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "8",
-    .choices = widths,
-    .defining = TRUE,
-};
+    MS_OPTION(CHOICE, "store-bytes", N_("Store bytes"), N_("16 uses a vector register"), "8"),
+    .choices = widths, .defining = TRUE};
 
 static const MsOption load_option = {
-    .name = "load-bytes",
-    .title = N_("Load bytes"),
-    .help = N_("16 uses a vector register"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "4",
-    .choices = widths,
-    .defining = TRUE,
-};
+    MS_OPTION(CHOICE, "load-bytes", N_("Load bytes"), N_("16 uses a vector register"), "4"),
+    .choices = widths, .defining = TRUE};
 
 static const MsOption across_option = {
-    .name = "across",
-    .title = N_("Boundary"),
-    .help = N_("What the last offsets reach across"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "line",
-    .choices = (const MsChoice[]){{"line", N_("Cache line")}, {"page", N_("Page")}, {NULL, NULL}},
-    .defining = TRUE,
-};
+    MS_OPTION(CHOICE, "across", N_("Boundary"), N_("What the last offsets reach across"), "line"),
+    .choices = MS_CHOICES({"line", N_("Cache line")}, {"page", N_("Page")}), .defining = TRUE};
 
 static MsForwardingSetup read_setup(const MsOptions *options)
 {
@@ -89,13 +71,12 @@ static char *describe_setup(MsForwardingSetup setup, gboolean in_english)
     return g_strdup_printf(in_english ? format : _(format), setup.store_bytes, setup.load_bytes);
 }
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
     g_autofree char *setup = describe_setup(read_setup(options), FALSE);
-    GString *label = g_string_new(setup);
 
+    g_string_append(label, setup);
     ms_rig_describe(options, label);
-    return g_string_free(label, FALSE);
 }
 
 static gboolean prepare(MsJob *job, gpointer state, GError **error)
@@ -107,7 +88,7 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     ms_job_add_sole_series(job);
     self->kernel = ms_forwarding_find(setup.store_bytes, setup.load_bytes);
     self->team = ms_start_threads(job, error);
-    if (!self->team || !ms_buffer_map(&self->buffer, 2 * page_bytes, FALSE, error))
+    if (!self->team || !ms_job_map(job, &self->buffer, 2 * page_bytes, FALSE, error))
         return FALSE;
     memset(self->buffer.data, 1, 2 * page_bytes);
     self->origin = self->buffer.data + (setup.ends_at_page ? page_bytes : LINE_BOUNDARY_BYTES) -
@@ -161,14 +142,6 @@ static gboolean measure(MsJob *job, gpointer state, GError **error)
     g_autoptr(GArray) cells = ms_positions_from(0, MS_FORWARDING_OFFSETS * MS_FORWARDING_OFFSETS);
 
     return ms_sweep_run(job, cells, visit, state, error);
-}
-
-static void release(gpointer state)
-{
-    Forwarding *self = state;
-
-    ms_buffer_unmap(&self->buffer);
-    g_clear_pointer(&self->team, ms_team_free);
 }
 
 static gboolean label_names(const char *label, MsForwardingSetup setup)
@@ -233,5 +206,4 @@ const MsTest ms_test_cpu_forwarding = {
     .heap_bytes = 16 * MS_MIB, /* its 4096 points, as JSON */
     .prepare = prepare,
     .measure = measure,
-    .release = release,
 };

@@ -29,41 +29,23 @@ typedef struct {
 } Latency;
 
 static const MsOption addressing_option = {
-    .name = "addressing",
-    .title = N_("Addressing"),
-    .help = N_("How the next node is named"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "pointer",
-    .choices = (const MsChoice[]){{"pointer", N_("Pointer")}, {"index", N_("Index")}, {NULL, NULL}},
-    .defining = TRUE,
-    .rare = TRUE,
-};
+    MS_OPTION(CHOICE, "addressing", N_("Addressing"), N_("How the next node is named"), "pointer"),
+    .choices = MS_CHOICES({"pointer", N_("Pointer")}, {"index", N_("Index")}), .defining = TRUE,
+    .rare = TRUE};
 
 static const MsOption walk_option = {
-    .name = "walk",
-    .title = N_("Walk"),
-    .help = N_("Page-local avoids TLB misses"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "random",
-    .choices = (const MsChoice[]){{"random", N_("Random")},
-                                  {"page-local", N_("Page-local")},
-                                  {NULL, NULL}},
-    .defining = TRUE,
-};
+    MS_OPTION(CHOICE, "walk", N_("Walk"), N_("Page-local avoids TLB misses"), "random"),
+    .choices = MS_CHOICES({"random", N_("Random")}, {"page-local", N_("Page-local")}),
+    .defining = TRUE};
 
 static const MsOption stride_option = {
-    .name = "stride",
-    .title = N_("Stride"),
-    .help = N_("Bytes per node; auto is a cache line"),
-    .type = MS_OPTION_SIZE,
-    .fallback = "auto",
+    MS_OPTION(SIZE, "stride", N_("Stride"), N_("Bytes per node; auto is a cache line"), "auto"),
     .keyword = "auto",
     .min = 8,
     .max = 64 * MS_MIB,
     .defining = TRUE,
     .resolved_as = "stride",
-    .rare = TRUE,
-};
+    .rare = TRUE};
 
 static gboolean is_page_local(const MsOptions *options)
 {
@@ -91,11 +73,11 @@ static MsHierarchy hierarchy(const MsOptions *options, const MsMachine *machine)
     return is_page_local(options) ? MS_HIERARCHY_CPU_PREFETCHED : MS_HIERARCHY_CPU;
 }
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
-    GString *label = g_string_new(_("CPU latency"));
     guint64 stride = ms_options_number(options, "stride", 0);
 
+    g_string_append(label, _("CPU latency"));
     if (!ms_options_is_default(options, "addressing"))
         ms_join(label, ", ", _("by index"));
     if (is_page_local(options))
@@ -103,7 +85,6 @@ static char *describe(const MsOptions *options)
     if (stride)
         g_string_append_printf(label, _(", %s stride"), ms_format_size((double)stride).text);
     ms_rig_describe(options, label);
-    return g_string_free(label, FALSE);
 }
 
 static gboolean prepare(MsJob *job, gpointer state, GError **error)
@@ -123,6 +104,7 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
         .indexed = !ms_options_is_default(job->options, "addressing"),
         .window_nodes = is_page_local(job->options) ? LOCAL_WINDOW_BYTES / stride / 2 * 2 : 0,
     };
+    ms_job_own(job, &self->chain, ms_chain_clear);
     ms_run_resolve_count(job->run, "stride", stride);
     return TRUE;
 }
@@ -193,14 +175,6 @@ static gboolean measure(G_GNUC_UNUSED MsJob *job, gpointer state, GError **error
     return ms_rig_sweep(rig, rig->sizes, visit, state, error);
 }
 
-static void release(gpointer state)
-{
-    Latency *self = state;
-
-    ms_chain_clear(&self->chain);
-    ms_rig_release(&self->rig);
-}
-
 const MsTest ms_test_cpu_latency = {
     .id = "cpu-latency",
     .title = N_("CPU latency"),
@@ -222,5 +196,4 @@ const MsTest ms_test_cpu_latency = {
     .state_size = sizeof(Latency),
     .prepare = prepare,
     .measure = measure,
-    .release = release,
 };

@@ -43,18 +43,13 @@ static void offer_loaders(GPtrArray *offers)
 }
 
 static const MsOption threads_option = {
-    .name = "threads",
-    .title = N_("Load threads"),
-    .help = N_("Never on the chasing core"),
-    .type = MS_OPTION_COUNT,
-    .fallback = "all",
+    MS_OPTION(COUNT, "threads", N_("Load threads"), N_("Never on the chasing core"), "all"),
     .keyword = "all",
     .min = 1,
     .max = 65536,
     .offer = offer_loaders,
     .defining = TRUE,
-    .resolved_as = "threads",
-};
+    .resolved_as = "threads"};
 
 /* The chaser's CPU, then the load's. */
 static GArray *place(const MsOptions *options, GError **error)
@@ -86,16 +81,15 @@ static gboolean check(const MsOptions *options, GError **error)
     return cpus != NULL;
 }
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
-    GString *label = ms_kernel_stream_describe(options);
     g_autoptr(GArray) cpus = place(options, NULL);
 
+    ms_kernel_stream_describe(options, label);
     if (cpus)
         g_string_append_printf(label, ngettext(", %u thread", ", %u threads", cpus->len - 1),
                                cpus->len - 1);
     ms_describe_cpus(options, cpus, label);
-    return g_string_free(label, FALSE);
 }
 
 static gboolean prepare(MsJob *job, gpointer state, GError **error)
@@ -104,12 +98,12 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     Loaded *self = state;
     guint chasing_cpu;
 
-    self->team = cpus ? ms_team_new(ms_topology_get(NULL), cpus, error) : NULL;
+    self->team = cpus ? ms_job_start_team(job, cpus, error) : NULL;
     if (!self->team)
         return FALSE;
     chasing_cpu = g_array_index(cpus, guint, 0);
     self->n_loaders = g_array_remove_index(cpus, 0)->len;
-    self->meters = g_new0(Meter, self->n_loaders);
+    self->meters = ms_job_new0(job, Meter, self->n_loaders);
     if (!ms_kernel_stream_prepare(&self->load, job,
                                   (MsRigNeeds){.cpus = cpus, .one_size = TRUE, .other_copies = 1},
                                   error))
@@ -281,16 +275,6 @@ static void summarise(const MsRun *run, MsSeries *series, MsSummary *summary)
                  _("Flat out"), _("Latency flat out"));
 }
 
-static void release(gpointer state)
-{
-    Loaded *self = state;
-
-    ms_chaser_clear(&self->chaser);
-    ms_stream_release(&self->load.stream);
-    g_clear_pointer(&self->team, ms_team_free);
-    g_free(self->meters);
-}
-
 const MsTest ms_test_cpu_loaded_latency = {
     .id = "cpu-loaded-latency",
     .title = N_("Loaded latency"),
@@ -311,5 +295,4 @@ const MsTest ms_test_cpu_loaded_latency = {
     .state_size = sizeof(Loaded),
     .prepare = prepare,
     .measure = measure,
-    .release = release,
 };

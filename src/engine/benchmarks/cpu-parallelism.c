@@ -18,12 +18,10 @@ typedef struct {
     guint64 visits;
 } Parallel;
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
-    GString *label = g_string_new(_("Parallel loads"));
-
+    g_string_append(label, _("Parallel loads"));
     ms_rig_describe(options, label);
-    return g_string_free(label, FALSE);
 }
 
 static gboolean prepare(MsJob *job, gpointer state, GError **error)
@@ -95,14 +93,6 @@ static gboolean measure(MsJob *job, gpointer state, GError **error)
     return TRUE;
 }
 
-static void release(gpointer state)
-{
-    Parallel *self = state;
-
-    ms_chaser_clear(&self->chaser);
-    g_clear_pointer(&self->team, ms_team_free);
-}
-
 const MsTest ms_test_cpu_parallelism = {
     .id = "cpu-parallelism",
     .title = N_("CPU parallelism"),
@@ -120,5 +110,4 @@ const MsTest ms_test_cpu_parallelism = {
     .state_size = sizeof(Parallel),
     .prepare = prepare,
     .measure = measure,
-    .release = release,
 };

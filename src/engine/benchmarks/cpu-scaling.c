@@ -11,9 +11,10 @@ static MsBusUse bus(G_GNUC_UNUSED const MsOptions *options, G_GNUC_UNUSED const 
     return (MsBusUse){.bus = MS_BUS_RAM};
 }
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
-    return ms_describe_all_cpus(options, ms_kernel_stream_describe(options));
+    ms_kernel_stream_describe(options, label);
+    ms_describe_all_cpus(options, label);
 }
 
 static gboolean prepare(MsJob *job, gpointer state, GError **error)
@@ -85,5 +86,4 @@ const MsTest ms_test_cpu_scaling = {
     .state_size = sizeof(MsKernelStream),
     .prepare = prepare,
     .measure = measure,
-    .release = ms_stream_release,
 };

@@ -30,23 +30,16 @@ typedef struct {
 } Tlb;
 
 static const MsOption pages_option = {
-    .name = "pages",
-    .title = N_("Pages"),
-    .help = N_("Each kind has TLB entries of its own"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "small",
-    .choices = (const MsChoice[]){{"small", N_("Small")}, {"huge", N_("Huge")}, {NULL, NULL}},
-    .defining = TRUE,
-};
+    MS_OPTION(CHOICE, "pages", N_("Pages"), N_("Each kind has TLB entries of its own"), "small"),
+    .choices = MS_CHOICES({"small", N_("Small")}, {"huge", N_("Huge")}), .defining = TRUE};
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
-    GString *label =
-        g_string_new(ms_options_is_default(options, "pages") ? _("Small pages") : _("Huge pages"));
     g_autoptr(GArray) cpus = ms_place_threads(options, NULL);
 
+    g_string_append(label,
+                    ms_options_is_default(options, "pages") ? _("Small pages") : _("Huge pages"));
     ms_describe_cpus(options, cpus, label);
-    return g_string_free(label, FALSE);
 }
 
 static GArray *plan_counts(MsJob *job, guint64 page, gboolean huge, GError **error)
@@ -80,11 +73,12 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
         MsChaser *chaser = &self->chasers[layout];
         guint64 stride = layout == SPREAD ? page + line : line;
 
-        if (!ms_buffer_map(&chaser->buffer, ms_sizes_largest(self->counts) * stride,
-                           huge || layout == PACKED, error))
+        if (!ms_job_map(job, &chaser->buffer, ms_sizes_largest(self->counts) * stride,
+                        huge || layout == PACKED, error))
             return FALSE;
         chaser->job = job;
         chaser->chain = (MsChain){.base = chaser->buffer.data, .stride_bytes = stride};
+        ms_job_own(job, &chaser->chain, ms_chain_clear);
     }
     return self->counts != NULL;
 }
@@ -195,16 +189,6 @@ static gboolean measure(MsJob *job, gpointer state, GError **error)
     return TRUE;
 }
 
-static void release(gpointer state)
-{
-    Tlb *self = state;
-
-    for (int layout = 0; layout < N_LAYOUTS; layout++)
-        ms_chaser_clear(&self->chasers[layout]);
-    g_clear_pointer(&self->team, ms_team_free);
-    g_clear_pointer(&self->counts, g_array_unref);
-}
-
 const MsTest ms_test_cpu_tlb = {
     .id = "cpu-tlb",
     .title = N_("CPU TLB"),
@@ -221,5 +205,4 @@ const MsTest ms_test_cpu_tlb = {
     .state_size = sizeof(Tlb),
     .prepare = prepare,
     .measure = measure,
-    .release = release,
 };

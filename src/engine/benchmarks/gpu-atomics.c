@@ -2,15 +2,22 @@
 #include "kernels/gpu-atomics.h"
 #include "engine/base/clock.h"
 #include "engine/base/each.h"
+#include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "engine/gpu/atomics.h"
 #include "engine/gpu/choice.h"
 #include "engine/gpu/gpu.h"
 #include "engine/gpu/hooks.h"
 #include "engine/gpu/quirks.h"
 #include "engine/run/sweep.h"
+#include "kernels/gpu-shared.h"
 
 #include <glib/gi18n.h>
+
+/* The most groups that may hand values over at once, since all of them poll one word to meet. */
+#define MOST_HAND_OVER_GROUPS 64
+/* A line for every pair and one more, so that the places do not all fall into one cache set. */
+#define PLACE_WORDS ((gsize)(MOST_HAND_OVER_GROUPS + 1) * MS_PAIR_SPACING_WORDS)
+#define HAND_OVER_WORDS (MS_HAND_OVER_PLACES * PLACE_WORDS)
 
 #define SAMPLES_PER_VISIT 2
 #define MOST_LAUNCHES_PER_VISIT 12
@@ -24,51 +31,190 @@
 /* Not every Vulkan driver says how many there are. */
 #define ASSUMED_UNITS 32
 
-/* The series of adds come first, and MsContention numbers them. */
-#define HAND_OVER_SERIES MS_N_CONTENTIONS
+/* The series of adds come first, and Contention numbers them. */
+#define HAND_OVER_SERIES N_CONTENTIONS
 
-enum {
-    PATH_GLOBAL,
-    PATH_LOCAL
-};
+typedef enum {
+    UNCONTENDED, /* each item has a word of its own */
+    CONTENDED,   /* all share one; in local memory, all of a group do */
+    N_CONTENTIONS,
+} Contention;
 
 typedef struct {
-    MsGpuAtomics atomics;
+    MsGpu gpu;
+    gboolean is_local;
+
+    MsGpuKernel *kernels[MS_N_ATOMICS_KERNELS];
+    gsize group_size;
+    MsGpuBuffer *words, *arrivals;
+    guint32 *found; /* the host's copy of the words */
+    guint32 key;    /* new for each launch, so that what an earlier one left cannot pass */
+
     GArray *group_counts;
     gboolean hands_over;
-    guint32 (*rounds)[MS_N_CONTENTIONS]; /* that filled a sample at each position; at first 0 */
+    guint32 (*rounds)[N_CONTENTIONS]; /* that filled a sample at each position; at first 0 */
 } Atomics;
 
+/* What one side may do in a launch. Even at a microsecond a try, a GPU gives up within 0.1 s. */
+typedef struct {
+    guint32 turns; /* at each place */
+    guint32 meeting_tries;
+    guint32 rounds; /* of MS_TRIES_PER_ROUND, for all of its turns */
+} Budget;
+
+static Budget choose_budget(const Atomics *self)
+{
+    static const Budget global = {256, 1 << 12, 1 << 14};
+    /* Its tries take a tenth as long. */
+    static const Budget local = {1024, 1 << 12, 1 << 16};
+    /* A thread is slow to wake, and a core tries many times while it holds the line. */
+    static const Budget cpu = {1024, 1 << 18, 1 << 19};
+    /* Its limit is for all of an item's loops together. */
+    static const Budget llvmpipe = {256, MS_LLVMPIPE_LOOP_LIMIT / 3, MS_LLVMPIPE_LOOP_LIMIT / 2};
+
+    if (ms_device_is_llvmpipe(self->gpu.device))
+        return llvmpipe;
+    if (ms_gpu_is_cpu(&self->gpu))
+        return cpu;
+    return self->is_local ? local : global;
+}
+
+static gboolean allocate(Atomics *self, GError **error)
+{
+    MsGpu *gpu = &self->gpu;
+    MsGpuWorkload workload = {MS_WORKLOAD_ATOMICS, .atomics = {self->is_local}};
+    gsize n_words;
+
+    if (!ms_gpu_load(gpu, &workload, self->kernels, MS_N_ATOMICS_KERNELS, error))
+        return FALSE;
+    self->group_size = MS_ATOMICS_GROUP_SIZE;
+    for (guint i = 0; i < MS_N_ATOMICS_KERNELS; i++)
+        self->group_size = ms_gpu_fit_group(gpu, self->kernels[i], self->group_size);
+    n_words = MAX(ms_sizes_largest(self->group_counts) * self->group_size, HAND_OVER_WORDS);
+    self->key = (guint32)gpu->job->seed;
+    self->found = ms_job_new0(gpu->job, guint32, n_words);
+    self->words = ms_gpu_new_buffer(gpu, n_words * sizeof(guint32), error);
+    self->arrivals = self->words ? ms_gpu_new_buffer(gpu, sizeof(guint32), error) : NULL;
+    return self->arrivals != NULL;
+}
+
+/* Waits, since the host's clock may be timing the launch that follows. */
+static gboolean set_words(MsGpu *gpu, MsGpuBuffer *buffer, gsize n_words, guint32 value,
+                          GError **error)
+{
+    return gpu->api->set(gpu->queue, buffer, n_words * sizeof value, &value, sizeof value, error) &&
+           gpu->api->finish(gpu->queue, error);
+}
+
+/* Runs a kernel over `n_words` that all start as `first`, and fetches them. */
+static gboolean run_on_words(Atomics *self, const MsLaunch *launch, gsize n_words, guint32 first,
+                             double *ns, GError **error)
+{
+    MsGpu *gpu = &self->gpu;
+
+    return !g_cancellable_set_error_if_cancelled(gpu->job->cancellable, error) &&
+           set_words(gpu, self->words, n_words, first, error) &&
+           ms_gpu_run(gpu, launch, ns, error) &&
+           ms_gpu_read(gpu, self->words, 0, n_words * sizeof(guint32), self->found, error);
+}
+
+static gboolean fail_count(GError **error)
+{
+    return ms_gpu_fail(error, MS_GPU_ERROR_WRONG_RESULT, _("Atomic operations left a wrong count"));
+}
+
+static guint32 draw_key(Atomics *self)
+{
+    self->key = ms_mix(self->key + 1);
+    return self->key;
+}
+
+/* Every item of `groups` makes MS_ADDS_PER_ROUND adds in each of `rounds`. */
+static gboolean time_adds(Atomics *self, Contention contention, guint64 groups, guint32 rounds,
+                          double *ns, GError **error)
+{
+    gsize items = groups * self->group_size;
+    gsize contenders = self->is_local ? self->group_size : items;
+    gsize items_per_word = contention == CONTENDED ? contenders : 1;
+    /* Odd, so that no two counts give the same sum. */
+    guint32 addend = draw_key(self) | 1;
+    guint32 sum = (guint32)items_per_word * rounds * MS_ADDS_PER_ROUND * addend;
+    MsLaunch launch = {self->kernels[MS_ATOMICS_ADD], items, self->group_size,
+                       MS_ARGUMENTS(MS_BUFFER(self->words), MS_U32(contention == UNCONTENDED),
+                                    MS_U32(rounds), MS_U32(addend))};
+
+    if (!run_on_words(self, &launch, items, 0, ns, error))
+        return FALSE;
+    for (gsize i = 0; i < items; i++)
+        if (self->found[i] != (i % items_per_word == 0 ? sum : 0))
+            return fail_count(error);
+    return TRUE;
+}
+
+/* How many groups make up one pair of sides. */
+static guint count_groups_per_pair(const Atomics *self)
+{
+    return self->is_local ? 1 : 2;
+}
+
+/* Each pair's words have risen by `count`, or by less if a side gave up, and no other has moved. */
+static gboolean has_right_counts(const Atomics *self, gsize n_pairs, guint32 first, guint32 count,
+                                 gboolean gave_up)
+{
+    for (gsize i = 0; i < HAND_OVER_WORDS; i++) {
+        gboolean is_used =
+            i % MS_PAIR_SPACING_WORDS == 0 && i % PLACE_WORDS / MS_PAIR_SPACING_WORDS < n_pairs;
+        guint32 rise = self->found[i] - first, expected = is_used ? count : 0;
+
+        if (gave_up ? rise > expected : rise != expected)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* `ns` gets the time of one hand-over, or 0 if the sides did not all run at once. */
+static gboolean time_hand_over(Atomics *self, guint64 groups, double *ns, GError **error)
+{
+    MsGpu *gpu = &self->gpu;
+    Budget budget = choose_budget(self);
+    gsize groups_per_pair = count_groups_per_pair(self);
+    gsize n_pairs = groups / groups_per_pair;
+    gsize group_size = self->is_local ? self->group_size : 1;
+    /* Low enough that no count wraps round. */
+    guint32 first = draw_key(self) / 2;
+    guint32 count = 2 * budget.turns, arrivals;
+    MsLaunch launch = {
+        self->kernels[MS_ATOMICS_HAND_OVER], n_pairs * groups_per_pair * group_size, group_size,
+        MS_ARGUMENTS(MS_BUFFER(self->words), MS_BUFFER(self->arrivals), MS_U32(2 * n_pairs),
+                     MS_U32(PLACE_WORDS), MS_U32(first), MS_U32(budget.turns),
+                     MS_U32(budget.meeting_tries), MS_U32(budget.rounds))};
+    gboolean gave_up;
+
+    if (!set_words(gpu, self->arrivals, 1, 0, error) ||
+        !run_on_words(self, &launch, HAND_OVER_WORDS, first, ns, error) ||
+        !ms_gpu_read(gpu, self->arrivals, 0, sizeof arrivals, &arrivals, error))
+        return FALSE;
+    gave_up = (arrivals & MS_GAVE_UP) != 0;
+    if ((arrivals & ~MS_GAVE_UP) != 2 * n_pairs ||
+        !has_right_counts(self, n_pairs, first, count, gave_up))
+        return fail_count(error);
+    *ns = gave_up ? 0 : *ns / (count * MS_HAND_OVER_PLACES);
+    return TRUE;
+}
+
 static const MsOption path_option = {
-    .name = "path",
-    .title = N_("Path"),
-    .help = N_("The kind of memory"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "global",
-    .choices = (const MsChoice[]){{"global", N_("Global")}, {"local", N_("Local")}, {NULL, NULL}},
-    .defining = TRUE,
-};
+    MS_OPTION(CHOICE, "path", N_("Path"), N_("The kind of memory"), "global"),
+    .choices = MS_CHOICES({"global", N_("Global")}, {"local", N_("Local")}), .defining = TRUE};
 
 static const MsOption max_groups_option = {
-    .name = "max-groups",
-    .title = N_("Most groups"),
-    .help = N_("Auto keeps every unit full"),
-    .type = MS_OPTION_COUNT,
-    .fallback = "auto",
-    .keyword = "auto",
-    .min = 2,
-    .max = MOST_GROUPS,
-    .rare = TRUE,
-};
+    MS_OPTION(COUNT, "max-groups", N_("Most groups"), N_("Auto keeps every unit full"), "auto"),
+    .keyword = "auto", .min = 2, .max = MOST_GROUPS, .rare = TRUE};
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
-    GString *label = ms_describe_devices(options);
-
+    ms_describe_devices(options, label);
     ms_join(label, ", ",
-            ms_options_choice(options, "path") == PATH_LOCAL ? _("local atomics")
-                                                             : _("global atomics"));
-    return g_string_free(label, FALSE);
+            ms_options_is_default(options, "path") ? _("global atomics") : _("local atomics"));
 }
 
 static guint64 count_units(const MsGpu *gpu)
@@ -93,11 +239,11 @@ static GArray *plan_group_counts(const MsGpu *gpu)
 /* A device on which not even one pair meets gets no series, which would be an empty plot. */
 static gboolean try_hand_over(Atomics *self, MsJob *job, GError **error)
 {
-    guint groups = ms_gpu_atomics_groups_per_pair(&self->atomics);
+    guint groups = count_groups_per_pair(self);
     double ns = 0;
 
     for (int i = 0; i < MOST_TRIAL_MEETINGS && ns == 0; i++)
-        if (!ms_gpu_atomics_hand_over(&self->atomics, groups, &ns, error))
+        if (!time_hand_over(self, groups, &ns, error))
             return FALSE;
     self->hands_over = ns > 0;
     if (self->hands_over)
@@ -112,34 +258,34 @@ static gboolean try_hand_over(Atomics *self, MsJob *job, GError **error)
 static gboolean prepare(MsJob *job, gpointer state, GError **error)
 {
     Atomics *self = state;
-    MsGpuAtomics *atomics = &self->atomics;
 
     ms_job_add_series(job, "uncontended", _("Uncontended"));
     ms_job_add_series(job, "contended", _("Contended"));
-    if (!ms_gpu_open_chosen(&atomics->gpu, job, error))
+    if (!ms_gpu_open_chosen(&self->gpu, job, error))
         return FALSE;
-    atomics->is_local = ms_options_choice(job->options, "path") == PATH_LOCAL;
-    self->group_counts = plan_group_counts(&atomics->gpu);
-    self->rounds = g_malloc0_n(self->group_counts->len, sizeof *self->rounds);
-    if (!ms_gpu_atomics_prepare(atomics, ms_sizes_largest(self->group_counts), error))
+    self->is_local = !ms_options_is_default(job->options, "path");
+    self->group_counts = ms_job_own_array(job, plan_group_counts(&self->gpu));
+    self->rounds =
+        ms_job_own(job, g_malloc0_n(self->group_counts->len, sizeof *self->rounds), g_free);
+    if (!allocate(self, error))
         return FALSE;
-    ms_run_resolve_count(job->run, "group_size", atomics->group_size);
+    ms_run_resolve_count(job->run, "group_size", self->group_size);
     return try_hand_over(self, job, error);
 }
 
 /* Rates lie a thousandfold apart, so each point's launches start short and grow by themselves. */
-static gboolean sample_adds(Atomics *self, MsSweep *sweep, guint64 groups, MsContention contention,
+static gboolean sample_adds(Atomics *self, MsSweep *sweep, guint64 groups, Contention contention,
                             GError **error)
 {
     guint32 *next_rounds = &self->rounds[ms_sweep_position(sweep)][contention];
-    double adds_per_round = (double)(groups * self->atomics.group_size * MS_ADDS_PER_ROUND);
+    double adds_per_round = (double)(groups * self->group_size * MS_ADDS_PER_ROUND);
 
     for (int i = 0, samples = 0; i < MOST_LAUNCHES_PER_VISIT && samples < SAMPLES_PER_VISIT; i++) {
         guint32 rounds = MAX(*next_rounds, 1);
         gboolean is_warm_up = *next_rounds == 0;
         double ns;
 
-        if (!ms_gpu_atomics_add(&self->atomics, contention, groups, rounds, &ns, error))
+        if (!time_adds(self, contention, groups, rounds, &ns, error))
             return FALSE;
         *next_rounds = (guint32)MIN(ms_scale_amount(rounds, ns, SAMPLE_NS), MOST_ROUNDS);
         if (is_warm_up || (ns < SAMPLE_NS / 3 && rounds < MOST_ROUNDS))
@@ -154,10 +300,10 @@ static gboolean sample_adds(Atomics *self, MsSweep *sweep, guint64 groups, MsCon
 /* Whole pairs only, and no more groups than there are units to run them at once. */
 static gboolean can_hand_over(const Atomics *self, guint64 groups)
 {
-    guint64 units = count_units(&self->atomics.gpu);
+    guint64 units = count_units(&self->gpu);
 
-    return self->hands_over && groups % ms_gpu_atomics_groups_per_pair(&self->atomics) == 0 &&
-           groups <= CLAMP(units, 2, MS_MOST_HAND_OVER_GROUPS);
+    return self->hands_over && groups % count_groups_per_pair(self) == 0 &&
+           groups <= CLAMP(units, 2, MOST_HAND_OVER_GROUPS);
 }
 
 static gboolean sample_hand_overs(Atomics *self, MsSweep *sweep, guint64 groups, GError **error)
@@ -167,7 +313,7 @@ static gboolean sample_hand_overs(Atomics *self, MsSweep *sweep, guint64 groups,
     while (samples < SAMPLES_PER_VISIT && failures < MOST_FAILED_MEETINGS) {
         double ns;
 
-        if (!ms_gpu_atomics_hand_over(&self->atomics, groups, &ns, error))
+        if (!time_hand_over(self, groups, &ns, error))
             return FALSE;
         if (ns > 0) {
             ms_sweep_add(sweep, HAND_OVER_SERIES, &(MsSample){.figures = {ns}});
@@ -183,8 +329,8 @@ static gboolean visit(MsSweep *sweep, guint64 groups, gpointer state, GError **e
 {
     Atomics *self = state;
 
-    return sample_adds(self, sweep, groups, MS_ADDS_UNCONTENDED, error) &&
-           sample_adds(self, sweep, groups, MS_ADDS_CONTENDED, error) &&
+    return sample_adds(self, sweep, groups, UNCONTENDED, error) &&
+           sample_adds(self, sweep, groups, CONTENDED, error) &&
            (!can_hand_over(self, groups) || sample_hand_overs(self, sweep, groups, error));
 }
 
@@ -248,15 +394,6 @@ static void summarise(G_GNUC_UNUSED const MsRun *run, MsSeries *series, MsSummar
     }
 }
 
-static void release(gpointer state)
-{
-    Atomics *self = state;
-
-    g_clear_pointer(&self->group_counts, g_array_unref);
-    g_free(self->rounds);
-    ms_gpu_atomics_clear(&self->atomics);
-}
-
 const MsTest ms_test_gpu_atomics = {
     .id = "gpu-atomics",
     .title = N_("GPU atomics"),
@@ -278,5 +415,4 @@ const MsTest ms_test_gpu_atomics = {
     .state_size = sizeof(Atomics),
     .prepare = prepare,
     .measure = measure,
-    .release = release,
 };

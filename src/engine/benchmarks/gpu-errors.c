@@ -10,12 +10,10 @@ static gboolean check(const MsOptions *options, GError **error)
     return ms_soak_check(options, error) && ms_choose_device(options, error);
 }
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
-    GString *label = ms_describe_devices(options);
-
+    ms_describe_devices(options, label);
     ms_soak_describe(options, label);
-    return g_string_free(label, FALSE);
 }
 
 static gboolean prepare(MsJob *job, gpointer state, GError **error)

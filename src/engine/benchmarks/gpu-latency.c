@@ -14,9 +14,9 @@ static MsHierarchy hierarchy(const MsOptions *options, const MsMachine *machine)
     return shows_levels ? MS_HIERARCHY_GPU : MS_HIERARCHY_NONE;
 }
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
-    return g_string_free(ms_chase_describe(options, _("latency")), FALSE);
+    ms_chase_describe(options, _("latency"), label);
 }
 
 static gboolean prepare(MsJob *job, gpointer state, GError **error)
@@ -51,5 +51,4 @@ const MsTest ms_test_gpu_latency = {
     .state_size = sizeof(MsChase),
     .prepare = prepare,
     .measure = ms_chase_measure,
-    .release = ms_chase_release,
 };

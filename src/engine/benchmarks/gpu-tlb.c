@@ -10,17 +10,12 @@
 #define DEFAULT_PAGES 16384
 
 static const MsOption page_size_option = {
-    .name = "page-size",
-    .title = N_("Page size"),
-    .help = N_("The distance between nodes"),
-    .type = MS_OPTION_SIZE,
-    .fallback = "auto",
+    MS_OPTION(SIZE, "page-size", N_("Page size"), N_("The distance between nodes"), "auto"),
     .keyword = "auto",
     .min = 256,
     .max = MS_GIB,
     .defining = TRUE,
-    .resolved_as = "page_size",
-};
+    .resolved_as = "page_size"};
 
 static gboolean check(const MsOptions *options, GError **error)
 {
@@ -32,14 +27,13 @@ static gboolean check(const MsOptions *options, GError **error)
     return ms_chase_check(options, error);
 }
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
     guint64 page = ms_options_number(options, "page-size", 0);
-    GString *label = ms_chase_describe(options, "TLB");
 
+    ms_chase_describe(options, "TLB", label);
     if (page)
         g_string_append_printf(label, _(", %s pages"), ms_format_size((double)page).text);
-    return g_string_free(label, FALSE);
 }
 
 /* Cards map their memory in 2 MiB pages, but constant and local memory are smaller than one. */
@@ -94,5 +88,4 @@ const MsTest ms_test_gpu_tlb = {
     .state_size = sizeof(MsChase),
     .prepare = prepare,
     .measure = ms_chase_measure,
-    .release = ms_chase_release,
 };

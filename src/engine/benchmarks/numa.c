@@ -44,13 +44,14 @@ typedef struct {
     double *scores; /* for each cell, those of MsVariants */
 } Numa;
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
-    return ms_describe_all_cpus(options, g_string_new("NUMA"));
+    g_string_append(label, "NUMA");
+    ms_describe_all_cpus(options, label);
 }
 
 /* A node of memory alone lists its neighbour's CPUs too, and they count for the first. */
-static gboolean start_teams(Node *node, GArray *unclaimed, GError **error)
+static gboolean start_teams(MsJob *job, Node *node, GArray *unclaimed, GError **error)
 {
     g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(guint));
 
@@ -62,9 +63,8 @@ static gboolean start_teams(Node *node, GArray *unclaimed, GError **error)
     }
     if (own->len == 0)
         return TRUE;
-    node->all = ms_team_new(ms_topology_get(NULL), own, error);
-    node->lone =
-        node->all ? ms_team_new(ms_topology_get(NULL), g_array_set_size(own, 1), error) : NULL;
+    node->all = ms_job_start_team(job, own, error);
+    node->lone = node->all ? ms_job_start_team(job, g_array_set_size(own, 1), error) : NULL;
     return node->lone != NULL;
 }
 
@@ -81,9 +81,9 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     self->kernel = ms_kernel_widest(MS_OP_READ);
     self->n_nodes =
         (guint)hwloc_get_nbobjs_by_type(ms_topology_get(NULL)->hwloc, HWLOC_OBJ_NUMANODE);
-    self->nodes = g_new0(Node, self->n_nodes);
-    self->readers = g_new0(Reader, cpus->len);
-    self->scores = g_new0(double, (gsize)self->n_nodes * self->n_nodes * MS_N_ORDERS);
+    self->nodes = ms_job_new0(job, Node, self->n_nodes);
+    self->readers = ms_job_new0(job, Reader, cpus->len);
+    self->scores = ms_job_new0(job, double, (gsize)self->n_nodes * self->n_nodes * MS_N_ORDERS);
     ms_record_cpus(job, cpus);
     ms_job_add_series(job, "latency", _("Latency"));
     ms_job_add_other_series(job, "read", _("Read bandwidth"));
@@ -92,7 +92,7 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     for (guint i = 0; i < self->n_nodes; i++) {
         self->nodes[i].object =
             hwloc_get_obj_by_type(ms_topology_get(NULL)->hwloc, HWLOC_OBJ_NUMANODE, i);
-        if (!start_teams(&self->nodes[i], unclaimed, error))
+        if (!start_teams(job, &self->nodes[i], unclaimed, error))
             return FALSE;
         if (!self->any_team)
             self->any_team = self->nodes[i].lone;
@@ -197,20 +197,6 @@ static gboolean measure(MsJob *job, gpointer state, GError **error)
     return ms_sweep_run(job, cells, visit, state, error);
 }
 
-static void release(gpointer state)
-{
-    Numa *self = state;
-
-    for (guint i = 0; i < self->n_nodes; i++) {
-        ms_chaser_clear(&self->nodes[i].memory);
-        g_clear_pointer(&self->nodes[i].lone, ms_team_free);
-        g_clear_pointer(&self->nodes[i].all, ms_team_free);
-    }
-    g_free(self->nodes);
-    g_free(self->readers);
-    g_free(self->scores);
-}
-
 const MsTest ms_test_numa = {
     .id = "numa",
     .title = N_("NUMA"),
@@ -228,5 +214,4 @@ const MsTest ms_test_numa = {
     .state_size = sizeof(Numa),
     .prepare = prepare,
     .measure = measure,
-    .release = release,
 };

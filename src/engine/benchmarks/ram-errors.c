@@ -11,12 +11,7 @@
 extern const MsTest ms_test_gpu_errors;
 
 static const MsOption with_gpu_option = {
-    .name = "with-gpu",
-    .title = N_("With GPU"),
-    .help = N_("Tests it too, for heat"),
-    .type = MS_OPTION_FLAG,
-    .fallback = "false",
-};
+    MS_OPTION(FLAG, "with-gpu", N_("With GPU"), N_("Tests it too, for heat"), "false")};
 
 static void offer_gpus(GPtrArray *offers)
 {
@@ -25,16 +20,8 @@ static void offer_gpus(GPtrArray *offers)
 
 /* Unlike the GPU tests' own, it says nothing about what this run measures. */
 static const MsOption gpu_option = {
-    .name = "device",
-    .title = N_("GPU"),
-    .help = N_("Which one is tested too"),
-    .type = MS_OPTION_TEXT,
-    .fallback = "auto",
-    .keyword = "auto",
-    .offer = offer_gpus,
-    .incidental = TRUE,
-    .rare = TRUE,
-};
+    MS_OPTION(TEXT, "device", N_("GPU"), N_("Which one is tested too"), "auto"), .keyword = "auto",
+    .offer = offer_gpus, .incidental = TRUE, .rare = TRUE};
 
 static MsOptions *plan_gpu_errors(const MsOptions *options)
 {
@@ -68,13 +55,11 @@ static gboolean check(const MsOptions *options, GError **error)
            ms_ram_choose_size(ms_options_number(options, "size", 0), cpus->len, &size_bytes, error);
 }
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
-    GString *label = g_string_new(_("RAM"));
-
+    g_string_append(label, _("RAM"));
     ms_describe_cpus(options, NULL, label);
     ms_soak_describe(options, label);
-    return g_string_free(label, FALSE);
 }
 
 static gboolean prepare(MsJob *job, gpointer state, GError **error)

@@ -48,12 +48,10 @@ static gboolean available(GError **error)
                    _("This test needs an x86-64 or aarch64 CPU; use cpu-latency"));
 }
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
-    GString *label = g_string_new(_("Single loads"));
-
+    g_string_append(label, _("Single loads"));
     ms_rig_describe(options, label);
-    return g_string_free(label, FALSE);
 }
 
 static void fill_buffer(G_GNUC_UNUSED guint member, gpointer state)
@@ -69,10 +67,10 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     Refresh *self = state;
 
     self->job = job;
-    self->results = g_array_new(FALSE, FALSE, sizeof(MsRefresh));
+    self->results = ms_job_own_array(job, g_array_new(FALSE, FALSE, sizeof(MsRefresh)));
     ms_job_add_sole_series(job);
     self->team = ms_start_threads(job, error);
-    if (!self->team || !ms_buffer_map(&self->buffer, BUFFER_BYTES, TRUE, error))
+    if (!self->team || !ms_job_map(job, &self->buffer, BUFFER_BYTES, TRUE, error))
         return FALSE;
     ms_team_run(self->team, fill_buffer, self);
     return TRUE;
@@ -163,15 +161,6 @@ static gboolean measure(MsJob *job, gpointer state, GError **error)
     return TRUE;
 }
 
-static void release(gpointer state)
-{
-    Refresh *self = state;
-
-    ms_buffer_unmap(&self->buffer);
-    g_clear_pointer(&self->team, ms_team_free);
-    g_clear_pointer(&self->results, g_array_unref);
-}
-
 static void add_percentile(MsSummary *summary, const MsSeries *series, double percentile,
                            const char *key, const char *title, MsBetter better)
 {
@@ -253,5 +242,4 @@ const MsTest ms_test_ram_refresh = {
     .heap_bytes = BUFFER_BYTES + SPECTRUM_BYTES,
     .prepare = prepare,
     .measure = measure,
-    .release = release,
 };

@@ -30,31 +30,17 @@ typedef struct {
 } RoundTrip;
 
 static const MsOption shape_option = {
-    .name = "shape",
-    .title = N_("Shape"),
-    .help = N_("n or n × n float4 values"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "1d",
-    .choices = (const MsChoice[]){{"1d", N_("1-D")}, {"2d", N_("2-D")}, {NULL, NULL}},
-    .defining = TRUE,
-};
+    MS_OPTION(CHOICE, "shape", N_("Shape"), N_("n or n × n float4 values"), "1d"),
+    .choices = MS_CHOICES({"1d", N_("1-D")}, {"2d", N_("2-D")}), .defining = TRUE};
 
 static const MsOption max_length_option = {
-    .name = "max-length",
-    .title = N_("Largest n"),
-    .help = N_("Where the sweep ends"),
-    .type = MS_OPTION_COUNT,
-    .fallback = "2048",
-    .min = 1,
-    .max = 1 << 24,
-};
+    MS_OPTION(COUNT, "max-length", N_("Largest n"), N_("Where the sweep ends"), "2048"), .min = 1,
+    .max = 1 << 24};
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
-    GString *label = ms_describe_devices(options);
-
+    ms_describe_devices(options, label);
     ms_join(label, ", ", ms_options_choice_title(options, "shape"));
-    return g_string_free(label, FALSE);
 }
 
 static void add_length(GArray *sizes, guint dimensions, guint64 length)
@@ -68,7 +54,7 @@ static GArray *plan_sizes(const RoundTrip *self, GError **error)
 {
     const MsGpu *gpu = &self->link.gpu;
     guint64 last = ms_options_number(gpu->job->options, "max-length", 0);
-    g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(guint64));
+    GArray *sizes = ms_job_own_array(gpu->job, g_array_new(FALSE, FALSE, sizeof(guint64)));
     MsSizeRules rules = ms_gpu_size_rules(gpu, 1);
     MsMemoryRoom room = ms_memory_room("/"), spare = ms_gpu_room(gpu);
 
@@ -79,7 +65,7 @@ static GArray *plan_sizes(const RoundTrip *self, GError **error)
     rules.granule = rules.smallest = MS_GPU_VECTOR_BYTES;
     ms_rules_tighten(&rules, spare.bytes / 2, spare.name);
     ms_rules_tighten(&rules, room.bytes / 4, room.name);
-    return ms_sizes_fit(sizes, &rules, error) ? g_steal_pointer(&sizes) : NULL;
+    return ms_sizes_fit(sizes, &rules, error) ? sizes : NULL;
 }
 
 /* Floats from 1 to 2, since a device need not copy NaNs or denormals faithfully. */
@@ -198,17 +184,6 @@ static gboolean measure(MsJob *job, gpointer state, GError **error)
     return ms_sweep_run(job, ((RoundTrip *)state)->sizes, visit, state, error);
 }
 
-static void release(gpointer state)
-{
-    RoundTrip *self = state;
-
-    if (self->link.host_target)
-        self->link.gpu.api->finish(self->link.queues[MS_TO_DEVICE], NULL);
-    ms_link_free_host_memory(&self->link);
-    ms_gpu_close(&self->link.gpu);
-    g_clear_pointer(&self->sizes, g_array_unref);
-}
-
 const MsTest ms_test_round_trip = {
     .id = "round-trip",
     .title = N_("Round trip"),
@@ -229,5 +204,4 @@ const MsTest ms_test_round_trip = {
     .state_size = sizeof(RoundTrip),
     .prepare = prepare,
     .measure = measure,
-    .release = release,
 };

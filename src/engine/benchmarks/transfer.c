@@ -28,29 +28,18 @@ enum {
 };
 
 static const MsOption mode_option = {
-    .name = "mode",
-    .title = N_("Mode"),
-    .help = N_("Which sizes to copy"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "sweep",
-    .choices = (const MsChoice[]){{"sweep", N_("Sweep")},
-                                  {"quick", N_("32 MiB only")},
-                                  {"range", N_("Range")},
-                                  {"shmoo", N_("Fine steps")},
-                                  {NULL, NULL}},
-};
+    MS_OPTION(CHOICE, "mode", N_("Mode"), N_("Which sizes to copy"), "sweep"),
+    .choices = MS_CHOICES({"sweep", N_("Sweep")}, {"quick", N_("32 MiB only")},
+                          {"range", N_("Range")}, {"shmoo", N_("Fine steps")})};
 
-#define RANGE_OPTION(flag, heading, text, usual)                                                   \
-    {                                                                                              \
-        .name = (flag), .title = (heading), .help = (text), .type = MS_OPTION_SIZE,                \
-        .fallback = (usual), .min = 1, .rare = TRUE                                                \
-    }
-
-static const MsOption start_option =
-    RANGE_OPTION("start", N_("Range start"), N_("The first size"), "1M");
-static const MsOption end_option = RANGE_OPTION("end", N_("Range end"), N_("The last size"), "32M");
-static const MsOption increment_option =
-    RANGE_OPTION("increment", N_("Range step"), N_("From one size to the next"), "1M");
+static const MsOption start_option = {
+    MS_OPTION(SIZE, "start", N_("Range start"), N_("The first size"), "1M"), .min = 1,
+    .rare = TRUE};
+static const MsOption end_option = {
+    MS_OPTION(SIZE, "end", N_("Range end"), N_("The last size"), "32M"), .min = 1, .rare = TRUE};
+static const MsOption increment_option = {
+    MS_OPTION(SIZE, "increment", N_("Range step"), N_("From one size to the next"), "1M"), .min = 1,
+    .rare = TRUE};
 
 static gboolean any_is_set(const MsOptions *options, const char *a, const char *b, const char *c)
 {
@@ -98,11 +87,11 @@ static void add_shmoo(GArray *sizes)
                   stretches_kib[i][2] * MS_KIB);
 }
 
-/* Takes only the limit from `rules`. The caller owns the sizes. */
+/* Takes only the limit from `rules`. The job owns the sizes. */
 static GArray *transfer_sizes_plan(MsJob *job, const MsSizeRules *rules, GError **error)
 {
     MsSizeRules own = {1, 1, MS_KIB, 512 * MS_MIB, 1, rules->limit, rules->limit_name};
-    g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(guint64));
+    GArray *sizes = ms_job_own_array(job, g_array_new(FALSE, FALSE, sizeof(guint64)));
     const MsOptions *options = job->options;
 
     switch (ms_options_choice(options, "mode")) {
@@ -118,7 +107,7 @@ static GArray *transfer_sizes_plan(MsJob *job, const MsSizeRules *rules, GError 
     default:
         add_shmoo(sizes);
     }
-    return ms_sizes_fit(sizes, &own, error) ? g_steal_pointer(&sizes) : NULL;
+    return ms_sizes_fit(sizes, &own, error) ? sizes : NULL;
 }
 
 typedef struct {
@@ -131,40 +120,20 @@ typedef struct {
 } Transfer;
 
 static const MsOption direction_option = {
-    .name = "direction",
-    .title = N_("Direction"),
-    .help = N_("Where the data goes"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "all",
-    .choices = (const MsChoice[]){{"all", N_("All")},
-                                  {"to-device", N_("To device")},
-                                  {"to-host", N_("To host")},
-                                  {"on-device", N_("On device")},
-                                  {"both-ways", N_("Both ways")},
-                                  {NULL, NULL}},
-    .defining = TRUE,
-};
+    MS_OPTION(CHOICE, "direction", N_("Direction"), N_("Where the data goes"), "all"),
+    .choices =
+        MS_CHOICES({"all", N_("All")}, {"to-device", N_("To device")}, {"to-host", N_("To host")},
+                   {"on-device", N_("On device")}, {"both-ways", N_("Both ways")}),
+    .defining = TRUE};
 
 static const MsOption memory_option = {
-    .name = "memory",
-    .title = N_("Host memory"),
-    .help = N_("Pinned needs no staging"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "pinned",
-    .choices =
-        (const MsChoice[]){{"pinned", N_("Pinned")}, {"pageable", N_("Pageable")}, {NULL, NULL}},
-    .defining = TRUE,
-};
+    MS_OPTION(CHOICE, "memory", N_("Host memory"), N_("Pinned needs no staging"), "pinned"),
+    .choices = MS_CHOICES({"pinned", N_("Pinned")}, {"pageable", N_("Pageable")}),
+    .defining = TRUE};
 
 static const MsOption access_option = {
-    .name = "access",
-    .title = N_("Access"),
-    .help = N_("Who does the copying"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "direct",
-    .choices = (const MsChoice[]){{"direct", N_("Direct")}, {"mapped", N_("Mapped")}, {NULL, NULL}},
-    .defining = TRUE,
-};
+    MS_OPTION(CHOICE, "access", N_("Access"), N_("Who does the copying"), "direct"),
+    .choices = MS_CHOICES({"direct", N_("Direct")}, {"mapped", N_("Mapped")}), .defining = TRUE};
 
 static gboolean check(const MsOptions *options, GError **error)
 {
@@ -184,15 +153,14 @@ static MsBusUse bus(const MsOptions *options, const char *series_key)
     return (MsBusUse){MS_BUS_LINK, .is_both_ways = g_str_equal(series_key, "both-ways")};
 }
 
-static char *describe(const MsOptions *options)
+static void describe(const MsOptions *options, GString *label)
 {
     static const char *const names[] = {"direction", "memory", "access"};
-    GString *label = ms_describe_devices(options);
 
+    ms_describe_devices(options, label);
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
         if (!ms_options_is_default(options, names[i]))
             ms_join(label, ", ", ms_options_choice_title(options, names[i]));
-    return g_string_free(label, FALSE);
 }
 
 static void add_series(Transfer *self, const char *owner_key, const char *owner, gboolean zero_copy)
@@ -282,7 +250,7 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
         return FALSE;
     self->job = job;
     self->n_links = devices->len;
-    self->links = g_new0(MsLink, devices->len);
+    self->links = ms_job_new0(job, MsLink, devices->len);
     self->first_direction = direction ? direction - 1 : 0;
     self->n_directions = direction ? 1 : N_DIRECTIONS;
     for (guint i = 0; i < devices->len; i++)
@@ -363,18 +331,6 @@ static gboolean measure(MsJob *job, gpointer state, GError **error)
     return succeeded;
 }
 
-static void release(gpointer state)
-{
-    Transfer *self = state;
-
-    for (guint i = 0; i < self->n_links; i++) {
-        ms_link_free_host_memory(&self->links[i]);
-        ms_gpu_close(&self->links[i].gpu);
-    }
-    g_free(self->links);
-    g_clear_pointer(&self->sizes, g_array_unref);
-}
-
 const MsTest ms_test_transfer = {
     .id = "transfer",
     .title = N_("Transfer"),
@@ -397,5 +353,4 @@ const MsTest ms_test_transfer = {
     .state_size = sizeof(Transfer),
     .prepare = prepare,
     .measure = measure,
-    .release = release,
 };

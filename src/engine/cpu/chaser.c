@@ -7,11 +7,12 @@
 gboolean ms_chaser_map(MsChaser *chaser, MsJob *job, guint64 size_bytes, GError **error)
 {
     chaser->job = job;
-    if (!ms_buffer_map(&chaser->buffer, size_bytes, TRUE, error))
+    if (!ms_job_map(job, &chaser->buffer, size_bytes, TRUE, error))
         return FALSE;
     chaser->chain = (MsChain){.base = chaser->buffer.data,
                               .stride_bytes = ms_topology_line_bytes(ms_topology_get(NULL))};
     chaser->size_bytes = size_bytes;
+    ms_job_own(job, &chaser->chain, ms_chain_clear);
     return TRUE;
 }
 
@@ -36,12 +37,6 @@ gboolean ms_chaser_build(MsChaser *chaser, MsTeam *team)
         return FALSE;
     ms_record_pages(chaser->job, &chaser->buffer, 1);
     return TRUE;
-}
-
-void ms_chaser_clear(MsChaser *chaser)
-{
-    ms_chain_clear(&chaser->chain);
-    ms_buffer_unmap(&chaser->buffer);
 }
 
 static guint64 chase(gpointer state, G_GNUC_UNUSED guint member, guint64 loads)

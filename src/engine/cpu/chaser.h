@@ -19,7 +19,6 @@ gboolean ms_chaser_map(MsChaser *chaser, MsJob *job, guint64 size_bytes, GError 
 
 /* Fills and links the buffer in the first member of `team`. FALSE if cancelled. */
 gboolean ms_chaser_build(MsChaser *chaser, MsTeam *team);
-void ms_chaser_clear(MsChaser *chaser);
 
 /* A workload of loads that goes on from the cursor. */
 MsWorkload ms_chaser_workload(MsChaser *chaser);

@@ -96,27 +96,12 @@ static gboolean check_isa(const MsOptions *options, guint choice, GError **error
 }
 
 const MsOption ms_option_op = {
-    .name = "op",
-    .title = N_("Operation"),
-    .help = N_("NT is non-temporal"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "read",
-    .choices = ops,
-    .check_choice = check_op,
-    .defining = TRUE,
-};
+    MS_OPTION(CHOICE, "op", N_("Operation"), N_("NT is non-temporal"), "read"), .choices = ops,
+    .check_choice = check_op, .defining = TRUE};
 
 const MsOption ms_option_isa = {
-    .name = "isa",
-    .title = N_("Instructions"),
-    .help = N_("Wider ones move more at once"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "auto",
-    .choices = isa_choices,
-    .check_choice = check_isa,
-    .defining = TRUE,
-    .resolved_as = "isa",
-};
+    MS_OPTION(CHOICE, "isa", N_("Instructions"), N_("Wider ones move more at once"), "auto"),
+    .choices = isa_choices, .check_choice = check_isa, .defining = TRUE, .resolved_as = "isa"};
 
 static const MsKernel *choose_kernel(const MsOptions *options)
 {
@@ -126,14 +111,13 @@ static const MsKernel *choose_kernel(const MsOptions *options)
     return choice == 0 ? ms_kernel_widest(op) : ms_kernel_find(op, choice - 1);
 }
 
-GString *ms_kernel_stream_describe(const MsOptions *options)
+void ms_kernel_stream_describe(const MsOptions *options, GString *label)
 {
     const MsKernel *kernel = choose_kernel(options);
-    GString *label = g_string_new(ms_options_choice_title(options, "op"));
 
+    g_string_append(label, ms_options_choice_title(options, "op"));
     if (kernel)
         ms_join(label, ", ", _(isas[kernel->isa].title));
-    return label;
 }
 
 /* The destination follows the sources, each at a distance that avoids false aliases. */

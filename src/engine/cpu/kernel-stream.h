@@ -16,5 +16,5 @@ typedef struct {
 gboolean ms_kernel_stream_prepare(MsKernelStream *self, MsJob *job, MsRigNeeds needs,
                                   GError **error);
 
-/* A new label: the operation and the instruction set. */
-GString *ms_kernel_stream_describe(const MsOptions *options);
+/* Starts a label with the operation and the instruction set. */
+void ms_kernel_stream_describe(const MsOptions *options, GString *label);

@@ -16,16 +16,9 @@
 #define ASSUMED_CACHE_BYTES (64 * MS_MIB)
 
 const MsOption ms_option_sharing = {
-    .name = "sharing",
-    .title = N_("Buffers"),
-    .help = N_("One each, or one for all threads"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "private",
-    .choices =
-        (const MsChoice[]){{"private", N_("Private")}, {"shared", N_("Shared")}, {NULL, NULL}},
-    .defining = TRUE,
-    .rare = TRUE,
-};
+    MS_OPTION(CHOICE, "sharing", N_("Buffers"), N_("One each, or one for all threads"), "private"),
+    .choices = MS_CHOICES({"private", N_("Private")}, {"shared", N_("Shared")}), .defining = TRUE,
+    .rare = TRUE};
 
 gboolean ms_rig_is_shared(const MsOptions *options)
 {
@@ -100,13 +93,14 @@ static GArray *plan_sizes(const MsRig *rig, const MsRigNeeds *needs, const GArra
 static GArray *choose_one_size(const MsRig *rig, const MsRigNeeds *needs, GError **error)
 {
     double copies = 1 + needs->other_copies;
+    GArray *sizes = ms_job_own_array(rig->job, g_array_new(FALSE, FALSE, sizeof(guint64)));
     guint64 size_bytes;
 
     for (guint i = 2; needs->narrows && i <= rig->n_buffers; i++)
         copies += 1.0 / i;
     if (!ms_choose_size(rig->job, rig->cpus, copies, &size_bytes, error))
         return NULL;
-    return g_array_append_val(g_array_new(FALSE, FALSE, sizeof(guint64)), size_bytes);
+    return g_array_append_val(sizes, size_bytes);
 }
 
 static gboolean borrow_buffers(MsRig *rig, const MsRigNeeds *needs)
@@ -128,28 +122,35 @@ static gboolean map_buffers(MsRig *rig, const MsRigNeeds *needs, GError **error)
     for (guint i = 0; i < rig->n_buffers; i++) {
         guint64 share = ms_sizes_largest(rig->sizes) / (needs->narrows ? i + 1 : rig->n_buffers);
 
-        if (!ms_buffer_map(&rig->buffers[i], share + needs->padding_bytes,
-                           ms_wants_huge_pages(rig->job->options), error))
+        if (!ms_job_map(rig->job, &rig->buffers[i], share + needs->padding_bytes,
+                        ms_wants_huge_pages(rig->job->options), error))
             return FALSE;
     }
     return TRUE;
 }
 
+static void release(MsRig *rig)
+{
+    if (rig->has_borrowed)
+        ms_arena_take_back(rig->buffers, rig->n_buffers);
+    g_clear_pointer(&rig->team, ms_team_free);
+}
+
 gboolean ms_rig_prepare(MsRig *rig, MsJob *job, const MsRigNeeds *needs, GError **error)
 {
-    g_autoptr(GArray) cpus =
-        needs->cpus ? g_array_copy(needs->cpus) : ms_place_threads(job->options, error);
+    GArray *cpus = needs->cpus ? g_array_copy(needs->cpus) : ms_place_threads(job->options, error);
     const MsTopology *topology = ms_topology_get(NULL);
     g_autoptr(GArray) caches = NULL;
 
     if (!cpus)
         return FALSE;
     rig->job = job;
-    rig->cpus = g_array_ref(cpus);
+    rig->cpus = ms_job_own_array(job, cpus);
     rig->n_buffers = ms_rig_is_shared(job->options) ? 1 : cpus->len;
-    rig->buffers = g_new0(MsBuffer, cpus->len);
+    rig->buffers = ms_job_new0(job, MsBuffer, cpus->len);
     rig->line_bytes = ms_topology_line_bytes(topology);
-    rig->clocks_ghz = g_array_new(FALSE, FALSE, sizeof(double));
+    rig->clocks_ghz = ms_job_own_array(job, g_array_new(FALSE, FALSE, sizeof(double)));
+    ms_job_own(job, rig, release);
     caches = ms_topology_caches(topology, cpus, needs->instructions);
     ms_record_cpus(job, cpus);
     add_series(rig, caches);
@@ -171,19 +172,6 @@ gboolean ms_rig_narrow(MsRig *rig, guint threads, GError **error)
     rig->team = ms_team_new(ms_topology_get(NULL), first, error);
     rig->n_buffers = threads;
     return rig->team != NULL;
-}
-
-void ms_rig_release(MsRig *rig)
-{
-    if (rig->has_borrowed)
-        ms_arena_take_back(rig->buffers, rig->n_buffers);
-    for (guint i = 0; rig->cpus && i < rig->cpus->len; i++)
-        ms_buffer_unmap(&rig->buffers[i]);
-    g_clear_pointer(&rig->buffers, g_free);
-    g_clear_pointer(&rig->team, ms_team_free);
-    g_clear_pointer(&rig->cpus, g_array_unref);
-    g_clear_pointer(&rig->sizes, g_array_unref);
-    g_clear_pointer(&rig->clocks_ghz, g_array_unref);
 }
 
 void ms_rig_learn_reach(MsRig *rig, guint64 size_bytes, gboolean was_as_slow_as_memory)

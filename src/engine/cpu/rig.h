@@ -40,9 +40,8 @@ gboolean ms_rig_check(const MsOptions *options, GError **error);
 /* Fits MsTest.hierarchy. */
 MsHierarchy ms_cpu_hierarchy(const MsOptions *options, const MsMachine *machine);
 
-/* `rig` starts zeroed, and is released even if this fails. */
+/* `rig` starts zeroed, and lasts as long as the job. */
 gboolean ms_rig_prepare(MsRig *rig, MsJob *job, const MsRigNeeds *needs, GError **error);
-void ms_rig_release(MsRig *rig);
 
 /* From now on only the first `threads` work, and share the size among them. */
 gboolean ms_rig_narrow(MsRig *rig, guint threads, GError **error);

@@ -49,50 +49,29 @@ static void offer_threads(GPtrArray *offers)
 }
 
 const MsOption ms_option_cpus = {
-    .name = "cpus",
-    .title = N_("CPUs"),
-    .help = N_("A list such as 0,4-7, or a kind of core"),
-    .type = MS_OPTION_TEXT,
-    .fallback = "auto",
+    MS_OPTION(TEXT, "cpus", N_("CPUs"), N_("A list such as 0,4-7, or a kind of core"), "auto"),
     .keyword = "auto",
     .check_text = check_cpus,
     .suggest = suggest_kinds,
     .defining = TRUE,
     .resolved_as = "cpus",
-    .rare = TRUE,
-};
+    .rare = TRUE};
 
 #define THREADS_OPTION(usual)                                                                      \
-    {                                                                                              \
-        .name = "threads", .title = N_("Threads"), .help = N_("One to a core first"),              \
-        .type = MS_OPTION_COUNT, .fallback = (usual), .keyword = "all", .min = 1, .max = 65536,    \
-        .offer = offer_threads, .defining = TRUE, .resolved_as = "threads"                         \
-    }
+    MS_OPTION(COUNT, "threads", N_("Threads"), N_("One to a core first"), usual),                  \
+        .keyword = "all", .min = 1, .max = 65536, .offer = offer_threads, .defining = TRUE,        \
+        .resolved_as = "threads"
 
-const MsOption ms_option_threads = THREADS_OPTION("1");
-const MsOption ms_option_all_threads = THREADS_OPTION("all");
+const MsOption ms_option_threads = {THREADS_OPTION("1")};
+const MsOption ms_option_all_threads = {THREADS_OPTION("all")};
 
 const MsOption ms_option_pages = {
-    .name = "pages",
-    .title = N_("Pages"),
-    .help = N_("Small ones add TLB misses"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "huge",
-    .choices = (const MsChoice[]){{"huge", N_("Huge")}, {"small", N_("Small")}, {NULL, NULL}},
-    .defining = TRUE,
-};
+    MS_OPTION(CHOICE, "pages", N_("Pages"), N_("Small ones add TLB misses"), "huge"),
+    .choices = MS_CHOICES({"huge", N_("Huge")}, {"small", N_("Small")}), .defining = TRUE};
 
 const MsOption ms_option_size = {
-    .name = "size",
-    .title = N_("Size"),
-    .help = N_("Auto is far beyond the caches"),
-    .type = MS_OPTION_SIZE,
-    .fallback = "auto",
-    .keyword = "auto",
-    .min = 64 * MS_KIB,
-    .defining = TRUE,
-    .resolved_as = "size",
-};
+    MS_OPTION(SIZE, "size", N_("Size"), N_("Auto is far beyond the caches"), "auto"),
+    .keyword = "auto", .min = 64 * MS_KIB, .defining = TRUE, .resolved_as = "size"};
 
 gboolean ms_wants_huge_pages(const MsOptions *options)
 {
@@ -125,6 +104,11 @@ GArray *ms_place_all(const MsOptions *options, GError **error)
     return place(options, 0, error);
 }
 
+MsTeam *ms_job_start_team(MsJob *job, const GArray *cpus, GError **error)
+{
+    return ms_job_own(job, ms_team_new(ms_topology_get(NULL), cpus, error), ms_team_free);
+}
+
 MsTeam *ms_start_threads(MsJob *job, GError **error)
 {
     g_autoptr(GArray) cpus = ms_place_threads(job->options, error);
@@ -132,7 +116,12 @@ MsTeam *ms_start_threads(MsJob *job, GError **error)
     if (!cpus)
         return NULL;
     ms_record_cpus(job, cpus);
-    return ms_team_new(ms_topology_get(NULL), cpus, error);
+    return ms_job_start_team(job, cpus, error);
+}
+
+gboolean ms_job_map(MsJob *job, MsBuffer *buffer, gsize size_bytes, gboolean huge, GError **error)
+{
+    return ms_buffer_map(ms_job_own(job, buffer, ms_buffer_unmap), size_bytes, huge, error);
 }
 
 static gboolean refuse_one_cpu(GError **error)
@@ -222,12 +211,11 @@ void ms_describe_cpus(const MsOptions *options, const GArray *cpus, GString *lab
         g_string_append_printf(label, _(", CPU %s"), asked);
 }
 
-char *ms_describe_all_cpus(const MsOptions *options, GString *label)
+void ms_describe_all_cpus(const MsOptions *options, GString *label)
 {
     g_autoptr(GArray) cpus = ms_place_all(options, NULL);
 
     ms_describe_cpus(options, cpus, label);
-    return g_string_free(label, FALSE);
 }
 
 void ms_record_cpus(MsJob *job, const GArray *cpus)

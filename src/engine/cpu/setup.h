@@ -15,8 +15,12 @@ extern const MsOption ms_option_all_threads;
 GArray *ms_place_threads(const MsOptions *options, GError **error);
 GArray *ms_place_all(const MsOptions *options, GError **error);
 
-/* Places, records and starts the threads. */
+/* The job owns these teams. The second also places and records its threads. */
+MsTeam *ms_job_start_team(MsJob *job, const GArray *cpus, GError **error);
 MsTeam *ms_start_threads(MsJob *job, GError **error);
+
+/* ms_buffer_map() until the job ends. */
+gboolean ms_job_map(MsJob *job, MsBuffer *buffer, gsize size_bytes, gboolean huge, GError **error);
 
 /* These fit MsTest.available and MsTest.check. */
 gboolean ms_need_two_cpus(GError **error);
@@ -32,8 +36,8 @@ gboolean ms_choose_size(MsJob *job, const GArray *cpus, double copies, guint64 *
  * NULL. */
 void ms_describe_cpus(const MsOptions *options, const GArray *cpus, GString *label);
 
-/* The same for a test that uses every allowed CPU. Takes `label` and returns its text. */
-char *ms_describe_all_cpus(const MsOptions *options, GString *label);
+/* The same for a test that uses every allowed CPU. */
+void ms_describe_all_cpus(const MsOptions *options, GString *label);
 void ms_record_cpus(MsJob *job, const GArray *cpus);
 void ms_record_pages(MsJob *job, const MsBuffer *buffers, guint count);
 

@@ -35,21 +35,11 @@ gboolean ms_stream_prepare(MsStream *stream, MsJob *job, const MsRigNeeds *needs
     if (!ms_rig_prepare(&stream->rig, job, needs, error))
         return FALSE;
     n_positions = MAX(stream->rig.sizes->len, stream->rig.cpus->len);
-    stream->chosen = g_new0(guint, n_positions);
+    stream->chosen = ms_job_new0(job, guint, n_positions);
     stream->granule = needs->granule;
-    stream->members = g_new0(struct MsStreamMember, ms_team_size(stream->rig.team));
-    stream->scores = g_new0(double, n_positions * stream->n_variants);
+    stream->members = ms_job_new0(job, struct MsStreamMember, ms_team_size(stream->rig.team));
+    stream->scores = ms_job_new0(job, double, n_positions * stream->n_variants);
     return TRUE;
-}
-
-void ms_stream_release(gpointer stream)
-{
-    MsStream *self = stream;
-
-    g_free(self->members);
-    g_free(self->scores);
-    g_free(self->chosen);
-    ms_rig_release(&self->rig);
 }
 
 guint64 ms_stream_step(gpointer state, guint member, guint64 bytes)
@@ -132,7 +122,8 @@ static guint64 span_for(const MsStream *stream, guint64 size_bytes)
            stream->spans_per_buffer;
 }
 
-gboolean ms_stream_resize(MsStream *stream, guint64 size_bytes, GError **error)
+/* Readies the buffers for a size. */
+static gboolean resize(MsStream *stream, guint64 size_bytes, GError **error)
 {
     stream->span_bytes = span_for(stream, size_bytes);
     place_members(stream);
@@ -184,7 +175,7 @@ gboolean ms_stream_tune(MsStream *stream, guint64 size_bytes, GError **error)
 {
     MsWorkload workload = plan_workload(stream, size_bytes);
 
-    if (!ms_stream_resize(stream, size_bytes, error))
+    if (!resize(stream, size_bytes, error))
         return FALSE;
     race_afresh(stream, &workload, TUNING_RACES);
     record_choice(stream, 0);
@@ -201,7 +192,7 @@ gboolean ms_stream_visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GEr
                            scores[0] > 0 && ms_effort_is_brief(stream->rig.job->options)};
     MsSamples reading;
 
-    if (!ms_stream_resize(stream, size_bytes, error))
+    if (!resize(stream, size_bytes, error))
         return FALSE;
     ms_race_variants(stream->rig.team, &workload, &variants, stream->rig.job->cancellable);
     if (!ms_rig_sample(&stream->rig, &workload, &reading))
@@ -232,7 +223,7 @@ static gboolean find_memory_rate(MsStream *stream, GError **error)
 
     if (largest < BEYOND_CACHES * stream->rig.cache_bytes)
         return TRUE;
-    if (!ms_stream_resize(stream, largest, error))
+    if (!resize(stream, largest, error))
         return FALSE;
     workload.warm_cap_ns = MIN(workload.warm_cap_ns, PROBE_WARM_CAP_NS);
     race_afresh(stream, &workload, 1);

@@ -37,16 +37,13 @@ struct MsStream {
 /* Sets up `stream->rig`. The test sets the fields of the second group. */
 gboolean ms_stream_prepare(MsStream *stream, MsJob *job, const MsRigNeeds *needs, GError **error);
 
-/* Readies the buffers for a size. */
-gboolean ms_stream_resize(MsStream *stream, guint64 size_bytes, GError **error);
-
-/* The same, and then picks the fastest variant for it, for a test that takes its own steps. */
+/* Readies the buffers for a size and picks its fastest variant, for a test that takes its own
+ * steps. */
 gboolean ms_stream_tune(MsStream *stream, guint64 size_bytes, GError **error);
 
 /* These fit MsWorkload.step and MsVisitFunc. */
 guint64 ms_stream_step(gpointer state, guint member, guint64 bytes);
 gboolean ms_stream_visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GError **error);
 
-/* These two fit MsTest. */
+/* Fits MsTest.measure. */
 gboolean ms_stream_measure(MsJob *job, gpointer stream, GError **error);
-void ms_stream_release(gpointer stream);

@@ -28,52 +28,31 @@ static gboolean check_path(const MsOptions *options, guint path, GError **error)
 }
 
 const MsOption ms_option_chase_path = {
-    .name = "path",
-    .title = N_("Path"),
-    .help = N_("The kind of load"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "vector",
-    .choices = (const MsChoice[]){{"vector", N_("Vector")},
-                                  {"scalar", N_("Scalar")},
-                                  {"constant", N_("Constant")},
-                                  {"texture", N_("Texture")},
-                                  {"local", N_("Local")},
-                                  {NULL, NULL}},
-    .check_choice = check_path,
-    .defining = TRUE,
-};
+    MS_OPTION(CHOICE, "path", N_("Path"), N_("The kind of load"), "vector"),
+    .choices =
+        MS_CHOICES({"vector", N_("Vector")}, {"scalar", N_("Scalar")}, {"constant", N_("Constant")},
+                   {"texture", N_("Texture")}, {"local", N_("Local")}),
+    .check_choice = check_path, .defining = TRUE};
 
 const MsOption ms_option_chase_addressing = {
-    .name = "addressing",
-    .title = N_("Addressing"),
-    .help = N_("Pointers, where they work, save an add"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "pointer",
-    .choices = (const MsChoice[]){{"pointer", N_("Pointer")}, {"index", N_("Index")}, {NULL, NULL}},
-    .defining = TRUE,
-    .resolved_as = "addressing",
-    .rare = TRUE,
-};
+    MS_OPTION(CHOICE, "addressing", N_("Addressing"), N_("Pointers, where they work, save an add"),
+              "pointer"),
+    .choices = MS_CHOICES({"pointer", N_("Pointer")}, {"index", N_("Index")}), .defining = TRUE,
+    .resolved_as = "addressing", .rare = TRUE};
 
 const MsOption ms_option_chase_stride = {
-    .name = "stride",
-    .title = N_("Stride"),
-    .help = N_("Auto is the device’s cache line"),
-    .type = MS_OPTION_SIZE,
-    .fallback = "auto",
+    MS_OPTION(SIZE, "stride", N_("Stride"), N_("Auto is the device’s cache line"), "auto"),
     .keyword = "auto",
     .min = 8,
     .max = 64 * MS_MIB,
     .defining = TRUE,
     .resolved_as = "stride",
-    .rare = TRUE,
-};
+    .rare = TRUE};
 
 gboolean ms_chase_check(const MsOptions *options, GError **error)
 {
-    const MsDevice *device = ms_choose_device(options, error);
-
-    return device && ms_sizes_check_stride(options, error) && ms_sizes_check(options, error);
+    return ms_check_device(options, error) && ms_sizes_check_stride(options, error) &&
+           ms_sizes_check(options, error);
 }
 
 guint64 ms_chase_stride(const MsChase *chase)
@@ -84,11 +63,11 @@ guint64 ms_chase_stride(const MsChase *chase)
                              line >= 32 && line % 8 == 0 ? line : USUAL_LINE_BYTES);
 }
 
-GString *ms_chase_describe(const MsOptions *options, const char *subject)
+void ms_chase_describe(const MsOptions *options, const char *subject, GString *label)
 {
-    GString *label = ms_describe_devices(options);
     guint64 stride = ms_options_number(options, "stride", 0);
 
+    ms_describe_devices(options, label);
     ms_join(label, ", ", subject);
     if (!ms_options_is_default(options, "path"))
         ms_join(label, ", ", ms_options_choice_title(options, "path"));
@@ -96,7 +75,6 @@ GString *ms_chase_describe(const MsOptions *options, const char *subject)
         ms_join(label, ", ", _("by index"));
     if (stride)
         g_string_append_printf(label, _(", %s stride"), ms_format_size((double)stride).text);
-    return label;
 }
 
 static gboolean build_kernels(MsChase *self, GError **error)
@@ -316,12 +294,4 @@ static gboolean visit(MsSweep *sweep, guint64 x, gpointer state, GError **error)
 gboolean ms_chase_measure(MsJob *job, gpointer chase, GError **error)
 {
     return ms_sweep_run(job, ((MsChase *)chase)->positions, visit, chase, error);
-}
-
-void ms_chase_release(gpointer chase)
-{
-    MsChase *self = chase;
-
-    g_clear_pointer(&self->positions, g_array_unref);
-    ms_gpu_close(&self->gpu);
 }

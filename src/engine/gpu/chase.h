@@ -32,9 +32,8 @@ guint64 ms_chase_stride(const MsChase *chase);
 /* The test opens the device and sets the first group of fields beforehand. */
 gboolean ms_chase_prepare(MsChase *chase, MsSizeRules rules, GError **error);
 
-/* The device, `subject`, and what is special about the path. The caller owns the label. */
-GString *ms_chase_describe(const MsOptions *options, const char *subject);
+/* Starts a label with the device, `subject`, and what is special about the path. */
+void ms_chase_describe(const MsOptions *options, const char *subject, GString *label);
 
-/* These two fit MsTest. */
+/* Fits MsTest.measure. */
 gboolean ms_chase_measure(MsJob *job, gpointer chase, GError **error);
-void ms_chase_release(gpointer chase);

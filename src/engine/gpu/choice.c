@@ -46,15 +46,12 @@ static void offer_several(GPtrArray *offers)
     ms_offers_add(offers, "all", _("All at once"), NULL);
 }
 
-#define DEVICE_OPTION(offer_function)                                                              \
-    {                                                                                              \
-        .name = "device", .title = N_("Device"), .help = N_("Default is the first GPU"),           \
-        .type = MS_OPTION_TEXT, .fallback = "auto", .keyword = "auto", .offer = (offer_function),  \
-        .defining = TRUE, .names_devices = TRUE                                                    \
-    }
+#define DEVICE_OPTION                                                                              \
+    MS_OPTION(TEXT, "device", N_("Device"), N_("Default is the first GPU"), "auto"),               \
+        .keyword = "auto", .defining = TRUE, .names_devices = TRUE
 
-const MsOption ms_option_device = DEVICE_OPTION(offer_one);
-const MsOption ms_option_devices = DEVICE_OPTION(offer_several);
+const MsOption ms_option_device = {DEVICE_OPTION, .offer = offer_one};
+const MsOption ms_option_devices = {DEVICE_OPTION, .offer = offer_several};
 
 static gboolean check_api(const MsOptions *options, guint choice, GError **error)
 {
@@ -67,47 +64,25 @@ static gboolean check_api(const MsOptions *options, guint choice, GError **error
 
 /* Choice 0 leaves it open, and the others are the MsApis. */
 const MsOption ms_option_api = {
-    .name = "api",
-    .title = N_("API"),
-    .help = N_("Auto takes the best for the driver"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "auto",
-    .choices =
-        (const MsChoice[]){
-            {"auto", N_("Auto")}, {"opencl", "OpenCL"}, {"vulkan", "Vulkan"}, {NULL, NULL}},
+    MS_OPTION(CHOICE, "api", N_("API"), N_("Auto takes the best for the driver"), "auto"),
+    .choices = MS_CHOICES({"auto", N_("Auto")}, {"opencl", "OpenCL"}, {"vulkan", "Vulkan"}),
     .check_choice = check_api,
     .names_api = TRUE,
     .defining = TRUE,
-    .resolved_as = "api",
-};
+    .resolved_as = "api"};
 
 const MsOption ms_option_build_options = {
-    .name = "build-options",
-    .title = N_("Build options"),
-    .help = N_("Flags for the kernel compiler"),
-    .type = MS_OPTION_TEXT,
-    .fallback = "",
-    .defining = TRUE,
-    .rare = TRUE,
-};
+    MS_OPTION(TEXT, "build-options", N_("Build options"), N_("Flags for the kernel compiler"), ""),
+    .defining = TRUE, .rare = TRUE};
 
-const MsOption ms_option_verbose = {
-    .name = "verbose",
-    .title = N_("Verbose"),
-    .help = N_("Log what the driver says to standard error"),
-    .type = MS_OPTION_FLAG,
-    .fallback = "false",
-    .rare = TRUE,
-};
+const MsOption ms_option_verbose = {MS_OPTION(FLAG, "verbose", N_("Verbose"),
+                                              N_("Log what the driver says to standard error"),
+                                              "false"),
+                                    .rare = TRUE};
 
-const MsOption ms_option_no_verify = {
-    .name = "no-verify",
-    .title = N_("Skip checks"),
-    .help = N_("Do not verify the transferred data"),
-    .type = MS_OPTION_FLAG,
-    .fallback = "false",
-    .rare = TRUE,
-};
+const MsOption ms_option_no_verify = {MS_OPTION(FLAG, "no-verify", N_("Skip checks"),
+                                                N_("Do not verify the transferred data"), "false"),
+                                      .rare = TRUE};
 
 gboolean ms_gpu_available(GError **error)
 {
@@ -306,20 +281,15 @@ gboolean ms_check_images(const MsOptions *options, GError **error)
     return TRUE;
 }
 
-GString *ms_describe_devices(const MsOptions *options)
+void ms_describe_devices(const MsOptions *options, GString *label)
 {
     g_autoptr(GPtrArray) devices = ms_choose_devices(options, NULL);
-    g_autofree char *name = NULL;
-    GString *label;
+    g_autofree char *name = devices ? ms_device_short_name(devices->pdata[0]) : NULL;
 
-    if (!devices)
-        name = g_strdup("GPU");
-    else if (devices->len > 1)
-        name = g_strdup_printf(_("%u devices"), devices->len);
+    if (devices && devices->len > 1)
+        g_string_append_printf(label, _("%u devices"), devices->len);
     else
-        name = ms_device_short_name(devices->pdata[0]);
-    label = g_string_new(name);
+        g_string_append(label, name ? name : "GPU");
     if (!ms_options_is_default(options, "api"))
         ms_join(label, ", ", ms_options_choice_title(options, "api"));
-    return label;
 }

@@ -33,5 +33,5 @@ char *ms_device_short_name(const MsDevice *device);
 /* "GPU 3 (0000:41:00.0)". The caller owns it. */
 char *ms_device_locate(const MsDevice *device);
 
-/* A new label that starts with the chosen devices. The caller owns it. */
-GString *ms_describe_devices(const MsOptions *options);
+/* Starts a label with the chosen devices. */
+void ms_describe_devices(const MsOptions *options, GString *label);

@@ -63,6 +63,19 @@ MsGpuQueue *ms_gpu_new_queue(MsGpu *gpu, GError **error)
     return own(gpu, MS_GPU_QUEUE, gpu->api->new_queue(gpu->context, FALSE, error));
 }
 
+static void close_gpu(MsGpu *gpu)
+{
+    if (gpu->longest_launch_ns > 0)
+        ms_run_resolve_number(gpu->job->run, "longest_launch_ms",
+                              ms_round_significant(gpu->longest_launch_ns / 1e6, 3));
+    if (gpu->queue)
+        gpu->api->finish(gpu->queue, NULL);
+    ms_gpu_release_since(gpu, 0);
+    if (gpu->context)
+        gpu->api->close(gpu->context);
+    g_array_unref(gpu->objects);
+}
+
 gboolean ms_gpu_open(MsGpu *gpu, MsJob *job, const MsDevice *device, GError **error)
 {
     const char *no_gpu = ms_inventory_peek()->no_gpu;
@@ -72,6 +85,7 @@ gboolean ms_gpu_open(MsGpu *gpu, MsJob *job, const MsDevice *device, GError **er
     gpu->device = device;
     gpu->api = ms_gpu_api(device->api);
     gpu->objects = g_array_new(FALSE, FALSE, sizeof(Object));
+    ms_job_own(job, gpu, close_gpu);
     if (device->index == job->run->machine->device->index)
         ms_run_resolve_text(job->run, "api", ms_api_names[device->api]);
     if (ms_gpu_is_cpu(gpu))
@@ -85,23 +99,6 @@ gboolean ms_gpu_open(MsGpu *gpu, MsJob *job, const MsDevice *device, GError **er
     if (!gpu->queue)
         gpu->queue = ms_gpu_new_queue(gpu, error);
     return gpu->queue != NULL;
-}
-
-void ms_gpu_close(MsGpu *gpu)
-{
-    if (!gpu->job)
-        return;
-    if (gpu->longest_launch_ns > 0)
-        ms_run_resolve_number(gpu->job->run, "longest_launch_ms",
-                              ms_round_significant(gpu->longest_launch_ns / 1e6, 3));
-    if (gpu->queue)
-        gpu->api->finish(gpu->queue, NULL);
-    ms_gpu_release_since(gpu, 0);
-    if (gpu->context)
-        gpu->api->close(gpu->context);
-    g_array_unref(gpu->objects);
-
-    *gpu = (MsGpu){0};
 }
 
 gboolean ms_gpu_is_cpu(const MsGpu *gpu)

@@ -22,12 +22,11 @@ typedef struct {
     GArray *objects;
 } MsGpu;
 
-/* `gpu` starts zeroed, and must be closed even if this fails. */
+/* `gpu` starts zeroed. The job closes it. */
 gboolean ms_gpu_open(MsGpu *gpu, MsJob *job, const MsDevice *device, GError **error);
 
 /* Opens the device that the job's options choose, and readies its basic kernels and its timer. */
 gboolean ms_gpu_open_chosen(MsGpu *gpu, MsJob *job, GError **error);
-void ms_gpu_close(MsGpu *gpu);
 
 gboolean ms_gpu_is_cpu(const MsGpu *gpu);
 

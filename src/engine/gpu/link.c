@@ -44,6 +44,7 @@ static MsGpuBuffer *allocate_on_device(MsLink *self, guint64 size_bytes, GError 
 gboolean ms_link_allocate(MsLink *link, guint64 size_bytes, GError **error)
 {
     size_bytes = ms_round_up(size_bytes, sizeof(guint64));
+    ms_job_own(link->gpu.job, link, ms_link_free_host_memory);
     if (ms_options_flag(link->gpu.job->options, "no-verify"))
         ms_job_remark(
             link->gpu.job, MS_NOTE_NOT_VERIFIED,
@@ -67,6 +68,9 @@ void ms_link_free_host_memory(MsLink *link)
 {
     guint8 *memory[] = {link->host_source, link->host_target};
 
+    /* A round trip that failed may have left its upload queued. */
+    if (link->host_target)
+        link->gpu.api->finish(link->queues[MS_TO_DEVICE], NULL);
     for (int slot = 0; slot < 2; slot++) {
         if (link->pinned && memory[slot])
             link->gpu.api->unmap(link->gpu.queue, link->pinned_buffers[slot], memory[slot], NULL);

@@ -26,7 +26,7 @@ typedef struct {
 /* The test opens the device and sets the first group of fields beforehand. */
 gboolean ms_link_allocate(MsLink *link, guint64 size_bytes, GError **error);
 
-/* Frees the host's memory. The device's goes with the objects of `link->gpu`. */
+/* Before the job does so, to try again. The device's goes with the objects of `link->gpu`. */
 void ms_link_free_host_memory(MsLink *link);
 
 /* Makes `count` copies and waits for them. Different routes may run in different threads. */

@@ -1,6 +1,5 @@
 engine_sources += files(
   'api.c',
-  'atomics.c',
   'card.c',
   'chase.c',
   'choice.c',
@@ -17,7 +16,6 @@ engine_sources += files(
   'pci-link.c',
   'plan.c',
   'quirks.c',
-  'stream.c',
   'vulkan/context.c',
   'vulkan/drivers.c',
   'vulkan/kernels.c',

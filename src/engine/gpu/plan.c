@@ -47,11 +47,11 @@ GArray *ms_gpu_plan_sizes(MsGpu *gpu, MsSizeRules rules, MsPlanFunc plan, MsAllo
     guint n_objects = ms_gpu_count_objects(gpu);
 
     for (;;) {
-        g_autoptr(GArray) sizes = plan(gpu->job, &rules, error);
+        GArray *sizes = plan(gpu->job, &rules, error);
         g_autoptr(GError) cause = NULL;
 
         if (!sizes || allocate(state, ms_sizes_largest(sizes), &cause))
-            return g_steal_pointer(&sizes);
+            return sizes;
         if (!ms_gpu_error_is_shortage(cause) || sizes->len == 1) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return NULL;

@@ -21,8 +21,7 @@ guint64 ms_gpu_local_room(const MsGpu *gpu, MsGpuKernel *kernel);
 
 /*
  * Plans the sizes and has `allocate` make and fill the buffers. Drivers promise more than they
- * have, so when that runs out of memory it starts over with half as much. The caller owns the
- * sizes.
+ * have, so when that runs out of memory it starts over with half as much. The job owns the sizes.
  */
 GArray *ms_gpu_plan_sizes(MsGpu *gpu, MsSizeRules rules, MsPlanFunc plan, MsAllocateFunc allocate,
                           gpointer state, GError **error);

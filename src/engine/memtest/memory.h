@@ -42,7 +42,7 @@ typedef struct {
 } MsTraffic;
 
 /*
- * `state` is `state_size` zeroed bytes, which the soak owns. Work may be queued, as long as it is
+ * `state` is `state_size` zeroed bytes, which the job owns. Work may be queued, as long as it is
  * done in order; only `collect` has to wait for it.
  *
  * Work counts only with proof. The code that touches the words, and never the code that queues it,
@@ -58,11 +58,9 @@ typedef struct {
     /* It logs no wrong word once work has gone missing, so those that it has logged stand. */
     gboolean audits_itself;
 
-    /* A size of 0 takes all that is safe. `settings` is lent until `close`, which always follows.
-     */
+    /* A size of 0 takes all that is safe. `settings` lasts as long as the job. */
     gboolean (*open)(gpointer state, MsJob *job, guint64 size_bytes,
                      const MsPatternSettings *settings, MsMemoryExtent *extent, GError **error);
-    void (*close)(gpointer state);
 
     /* Carries a pass on from `*word` for a few milliseconds' work, and moves `*word` past that. */
     gboolean (*advance)(gpointer state, const MsPass *pass, guint64 *word, GError **error);

@@ -302,15 +302,8 @@ static gboolean check_patterns(const char *text, MsMemoryKind memory, GError **e
         offer_patterns(offers, (memory));                                                          \
     }                                                                                              \
     const MsOption ms_option_##option = {                                                          \
-        .name = "patterns",                                                                        \
-        .title = N_("Patterns"),                                                                   \
-        .help = N_("What to write"),                                                               \
-        .type = MS_OPTION_TEXT,                                                                    \
-        .fallback = "all",                                                                         \
-        .check_text = check_##option,                                                              \
-        .offer = offer_##option,                                                                   \
-        .defining = TRUE,                                                                          \
-    }
+        MS_OPTION(TEXT, "patterns", N_("Patterns"), N_("What to write"), "all"),                   \
+        .check_text = check_##option, .offer = offer_##option, .defining = TRUE}
 
 PATTERNS_OPTION(device_patterns, MS_MEMORY_DEVICE);
 PATTERNS_OPTION(ram_patterns, MS_MEMORY_RAM);

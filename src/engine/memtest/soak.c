@@ -27,75 +27,37 @@ static void offer_durations(GPtrArray *offers)
 }
 
 const MsOption ms_option_soak_duration = {
-    .name = "duration",
-    .title = N_("Duration"),
-    .help = N_("Quick is one iteration"),
-    .type = MS_OPTION_DURATION,
-    .fallback = "auto",
-    .keyword = "auto",
-    .other_keyword = "forever",
-    .max = 366 * 86400,
-    .offer = offer_durations,
-};
+    MS_OPTION(DURATION, "duration", N_("Duration"), N_("Quick is one iteration"), "auto"),
+    .keyword = "auto", .other_keyword = "forever", .max = 366 * 86400, .offer = offer_durations};
 
+/* Other memory testers count in megabytes, so a small size needs its unit. */
 const MsOption ms_option_soak_size = {
-    .name = "size",
-    .title = N_("Size"),
-    .help = N_("Auto is all that is safe"),
-    .type = MS_OPTION_SIZE,
-    .fallback = "auto",
-    .keyword = "auto",
-    .min = 4 * MS_KIB,
-    .small_needs_unit = TRUE, /* other memory testers count in megabytes */
-};
+    MS_OPTION(SIZE, "size", N_("Size"), N_("Auto is all that is safe"), "auto"), .keyword = "auto",
+    .min = 4 * MS_KIB, .small_needs_unit = TRUE};
 
 const MsOption ms_option_iterations = {
-    .name = "iterations",
-    .title = N_("Iterations"),
-    .help = N_("Times through all the patterns"),
-    .type = MS_OPTION_COUNT,
-    .fallback = "auto",
-    .keyword = "auto",
-    .min = 1,
-    .max = G_MAXINT,
-    .rare = TRUE,
-};
+    MS_OPTION(COUNT, "iterations", N_("Iterations"), N_("Times through all the patterns"), "auto"),
+    .keyword = "auto", .min = 1, .max = G_MAXINT, .rare = TRUE};
 
 const MsOption ms_option_stop_after = {
-    .name = "stop-after",
-    .title = N_("Stop after"),
-    .help = N_("This many wrong words"),
-    .type = MS_OPTION_COUNT,
-    .fallback = "never",
-    .keyword = "never",
-    .min = 1,
-    .max = G_MAXINT,
-    .rare = TRUE,
-};
+    MS_OPTION(COUNT, "stop-after", N_("Stop after"), N_("This many wrong words"), "never"),
+    .keyword = "never", .min = 1, .max = G_MAXINT, .rare = TRUE};
 
 const MsOption ms_option_retention = {
-    .name = "retention",
-    .title = N_("Retention"),
-    .help = N_("How long data is left alone"),
-    .type = MS_OPTION_DURATION,
-    .fallback = "2s",
-    .max = 86400,
-    .defining = TRUE,
-    .rare = TRUE,
-};
+    MS_OPTION(DURATION, "retention", N_("Retention"), N_("How long data is left alone"), "2s"),
+    .max = 86400, .defining = TRUE, .rare = TRUE};
 
-#define TUNING_OPTION(flag, heading, text, usual, least, most)                                     \
-    {                                                                                              \
-        .name = (flag), .title = (heading), .help = (text), .type = MS_OPTION_COUNT,               \
-        .fallback = (usual), .min = (least), .max = (most), .defining = TRUE, .rare = TRUE         \
-    }
+const MsOption ms_option_modulus = {
+    MS_OPTION(COUNT, "modulus", N_("Modulus"), N_("Spacing of the modulo pattern"), "20"), .min = 2,
+    .max = 1024, .defining = TRUE, .rare = TRUE};
 
-const MsOption ms_option_modulus =
-    TUNING_OPTION("modulus", N_("Modulus"), N_("Spacing of the modulo pattern"), "20", 2, 1024);
-const MsOption ms_option_overwrites =
-    TUNING_OPTION("overwrites", N_("Overwrites"), N_("For each of its offsets"), "2", 1, 100);
-const MsOption ms_option_lcg_period =
-    TUNING_OPTION("lcg-period", N_("Logic period"), N_("Steps of the generator"), "1024", 2, 65536);
+const MsOption ms_option_overwrites = {
+    MS_OPTION(COUNT, "overwrites", N_("Overwrites"), N_("For each of its offsets"), "2"), .min = 1,
+    .max = 100, .defining = TRUE, .rare = TRUE};
+
+const MsOption ms_option_lcg_period = {
+    MS_OPTION(COUNT, "lcg-period", N_("Logic period"), N_("Steps of the generator"), "1024"),
+    .min = 2, .max = 65536, .defining = TRUE, .rare = TRUE};
 
 gboolean ms_soak_check(const MsOptions *options, GError **error)
 {
@@ -339,9 +301,4 @@ gboolean ms_soak_measure(MsJob *job, gpointer soak, GError **error)
     }
     ms_watch_finish(g_steal_pointer(&self->watch), ms_tester_seconds(&self->tester));
     return proven;
-}
-
-void ms_soak_release(gpointer soak)
-{
-    ms_tester_release(&((MsSoak *)soak)->tester);
 }

@@ -40,15 +40,14 @@ typedef struct {
     double waited_seconds, first_pass_seconds;
 } MsSoak;
 
-/* The job's test has MS_SOAK_OPTIONS. `soak` starts zeroed, and is released even if this fails. */
+/* The job's test has MS_SOAK_OPTIONS. `soak` starts zeroed. */
 gboolean ms_soak_prepare(MsSoak *soak, MsJob *job, const MsMemoryUnderTest *memory, GError **error);
 
-/* These two fit MsTest. */
+/* Fits MsTest.measure. */
 gboolean ms_soak_measure(MsJob *job, gpointer soak, GError **error);
-void ms_soak_release(gpointer soak);
 
 /* The part of an MsTest that is the same for every test for memory errors. */
 #define MS_SOAK_TEST                                                                               \
     .shape = MS_SHAPE_VERDICT, .x = {N_("Time"), &ms_unit_seconds},                                \
     .value = {N_("Throughput"), &ms_unit_gb_per_second}, .state_size = sizeof(MsSoak),             \
-    .measure = ms_soak_measure, .release = ms_soak_release
+    .measure = ms_soak_measure

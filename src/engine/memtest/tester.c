@@ -142,7 +142,7 @@ gboolean ms_tester_prepare(MsTester *tester, MsJob *job, const MsMemoryUnderTest
 
     tester->job = job;
     tester->memory = memory;
-    tester->state = g_malloc0(memory->state_size);
+    tester->state = ms_job_new0(job, char, memory->state_size);
     tester->settings = (MsPatternSettings){
         .memory = memory->kind,
         .modulus = (guint32)ms_options_number(options, "modulus", 0),
@@ -163,13 +163,6 @@ gboolean ms_tester_prepare(MsTester *tester, MsJob *job, const MsMemoryUnderTest
     };
     ms_tester_report(tester);
     return TRUE;
-}
-
-void ms_tester_release(MsTester *tester)
-{
-    if (tester->state)
-        tester->memory->close(tester->state);
-    g_clear_pointer(&tester->state, g_free);
 }
 
 void ms_tester_start_clock(MsTester *tester)

@@ -51,7 +51,6 @@ typedef struct {
 /* `tester` starts zeroed, and must be released even if this fails. */
 gboolean ms_tester_prepare(MsTester *tester, MsJob *job, const MsMemoryUnderTest *memory,
                            GError **error);
-void ms_tester_release(MsTester *tester);
 
 /* The time spent testing since the clock was started. Time spent stopped is left out. */
 void ms_tester_start_clock(MsTester *tester);

@@ -61,6 +61,13 @@ typedef struct {
     void (*suggest)(GPtrArray *offers);
 } MsOption;
 
+/* How every declaration starts. */
+#define MS_OPTION(kind, flag, heading, text, usual)                                                \
+    .type = MS_OPTION_##kind, .name = (flag), .title = (heading), .help = (text),                  \
+    .fallback = (usual)
+
+#define MS_CHOICES(...) ((const MsChoice[]){__VA_ARGS__, {NULL, NULL}})
+
 /* Options that belong to no test, such as those of a picture. */
 typedef struct {
     const char *name;               /* under which the window remembers them */

@@ -97,19 +97,17 @@ typedef struct {
     void (*summarise)(const MsRun *run, MsSeries *series, MsSummary *summary);
     gboolean is_judged_by_summary; /* single points vary too much between unchanged runs */
 
-    /* A label, which the caller owns, to tell this run from the test's others. NULL: the title. */
-    char *(*describe)(const MsOptions *options);
+    /* Fills an empty label, to tell this run from the test's others. NULL: the title. */
+    void (*describe)(const MsOptions *options, GString *label);
 
     /*
-     * `state` is `state_size` zeroed bytes. Prepare declares the series and takes resources.
-     * Measure returns TRUE when it is done or cancelled. Release, if there is one, also
-     * follows a failed prepare.
+     * `state` is `state_size` zeroed bytes. Prepare declares the series and takes resources, which
+     * it gives to ms_job_own(). Measure returns TRUE when it is done or cancelled.
      */
     gsize state_size;
     gsize heap_bytes; /* what it and its result take from GLib besides, if that is megabytes */
     gboolean (*prepare)(MsJob *job, gpointer state, GError **error);
     gboolean (*measure)(MsJob *job, gpointer state, GError **error);
-    void (*release)(gpointer state);
 } MsTest;
 
 /* The registry is filled once, before any thread starts, and keeps `test` for good. */

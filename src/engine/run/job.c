@@ -3,6 +3,7 @@
 #include "config.h"
 #include "engine/base/clock.h"
 #include "engine/base/dict.h"
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
@@ -23,26 +24,24 @@
 #define STORED_DIGITS 6
 
 const MsOption ms_option_seed = {
-    .name = "seed",
-    .title = N_("Seed"),
-    .help = N_("Repeats a run’s random data"),
-    .type = MS_OPTION_COUNT,
-    .fallback = "random",
-    .keyword = "random",
-    .incidental = TRUE,
-    .rare = TRUE,
-};
+    MS_OPTION(COUNT, "seed", N_("Seed"), N_("Repeats a run’s random data"), "random"),
+    .keyword = "random", .incidental = TRUE, .rare = TRUE};
 
 const MsOption ms_option_label = {
-    .name = "label",
-    .title = N_("Label"),
-    .help = N_("The run’s name in legends"),
-    .type = MS_OPTION_TEXT,
-    .fallback = "",
-    .incidental = TRUE,
-    .rare = TRUE,
-    .fleeting = TRUE,
-};
+    MS_OPTION(TEXT, "label", N_("Label"), N_("The run’s name in legends"), ""), .incidental = TRUE,
+    .rare = TRUE, .fleeting = TRUE};
+
+typedef struct {
+    gpointer thing;
+    GDestroyNotify release;
+} Owned;
+
+gpointer ms_job_add_owned(MsJob *job, gpointer thing, GDestroyNotify release)
+{
+    if (thing)
+        g_array_prepend_vals(job->owned, &(Owned){thing, release}, 1);
+    return thing;
+}
 
 static void emit(MsJob *job, MsEvent event)
 {
@@ -56,8 +55,11 @@ static void emit(MsJob *job, MsEvent event)
 
 static char *describe(const MsOptions *options)
 {
-    return options->test->describe ? options->test->describe(options)
-                                   : g_strdup(_(options->test->title));
+    GString *label = g_string_new(options->test->describe ? "" : _(options->test->title));
+
+    if (options->test->describe)
+        options->test->describe(options, label);
+    return g_string_free(label, FALSE);
 }
 
 static MsSeries *add_series(MsJob *job, const char *key, const char *label, const MsAxis *value)
@@ -222,6 +224,7 @@ static gboolean check_has_result(const MsJob *job, GError **error)
 static gboolean execute(MsJob *job, GError **error)
 {
     const MsTest *test = job->options->test;
+    g_autoptr(GArray) owned = g_array_new(FALSE, FALSE, sizeof(Owned));
     g_autofree gpointer state = NULL;
     gboolean has_prepared, succeeded;
 
@@ -231,6 +234,7 @@ static gboolean execute(MsJob *job, GError **error)
         !ms_memory_check_process_limits(test->state_size + test->heap_bytes, error))
         return FALSE;
     state = g_malloc0(test->state_size);
+    job->owned = owned;
     succeeded = has_prepared = test->prepare(job, state, error);
     if (succeeded) {
         MsCpuTimes before = ms_cpu_times("/");
@@ -243,8 +247,9 @@ static gboolean execute(MsJob *job, GError **error)
     }
     if (*error && test->device)
         test->device->advise(job, has_prepared, error);
-    if (test->release)
-        test->release(state);
+    MS_EACH (Owned, each, owned)
+        each->release(each->thing);
+    job->owned = NULL;
     return succeeded;
 }
 

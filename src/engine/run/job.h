@@ -33,9 +33,21 @@ struct MsJob {
     MsStopwatch stopwatch; /* whatever waits on the job's own thread keeps reading it */
     gint64 last_progress_ns;
     double fraction, seconds_left;
+    GArray *owned;
 };
 
 extern const MsOption ms_option_seed, ms_option_label;
+
+/*
+ * Passes on `thing`, which may be NULL. However the test ends, the job then releases what it owns,
+ * the latest first, while the test's state is still there.
+ */
+#define ms_job_own(job, thing, release) ms_job_add_owned((job), (thing), (GDestroyNotify)(release))
+gpointer ms_job_add_owned(MsJob *job, gpointer thing, GDestroyNotify release);
+
+/* The same for a GArray, and for `count` new elements that are zeroed. */
+#define ms_job_own_array(job, array) ((GArray *)ms_job_own(job, array, g_array_unref))
+#define ms_job_new0(job, type, count) ((type *)ms_job_own(job, g_new0(type, count), g_free))
 
 /*
  * Each declares a series, which the run owns. The first is for a test that has only one, and the

@@ -9,48 +9,20 @@
 #define USUAL_LINE_BYTES 64
 
 const MsOption ms_option_sizes = {
-    .name = "sizes",
-    .title = N_("Sizes"),
-    .help = N_("A list such as 16K, 1.5M, 1G"),
-    .type = MS_OPTION_SIZE_LIST,
-    .fallback = "auto",
-    .keyword = "auto",
-    .min = LEAST_SIZE,
-};
+    MS_OPTION(SIZE_LIST, "sizes", N_("Sizes"), N_("A list such as 16K, 1.5M, 1G"), "auto"),
+    .keyword = "auto", .min = LEAST_SIZE};
 
 const MsOption ms_option_min_size = {
-    .name = "min-size",
-    .title = N_("Smallest size"),
-    .help = N_("Where the sweep starts"),
-    .type = MS_OPTION_SIZE,
-    .fallback = "auto",
-    .keyword = "auto",
-    .min = LEAST_SIZE,
-    .rare = TRUE,
-};
+    MS_OPTION(SIZE, "min-size", N_("Smallest size"), N_("Where the sweep starts"), "auto"),
+    .keyword = "auto", .min = LEAST_SIZE, .rare = TRUE};
 
 const MsOption ms_option_max_size = {
-    .name = "max-size",
-    .title = N_("Largest size"),
-    .help = N_("Where the sweep ends"),
-    .type = MS_OPTION_SIZE,
-    .fallback = "auto",
-    .keyword = "auto",
-    .min = LEAST_SIZE,
-    .rare = TRUE,
-};
+    MS_OPTION(SIZE, "max-size", N_("Largest size"), N_("Where the sweep ends"), "auto"),
+    .keyword = "auto", .min = LEAST_SIZE, .rare = TRUE};
 
 const MsOption ms_option_steps = {
-    .name = "steps",
-    .title = N_("Steps"),
-    .help = N_("Sizes for each doubling"),
-    .type = MS_OPTION_COUNT,
-    .fallback = "auto",
-    .keyword = "auto",
-    .min = 1,
-    .max = 32,
-    .rare = TRUE,
-};
+    MS_OPTION(COUNT, "steps", N_("Steps"), N_("Sizes for each doubling"), "auto"),
+    .keyword = "auto", .min = 1, .max = 32, .rare = TRUE};
 
 static void keep_between(GArray *sizes, guint64 min, guint64 max)
 {
@@ -190,9 +162,8 @@ static GArray *default_sizes(MsJob *job, const MsSizeRules *rules)
 
 GArray *ms_sizes_plan(MsJob *job, const MsSizeRules *rules, GError **error)
 {
-    g_autoptr(GArray) sizes = ms_options_is_default(job->options, "sizes")
-                                  ? default_sizes(job, rules)
-                                  : listed_sizes(job->options);
+    gboolean is_listed = !ms_options_is_default(job->options, "sizes");
+    GArray *sizes = is_listed ? listed_sizes(job->options) : default_sizes(job, rules);
 
-    return ms_sizes_fit(sizes, rules, error) ? g_steal_pointer(&sizes) : NULL;
+    return ms_sizes_fit(ms_job_own_array(job, sizes), rules, error) ? sizes : NULL;
 }

@@ -28,8 +28,8 @@ gboolean ms_sizes_check_stride(const MsOptions *options, GError **error);
 gboolean ms_stride_shows_levels(const MsOptions *options, guint64 line_bytes);
 
 /*
- * Ascending, distinct guint64 sizes, at least one. A size that the user asked for and that does
- * not fit is an error; default sizes are cut, with a note.
+ * Ascending, distinct guint64 sizes, at least one, which the job owns. A size that the user asked
+ * for and that does not fit is an error; default sizes are cut, with a note.
  */
 GArray *ms_sizes_plan(MsJob *job, const MsSizeRules *rules, GError **error);
 

@@ -25,29 +25,14 @@ typedef struct {
 static const Effort efforts[] = {{1, 2, 0.2, 4}, {3, 7, 2, 8.5}, {9, 25, 10, 60}, {2, 3, 0, 0.9}};
 
 const MsOption ms_option_effort = {
-    .name = "effort",
-    .title = N_("Effort"),
-    .help = N_("More is steadier"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "normal",
-    .choices = (const MsChoice[]){{"quick", N_("Quick")},
-                                  {"normal", N_("Normal")},
-                                  {"thorough", N_("Thorough")},
-                                  {"brief", N_("Brief")},
-                                  {NULL, NULL}},
-};
+    MS_OPTION(CHOICE, "effort", N_("Effort"), N_("More is steadier"), "normal"),
+    .choices = MS_CHOICES({"quick", N_("Quick")}, {"normal", N_("Normal")},
+                          {"thorough", N_("Thorough")}, {"brief", N_("Brief")})};
 
-const MsOption ms_option_repeats = {
-    .name = "repeats",
-    .title = N_("Passes"),
-    .help = N_("Times round all sizes; overrides effort"),
-    .type = MS_OPTION_COUNT,
-    .fallback = "auto",
-    .keyword = "auto",
-    .min = 1,
-    .max = MOST_PASSES,
-    .rare = TRUE,
-};
+const MsOption ms_option_repeats = {MS_OPTION(COUNT, "repeats", N_("Passes"),
+                                              N_("Times round all sizes; overrides effort"),
+                                              "auto"),
+                                    .keyword = "auto", .min = 1, .max = MOST_PASSES, .rare = TRUE};
 
 struct MsSweep {
     MsJob *job;

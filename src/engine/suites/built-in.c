@@ -172,13 +172,8 @@ static const MsBuiltInSuite built_in_suites[] = {
 };
 
 const MsOption ms_option_check_duration = {
-    .name = "duration",
-    .title = N_("Duration"),
-    .help = N_("More time goes to the error tests"),
-    .type = MS_OPTION_DURATION,
-    .fallback = "60s",
-    .max = 366 * 86400,
-};
+    MS_OPTION(DURATION, "duration", N_("Duration"), N_("More time goes to the error tests"), "60s"),
+    .max = 366 * 86400};
 
 const MsBuiltInSuite *ms_built_in_suite_find(const char *name)
 {

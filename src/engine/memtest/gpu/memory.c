@@ -116,7 +116,7 @@ static gboolean region_allocate(Region *region, MsGpu *gpu, guint64 size_bytes, 
         return ms_sizes_refuse(
             size_bytes,
             &(MsSizeRules){.smallest = 4 * MS_KIB, .limit = safe, .limit_name = room.name}, error);
-    region->chunks = g_array_new(FALSE, FALSE, sizeof(Chunk));
+    region->chunks = ms_job_own_array(gpu->job, g_array_new(FALSE, FALSE, sizeof(Chunk)));
     region->n_words = (size_bytes ? size_bytes : usual) / 4;
     region->chunk_words = ((guint64)1 << (g_bit_storage(chunk_bytes) - 1)) / 4;
     if (!allocate_chunks(region, gpu, size_bytes == 0, error))
@@ -125,11 +125,6 @@ static gboolean region_allocate(Region *region, MsGpu *gpu, guint64 size_bytes, 
         return TRUE;
     region->evictor.n_words = (guint32)(eviction_bytes(gpu) / 4);
     return allocate_chunk(gpu, &region->evictor, error);
-}
-
-static void region_clear(Region *region)
-{
-    g_clear_pointer(&region->chunks, g_array_unref);
 }
 
 G_STATIC_ASSERT(MS_LOG_CELLS == MS_MAP_CELLS);
@@ -206,14 +201,6 @@ static gboolean open_memory(gpointer state, MsJob *job, guint64 size_bytes,
                       _("ECC is on. It corrects single bad bits before this test can see them, so "
                         "they show only if the driver counts them."));
     return TRUE;
-}
-
-static void close_memory(gpointer state)
-{
-    GpuMemory *self = state;
-
-    region_clear(&self->region);
-    ms_gpu_close(&self->gpu);
 }
 
 /* Those that follow the arguments which all the kernels of a slice have. */
@@ -386,7 +373,6 @@ const MsMemoryUnderTest ms_gpu_memory = {
     .state_size = sizeof(GpuMemory),
     .audits_itself = TRUE,
     .open = open_memory,
-    .close = close_memory,
     .advance = advance,
     .evict_caches = evict_caches,
     .inject_fault = inject_fault,

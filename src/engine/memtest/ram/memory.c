@@ -47,14 +47,14 @@ static gboolean fits_caches(const GArray *cpus, guint64 size_bytes)
 static void share_out(Ram *self, const GArray *cpus)
 {
     self->n_members = cpus->len;
-    self->members = g_new0(Member, cpus->len);
+    self->members = ms_job_new0(self->job, Member, cpus->len);
     for (guint i = 0; i < cpus->len; i++) {
         Member *member = &self->members[i];
 
         member->share = ms_ram_region_share(&self->region, i, cpus->len);
         member->reader.cpu = g_array_index(cpus, guint, i);
-        member->reader.wrong.examples =
-            g_array_sized_new(FALSE, FALSE, sizeof(MsWrongWord), MS_KEPT_WRONG_WORDS);
+        member->reader.wrong.examples = ms_job_own_array(
+            self->job, g_array_sized_new(FALSE, FALSE, sizeof(MsWrongWord), MS_KEPT_WRONG_WORDS));
     }
 }
 
@@ -67,6 +67,7 @@ static gboolean open_ram(gpointer state, MsJob *job, guint64 asked_bytes,
     guint64 size_bytes;
 
     self->job = job;
+    ms_job_own(job, &self->region, ms_ram_region_unmap);
     if (!cpus || !(self->team = ms_start_threads(job, error)) ||
         !ms_ram_choose_size(asked_bytes, cpus->len, &size_bytes, error) ||
         !ms_ram_region_map(&self->region, job, size_bytes, error) ||
@@ -84,17 +85,6 @@ static gboolean open_ram(gpointer state, MsJob *job, guint64 asked_bytes,
     *extent =
         (MsMemoryExtent){size_bytes / 4, size_bytes / 4, MAX(job->run->machine->ram, size_bytes)};
     return TRUE;
-}
-
-static void close_ram(gpointer state)
-{
-    Ram *self = state;
-
-    g_clear_pointer(&self->team, ms_team_free);
-    ms_ram_region_unmap(&self->region);
-    for (guint i = 0; i < self->n_members; i++)
-        g_array_unref(self->members[i].reader.wrong.examples);
-    g_free(self->members);
 }
 
 /*
@@ -226,7 +216,6 @@ const MsMemoryUnderTest ms_ram_memory = {
     .state_size = sizeof(Ram),
     .needs_no_proof = TRUE,
     .open = open_ram,
-    .close = close_ram,
     .advance = advance,
     .inject_fault = inject_fault,
     .has_wrong_words = has_wrong_words,

@@ -164,16 +164,9 @@ void ms_ram_region_look_for_swap(MsRamRegion *region)
 }
 
 const MsOption ms_option_fill_within = {
-    .name = "fill-within",
-    .title = N_("Fill within"),
-    .help = N_("Leaves out memory that comes slower"),
-    .type = MS_OPTION_DURATION,
-    .fallback = "forever",
-    .keyword = "forever",
-    .max = 366 * 86400,
-    .incidental = TRUE,
-    .rare = TRUE,
-};
+    MS_OPTION(DURATION, "fill-within", N_("Fill within"), N_("Leaves out memory that comes slower"),
+              "forever"),
+    .keyword = "forever", .max = 366 * 86400, .incidental = TRUE, .rare = TRUE};
 
 typedef struct {
     const MsRamRegion *region;
