@@ -285,4 +285,4 @@ def test_one_finding_names_every_card(cards):
                          POCL_DEVICES="pthread pthread")
     (finding,) = run["findings"]
     assert finding["text"].count("4 of the GPU’s 16 lanes") == 2
-    assert "link of GPU 1 (0000:" in finding["text"]
+    assert "GPU 1 (0000:" in finding["text"]

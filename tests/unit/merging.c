@@ -1,5 +1,4 @@
 /* What the probes of real machines find, made into one device for each card. */
-#include "engine/gpu/merging.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/gpu/identity.h"

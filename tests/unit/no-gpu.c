@@ -1,4 +1,3 @@
-#include "engine/gpu/no-gpu.h"
 #include "engine/gpu/inventory.h"
 #include "fake-root.h"
 

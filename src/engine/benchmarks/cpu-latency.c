@@ -45,7 +45,8 @@ static const MsOption stride_option = {
     .max = 64 * MS_MIB,
     .defining = TRUE,
     .resolved_as = "stride",
-    .rare = TRUE};
+    .rare = TRUE,
+};
 
 static gboolean is_page_local(const MsOptions *options)
 {

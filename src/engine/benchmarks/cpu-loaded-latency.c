@@ -49,7 +49,8 @@ static const MsOption threads_option = {
     .max = 65536,
     .offer = offer_loaders,
     .defining = TRUE,
-    .resolved_as = "threads"};
+    .resolved_as = "threads",
+};
 
 /* The chaser's CPU, then the load's. */
 static GArray *place(const MsOptions *options, GError **error)

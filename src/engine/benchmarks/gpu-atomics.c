@@ -6,7 +6,6 @@
 #include "engine/base/text.h"
 #include "engine/gpu/choice.h"
 #include "engine/gpu/gpu.h"
-#include "engine/gpu/hooks.h"
 #include "engine/gpu/quirks.h"
 #include "engine/run/sweep.h"
 #include "kernels/gpu-shared.h"

@@ -5,8 +5,6 @@
 #include "engine/base/text.h"
 #include "engine/gpu/choice.h"
 #include "engine/gpu/gpu.h"
-#include "engine/gpu/hooks.h"
-#include "engine/gpu/plan.h"
 #include "engine/gpu/quirks.h"
 #include "engine/run/sweep.h"
 #include "kernels/gpu-shared.h"
@@ -253,7 +251,8 @@ static const MsOption group_size_option = {
     .max = 8192,
     .defining = TRUE,
     .resolved_as = "group_size",
-    .rare = TRUE};
+    .rare = TRUE,
+};
 
 static const MsOption groups_option = {
     MS_OPTION(COUNT, "groups", N_("Groups"), N_("Auto keeps every unit full"), "auto"),
@@ -261,7 +260,8 @@ static const MsOption groups_option = {
     .min = 1,
     .max = 65536,
     .defining = TRUE,
-    .rare = TRUE};
+    .rare = TRUE,
+};
 
 static gboolean check(const MsOptions *options, GError **error)
 {

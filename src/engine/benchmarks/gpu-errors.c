@@ -1,6 +1,5 @@
 /* gpu-errors: is this device's memory sound? */
 #include "engine/gpu/choice.h"
-#include "engine/gpu/hooks.h"
 #include "engine/memtest/soak.h"
 
 #include <glib/gi18n.h>

@@ -1,7 +1,6 @@
 /* gpu-latency: the time of one load that depends on the one before, by working-set size. */
 #include "engine/gpu/chase.h"
 #include "engine/gpu/choice.h"
-#include "engine/gpu/hooks.h"
 
 #include <glib/gi18n.h>
 

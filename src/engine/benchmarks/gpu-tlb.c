@@ -3,7 +3,6 @@
 #include "engine/base/quantity.h"
 #include "engine/gpu/chase.h"
 #include "engine/gpu/choice.h"
-#include "engine/gpu/hooks.h"
 
 #include <glib/gi18n.h>
 
@@ -15,7 +14,8 @@ static const MsOption page_size_option = {
     .min = 256,
     .max = MS_GIB,
     .defining = TRUE,
-    .resolved_as = "page_size"};
+    .resolved_as = "page_size",
+};
 
 static gboolean check(const MsOptions *options, GError **error)
 {

@@ -2,9 +2,8 @@
 #include "engine/base/clock.h"
 #include "engine/base/text.h"
 #include "engine/gpu/choice.h"
-#include "engine/gpu/hooks.h"
+#include "engine/gpu/gpu.h"
 #include "engine/gpu/link.h"
-#include "engine/gpu/plan.h"
 #include "engine/machine/memory.h"
 #include "engine/run/sweep.h"
 

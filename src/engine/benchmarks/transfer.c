@@ -3,10 +3,9 @@
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/gpu/choice.h"
-#include "engine/gpu/hooks.h"
+#include "engine/gpu/gpu.h"
 #include "engine/gpu/link-watch.h"
 #include "engine/gpu/link.h"
-#include "engine/gpu/plan.h"
 #include "engine/gpu/quirks.h"
 #include "engine/machine/memory.h"
 #include "engine/run/sizes.h"
@@ -180,26 +179,29 @@ static void add_series(Transfer *self, const char *owner_key, const char *owner,
 static gboolean open_link(Transfer *self, MsLink *link, const MsDevice *device, GError **error)
 {
     g_autofree char *name = ms_device_short_name(device);
+    g_autofree char *of_zero_copy = NULL;
     gboolean zero_copy = FALSE;
 
-    link->is_one_of_several = self->n_links > 1;
+    if (self->n_links > 1)
+        link->place = ms_job_own(self->job,
+                                 g_strdup_printf("GPU %u (%s)", (guint)device->index,
+                                                 device->pci ? device->pci : device->name),
+                                 g_free);
     link->pinned = ms_options_is_default(self->job->options, "memory");
     link->mapped = !ms_options_is_default(self->job->options, "access");
     if (!ms_gpu_open(&link->gpu, self->job, device, error) ||
         (link->mapped && !ms_link_find_zero_copy(link, &zero_copy, error)))
-        return FALSE;
+        return ms_link_blame(link, error);
     if (link->pinned && !link->mapped && self->first_direction != MS_ON_DEVICE &&
         ms_device_is_rusticl(device))
         ms_job_remark(
             self->job, MS_NOTE_NOT_PINNED,
             _("Rusticl copies even pinned memory with the CPU, so these figures understate "
               "the link."));
+    of_zero_copy = ms_link_say(link, _("Mapping is zero-copy, so the figures are those of the "
+                                       "CPU’s own copy into or out of the device’s memory."));
     if (zero_copy)
-        ms_job_remark(
-            self->job, MS_NOTE_ZERO_COPY,
-            _("Mapping is zero-copy on %s, so the figures are those of the CPU’s own copy "
-              "into or out of its memory."),
-            name);
+        ms_job_remark(self->job, MS_NOTE_ZERO_COPY, "%s", of_zero_copy);
     add_series(self, ms_format_number((double)(link - self->links)).text, name, zero_copy);
     return TRUE;
 }

@@ -55,7 +55,8 @@ const MsOption ms_option_cpus = {
     .suggest = suggest_kinds,
     .defining = TRUE,
     .resolved_as = "cpus",
-    .rare = TRUE};
+    .rare = TRUE,
+};
 
 #define THREADS_OPTION(usual)                                                                      \
     MS_OPTION(COUNT, "threads", N_("Threads"), N_("One to a core first"), usual),                  \

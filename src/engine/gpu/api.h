@@ -200,9 +200,9 @@ typedef struct {
     GPtrArray *(*list_drivers)(void);
     gboolean (*ready_worker)(MsChild *worker, const GPtrArray *drivers, GError **error);
 
-    /* The rest is for workers only. A probe puts its devices in `by_api`. */
-    MsInventory *(*probe)(void);
-    MsGpuContext *(*open)(const MsDevice *device, GError **error);
+    /* The rest is for workers only. A probe adds devices to `by_api`, and a handle for each. */
+    void (*probe)(MsInventory *found, GPtrArray *handles);
+    MsGpuContext *(*open)(const MsDevice *device, gpointer handle, GError **error);
     void (*close)(MsGpuContext *context);
     /* Of the device's memory; G_MAXUINT64, or NULL for the function, if the API does not say. */
     guint64 (*free_bytes)(MsGpuContext *context);

@@ -47,7 +47,8 @@ const MsOption ms_option_chase_stride = {
     .max = 64 * MS_MIB,
     .defining = TRUE,
     .resolved_as = "stride",
-    .rare = TRUE};
+    .rare = TRUE,
+};
 
 gboolean ms_chase_check(const MsOptions *options, GError **error)
 {

@@ -1,7 +1,7 @@
 /* A pointer chase on a device: the core of gpu-latency and gpu-tlb. */
 #pragma once
 
-#include "engine/gpu/plan.h"
+#include "engine/gpu/gpu.h"
 #include "engine/run/sweep.h"
 
 extern const MsOption ms_option_chase_path, ms_option_chase_addressing, ms_option_chase_stride;

@@ -22,12 +22,6 @@ char *ms_device_short_name(const MsDevice *device)
                             : g_strdup(name);
 }
 
-char *ms_device_locate(const MsDevice *device)
-{
-    return g_strdup_printf("GPU %u (%s)", (guint)device->index,
-                           device->pci ? device->pci : device->name);
-}
-
 static void offer_one(GPtrArray *offers)
 {
     const MsInventory *inventory = ms_inventory_peek();
@@ -75,14 +69,17 @@ const MsOption ms_option_build_options = {
     MS_OPTION(TEXT, "build-options", N_("Build options"), N_("Flags for the kernel compiler"), ""),
     .defining = TRUE, .rare = TRUE};
 
-const MsOption ms_option_verbose = {MS_OPTION(FLAG, "verbose", N_("Verbose"),
-                                              N_("Log what the driver says to standard error"),
-                                              "false"),
-                                    .rare = TRUE};
+const MsOption ms_option_verbose = {
+    MS_OPTION(FLAG, "verbose", N_("Verbose"), N_("Log what the driver says to standard error"),
+              "false"),
+    .rare = TRUE,
+};
 
-const MsOption ms_option_no_verify = {MS_OPTION(FLAG, "no-verify", N_("Skip checks"),
-                                                N_("Do not verify the transferred data"), "false"),
-                                      .rare = TRUE};
+const MsOption ms_option_no_verify = {
+    MS_OPTION(FLAG, "no-verify", N_("Skip checks"), N_("Do not verify the transferred data"),
+              "false"),
+    .rare = TRUE,
+};
 
 gboolean ms_gpu_available(GError **error)
 {
@@ -142,12 +139,9 @@ static void add_default(GPtrArray *chosen, const GPtrArray *devices, guint apis)
 /* Software would only hold back the cards beside it, but OpenCL's has always been among "all". */
 static void add_all(GPtrArray *chosen, const GPtrArray *devices, guint apis)
 {
-    for (guint i = 0; i < devices->len; i++)
-        add_card(chosen, i,
-                 ((const MsDevice *)devices->pdata[i])->type == MS_DEVICE_CPU
-                     ? apis & 1U << MS_API_OPENCL
-                     : apis,
-                 NULL);
+    MS_EACH_IN (const MsDevice, device, devices)
+        add_card(chosen, device->index,
+                 device->type == MS_DEVICE_CPU ? apis & 1U << MS_API_OPENCL : apis, NULL);
     add_default(chosen, devices, apis);
 }
 
@@ -182,12 +176,10 @@ static char *list_for_message(const GPtrArray *devices, guint apis)
 {
     GString *list = g_string_new(NULL);
 
-    for (guint i = 0; i < devices->len; i++) {
-        const MsDevice *device = devices->pdata[i];
-
+    MS_EACH_IN (const MsDevice, device, devices)
         if (device->apis & apis)
-            g_string_append_printf(list, "%s%u (%s)", list->len ? ", " : "", i, device->name);
-    }
+            g_string_append_printf(list, "%s%u (%s)", list->len ? ", " : "", (guint)device->index,
+                                   device->name);
     return g_string_free(list, FALSE);
 }
 

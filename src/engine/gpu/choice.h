@@ -30,8 +30,12 @@ gboolean ms_check_images(const MsOptions *options, GError **error);
 /* Short enough for a legend, and honest about a device that is no GPU. The caller owns it. */
 char *ms_device_short_name(const MsDevice *device);
 
-/* "GPU 3 (0000:41:00.0)". The caller owns it. */
-char *ms_device_locate(const MsDevice *device);
-
 /* Starts a label with the chosen devices. */
 void ms_describe_devices(const MsOptions *options, GString *label);
+
+extern const MsDeviceHooks ms_gpu_hooks;
+
+/* The part of an MsTest that is the same for every test of a GPU. */
+#define MS_GPU_TEST                                                                                \
+    .device = &ms_gpu_hooks, .runs_in_worker = TRUE, .ignores_cpu_state = TRUE,                    \
+    .available = ms_gpu_available

@@ -1,8 +1,10 @@
 #include "engine/gpu/gpu.h"
 
 #include "engine/base/clock.h"
+#include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/gpu/choice.h"
+#include "engine/gpu/identity.h"
 #include "engine/gpu/quirks.h"
 #include "engine/sensors/amdgpu.h"
 
@@ -63,6 +65,21 @@ MsGpuQueue *ms_gpu_new_queue(MsGpu *gpu, GError **error)
     return own(gpu, MS_GPU_QUEUE, gpu->api->new_queue(gpu->context, FALSE, error));
 }
 
+/* Another process has found the device, so the API's handle for it is looked for anew. */
+static MsGpuContext *open_context(const MsGpu *gpu, GError **error)
+{
+    g_autoptr(MsInventory) found = ms_record_new(&ms_inventory_type);
+    g_autoptr(GPtrArray) handles = g_ptr_array_new();
+
+    gpu->api->probe(found, handles);
+    for (guint i = 0; i < handles->len; i++)
+        if (ms_devices_are_same(found->by_api->pdata[i], gpu->device))
+            return gpu->api->open(gpu->device, handles->pdata[i], error);
+    g_set_error(error, MS_ERROR, MS_ERROR_FAILED,
+                _("The device has gone; restart Memscope to look for devices again"));
+    return NULL;
+}
+
 static void close_gpu(MsGpu *gpu)
 {
     if (gpu->longest_launch_ns > 0)
@@ -91,7 +108,7 @@ gboolean ms_gpu_open(MsGpu *gpu, MsJob *job, const MsDevice *device, GError **er
     if (ms_gpu_is_cpu(gpu))
         ms_job_advise(job, advice, MS_NOTE_CPU_DEVICE,
                       _("This device is software on the CPU, so these are not a GPU’s figures."));
-    gpu->context = gpu->api->open(device, error);
+    gpu->context = open_context(gpu, error);
     if (!gpu->context)
         return FALSE;
     gpu->free_bytes = find_free_bytes(gpu);
@@ -341,4 +358,62 @@ gboolean ms_gpu_open_chosen(MsGpu *gpu, MsJob *job, GError **error)
            ms_gpu_load(gpu, &(MsGpuWorkload){.kind = MS_WORKLOAD_BASICS}, gpu->basics,
                        MS_N_BASICS_KERNELS, error) &&
            calibrate(gpu, error);
+}
+
+void ms_rules_tighten(MsSizeRules *rules, guint64 limit, const char *name)
+{
+    if (limit < rules->limit) {
+        rules->limit = limit;
+        rules->limit_name = name;
+    }
+}
+
+MsSizeRules ms_gpu_size_rules(const MsGpu *gpu, guint n_buffers)
+{
+    MsMemoryRoom room = ms_gpu_room(gpu);
+    MsSizeRules rules = {
+        .default_min = 2 * MS_KIB,
+        .default_max = MS_GIB,
+        .steps_per_octave = 4,
+        .limit = room.bytes,
+        .limit_name = room.name,
+    };
+
+    ms_rules_tighten(&rules, n_buffers * gpu->device->max_buffer, _("the device’s largest buffer"));
+    return rules;
+}
+
+void ms_rules_end_at(MsSizeRules *rules, guint64 limit, const char *name)
+{
+    ms_rules_tighten(rules, limit, name);
+    rules->default_max = MIN(rules->default_max, limit);
+}
+
+guint64 ms_gpu_local_room(const MsGpu *gpu, MsGpuKernel *kernel)
+{
+    guint64 all = gpu->device->max_local;
+    guint64 own = ms_round_up(gpu->api->own_local_bytes(gpu->context, kernel), MS_GPU_VECTOR_BYTES);
+
+    return all - MIN(own, all);
+}
+
+GArray *ms_gpu_plan_sizes(MsGpu *gpu, MsSizeRules rules, MsPlanFunc plan, MsAllocateFunc allocate,
+                          gpointer state, GError **error)
+{
+    guint n_objects = ms_gpu_count_objects(gpu);
+
+    for (;;) {
+        GArray *sizes = plan(gpu->job, &rules, error);
+        g_autoptr(GError) cause = NULL;
+
+        if (!sizes || allocate(state, ms_sizes_largest(sizes), &cause))
+            return sizes;
+        if (!ms_gpu_error_is_shortage(cause) || sizes->len == 1) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return NULL;
+        }
+        ms_gpu_release_since(gpu, n_objects);
+        ms_remarks_drop(gpu->job->run->notes, MS_NOTE_SIZES_CUT);
+        ms_rules_tighten(&rules, ms_sizes_largest(sizes) / 2, _("the device could allocate"));
+    }
 }

@@ -1,9 +1,11 @@
-/* One open device: the objects made on it, and its timed launches. For workers only. */
+/* One open device: the objects made on it, sizes that it can hold, and its timed launches.
+ * For workers only. */
 #pragma once
 
 #include "engine/gpu/api.h"
 #include "engine/machine/memory.h"
 #include "engine/run/job.h"
+#include "engine/run/sizes.h"
 
 /* The unit in which buffers are filled and allocated. */
 #define MS_GPU_VECTOR_BYTES 16
@@ -84,3 +86,25 @@ gboolean ms_gpu_fill(MsGpu *gpu, MsGpuBuffer *buffer, guint64 size_bytes, guint3
 
 /* How much work should take `target_ns`, given that `amount` took `ns`. It grows cautiously. */
 guint64 ms_scale_amount(guint64 amount, double ns, double target_ns);
+
+typedef GArray *(*MsPlanFunc)(MsJob *job, const MsSizeRules *rules, GError **error);
+typedef gboolean (*MsAllocateFunc)(gpointer state, guint64 largest_bytes, GError **error);
+
+/* Lowers the limit of `rules` to `limit` if that is tighter. `name` completes "more than …". */
+void ms_rules_tighten(MsSizeRules *rules, guint64 limit, const char *name);
+
+/* Default sizes up to 1 GiB, within the safe memory and `n_buffers` of the largest buffer. */
+MsSizeRules ms_gpu_size_rules(const MsGpu *gpu, guint n_buffers);
+
+/* Tightens to a path's own limit, which default sizes then run right up to. */
+void ms_rules_end_at(MsSizeRules *rules, guint64 limit, const char *name);
+
+/* The local memory left for a kernel's argument. */
+guint64 ms_gpu_local_room(const MsGpu *gpu, MsGpuKernel *kernel);
+
+/*
+ * Plans the sizes and has `allocate` make and fill the buffers. Drivers promise more than they
+ * have, so when that runs out of memory it starts over with half as much. The job owns the sizes.
+ */
+GArray *ms_gpu_plan_sizes(MsGpu *gpu, MsSizeRules rules, MsPlanFunc plan, MsAllocateFunc allocate,
+                          gpointer state, GError **error);

@@ -1,4 +1,5 @@
-#include "engine/gpu/hooks.h"
+/* How a test gets a GPU: through a worker process that loads only the drivers it needs. */
+#include "engine/gpu/choice.h"
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"

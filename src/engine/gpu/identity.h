@@ -1,6 +1,7 @@
-/* What tells devices apart, within one API's probe and between processes. */
+/* What tells devices apart, and makes one device of each card, however many drivers offer it. */
 #pragma once
 
+#include "engine/gpu/inventory.h"
 #include "engine/model/device.h"
 
 /* The caller owns these texts. A UUID of zeros is none, and gives NULL. */
@@ -13,6 +14,8 @@ void ms_devices_add(GPtrArray *devices, MsDevice *device);
 /* Whether two probes describe one device of one driver. */
 gboolean ms_devices_are_same(const MsDevice *one, const MsDevice *other);
 
-/* The API's handle for `wanted`, which another process found. `ids` has one for each device. */
-gpointer ms_devices_find_id(const GPtrArray *devices, const GPtrArray *ids, const MsDevice *wanted,
-                            GError **error);
+/*
+ * Turns `by_api`, which holds all that the probes found, into one entry for each card and API, and
+ * fills in `devices`. The first `n_established` keep their order, as earlier releases listed them.
+ */
+void ms_inventory_merge(MsInventory *inventory, guint n_established);

@@ -1,12 +1,12 @@
 #include "engine/gpu/inventory.h"
 
 #include "engine/base/dict.h"
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/formats/json-write.h"
 #include "engine/gpu/api.h"
 #include "engine/gpu/card.h"
-#include "engine/gpu/merging.h"
-#include "engine/gpu/no-gpu.h"
+#include "engine/gpu/identity.h"
 #include "engine/gpu/quirks.h"
 #include "engine/run/child.h"
 
@@ -72,19 +72,11 @@ static void move_all(GPtrArray *to, GPtrArray *from)
         g_ptr_array_add(to, g_ptr_array_steal_index(from, 0));
 }
 
-/* Moves what a probe found from `more` to the end of `found`. */
-static void inventory_move_findings(MsInventory *found, MsInventory *more)
-{
-    move_all(found->by_api, more->by_api);
-    move_all(found->idle_platforms, more->idle_platforms);
-    move_all(found->broken_drivers, more->broken_drivers);
-}
-
 /* Has workers list the devices of one API, and finds out which driver is to blame if that fails. */
 typedef struct {
     MsApi api;
     gboolean enables_rusticl;
-    MsInventory *found;
+    MsInventory *found; /* borrowed; it gets the devices in `by_api` */
 
     /* Of the latest try. */
     char *driver_file; /* borrowed; NULL for all drivers together */
@@ -92,6 +84,7 @@ typedef struct {
     GError *failure;
 } Probe;
 
+/* Does not wait, so several can be under way. */
 static void start_try(Probe *self, char *driver_file)
 {
     g_autofree char *request = g_strdup_printf("{'api': <int64 %d>}", self->api);
@@ -116,9 +109,11 @@ static gboolean finish_try(Probe *self, GCancellable *cancellable)
         self->failure ? NULL : ms_child_read(child, PROBE_SECONDS, cancellable, &self->failure);
     g_autoptr(MsInventory) more = ms_json_to_record(&ms_inventory_type, answer);
 
-    for (guint i = 0; i < more->by_api->len; i++)
-        ((MsDevice *)more->by_api->pdata[i])->icd = g_strdup(self->driver_file);
-    inventory_move_findings(self->found, more);
+    MS_EACH_IN (MsDevice, device, more->by_api)
+        device->icd = g_strdup(self->driver_file);
+    move_all(self->found->by_api, more->by_api);
+    move_all(self->found->idle_platforms, more->idle_platforms);
+    move_all(self->found->broken_drivers, more->broken_drivers);
     return answer != NULL;
 }
 
@@ -151,36 +146,24 @@ static void find_culprit(Probe *self, GCancellable *cancellable)
     }
 }
 
-/* Does not wait, so several can be under way. */
-static Probe *probe_start(MsApi api, gboolean enables_rusticl)
+static void finish_probe(Probe *self, GCancellable *cancellable)
 {
-    Probe *self = g_new(Probe, 1);
-
-    *self = (Probe){api, enables_rusticl, .found = ms_record_new(&ms_inventory_type)};
-    start_try(self, NULL);
-    return self;
-}
-
-/* Takes `probe`. The caller owns the result, which has its devices in `by_api`. */
-static MsInventory *probe_finish(Probe *probe, GCancellable *cancellable)
-{
-    g_autofree Probe *self = probe;
-
     if (!finish_try(self, cancellable))
         find_culprit(self, cancellable);
     g_clear_error(&self->failure);
-    return self->found;
 }
 
 gboolean ms_probe_serve(GVariant *request, G_GNUC_UNUSED GCancellable *cancellable,
                         G_GNUC_UNUSED GError **error)
 {
     MsApi api = ms_dict_number(request, "api") == MS_API_VULKAN ? MS_API_VULKAN : MS_API_OPENCL;
-    g_autoptr(MsInventory) found = ms_gpu_api(api)->probe();
+    g_autoptr(MsInventory) found = ms_record_new(&ms_inventory_type);
+    g_autoptr(GPtrArray) handles = g_ptr_array_new();
     g_autoptr(GVariant) dict = NULL;
 
-    for (guint i = 0; i < found->by_api->len; i++)
-        ms_device_find_peaks(found->by_api->pdata[i]);
+    ms_gpu_api(api)->probe(found, handles);
+    MS_EACH_IN (MsDevice, device, found->by_api)
+        ms_device_find_peaks(device);
     dict = ms_record_to_dict(found);
     ms_worker_answer(ms_dict_to_json(dict, FALSE));
     return TRUE;
@@ -194,13 +177,15 @@ static gboolean is_from_rusticl(gconstpointer device, G_GNUC_UNUSED gconstpointe
 /* Puts first what OpenCL offers unasked, whose indices scripts may hold, and returns how many. */
 static guint put_established_first(MsInventory *found, GCancellable *cancellable)
 {
-    g_autoptr(MsInventory) unasked = NULL;
+    g_autoptr(MsInventory) unasked = ms_record_new(&ms_inventory_type);
+    Probe probe = {MS_API_OPENCL, .found = unasked};
     guint count;
 
     if (ms_rusticl_is_set_by_user() ||
         !g_ptr_array_find_with_equal_func(found->by_api, NULL, is_from_rusticl, NULL))
         return found->by_api->len;
-    unasked = probe_finish(probe_start(MS_API_OPENCL, FALSE), cancellable);
+    start_try(&probe, NULL);
+    finish_probe(&probe, cancellable);
     count = unasked->by_api->len;
     move_all(unasked->by_api, found->by_api);
     move_all(found->by_api, unasked->by_api);
@@ -209,16 +194,20 @@ static guint put_established_first(MsInventory *found, GCancellable *cancellable
 
 static MsInventory *take_inventory(GCancellable *cancellable)
 {
-    /* Each may take a second to wake a card, so both run at once. */
-    Probe *of_vulkan = probe_start(MS_API_VULKAN, FALSE);
-    g_autoptr(MsInventory) so_far = probe_finish(probe_start(MS_API_OPENCL, TRUE), cancellable);
-    guint n_established = put_established_first(so_far, cancellable);
-    g_autoptr(MsInventory) vulkan = probe_finish(of_vulkan, cancellable);
+    g_autoptr(MsInventory) so_far = ms_record_new(&ms_inventory_type);
     g_autoptr(GPtrArray) driver_files = ms_gpu_api(MS_API_OPENCL)->list_drivers();
+    Probe vulkan = {MS_API_VULKAN, .found = so_far};
+    Probe opencl = {MS_API_OPENCL, .enables_rusticl = TRUE, .found = so_far};
+    guint n_established;
 
+    /* Each may take a second to wake a card, so both run at once. */
+    start_try(&vulkan, NULL);
+    start_try(&opencl, NULL);
+    finish_probe(&opencl, cancellable);
+    n_established = put_established_first(so_far, cancellable);
+    finish_probe(&vulkan, cancellable);
     if (g_cancellable_is_cancelled(cancellable))
         return NULL;
-    inventory_move_findings(so_far, vulkan);
     ms_inventory_merge(so_far, n_established);
     g_ptr_array_extend_and_steal(driver_files, ms_gpu_api(MS_API_VULKAN)->list_drivers());
     ms_explain_missing_gpus(so_far, "/", driver_files);

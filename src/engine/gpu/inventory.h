@@ -45,3 +45,9 @@ MsBrokenDriver *ms_inventory_add_broken(MsInventory *found, const char *driver_f
 /* The task of a worker that only lists devices, and its MsTaskFunc. */
 #define MS_PROBE_TASK "probe"
 gboolean ms_probe_serve(GVariant *request, GCancellable *cancellable, GError **error);
+
+/*
+ * Completes an inventory whose devices are known: adds a driver that is denied access to its GPU,
+ * and sets `no_gpu` and `may_have_gpu`. `root` is "/" except in tests.
+ */
+void ms_explain_missing_gpus(MsInventory *found, const char *root, const GPtrArray *driver_files);

@@ -28,21 +28,16 @@ typedef struct {
 } Remedy;
 
 /* A run holds one finding for each code, so several cards share it, with the gravest's advice. */
-static void report(MsJob *job, MsCode code, const char *text, Remedy remedy)
+static void report(const MsLink *link, MsCode code, const char *seen, Remedy remedy)
 {
+    MsJob *job = link->gpu.job;
+    g_autofree char *text = ms_link_say(link, seen);
     const MsRemark *earlier = ms_remarks_find(job->run->findings, code);
     g_autofree char *joined = earlier ? g_strjoin(" ", earlier->text, text, NULL) : g_strdup(text);
 
     if (earlier && earlier->severity >= remedy.severity)
         remedy = (Remedy){earlier->severity, earlier->advice};
     ms_job_put_remark(job, ms_finding_new(code, remedy.severity, joined, remedy.advice));
-}
-
-/* A finding is taken to be about the run's own device, so any other is told by its place. */
-static char *name_card(const MsJob *job, const MsDevice *device)
-{
-    return device->index == job->run->machine->device->index ? ms_device_short_name(device)
-                                                             : ms_device_locate(device);
 }
 
 static gboolean has_no_slots(void)
@@ -102,7 +97,7 @@ static Remedy remedy_slowness(const MsPciHop *hop)
 }
 
 /* `mended` is the link without this one fault, and with any other that it has. */
-static void report_limit(MsJob *job, MsCode code, const char *seen, const MsPciPath *path,
+static void report_limit(const MsLink *link, MsCode code, const char *seen, const MsPciPath *path,
                          MsPciMode mended, Remedy remedy)
 {
     double rate = ms_pci_mode_rate(ms_pci_path_narrowest(path)->now);
@@ -114,29 +109,28 @@ static void report_limit(MsJob *job, MsCode code, const char *seen, const MsPciP
         ms_format_number(ms_round_significant(ms_pci_mode_rate(mended), 3)).text);
     g_autofree char *text = g_strjoin(" ", seen, cost, NULL);
 
-    report(job, code, text, out_of_reach ? (Remedy){MS_SEVERITY_INFO, out_of_reach} : remedy);
+    report(link, code, text, out_of_reach ? (Remedy){MS_SEVERITY_INFO, out_of_reach} : remedy);
 }
 
 /* `path` has hops, and was read under load. */
-static void judge_link(MsJob *job, const MsDevice *device, const MsPciPath *path)
+static void judge_link(const MsLink *link, const MsPciPath *path)
 {
     const MsPciHop *hop = ms_pci_path_narrowest(path);
-    g_autofree char *name = name_card(job, device);
 
     if (hop->now.lanes < path->card.lanes) {
         g_autofree char *seen =
-            g_strdup_printf(_("Under load, the PCIe link of %s used %u of the GPU’s %u lanes."),
-                            name, hop->now.lanes, path->card.lanes);
+            g_strdup_printf(_("Under load, the PCIe link used %u of the GPU’s %u lanes."),
+                            hop->now.lanes, path->card.lanes);
 
-        report_limit(job, MS_FINDING_NARROW_LINK, seen, path,
+        report_limit(link, MS_FINDING_NARROW_LINK, seen, path,
                      (MsPciMode){hop->now.generation, path->card.lanes}, remedy_narrowness(hop));
     }
     if (hop->now.generation < path->card.generation) {
-        g_autofree char *seen = g_strdup_printf(_("Under load, the PCIe link of %s ran at "
+        g_autofree char *seen = g_strdup_printf(_("Under load, the PCIe link ran at "
                                                   "generation %u; the GPU can do generation %u."),
-                                                name, hop->now.generation, path->card.generation);
+                                                hop->now.generation, path->card.generation);
 
-        report_limit(job, MS_FINDING_SLOW_LINK, seen, path,
+        report_limit(link, MS_FINDING_SLOW_LINK, seen, path,
                      (MsPciMode){path->card.generation, hop->now.lanes}, remedy_slowness(hop));
     }
 }
@@ -153,18 +147,17 @@ static Remedy remedy_replays(gulong count, double seconds)
 }
 
 /* `count` is above zero. */
-static void judge_replays(MsJob *job, const MsDevice *device, gulong count, double seconds)
+static void judge_replays(const MsLink *link, gulong count, double seconds)
 {
-    g_autofree char *name = name_card(job, device);
     g_autofree char *text = g_strdup_printf(
-        ngettext("The PCIe link of %s had to send data again %lu time during the test. Nothing is "
+        ngettext("The PCIe link had to send data again %lu time during the test. Nothing is "
                  "lost that way, but each repeat takes time.",
-                 "The PCIe link of %s had to send data again %lu times during the test. Nothing is "
+                 "The PCIe link had to send data again %lu times during the test. Nothing is "
                  "lost that way, but each repeat takes time.",
                  count),
-        name, count);
+        count);
 
-    report(job, MS_FINDING_LINK_REPLAYS, text, remedy_replays(count, seconds));
+    report(link, MS_FINDING_LINK_REPLAYS, text, remedy_replays(count, seconds));
 }
 
 static double rate_of(const MsPciPath *path)
@@ -218,13 +211,13 @@ gboolean ms_link_watch_start(MsLinkWatch *watch, MsLink *link, gsize largest_byt
     /* Counting starts only now, since a healthy link may drop packets as it changes speed. */
     ms_counter_update(&watch->replays, card.replays);
     watch->start_ns = ms_now_ns();
-    watch->gpu = &link->gpu;
+    watch->link = link;
     return TRUE;
 }
 
 static void conclude_on_path(const MsLinkWatch *watch)
 {
-    const MsGpu *gpu = watch->gpu;
+    const MsGpu *gpu = &watch->link->gpu;
     MsDevice *recorded = gpu->job->run->machine->device;
     /* Copies that beat the link show that its figures are false. */
     gboolean is_credible = watch->fastest_rate <= rate_of(&watch->path);
@@ -233,22 +226,20 @@ static void conclude_on_path(const MsLinkWatch *watch)
         ms_device_set_link(recorded,
                            is_credible ? ms_pci_path_narrowest(&watch->path)->now : (MsPciMode){0});
     if (is_credible)
-        judge_link(gpu->job, gpu->device, &watch->path);
+        judge_link(watch->link, &watch->path);
 }
 
 void ms_link_watch_finish(MsLinkWatch *watch)
 {
-    const MsGpu *gpu = watch->gpu;
     MsCard card;
 
-    if (!gpu)
+    if (!watch->link)
         return;
-    card = ms_card_ask(gpu->device);
+    card = ms_card_ask(watch->link->gpu.device);
     if (watch->path.n_hops > 0) {
         keep_better(&watch->path, &card.path);
         conclude_on_path(watch);
     }
     if (ms_counter_update(&watch->replays, card.replays))
-        judge_replays(gpu->job, gpu->device, watch->replays.rise,
-                      ms_seconds_since(watch->start_ns));
+        judge_replays(watch->link, watch->replays.rise, ms_seconds_since(watch->start_ns));
 }

@@ -1,12 +1,12 @@
 /* Watches a card's PCIe link through a transfer test. */
 #pragma once
 
+#include "engine/gpu/card.h"
 #include "engine/gpu/link.h"
-#include "engine/gpu/pci-link.h"
 #include "engine/sensors/sensors.h"
 
 typedef struct {
-    const MsGpu *gpu;    /* NULL until the watch has started */
+    const MsLink *link;  /* NULL until the watch has started */
     MsPciPath path;      /* the best that was seen under load */
     double fastest_rate; /* of that load, in GB/s */
     MsCounter replays;

@@ -108,13 +108,15 @@ static gboolean enqueue_copy(MsLink *self, MsRoute route, gsize size_bytes, GErr
                      NULL, error);
 }
 
-/* A run records one device, so a failure says which of several it came from. Returns FALSE. */
-static gboolean blame(const MsLink *link, GError **error)
+char *ms_link_say(const MsLink *link, const char *text)
 {
-    g_autofree char *place = ms_device_locate(link->gpu.device);
+    return link->place ? g_strjoin(": ", link->place, text, NULL) : g_strdup(text);
+}
 
-    if (link->is_one_of_several)
-        g_prefix_error(error, "%s: ", place);
+gboolean ms_link_blame(const MsLink *link, GError **error)
+{
+    if (link->place)
+        g_prefix_error(error, "%s: ", link->place);
     return FALSE;
 }
 
@@ -123,10 +125,10 @@ gboolean ms_link_copy(MsLink *link, MsRoute route, gsize size_bytes, guint count
     for (guint i = 0; i < count; i++) {
         if (!enqueue_copy(link, route, size_bytes, error)) {
             link->gpu.api->finish(link->queues[route], NULL);
-            return blame(link, error);
+            return ms_link_blame(link, error);
         }
     }
-    return link->gpu.api->finish(link->queues[route], error) || blame(link, error);
+    return link->gpu.api->finish(link->queues[route], error) || ms_link_blame(link, error);
 }
 
 gboolean ms_link_poison(MsLink *link, MsRoute route, gsize size_bytes, GError **error)
@@ -144,12 +146,12 @@ gboolean ms_link_verify(MsLink *link, MsRoute route, gsize size_bytes, GError **
 {
     if (route != MS_TO_HOST &&
         !ms_gpu_read(&link->gpu, link->device_target, 0, size_bytes, link->host_target, error))
-        return blame(link, error);
+        return ms_link_blame(link, error);
     if (memcmp(link->host_source, link->host_target, size_bytes) == 0)
         return TRUE;
     g_set_error(error, MS_GPU_ERROR, MS_GPU_ERROR_CORRUPTED_COPY, _("%s of data arrived changed"),
                 ms_format_size((double)size_bytes).text);
-    return blame(link, error);
+    return ms_link_blame(link, error);
 }
 
 static gboolean time_mapping(MsGpu *gpu, MsGpuBuffer *buffer, gpointer copy, gint64 *map_ns,

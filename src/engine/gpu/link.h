@@ -13,7 +13,8 @@ typedef enum {
 
 typedef struct {
     MsGpu gpu;
-    gboolean pinned, mapped, is_one_of_several;
+    gboolean pinned, mapped;
+    char *place; /* "GPU 3 (0000:41:00.0)" if the run has several devices, and else NULL */
 
     /* Both sources hold the same random data. */
     guint8 *host_source, *host_target;
@@ -22,6 +23,10 @@ typedef struct {
     MsGpuBuffer *pinned_buffers[2];
     MsBuffer pageable_buffers[2];
 } MsLink;
+
+/* A run records one device, so these say which of several a text or a failure is about. */
+char *ms_link_say(const MsLink *link, const char *text);
+gboolean ms_link_blame(const MsLink *link, GError **error); /* returns FALSE */
 
 /* The test opens the device and sets the first group of fields beforehand. */
 gboolean ms_link_allocate(MsLink *link, guint64 size_bytes, GError **error);

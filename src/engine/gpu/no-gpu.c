@@ -1,9 +1,10 @@
-#include "engine/gpu/no-gpu.h"
-
-#include "engine/base/text.h"
-
+/* What the system shows of GPUs that no driver offers. */
 #include "engine/base/each.h"
+#include "engine/base/text.h"
+#include "engine/gpu/inventory.h"
+#include "engine/machine/conditions.h"
 #include "engine/machine/memory.h"
+
 #include <glib/gi18n.h>
 #include <unistd.h>
 
@@ -19,13 +20,6 @@ static const Vendor vendors[] = {
     {"0x8086", "Intel", "intel|rusticl", "mesa-vulkan-drivers / intel-opencl-icd"},
 };
 
-static char *read_pci_file(const char *folder, const char *device, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, device, name, NULL);
-
-    return ms_read_system_file(path);
-}
-
 /* Beside an integrated GPU, the card is the one that people want to measure. */
 static const Vendor *find_gpu_vendor(const char *root)
 {
@@ -35,11 +29,12 @@ static const Vendor *find_gpu_vendor(const char *root)
     const char *device;
 
     while (folder && (device = g_dir_read_name(folder))) {
-        g_autofree char *class = read_pci_file(path, device, "class");
-        g_autofree char *id = read_pci_file(path, device, "vendor");
+        g_autofree char *card = g_build_filename(path, device, NULL);
+        g_autofree char *class = ms_read_attribute(card, "class");
+        g_autofree char *id = ms_read_attribute(card, "vendor");
 
         for (const Vendor *vendor = vendors; vendor < vendors + G_N_ELEMENTS(vendors); vendor++)
-            if (class && g_str_has_prefix(class, "0x03") && g_strcmp0(id, vendor->pci_id) == 0 &&
+            if (g_str_has_prefix(class, "0x03") && g_str_equal(id, vendor->pci_id) &&
                 (!found || vendor < found))
                 found = vendor;
     }

@@ -10,6 +10,14 @@
 #include <cpuid.h>
 #endif
 
+char *ms_read_attribute(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    char *text = ms_read_system_file(path);
+
+    return text ? text : g_strdup("");
+}
+
 static void add_ancestry(GStrvBuilder *folders, const char *root, const char *mount, char *group)
 {
     for (char *cut = group + strlen(group); cut; cut = strrchr(group, '/')) {
@@ -23,9 +31,8 @@ static void add_ancestry(GStrvBuilder *folders, const char *root, const char *mo
 
 GStrv ms_cgroup_folders(const char *root, const char *controller)
 {
-    g_autofree char *path = g_build_filename(root, "proc/self/cgroup", NULL);
-    g_autofree char *text = ms_read_system_file(path);
-    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+    g_autofree char *text = ms_read_attribute(root, "proc/self/cgroup");
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
 
     for (char **line = lines; *line; line++) {
@@ -84,14 +91,6 @@ gboolean ms_board_is_virtual(guint bridge_maker)
     return FALSE;
 }
 
-static char *read_file(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    char *text = ms_read_system_file(path);
-
-    return text ? text : g_strdup("");
-}
-
 MsCpuTimes ms_cpu_times(const char *root)
 {
     enum {
@@ -105,7 +104,7 @@ MsCpuTimes ms_cpu_times(const char *root)
         STEAL,
         N_FIELDS
     };
-    g_autofree char *text = read_file(root, "proc/stat");
+    g_autofree char *text = ms_read_attribute(root, "proc/stat");
     char *at = text + strcspn(text, " ");
     double seconds[N_FIELDS];
     struct timespec own;
@@ -122,8 +121,8 @@ MsCpuTimes ms_cpu_times(const char *root)
 char *ms_find_power_saving(const char *root, int cpu)
 {
     g_autofree char *folder = g_strdup_printf("%s/sys/devices/system/cpu/cpu%d/cpufreq", root, cpu);
-    g_autofree char *governor = read_file(folder, "scaling_governor");
-    g_autofree char *preference = read_file(folder, "energy_performance_preference");
+    g_autofree char *governor = ms_read_attribute(folder, "scaling_governor");
+    g_autofree char *preference = ms_read_attribute(folder, "energy_performance_preference");
 
     if (*preference)
         return g_str_has_suffix(preference, "power") ? g_steal_pointer(&preference) : NULL;
@@ -141,8 +140,8 @@ gboolean ms_is_on_battery(const char *root)
 
     while (supplies && (name = g_dir_read_name(supplies))) {
         g_autofree char *folder = g_build_filename(path, name, NULL);
-        g_autofree char *status = read_file(folder, "status");
-        g_autofree char *scope = read_file(folder, "scope");
+        g_autofree char *status = ms_read_attribute(folder, "status");
+        g_autofree char *scope = ms_read_attribute(folder, "scope");
 
         if (g_str_equal(status, "Discharging") && !g_str_equal(scope, "Device"))
             return TRUE;
@@ -156,9 +155,9 @@ double ms_cpu_quota(const char *root)
     double least = INFINITY;
 
     for (char **folder = folders; *folder; folder++) {
-        g_autofree char *both = read_file(*folder, "cpu.max");
-        g_autofree char *quota = read_file(*folder, "cpu.cfs_quota_us");
-        g_autofree char *period = read_file(*folder, "cpu.cfs_period_us");
+        g_autofree char *both = ms_read_attribute(*folder, "cpu.max");
+        g_autofree char *quota = ms_read_attribute(*folder, "cpu.cfs_quota_us");
+        g_autofree char *period = ms_read_attribute(*folder, "cpu.cfs_period_us");
         double cpus = g_ascii_strtod(*both ? both : quota, NULL) /
                       g_ascii_strtod(*both ? both + strcspn(both, " ") : period, NULL);
 

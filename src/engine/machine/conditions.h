@@ -3,6 +3,9 @@
 
 #include <glib.h>
 
+/* The trimmed text of a small system file; empty if it cannot be read. The caller owns it. */
+char *ms_read_attribute(const char *folder, const char *name);
+
 /*
  * The folders of this process's control groups for `controller`, of either version, and of their
  * ancestors, whose limits bind too. In a container only some of them exist.

@@ -32,8 +32,7 @@ gboolean ms_find_field(const char *text, const char *key, guint64 *value)
 /* An empty `key` reads a file that holds one number. */
 static guint64 read_field(const char *folder, const char *name, const char *key, guint64 otherwise)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autofree char *text = ms_read_system_file(path);
+    g_autofree char *text = ms_read_attribute(folder, name);
     guint64 value;
 
     return ms_find_field(text, key, &value) ? value : otherwise;

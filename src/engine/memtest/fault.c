@@ -48,14 +48,15 @@ static gboolean check_fault(const char *text, GError **error)
     return parse_fault(text, &(MsFault){0}, error);
 }
 
-const MsOption ms_option_inject_fault = {MS_OPTION(TEXT, "inject-fault", N_("Inject a fault"),
-                                                   N_("KIND:OFFSET:BIT, such as flip:1M:7"),
-                                                   "none"),
-                                         .keyword = "none",
-                                         .check_text = check_fault,
-                                         .defining = TRUE,
-                                         .rare = TRUE,
-                                         .fleeting = TRUE};
+const MsOption ms_option_inject_fault = {
+    MS_OPTION(TEXT, "inject-fault", N_("Inject a fault"), N_("KIND:OFFSET:BIT, such as flip:1M:7"),
+              "none"),
+    .keyword = "none",
+    .check_text = check_fault,
+    .defining = TRUE,
+    .rare = TRUE,
+    .fleeting = TRUE,
+};
 
 gboolean ms_fault_from_options(MsFault *fault, const MsOptions *options, guint64 n_words,
                                GError **error)

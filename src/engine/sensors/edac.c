@@ -1,5 +1,6 @@
 /* The errors that the memory controllers have counted. */
 #include "engine/base/text.h"
+#include "engine/machine/conditions.h"
 #include "engine/sensors/sensors.h"
 
 #include <glib/gi18n.h>
@@ -87,8 +88,7 @@ static guint64 update(GArray *places, const char *file, gboolean *rose)
 
 static char *name_place(const Place *place)
 {
-    g_autofree char *path = g_build_filename(place->folder, "dimm_label", NULL);
-    g_autofree char *text = ms_read_system_file(path);
+    g_autofree char *text = ms_read_attribute(place->folder, "dimm_label");
     g_autofree char *label = ms_trimmed_or_null(text);
 
     return ms_one_line(label ? label : place->folder + strlen(CONTROLLERS "/"));

@@ -1,6 +1,7 @@
 #include "engine/sensors/sensors.h"
 
 #include "engine/base/text.h"
+#include "engine/machine/conditions.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -136,8 +137,7 @@ gboolean ms_thermometer_take(MsThermometer *thermometer, double celsius, MsSenso
 
 double ms_read_sensor_file(const char *folder, const char *name)
 {
-    g_autofree char *path = folder ? g_build_filename(folder, name, NULL) : NULL;
-    g_autofree char *text = path ? ms_read_system_file(path) : NULL;
+    g_autofree char *text = folder ? ms_read_attribute(folder, name) : NULL;
     gint64 number;
 
     if (!text || !g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, &number, NULL))

@@ -204,13 +204,13 @@ static MsDevice *describe_device(const char *platform, cl_device_id id)
     return device;
 }
 
-static void list_devices(GPtrArray *devices, GPtrArray *ids, GPtrArray *idle_platforms)
+void ms_opencl_probe(MsInventory *inventory, GPtrArray *handles)
 {
     cl_platform_id platforms[MOST_OF_EACH];
     cl_uint n_platforms = 0;
 
     if (clGetPlatformIDs(MOST_OF_EACH, platforms, &n_platforms) != CL_SUCCESS)
-        return;
+        n_platforms = 0;
     for (cl_uint i = 0; i < MIN(n_platforms, MOST_OF_EACH); i++) {
         cl_device_id found[MOST_OF_EACH];
         char name[256] = "?";
@@ -224,31 +224,12 @@ static void list_devices(GPtrArray *devices, GPtrArray *ids, GPtrArray *idle_pla
             MsIdlePlatform *platform = ms_record_new(&ms_idle_platform_type);
 
             platform->name = g_strdup(name);
-            g_ptr_array_add(idle_platforms, platform);
+            g_ptr_array_add(inventory->idle_platforms, platform);
         }
         for (cl_uint j = 0; j < MIN(count, MOST_OF_EACH); j++) {
-            ms_devices_add(devices, describe_device(name, found[j]));
-            g_ptr_array_add(ids, found[j]);
+            ms_devices_add(inventory->by_api, describe_device(name, found[j]));
+            g_ptr_array_add(handles, found[j]);
         }
     }
-}
-
-MsInventory *ms_probe_devices(void)
-{
-    MsInventory *found = ms_record_new(&ms_inventory_type);
-    g_autoptr(GPtrArray) ids = g_ptr_array_new();
-
-    list_devices(found->by_api, ids, found->idle_platforms);
-    name_unloadable(found);
-    return found;
-}
-
-cl_device_id ms_probe_find_device(const MsDevice *wanted, GError **error)
-{
-    g_autoptr(GPtrArray) devices = ms_records_new();
-    g_autoptr(GPtrArray) idle_platforms = ms_records_new();
-    g_autoptr(GPtrArray) ids = g_ptr_array_new();
-
-    list_devices(devices, ids, idle_platforms);
-    return ms_devices_find_id(devices, ids, wanted, error);
+    name_unloadable(inventory);
 }

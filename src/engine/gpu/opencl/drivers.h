@@ -19,8 +19,4 @@ gboolean ms_cl_check(cl_int status, const char *call, GError **error);
 /* Calls a function that returns its status. */
 #define MS_CL(error, function, ...) ms_cl_check(function(__VA_ARGS__), #function, (error))
 
-/* The caller owns the result. */
-MsInventory *ms_probe_devices(void);
-
-/* The device that `wanted`, from a probe in another process, describes. The driver owns it. */
-cl_device_id ms_probe_find_device(const MsDevice *wanted, GError **error);
+void ms_opencl_probe(MsInventory *inventory, GPtrArray *handles);

@@ -16,49 +16,39 @@ struct MsGpuContext {
     cl_context context;
 };
 
-static char *define_chase(const MsGpuWorkload *workload)
+static char *define_constants(const MsGpuWorkload *workload)
 {
-    static const char *const paths[] = {"VECTOR", "SCALAR", "CONSTANT", "TEXTURE", "LOCAL"};
-
-    return g_strdup_printf("-DPATH_%s%s", paths[workload->chase.path],
-                           workload->chase.pointers ? " -DPOINTERS" : "");
-}
-
-static char *define_stream(const MsGpuWorkload *workload)
-{
+    static const char *const chase_paths[] = {"VECTOR", "SCALAR", "CONSTANT", "TEXTURE", "LOCAL"};
+    static const char *const stream_paths[] = {"GLOBAL", "LOCAL", "TEXTURE"};
     static const char *const ops[] = {"READ", "WRITE", "COPY", "TRIAD"};
-    static const char *const paths[] = {"GLOBAL", "LOCAL", "TEXTURE"};
     const MsStreamConstants *stream = &workload->stream;
 
-    return g_strdup_printf("-DGROUP_SIZE=%u -DITEM_VECTORS=%u -DBURST_ROWS=%u -DOP_%s -DPATH_%s%s",
-                           stream->group_size, stream->item_vectors, stream->burst_rows,
-                           ops[stream->op], paths[stream->path],
-                           stream->fixed_groups ? " -DTICKETS" : "");
+    switch (workload->kind) {
+    case MS_WORKLOAD_CHASE:
+        return g_strdup_printf("-DPATH_%s%s", chase_paths[workload->chase.path],
+                               workload->chase.pointers ? " -DPOINTERS" : "");
+    case MS_WORKLOAD_STREAM:
+        return g_strdup_printf(
+            "-DGROUP_SIZE=%u -DITEM_VECTORS=%u -DBURST_ROWS=%u -DOP_%s -DPATH_%s%s",
+            stream->group_size, stream->item_vectors, stream->burst_rows, ops[stream->op],
+            stream_paths[stream->path], stream->fixed_groups ? " -DTICKETS" : "");
+    case MS_WORKLOAD_ERRORS:
+        return g_strdup_printf("-DMODULUS=%uU -DITEM_VECTORS=%uU", workload->errors.modulus,
+                               workload->errors.item_vectors);
+    case MS_WORKLOAD_ATOMICS:
+        return g_strdup(workload->atomics.is_local ? "-DPATH_LOCAL" : "-DPATH_GLOBAL");
+    default:
+        return g_strdup("");
+    }
 }
 
-static char *define_errors(const MsGpuWorkload *workload)
-{
-    return g_strdup_printf("-DMODULUS=%uU -DITEM_VECTORS=%uU", workload->errors.modulus,
-                           workload->errors.item_vectors);
-}
-
-static char *define_atomics(const MsGpuWorkload *workload)
-{
-    return g_strdup(workload->atomics.is_local ? "-DPATH_LOCAL" : "-DPATH_GLOBAL");
-}
-
-typedef struct {
-    const char *files;                              /* separated by spaces */
-    char *(*define)(const MsGpuWorkload *workload); /* NULL if it has no constants */
-} Source;
-
-static const Source sources[MS_N_WORKLOADS] = {
-    [MS_WORKLOAD_BASICS] = {"common.cl", NULL},
-    [MS_WORKLOAD_CHASE] = {"chase.cl", define_chase},
-    [MS_WORKLOAD_STREAM] = {"stream.cl", define_stream},
-    [MS_WORKLOAD_ROUND_TRIP] = {"round-trip.cl", NULL},
-    [MS_WORKLOAD_ERRORS] = {"word-forms.h proof.h gpu-error-log.h errors.cl", define_errors},
-    [MS_WORKLOAD_ATOMICS] = {"gpu-atomics.h atomics.cl", define_atomics},
+static const char *const source_files[MS_N_WORKLOADS] = {
+    [MS_WORKLOAD_BASICS] = "common.cl",
+    [MS_WORKLOAD_CHASE] = "chase.cl",
+    [MS_WORKLOAD_STREAM] = "stream.cl",
+    [MS_WORKLOAD_ROUND_TRIP] = "round-trip.cl",
+    [MS_WORKLOAD_ERRORS] = "word-forms.h proof.h gpu-error-log.h errors.cl",
+    [MS_WORKLOAD_ATOMICS] = "gpu-atomics.h atomics.cl",
 };
 
 /* The texts live as long as the process does. */
@@ -100,9 +90,8 @@ static void log_build(const char *files, const char *flags, cl_int status, const
 static MsGpuProgram *opencl_build(MsGpuContext *context, const MsGpuWorkload *workload,
                                   const char *user_flags, GError **error)
 {
-    const Source *source = &sources[workload->kind];
-    g_autoptr(GPtrArray) texts = find_texts(source->files);
-    g_autofree char *defines = source->define ? source->define(workload) : g_strdup("");
+    g_autoptr(GPtrArray) texts = find_texts(source_files[workload->kind]);
+    g_autofree char *defines = define_constants(workload);
     g_autofree char *flags = g_strstrip(g_strjoin(" ", defines, user_flags, NULL));
     g_autofree char *log = NULL;
     g_autofree char *start = NULL;
@@ -114,7 +103,7 @@ static MsGpuProgram *opencl_build(MsGpuContext *context, const MsGpuWorkload *wo
         return NULL;
     status = clBuildProgram(program, 1, &context->device, flags, NULL, NULL);
     log = read_build_log(context->device, program);
-    log_build(source->files, flags, status, log);
+    log_build(source_files[workload->kind], flags, status, log);
     if (status == CL_SUCCESS)
         return (MsGpuProgram *)program;
     clReleaseProgram(program);
@@ -143,13 +132,12 @@ static void CL_CALLBACK log_complaint(const char *text, G_GNUC_UNUSED const void
     fprintf(stderr, "OpenCL: %s\n", text);
 }
 
-static MsGpuContext *open_device(const MsDevice *device, GError **error)
+static MsGpuContext *open_device(G_GNUC_UNUSED const MsDevice *device, gpointer handle,
+                                 GError **error)
 {
-    MsGpuContext opened = {ms_probe_find_device(device, error), NULL};
+    MsGpuContext opened = {handle, NULL};
     cl_int status;
 
-    if (!opened.device)
-        return NULL;
     opened.context = clCreateContext(NULL, 1, &opened.device, log_complaint, NULL, &status);
     return ms_cl_check(status, "clCreateContext", error) ? g_memdup2(&opened, sizeof opened) : NULL;
 }
@@ -363,7 +351,7 @@ static MsGpuMark *share_mark(MsGpuMark *mark)
 const MsGpuApi ms_opencl_api = {
     .list_drivers = ms_opencl_list_drivers,
     .ready_worker = ms_opencl_ready_worker,
-    .probe = ms_probe_devices,
+    .probe = ms_opencl_probe,
     .open = open_device,
     .close = close_device,
     .new_queue = new_queue,

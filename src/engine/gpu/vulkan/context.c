@@ -49,16 +49,14 @@ static gboolean create_device(MsGpuContext *self, GError **error)
     return MS_VK(error, CreateDevice, self->physical, &info, NULL, &self->device);
 }
 
-MsGpuContext *ms_vulkan_open(const MsDevice *device, GError **error)
+MsGpuContext *ms_vulkan_open(const MsDevice *device, gpointer handle, GError **error)
 {
     g_autofree MsGpuContext *self = g_new0(MsGpuContext, 1);
     VkPhysicalDeviceMemoryProperties2 memory = {MS_VK_TYPE(PHYSICAL_DEVICE_MEMORY_PROPERTIES_2)};
     VkPhysicalDeviceProperties properties;
 
     self->facts = device;
-    self->physical = ms_vulkan_find_device(device, error);
-    if (!self->physical)
-        return NULL;
+    self->physical = handle;
     ms_vk.GetPhysicalDeviceProperties(self->physical, &properties);
     ms_vk.GetPhysicalDeviceMemoryProperties2(self->physical, &memory);
     self->limits = properties.limits;
@@ -147,11 +145,9 @@ static gboolean give_memory(MsGpuBuffer *self, MsGpuPlace place, GError **error)
 
     ms_vk.GetBufferMemoryRequirements(context->device, self->handle, &needs);
     type = choose_type(context, needs.memoryTypeBits, place);
-    if (type < 0) {
-        g_set_error(error, MS_GPU_ERROR, MS_GPU_ERROR_REFUSED,
-                    _("Vulkan offers no suitable kind of memory"));
-        return FALSE;
-    }
+    if (type < 0)
+        return ms_gpu_fail(error, MS_GPU_ERROR_REFUSED,
+                           _("Vulkan offers no suitable kind of memory"));
     info.allocationSize = needs.size;
     info.memoryTypeIndex = (guint32)type;
     kind = context->memory.memoryTypes[type].propertyFlags;

@@ -1,6 +1,7 @@
-/* An open device, its buffers, each with an allocation of its own, and images over them. */
+/* An open device, its buffers (each with an allocation of its own), its queues and its kernels. */
 #pragma once
 
+#include "engine/base/quantity.h"
 #include "engine/gpu/api.h"
 #include "engine/gpu/vulkan/drivers.h"
 
@@ -25,7 +26,7 @@ struct MsGpuContext {
     guint64 n_objects_made;
 };
 
-MsGpuContext *ms_vulkan_open(const MsDevice *device, GError **error);
+MsGpuContext *ms_vulkan_open(const MsDevice *device, gpointer handle, GError **error);
 void ms_vulkan_close(MsGpuContext *context);
 guint64 ms_vulkan_free_bytes(MsGpuContext *context);
 
@@ -63,3 +64,29 @@ MsGpuBuffer *ms_vulkan_find_pinned(const MsGpuContext *context, gconstpointer da
 MsGpuImage *ms_vulkan_new_image(MsGpuContext *context, MsGpuBuffer *buffer, guint64 size_bytes,
                                 guint channels, GError **error);
 void ms_vulkan_free_image(MsGpuImage *image);
+
+/* What takes the next command, with a barrier before that and room for a mark. Lent. */
+VkCommandBuffer ms_vulkan_next_command(MsGpuQueue *queue, GError **error);
+
+/* These two stand on either side of a command. The caller owns the mark. */
+MsGpuMark *ms_vulkan_start_mark(MsGpuQueue *queue);
+void ms_vulkan_end_mark(MsGpuMark *mark);
+
+/* Takes no flags. Free it with g_free(). */
+MsGpuProgram *ms_vulkan_build(MsGpuContext *context, const MsGpuWorkload *workload,
+                              const char *user_flags, GError **error);
+
+MsGpuKernel *ms_vulkan_new_kernel(MsGpuProgram *program, MsGpuWorkloadKind workload, guint kernel,
+                                  GError **error);
+void ms_vulkan_free_kernel(MsGpuKernel *kernel);
+
+gsize ms_vulkan_largest_group(MsGpuContext *context, MsGpuKernel *kernel);
+guint64 ms_vulkan_own_local_bytes(MsGpuContext *context, MsGpuKernel *kernel);
+
+/* A bound buffer or image may change only while no launch of the kernel is under way. */
+gboolean ms_vulkan_set_arguments(MsGpuKernel *kernel, guint first, const MsArgument *arguments,
+                                 GError **error);
+
+/* The first with each group size and amount of local memory compiles the kernel for those. */
+gboolean ms_vulkan_launch(MsGpuQueue *queue, MsGpuKernel *kernel, const MsGpuGrid *grid,
+                          MsGpuMark **mark, GError **error);

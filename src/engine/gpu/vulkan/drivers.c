@@ -235,7 +235,7 @@ static MsDevice *describe_device(VkPhysicalDevice id, const VkPhysicalDeviceProp
     return device;
 }
 
-static void list_devices(MsInventory *found, GPtrArray *ids)
+void ms_vulkan_probe(MsInventory *found, GPtrArray *handles)
 {
     VkPhysicalDevice all[MOST_DEVICES];
     guint32 count = MOST_DEVICES;
@@ -250,7 +250,7 @@ static void list_devices(MsInventory *found, GPtrArray *ids)
         lack = find_lack(all[i], &properties);
         if (!lack) {
             ms_devices_add(found->by_api, describe_device(all[i], &properties));
-            g_ptr_array_add(ids, all[i]);
+            g_ptr_array_add(handles, all[i]);
         } else if (properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU) {
             ms_inventory_add_broken(
                 found, NULL,
@@ -260,22 +260,4 @@ static void list_devices(MsInventory *found, GPtrArray *ids)
                 ->outdated = TRUE;
         }
     }
-}
-
-MsInventory *ms_vulkan_probe(void)
-{
-    MsInventory *found = ms_record_new(&ms_inventory_type);
-    g_autoptr(GPtrArray) ids = g_ptr_array_new();
-
-    list_devices(found, ids);
-    return found;
-}
-
-VkPhysicalDevice ms_vulkan_find_device(const MsDevice *wanted, GError **error)
-{
-    g_autoptr(MsInventory) found = ms_record_new(&ms_inventory_type);
-    g_autoptr(GPtrArray) ids = g_ptr_array_new();
-
-    list_devices(found, ids);
-    return ms_devices_find_id(found->by_api, ids, wanted, error);
 }

@@ -49,10 +49,8 @@ gboolean ms_vk_check(VkResult result, const char *call, GError **error);
 #define MS_VK(error, name, ...) ms_vk_check(ms_vk.name(__VA_ARGS__), "vk" #name, error)
 #define MS_VK_TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
 
-/* The caller owns it. A device that lacks what the kernels need is among the broken drivers. */
-MsInventory *ms_vulkan_probe(void);
-
-VkPhysicalDevice ms_vulkan_find_device(const MsDevice *wanted, GError **error);
+/* A device that lacks what the kernels need is among the broken drivers. */
+void ms_vulkan_probe(MsInventory *found, GPtrArray *handles);
 
 gboolean ms_vulkan_has_extension(VkPhysicalDevice device, const char *name);
 

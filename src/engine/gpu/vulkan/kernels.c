@@ -1,8 +1,9 @@
-#include "engine/gpu/vulkan/kernels.h"
+/* Which shaders a workload comes to, and their launches. */
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"
-#include "engine/gpu/vulkan/queues.h"
+#include "engine/base/quantity.h"
+#include "engine/gpu/vulkan/context.h"
 #include "kernels/vulkan/vulkan-sources.h"
 
 #include <glib/gi18n.h>
@@ -11,13 +12,29 @@
 
 #define MOST_ARGUMENTS 20
 #define USUAL_GROUP_SIZE 128
+#define MOST_CONSTANTS 7
+
+/* How a kernel reads its first argument, if not by its address. */
+typedef enum {
+    BINDING_NONE,
+    BINDING_CONSTANT,
+    BINDING_STORAGE,
+    BINDING_TEXTURE,
+} Binding;
+
+struct MsGpuProgram {
+    MsGpuContext *context;
+    Binding binding;
+    guint32 constants[MOST_CONSTANTS]; /* the shaders' own, from id 2 on */
+    guint64 own_local_bytes;
+};
 
 static MsGpuProgram specialise_chase(const MsChaseConstants *chase)
 {
     /* AMD's compiler makes scalar loads only of memory that it knows to be constant. */
-    static const MsBinding bindings[MS_PATH_LOCAL + 1] = {[MS_PATH_SCALAR] = MS_BINDING_STORAGE,
-                                                          [MS_PATH_CONSTANT] = MS_BINDING_CONSTANT,
-                                                          [MS_PATH_TEXTURE] = MS_BINDING_TEXTURE};
+    static const Binding bindings[MS_PATH_LOCAL + 1] = {[MS_PATH_SCALAR] = BINDING_STORAGE,
+                                                        [MS_PATH_CONSTANT] = BINDING_CONSTANT,
+                                                        [MS_PATH_TEXTURE] = BINDING_TEXTURE};
 
     return (MsGpuProgram){
         .binding = bindings[chase->path],
@@ -29,7 +46,7 @@ static MsGpuProgram specialise_chase(const MsChaseConstants *chase)
 static MsGpuProgram specialise_stream(const MsStreamConstants *stream)
 {
     return (MsGpuProgram){
-        .binding = stream->path == MS_STREAM_TEXTURE ? MS_BINDING_TEXTURE : MS_BINDING_NONE,
+        .binding = stream->path == MS_STREAM_TEXTURE ? BINDING_TEXTURE : BINDING_NONE,
         .constants = {stream->item_vectors, stream->burst_rows, stream->op != MS_STREAM_WRITE,
                       stream->op != MS_STREAM_READ, stream->path == MS_STREAM_LOCAL,
                       stream->fixed_groups, stream->op == MS_STREAM_TRIAD},
@@ -71,13 +88,13 @@ MsGpuProgram *ms_vulkan_build(MsGpuContext *context, const MsGpuWorkload *worklo
 
 /* The kernel's SPIR-V, which the caller owns, and its binding. */
 static GBytes *find_shader(const MsGpuProgram *program, MsGpuWorkloadKind workload, guint kernel,
-                           MsBinding *binding)
+                           Binding *binding)
 {
     static const char *const suffixes[] = {"", "-constant", "-storage", "-texture"};
     gboolean writes_nodes = workload == MS_WORKLOAD_CHASE && kernel == MS_CHASE_LINK;
     g_autofree char *path = NULL;
 
-    *binding = writes_nodes ? MS_BINDING_NONE : program->binding;
+    *binding = writes_nodes ? BINDING_NONE : program->binding;
     path = g_strconcat("/vulkan/", ms_workload_kernel_name(workload, kernel), suffixes[*binding],
                        ".spv", NULL);
     return g_resource_lookup_data(ms_vulkan_get_resource(), path, 0, NULL);
@@ -101,7 +118,7 @@ typedef struct {
 
 struct MsGpuKernel {
     MsGpuProgram program;
-    MsBinding binding;
+    Binding binding;
     VkShaderModule shader;
     VkDescriptorSetLayout set_layout;
     VkDescriptorPool pool;
@@ -113,9 +130,9 @@ struct MsGpuKernel {
 };
 
 static const VkDescriptorType descriptor_types[] = {
-    [MS_BINDING_CONSTANT] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-    [MS_BINDING_STORAGE] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-    [MS_BINDING_TEXTURE] = VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
+    [BINDING_CONSTANT] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+    [BINDING_STORAGE] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+    [BINDING_TEXTURE] = VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
 };
 
 static gboolean create_set(MsGpuKernel *self, VkDevice device, GError **error)
@@ -145,12 +162,12 @@ static gboolean create_parts(MsGpuKernel *self, GBytes *code, GError **error)
                                        .pCode = g_bytes_get_data(code, NULL)};
     VkPushConstantRange range = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(PushConstants)};
     VkPipelineLayoutCreateInfo layout = {
-        MS_VK_TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = self->binding != MS_BINDING_NONE,
+        MS_VK_TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = self->binding != BINDING_NONE,
         .pSetLayouts = &self->set_layout, .pushConstantRangeCount = 1,
         .pPushConstantRanges = &range};
 
     return MS_VK(error, CreateShaderModule, device, &shader, NULL, &self->shader) &&
-           (self->binding == MS_BINDING_NONE || create_set(self, device, error)) &&
+           (self->binding == BINDING_NONE || create_set(self, device, error)) &&
            MS_VK(error, CreatePipelineLayout, device, &layout, NULL, &self->layout);
 }
 
@@ -197,8 +214,8 @@ static void bind_first(MsGpuKernel *self, const MsArgument *argument)
     const MsGpuContext *context = self->program.context;
     gboolean is_image = argument->kind == MS_ARGUMENT_IMAGE;
     guint64 serial = is_image ? argument->image->serial : argument->buffer->serial;
-    guint64 most_bytes = self->binding == MS_BINDING_STORAGE ? context->facts->max_binding
-                                                             : context->facts->max_constant;
+    guint64 most_bytes = self->binding == BINDING_STORAGE ? context->facts->max_binding
+                                                          : context->facts->max_constant;
     VkWriteDescriptorSet write = {MS_VK_TYPE(WRITE_DESCRIPTOR_SET), .dstSet = self->set,
                                   .descriptorCount = 1,
                                   .descriptorType = descriptor_types[self->binding]};
@@ -256,8 +273,7 @@ static void pack_arguments(const MsGpuKernel *self, PushConstants *constants, Sh
 
 static gboolean compile(const MsGpuKernel *self, Pipeline *pipeline, GError **error)
 {
-    guint32 values[2 + MS_VULKAN_MOST_CONSTANTS] = {pipeline->shape.group_size,
-                                                    pipeline->shape.local_bytes};
+    guint32 values[2 + MOST_CONSTANTS] = {pipeline->shape.group_size, pipeline->shape.local_bytes};
     VkSpecializationMapEntry entries[G_N_ELEMENTS(values)];
     VkSpecializationInfo constants = {G_N_ELEMENTS(values), entries, sizeof values, values};
     VkComputePipelineCreateInfo info = {MS_VK_TYPE(COMPUTE_PIPELINE_CREATE_INFO),
@@ -306,21 +322,21 @@ gboolean ms_vulkan_launch(MsGpuQueue *queue, MsGpuKernel *kernel, const MsGpuGri
 {
     Shape shape = {.group_size = grid->group_size ? (guint32)grid->group_size : USUAL_GROUP_SIZE};
     PushConstants constants = {.width = (guint32)grid->width};
-    MsSubmission *submission;
+    VkCommandBuffer commands;
     VkPipeline pipeline;
 
     pack_arguments(kernel, &constants, &shape);
     pipeline = find_pipeline(kernel, shape, error);
-    submission = pipeline ? ms_vulkan_next_command(queue, error) : NULL;
-    if (!submission)
+    commands = pipeline ? ms_vulkan_next_command(queue, error) : NULL;
+    if (!commands)
         return FALSE;
-    ms_vk.CmdBindPipeline(submission->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    ms_vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     if (kernel->set)
-        ms_vk.CmdBindDescriptorSets(submission->commands, VK_PIPELINE_BIND_POINT_COMPUTE,
-                                    kernel->layout, 0, 1, &kernel->set, 0, NULL);
+        ms_vk.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->layout, 0, 1,
+                                    &kernel->set, 0, NULL);
     if (mark)
         *mark = ms_vulkan_start_mark(queue);
-    dispatch(kernel, submission->commands, &constants,
+    dispatch(kernel, commands, &constants,
              ms_round_up(grid->width, shape.group_size) / shape.group_size,
              (guint32)MAX(grid->height, 1));
     if (mark)
