@@ -2,7 +2,7 @@
 #include "engine/run/sweep.h"
 #include "engine/base/dict.h"
 #include "engine/benchmarks/table.h"
-#include "engine/cpu/race.h"
+#include "engine/cpu/sampler.h"
 #include "engine/cpu/setup.h"
 
 #define N_POSITIONS 12

@@ -3,8 +3,8 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/cpu/chaser.h"
-#include "engine/cpu/race.h"
 #include "engine/cpu/rig.h"
+#include "engine/cpu/sampler.h"
 #include "engine/machine/memory.h"
 #include "kernels/kernels.h"
 

@@ -2,7 +2,6 @@
 #include "engine/base/error.h"
 #include "engine/cpu/setup.h"
 #include "engine/gpu/choice.h"
-#include "engine/memtest/ram/region.h"
 #include "engine/memtest/soak.h"
 #include "kernels/flush.h"
 

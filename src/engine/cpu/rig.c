@@ -3,7 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/statistics.h"
 #include "engine/base/text.h"
-#include "engine/cpu/arena.h"
+#include "engine/cpu/buffer.h"
 #include "engine/machine/memory.h"
 #include "engine/run/trust.h"
 

@@ -3,7 +3,7 @@
 #include "engine/base/clock.h"
 #include "engine/base/dict.h"
 #include "engine/base/statistics.h"
-#include "engine/cpu/race.h"
+#include "engine/cpu/sampler.h"
 #include "kernels/kernels.h"
 
 #define SMALLEST_RACED_BYTES (64 * MS_KIB)

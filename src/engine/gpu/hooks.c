@@ -6,7 +6,7 @@
 #include "engine/gpu/api.h"
 #include "engine/gpu/quirks.h"
 #include "engine/machine/memory.h"
-#include "engine/run/device-hooks.h"
+#include "engine/run/remote.h"
 
 #include "engine/run/job.h"
 #include <glib/gi18n.h>

@@ -4,7 +4,6 @@ engine_sources += files(
   'facts.c',
   'memory.c',
   'modules/memory-bus.c',
-  'modules/module-findings.c',
   'modules/slots.c',
   'nvml.c',
   'topology.c',

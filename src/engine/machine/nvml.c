@@ -5,31 +5,19 @@
 
 /* The library's own constants. Every function returns 0 for success. */
 enum {
-    SENSOR_GPU = 0
-};
-enum {
+    SENSOR_GPU = 0,
     THRESHOLD_SLOWDOWN = 1,
-    THRESHOLD_MEMORY = 2
-};
-enum {
+    THRESHOLD_MEMORY = 2,
     CLOCK_GRAPHICS = 0,
-    CLOCK_MEMORY = 2
-};
-enum {
+    CLOCK_MEMORY = 2,
     ERRORS_CORRECTED = 0,
     ERRORS_UNCORRECTED = 1,
-    COUNTER_VOLATILE = 0
-};
-enum {
+    COUNTER_VOLATILE = 0,
     FIELD_MEMORY_TEMPERATURE = 82,
     FIELD_C2C_LINKS = 170,
-    TYPE_UNSIGNED = 1
-};
-enum {
-    VIRTUALIZATION_VGPU = 2
-};
-enum {
-    NAME_BYTES = 96
+    TYPE_UNSIGNED = 1,
+    VIRTUALIZATION_VGPU = 2,
+    NAME_BYTES = 96,
 };
 
 typedef struct {

@@ -1,4 +1,5 @@
-#include "engine/memtest/fault.h"
+/* A fault to inject, as its option spells it. */
+#include "engine/memtest/memory.h"
 
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"

@@ -2,9 +2,23 @@
 #pragma once
 
 #include "engine/base/quantity.h"
-#include "engine/memtest/fault.h"
 #include "engine/memtest/patterns.h"
+#include "engine/model/options.h"
 #include "engine/run/job.h"
+
+extern const MsOption ms_option_inject_fault;
+
+/* Put into memory on purpose, to show that the test finds it: word `word` becomes word
+ * `source_word`, ANDed with `keep` and XORed with `toggle`. */
+typedef struct {
+    gboolean wanted;
+    guint64 word, source_word;
+    guint32 keep, toggle;
+} MsFault;
+
+/* Fails if the fault lies outside the first `n_words`. */
+gboolean ms_fault_from_options(MsFault *fault, const MsOptions *options, guint64 n_words,
+                               GError **error);
 
 #define MS_KEPT_WRONG_WORDS 64
 
@@ -86,3 +100,9 @@ typedef struct {
 } MsMemoryUnderTest;
 
 extern const MsMemoryUnderTest ms_gpu_memory, ms_ram_memory;
+
+extern const MsOption ms_option_fill_within;
+
+/* What `asked_bytes` comes to; 0 asks for all that is safe. Fails if too much or too little. */
+gboolean ms_ram_choose_size(guint64 asked_bytes, guint n_threads, guint64 *size_bytes,
+                            GError **error);

@@ -86,7 +86,7 @@ static guint32 count_passes(MsSoak *self)
     for (guint i = 0; i < MS_N_PATTERNS; i++) {
         g_autoptr(GArray) passes = NULL;
 
-        if (!(self->tester.tally.patterns >> i & 1))
+        if (!(self->tester.patterns >> i & 1))
             continue;
         passes = ms_pattern_passes(i, &self->tester.settings);
         self->passes_per_iteration += passes->len;
@@ -126,7 +126,8 @@ gboolean ms_soak_prepare(MsSoak *soak, MsJob *job, const MsMemoryUnderTest *memo
 static gboolean should_end(MsSoak *self)
 {
     return ms_tester_is_stopped(&self->tester) ||
-           (self->tester.tally.iterations > 0 && ms_tester_seconds(&self->tester) >= self->seconds);
+           (self->tester.tally->iterations > 0 &&
+            ms_tester_seconds(&self->tester) >= self->seconds);
 }
 
 /* Ctrl-Z reaches only the parent, and should pause the soak too. */
@@ -159,7 +160,7 @@ static void show_progress(MsSoak *self, double share_of_pass)
     double left = MIN(seconds_until(self, (double)self->iterations, elapsed, share_of_pass),
                       self->seconds - elapsed);
 
-    if (self->tester.tally.iterations == 0 && self->passes_done > 1)
+    if (self->tester.tally->iterations == 0 && self->passes_done > 1)
         left = MAX(left, seconds_until(self, 1, elapsed, share_of_pass));
     left = MAX(left, 0);
     if (self->iterations == G_MAXUINT64 && isinf(self->seconds))
@@ -218,9 +219,9 @@ static gboolean run_pattern(MsSoak *self, guint pattern, gboolean *complete, GEr
     g_autoptr(GArray) passes = NULL;
     guint done = 0;
 
-    tester->settings.iteration = tester->tally.iterations;
+    tester->settings.iteration = tester->tally->iterations;
     tester->settings.key = (guint32)ms_random_at(
-        self->job->seed, tester->tally.iterations * KEYS_PER_ITERATION + pattern);
+        self->job->seed, tester->tally->iterations * KEYS_PER_ITERATION + pattern);
     passes = ms_pattern_passes(pattern, &tester->settings);
     tester->pattern = pattern;
     for (; done < passes->len && !should_end(self); done++) {
@@ -243,12 +244,13 @@ static gboolean run_pattern(MsSoak *self, guint pattern, gboolean *complete, GEr
 
 static gboolean run_iterations(MsSoak *self, GError **error)
 {
-    MsTally *tally = &self->tester.tally;
+    MsErrors *tally = self->tester.tally;
     gboolean complete = TRUE;
 
     while (complete && tally->iterations < self->iterations) {
         for (guint pattern = 0; complete && pattern < MS_N_PATTERNS; pattern++) {
-            if (tally->patterns >> pattern & 1 && !run_pattern(self, pattern, &complete, error))
+            if (self->tester.patterns >> pattern & 1 &&
+                !run_pattern(self, pattern, &complete, error))
                 return FALSE;
             report_after(self, REPORT_INTERVAL_NS);
         }

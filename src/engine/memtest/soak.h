@@ -1,7 +1,7 @@
 /* A soak: the chosen patterns over some memory, again and again until the count or time is up. */
 #pragma once
 
-#include "engine/memtest/fault.h"
+#include "engine/memtest/memory.h"
 #include "engine/memtest/patterns.h"
 #include "engine/memtest/tester.h"
 #include "engine/memtest/throughput.h"

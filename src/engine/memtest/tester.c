@@ -1,5 +1,6 @@
 #include "engine/memtest/tester.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/memtest/patterns.h"
@@ -8,11 +9,16 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* So that one pattern's repeats of one fault do not crowd out the others. */
-static gboolean is_known(const MsTally *tally, guint pattern, guint64 word)
+static double to_milliseconds_above(double seconds)
 {
-    for (guint i = 0; i < tally->n_first; i++)
-        if (tally->first[i].pattern == pattern && tally->first[i].wrong.word == word)
+    return ceil(seconds * 1000) / 1000;
+}
+
+/* So that one pattern's repeats of one fault do not crowd out the others. */
+static gboolean is_known(const MsErrors *tally, const char *pattern, guint64 offset)
+{
+    MS_EACH_IN (const MsBadWord, word, tally->first)
+        if (word->offset == offset && g_str_equal(word->pattern, pattern))
             return TRUE;
     return FALSE;
 }
@@ -24,115 +30,78 @@ static int compare_places(gconstpointer a, gconstpointer b)
     return (left > right) - (left < right);
 }
 
-static void keep_examples(MsTally *tally, guint pattern, GArray *examples)
+static void keep_example(MsErrors *tally, const char *pattern, const MsWrongWord *wrong,
+                         double seconds)
 {
-    g_array_sort(examples, compare_places);
-    for (guint i = 0; i < examples->len && tally->n_first < MS_KEPT_WRONG_WORDS; i++) {
-        if (is_known(tally, pattern, g_array_index(examples, MsWrongWord, i).word))
-            continue;
-        tally->first[tally->n_first].wrong = g_array_index(examples, MsWrongWord, i);
-        tally->first[tally->n_first].seconds = tally->seconds;
-        tally->first[tally->n_first++].pattern = pattern;
-    }
+    MsBadWord *word = ms_record_new(&ms_bad_word_type);
+
+    word->pattern = g_strdup(pattern);
+    word->offset = wrong->word * 4;
+    word->expected = wrong->expected;
+    word->actual = wrong->actual;
+    word->seconds = to_milliseconds_above(seconds);
+    word->cpu = wrong->cpu;
+    word->reread = wrong->reread;
+    if (word->reread != MS_REREAD_NOT_DONE)
+        ms_record_mark_complete(word);
+    g_ptr_array_add(tally->first, word);
 }
 
-static guint64 add_counts(guint64 *totals, const guint64 *counts, guint length)
+static guint64 add_counts(GArray *totals, const guint64 *counts)
 {
     guint64 sum = 0;
 
-    for (guint i = 0; i < length; i++) {
-        totals[i] += counts[i];
+    for (guint i = 0; i < totals->len; i++) {
+        g_array_index(totals, guint64, i) += counts[i];
         sum += counts[i];
     }
     return sum;
 }
 
-/* Says whether there were any, and dates them by `tally->seconds`. Sorts their examples. */
-static gboolean tally_add(MsTally *tally, guint pattern, MsWrongWords *wrong)
+/* Says whether there were any. Sorts their examples. */
+static gboolean add_to_tally(MsTester *self, MsWrongWords *wrong)
 {
-    guint64 bad_bits = add_counts(tally->by_bit, wrong->by_bit, 32);
+    MsErrors *tally = self->tally;
+    MsPatternCount *count = self->counts[self->held_pattern];
+    guint64 bad_bits = add_counts(tally->by_bit, wrong->by_bit);
+    guint64 bad_words = add_counts(tally->map, wrong->by_cell);
+    double seconds = ms_tester_seconds(self);
 
-    tally->by_pattern[pattern].bad_bits += bad_bits;
-    tally->by_pattern[pattern].bad_words +=
-        add_counts(tally->by_cell, wrong->by_cell, MS_MAP_CELLS);
-    keep_examples(tally, pattern, wrong->examples);
+    tally->bad_bits += bad_bits;
+    count->bad_bits += bad_bits;
+    self->bad_words += bad_words;
+    count->bad_words += bad_words;
+    if (self->bad_words >= self->stop_after)
+        tally->stopped_after = self->stop_after;
+    g_array_sort(wrong->examples, compare_places);
+    MS_EACH (MsWrongWord, word, wrong->examples)
+        if (tally->first->len < MS_KEPT_WRONG_WORDS &&
+            !is_known(tally, count->pattern, word->word * 4))
+            keep_example(tally, count->pattern, word, seconds);
     return bad_bits > 0;
 }
 
-static gboolean tally_is_at_limit(const MsTally *tally)
+static void start_tally(MsTester *self)
 {
-    guint64 bad_words = 0;
+    static const guint64 zeros[MS_MAP_CELLS];
+    MsErrors *tally = ms_job_own(self->job, ms_record_new(&ms_errors_type), ms_record_free);
+    guint64 cell_words = ms_map_cell_words(self->extent.n_words);
 
-    for (guint i = 0; i < MS_N_PATTERNS; i++)
-        bad_words += tally->by_pattern[i].bad_words;
-    return tally->stop_after > 0 && bad_words >= tally->stop_after;
-}
-
-static double to_milliseconds_above(double seconds)
-{
-    return ceil(seconds * 1000) / 1000;
-}
-
-static void list_patterns(const MsTally *tally, GPtrArray *counts)
-{
+    self->tally = tally;
+    tally->memory = self->memory->kind;
+    tally->injected = self->fault.wanted;
+    tally->map_cell_bytes = cell_words * 4;
+    g_array_append_vals(tally->by_bit, zeros, 32);
+    g_array_append_vals(tally->map, zeros,
+                        (guint)(ms_round_up(self->extent.n_words, cell_words) / cell_words));
     for (guint i = 0; i < MS_N_PATTERNS; i++) {
-        MsPatternCount *count;
-
-        if (!(tally->patterns >> i & 1))
+        if (!(self->patterns >> i & 1))
             continue;
-        count = ms_record_new(&ms_pattern_count_type);
-        count->pattern = g_strdup(ms_pattern_name(i));
-        count->checks = tally->by_pattern[i].checks;
-        count->bad_words = tally->by_pattern[i].bad_words;
-        count->bad_bits = tally->by_pattern[i].bad_bits;
-        g_ptr_array_add(counts, count);
+        self->counts[i] = ms_record_new(&ms_pattern_count_type);
+        self->counts[i]->pattern = g_strdup(ms_pattern_name(i));
+        g_ptr_array_add(tally->by_pattern, self->counts[i]);
     }
-}
-
-static void list_first(const MsTally *tally, GPtrArray *words)
-{
-    for (guint i = 0; i < tally->n_first; i++) {
-        MsBadWord *word = ms_record_new(&ms_bad_word_type);
-
-        word->pattern = g_strdup(ms_pattern_name(tally->first[i].pattern));
-        word->offset = tally->first[i].wrong.word * 4;
-        word->expected = tally->first[i].wrong.expected;
-        word->actual = tally->first[i].wrong.actual;
-        word->seconds = to_milliseconds_above(tally->first[i].seconds);
-        word->cpu = tally->first[i].wrong.cpu;
-        word->reread = tally->first[i].wrong.reread;
-        if (word->reread != MS_REREAD_NOT_DONE)
-            ms_record_mark_complete(word);
-        g_ptr_array_add(words, word);
-    }
-}
-
-/* A run's `errors`. The caller owns them. */
-static MsErrors *tally_summarise(const MsTally *tally)
-{
-    MsErrors *errors = ms_record_new(&ms_errors_type);
-    guint64 cell_words = ms_map_cell_words(tally->n_words);
-    guint64 n_cells = ms_round_up(tally->n_words, cell_words) / cell_words;
-
-    for (guint bit = 0; bit < 32; bit++)
-        errors->bad_bits += tally->by_bit[bit];
-    if (errors->bad_bits > 0 || tally->iterations > 0)
-        errors->verdict = errors->bad_bits ? MS_VERDICT_ERRORS : MS_VERDICT_PASS;
-    errors->bytes_tested = tally->words_tested * 4;
-    errors->share =
-        ms_round_significant((double)errors->bytes_tested / (double)tally->device_bytes, 4);
-    errors->iterations = tally->iterations;
-    errors->seconds = to_milliseconds_above(tally->seconds);
-    errors->memory = tally->memory;
-    errors->stopped_after = tally_is_at_limit(tally) ? tally->stop_after : 0;
-    errors->injected = tally->injected;
-    errors->map_cell_bytes = cell_words * 4;
-    list_first(tally, errors->first);
-    list_patterns(tally, errors->by_pattern);
-    g_array_append_vals(errors->by_bit, tally->by_bit, 32);
-    g_array_append_vals(errors->map, tally->by_cell, (guint)n_cells);
-    ms_record_mark_complete(errors);
-    return errors;
+    ms_record_mark_complete(tally);
 }
 
 gboolean ms_tester_prepare(MsTester *tester, MsJob *job, const MsMemoryUnderTest *memory,
@@ -153,14 +122,10 @@ gboolean ms_tester_prepare(MsTester *tester, MsJob *job, const MsMemoryUnderTest
                       &tester->extent, error) ||
         !ms_fault_from_options(&tester->fault, options, tester->extent.n_words, error))
         return FALSE;
-    tester->tally = (MsTally){
-        .memory = memory->kind,
-        .stop_after = ms_options_number(options, "stop-after", 0),
-        .patterns = ms_patterns_chosen(options, memory->kind),
-        .n_words = tester->extent.n_words,
-        .device_bytes = tester->extent.device_bytes,
-        .injected = tester->fault.wanted,
-    };
+    tester->stop_after = ms_options_number(options, "stop-after", 0);
+    tester->patterns = ms_patterns_chosen(options, memory->kind);
+    tester->held_pattern = (guint)g_bit_nth_lsf(tester->patterns, -1);
+    start_tally(tester);
     ms_tester_report(tester);
     return TRUE;
 }
@@ -180,8 +145,14 @@ double ms_tester_seconds(MsTester *tester)
 
 void ms_tester_report(MsTester *tester)
 {
-    tester->tally.seconds = ms_tester_seconds(tester);
-    ms_job_put_errors(tester->job, tally_summarise(&tester->tally));
+    MsErrors *tally = tester->tally;
+
+    if (tally->bad_bits > 0 || tally->iterations > 0)
+        tally->verdict = tally->bad_bits ? MS_VERDICT_ERRORS : MS_VERDICT_PASS;
+    tally->share =
+        ms_round_significant((double)tally->bytes_tested / (double)tester->extent.device_bytes, 4);
+    tally->seconds = to_milliseconds_above(ms_tester_seconds(tester));
+    ms_job_put_errors(tester->job, ms_record_copy(tally));
 }
 
 gboolean ms_tester_collect(MsTester *tester, GError **error)
@@ -193,14 +164,12 @@ gboolean ms_tester_collect(MsTester *tester, GError **error)
     gboolean proven = collected && (tester->memory->needs_no_proof || proof == tester->owed_proof);
 
     if (proven) {
-        tester->tally.by_pattern[tester->pattern].checks += tester->queued_checks;
-        tester->tally.words_tested = tester->queued_words;
+        tester->counts[tester->pattern]->checks += tester->queued_checks;
+        tester->tally->bytes_tested = tester->queued_words * 4;
         tester->queued_checks = 0;
     }
-    tester->tally.seconds = ms_tester_seconds(tester);
     /* Words that were never written read wrong too, and are no fault of the memory. */
-    if ((proven || tester->memory->audits_itself) &&
-        tally_add(&tester->tally, tester->held_pattern, &wrong))
+    if ((proven || tester->memory->audits_itself) && add_to_tally(tester, &wrong))
         ms_tester_report(tester);
     if (collected && !proven)
         return ms_fail(error, MS_ERROR_FAILED,
@@ -213,7 +182,7 @@ gboolean ms_tester_collect(MsTester *tester, GError **error)
 
 gboolean ms_tester_is_stopped(const MsTester *tester)
 {
-    return ms_job_is_cancelled(tester->job) || tally_is_at_limit(&tester->tally);
+    return ms_job_is_cancelled(tester->job) || tester->tally->stopped_after > 0;
 }
 
 static guint32 issue_ticket(MsTester *self)

@@ -5,29 +5,6 @@
 #include "engine/memtest/patterns.h"
 #include "engine/model/errors.h"
 
-/* Everything that has been found so far. */
-typedef struct {
-    MsMemoryKind memory;
-    guint32 patterns; /* a bit for each one chosen */
-    guint64 n_words, device_bytes;
-    gboolean injected;
-    guint64 stop_after; /* this many wrong words; 0 for no limit */
-
-    guint64 iterations;
-    double seconds;
-    guint64 words_tested; /* each checked at least once */
-    struct {
-        guint64 checks, bad_words, bad_bits;
-    } by_pattern[MS_N_PATTERNS];
-    guint64 by_bit[32], by_cell[MS_MAP_CELLS];
-    struct {
-        MsWrongWord wrong;
-        guint pattern;
-        double seconds;
-    } first[MS_KEPT_WRONG_WORDS];
-    guint n_first;
-} MsTally;
-
 typedef struct {
     MsJob *job;
     const MsMemoryUnderTest *memory;
@@ -35,8 +12,11 @@ typedef struct {
     MsMemoryExtent extent;
     MsPatternSettings settings;
     MsFault fault;
-    MsTally tally;
-    guint pattern;      /* the one under way; collect before changing it */
+    guint32 patterns;                      /* a bit for each one chosen */
+    guint64 stop_after, bad_words;         /* a limit of 0 is none */
+    MsErrors *tally;                       /* everything that has been found so far */
+    MsPatternCount *counts[MS_N_PATTERNS]; /* in the tally; NULL for a pattern that is not chosen */
+    guint pattern;                         /* the one under way; collect before changing it */
     guint held_pattern; /* whose words the memory holds, and so the one that wrong ones count for */
     guint64 queued_checks, queued_words; /* count only once they have been collected */
     guint32 n_tickets, owed_proof;       /* the sum that the memory must show for all work so far */
@@ -48,7 +28,7 @@ typedef struct {
     gpointer step_data;
 } MsTester;
 
-/* `tester` starts zeroed, and must be released even if this fails. */
+/* `tester` starts zeroed. */
 gboolean ms_tester_prepare(MsTester *tester, MsJob *job, const MsMemoryUnderTest *memory,
                            GError **error);
 

@@ -4,7 +4,7 @@
 #include "engine/base/each.h"
 #include "engine/gpu/inventory.h"
 #include "engine/machine/facts.h"
-#include "engine/machine/modules/module-findings.h"
+#include "engine/machine/modules/memory-bus.h"
 #include "engine/report/results-method.h"
 #include "engine/report/table-text.h"
 #include "engine/report/verdict.h"

@@ -1,7 +1,7 @@
 #include "engine/run/companion.h"
 
-#include "engine/run/device-hooks.h"
 #include "engine/run/job.h"
+#include "engine/run/remote.h"
 
 #include <glib/gi18n.h>
 
@@ -39,16 +39,6 @@ gboolean ms_companion_check(const MsOptions *options, GError **error)
     return !companion || ms_options_check(companion, error);
 }
 
-static void note_early_end(MsRun *run, const MsOptions *companion_options)
-{
-    g_autofree char *text =
-        g_strdup_printf(_("“%s” ended before this test did, so its heat and load were missing for "
-                          "part of the time."),
-                        _(companion_options->test->title));
-
-    ms_run_put_remark(run, ms_remark_new(MS_NOTE_COMPANION_ENDED, "%s", text));
-}
-
 static void on_main_event(const MsEvent *event, gpointer data)
 {
     Duet *self = data;
@@ -56,7 +46,11 @@ static void on_main_event(const MsEvent *event, gpointer data)
 
     if (event->kind == MS_EVENT_END && self->has_ended && self->is_testing &&
         self->runs[MS_ROLE_COMPANION]->status == MS_STATUS_FAILED)
-        note_early_end(self->runs[MS_ROLE_MAIN], self->companion_options);
+        ms_run_put_remark(self->runs[MS_ROLE_MAIN],
+                          ms_remark_new(MS_NOTE_COMPANION_ENDED,
+                                        _("“%s” ended before this test did, so its heat and load "
+                                          "were missing for part of the time."),
+                                        _(self->companion_options->test->title)));
     self->on_event(event, MS_ROLE_MAIN, self->user_data);
 }
 

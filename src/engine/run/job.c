@@ -11,9 +11,8 @@
 #include "engine/curves/peaks.h"
 #include "engine/machine/facts.h"
 #include "engine/machine/memory.h"
-#include "engine/machine/modules/module-findings.h"
+#include "engine/machine/modules/memory-bus.h"
 #include "engine/run/child.h"
-#include "engine/run/device-hooks.h"
 #include "engine/run/remote.h"
 #include "engine/run/trust.h"
 
@@ -90,14 +89,9 @@ MsSeries *ms_job_add_other_series(MsJob *job, const char *key, const char *label
     return add_series(job, key, label, &job->options->test->other_value);
 }
 
-void ms_job_announce_start(MsJob *job)
+void ms_job_announce(MsJob *job, MsEventKind kind)
 {
-    emit(job, (MsEvent){.kind = MS_EVENT_START});
-}
-
-void ms_job_announce_revision(MsJob *job)
-{
-    emit(job, (MsEvent){.kind = MS_EVENT_REVISED});
+    emit(job, (MsEvent){.kind = kind});
 }
 
 void ms_job_put_point(MsJob *job, guint series, const MsPoint *point)
@@ -240,7 +234,7 @@ static gboolean execute(MsJob *job, GError **error)
         MsCpuTimes before = ms_cpu_times("/");
         gint64 start_ns = ms_now_ns();
 
-        ms_job_announce_start(job);
+        ms_job_announce(job, MS_EVENT_START);
         succeeded = test->measure(job, state, error) && check_has_result(job, error);
         if (succeeded)
             ms_note_what_may_bend(job, "/", before, ms_seconds_since(start_ns));

@@ -56,8 +56,9 @@ gpointer ms_job_add_owned(MsJob *job, gpointer thing, GDestroyNotify release);
 MsSeries *ms_job_add_sole_series(MsJob *job);
 MsSeries *ms_job_add_series(MsJob *job, const char *key, const char *label);
 MsSeries *ms_job_add_other_series(MsJob *job, const char *key, const char *label);
-void ms_job_announce_start(MsJob *job);
-void ms_job_announce_revision(MsJob *job);
+
+/* For the events that carry only the run: its start, and a revision. */
+void ms_job_announce(MsJob *job, MsEventKind kind);
 void ms_job_put_point(MsJob *job, guint series, const MsPoint *point);
 
 /* For a curve's point whose x is itself measured, before it is put again elsewhere. */

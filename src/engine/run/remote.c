@@ -4,7 +4,6 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/formats/json-write.h"
-#include "engine/run/device-hooks.h"
 
 #include <glib/gi18n.h>
 
@@ -50,14 +49,14 @@ static gboolean adopt_run(MsJob *job, JsonObject *event, GError **error)
     return TRUE;
 }
 
-static gboolean pass_on_failure(JsonObject *failure, GError **error)
+/* The index of that member's text among `names`, or `count`. */
+static guint find_name(JsonObject *object, const char *key, const char *const *names, guint count)
 {
-    MsError code = MS_ERROR_USAGE;
+    guint index = 0;
 
-    while (code < MS_ERROR_FAILED &&
-           !g_str_equal(ms_json_text(failure, "code", ""), ms_error_names[code]))
-        code++;
-    return ms_fail(error, code, "%s", ms_json_text(failure, "text", ""));
+    while (index < count && !g_str_equal(ms_json_text(object, key, ""), names[index]))
+        index++;
+    return index;
 }
 
 static gboolean pass_on_point(MsJob *job, JsonObject *event, MsEventKind kind, GError **error)
@@ -83,43 +82,30 @@ static void pass_on_reading(MsJob *job, JsonObject *event)
                            ms_json_number(event, "x", -1), ms_json_number(event, "value", 0));
 }
 
-/* MS_N_EVENT_KINDS if the line is none. */
-static MsEventKind kind_of(JsonObject *event)
-{
-    MsEventKind kind = 0;
-
-    while (kind < MS_N_EVENT_KINDS &&
-           !g_str_equal(ms_json_text(event, "event", ""), ms_event_names[kind]))
-        kind++;
-    return kind;
-}
-
 static gboolean pass_on_end(MsJob *job, JsonObject *event, GError **error)
 {
+    JsonObject *failure = ms_json_child(event, "error");
+
     if (!adopt_run(job, event, error))
         return FALSE;
-    if (ms_json_child(event, "error"))
-        return pass_on_failure(ms_json_child(event, "error"), error);
+    if (failure)
+        return ms_fail(error, find_name(failure, "code", ms_error_names, MS_ERROR_FAILED), "%s",
+                       ms_json_text(failure, "text", ""));
     if (job->run->status == MS_STATUS_CANCELLED && !ms_job_is_cancelled(job))
         return ms_fail(error, MS_ERROR_FAILED,
                        _("Another program ended the worker process; run the test again"));
     return TRUE;
 }
 
-static gboolean pass_on(MsJob *job, JsonObject *event, GError **error)
+static gboolean pass_on(MsJob *job, JsonObject *event, MsEventKind kind, GError **error)
 {
-    MsEventKind kind = kind_of(event);
 
     switch (kind) {
     case MS_EVENT_START:
-        if (!adopt_run(job, event, error))
-            return FALSE;
-        ms_job_announce_start(job);
-        break;
     case MS_EVENT_REVISED:
         if (!adopt_run(job, event, error))
             return FALSE;
-        ms_job_announce_revision(job);
+        ms_job_announce(job, kind);
         break;
     case MS_EVENT_POINT:
     case MS_EVENT_WITHDRAW:
@@ -152,15 +138,17 @@ static gboolean pass_on(MsJob *job, JsonObject *event, GError **error)
 
 static gboolean follow_worker(MsJob *job, MsChild *child, GError **error)
 {
-    for (;;) {
+    for (MsEventKind kind = MS_EVENT_START; kind != MS_EVENT_END;) {
         g_autoptr(JsonObject) event =
             ms_child_read(child, SILENCE_SECONDS, job->cancellable, error);
 
-        if (!event || !pass_on(job, event, error))
+        if (!event)
             return FALSE;
-        if (kind_of(event) == MS_EVENT_END)
-            return TRUE;
+        kind = find_name(event, "event", ms_event_names, MS_N_EVENT_KINDS);
+        if (!pass_on(job, event, kind, error))
+            return FALSE;
     }
+    return TRUE;
 }
 
 gboolean ms_remote_execute(MsJob *job, GError **error)

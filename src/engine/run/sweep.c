@@ -161,7 +161,7 @@ static void publish(MsSweep *sweep, guint series, guint64 x)
     if (g_array_index(samples, MsSample, 0).placed &&
         ms_run_planned_range(sweep->job->run).last_x > 0) {
         ms_run_resolve_range(sweep->job->run, 0, 0);
-        ms_job_announce_revision(sweep->job);
+        ms_job_announce(sweep->job, MS_EVENT_REVISED);
     }
 }
 
@@ -249,7 +249,7 @@ static void revise_now_and_then(MsSweep *sweep)
         return;
     sweep->revised_ns = ms_now_ns();
     ms_run_find_levels(sweep->job->run);
-    ms_job_announce_revision(sweep->job);
+    ms_job_announce(sweep->job, MS_EVENT_REVISED);
 }
 
 static Effort choose_effort(const MsOptions *options)
@@ -279,7 +279,7 @@ static gboolean run_passes(MsJob *job, const GArray *positions, Effort effort, M
 
     ms_run_resolve_range(job->run, g_array_index(positions, guint64, 0),
                          ms_sizes_largest(positions));
-    ms_job_announce_revision(job);
+    ms_job_announce(job, MS_EVENT_REVISED);
     for (guint i = 0; i < positions->len * job->run->series->len; i++)
         g_ptr_array_add(samples, g_array_new(FALSE, FALSE, sizeof(MsSample)));
     for (guint passes_left = 1; passes_left > 0; sweep.pass++) {

@@ -1,4 +1,5 @@
 /* The errors that the memory controllers have counted. */
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/machine/conditions.h"
 #include "engine/sensors/sensors.h"
@@ -11,11 +12,12 @@
 
 typedef struct {
     char *folder;
-    MsCounter corrected, uncorrected;
+    MsCounter errors;
 } Place;
 
 typedef struct {
-    GArray *controllers, *modules; /* Place */
+    GArray *controllers, *modules; /* Place, with its corrected errors */
+    GArray *uncorrected;           /* the controllers again */
 } Edac;
 
 static void clear_place(gpointer place)
@@ -54,6 +56,7 @@ static void close_edac(gpointer state)
 
     g_array_unref(self->controllers);
     g_array_unref(self->modules);
+    g_array_unref(self->uncorrected);
     g_free(self);
 }
 
@@ -63,10 +66,11 @@ static gpointer open_edac(G_GNUC_UNUSED const MsSensorScope *scope)
 
     self->controllers = new_places();
     self->modules = new_places();
+    self->uncorrected = new_places();
     add_places(self->controllers, CONTROLLERS, "^mc[0-9]+$");
-    for (guint i = 0; i < self->controllers->len; i++)
-        add_places(self->modules, g_array_index(self->controllers, Place, i).folder,
-                   "^(dimm|rank)[0-9]+$");
+    add_places(self->uncorrected, CONTROLLERS, "^mc[0-9]+$");
+    MS_EACH (Place, controller, self->controllers)
+        add_places(self->modules, controller->folder, "^(dimm|rank)[0-9]+$");
     if (self->controllers->len == 0)
         g_clear_pointer(&self, close_edac);
     return self;
@@ -80,8 +84,8 @@ static guint64 update(GArray *places, const char *file, gboolean *rose)
     for (guint i = 0; i < places->len; i++) {
         Place *place = &g_array_index(places, Place, i);
 
-        *rose |= ms_counter_update(&place->corrected, ms_read_sensor_file(place->folder, file));
-        total += place->corrected.rise;
+        *rose |= ms_counter_update(&place->errors, ms_read_sensor_file(place->folder, file));
+        total += place->errors.rise;
     }
     return total;
 }
@@ -96,7 +100,7 @@ static char *name_place(const Place *place)
 
 static int compare_worst_first(gconstpointer first, gconstpointer second)
 {
-    guint64 a = ((const Place *)first)->corrected.rise, b = ((const Place *)second)->corrected.rise;
+    guint64 a = ((const Place *)first)->errors.rise, b = ((const Place *)second)->errors.rise;
 
     return (a < b) - (a > b);
 }
@@ -110,10 +114,9 @@ static char *list_worst(GArray *places)
     for (guint i = 0; i < MIN(places->len, MOST_PLACES + 1); i++) {
         const Place *place = &g_array_index(places, Place, i);
         g_autofree char *name = name_place(place);
-        g_autofree char *item =
-            g_strdup_printf("%s: %" G_GUINT64_FORMAT, name, place->corrected.rise);
+        g_autofree char *item = g_strdup_printf("%s: %" G_GUINT64_FORMAT, name, place->errors.rise);
 
-        if (place->corrected.rise > 0)
+        if (place->errors.rise > 0)
             ms_join(list, ", ", i < MOST_PLACES ? item : "…");
     }
     return g_string_free(list, FALSE);
@@ -146,15 +149,8 @@ static void check_corrected(Edac *self, MsSensorReading *reading)
 static void check_uncorrected(Edac *self, MsSensorReading *reading)
 {
     gboolean rose = FALSE;
-    gulong total = 0;
+    gulong total = update(self->uncorrected, "ue_count", &rose);
 
-    for (guint i = 0; i < self->controllers->len; i++) {
-        Place *place = &g_array_index(self->controllers, Place, i);
-
-        rose |=
-            ms_counter_update(&place->uncorrected, ms_read_sensor_file(place->folder, "ue_count"));
-        total += place->uncorrected.rise;
-    }
     if (rose)
         ms_reading_raise(reading, MS_PART_RAM, "ram", _(ms_codes[MS_FINDING_BUS_ERROR].advice),
                          ms_remark_new(MS_FINDING_UNCORRECTED_ERRORS,

@@ -1,13 +1,23 @@
-#include "engine/sensors/hwmon.h"
-
+/* The kernel's hardware monitors: of the CPUs, the modules, and AMD's and Intel's GPUs. */
+#include "engine/base/clock.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "engine/sensors/sensors.h"
 
 #include <glib/gi18n.h>
 #include <gudev/gudev.h>
 #include <math.h>
 
 #define MOST_CHANNELS 64
+
+/* Energy counters advance in steps, which a shorter time would turn into false power. */
+#define SHORTEST_ENERGY_NS (250 * MS_MILLISECOND)
+
+typedef struct {
+    char *name;   /* the driver's, such as "coretemp" */
+    char *folder; /* of its attributes */
+    char *parent; /* the name of the device that it measures, such as a PCI address; may be "" */
+} Hwmon;
 
 typedef struct {
     MsThermometer thermometer;
@@ -19,7 +29,7 @@ typedef struct {
 
 static void clear_hwmon(gpointer data)
 {
-    MsHwmon *hwmon = data;
+    Hwmon *hwmon = data;
 
     g_free(hwmon->name);
     g_free(hwmon->folder);
@@ -28,23 +38,24 @@ static void clear_hwmon(gpointer data)
 
 static int compare_parents(gconstpointer first, gconstpointer second)
 {
-    const MsHwmon *a = first, *b = second;
+    const Hwmon *a = first, *b = second;
     int order = strverscmp(a->parent, b->parent);
 
     return order ? order : strverscmp(a->folder, b->folder);
 }
 
-GArray *ms_hwmon_list(void)
+/* Hwmons in the order of their parents, which outlasts a reboot. The caller owns the array. */
+static GArray *list_monitors(void)
 {
     g_autoptr(GUdevClient) client = g_udev_client_new(NULL);
     GList *devices = g_udev_client_query_by_subsystem(client, "hwmon");
-    GArray *list = g_array_new(FALSE, FALSE, sizeof(MsHwmon));
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(Hwmon));
 
     g_array_set_clear_func(list, clear_hwmon);
     for (const GList *link = devices; link; link = link->next) {
         g_autoptr(GUdevDevice) parent = g_udev_device_get_parent(link->data);
-        MsHwmon hwmon = {.name =
-                             ms_trimmed_or_null(g_udev_device_get_sysfs_attr(link->data, "name"))};
+        Hwmon hwmon = {.name =
+                           ms_trimmed_or_null(g_udev_device_get_sysfs_attr(link->data, "name"))};
 
         if (!hwmon.name)
             continue;
@@ -63,7 +74,7 @@ static char *locate(const char *folder, guint number, const char *attribute)
 }
 
 /* The numbers (guint) of its temperature channels. */
-static GArray *list_temperatures(const MsHwmon *hwmon)
+static GArray *list_temperatures(const Hwmon *hwmon)
 {
     GArray *numbers = g_array_new(FALSE, FALSE, sizeof(guint));
 
@@ -76,7 +87,8 @@ static GArray *list_temperatures(const MsHwmon *hwmon)
     return numbers;
 }
 
-guint ms_hwmon_find_temperature(const MsHwmon *hwmon, const char *prefix)
+/* The lowest channel whose label starts with `prefix`, or 0. */
+static guint find_temperature(const Hwmon *hwmon, const char *prefix)
 {
     g_autoptr(GArray) numbers = list_temperatures(hwmon);
 
@@ -105,7 +117,8 @@ static void free_channel(gpointer data)
     g_free(channel);
 }
 
-GPtrArray *ms_hwmon_channels_new(void)
+/* An array that owns temperature channels, each with its limit and alarms. */
+static GPtrArray *new_channels(void)
 {
     return g_ptr_array_new_with_free_func(free_channel);
 }
@@ -128,8 +141,8 @@ static double choose_limit(Channel *channel)
     return critical;
 }
 
-void ms_hwmon_channels_add(GPtrArray *channels, const MsHwmon *hwmon, guint number,
-                           MsThermometer thermometer)
+static void add_channel(GPtrArray *channels, const Hwmon *hwmon, guint number,
+                        MsThermometer thermometer)
 {
     Channel *channel = g_new0(Channel, 1);
 
@@ -159,7 +172,7 @@ static void check_alarm(Channel *channel, MsSensorReading *reading)
                           thermometer->label, (int)lround(thermometer->limit)));
 }
 
-void ms_hwmon_channels_read(gpointer channels, MsSensorReading *reading)
+static void read_channels(gpointer channels, MsSensorReading *reading)
 {
     const GPtrArray *all = channels;
 
@@ -170,7 +183,7 @@ void ms_hwmon_channels_read(gpointer channels, MsSensorReading *reading)
 }
 
 /* Each of these monitors stands for one package. */
-static gboolean is_package(const MsHwmon *hwmon)
+static gboolean is_package(const Hwmon *hwmon)
 {
     static const char *const drivers[] = {"coretemp", "k10temp",     "k8temp",
                                           "zenpower", "via_cputemp", NULL};
@@ -179,14 +192,14 @@ static gboolean is_package(const MsHwmon *hwmon)
 }
 
 /* A system on a chip has thermal zones instead, often one for each cluster or core. */
-static gboolean is_cpu_zone(const MsHwmon *hwmon)
+static gboolean is_cpu_zone(const Hwmon *hwmon)
 {
     return g_regex_match_simple("^(cpu|soc|package|cluster|(big|little)_?core).*[-_]thermal$",
                                 hwmon->name, 0, 0);
 }
 
 /* Without a channel for the whole package, all share the key, so that the hottest counts. */
-static void add_cpu(GPtrArray *channels, const MsHwmon *hwmon, const char *key, const char *label)
+static void add_cpu(GPtrArray *channels, const Hwmon *hwmon, const char *key, const char *label)
 {
     /* Tctl may have an offset for the fans' sake, and then there is a Tdie too. */
     static const char *const whole[] = {"Package", "Physical", "Tdie", "Tctl"};
@@ -194,11 +207,10 @@ static void add_cpu(GPtrArray *channels, const MsHwmon *hwmon, const char *key, 
     guint chosen = 0;
 
     for (guint i = 0; i < G_N_ELEMENTS(whole) && !chosen; i++)
-        chosen = ms_hwmon_find_temperature(hwmon, whole[i]);
+        chosen = find_temperature(hwmon, whole[i]);
     MS_EACH (guint, number, numbers)
         if (!chosen || *number == chosen)
-            ms_hwmon_channels_add(channels, hwmon, *number,
-                                  ms_thermometer(key, label, MS_PART_CPU));
+            add_channel(channels, hwmon, *number, ms_thermometer(key, label, MS_PART_CPU));
 }
 
 static gpointer unless_empty(GPtrArray *channels)
@@ -210,13 +222,13 @@ static gpointer unless_empty(GPtrArray *channels)
 
 static gpointer open_cpus(G_GNUC_UNUSED const MsSensorScope *scope)
 {
-    g_autoptr(GArray) monitors = ms_hwmon_list();
-    GPtrArray *channels = ms_hwmon_channels_new();
+    g_autoptr(GArray) monitors = list_monitors();
+    GPtrArray *channels = new_channels();
     guint n_packages = 0, package = 0;
 
-    MS_EACH (MsHwmon, hwmon, monitors)
+    MS_EACH (Hwmon, hwmon, monitors)
         n_packages += is_package(hwmon) != FALSE;
-    MS_EACH (MsHwmon, hwmon, monitors) {
+    MS_EACH (Hwmon, hwmon, monitors) {
         if (n_packages > 1 && is_package(hwmon)) {
             g_autofree char *key = g_strdup_printf("cpu-%u-temperature", package);
             g_autofree char *label = g_strdup_printf(_("CPU package %u temperature"), package++);
@@ -232,15 +244,15 @@ static gpointer open_cpus(G_GNUC_UNUSED const MsSensorScope *scope)
 static gpointer open_modules(G_GNUC_UNUSED const MsSensorScope *scope)
 {
     static const char *const drivers[] = {"spd5118", "jc42", NULL};
-    g_autoptr(GArray) monitors = ms_hwmon_list();
-    GPtrArray *channels = ms_hwmon_channels_new();
+    g_autoptr(GArray) monitors = list_monitors();
+    GPtrArray *channels = new_channels();
 
-    MS_EACH (MsHwmon, hwmon, monitors) {
+    MS_EACH (Hwmon, hwmon, monitors) {
         if (g_strv_contains(drivers, hwmon->name)) {
             g_autofree char *key = g_strdup_printf("module-%u-temperature", channels->len + 1);
             g_autofree char *label = g_strdup_printf(_("Module %u temperature"), channels->len + 1);
 
-            ms_hwmon_channels_add(channels, hwmon, 1, ms_thermometer(key, label, MS_PART_RAM));
+            add_channel(channels, hwmon, 1, ms_thermometer(key, label, MS_PART_RAM));
         }
     }
     return unless_empty(channels);
@@ -248,12 +260,162 @@ static gpointer open_modules(G_GNUC_UNUSED const MsSensorScope *scope)
 
 const MsSensorSource ms_sensors_cpu_temperature = {
     .open = open_cpus,
-    .read = ms_hwmon_channels_read,
+    .read = read_channels,
     .close = (GDestroyNotify)g_ptr_array_unref,
 };
 
 const MsSensorSource ms_sensors_modules = {
     .open = open_modules,
-    .read = ms_hwmon_channels_read,
+    .read = read_channels,
     .close = (GDestroyNotify)g_ptr_array_unref,
+};
+
+/* Intel's drivers keep the clock and the reasons for throttling outside the monitor. */
+typedef struct {
+    const char *clock, *thermal, *external;
+} IntelFiles;
+
+static const IntelFiles i915_files = {"gt_act_freq_mhz", "gt/gt0/throttle_reason_thermal",
+                                      "gt/gt0/throttle_reason_prochot"};
+static const IntelFiles xe_files = {"act_freq", "throttle/reason_thermal",
+                                    "throttle/reason_prochot"};
+
+typedef struct {
+    char *monitor; /* its folder; NULL for an integrated Intel GPU */
+    GPtrArray *temperatures;
+    double microjoules;
+    gint64 energy_read_ns;
+
+    char *intel_folder;
+    const IntelFiles *intel;
+    gboolean ran_freely, throttled;
+} Gpu;
+
+static void add_temperature(Gpu *self, const Hwmon *hwmon, guint number, MsGpuSensor sensor)
+{
+    if (number > 0)
+        add_channel(self->temperatures, hwmon, number, ms_gpu_thermometer(sensor));
+}
+
+static void adopt_monitor(Gpu *self, const Hwmon *hwmon)
+{
+    guint package = find_temperature(hwmon, "pkg");
+    guint memory = find_temperature(hwmon, "mem");
+    guint hotspot = find_temperature(hwmon, "junction");
+
+    self->monitor = g_strdup(hwmon->folder);
+    add_temperature(self, hwmon, package ? package : 1, MS_GPU_TEMPERATURE);
+    add_temperature(self, hwmon, hotspot, MS_GPU_HOTSPOT_TEMPERATURE);
+    add_temperature(self, hwmon, memory ? memory : find_temperature(hwmon, "vram"),
+                    MS_GPU_MEMORY_TEMPERATURE);
+}
+
+static void try_intel_folder(Gpu *self, const char *parent, const char *name,
+                             const IntelFiles *files)
+{
+    g_autofree char *folder = g_build_filename(parent, name, NULL);
+
+    if (self->intel || isnan(ms_read_sensor_file(folder, files->clock)))
+        return;
+    self->intel = files;
+    self->intel_folder = g_steal_pointer(&folder);
+}
+
+static void find_intel_files(Gpu *self, const char *address)
+{
+    g_autofree char *device = g_build_filename("/sys/bus/pci/devices", address, NULL);
+    g_autofree char *cards = g_build_filename(device, "drm", NULL);
+    g_autoptr(GDir) dir = g_dir_open(cards, 0, NULL);
+    const char *card;
+
+    try_intel_folder(self, device, "tile0/gt0/freq0", &xe_files);
+    while (dir && (card = g_dir_read_name(dir)))
+        try_intel_folder(self, cards, card, &i915_files);
+}
+
+static void close_gpu(gpointer state)
+{
+    Gpu *self = state;
+
+    g_ptr_array_unref(self->temperatures);
+    g_free(self->monitor);
+    g_free(self->intel_folder);
+    g_free(self);
+}
+
+static gpointer open_gpu(const MsSensorScope *scope)
+{
+    static const char *const drivers[] = {"amdgpu", "radeon", "i915", "xe", "nouveau", NULL};
+    g_autoptr(GArray) monitors = NULL;
+    Gpu *self;
+
+    if (!scope->gpu->pci)
+        return NULL;
+    monitors = list_monitors();
+    self = g_new0(Gpu, 1);
+    self->temperatures = new_channels();
+    self->microjoules = NAN;
+    MS_EACH (Hwmon, hwmon, monitors)
+        if (!self->monitor && g_str_equal(hwmon->parent, scope->gpu->pci) &&
+            g_strv_contains(drivers, hwmon->name))
+            adopt_monitor(self, hwmon);
+    find_intel_files(self, scope->gpu->pci);
+    if (!self->monitor && !self->intel)
+        g_clear_pointer(&self, close_gpu);
+    return self;
+}
+
+static double read_either(const char *folder, const char *name, const char *fallback)
+{
+    double value = ms_read_sensor_file(folder, name);
+
+    return isnan(value) ? ms_read_sensor_file(folder, fallback) : value;
+}
+
+static double derive_watts(Gpu *self)
+{
+    double before = self->microjoules;
+    gint64 elapsed_ns = ms_now_ns() - self->energy_read_ns;
+
+    if (elapsed_ns < SHORTEST_ENERGY_NS)
+        return NAN;
+    self->microjoules = read_either(self->monitor, "energy1_input", "energy2_input");
+    self->energy_read_ns += elapsed_ns;
+    return (self->microjoules - before) * MS_MICROSECOND / (double)elapsed_ns;
+}
+
+static void check_intel_throttling(Gpu *self, MsSensorReading *reading)
+{
+    gboolean slowed = ms_read_sensor_file(self->intel_folder, self->intel->thermal) == 1 ||
+                      ms_read_sensor_file(self->intel_folder, self->intel->external) == 1;
+
+    self->ran_freely |= !slowed;
+    self->throttled = slowed && self->ran_freely;
+    if (self->throttled)
+        ms_reading_raise(
+            reading, MS_PART_GPU, "gpu", NULL,
+            ms_remark_new(MS_FINDING_THROTTLED, _("The GPU slowed itself down because of heat.")));
+}
+
+static void read_gpu(gpointer state, MsSensorReading *reading)
+{
+    Gpu *self = state;
+    double watts = read_either(self->monitor, "power1_average", "power1_input") / 1e6;
+
+    read_channels(self->temperatures, reading);
+    ms_reading_add_of_gpu(reading, MS_GPU_POWER, isnan(watts) ? derive_watts(self) : watts);
+    ms_reading_add_of_gpu(reading, MS_GPU_CLOCK,
+                          self->intel ? ms_read_sensor_file(self->intel_folder, self->intel->clock)
+                                      : ms_read_sensor_file(self->monitor, "freq1_input") / 1e6);
+    ms_reading_add_of_gpu(reading, MS_GPU_MEMORY_CLOCK,
+                          ms_read_sensor_file(self->monitor, "freq2_input") / 1e6);
+    if (self->intel && !self->throttled)
+        check_intel_throttling(self, reading);
+}
+
+const MsSensorSource ms_sensors_gpu_hwmon = {
+    .open = open_gpu,
+    .read = read_gpu,
+    .close = close_gpu,
+    .is_of_gpu = TRUE,
 };

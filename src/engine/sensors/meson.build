@@ -2,7 +2,6 @@ engine_sources += files(
   'amdgpu.c',
   'cpu-clock.c',
   'edac.c',
-  'gpu-hwmon.c',
   'hwmon.c',
   'nvidia-sensors.c',
   'sensors.c',

@@ -207,23 +207,19 @@ static gboolean take_finding(gpointer key, gpointer finding, gpointer watch)
     return FALSE;
 }
 
-static void take_from(MsWatch *self, const Reader *reader)
+static void take_deliveries(MsWatch *self)
 {
     Delivery *delivery;
 
-    while ((delivery = g_async_queue_try_pop(reader->deliveries))) {
-        MS_EACH (MsSensorValue, value, delivery->reading->values)
-            if (!delivery->repeats_time)
-                self->listener.on_value(value, delivery->seconds, self->listener.data);
-        g_tree_foreach(delivery->reading->findings, take_finding, self);
-        free_delivery(delivery);
+    for (guint i = 0; i < MS_N_SENSOR_SOURCES; i++) {
+        while ((delivery = g_async_queue_try_pop(self->readers[i].deliveries))) {
+            MS_EACH (MsSensorValue, value, delivery->reading->values)
+                if (!delivery->repeats_time)
+                    self->listener.on_value(value, delivery->seconds, self->listener.data);
+            g_tree_foreach(delivery->reading->findings, take_finding, self);
+            free_delivery(delivery);
+        }
     }
-}
-
-static void take_deliveries(MsWatch *self)
-{
-    for (guint i = 0; i < MS_N_SENSOR_SOURCES; i++)
-        take_from(self, &self->readers[i]);
 }
 
 MsWatch *ms_watch_start(MsSensorScope scope, MsWatchListener listener)

@@ -4,7 +4,7 @@
 #include "engine/base/quantity.h"
 #include "engine/gpu/choice.h"
 #include "engine/machine/topology.h"
-#include "engine/memtest/ram/region.h"
+#include "engine/memtest/memory.h"
 #include "engine/suites/overview.h"
 
 #include <glib/gi18n.h>

@@ -4,7 +4,7 @@
 #include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "engine/cpu/arena.h"
+#include "engine/cpu/buffer.h"
 #include "engine/curves/peaks.h"
 #include "engine/gpu/inventory.h"
 #include "engine/model/arguments.h"

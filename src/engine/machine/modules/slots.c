@@ -169,35 +169,6 @@ static char *name_slot(const GArray *slots, const MsSlot *slot)
     return g_string_free(name, FALSE);
 }
 
-GArray *ms_slots_read(void)
-{
-    g_autoptr(GUdevClient) client = g_udev_client_new(NULL);
-    g_autoptr(GUdevDevice) table =
-        g_udev_client_query_by_sysfs_path(client, "/sys/devices/virtual/dmi/id");
-    GArray *slots = g_array_new(FALSE, FALSE, sizeof(MsSlot));
-    guint count = table ? count_entries(table) : 0;
-
-    g_array_set_clear_func(slots, clear_slot);
-    for (guint i = 0; i < count; i++)
-        if (is_for_ram(table, i))
-            g_array_append_vals(slots, (MsSlot[]){read_slot(table, i)}, 1);
-    if (!has_real_module(slots))
-        g_array_set_size(slots, 0);
-    for (guint i = 0; i < slots->len; i++)
-        ms_slot_at(slots, i)->name = name_slot(slots, ms_slot_at(slots, i));
-    return slots;
-}
-
-GArray *ms_slots_filled(const GArray *slots)
-{
-    GArray *filled = g_array_new(FALSE, FALSE, sizeof(MsSlot));
-
-    MS_EACH (MsSlot, slot, slots)
-        if (slot->size > 0)
-            g_array_append_vals(filled, slot, 1);
-    return filled;
-}
-
 /* The name of the slot's channel within its socket, which the caller owns, or NULL. */
 typedef char *(*Naming)(const MsSlot *slot, guint n_slots);
 
@@ -319,7 +290,8 @@ static gboolean is_plausible(const GArray *slots)
     return n_named == 1 || ms_slots_count_channels(slots) > 1;
 }
 
-void ms_slots_find_channels(GArray *slots)
+/* Sets `channel` in every filled slot, and in the empty ones that name it, or else in none. */
+static void find_channels(GArray *slots)
 {
     static const Naming namings[] = {name_by_word, name_by_letter, name_pair_by_letter,
                                      name_pair_by_bank};
@@ -330,6 +302,26 @@ void ms_slots_find_channels(GArray *slots)
             return;
         forget_channels(slots);
     }
+}
+
+GArray *ms_slots_read(void)
+{
+    g_autoptr(GUdevClient) client = g_udev_client_new(NULL);
+    g_autoptr(GUdevDevice) table =
+        g_udev_client_query_by_sysfs_path(client, "/sys/devices/virtual/dmi/id");
+    GArray *slots = g_array_new(FALSE, FALSE, sizeof(MsSlot));
+    guint count = table ? count_entries(table) : 0;
+
+    g_array_set_clear_func(slots, clear_slot);
+    for (guint i = 0; i < count; i++)
+        if (is_for_ram(table, i))
+            g_array_append_vals(slots, (MsSlot[]){read_slot(table, i)}, 1);
+    if (!has_real_module(slots))
+        g_array_set_size(slots, 0);
+    for (guint i = 0; i < slots->len; i++)
+        ms_slot_at(slots, i)->name = name_slot(slots, ms_slot_at(slots, i));
+    find_channels(slots);
+    return slots;
 }
 
 guint ms_slots_count_channels(const GArray *slots)

@@ -12,15 +12,12 @@ typedef struct {
     guint64 data_bits, rated_speed, configured_speed, rank;
     gboolean is_soldered, is_desktop_sized, is_laptop_sized, is_registered, is_persistent;
 
-    /* From ms_slots_find_channels(); each is NULL where the names do not tell. */
+    /* Each is NULL where the names do not tell. */
     char *socket, *channel;
 } MsSlot;
 
 /* Every MsSlot for RAM, in the table's order. Empty without a table. The caller owns the array. */
 GArray *ms_slots_read(void);
-
-/* The caller owns the array, whose texts are lent by `slots`. */
-GArray *ms_slots_filled(const GArray *slots);
 
 static inline MsSlot *ms_slot_at(const GArray *slots, guint index)
 {
@@ -31,9 +28,6 @@ static inline gboolean ms_slot_is_low_power(const MsSlot *slot)
 {
     return g_str_has_prefix(slot->type, "LPDDR");
 }
-
-/* Sets `channel` in every filled slot, and in the empty ones that name it, or else in none. */
-void ms_slots_find_channels(GArray *slots);
 
 /* How many different channels the slots name. */
 guint ms_slots_count_channels(const GArray *slots);

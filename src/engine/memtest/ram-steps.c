@@ -1,4 +1,4 @@
-#include "engine/memtest/ram/steps.h"
+#include "engine/memtest/ram-steps.h"
 
 #include "kernels/flush.h"
 

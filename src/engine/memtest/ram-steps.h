@@ -2,11 +2,17 @@
 #pragma once
 
 #include "engine/memtest/memory.h"
-#include "engine/memtest/patterns.h"
-#include "engine/memtest/ram/region.h"
 #include "kernels/verify/verify.h"
 
+/* Copies move whole blocks, and a thread takes two blocks' worth of work at a time. */
+#define MS_RAM_BLOCK_BYTES (64 * MS_KIB)
+#define MS_RAM_STEP_BYTES (2 * MS_RAM_BLOCK_BYTES)
 #define MS_RAM_STEP_WORDS (MS_RAM_STEP_BYTES / 4)
+
+/* The steps that belong to one thread. Random places are drawn among them. */
+typedef struct {
+    guint64 first_step, n_steps;
+} MsRamShare;
 
 /* What all threads need for a pass. Only the job's thread changes it, between passes. */
 typedef struct {

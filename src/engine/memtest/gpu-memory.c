@@ -1,16 +1,19 @@
 /* The memory of the GPU that a job's options choose, as a memory under test. */
-#include "engine/memtest/memory.h"
-
+#include "engine/base/clock.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/gpu/gpu.h"
 #include "engine/gpu/quirks.h"
-#include "engine/memtest/gpu/batches.h"
+#include "engine/memtest/memory.h"
 #include "engine/run/sizes.h"
 #include "kernels/gpu-error-log.h"
 #include "kernels/proof.h"
 
 #include <glib/gi18n.h>
+
+#define BATCH_NS (20.0 * MS_MILLISECOND)
+#define LAUNCH_NS (4.0 * MS_MILLISECOND)
+#define FIRST_LAUNCH_BYTES (4 * MS_MIB)
 
 #define USUAL_GROUP_SIZE 256
 #define USUAL_LCG_STEPS 1024
@@ -23,6 +26,95 @@
 
 /* GPUs report one of their small caches, if any; the largest known hold 256 MiB. */
 #define GPU_EVICTION_BYTES (512 * MS_MIB)
+
+typedef struct {
+    MsGpuMark *first, *last, *flag_read; /* the batch owns them */
+    guint64 bytes;
+    gint64 begun_ns;
+    guint stalls_before;
+    guint32 flag;
+} Batch;
+
+/* Keeps a device fed: while one batch of launches runs, the next is already queued behind it. */
+typedef struct {
+    MsGpu *gpu;
+    MsGpuBuffer *flag_buffer; /* its first word, 0 until a kernel flags, is read after each batch */
+
+    Batch pair[2];
+    guint open; /* the one of the pair that launches are added to */
+    gint64 last_end_ns;
+    double bytes_per_ns; /* of the last batch, or 0 */
+
+    /* Of finished batches, until they are collected. */
+    gboolean flagged;
+    MsTraffic done;
+} Batches;
+
+static gboolean await_batch(Batches *self, Batch *batch, GError **error)
+{
+    gboolean completed;
+    double ns;
+
+    if (!batch->first)
+        return TRUE;
+    completed = ms_gpu_await(self->gpu, batch->flag_read, error);
+    ns = self->gpu->trusts_device_timer ? self->gpu->api->span_ns(batch->first, batch->last) : 0;
+    if (ns == 0)
+        ns = (double)(ms_now_ns() - MAX(batch->begun_ns, self->last_end_ns));
+    self->last_end_ns = ms_now_ns();
+    self->bytes_per_ns = (double)batch->bytes / ns;
+    /* Either clock may have run on while the process was stopped. */
+    if (self->gpu->job->stopwatch.n_stalls == batch->stalls_before) {
+        self->done.bytes += (double)batch->bytes;
+        self->done.ns += ns;
+    }
+    self->flagged |= batch->flag != 0;
+    self->gpu->api->release(MS_GPU_MARK, batch->first);
+    self->gpu->api->release(MS_GPU_MARK, batch->last);
+    *batch = (Batch){0};
+    return completed;
+}
+
+static gboolean close_batch(Batches *self, GError **error)
+{
+    Batch *batch = &self->pair[self->open];
+
+    if (batch->first &&
+        !self->gpu->api->read(self->gpu->queue, self->flag_buffer, 0, sizeof batch->flag,
+                              &batch->flag, MS_GPU_NO_WAIT, &batch->flag_read, error))
+        return FALSE;
+    self->open = !self->open;
+    return await_batch(self, &self->pair[self->open], error);
+}
+
+/* `bytes` is the launch's traffic. May wait for an earlier batch. */
+static gboolean add_to_batch(Batches *batches, const MsLaunch *launch, guint64 bytes,
+                             GError **error)
+{
+    Batch *batch = &batches->pair[batches->open];
+    MsGpuMark *mark;
+
+    if (!ms_gpu_enqueue(batches->gpu, launch, &mark, error))
+        return FALSE;
+    if (batch->first) {
+        batches->gpu->api->release(MS_GPU_MARK, batch->last);
+    } else {
+        batch->begun_ns = ms_now_ns();
+        ms_stopwatch_read(&batches->gpu->job->stopwatch);
+        batch->stalls_before = batches->gpu->job->stopwatch.n_stalls;
+        batch->first = batches->gpu->api->share_mark(mark);
+    }
+    batch->last = mark;
+    batch->bytes += bytes;
+    return (double)batch->bytes < batches->bytes_per_ns * BATCH_NS || close_batch(batches, error);
+}
+
+/* Waits for everything. */
+static gboolean finish_batches(Batches *batches, GError **error)
+{
+    return close_batch(batches, error) &&
+           await_batch(batches, &batches->pair[!batches->open], error);
+}
 
 typedef struct {
     MsGpuBuffer *buffer;
@@ -135,7 +227,7 @@ typedef struct {
     MsGpuKernel *kernels[MS_N_ERRORS_KERNELS];
     Region region;
     MsGpuBuffer *error_log; /* an MsErrorLog */
-    MsBatches batches;
+    Batches batches;
     guint32 queued_stamps; /* the sum of those of all launches so far */
     guint32 own_stamps;    /* the part of it that is for audits and evictions */
     guint32 n_own_tickets;
@@ -194,7 +286,7 @@ static gboolean open_memory(gpointer state, MsJob *job, guint64 size_bytes,
     if (!start_log(self, error) || !region_allocate(&self->region, gpu, size_bytes, error))
         return FALSE;
     gpu->longest_launch_ns = 0; /* from here on batches are timed, not launches */
-    self->batches = (MsBatches){.gpu = gpu, .flag_buffer = self->error_log};
+    self->batches = (Batches){.gpu = gpu, .flag_buffer = self->error_log};
     *extent = (MsMemoryExtent){self->region.n_words, self->region.chunk_words, gpu->device->memory};
     if (gpu->device->ecc)
         ms_job_remark(job, MS_NOTE_ECC,
@@ -227,7 +319,9 @@ static gboolean enqueue_slice(GpuMemory *self, guint kernel, const MsPass *pass,
                               guint64 *vector, GError **error)
 {
     guint64 slowness = 1 + pass->loops * self->settings->lcg_period / (4 * USUAL_LCG_STEPS);
-    guint64 wanted = ms_batches_launch_bytes(&self->batches) / MS_GPU_VECTOR_BYTES / slowness;
+    guint64 short_bytes =
+        MAX((guint64)(self->batches.bytes_per_ns * LAUNCH_NS), FIRST_LAUNCH_BYTES);
+    guint64 wanted = short_bytes / MS_GPU_VECTOR_BYTES / slowness;
     guint64 first = *vector;
     guint64 end = MIN(first + ms_round_up(wanted, SLICE_GRANULE_VECTORS), chunk_vectors(chunk));
     guint64 each = kernel == MS_ERRORS_LOGIC ? MS_LOGIC_ITEM_VECTORS : count_item_vectors(self);
@@ -243,7 +337,7 @@ static gboolean enqueue_slice(GpuMemory *self, guint kernel, const MsPass *pass,
     self->queued_stamps +=
         ms_stamp(pass->ticket, chunk->base + 4 * first, chunk->base + MIN(4 * end, chunk->n_words));
     return set_own_arguments(self, kernel, pass, group_size, error) &&
-           ms_batches_add(&self->batches, &launch, (end - first) * MS_GPU_VECTOR_BYTES, error);
+           add_to_batch(&self->batches, &launch, (end - first) * MS_GPU_VECTOR_BYTES, error);
 }
 
 /* These count down, and the tester's up. */
@@ -346,7 +440,7 @@ static gboolean collect(gpointer state, MsWrongWords *wrong, guint32 *proof, GEr
     GpuMemory *self = state;
     g_autofree MsErrorLog *log = g_new0(MsErrorLog, 1);
 
-    if (!ms_batches_finish(&self->batches, error) ||
+    if (!finish_batches(&self->batches, error) ||
         !ms_gpu_read(&self->gpu, self->error_log, 0, sizeof *log, log, error))
         return FALSE;
     self->batches.flagged = FALSE;
@@ -362,10 +456,10 @@ static gboolean collect(gpointer state, MsWrongWords *wrong, guint32 *proof, GEr
 
 static MsTraffic take_traffic(gpointer state)
 {
-    MsBatches *batches = &((GpuMemory *)state)->batches;
-    MsTraffic traffic = {batches->done_bytes, batches->done_ns};
+    Batches *batches = &((GpuMemory *)state)->batches;
+    MsTraffic traffic = batches->done;
 
-    batches->done_bytes = batches->done_ns = 0;
+    batches->done = (MsTraffic){0};
     return traffic;
 }
 
