@@ -178,9 +178,11 @@ char *ms_option_format(const MsOption *option, GVariant *value)
         return g_variant_dup_string(value, NULL);
     if (g_variant_is_of_type(value, G_VARIANT_TYPE("av")))
         return format_list(option, value);
+    /* Tools that rewrite JSON turn 2.0 into 2. */
+    if (ms_value_is_number(value) && option->type == MS_OPTION_DURATION)
+        return g_strconcat(ms_format_number(ms_value_number(value)).text, "s", NULL);
     if (g_variant_is_of_type(value, G_VARIANT_TYPE_DOUBLE))
-        return g_strconcat(ms_format_number(g_variant_get_double(value)).text,
-                           option->type == MS_OPTION_DURATION ? "s" : "", NULL);
+        return g_strdup(ms_format_number(g_variant_get_double(value)).text);
     if (g_variant_is_of_type(value, G_VARIANT_TYPE_INT64) && is_size)
         return format_size(option, (guint64)g_variant_get_int64(value));
     return g_variant_print(value, FALSE);
