@@ -2,6 +2,7 @@
 #include "engine/base/quantity.h"
 #include "engine/benchmarks/table.h"
 #include "engine/curves/levels.h"
+#include "plot/brief.h"
 #include "plot/matrix.h"
 #include "plot/parts.h"
 
@@ -250,6 +251,76 @@ static void test_a_figure_of_the_summary_gets_no_panel(void)
     g_assert_cmpuint(with->len, ==, 1);
 }
 
+static MsReport *invent_brief(void)
+{
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    MsReport *brief = ms_report_new(NULL, NULL);
+
+    ms_report_add_plots(brief, none);
+    return brief;
+}
+
+/* The box of each text that it writes. */
+static GArray *draw_brief(const MsReport *brief, guint n_left_out)
+{
+    cairo_surface_t *surface = cairo_recording_surface_create(CAIRO_CONTENT_ALPHA, NULL);
+    cairo_t *cr = cairo_create(surface);
+    g_autoptr(MsCanvas) canvas = ms_canvas_new(cr, ms_theme(FALSE, FALSE), NULL, 14);
+
+    canvas->text_boxes = g_array_new(FALSE, FALSE, sizeof(MsRect));
+    ms_brief_draw(brief, n_left_out, canvas, &(MsRect){.width = 1000});
+    cairo_destroy(cr);
+    cairo_surface_destroy(surface);
+    return canvas->text_boxes;
+}
+
+#define LONG_TEXT "This text is told from the others by its width, which is far greater than theirs"
+
+static guint count_long_texts(const GArray *boxes)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < boxes->len; i++)
+        count += g_array_index(boxes, MsRect, i).width > 300;
+    return count;
+}
+
+static void test_a_brief_leaves_no_fault_out(void)
+{
+    g_autoptr(MsReport) brief = invent_brief();
+    g_autoptr(GArray) boxes = NULL;
+
+    for (guint i = 0; i < 20; i++)
+        ms_report_add_remark(brief, MS_SECTION_VERDICT, i < 10 ? MS_TONE_WARNING : MS_TONE_BAD,
+                             "GPU", i < 10 ? "Late" : LONG_TEXT, NULL);
+    boxes = draw_brief(brief, 0);
+    g_assert_cmpuint(count_long_texts(boxes), ==, 10);
+    g_assert_cmpuint(boxes->len, ==, 11);
+}
+
+static void test_a_crowded_grid_keeps_the_gpu_that_needs_a_look(void)
+{
+    g_autoptr(MsReport) brief = invent_brief();
+    g_autoptr(GArray) boxes = NULL;
+    guint n_left_out;
+
+    for (guint i = 0; i < 9; i++) {
+        MsTable *table = ms_table_new(1);
+
+        table->title = g_strdup(i == 7 ? LONG_TEXT : "Fine");
+        ms_table_add_row(table);
+        ms_table_add_detailed(table, "", "", NULL)->tone = i == 7 ? MS_TONE_BAD : MS_TONE_PLAIN;
+        ms_report_take_table(brief, MS_SECTION_FIGURES, table);
+    }
+    ms_brief_fit(brief, (MsRect){0, 0, 1000, 2000}, 14, &n_left_out);
+    g_assert_cmpuint(n_left_out, ==, 0);
+    ms_brief_fit(brief, (MsRect){0, 0, 1000, 100}, 14, &n_left_out);
+    g_assert_cmpuint(n_left_out, ==, 7);
+    boxes = draw_brief(brief, n_left_out);
+    /* Its title, and the line that counts the rest. */
+    g_assert_cmpuint(count_long_texts(boxes), ==, 2);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -267,5 +338,8 @@ int main(int argc, char **argv)
     g_test_add_func("/plot/remarks-follow-each-run", test_remarks_follow_each_run);
     g_test_add_func("/plot/a-figure-of-the-summary-gets-no-panel",
                     test_a_figure_of_the_summary_gets_no_panel);
+    g_test_add_func("/plot/a-brief-leaves-no-fault-out", test_a_brief_leaves_no_fault_out);
+    g_test_add_func("/plot/a-crowded-grid-keeps-the-gpu-that-needs-a-look",
+                    test_a_crowded_grid_keeps_the_gpu_that_needs_a_look);
     return g_test_run();
 }
