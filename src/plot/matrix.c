@@ -1,6 +1,5 @@
 #include "plot/matrix.h"
 
-#include "engine/base/distinct.h"
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/statistics.h"

@@ -250,9 +250,7 @@ static MsFrame fit_scales(const MsPlot *plot)
     MsFrame frame = {.figure = ms_plot_shown_figure(plot)};
     MsRange x = {0}, y = {0};
 
-    for (guint i = 0; i < plot->curves->len; i++) {
-        const MsCurve *curve = ms_plot_curve(plot, i);
-
+    MS_EACH (MsCurve, curve, plot->curves) {
         /* A running sweep gets its whole axis at once, so that the curve does not slide. */
         if (curve->run->status == MS_STATUS_RUNNING) {
             include(&x, ms_run_planned_range(curve->run).first_x);

@@ -32,8 +32,7 @@ static void consider(const MsFrame *frame, double pointer_x, double x, double *n
 
 static void read_curves_at(const MsPlot *plot, const MsFrame *frame, double x, GArray *rows)
 {
-    for (guint i = 0; i < plot->curves->len; i++) {
-        const MsCurve *curve = ms_plot_curve(plot, i);
+    MS_EACH (MsCurve, curve, plot->curves) {
         Row row = {.name = curve->name, .style = curve->style, .pixel_y = NAN};
         MsPoint point;
         double value;

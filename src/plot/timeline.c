@@ -2,7 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/statistics.h"
-#include "engine/model/thinning.h"
+#include "engine/model/trace.h"
 #include "engine/report/runs.h"
 
 #include <glib/gi18n.h>

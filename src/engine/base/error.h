@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-#define MS_ERROR (ms_error_quark())
+#define MS_ERROR (g_quark_from_static_string("ms-error"))
 
 /* Every message names the cause and, where there is one, the remedy. */
 typedef enum {
@@ -13,8 +13,6 @@ typedef enum {
     MS_ERROR_UNCLEAR_TABLE, /* the user must say what another tool's table holds */
     MS_ERROR_MISHAP,        /* a worker crashed or hung; the text completes a sentence about it */
 } MsError;
-
-GQuark ms_error_quark(void);
 
 /* Sets `error` and returns FALSE, for `return ms_fail(...)`. */
 #define ms_fail(error, code, ...) (g_set_error((error), MS_ERROR, (code), __VA_ARGS__), FALSE)

@@ -1,10 +1,6 @@
 engine_sources += files(
   'dict.c',
-  'distinct.c',
-  'error.c',
   'file.c',
-  'fourier.c',
-  'index-list.c',
   'program.c',
   'quantity.c',
   'record.c',

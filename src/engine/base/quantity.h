@@ -47,3 +47,6 @@ static inline guint64 ms_round_up(guint64 value, guint64 multiple)
 {
     return ms_round_down(value + multiple - 1, multiple);
 }
+
+/* Reads a list as taskset does ("0,4-7", "0-14:2") into distinct guints, in the order given. */
+GArray *ms_parse_index_list(const char *text, GError **error);

@@ -1,6 +1,7 @@
 #include "engine/base/record.h"
 
 #include "engine/base/dict.h"
+#include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 
@@ -136,107 +137,63 @@ static gboolean is_dict(GVariant *value)
     return g_variant_is_of_type(value, G_VARIANT_TYPE_VARDICT);
 }
 
-static gboolean is_list_of(GVariant *list, gboolean (*item_fits)(GVariant *item))
+/* The place of a text among the field's names; -1 for any other value. */
+static int find_name(const MsField *field, GVariant *value)
 {
-    gboolean all_fit = g_variant_is_of_type(list, G_VARIANT_TYPE("av"));
-
-    for (gsize i = 0; all_fit && i < g_variant_n_children(list); i++) {
-        g_autoptr(GVariant) item = ms_list_get(list, i);
-
-        all_fit = item_fits(item);
-    }
-    return all_fit;
+    for (int i = 0; g_variant_is_of_type(value, G_VARIANT_TYPE_STRING) && field->names[i]; i++)
+        if (g_str_equal(field->names[i], g_variant_get_string(value, NULL)))
+            return i;
+    return -1;
 }
 
-/* A bit for each name in the list; 0 if it holds anything else. */
-static guint read_choices(const MsField *field, GVariant *list)
+/* A field of several values takes all or none. An empty list of choices would not be saved. */
+static gboolean read_list(gpointer record, const MsField *field, GVariant *list)
 {
-    gsize count = g_variant_is_of_type(list, G_VARIANT_TYPE("av")) ? g_variant_n_children(list) : 0;
-    guint bits = 0;
+    g_autoptr(GPtrArray) items = ms_values_new();
 
-    for (gsize i = 0; i < count; i++) {
-        g_autoptr(GVariant) item = ms_list_get(list, i);
-        guint index = 0;
-
-        if (!g_variant_is_of_type(item, G_VARIANT_TYPE_STRING) ||
-            !g_strv_contains(field->names, g_variant_get_string(item, NULL)))
-            return 0;
-        while (!g_str_equal(field->names[index], g_variant_get_string(item, NULL)))
-            index++;
-        bits |= 1U << index;
-    }
-    return bits;
-}
-
-static gboolean fits(const MsField *field, GVariant *value)
-{
-    gboolean is_text = g_variant_is_of_type(value, G_VARIANT_TYPE_STRING);
-
-    switch (field->kind) {
-    case MS_FIELD_TEXT:
-        return is_text;
-    case MS_FIELD_NUMBER:
-        return ms_value_is_number(value);
-    case MS_FIELD_FLAG:
-        return g_variant_is_of_type(value, G_VARIANT_TYPE_BOOLEAN);
-    case MS_FIELD_CHOICE:
-        return is_text && g_strv_contains(field->names, g_variant_get_string(value, NULL));
-    case MS_FIELD_CHOICES:
-        return read_choices(field, value) != 0;
-    case MS_FIELD_COUNTS:
-        return is_list_of(value, is_count);
-    case MS_FIELD_RECORD:
-        return is_dict(value);
-    case MS_FIELD_RECORDS:
-        return is_list_of(value, is_dict);
-    default:
-        return is_count(value);
-    }
-}
-
-static void read_list(gpointer record, const MsField *field, GVariant *list)
-{
-    for (gsize i = 0; i < g_variant_n_children(list); i++) {
-        g_autoptr(GVariant) item = ms_list_get(list, i);
-
-        if (field->kind == MS_FIELD_COUNTS)
+    if (!g_variant_is_of_type(list, G_VARIANT_TYPE("av")))
+        return FALSE;
+    for (gsize i = 0; i < g_variant_n_children(list); i++)
+        g_ptr_array_add(items, ms_list_get(list, i));
+    MS_EACH_IN (GVariant, item, items)
+        if (field->kind == MS_FIELD_CHOICES  ? find_name(field, item) < 0
+            : field->kind == MS_FIELD_COUNTS ? !is_count(item)
+                                             : !is_dict(item))
+            return FALSE;
+    MS_EACH_IN (GVariant, item, items) {
+        if (field->kind == MS_FIELD_CHOICES)
+            AT(guint, record, field) |= 1U << find_name(field, item);
+        else if (field->kind == MS_FIELD_COUNTS)
             g_array_append_vals(AT(GArray *, record, field), &(guint64){to_count(item)}, 1);
         else
             g_ptr_array_add(AT(GPtrArray *, record, field),
                             ms_record_from_dict(field->item_type, item));
     }
+    return field->kind != MS_FIELD_CHOICES || items->len > 0;
 }
 
-static void read_field(gpointer record, const MsField *field, GVariant *value)
+/* FALSE, with the field left alone, if the value does not fit it. */
+static gboolean read_field(gpointer record, const MsField *field, GVariant *value)
 {
-    switch (field->kind) {
-    case MS_FIELD_TEXT:
+    MsFieldKind kind = field->kind;
+
+    if (kind == MS_FIELD_CHOICES || kind == MS_FIELD_COUNTS || kind == MS_FIELD_RECORDS)
+        return read_list(record, field, value);
+    if (kind == MS_FIELD_TEXT && g_variant_is_of_type(value, G_VARIANT_TYPE_STRING))
         AT(char *, record, field) = g_variant_dup_string(value, NULL);
-        break;
-    case MS_FIELD_NUMBER:
-        AT(double, record, field) = ms_value_number(value);
-        break;
-    case MS_FIELD_FLAG:
-        AT(gboolean, record, field) = g_variant_get_boolean(value);
-        break;
-    case MS_FIELD_CHOICE:
-        while (
-            !g_str_equal(field->names[AT(int, record, field)], g_variant_get_string(value, NULL)))
-            AT(int, record, field)++;
-        break;
-    case MS_FIELD_CHOICES:
-        AT(guint, record, field) = read_choices(field, value);
-        break;
-    case MS_FIELD_RECORD:
-        AT(gpointer, record, field) = ms_record_from_dict(field->item_type, value);
-        break;
-    case MS_FIELD_COUNTS:
-    case MS_FIELD_RECORDS:
-        read_list(record, field, value);
-        break;
-    default:
+    else if ((kind == MS_FIELD_COUNT || kind == MS_FIELD_BYTES) && is_count(value))
         AT(guint64, record, field) = to_count(value);
-    }
+    else if (kind == MS_FIELD_NUMBER && ms_value_is_number(value))
+        AT(double, record, field) = ms_value_number(value);
+    else if (kind == MS_FIELD_FLAG && g_variant_is_of_type(value, G_VARIANT_TYPE_BOOLEAN))
+        AT(gboolean, record, field) = g_variant_get_boolean(value);
+    else if (kind == MS_FIELD_CHOICE && find_name(field, value) >= 0)
+        AT(int, record, field) = find_name(field, value);
+    else if (kind == MS_FIELD_RECORD && is_dict(value))
+        AT(gpointer, record, field) = ms_record_from_dict(field->item_type, value);
+    else
+        return FALSE;
+    return TRUE;
 }
 
 gpointer ms_record_from_dict(const MsRecordType *type, GVariant *dict)
@@ -252,8 +209,8 @@ gpointer ms_record_from_dict(const MsRecordType *type, GVariant *dict)
     while (g_variant_iter_loop(&iter, "{&sv}", &key, &value)) {
         const MsField *field = find_field(record, key);
 
-        if (field && !(record->stated & bit_of(record, field)) && fits(field, value)) {
-            read_field(record, field, value);
+        if (field && !(record->stated & bit_of(record, field)) &&
+            read_field(record, field, value)) {
             record->stated |= bit_of(record, field);
         } else {
             g_variant_builder_add(&unknown, "{sv}", key, value);

@@ -15,3 +15,9 @@ double ms_stepped_quantile(const double *sorted, gsize count, double fraction);
 
 /* Sorts `values`. */
 double ms_median(double *values, gsize count);
+
+/* These two are for an ascending GArray of doubles in which none occurs twice. Whether or not it
+ * holds `value`, `place` is set to where that belongs. */
+gboolean ms_distinct_find(const GArray *values, double value, guint *place);
+
+void ms_distinct_add(GArray *values, double value);

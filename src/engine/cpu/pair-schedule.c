@@ -1,7 +1,7 @@
 #include "engine/cpu/pair-schedule.h"
 
-#include "engine/base/distinct.h"
 #include "engine/base/each.h"
+#include "engine/base/statistics.h"
 
 #define FEWEST_LINES 2
 #define LONGEST_PASS_SECONDS 35

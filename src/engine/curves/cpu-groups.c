@@ -1,8 +1,8 @@
 #include "engine/curves/cpu-groups.h"
 
-#include "engine/base/distinct.h"
+#include "engine/base/statistics.h"
 #include "engine/base/text.h"
-#include "engine/curves/cpu-groups/steps.h"
+#include "engine/curves/cpu-groups/pairs.h"
 #include "engine/model/resolved.h"
 
 #include <glib/gi18n.h>

@@ -129,13 +129,11 @@ static void distrust_modules(MsRun *run)
 
 static void withdraw(MsRun *run, MsShare share)
 {
-    ms_run_put_remark(
-        run,
-        ms_remark_new(
-            MS_NOTE_PEAK_WITHDRAWN,
-            _("%s GB/s was measured where the firmware’s or the driver’s figures allow only %s, "
-              "so no peak is given."),
-            ms_format_figure(share.measured).text, ms_format_number(share.peak).text));
+    ms_run_remark(
+        run, MS_NOTE_PEAK_WITHDRAWN,
+        _("%s GB/s was measured where the firmware’s or the driver’s figures allow only %s, "
+          "so no peak is given."),
+        ms_format_figure(share.measured).text, ms_format_number(share.peak).text);
     *locate_peak(run->machine, share.use.bus) = 0;
     /* A smaller excess may be the caches' doing, which can hold a part of the largest size. */
     if (share.use.bus == MS_BUS_RAM && share.measured * (1 - 1.0 / BEYOND_CACHES) > share.peak)

@@ -1,9 +1,10 @@
 #include "engine/curves/refresh.h"
 
 #include "engine/base/each.h"
-#include "engine/base/fourier.h"
 #include "engine/base/statistics.h"
 
+#include <complex.h>
+#include <glib.h>
 #include <math.h>
 
 /* The spectrum covers 52 ms of a trace, and reaches 5 MHz. */
@@ -42,6 +43,44 @@
 #define LEAST_SIGMAS 5
 #define AGREEMENT 0.01
 
+static void reverse_index_bits(double complex *values, gsize count)
+{
+    for (gsize i = 1, reversed = 0; i < count; i++) {
+        gsize bit = count / 2;
+
+        for (; reversed & bit; bit /= 2)
+            reversed ^= bit;
+        reversed ^= bit;
+        if (i < reversed) {
+            double complex kept = values[i];
+
+            values[i] = values[reversed];
+            values[reversed] = kept;
+        }
+    }
+}
+
+/* The discrete Fourier transform, in place. `count` is a power of two. */
+static void fourier_transform(double complex *values, gsize count)
+{
+    reverse_index_bits(values, count);
+    for (gsize half = 1; half < count; half *= 2) {
+        double complex step = cexp(-I * G_PI / (double)half);
+
+        for (gsize first = 0; first < count; first += 2 * half) {
+            double complex turn = 1;
+
+            for (gsize i = first; i < first + half; i++) {
+                double complex odd = values[i + half] * turn;
+
+                values[i + half] = values[i] - odd;
+                values[i] += odd;
+                turn *= step;
+            }
+        }
+    }
+}
+
 typedef struct {
     double *power;
     double *floors; /* the noise in each FLOOR_BINS */
@@ -64,7 +103,7 @@ static void take_spectrum(const MsLoadTime *loads, gsize count, double usual_ns,
         mean += weigh(&loads[i], usual_ns) / (double)count;
     for (gsize i = 0; i < count; i++)
         slots[(gsize)(loads[i].start_ns / SLOT_NS)] += weigh(&loads[i], usual_ns) - mean;
-    ms_fourier_transform(slots, N_SLOTS);
+    fourier_transform(slots, N_SLOTS);
     for (gsize bin = 0; bin < N_BINS; bin++) {
         spectrum.power[bin] = creal(slots[bin] * conj(slots[bin]));
         spectrum.floors[bin / FLOOR_BINS] += log(spectrum.power[bin] + 1) / FLOOR_BINS;

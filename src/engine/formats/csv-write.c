@@ -30,15 +30,6 @@ const MsLevel *ms_csv_level_at(const GArray *levels, double size)
     return NULL;
 }
 
-/* "L2", "RAM?" if it is uncertain, or empty. */
-static char *name_level(const MsSeries *series, const MsPoint *point)
-{
-    const MsLevel *level = ms_csv_level_at(series->levels, point->x);
-
-    return level ? g_strconcat(level->name, level->uncertain ? MS_CSV_DOUBT : "", NULL)
-                 : g_strdup("");
-}
-
 /* Their sizes, innermost first, with spaces between them. */
 static char *list_caches(const MsSeries *series)
 {
@@ -90,13 +81,17 @@ static char *describe_outcome(const MsRun *run)
     return g_string_free(cells, FALSE);
 }
 
+/* With the comma before it. */
+static void append_cell(GString *csv, const char *text)
+{
+    ms_csv_append_text(g_string_append_c(csv, ','), text ? text : "");
+}
+
 static void start_row(GString *csv, const MsRun *run, const char *name)
 {
     ms_csv_append_text(csv, run->id);
-    g_string_append_c(csv, ',');
-    ms_csv_append_text(csv, run->test);
-    g_string_append_c(csv, ',');
-    ms_csv_append_text(csv, name);
+    append_cell(csv, run->test);
+    append_cell(csv, name);
 }
 
 static void append_series(GString *csv, const MsRun *run, const MsSeries *series,
@@ -105,22 +100,21 @@ static void append_series(GString *csv, const MsRun *run, const MsSeries *series
     g_autofree char *name = ms_run_name_series(run, series);
     g_autofree char *caches = list_caches(series);
 
-    for (guint i = 0; i < series->points->len; i++) {
-        const MsPoint *point = ms_series_point(series, i);
-        g_autofree char *level = name_level(series, point);
+    MS_EACH (MsPoint, point, series->points) {
+        const MsLevel *level = ms_csv_level_at(series->levels, point->x);
+        g_autofree char *level_name =
+            level ? g_strconcat(level->name, level->uncertain ? MS_CSV_DOUBT : "", NULL) : NULL;
 
         start_row(csv, run, name);
-        g_string_append_printf(csv, ",%s,", ms_format_number(point->x).text);
-        ms_csv_append_text(csv, series->x_unit);
-        g_string_append_printf(csv, ",%s,%s,",
-                               series->y_unit ? ms_format_number(point->y).text : "",
+        g_string_append_printf(csv, ",%s", ms_format_number(point->x).text);
+        append_cell(csv, series->x_unit);
+        g_string_append_printf(csv, ",%s,%s", series->y_unit ? ms_format_number(point->y).text : "",
                                ms_format_number(point->figures[MS_FIGURE_VALUE]).text);
-        ms_csv_append_text(csv, series->unit);
-        g_string_append_printf(csv, ",%s,%s,%u,", ms_format_number(point->low).text,
+        append_cell(csv, series->unit);
+        g_string_append_printf(csv, ",%s,%s,%u", ms_format_number(point->low).text,
                                ms_format_number(point->high).text, point->samples);
-        ms_csv_append_text(csv, series->y_unit ? series->y_unit : "");
-        g_string_append_c(csv, ',');
-        ms_csv_append_text(csv, level);
+        append_cell(csv, series->y_unit);
+        append_cell(csv, level_name);
         g_string_append_printf(csv, ",%s,%s\n", caches, outcome);
     }
 }

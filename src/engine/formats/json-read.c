@@ -173,18 +173,7 @@ gboolean ms_point_from_json(JsonObject *object, MsPoint *point, GError **error)
     return read_figures(object, ms_json_number(object, "x", NAN), point, error);
 }
 
-/* Its marks, levels and points are read into the series that was added last. */
-static guint last_series_index(const MsRun *run)
-{
-    return run->series->len - 1;
-}
-
-static MsSeries *last_series(const MsRun *run)
-{
-    return run->series->pdata[last_series_index(run)];
-}
-
-static gboolean read_level(JsonObject *object, gpointer run, GError **error)
+static gboolean read_level(JsonObject *object, gpointer series, GError **error)
 {
     JsonNode *uncertain = find_member(object, "uncertain", G_TYPE_BOOLEAN);
     MsLevel level = {.from = ms_json_number(object, "from", 0),
@@ -198,32 +187,23 @@ static gboolean read_level(JsonObject *object, gpointer run, GError **error)
     level.name[end - level.name] = 0;
     if (!read_figures(object, 0, &level.typical, error))
         return FALSE;
-    g_array_append_val(last_series(run)->levels, level);
-    ms_keep_unknown_keys(run, (MsPlace){MS_IN_LEVEL, last_series_index(run), .name = level.name},
-                         object);
+    g_array_append_val(((MsSeries *)series)->levels, level);
     return TRUE;
 }
 
-static gboolean read_point(JsonObject *object, gpointer run, GError **error)
+static gboolean read_point(JsonObject *object, gpointer series, GError **error)
 {
     MsPoint point;
 
     if (!ms_point_from_json(object, &point, error))
         return FALSE;
-    g_array_append_val(last_series(run)->points, point);
-    ms_keep_unknown_keys(
-        run, (MsPlace){MS_IN_POINT, last_series_index(run), .x = point.x, .y = point.y}, object);
+    g_array_append_val(((MsSeries *)series)->points, point);
     return TRUE;
 }
 
-static gboolean read_mark(JsonObject *object, gpointer run, G_GNUC_UNUSED GError **error)
+static gboolean read_mark(JsonObject *object, gpointer series, G_GNUC_UNUSED GError **error)
 {
-    ms_keep_unknown_keys(
-        run,
-        (MsPlace){MS_IN_MARK, last_series_index(run), .name = ms_json_text(object, "name", "")},
-        object);
-    ms_series_add_mark(last_series(run), ms_json_text(object, "name", ""),
-                       ms_json_number(object, "x", 0));
+    ms_series_add_mark(series, ms_json_text(object, "name", ""), ms_json_number(object, "x", 0));
     return TRUE;
 }
 
@@ -242,10 +222,9 @@ static gboolean read_series(JsonObject *object, gpointer run, GError **error)
         ms_set_text(&series->key, key);
     if (y_unit)
         ms_set_text(&series->y_unit, y_unit);
-    ms_keep_unknown_keys(run, (MsPlace){MS_IN_SERIES, .series = last_series_index(run)}, object);
-    if (!read_each(object, "marks", read_mark, run, error) ||
-        !read_each(object, "levels", read_level, run, error) ||
-        !read_each(object, "points", read_point, run, error))
+    if (!read_each(object, "marks", read_mark, series, error) ||
+        !read_each(object, "levels", read_level, series, error) ||
+        !read_each(object, "points", read_point, series, error))
         return FALSE;
     ms_series_settle(series);
     return TRUE;
@@ -260,31 +239,25 @@ static gboolean read_note(JsonObject *object, gpointer notes, G_GNUC_UNUSED GErr
     return TRUE;
 }
 
-static gboolean read_trace_point(JsonObject *object, gpointer data, GError **error)
+static gboolean read_trace_point(JsonObject *object, gpointer points, GError **error)
 {
-    MsRun *run = data;
-    guint index = run->traces->len - 1;
     MsTracePoint point = {ms_json_number(object, "x", NAN), ms_json_number(object, "value", NAN)};
 
     if (!ms_trace_point_is_plausible(point))
         return ms_fail(error, MS_ERROR_BAD_FILE,
                        _("a point of a trace has a missing or impossible “x” or “value”"));
-    g_array_append_val(((MsTrace *)run->traces->pdata[index])->points, point);
-    ms_keep_unknown_keys(run, (MsPlace){MS_IN_TRACE_POINT, index, .x = point.x, .y = point.value},
-                         object);
+    g_array_append_val(points, point);
     return TRUE;
 }
 
-static gboolean read_trace(JsonObject *object, gpointer data, GError **error)
+static gboolean read_trace(JsonObject *object, gpointer traces, GError **error)
 {
-    MsRun *run = data;
     MsTrace *trace =
         ms_trace_new(ms_json_text(object, "key", NULL), ms_json_text(object, "label", ""),
                      ms_json_text(object, "unit", ""));
 
-    g_ptr_array_add(run->traces, trace);
-    ms_keep_unknown_keys(run, (MsPlace){MS_IN_TRACE, .series = run->traces->len - 1}, object);
-    if (!read_each(object, "points", read_trace_point, run, error))
+    g_ptr_array_add(traces, trace);
+    if (!read_each(object, "points", read_trace_point, trace->points, error))
         return FALSE;
     ms_trace_settle(trace);
     return TRUE;
@@ -334,10 +307,10 @@ MsRun *ms_run_from_json(JsonObject *object, GError **error)
     if (!read_status(object, run, error) ||
         !read_each(object, "notes", read_note, run->notes, error) ||
         !read_each(object, "series", read_series, run, error) ||
-        !read_each(object, "traces", read_trace, run, error) ||
+        !read_each(object, "traces", read_trace, run->traces, error) ||
         !read_each(object, "findings", read_finding, run->findings, error))
         return NULL;
-    ms_keep_unknown_keys(run, (MsPlace){.kind = MS_IN_RUN}, object);
+    ms_keep_unknown_keys(run, MS_IN_RUN, object);
     return g_steal_pointer(&run);
 }
 
@@ -348,16 +321,6 @@ static gboolean read_run(JsonObject *object, gpointer runs, GError **error)
     if (run)
         g_ptr_array_add(runs, run);
     return run && ms_run_check_outcome(run, error);
-}
-
-/* The file's own unknown keys go with its first run, and so are written once. */
-static gboolean read_runs(JsonObject *root, GPtrArray *runs, GError **error)
-{
-    if (!read_each(root, "runs", read_run, runs, error))
-        return FALSE;
-    if (runs->len > 0)
-        ms_keep_unknown_keys(runs->pdata[0], (MsPlace){.kind = MS_IN_FILE}, root);
-    return TRUE;
 }
 
 GPtrArray *ms_runs_from_json(const char *text, GError **error)
@@ -376,7 +339,11 @@ GPtrArray *ms_runs_from_json(const char *text, GError **error)
         g_set_error(error, MS_ERROR, MS_ERROR_BAD_FILE,
                     _("it has format version %s, from a newer Memscope; update this one"),
                     ms_format_number(version).text);
-    else if (read_runs(root, runs, error))
+    else if (read_each(root, "runs", read_run, runs, error)) {
+        /* They go with its first run, and so are written once. */
+        if (runs->len > 0)
+            ms_keep_unknown_keys(runs->pdata[0], MS_IN_FILE, root);
         return g_steal_pointer(&runs);
+    }
     return NULL;
 }

@@ -29,6 +29,13 @@ static void set_position(JsonObject *object, const char *key, double position)
         json_object_set_double_member(object, key, position);
 }
 
+/* NULL leaves the key out. */
+static void set_text(JsonObject *object, const char *key, const char *text)
+{
+    if (text)
+        json_object_set_string_member(object, key, text);
+}
+
 static JsonArray *add_array(JsonObject *object, const char *key)
 {
     JsonArray *array = json_array_new();
@@ -53,11 +60,20 @@ static JsonObject *add_object(JsonObject *parent, const char *key)
     return object;
 }
 
+/* Sinks `value`. */
+static void set_value(JsonObject *parent, const char *key, GVariant *value)
+{
+    g_autoptr(GVariant) sunk = g_variant_ref_sink(value);
+
+    json_object_set_member(parent, key, json_gvariant_serialize(sunk));
+}
+
 static void set_record(JsonObject *parent, const char *key, gconstpointer record)
 {
-    g_autoptr(GVariant) dict = ms_record_to_dict(record);
+    g_autoptr(GVariant) dict = record ? ms_record_to_dict(record) : NULL;
 
-    json_object_set_member(parent, key, json_gvariant_serialize(dict));
+    if (dict)
+        set_value(parent, key, dict);
 }
 
 static void write_figures(JsonObject *object, const MsPoint *point)
@@ -81,7 +97,7 @@ static void write_point(JsonObject *object, const MsSeries *series, const MsPoin
 
 static void write_level(JsonObject *object, const MsLevel *level)
 {
-    json_object_set_string_member(object, "name", level->name);
+    set_text(object, "name", level->name);
     set_position(object, "from", level->from);
     set_position(object, "to", level->to);
     write_figures(object, &level->typical);
@@ -90,61 +106,42 @@ static void write_level(JsonObject *object, const MsLevel *level)
     json_object_set_boolean_member(object, "uncertain", level->uncertain);
 }
 
-static void write_series(JsonObject *object, const MsRun *run, guint index)
+static void write_series(JsonObject *object, const MsSeries *series)
 {
-    const MsSeries *series = run->series->pdata[index];
     JsonArray *marks, *points, *levels;
 
-    if (series->key)
-        json_object_set_string_member(object, "key", series->key);
-    json_object_set_string_member(object, "label", series->label);
-    json_object_set_string_member(object, "x_unit", series->x_unit);
-    if (series->y_unit)
-        json_object_set_string_member(object, "y_unit", series->y_unit);
-    json_object_set_string_member(object, "unit", series->unit);
+    set_text(object, "key", series->key);
+    set_text(object, "label", series->label);
+    set_text(object, "x_unit", series->x_unit);
+    set_text(object, "y_unit", series->y_unit);
+    set_text(object, "unit", series->unit);
     marks = add_array(object, "marks");
-    for (guint i = 0; i < series->marks->len; i++) {
-        const MsMark *mark = &g_array_index(series->marks, MsMark, i);
+    MS_EACH (MsMark, mark, series->marks) {
         JsonObject *entry = append_object(marks);
 
-        json_object_set_string_member(entry, "name", mark->name);
+        set_text(entry, "name", mark->name);
         set_position(entry, "x", mark->x);
-        ms_restore_unknown_keys(run, (MsPlace){MS_IN_MARK, index, .name = mark->name}, entry);
     }
     points = add_array(object, "points");
-    for (guint i = 0; i < series->points->len; i++) {
-        const MsPoint *point = ms_series_point(series, i);
-        JsonObject *entry = append_object(points);
-
-        write_point(entry, series, point);
-        ms_restore_unknown_keys(run, (MsPlace){MS_IN_POINT, index, .x = point->x, .y = point->y},
-                                entry);
-    }
+    MS_EACH (MsPoint, point, series->points)
+        write_point(append_object(points), series, point);
     levels = add_array(object, "levels");
-    for (guint i = 0; i < series->levels->len; i++) {
-        const MsLevel *level = ms_series_level(series, i);
-        JsonObject *entry = append_object(levels);
-
-        write_level(entry, level);
-        ms_restore_unknown_keys(run, (MsPlace){MS_IN_LEVEL, index, .name = level->name}, entry);
-    }
-    ms_restore_unknown_keys(run, (MsPlace){MS_IN_SERIES, .series = index}, object);
+    MS_EACH (MsLevel, level, series->levels)
+        write_level(append_object(levels), level);
 }
 
 static void write_note(JsonObject *object, const MsRemark *note)
 {
-    json_object_set_string_member(object, "code", note->code);
-    json_object_set_string_member(object, "text", note->text);
-    if (note->advice)
-        json_object_set_string_member(object, "advice", note->advice);
+    set_text(object, "code", note->code);
+    set_text(object, "text", note->text);
+    set_text(object, "advice", note->advice);
 }
 
 static void write_trace_names(JsonObject *object, const MsTrace *trace)
 {
-    if (trace->key)
-        json_object_set_string_member(object, "key", trace->key);
-    json_object_set_string_member(object, "label", trace->label);
-    json_object_set_string_member(object, "unit", trace->unit);
+    set_text(object, "key", trace->key);
+    set_text(object, "label", trace->label);
+    set_text(object, "unit", trace->unit);
 }
 
 static void write_trace_point(JsonObject *object, MsTracePoint point)
@@ -155,30 +152,14 @@ static void write_trace_point(JsonObject *object, MsTracePoint point)
 
 static void write_traces(JsonArray *list, const MsRun *run)
 {
-    for (guint i = 0; i < run->traces->len; i++) {
-        const MsTrace *trace = run->traces->pdata[i];
+    MS_EACH_IN (const MsTrace, trace, run->traces) {
         JsonObject *object = append_object(list);
         JsonArray *points;
 
         write_trace_names(object, trace);
         points = add_array(object, "points");
-        MS_EACH (MsTracePoint, point, trace->points) {
-            JsonObject *entry = append_object(points);
-
-            write_trace_point(entry, *point);
-            ms_restore_unknown_keys(
-                run, (MsPlace){MS_IN_TRACE_POINT, i, .x = point->x, .y = point->value}, entry);
-        }
-        ms_restore_unknown_keys(run, (MsPlace){MS_IN_TRACE, .series = i}, object);
-    }
-}
-
-static void write_remarks(JsonArray *list, const GPtrArray *remarks)
-{
-    for (guint i = 0; i < remarks->len; i++) {
-        g_autoptr(GVariant) dict = ms_record_to_dict(remarks->pdata[i]);
-
-        json_array_add_element(list, json_gvariant_serialize(dict));
+        MS_EACH (MsTracePoint, point, trace->points)
+            write_trace_point(append_object(points), *point);
     }
 }
 
@@ -189,49 +170,45 @@ static void write_summary(JsonObject *object, const MsSummary *summary)
     MS_EACH (MsSummaryFigure, figure, summary->figures) {
         JsonObject *entry = append_object(figures);
 
-        json_object_set_string_member(entry, "key", figure->key);
-        json_object_set_string_member(entry, "title", figure->title);
+        set_text(entry, "key", figure->key);
+        set_text(entry, "title", figure->title);
         json_object_set_double_member(entry, "value", figure->value);
-        json_object_set_string_member(entry, "unit", figure->unit);
-        json_object_set_string_member(entry, "detail", figure->detail);
+        set_text(entry, "unit", figure->unit);
+        set_text(entry, "detail", figure->detail);
     }
-    if (summary->remark)
-        json_object_set_string_member(object, "remark", summary->remark);
+    set_text(object, "remark", summary->remark);
 }
 
 static void write_run(JsonObject *object, const MsRun *run)
 {
     JsonArray *series;
 
-    json_object_set_string_member(object, "id", run->id);
-    json_object_set_string_member(object, "test", run->test);
+    set_text(object, "id", run->id);
+    set_text(object, "test", run->test);
     json_object_set_int_member(object, "method", run->method);
-    json_object_set_string_member(object, "app_version", run->app_version);
-    json_object_set_string_member(object, "started", run->started);
+    set_text(object, "app_version", run->app_version);
+    set_text(object, "started", run->started);
     json_object_set_double_member(object, "seconds", run->seconds);
-    json_object_set_string_member(object, "label", run->label);
-    json_object_set_string_member(object, "comment", run->comment);
-    json_object_set_string_member(object, "status", ms_status_names[run->status]);
-    if (run->opened_from)
-        json_object_set_string_member(object, "opened_from", run->opened_from);
-    if (run->suite)
-        set_record(object, "suite", run->suite);
-    json_object_set_member(object, "options", json_gvariant_serialize(run->options));
-    json_object_set_member(object, "resolved", json_gvariant_serialize(run->resolved));
+    set_text(object, "label", run->label);
+    set_text(object, "comment", run->comment);
+    set_text(object, "status", ms_status_names[run->status]);
+    set_text(object, "opened_from", run->opened_from);
+    set_record(object, "suite", run->suite);
+    set_value(object, "options", run->options);
+    set_value(object, "resolved", run->resolved);
     set_record(object, "machine", run->machine);
-    if (run->errors)
-        set_record(object, "errors", run->errors);
-    write_remarks(add_array(object, "notes"), run->notes);
+    set_record(object, "errors", run->errors);
+    set_value(object, "notes", ms_records_to_list(run->notes));
     if (run->findings->len > 0)
-        write_remarks(add_array(object, "findings"), run->findings);
+        set_value(object, "findings", ms_records_to_list(run->findings));
     if (run->summary->figures->len > 0 || run->summary->remark)
         write_summary(add_object(object, "summary"), run->summary);
     series = add_array(object, "series");
-    for (guint i = 0; i < run->series->len; i++)
-        write_series(append_object(series), run, i);
+    MS_EACH_IN (const MsSeries, each, run->series)
+        write_series(append_object(series), each);
     if (run->traces->len > 0)
         write_traces(add_array(object, "traces"), run);
-    ms_restore_unknown_keys(run, (MsPlace){.kind = MS_IN_RUN}, object);
+    ms_restore_unknown_keys(run, MS_IN_RUN, object);
 }
 
 /* json-glib leaves some control characters as they are, and a terminal would act on them. */
@@ -262,18 +239,17 @@ static char *object_to_text(JsonObject *object, gboolean pretty)
 
 char *ms_runs_to_json_with(const GPtrArray *runs, GVariant *assessments)
 {
-    g_autoptr(GVariant) sunk = assessments ? g_variant_ref_sink(assessments) : NULL;
     g_autoptr(JsonObject) root = json_object_new();
     JsonArray *list;
 
-    json_object_set_string_member(root, "format", MS_FORMAT_NAME);
+    set_text(root, "format", MS_FORMAT_NAME);
     json_object_set_int_member(root, "version", MS_FORMAT_VERSION);
-    if (sunk)
-        json_object_set_member(root, "assessments", json_gvariant_serialize(sunk));
+    if (assessments)
+        set_value(root, "assessments", assessments);
     list = add_array(root, "runs");
     for (guint i = 0; i < runs->len; i++) {
         write_run(append_object(list), runs->pdata[i]);
-        ms_restore_unknown_keys(runs->pdata[i], (MsPlace){.kind = MS_IN_FILE}, root);
+        ms_restore_unknown_keys(runs->pdata[i], MS_IN_FILE, root);
     }
     return object_to_text(root, TRUE);
 }
@@ -288,15 +264,15 @@ static void write_error(JsonObject *object, const GError *error)
     MsError code = error->domain == MS_ERROR && error->code < MS_ERROR_FAILED ? (MsError)error->code
                                                                               : MS_ERROR_FAILED;
 
-    json_object_set_string_member(object, "code", ms_error_names[code]);
-    json_object_set_string_member(object, "text", error->message);
+    set_text(object, "code", ms_error_names[code]);
+    set_text(object, "text", error->message);
 }
 
 char *ms_event_to_json_line(const MsEvent *event)
 {
     g_autoptr(JsonObject) object = json_object_new();
 
-    json_object_set_string_member(object, "event", ms_event_names[event->kind]);
+    set_text(object, "event", ms_event_names[event->kind]);
     if (event->is_companion)
         json_object_set_boolean_member(object, "companion", TRUE);
     switch (event->kind) {
@@ -331,7 +307,7 @@ char *ms_event_to_json_line(const MsEvent *event)
         set_record(object, "finding", event->remark);
         break;
     default:
-        json_object_set_string_member(object, "status", ms_status_names[event->run->status]);
+        set_text(object, "status", ms_status_names[event->run->status]);
         if (event->error)
             write_error(add_object(object, "error"), event->error);
         write_run(add_object(object, "run"), event->run);

@@ -1,5 +1,6 @@
 #include "engine/formats/load.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/curves/levels.h"
@@ -93,36 +94,28 @@ static char *decode(GBytes *bytes, GError **error)
     return g_strndup(data + skipped, end - data - skipped);
 }
 
-/* CSV has no notes to tell a record that was cut off from an export in mid-run. */
-static GPtrArray *read_own_csv(const char *text, char separator, GError **error)
-{
-    GPtrArray *runs = ms_own_csv_read(text, separator, error);
-
-    if (runs)
-        ms_upgrade_runs(runs);
-    for (guint i = 0; runs && i < runs->len; i++) {
-        ms_run_mark_cut_off(runs->pdata[i]);
-        ms_run_summarise(runs->pdata[i]);
-    }
-    return runs;
-}
-
 static GPtrArray *read_text(const char *text, const char *name, const MsHints *hints,
                             GError **error)
 {
     const char *first = text + strspn(text, " \t\r\n");
     gboolean is_json = *first == '{' || (*first == '[' && !g_ascii_isalpha(first[1]));
     char separator = is_json ? 0 : ms_own_csv_find_separator(text);
-    GPtrArray *runs;
+    GPtrArray *runs = is_json     ? ms_runs_from_json(text, error)
+                      : separator ? ms_own_csv_read(text, separator, error)
+                                  : read_peer(text, name, hints, error);
 
-    if (separator)
-        return read_own_csv(text, separator, error);
-    runs = is_json ? ms_runs_from_json(text, error) : read_peer(text, name, hints, error);
-    if (runs)
-        ms_upgrade_runs(runs);
-    for (guint i = 0; runs && i < runs->len; i++) {
-        ms_run_find_levels(runs->pdata[i]);
-        ms_run_summarise(runs->pdata[i]);
+    if (!runs)
+        return NULL;
+    ms_upgrade_runs(runs);
+    MS_EACH_IN (MsRun, run, runs) {
+        /* CSV has settled its levels, and has no notes to tell a record that was cut off from an
+         * export in mid-run. */
+        if (separator)
+            ms_run_mark_cut_off(run);
+        else
+            ms_run_find_levels(run);
+        ms_run_summarise(run);
+        run->source = g_strdup(name);
     }
     return runs;
 }
@@ -143,30 +136,23 @@ GPtrArray *ms_load_preview(GBytes *bytes, guint n_rows)
     return ms_peer_preview(text ? text : "", n_rows);
 }
 
-static gboolean check_not_empty(const char *text, GError **error)
+static gboolean check_text(const char *text, GError **error)
 {
-    return *text || ms_fail(error, MS_ERROR_BAD_FILE, _("it is empty; save the result again"));
-}
-
-static gboolean check_not_report(const char *text, GError **error)
-{
-    return g_ascii_strncasecmp(text, HTML_START, strlen(HTML_START)) != 0 ||
-           ms_fail(
-               error, MS_ERROR_BAD_FILE,
-               _("it is a web page, and reports cannot be read back; use the result’s JSON file"));
+    if (!*text)
+        return ms_fail(error, MS_ERROR_BAD_FILE, _("it is empty; save the result again"));
+    if (g_ascii_strncasecmp(text, HTML_START, strlen(HTML_START)) == 0)
+        return ms_fail(
+            error, MS_ERROR_BAD_FILE,
+            _("it is a web page, and reports cannot be read back; use the result’s JSON file"));
+    return ms_limits_check_text(text, error);
 }
 
 GPtrArray *ms_load_bytes(GBytes *bytes, const char *name, const MsHints *hints, GError **error)
 {
     g_autofree char *text = decode(bytes, error);
-    g_autoptr(GPtrArray) runs = text && check_not_empty(text, error) &&
-                                        check_not_report(text, error) &&
-                                        ms_limits_check_text(text, error)
-                                    ? read_text(text, name, hints, error)
-                                    : NULL;
+    g_autoptr(GPtrArray) runs =
+        text && check_text(text, error) ? read_text(text, name, hints, error) : NULL;
 
-    for (guint i = 0; runs && i < runs->len; i++)
-        ((MsRun *)runs->pdata[i])->source = g_strdup(name);
     if (runs && runs->len > 0)
         return g_steal_pointer(&runs);
     if (runs)

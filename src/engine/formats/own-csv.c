@@ -188,20 +188,15 @@ static void note_what_is_unknown(MsRun *run, gboolean has_status)
     const MsTest *test = ms_run_find_test(run);
 
     if (test && !has_status)
-        ms_run_put_remark(
-            run, ms_remark_new(MS_NOTE_STATUS_UNKNOWN,
-                               _("The CSV file does not say whether this run was completed.")));
+        ms_run_remark(run, MS_NOTE_STATUS_UNKNOWN,
+                      _("The CSV file does not say whether this run was completed."));
     if (test && test->shape == MS_SHAPE_VERDICT && !run->errors)
-        ms_run_put_remark(
-            run,
-            ms_remark_new(MS_NOTE_VERDICT_UNKNOWN,
-                          _("The CSV file holds no verdict, so this run may have found errors.")));
+        ms_run_remark(run, MS_NOTE_VERDICT_UNKNOWN,
+                      _("The CSV file holds no verdict, so this run may have found errors."));
     if (test && test->device && test->hierarchy && !run->machine->device)
-        ms_run_put_remark(
-            run,
-            ms_remark_new(MS_NOTE_DEVICE_UNKNOWN,
-                          _("The CSV file does not say whether the device was a GPU, so its levels "
-                            "are uncertain.")));
+        ms_run_remark(run, MS_NOTE_DEVICE_UNKNOWN,
+                      _("The CSV file does not say whether the device was a GPU, so its levels "
+                        "are uncertain."));
 }
 
 static gboolean take_outcome(MsRun *run, const char *const *cells, char decimal_mark,
@@ -219,7 +214,7 @@ static gboolean take_outcome(MsRun *run, const char *const *cells, char decimal_
         run->machine->device->type = (MsDeviceType)device_type;
     }
     if (*cells[FAILURE])
-        ms_run_put_remark(run, ms_remark_new(MS_NOTE_FAILED, "%s", cells[FAILURE]));
+        ms_run_remark(run, MS_NOTE_FAILED, "%s", cells[FAILURE]);
     read_findings(run, cells[FINDINGS]);
     note_what_is_unknown(run, *cells[STATUS] != 0);
     return ms_run_check_outcome(run, error);

@@ -91,7 +91,7 @@ static void add_counts(const MsRun *run)
 static void add_finding(MsRun *run, MsCode code, const char *text)
 {
     if (!ms_run_find_remark(run, code))
-        ms_run_put_remark(run, ms_remark_new(code, "%s", text));
+        ms_run_remark(run, code, "%s", text);
 }
 
 static void add_causes_of_failure(MsRun *run)

@@ -1,7 +1,7 @@
 #include "engine/machine/topology.h"
 
 #include "engine/base/error.h"
-#include "engine/base/index-list.h"
+#include "engine/base/quantity.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>

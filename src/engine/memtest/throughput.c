@@ -1,7 +1,7 @@
 #include "engine/memtest/throughput.h"
 
 #include "engine/base/clock.h"
-#include "engine/model/thinning.h"
+#include "engine/model/trace.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,5 +1,6 @@
 #include "engine/model/arguments.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 
 #include <glib/gi18n.h>
@@ -61,9 +62,7 @@ static gboolean apply_slot(const Slot *slot, GError **error)
 
 static gboolean apply_slots(const GArray *slots, GError **error)
 {
-    for (guint i = 0; i < slots->len; i++) {
-        const Slot *slot = &g_array_index(slots, Slot, i);
-
+    MS_EACH (Slot, slot, slots) {
         if (!apply_slot(slot, error)) {
             g_prefix_error(error, "--%s: ", slot->option->name);
             return FALSE;

@@ -1,7 +1,7 @@
 #include "engine/model/resolved.h"
 
 #include "engine/base/dict.h"
-#include "engine/base/index-list.h"
+#include "engine/base/quantity.h"
 
 #define FIRST_X "first_x"
 #define LAST_X "last_x"

@@ -265,10 +265,8 @@ void ms_run_mark_cut_off(MsRun *run)
     if (run->errors->verdict == MS_VERDICT_PASS)
         run->errors->verdict = MS_VERDICT_NOT_TESTED;
     if (!ms_run_was_cut_off(run))
-        ms_run_put_remark(
-            run, ms_remark_new(
-                     MS_NOTE_CUT_OFF,
-                     _("This record was saved in mid-test. Unless the test is still running, it "
-                       "was killed or the machine went down within about 10 s of that. A freeze "
-                       "or a restart under this load is itself a sign of instability.")));
+        ms_run_remark(run, MS_NOTE_CUT_OFF,
+                      _("This record was saved in mid-test. Unless the test is still running, it "
+                        "was killed or the machine went down within about 10 s of that. A freeze "
+                        "or a restart under this load is itself a sign of instability."));
 }

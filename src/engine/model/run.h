@@ -100,6 +100,9 @@ MsTrace *ms_run_ensure_trace(MsRun *run, const char *key, const char *label, con
 /* Takes `remark` into its notes or its findings, as ms_remarks_put() does. */
 const MsRemark *ms_run_put_remark(MsRun *run, MsRemark *remark);
 
+/* The same for a new one, from the arguments of ms_remark_new(). */
+#define ms_run_remark(run, ...) ms_run_put_remark((run), ms_remark_new(__VA_ARGS__))
+
 /* Its note or finding with that code, or NULL. */
 const MsRemark *ms_run_find_remark(const MsRun *run, MsCode code);
 guint ms_run_count_points(const MsRun *run);

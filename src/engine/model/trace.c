@@ -2,7 +2,6 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/model/thinning.h"
 
 #include <math.h>
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <math.h>
 
 #define MS_MOST_TRACE_POINTS 300
 
@@ -45,4 +46,23 @@ gboolean ms_trace_read_at(const MsTrace *trace, double x, double *value, gboolea
 static inline MsTracePoint *ms_trace_point(const MsTrace *trace, guint index)
 {
     return &g_array_index(trace->points, MsTracePoint, index);
+}
+
+/*
+ * A long soak's old points are thinned in equal stretches of time. A stretch lasts a power of two
+ * seconds, so that each later one is made of whole earlier ones, and inherits their extremes.
+ */
+
+/* The shortest stretch of which `most` reach beyond `seconds`. */
+static inline double ms_thinning_stretch(double seconds, guint most)
+{
+    int exponent;
+
+    frexp(seconds / most, &exponent);
+    return ldexp(1, exponent);
+}
+
+static inline gboolean ms_share_stretch(double a_seconds, double b_seconds, double stretch)
+{
+    return floor(a_seconds / stretch) == floor(b_seconds / stretch);
 }

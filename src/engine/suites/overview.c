@@ -1,7 +1,6 @@
 #include "engine/suites/overview.h"
 
 #include "engine/base/each.h"
-#include "engine/base/index-list.h"
 #include "engine/base/quantity.h"
 #include "engine/gpu/inventory.h"
 #include "engine/machine/core-kinds.h"

@@ -1,6 +1,5 @@
 #include "engine/curves/cpu-groups/pairs.h"
 
-#include "engine/base/distinct.h"
 #include "engine/base/each.h"
 #include "engine/base/statistics.h"
 

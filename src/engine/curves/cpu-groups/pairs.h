@@ -66,3 +66,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsTier, ms_tier_free)
 
 /* The tier must have a pair. */
 double ms_tier_quantile(const MsTier *tier, double fraction);
+
+/* In steps.c. Whether that tier is of pairs of CPUs, too fast for a line that travels between two
+ * cores. */
+gboolean ms_tier_looks_like_siblings(const MsTier *tier);
+
+/* With too many pairs missing, no step is looked for. */
+gboolean ms_pairs_are_enough_to_group(const MsPairs *pairs);
+
+/* A chain of partitions with a clear step at each. The caller owns it. */
+GPtrArray *ms_find_latency_steps(const MsPairs *pairs);

@@ -1,4 +1,5 @@
-#include "engine/curves/cpu-groups/steps.h"
+/* Finds groups from the latencies alone: where they rise in a step that noise would not make. */
+#include "engine/curves/cpu-groups/pairs.h"
 
 #include <math.h>
 

@@ -85,9 +85,8 @@ MsSeries *ms_gather_find_curve(MsRun *run, const char *label, MsKind kind)
 
 void ms_gather_note_gap(MsRun *run)
 {
-    ms_run_put_remark(run,
-                      ms_remark_new(MS_NOTE_MISSING_VALUES,
-                                    _("Some lines lack a size or a value and were left out.")));
+    ms_run_remark(run, MS_NOTE_MISSING_VALUES,
+                  _("Some lines lack a size or a value and were left out."));
 }
 
 gboolean ms_gather_point(MsRun *run, MsSeries *series, double x, double y, double value)

@@ -1,7 +1,6 @@
-#include "engine/formats/import/known-tools.h"
+#include "engine/formats/import/gather.h"
 
 #include "engine/base/quantity.h"
-#include "engine/formats/import/gather.h"
 #include "engine/formats/import/headings.h"
 #include "engine/formats/import/peer-blocks.h"
 
@@ -269,9 +268,8 @@ static void read_mlc(const char *text, MsRun *run)
         has_single_figures |= ms_heading_has(*line, "^(ALL Reads|Local Socket)");
     }
     if (has_single_figures && run->series->len > 0)
-        ms_run_put_remark(
-            run, ms_remark_new(MS_NOTE_PARTS_LEFT_OUT,
-                               _("Single figures, such as the peak bandwidths, were left out.")));
+        ms_run_remark(run, MS_NOTE_PARTS_LEFT_OUT,
+                      _("Single figures, such as the peak bandwidths, were left out."));
 }
 
 /* ramlat, alone or within an sbc-bench log, which runs it on a core of each kind. */

@@ -5,7 +5,6 @@
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/formats/import/gather.h"
-#include "engine/formats/import/known-tools.h"
 #include "engine/formats/import/peer-columns.h"
 
 #include <glib/gi18n.h>
@@ -205,18 +204,14 @@ static gboolean read_column(const Table *table, const MsColumn *column, MsRun *r
                            ms_block_cell(block, i, table->sizes.index), cell);
     }
     if (column->may_be_bits)
-        ms_run_put_remark(
-            run,
-            ms_remark_new(MS_NOTE_UNIT_ASSUMED,
-                          _("The file writes its bandwidths’ unit in small letters; it was read as "
-                            "bytes, not bits.")));
+        ms_run_remark(run, MS_NOTE_UNIT_ASSUMED,
+                      _("The file writes its bandwidths’ unit in small letters; it was read as "
+                        "bytes, not bits."));
     if (column->assumed)
-        ms_run_put_remark(
-            run, ms_remark_new(
-                     MS_NOTE_UNIT_ASSUMED, "%s",
-                     column->unit.kind == MS_KIND_LATENCY
-                         ? _("The file gives its latencies no unit; they were read as ns.")
-                         : _("The file gives its bandwidths no unit; they were read as GB/s.")));
+        ms_run_remark(run, MS_NOTE_UNIT_ASSUMED, "%s",
+                      column->unit.kind == MS_KIND_LATENCY
+                          ? _("The file gives its latencies no unit; they were read as ns.")
+                          : _("The file gives its bandwidths no unit; they were read as GB/s."));
     return TRUE;
 }
 
@@ -238,9 +233,8 @@ static gboolean read_block(MsTextBlock *block, const MsHints *hints, MsRun *run,
     for (guint i = 0; is_read && i < table.values->len; i++)
         is_read = read_column(&table, &g_array_index(table.values, MsColumn, i), run, error);
     if (table.sizes.assumed)
-        ms_run_put_remark(
-            run, ms_remark_new(MS_NOTE_UNIT_ASSUMED,
-                               _("The file gives its sizes no unit; they were read as KiB.")));
+        ms_run_remark(run, MS_NOTE_UNIT_ASSUMED,
+                      _("The file gives its sizes no unit; they were read as KiB."));
     if (block->has_broken_rows)
         ms_gather_note_gap(run);
     g_array_unref(table.values);
@@ -285,9 +279,8 @@ static gboolean read_known_tools(const char *text, MsRun *run)
         if (bears_sign(tool, text))
             tool->read(text, run);
         if (run->series->len > n_before)
-            ms_run_put_remark(run,
-                              ms_remark_new(MS_NOTE_KNOWN_TOOL,
-                                            _("It was read as the output of %s."), tool->name));
+            ms_run_remark(run, MS_NOTE_KNOWN_TOOL, _("It was read as the output of %s."),
+                          tool->name);
     }
     return run->series->len > 0;
 }
@@ -335,11 +328,9 @@ static gboolean read_series(const char *text, const MsHints *hints, MsRun *run, 
     /* No error, as the hints may be meant for another file of the same command. */
     if (hints->as || hints->x_column || hints->value_column || hints->size_unit ||
         hints->value_unit)
-        ms_run_put_remark(
-            run,
-            ms_remark_new(MS_NOTE_FLAGS_IGNORED,
-                          _("The columns, units or kind that were named do not apply to a known "
-                            "tool’s output and were ignored.")));
+        ms_run_remark(run, MS_NOTE_FLAGS_IGNORED,
+                      _("The columns, units or kind that were named do not apply to a known "
+                        "tool’s output and were ignored."));
     return check_no_other_table(text, error);
 }
 
@@ -349,9 +340,8 @@ MsRun *ms_peer_read(const char *text, const char *label, const MsHints *hints, G
 
     run->status = MS_STATUS_COMPLETE;
     ms_set_text(&run->label, label);
-    ms_run_put_remark(
-        run, ms_remark_new(MS_NOTE_FROM_ANOTHER_TOOL,
-                           _("Another tool measured this, so it has no spread and no machine.")));
+    ms_run_remark(run, MS_NOTE_FROM_ANOTHER_TOOL,
+                  _("Another tool measured this, so it has no spread and no machine."));
     if (!read_series(text, hints, run, error))
         return NULL;
     for (guint i = run->series->len; i-- > 0;) {
