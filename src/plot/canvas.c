@@ -5,6 +5,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* More than fit on a line. Pango lays out all that it is given, however little of it shows. */
+#define MOST_LINE_CHARACTERS 400
+
 MsCanvas *ms_canvas_new(cairo_t *cr, MsTheme theme, const char *family, double body_pixels)
 {
     MsCanvas *canvas = g_new(MsCanvas, 1);
@@ -43,7 +46,8 @@ void ms_canvas_free(MsCanvas *canvas)
 MsRect ms_canvas_measure(MsCanvas *canvas, const MsLabel *label)
 {
     static const double scales[] = {0.88, 1, 1, 1.45};
-    g_autofree char *line = ms_public_line(label->text);
+    g_autofree char *whole = ms_public_line(label->text);
+    g_autofree char *line = ms_shorten(whole, MOST_LINE_CHARACTERS * MAX(label->max_lines, 1));
     int width, height;
 
     pango_font_description_set_absolute_size(canvas->font, canvas->body_pixels *

@@ -3,7 +3,7 @@
   <gresource prefix="/org/memscope/Memscope">
     <file>dialogs/export-window.ui</file>
     <file>dialogs/report-window.ui</file>
-    <file>widgets/run-row.ui</file>
+    <file>pages/run-row.ui</file>
     <file>style.css</file>
     <file>app/window.ui</file>
   </gresource>

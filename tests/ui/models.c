@@ -32,7 +32,7 @@ static void set_up(Page *page, G_GNUC_UNUSED gconstpointer data)
 {
     page->runs = ms_run_list_new();
     page->model = ms_plot_model_new(page->runs);
-    page->plot = ms_plot_model_get_plot(page->model);
+    page->plot = page->model->plot;
     page->heard = g_string_new(NULL);
     g_signal_connect(page->model, "curves-changed", G_CALLBACK(on_plain_signal), page);
     g_signal_connect(page->model, "points-changed", G_CALLBACK(on_points_changed), page);
@@ -81,7 +81,7 @@ static MsRunItem *show_finished(Page *page, const char *unit, double value)
     item = ms_run_item_new_finished(run);
     ms_run_list_show(page->runs, &item, 1);
     g_object_unref(item);
-    return ms_run_list_get_focus(page->runs);
+    return page->runs->focus;
 }
 
 static MsOptions *new_quick_options(void)
@@ -100,7 +100,7 @@ static MsRunItem *add_queued(Page *page)
 
     ms_run_list_add(page->runs, item);
     g_object_unref(item);
-    return ms_run_list_get(page->runs, ms_run_list_count(page->runs) - 1);
+    return page->runs->items->pdata[page->runs->items->len - 1];
 }
 
 static void report(MsRunItem *item, MsEvent event)
@@ -126,17 +126,13 @@ static void test_progress_leaves_the_plot_alone(Page *page, G_GNUC_UNUSED gconst
 {
     g_autoptr(MsRemark) note = ms_remark_new(MS_NOTE_ECC, "text");
     MsRunItem *item = add_running(page);
-    g_autoptr(MsRunItem) running = NULL;
-    double fraction, seconds_left;
 
     report(item, (MsEvent){.kind = MS_EVENT_PROGRESS, .fraction = 0.25, .seconds_left = 3});
     report(item, (MsEvent){.kind = MS_EVENT_NOTE, .remark = note});
     assert_heard(page, "");
-    g_object_get(page->runs, "running", &running, NULL);
-    g_object_get(running, "fraction", &fraction, "seconds-left", &seconds_left, NULL);
-    g_assert_cmpfloat(fraction, ==, 0.25);
-    g_assert_cmpfloat(seconds_left, ==, 3);
-    g_assert_cmpstr(ms_run_find_remark(ms_run_item_get_run(item), MS_NOTE_ECC)->text, ==, "text");
+    g_assert_cmpfloat(item->fraction, ==, 0.25);
+    g_assert_cmpfloat(item->seconds_left, ==, 3);
+    g_assert_cmpstr(ms_run_find_remark(item->run, MS_NOTE_ECC)->text, ==, "text");
 }
 
 static void test_points_arrive_in_place(Page *page, G_GNUC_UNUSED gconstpointer data)
@@ -158,7 +154,7 @@ static void test_points_arrive_in_place(Page *page, G_GNUC_UNUSED gconstpointer 
 static void test_a_point_touches_one_column(Page *page, G_GNUC_UNUSED gconstpointer data)
 {
     MsRunItem *finished = show_finished(page, "ns", 5), *item = add_running(page);
-    const MsRun *run = ms_run_item_get_run(item);
+    const MsRun *run = item->run;
     g_autoptr(MsValueCells) before = ms_value_cells_new(page->plot);
     g_autoptr(MsValueCells) after = NULL;
     g_autofree char *text = NULL;
@@ -175,7 +171,7 @@ static void test_a_point_touches_one_column(Page *page, G_GNUC_UNUSED gconstpoin
     /* The new row has pushed the last one down. */
     g_assert_true(ms_value_cells_may_differ(after, before, run, 2, 1));
     ms_run_list_set_baseline(page->runs, finished);
-    g_assert_true(ms_value_cells_may_differ(after, before, ms_run_item_get_run(finished), 0, 2));
+    g_assert_true(ms_value_cells_may_differ(after, before, finished->run, 0, 2));
 }
 
 static void test_comparisons_follow_their_runs(Page *page, G_GNUC_UNUSED gconstpointer data)
@@ -229,7 +225,7 @@ static void test_a_batch_is_arranged_once(Page *page, G_GNUC_UNUSED gconstpointe
         g_assert_cmpuint(ms_plot_curve(page->plot, i)->style, ==, i);
 
     ms_run_list_show(page->runs, (MsRunItem **)items->pdata, 1);
-    g_assert_cmpuint(ms_run_list_count(page->runs), ==, 1000);
+    g_assert_cmpuint(page->runs->items->len, ==, 1000);
     g_assert_cmpuint(page->plot->curves->len, ==, MS_MOST_TICKED_RUNS + 1);
 }
 
@@ -240,8 +236,8 @@ static void test_the_baseline_stays_ticked(Page *page, G_GNUC_UNUSED gconstpoint
     ms_run_list_set_baseline(page->runs, baseline);
     for (int i = 0; i < MS_MOST_TICKED_RUNS; i++)
         show_finished(page, "ns", 1);
-    g_assert_true(ms_run_item_get_visible(baseline));
-    g_assert_false(ms_run_item_get_visible(second));
+    g_assert_true(baseline->visible);
+    g_assert_false(second->visible);
     g_assert_cmpuint(page->plot->curves->len, ==, MS_MOST_TICKED_RUNS);
 }
 
@@ -252,12 +248,12 @@ static void test_the_queue_takes_turns(Page *page, G_GNUC_UNUSED gconstpointer d
 
     ms_run_queue_add(queue, first);
     ms_run_queue_add(queue, second);
-    g_assert_cmpint(ms_run_item_get_state(first), ==, MS_ITEM_RUNNING);
-    g_assert_cmpint(ms_run_item_get_state(second), ==, MS_ITEM_QUEUED);
+    g_assert_cmpint(first->state, ==, MS_ITEM_RUNNING);
+    g_assert_cmpint(second->state, ==, MS_ITEM_QUEUED);
     while (ms_run_queue_is_busy(queue))
         g_main_context_iteration(NULL, TRUE);
-    g_assert_cmpint(ms_run_item_get_state(second), ==, MS_ITEM_FINISHED);
-    g_assert_true(ms_run_list_get_focus(page->runs) == second);
+    g_assert_cmpint(second->state, ==, MS_ITEM_FINISHED);
+    g_assert_true(page->runs->focus == second);
     g_assert_cmpuint(page->plot->curves->len, ==, 2);
     for (guint i = 0; i < 2; i++) {
         g_assert_cmpint(ms_plot_curve(page->plot, i)->run->status, ==, MS_STATUS_COMPLETE);
@@ -283,7 +279,7 @@ static void test_a_suite_yields_its_runs(Page *page, G_GNUC_UNUSED gconstpointer
 {
     g_autoptr(MsRunQueue) queue = ms_run_queue_new();
     g_autoptr(MsSuiteItem) suite = ms_suite_item_new(plan_two_runs());
-    const GPtrArray *items = ms_suite_item_get_runs(suite);
+    const GPtrArray *items = suite->runs;
 
     g_signal_connect(queue, "started", G_CALLBACK(on_run_signal), page);
     g_signal_connect(queue, "finished", G_CALLBACK(on_run_signal), page);
@@ -291,15 +287,15 @@ static void test_a_suite_yields_its_runs(Page *page, G_GNUC_UNUSED gconstpointer
     while (ms_run_queue_is_busy(queue))
         g_main_context_iteration(NULL, TRUE);
     assert_heard(page, "started finished started finished ");
-    g_assert_cmpint(ms_suite_item_get_state(suite), ==, MS_ITEM_FINISHED);
+    g_assert_cmpint(suite->state, ==, MS_ITEM_FINISHED);
     for (guint i = 0; i < items->len; i++)
-        g_assert_cmpuint(ms_run_count_points(ms_run_item_get_run(items->pdata[i])), ==, 3);
+        g_assert_cmpuint(ms_run_count_points(MS_RUN_ITEM(items->pdata[i])->run), ==, 3);
 }
 
 static void test_traces_and_findings_arrive(Page *page, G_GNUC_UNUSED gconstpointer data)
 {
     MsRunItem *item = add_running(page);
-    const MsRun *run = ms_run_item_get_run(item);
+    const MsRun *run = item->run;
     g_autoptr(MsTrace) trace = ms_trace_new("cpu", "CPU", "°C");
     g_autoptr(MsRemark) finding = ms_finding_new(MS_FINDING_HOT, MS_SEVERITY_WARNING, "Hot.", NULL);
 

@@ -9,6 +9,7 @@ def test_stop_does_not_wait_for_the_windows_own_probe(open_window, faulty):
     window.press("Check")
     window.press("Stop")
     wait_for(lambda: "Stop" not in window.names("push button"), "the check-up to end")
+    window.close()
 
 
 def test_an_overview_that_began_first_keeps_the_broken_driver_in_every_run(

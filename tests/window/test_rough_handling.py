@@ -122,7 +122,7 @@ def test_random_runs_stops_pages_and_a_close_under_asan(root, tmp_path, notifica
 def test_the_window_outlives_a_killed_worker(open_window, notifications):
     window = open_window(page="RAM errors")
     os.kill(start_soak(window), signal.SIGKILL)
-    window.see("Failed · ")
+    window.see("Failed: The worker process was killed")
     window.press("Run")
     window.see("No errors")
     window.close()

@@ -1,12 +1,10 @@
 #include "config.h"
 #include "engine/base/program.h"
 #include "engine/benchmarks/table.h"
-#include "ui/app/opening.h"
 #include "ui/app/window.h"
 #include "ui/dialogs/help.h"
 
 #include <glib-unix.h>
-#include <glib/gi18n.h>
 #include <signal.h>
 
 /* As closing does, this stops a run and saves what it has. A second signal ends the process. */

@@ -1,15 +1,16 @@
-#include "ui/app/opening.h"
+/* Bringing results onto the pages: files that are opened or dropped, and curves to overlay. */
+#include "ui/app/window.h"
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/formats/load.h"
 #include "engine/history/store.h"
-#include "ui/app/overlaying.h"
 #include "ui/dialogs/compat.h"
 #include "ui/dialogs/table-question.h"
 #include "ui/models/history.h"
 #include "ui/models/overlays.h"
-#include "ui/widgets/toast.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/result-list.h"
 
 #include <glib/gi18n.h>
 
@@ -46,6 +47,69 @@ typedef struct {
     Arrivals arrivals;
     char *last_path;
 } Line;
+
+/* Those of `runs` that suit the page. The caller owns the array, whose runs are lent. */
+static GPtrArray *pick_overlays(MsTestPage *page, const GPtrArray *runs)
+{
+    g_autoptr(GPtrArray) results = ms_results_from_runs(runs);
+    GPtrArray *picked = g_ptr_array_new();
+
+    MS_EACH_IN (const MsResult, result, results)
+        g_ptr_array_extend_and_steal(
+            picked, ms_result_pick_overlays(result, ms_test_page_get_options(page)));
+    return picked;
+}
+
+void ms_overlay_runs(MsTestPage *page, const GPtrArray *runs)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_object_unref);
+
+    for (guint i = 0; i < runs->len; i++)
+        g_ptr_array_add(items, ms_run_item_new_finished(ms_run_copy(runs->pdata[i])));
+    ms_run_list_show(ms_test_page_get_runs(page), (MsRunItem **)items->pdata, items->len);
+}
+
+static gboolean has_like_axes(const MsHistoryEntry *entry, gconstpointer page)
+{
+    const MsTest *test = ms_test_page_get_options((MsTestPage *)page)->test;
+
+    MS_EACH_IN (const MsTest, home, entry->homes)
+        if (ms_tests_share_axes(home, test))
+            return TRUE;
+    return FALSE;
+}
+
+static void on_opened(gpointer page, const MsHistoryAnswer *answer)
+{
+    g_autoptr(GPtrArray) picked = pick_overlays(page, answer->runs);
+
+    ms_overlay_runs(page, picked);
+}
+
+static void on_picked(G_GNUC_UNUSED GtkWindow *window, GPtrArray *entries, gpointer page)
+{
+    ms_history_open(entries, page, on_opened, NULL);
+}
+
+void ms_overlay_entries(MsWindow *window, GPtrArray *entries)
+{
+    const MsHistoryEntry *leader = NULL;
+
+    MS_EACH_IN (const MsHistoryEntry, entry, entries)
+        if (entry->is_readable && (!leader || (leader->suite_name && !entry->suite_name)))
+            leader = entry;
+    if (leader)
+        on_picked(GTK_WINDOW(window), entries,
+                  ms_window_turn_to(window, ((const MsTest *)leader->homes->pdata[0])->id));
+}
+
+void ms_overlay_saved(MsTestPage *page)
+{
+    ms_pick_results(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(page))),
+                    (MsPick){_("Add Curves"),
+                             _("A suite adds the curves that are most like this page’s."),
+                             _("Add to Plot"), has_like_axes, on_picked, page, NULL});
+}
 
 static Import *new_import(const char *path)
 {
@@ -109,8 +173,8 @@ static guint show_elsewhere(MsWindow *window, const GPtrArray *runs)
 /* A verdict must be seen whole, and not as one curve among others. */
 static gboolean has_verdict(const GPtrArray *runs)
 {
-    for (guint i = 0; i < runs->len; i++)
-        if (((const MsRun *)runs->pdata[i])->errors)
+    MS_EACH_IN (const MsRun, run, runs)
+        if (run->errors)
             return TRUE;
     return FALSE;
 }
@@ -119,7 +183,7 @@ static gboolean has_verdict(const GPtrArray *runs)
 static void show_arrivals(Arrivals *arrivals, MsWindow *window, const Import *import)
 {
     MsTestPage *page = has_verdict(import->runs) ? NULL : ms_window_get_test_page(window);
-    g_autoptr(GPtrArray) suiting = page ? ms_overlay_pick(page, import->runs) : g_ptr_array_new();
+    g_autoptr(GPtrArray) suiting = page ? pick_overlays(page, import->runs) : g_ptr_array_new();
 
     if (suiting->len > 0)
         ms_overlay_runs(page, suiting);

@@ -1,12 +1,13 @@
-#include "ui/app/reports.h"
+/* Reports that draw on more than one result. Each opens in a window of its own. */
+#include "ui/app/window.h"
 
 #include "engine/base/each.h"
 #include "engine/compare/comparison.h"
 #include "ui/dialogs/compat.h"
 #include "ui/dialogs/report-window.h"
-#include "ui/dialogs/result-picker.h"
 #include "ui/models/overlays.h"
 #include "ui/models/signals.h"
+#include "ui/widgets/result-list.h"
 
 #include <glib/gi18n.h>
 
@@ -172,5 +173,5 @@ static void on_folder_chosen(gpointer window, const char *folder)
 
 void ms_screen_fleet(MsWindow *window)
 {
-    ms_choose_folder(GTK_WIDGET(window), _("Folder of Results"), on_folder_chosen);
+    ms_choose(GTK_WIDGET(window), MS_CHOOSE_FOLDER, _("Folder of Results"), NULL, on_folder_chosen);
 }

@@ -1,15 +1,14 @@
-#include "ui/app/saving.h"
+/* What the window does so that no result is lost. */
+#include "ui/app/window.h"
 
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/formats/checks.h"
 #include "engine/formats/json-write.h"
 #include "engine/report/verdict.h"
-#include "ui/app/window-private.h"
 #include "ui/dialogs/compat.h"
 #include "ui/models/history.h"
-#include "ui/models/signals.h"
-#include "ui/widgets/toast.h"
+#include "ui/widgets/controls.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -33,41 +32,77 @@ static void on_started(G_GNUC_UNUSED MsRunQueue *queue, MsRunItem *item,
                        GtkApplication *application)
 {
     n_running++;
-    if (!inhibitor && ms_run_item_get_options(item)->test->shape == MS_SHAPE_VERDICT)
+    if (!inhibitor && item->options->test->shape == MS_SHAPE_VERDICT)
         inhibitor =
             gtk_application_inhibit(application, gtk_application_get_active_window(application),
                                     GTK_APPLICATION_INHIBIT_SUSPEND, _("Testing memory"));
 }
 
-static void announce_verdict(const MsRun *run, GApplication *application)
+/* A notification replaces the last with its `id`. */
+static void notify(const char *id, const MsAssessment *assessment, const char *details)
 {
-    g_autoptr(MsAssessment) assessment = ms_assess_run(run);
     g_autofree char *headline = ms_assessment_sum_up(assessment);
-    g_autofree char *details = ms_verdict_details(run);
     g_autoptr(GNotification) notification = g_notification_new(headline);
 
     g_notification_set_body(notification, details);
-    /* One for each test, so that a companion's pass does not replace the other's errors. */
-    g_application_send_notification(application, run->test, notification);
+    g_application_send_notification(g_application_get_default(), id, notification);
+}
+
+static gboolean was_stopped(const MsResult *result)
+{
+    return ((const MsRun *)result->runs->pdata[result->runs->len - 1])->status ==
+           MS_STATUS_CANCELLED;
+}
+
+static void announce_suite(MsSuiteItem *suite)
+{
+    const MsResult *result =
+        suite->state == MS_ITEM_FINISHED ? ms_suite_item_get_result(suite) : NULL;
+    g_autoptr(MsAssessment) assessment = result ? ms_assess(result) : NULL;
+
+    if (result && assessment->verdicts->len > 0 && !was_stopped(result))
+        notify(result->id, assessment, ms_suite_title(result->name));
+}
+
+static void on_queue_changed(MsRunQueue *queue)
+{
+    gpointer item = ms_run_queue_get_current(queue);
+
+    if (MS_IS_SUITE_ITEM(item) && MS_SUITE_ITEM(item)->state == MS_ITEM_QUEUED)
+        g_signal_connect(item, "state-changed", G_CALLBACK(announce_suite), NULL);
+}
+
+/* One run's pass is no news of its suite, and must not replace its companion's errors. */
+static void announce_run(GtkWidget *window, const MsRunItem *item)
+{
+    const MsRun *run = item->run;
+    g_autoptr(MsAssessment) assessment = ms_assess_run(run);
+    g_autofree char *verdict = ms_assessment_sum_up(assessment);
+    g_autofree char *details = run->errors ? ms_verdict_details(run) : NULL;
+    g_autofree char *name = ms_fit_name(run->label);
+    g_autofree char *text = g_strjoin(": ", name, verdict, NULL);
+
+    if (was_stopped(&assessment->result))
+        return;
+    if (assessment->state >= MS_STATE_NOT_CHECKED)
+        ms_toast(window, text);
+    if (run->errors && (!run->suite || assessment->state == MS_STATE_FAULTY))
+        notify(run->suite ? run->id : run->test, assessment, details);
 }
 
 static void on_finished(G_GNUC_UNUSED MsRunQueue *queue, MsRunItem *item,
                         GtkApplication *application)
 {
-    const MsRun *run = ms_run_item_get_run(item);
-
-    ms_history_add(run);
+    ms_history_add(item->run);
     if (--n_running == 0 && inhibitor) {
         gtk_application_uninhibit(application, inhibitor);
         inhibitor = 0;
     }
-    if (run->errors && run->status != MS_STATUS_CANCELLED)
-        announce_verdict(run, G_APPLICATION(application));
 }
 
 static void on_revised(G_GNUC_UNUSED MsRunQueue *queue, MsRunItem *item)
 {
-    ms_history_revise(ms_run_item_get_run(item));
+    ms_history_revise(item->run);
 }
 
 static void on_history_failed(GtkWindow *window, const char *message)
@@ -108,10 +143,7 @@ static int most_telling_last(gconstpointer a, gconstpointer b)
 
 static void on_show(AdwToast *toast, MsWindow *window)
 {
-    const GPtrArray *runs = g_object_get_data(G_OBJECT(toast), RUNS_KEY);
-
-    for (guint i = 0; i < runs->len; i++)
-        ms_window_show_run(window, runs->pdata[i]);
+    ms_window_show_runs(window, g_object_get_data(G_OBJECT(toast), RUNS_KEY));
 }
 
 static char *describe_cut_off(const MsRun *run)
@@ -170,7 +202,8 @@ static void on_export_path(gpointer window, const char *path)
 static void on_unsaved_answered(MsWindow *window, const char *answer)
 {
     if (g_str_equal(answer, "export"))
-        ms_choose_files(GTK_WIDGET(window), _("Save"), "memscope-unsaved.json", on_export_path);
+        ms_choose(GTK_WIDGET(window), MS_CHOOSE_TARGET, _("Save"), "memscope-unsaved.json",
+                  on_export_path);
     else if (g_str_equal(answer, "discard"))
         call_later(destroy_window, window);
 }
@@ -241,12 +274,14 @@ gboolean ms_window_delay_closing(MsWindow *window)
 
 void ms_window_keep_results(MsWindow *window)
 {
-    g_signal_connect(window->queue, "notify::busy", G_CALLBACK(on_busy_changed), NULL);
+    g_signal_connect(window->queue, "busy-changed", G_CALLBACK(on_busy_changed), NULL);
     g_signal_connect(window->queue, "started", G_CALLBACK(on_started), g_application_get_default());
     g_signal_connect(window->queue, "finished", G_CALLBACK(on_finished),
                      g_application_get_default());
     g_signal_connect(window->queue, "revised", G_CALLBACK(on_revised), NULL);
-    ms_listen(window->queue, "notify::busy", go_on_closing, window);
+    g_signal_connect(window->queue, "changed", G_CALLBACK(on_queue_changed), NULL);
+    ms_listen(window->queue, "finished", announce_run, window);
+    ms_listen(window->queue, "busy-changed", go_on_closing, window);
     ms_listen(ms_history_get(), "written", go_on_closing, window);
     ms_listen(ms_history_get(), "not-saved", on_run_not_saved, window);
     ms_listen(ms_history_get(), "failed", on_history_failed, window);

@@ -1,20 +1,15 @@
 /* What the window's menus, buttons and shortcuts do. */
 #include "engine/suites/built-in.h"
 #include "engine/suites/suite-file.h"
-#include "ui/app/opening.h"
-#include "ui/app/overlaying.h"
-#include "ui/app/reports.h"
-#include "ui/app/window-private.h"
+#include "ui/app/window.h"
 #include "ui/dialogs/compat.h"
-#include "ui/dialogs/copying.h"
 #include "ui/dialogs/export-window.h"
 #include "ui/dialogs/help.h"
-#include "ui/dialogs/manual-window.h"
 #include "ui/models/history.h"
-#include "ui/models/references.h"
+#include "ui/models/overlays.h"
 #include "ui/pages/results-page.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/suite-chooser.h"
-#include "ui/widgets/toast.h"
 
 #include <glib/gi18n.h>
 
@@ -67,7 +62,7 @@ static void on_suite_file_chosen(gpointer window, const char *path)
 
 ACTION(on_open_suite)
 {
-    ms_choose_file(widget, _("Run a Suite File"), on_suite_file_chosen);
+    ms_choose(widget, MS_CHOOSE_FILE, _("Run a Suite File"), NULL, on_suite_file_chosen);
 }
 
 ACTION(on_show_page)
@@ -157,7 +152,7 @@ ACTION(on_fleet)
 
 ACTION(on_open)
 {
-    ms_choose_files(widget, _("Open Results"), NULL, (MsPathFunc)ms_open_file);
+    ms_choose(widget, MS_CHOOSE_FILES, _("Open Results"), NULL, (MsPathFunc)ms_open_file);
 }
 
 ACTION(on_add_curves)

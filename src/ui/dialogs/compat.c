@@ -1,18 +1,13 @@
 #include "ui/dialogs/compat.h"
 
-#include <glib/gi18n.h>
+#include "ui/widgets/controls.h"
 
-typedef enum {
-    CHOOSE_FILES,
-    CHOOSE_FILE,
-    CHOOSE_FOLDER,
-    CHOOSE_TARGET,
-} Choice;
+#include <glib/gi18n.h>
 
 typedef struct {
     GWeakRef owner;
     MsPathFunc on_path;
-    Choice choice;
+    MsFileChoice choice;
 } Request;
 
 /* Takes `files`, which may be NULL. */
@@ -71,11 +66,11 @@ static void show_chooser(GtkWindow *parent, const char *title, const char *sugge
     g_autoptr(GtkFileDialog) dialog =
         g_object_new(GTK_TYPE_FILE_DIALOG, "title", title, "initial-name", suggested_name, NULL);
 
-    if (request->choice == CHOOSE_TARGET)
+    if (request->choice == MS_CHOOSE_TARGET)
         gtk_file_dialog_save(dialog, parent, NULL, on_saved, request);
-    else if (request->choice == CHOOSE_FOLDER)
+    else if (request->choice == MS_CHOOSE_FOLDER)
         gtk_file_dialog_select_folder(dialog, parent, NULL, on_folder_chosen, request);
-    else if (request->choice == CHOOSE_FILE)
+    else if (request->choice == MS_CHOOSE_FILE)
         gtk_file_dialog_open(dialog, parent, NULL, on_opened_one, request);
     else
         gtk_file_dialog_open_multiple(dialog, parent, NULL, on_opened, request);
@@ -92,15 +87,15 @@ static void on_response(GtkFileChooser *chooser, int response, Request *request)
 static void show_chooser(GtkWindow *parent, const char *title, const char *suggested_name,
                          Request *request)
 {
-    GtkFileChooserAction action = request->choice == CHOOSE_TARGET ? GTK_FILE_CHOOSER_ACTION_SAVE
-                                  : request->choice == CHOOSE_FOLDER
+    GtkFileChooserAction action = request->choice == MS_CHOOSE_TARGET ? GTK_FILE_CHOOSER_ACTION_SAVE
+                                  : request->choice == MS_CHOOSE_FOLDER
                                       ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
                                       : GTK_FILE_CHOOSER_ACTION_OPEN;
     GtkFileChooserNative *chooser = gtk_file_chooser_native_new(title, parent, action, NULL, NULL);
 
     if (suggested_name)
         gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(chooser), suggested_name);
-    if (request->choice == CHOOSE_FILES)
+    if (request->choice == MS_CHOOSE_FILES)
         gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(chooser), TRUE);
     g_signal_connect(chooser, "response", G_CALLBACK(on_response), request);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
@@ -109,8 +104,8 @@ static void show_chooser(GtkWindow *parent, const char *title, const char *sugge
 
 #endif
 
-static void choose(Choice choice, GtkWidget *owner, const char *title, const char *suggested_name,
-                   MsPathFunc on_path)
+void ms_choose(GtkWidget *owner, MsFileChoice choice, const char *title, const char *suggested_name,
+               MsPathFunc on_path)
 {
     Request *request = g_new(Request, 1);
 
@@ -120,34 +115,19 @@ static void choose(Choice choice, GtkWidget *owner, const char *title, const cha
     show_chooser(GTK_WINDOW(gtk_widget_get_root(owner)), title, suggested_name, request);
 }
 
-void ms_choose_files(GtkWidget *owner, const char *title, const char *suggested_name,
-                     MsPathFunc on_path)
-{
-    choose(suggested_name ? CHOOSE_TARGET : CHOOSE_FILES, owner, title, suggested_name, on_path);
-}
-
-void ms_choose_file(GtkWidget *owner, const char *title, MsPathFunc on_path)
-{
-    choose(CHOOSE_FILE, owner, title, NULL, on_path);
-}
-
-void ms_choose_folder(GtkWidget *owner, const char *title, MsPathFunc on_path)
-{
-    choose(CHOOSE_FOLDER, owner, title, NULL, on_path);
-}
-
 /* `answers` is pairs of id and label, and ends with NULL. The first is the one for Escape. */
 static GObject *show_dialog(GtkWindow *parent, const char *heading, const char *body,
                             const char *const *answers)
 {
+    g_autofree char *fitted = ms_fit_prose(body);
 #if ADW_CHECK_VERSION(1, 5, 0)
-    AdwDialog *dialog = adw_alert_dialog_new(heading, body);
+    AdwDialog *dialog = adw_alert_dialog_new(heading, fitted);
 
     for (const char *const *answer = answers; *answer; answer += 2)
         adw_alert_dialog_add_response(ADW_ALERT_DIALOG(dialog), answer[0], answer[1]);
     adw_dialog_present(dialog, GTK_WIDGET(parent));
 #else
-    GtkWidget *dialog = adw_message_dialog_new(parent, heading, body);
+    GtkWidget *dialog = adw_message_dialog_new(parent, heading, fitted);
 
     for (const char *const *answer = answers; *answer; answer += 2)
         adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), answer[0], answer[1]);

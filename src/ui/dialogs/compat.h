@@ -6,11 +6,16 @@
 /* Not called if the user cancels, or if `owner` is gone by then. */
 typedef void (*MsPathFunc)(gpointer owner, const char *path);
 
-/* With a `suggested_name` it asks where to save; without, for files to open. */
-void ms_choose_files(GtkWidget *owner, const char *title, const char *suggested_name,
-                     MsPathFunc on_path);
-void ms_choose_file(GtkWidget *owner, const char *title, MsPathFunc on_path);
-void ms_choose_folder(GtkWidget *owner, const char *title, MsPathFunc on_path);
+typedef enum {
+    MS_CHOOSE_FILES,
+    MS_CHOOSE_FILE,
+    MS_CHOOSE_FOLDER,
+    MS_CHOOSE_TARGET,
+} MsFileChoice;
+
+/* `suggested_name` is for a target, and else NULL. */
+void ms_choose(GtkWidget *owner, MsFileChoice choice, const char *title, const char *suggested_name,
+               MsPathFunc on_path);
 
 /* A message too long or too important for a toast. */
 void ms_tell(GtkWindow *parent, const char *heading, const char *body);

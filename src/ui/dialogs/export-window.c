@@ -3,18 +3,16 @@
 #include "engine/base/each.h"
 #include "plot/picture.h"
 #include "ui/dialogs/compat.h"
-#include "ui/dialogs/copying.h"
+#include "ui/models/document.h"
 #include "ui/models/history.h"
 #include "ui/models/settings.h"
-#include "ui/models/signals.h"
-#include "ui/widgets/accessible.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/options-panel.h"
-#include "ui/widgets/picture-preview.h"
 #include "ui/widgets/report-view.h"
-#include "ui/widgets/toast.h"
+#include "ui/widgets/tone.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define MS_TYPE_EXPORT_WINDOW (ms_export_window_get_type())
 G_DECLARE_FINAL_TYPE(MsExportWindow, ms_export_window, MS, EXPORT_WINDOW, AdwWindow)
@@ -22,6 +20,8 @@ G_DECLARE_FINAL_TYPE(MsExportWindow, ms_export_window, MS, EXPORT_WINDOW, AdwWin
 #define USUAL_WIDTH 1100
 #define USUAL_HEIGHT 680
 #define LEAST_WIDTH_FOR_SIDEBAR 820
+/* From here on a picture only grows finer, so a larger one is previewed at this size. */
+#define LONGEST_SIDE_PIXELS 3200
 
 /* Only so that the format is remembered, by its extension. */
 static const MsOptionSet export_options = {
@@ -37,14 +37,15 @@ struct _MsExportWindow {
     MsDocument *document;
     GPtrArray *formats; /* MsFormat, as the drop-down lists them */
     MsOptionsPanel *panel;
-    gboolean has_report;
+    MsOptions *unrendered; /* the preview's, until it is next drawn */
+    cairo_surface_t *image;
 
     GtkBox *body;
     GtkWidget *sidebar;
     AdwBin *panel_bin;
     GtkStack *previews;
-    MsPicturePreview *preview;
-    MsReportView *report;
+    GtkDrawingArea *preview;
+    AdwBin *report;
     GtkDropDown *format;
     GtkLabel *problem;
     GtkWidget *actions, *copy_plot, *save;
@@ -52,15 +53,103 @@ struct _MsExportWindow {
 
 G_DEFINE_FINAL_TYPE(MsExportWindow, ms_export_window, ADW_TYPE_WINDOW)
 
+void ms_copy_picture(GtkWidget *widget, MsDocument *document, const MsOptions *options)
+{
+    g_autoptr(MsOptions) last = ms_options_new_for_set(&ms_picture_options);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) png = NULL;
+    g_autoptr(GdkContentProvider) content = NULL;
+
+    ms_settings_load_options(last);
+    png = ms_document_to_png(document, options ? options : last, &error);
+    content = png ? gdk_content_provider_new_for_bytes("image/png", png) : NULL;
+    if (content)
+        gdk_clipboard_set_content(gtk_widget_get_clipboard(widget), content);
+    ms_toast(widget, error ? error->message : _("Plot copied"));
+}
+
+static void copy_text(GtkWidget *widget, MsDocument *document, const char *format, const char *done)
+{
+    g_autofree char *text = ms_document_to_text(document, format);
+
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
+    ms_toast(widget, done);
+}
+
+void ms_copy_table(GtkWidget *widget, MsDocument *document)
+{
+    copy_text(widget, document, "table", _("Table copied"));
+}
+
+void ms_copy_report(GtkWidget *widget, MsDocument *document)
+{
+    copy_text(widget, document, "markdown", _("Report copied as Markdown"));
+}
+
 static const MsFormat *get_format(const MsExportWindow *self)
 {
     return self->formats->pdata[gtk_drop_down_get_selected(self->format)];
 }
 
+static void limit_size(MsOptions *options)
+{
+    g_autoptr(GPtrArray) no_plots = g_ptr_array_new();
+    MsPicture picture = ms_picture_from_options(options, no_plots);
+    double scale = (double)LONGEST_SIDE_PIXELS / MAX(picture.width, picture.height);
+    g_autofree char *size = NULL;
+
+    scale = MAX(scale, (double)MS_PICTURE_LEAST_WIDTH / picture.width);
+    scale = MAX(scale, (double)MS_PICTURE_LEAST_HEIGHT / picture.height);
+    size = g_strdup_printf("%dx%d", (int)ceil(picture.width * scale),
+                           (int)ceil(picture.height * scale));
+    if (scale < 1)
+        ms_options_set(options, "picture-size", size, NULL);
+}
+
+static cairo_status_t read_png(void *stream, unsigned char *data, unsigned int length)
+{
+    return g_input_stream_read(stream, data, length, NULL, NULL) == (gssize)length
+               ? CAIRO_STATUS_SUCCESS
+               : CAIRO_STATUS_READ_ERROR;
+}
+
+static void render_preview(MsExportWindow *self)
+{
+    g_autoptr(MsOptions) options = g_steal_pointer(&self->unrendered);
+    g_autoptr(GBytes) png = ms_document_to_png(self->document, options, NULL);
+    g_autoptr(GInputStream) stream = png ? g_memory_input_stream_new_from_bytes(png) : NULL;
+
+    g_clear_pointer(&self->image, cairo_surface_destroy);
+    self->image = png ? cairo_image_surface_create_from_png_stream(read_png, stream) : NULL;
+}
+
+static void draw_preview(G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, int width, int height,
+                         gpointer data)
+{
+    MsExportWindow *self = data;
+    int image_width, image_height;
+    double scale;
+
+    if (self->unrendered)
+        render_preview(self);
+    if (!self->image || cairo_surface_status(self->image) != CAIRO_STATUS_SUCCESS)
+        return;
+    image_width = cairo_image_surface_get_width(self->image);
+    image_height = cairo_image_surface_get_height(self->image);
+    scale = MIN((width - 2.0) / image_width, (height - 2.0) / image_height);
+    cairo_translate(cr, (width - image_width * scale) / 2, (height - image_height * scale) / 2);
+    cairo_scale(cr, scale, scale);
+    cairo_rectangle(cr, 0, 0, image_width, image_height);
+    cairo_set_line_width(cr, 2 / scale);
+    ms_set_colour(cr, ms_current_theme().axis, 1);
+    cairo_stroke(cr);
+    cairo_set_source_surface(cr, self->image, 0, 0);
+    cairo_paint(cr);
+}
+
 static void show_problem(MsExportWindow *self, const GError *problem)
 {
-    gtk_label_set_text(self->problem, problem ? problem->message : "");
-    gtk_widget_set_visible(GTK_WIDGET(self->problem), problem != NULL);
+    ms_label_show(self->problem, problem ? problem->message : NULL);
 }
 
 /* In a narrow window the preview stands above the options. */
@@ -88,12 +177,12 @@ static void update(MsExportWindow *self)
     gtk_widget_set_sensitive(self->actions, is_valid);
     gtk_widget_set_sensitive(self->save, is_valid);
     show_problem(self, problem);
-    if (shows_report && !self->has_report)
-        ms_report_view_set_document(self->report, self->document);
-    else if (!shows_report)
-        ms_picture_preview_show(self->preview, self->document,
-                                ms_options_panel_options(self->panel));
-    self->has_report |= shows_report;
+    if (shows_report && !adw_bin_get_child(self->report))
+        adw_bin_set_child(self->report, ms_report_view_new(self->document));
+    g_clear_pointer(&self->unrendered, ms_options_free);
+    self->unrendered = ms_options_copy(ms_options_panel_options(self->panel));
+    limit_size(self->unrendered);
+    gtk_widget_queue_draw(GTK_WIDGET(self->preview));
     gtk_widget_set_visible(self->sidebar, !shows_report);
     gtk_stack_set_visible_child_name(self->previews, shows_report ? "report" : "picture");
 }
@@ -121,7 +210,7 @@ static void on_save(MsExportWindow *self)
     g_autofree char *name =
         g_strconcat(self->document->file_stem, get_format(self)->extension, NULL);
 
-    ms_choose_files(GTK_WIDGET(self), _("Save"), name, save_to);
+    ms_choose(GTK_WIDGET(self), MS_CHOOSE_TARGET, _("Save"), name, save_to);
 }
 
 static void on_copy_plot(MsExportWindow *self)
@@ -205,6 +294,8 @@ void ms_export_window_show(GtkWindow *parent, MsDocument *document)
 
 static void finalize(GObject *object)
 {
+    g_clear_pointer(&MS_EXPORT_WINDOW(object)->unrendered, ms_options_free);
+    g_clear_pointer(&MS_EXPORT_WINDOW(object)->image, cairo_surface_destroy);
     g_object_unref(MS_EXPORT_WINDOW(object)->document);
     g_ptr_array_unref(MS_EXPORT_WINDOW(object)->formats);
     G_OBJECT_CLASS(ms_export_window_parent_class)->finalize(object);
@@ -216,8 +307,6 @@ static void ms_export_window_class_init(MsExportWindowClass *class)
 
     G_OBJECT_CLASS(class)->finalize = finalize;
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
-    g_type_ensure(MS_TYPE_PICTURE_PREVIEW);
-    g_type_ensure(MS_TYPE_REPORT_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 MS_UI_RESOURCE("dialogs/export-window"));
     gtk_widget_class_bind_template_child(widget_class, MsExportWindow, panel_bin);
@@ -243,6 +332,7 @@ static void ms_export_window_init(MsExportWindow *self)
     self->formats = g_ptr_array_new();
     self->panel = ms_options_panel_new(ms_options_new_for_set(&ms_picture_options));
     adw_bin_set_child(self->panel_bin, GTK_WIDGET(self->panel));
+    gtk_drawing_area_set_draw_func(self->preview, draw_preview, self, NULL);
     ms_mute_while_hidden(self->preview);
     ms_mute_while_hidden(gtk_stack_get_child_by_name(self->previews, "report"));
 }

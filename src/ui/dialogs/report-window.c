@@ -1,12 +1,8 @@
 #include "ui/dialogs/report-window.h"
 
-#include "ui/dialogs/copying.h"
 #include "ui/dialogs/export-window.h"
-#include "ui/models/signals.h"
-#include "ui/widgets/accessible.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/report-view.h"
-#include "ui/widgets/toast.h"
 
 #include <glib/gi18n.h>
 
@@ -20,12 +16,10 @@ struct _MsReportWindow {
     GtkStack *stack;
     AdwStatusPage *status;
     GtkLabel *heading, *subheading;
-    MsReportView *report;
+    AdwBin *report;
 };
 
 G_DEFINE_FINAL_TYPE(MsReportWindow, ms_report_window, ADW_TYPE_WINDOW)
-
-static guint show_signal;
 
 typedef struct {
     MsMakeDocumentFunc make;
@@ -72,10 +66,9 @@ static void show_document(MsReportWindow *self, MsDocument *document)
     const MsReport *report = ms_document_get_report(document);
 
     self->document = document;
-    gtk_label_set_text(self->heading, report->title);
-    gtk_label_set_text(self->subheading, report->subtitle ? report->subtitle : "");
-    gtk_widget_set_visible(GTK_WIDGET(self->subheading), report->subtitle != NULL);
-    ms_report_view_set_document(self->report, document);
+    ms_label_update(self->heading, report->title);
+    ms_label_show(self->subheading, report->subtitle);
+    adw_bin_set_child(self->report, ms_report_view_new(document));
     gtk_stack_set_visible_child_name(self->stack, "report");
     enable_actions(self);
 }
@@ -107,12 +100,13 @@ MsReportWindow *ms_report_window_show(GtkWindow *parent, const char *title, MsMa
     return self;
 }
 
-static void on_run_chosen(MsReportWindow *self, const char *id)
+static void on_show_run(GtkWidget *self, G_GNUC_UNUSED const char *action, GVariant *id)
 {
-    const MsRun *run = ms_document_find_run(self->document, id);
+    const MsRun *run =
+        ms_document_find_run(MS_REPORT_WINDOW(self)->document, g_variant_get_string(id, NULL));
 
     if (run)
-        g_signal_emit(self, show_signal, 0, run);
+        g_signal_emit_by_name(self, "show-run", run);
 }
 
 static void on_output(GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
@@ -142,7 +136,8 @@ static void ms_report_window_class_init(MsReportWindowClass *class)
 
     G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
-    show_signal = ms_signal_new(class, "show-run", G_TYPE_POINTER);
+    ms_signal_new(class, "show-run", G_TYPE_POINTER);
+    gtk_widget_class_install_action(widget_class, "result.show-run", "s", on_show_run);
     gtk_widget_class_install_action(widget_class, "report.copy", NULL, on_output);
     gtk_widget_class_install_action(widget_class, "report.export", NULL, on_output);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
@@ -150,7 +145,6 @@ static void ms_report_window_class_init(MsReportWindowClass *class)
                                         NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_e, GDK_CONTROL_MASK, "report.export",
                                         NULL);
-    g_type_ensure(MS_TYPE_REPORT_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 MS_UI_RESOURCE("dialogs/report-window"));
     gtk_widget_class_bind_template_child(widget_class, MsReportWindow, toasts);
@@ -159,7 +153,6 @@ static void ms_report_window_class_init(MsReportWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, MsReportWindow, heading);
     gtk_widget_class_bind_template_child(widget_class, MsReportWindow, subheading);
     gtk_widget_class_bind_template_child(widget_class, MsReportWindow, report);
-    gtk_widget_class_bind_template_callback(widget_class, on_run_chosen);
 }
 
 static void ms_report_window_init(MsReportWindow *self)

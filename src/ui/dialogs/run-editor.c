@@ -1,9 +1,8 @@
 #include "ui/dialogs/run-editor.h"
 
 #include "engine/base/text.h"
-#include "ui/dialogs/sheet.h"
 #include "ui/models/history.h"
-#include "ui/widgets/accessible.h"
+#include "ui/widgets/controls.h"
 
 #include <glib/gi18n.h>
 

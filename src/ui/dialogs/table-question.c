@@ -2,7 +2,7 @@
 
 #include "engine/formats/load.h"
 #include "engine/model/unit.h"
-#include "ui/dialogs/sheet.h"
+#include "ui/widgets/controls.h"
 
 #include <glib/gi18n.h>
 
@@ -79,9 +79,9 @@ static GtkGrid *new_grid(void)
 
 static void put_cell(GtkGrid *grid, guint column, guint row, const char *text)
 {
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 1.0, NULL);
+    GtkWidget *label = ms_label_new(text, row == 0 ? "heading" : "numeric");
 
-    gtk_widget_add_css_class(label, row == 0 ? "heading" : "numeric");
+    gtk_label_set_xalign(GTK_LABEL(label), 1);
     gtk_grid_attach(grid, label, (int)column, (int)row, 1, 1);
 }
 
@@ -118,7 +118,9 @@ static GtkWidget *tabulate_run(const MsRun *run)
 
 static GtkWidget *explain(const GError *error)
 {
-    return g_object_new(GTK_TYPE_LABEL, "label", error->message, "wrap", TRUE, "wrap-mode",
+    g_autofree char *message = ms_fit_prose(error->message);
+
+    return g_object_new(GTK_TYPE_LABEL, "label", message, "wrap", TRUE, "wrap-mode",
                         PANGO_WRAP_WORD_CHAR, "justify", GTK_JUSTIFY_CENTER, "margin-start", 24,
                         "margin-end", 24, NULL);
 }
@@ -153,10 +155,12 @@ static GtkWidget *tabulate_file(GBytes *contents, GPtrArray *titles)
         GStrv cells = rows->pdata[row];
 
         for (guint i = 0; cells[i] && i < MOST_COLUMNS; i++) {
+            g_autofree char *cell = ms_fit_name(cells[i]);
+
             if (row == 0)
-                g_ptr_array_add(titles, *cells[i] ? g_strdup_printf("%u: %s", i + 1, cells[i])
-                                                  : g_strdup_printf(_("Column %u"), i + 1));
-            put_cell(grid, i, row, row == 0 ? titles->pdata[i] : cells[i]);
+                g_ptr_array_add(titles, *cell ? g_strdup_printf("%u: %s", i + 1, cell)
+                                              : g_strdup_printf(_("Column %u"), i + 1));
+            put_cell(grid, i, row, row == 0 ? titles->pdata[i] : cell);
         }
     }
     return GTK_WIDGET(grid);
@@ -211,8 +215,8 @@ static GtkWidget *build_page(Question *question)
 void ms_ask_about_table(GtkWindow *parent, const char *path, GBytes *contents,
                         MsTableAnswerFunc on_answer)
 {
-    GtkWidget *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
     Question *question = g_new(Question, 1);
+    GtkWidget *box;
 
     *question = (Question){.path = g_strdup(path),
                            .contents = g_bytes_ref(contents),
@@ -222,8 +226,7 @@ void ms_ask_about_table(GtkWindow *parent, const char *path, GBytes *contents,
                                   "margin-top", 12, "margin-bottom", 18, "margin-end", 18, NULL);
     gtk_widget_add_css_class(question->open, "suggested-action");
     g_signal_connect_swapped(question->open, "clicked", G_CALLBACK(on_open), question);
-    gtk_box_append(GTK_BOX(box), build_page(question));
-    gtk_box_append(GTK_BOX(box), question->open);
+    box = ms_column_of(0, NULL, build_page(question), question->open, NULL);
     show_outcome(question);
     question->window = ms_sheet_new(parent, _("What Was Measured?"), box, 560, -1);
     g_object_set_data_full(G_OBJECT(question->window), "question", question, free_question);

@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/compare/comparison.h"
+#include "engine/run/companion.h"
 #include "export/file-stem.h"
 #include "export/sparing.h"
 #include "plot/picture.h"
@@ -82,12 +83,14 @@ static MsRun *copy_as_lone_run(const MsRun *run)
     return copy;
 }
 
-/* Whether both were measured as one, or came in one file. */
+/* Whether both were measured as one or at once, or came in one file. */
 static gboolean belong_together(const MsRun *one, const MsRun *other)
 {
     if (one->suite && other->suite)
         return g_strcmp0(one->suite->id, other->suite->id) == 0;
-    return one == other || (one->source && g_strcmp0(one->source, other->source) == 0);
+    return one == other || ms_run_is_companion_of(one, other) ||
+           ms_run_is_companion_of(other, one) ||
+           (one->source && g_strcmp0(one->source, other->source) == 0);
 }
 
 /* The picture of a test for errors is its proof, in which an earlier test has no place. */

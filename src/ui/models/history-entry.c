@@ -51,37 +51,49 @@ static const char *find_comment(const MsResult *result)
     return "";
 }
 
-static void describe_result(MsHistoryEntry *self, const MsResult *result)
+static const MsAssessment *find_gravest(const GPtrArray *assessments)
 {
+    const MsAssessment *gravest = assessments->pdata[0];
+
+    MS_EACH_IN (const MsAssessment, assessment, assessments)
+        if (assessment->state > MAX(gravest->state, MS_STATE_FINE))
+            gravest = assessment;
+    return gravest;
+}
+
+/* A user's file of several results stands for its first, but has the verdict of its gravest. */
+static void describe_result(MsHistoryEntry *self, const MsAssessment *assessment,
+                            const MsAssessment *gravest)
+{
+    const MsResult *result = &assessment->result;
     const MsRun *first = result->runs->pdata[0];
     g_autofree char *title = ms_result_title(result);
-    g_autoptr(MsAssessment) assessment = ms_assess(result);
-    g_autofree char *verdict = ms_assessment_sum_up(assessment);
+    g_autofree char *verdict = ms_assessment_sum_up(gravest);
+    g_autofree char *whose = gravest == assessment ? NULL : ms_result_title(&gravest->result);
     g_autofree char *count = result->name ? count_runs(self, result) : NULL;
     g_autofree char *machine = ms_machine_summary(first->machine);
     g_autofree char *remark =
-        ms_join_all(" · ", (const char *[]){verdict, find_comment(result)}, 2);
+        ms_join_all(" · ", (const char *[]){verdict, whose, find_comment(result)}, 3);
     const char *summary[] = {count ? count : name_test(first), machine};
 
     self->id = g_strdup(result->id);
     self->title = ms_one_line(title);
     self->summary = ms_join_all(" · ", summary, G_N_ELEMENTS(summary));
     self->figures = ms_describe_headline(assessment);
-    self->tone = verdict ? assessment->tone : MS_TONE_PLAIN;
+    self->tone = verdict ? gravest->tone : MS_TONE_PLAIN;
     self->remark = ms_one_line(remark);
     if (first->opened_from || ms_run_is_imported(first))
         self->opened_from = ms_one_line(first->opened_from ? first->opened_from : "");
 }
 
-/* A user's file of several results stands for its first. */
 static void describe_runs(MsHistoryEntry *self, const GPtrArray *runs, GString *haystack)
 {
-    g_autoptr(GPtrArray) results = ms_results_from_runs(runs);
-    const MsResult *first = results->pdata[0];
+    g_autoptr(GPtrArray) assessments = ms_assess_runs(runs);
+    const MsAssessment *first = assessments->pdata[0];
 
-    describe_result(self, first);
+    describe_result(self, first, find_gravest(assessments));
     self->is_readable = TRUE;
-    self->suite_name = g_strdup(results->len == 1 ? first->name : NULL);
+    self->suite_name = g_strdup(assessments->len == 1 ? first->result.name : NULL);
     MS_EACH_IN (const MsRun, run, runs) {
         g_ptr_array_add(self->run_ids, g_strdup(run->id));
         g_ptr_array_add(self->homes, (gpointer)ms_run_find_home(run));

@@ -30,8 +30,6 @@ struct _MsHistory {
 
 G_DEFINE_FINAL_TYPE(MsHistory, ms_history, G_TYPE_OBJECT)
 
-static guint loaded_signal, written_signal, annotated_signal, named_signal, deleted_signal;
-
 /* It owns its answer's arrays and table. Only `work` runs in the history's thread. */
 typedef struct Job Job;
 struct Job {
@@ -70,7 +68,7 @@ static void end_write(MsHistory *self)
     update_list(self);
     if (--self->n_writes > 0)
         return;
-    g_signal_emit(self, written_signal, 0);
+    g_signal_emit_by_name(self, "written");
     if (g_application_get_default())
         g_application_release(g_application_get_default());
 }
@@ -131,7 +129,7 @@ static void on_batch_read(Job *job)
         update_list(self);
     if (job->is_complete && !self->is_loaded) {
         self->is_loaded = TRUE;
-        g_signal_emit(self, loaded_signal, 0);
+        g_signal_emit_by_name(self, "loaded");
     }
 }
 
@@ -144,20 +142,20 @@ static void update_list(MsHistory *self)
     start_job((Job){.work = read_batch, .done = on_batch_read});
 }
 
-void ms_history_load(MsHistory *history)
+void ms_history_load(void)
 {
-    history->is_wanted = TRUE;
-    update_list(history);
+    ms_history_get()->is_wanted = TRUE;
+    update_list(ms_history_get());
 }
 
-gboolean ms_history_is_loaded(MsHistory *history)
+gboolean ms_history_is_loaded(void)
 {
-    return history->is_loaded;
+    return ms_history_get()->is_loaded;
 }
 
-GListModel *ms_history_entries(MsHistory *history)
+GListModel *ms_history_entries(void)
 {
-    return G_LIST_MODEL(history->entries);
+    return G_LIST_MODEL(ms_history_get()->entries);
 }
 
 static void read_recent(Job *job)
@@ -275,7 +273,7 @@ void ms_history_annotate(const char *path, const MsRun *run)
 {
     start_job((Job){annotate_run, revise_unsaved, TRUE, "failed", .answer.runs = copy_alone(run),
                     .path = path ? g_strdup(path) : ms_store_path(run)});
-    g_signal_emit(ms_history_get(), annotated_signal, 0, run);
+    g_signal_emit_by_name(ms_history_get(), "annotated", run);
 }
 
 static void name_suite(Job *job)
@@ -291,7 +289,7 @@ static void name_suite(Job *job)
 void ms_history_name_suite(const GPtrArray *runs)
 {
     start_job((Job){name_suite, NULL, TRUE, "failed", .answer.runs = ms_runs_copy(runs)});
-    g_signal_emit(ms_history_get(), named_signal, 0, runs->pdata[0]);
+    g_signal_emit_by_name(ms_history_get(), "suite-named", runs->pdata[0]);
 }
 
 static void delete_entries(Job *job)
@@ -309,7 +307,7 @@ static void delete_entries(Job *job)
 static void on_deleted(Job *job)
 {
     MS_EACH_IN (MsHistoryEntry, entry, job->answer.entries)
-        g_signal_emit(ms_history_get(), deleted_signal, 0, entry);
+        g_signal_emit_by_name(ms_history_get(), "deleted", entry);
 }
 
 GHashTable *ms_history_delete(GPtrArray *entries, gpointer owner, MsHistoryFunc func)
@@ -390,14 +388,14 @@ const GPtrArray *ms_history_unsaved(void)
 
 static void ms_history_class_init(G_GNUC_UNUSED MsHistoryClass *class)
 {
-    loaded_signal = ms_signal_new(class, "loaded", G_TYPE_NONE);
-    written_signal = ms_signal_new(class, "written", G_TYPE_NONE);
+    ms_signal_new(class, "loaded", G_TYPE_NONE);
+    ms_signal_new(class, "written", G_TYPE_NONE);
     ms_signal_new(class, "not-saved", G_TYPE_STRING);
     ms_signal_new(class, "failed", G_TYPE_STRING);
     ms_signal_new(class, "not-opened", G_TYPE_STRING);
-    annotated_signal = ms_signal_new(class, "annotated", G_TYPE_POINTER);
-    deleted_signal = ms_signal_new(class, "deleted", MS_TYPE_HISTORY_ENTRY);
-    named_signal = ms_signal_new(class, "suite-named", G_TYPE_POINTER);
+    ms_signal_new(class, "annotated", G_TYPE_POINTER);
+    ms_signal_new(class, "deleted", MS_TYPE_HISTORY_ENTRY);
+    ms_signal_new(class, "suite-named", G_TYPE_POINTER);
 }
 
 static void ms_history_init(MsHistory *self)

@@ -30,9 +30,9 @@ typedef struct {
 typedef void (*MsHistoryFunc)(gpointer owner, const MsHistoryAnswer *answer);
 
 /* Lent. MsHistoryEntries, newest first. It fills as the files are read. */
-GListModel *ms_history_entries(MsHistory *history);
-void ms_history_load(MsHistory *history);
-gboolean ms_history_is_loaded(MsHistory *history);
+GListModel *ms_history_entries(void);
+void ms_history_load(void);
+gboolean ms_history_is_loaded(void);
 
 /* Entries: the latest that were measured here, newest first. It does not read the whole history. */
 void ms_history_list_recent(gpointer owner, MsHistoryFunc func);

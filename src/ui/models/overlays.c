@@ -1,5 +1,12 @@
 #include "ui/models/overlays.h"
 
+#include "engine/base/each.h"
+#include "engine/formats/load.h"
+
+#include <gio/gio.h>
+
+#define REFERENCES_FOLDER "/org/memscope/Memscope/references/"
+
 typedef enum {
     UNLIKE,
     SAME_AXES,
@@ -70,4 +77,48 @@ GPtrArray *ms_result_pick_overlays(const MsResult *result, const MsOptions *opti
             g_ptr_array_add(picked, result->runs->pdata[i]);
     }
     return picked;
+}
+
+static int compare_labels(gconstpointer a, gconstpointer b)
+{
+    return strcmp((*(const MsRun *const *)a)->label, (*(const MsRun *const *)b)->label);
+}
+
+static const GPtrArray *get_references(void)
+{
+    static GPtrArray *runs;
+    g_auto(GStrv) names = runs ? NULL : g_resources_enumerate_children(REFERENCES_FOLDER, 0, NULL);
+
+    if (runs)
+        return runs;
+    runs = ms_runs_new();
+    for (char **name = names; name && *name; name++) {
+        g_autofree char *path = g_strconcat(REFERENCES_FOLDER, *name, NULL);
+        g_autoptr(GBytes) bytes = g_resources_lookup_data(path, 0, NULL);
+
+        g_ptr_array_extend_and_steal(runs, ms_load_bytes(bytes, *name, NULL, NULL));
+    }
+    g_ptr_array_sort(runs, compare_labels);
+    return runs;
+}
+
+GMenuModel *ms_references_menu(const MsTest *test)
+{
+    GMenu *menu = g_menu_new();
+
+    MS_EACH_IN (const MsRun, run, get_references()) {
+        g_autofree char *action = g_strconcat("win.reference::", run->id, NULL);
+
+        if (ms_tests_share_axes(ms_run_find_test(run), test))
+            g_menu_append(menu, run->label, action);
+    }
+    return G_MENU_MODEL(menu);
+}
+
+const MsRun *ms_references_find(const char *id)
+{
+    MS_EACH_IN (const MsRun, run, get_references())
+        if (g_str_equal(run->id, id))
+            return run;
+    return NULL;
 }

@@ -1,56 +1,43 @@
 #include "ui/models/plot-model.h"
 
+#include "engine/base/each.h"
 #include "ui/models/signals.h"
-
-struct _MsPlotModel {
-    GObject parent_instance;
-
-    MsRunList *runs;
-    MsPlot *plot;
-    GHashTable *off_plot; /* a set of MsRunItems */
-    MsFigure figure;      /* the one shown when the curves were chosen */
-    gboolean has_new_focus;
-};
 
 G_DEFINE_FINAL_TYPE(MsPlotModel, ms_plot_model, G_TYPE_OBJECT)
 
-static guint curves_signal, points_signal;
-
 gboolean ms_can_be_plotted(MsRunItem *item)
 {
-    const MsRun *run = item && ms_run_item_get_visible(item) ? ms_run_item_get_run(item) : NULL;
+    const MsRun *run = item && item->visible ? item->run : NULL;
 
     return run && run->series->len > 0 &&
-           (ms_run_item_get_state(item) == MS_ITEM_RUNNING || ms_run_count_points(run) > 0 ||
-            run->errors);
+           (item->state == MS_ITEM_RUNNING || ms_run_count_points(run) > 0 || run->errors);
 }
 
 /* The series whose axes the plot takes, or NULL. */
 static const MsSeries *find_reference(const MsPlotModel *self)
 {
-    MsRunItem *item = ms_run_list_get_focus(self->runs);
+    MsRunItem *item = self->runs->focus;
     const GPtrArray *series;
 
-    for (guint i = ms_run_list_count(self->runs); i > 0 && !ms_can_be_plotted(item); i--)
-        item = ms_run_list_get(self->runs, i - 1);
+    for (guint i = self->runs->items->len; i > 0 && !ms_can_be_plotted(item); i--)
+        item = self->runs->items->pdata[i - 1];
     if (!ms_can_be_plotted(item))
         return NULL;
-    series = ms_run_item_get_run(item)->series;
-    for (guint i = 0; i < series->len; i++)
-        if (g_str_equal(((MsSeries *)series->pdata[i])->unit, self->plot->view.unit))
-            return series->pdata[i];
+    series = item->run->series;
+    MS_EACH_IN (const MsSeries, each, series)
+        if (g_str_equal(each->unit, self->plot->view.unit))
+            return each;
     return series->pdata[0];
 }
 
 static void add_curves(MsPlotModel *self, MsRunItem *item, const MsSeries *reference)
 {
-    const MsRun *run = ms_run_item_get_run(item);
+    const MsRun *run = item->run;
     guint before = self->plot->curves->len;
 
     for (guint i = 0; i < run->series->len; i++)
         if (ms_series_share_axes(reference, run->series->pdata[i]))
-            ms_plot_add(self->plot, run, run->series->pdata[i],
-                        (guint)ms_run_item_get_style(item) + i);
+            ms_plot_add(self->plot, run, run->series->pdata[i], (guint)item->style + i);
     if (self->plot->curves->len == before)
         g_hash_table_add(self->off_plot, item);
 }
@@ -58,16 +45,16 @@ static void add_curves(MsPlotModel *self, MsRunItem *item, const MsSeries *refer
 /* A zoom is kept for a finished run on the same axes, and would hide any other. */
 static gboolean suits_zoom(const MsPlotModel *self, const MsSeries *reference)
 {
-    MsRunItem *focus = ms_run_list_get_focus(self->runs);
+    MsRunItem *focus = self->runs->focus;
 
-    return !focus || (reference && self->plot->curves->len > 0 &&
-                      ms_run_item_get_state(focus) == MS_ITEM_FINISHED &&
-                      ms_series_share_axes(reference, ms_plot_curve(self->plot, 0)->series));
+    return !focus ||
+           (reference && self->plot->curves->len > 0 && focus->state == MS_ITEM_FINISHED &&
+            ms_series_share_axes(reference, ms_plot_curve(self->plot, 0)->series));
 }
 
 static const MsRun *run_or_null(MsRunItem *item)
 {
-    return item ? ms_run_item_get_run(item) : NULL;
+    return item ? item->run : NULL;
 }
 
 void ms_plot_model_choose_curves(MsPlotModel *model)
@@ -80,13 +67,13 @@ void ms_plot_model_choose_curves(MsPlotModel *model)
     model->has_new_focus = FALSE;
     g_array_set_size(plot->curves, 0);
     g_hash_table_remove_all(model->off_plot);
-    plot->baseline = run_or_null(ms_run_list_get_baseline(model->runs));
-    plot->featured = run_or_null(ms_run_list_get_focus(model->runs));
-    for (guint i = 0; reference && i < ms_run_list_count(model->runs); i++)
-        if (ms_can_be_plotted(ms_run_list_get(model->runs, i)))
-            add_curves(model, ms_run_list_get(model->runs, i), reference);
+    plot->baseline = run_or_null(model->runs->baseline);
+    plot->featured = run_or_null(model->runs->focus);
+    MS_EACH_IN (MsRunItem, item, model->runs->items)
+        if (reference && ms_can_be_plotted(item))
+            add_curves(model, item, reference);
     model->figure = ms_plot_shown_figure(plot);
-    g_signal_emit(model, curves_signal, 0);
+    g_signal_emit_by_name(model, "curves-changed");
 }
 
 static void on_focus_changed(MsPlotModel *self)
@@ -100,17 +87,7 @@ static void on_measured(MsPlotModel *self, MsRunItem *item)
     if (ms_plot_shown_figure(self->plot) != self->figure)
         ms_plot_model_choose_curves(self);
     else
-        g_signal_emit(self, points_signal, 0, ms_run_item_get_run(item));
-}
-
-MsRunList *ms_plot_model_get_runs(MsPlotModel *model)
-{
-    return model->runs;
-}
-
-MsPlot *ms_plot_model_get_plot(MsPlotModel *model)
-{
-    return model->plot;
+        g_signal_emit_by_name(self, "points-changed", item->run);
 }
 
 gboolean ms_plot_model_is_off_plot(MsPlotModel *model, MsRunItem *item)
@@ -123,7 +100,7 @@ MsPlotModel *ms_plot_model_new(MsRunList *runs)
     MsPlotModel *self = g_object_new(MS_TYPE_PLOT_MODEL, NULL);
 
     self->runs = g_object_ref(runs);
-    ms_listen(runs, "notify::focus", on_focus_changed, self);
+    ms_listen(runs, "focus-moved", on_focus_changed, self);
     ms_listen(runs, "arranged", ms_plot_model_choose_curves, self);
     ms_listen(runs, "measured", on_measured, self);
     ms_plot_model_choose_curves(self);
@@ -143,8 +120,8 @@ static void finalize(GObject *object)
 static void ms_plot_model_class_init(MsPlotModelClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
-    curves_signal = ms_signal_new(class, "curves-changed", G_TYPE_NONE);
-    points_signal = ms_signal_new(class, "points-changed", G_TYPE_POINTER);
+    ms_signal_new(class, "curves-changed", G_TYPE_NONE);
+    ms_signal_new(class, "points-changed", G_TYPE_POINTER);
 }
 
 static void ms_plot_model_init(MsPlotModel *self)

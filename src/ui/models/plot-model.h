@@ -11,11 +11,17 @@ G_DECLARE_FINAL_TYPE(MsPlotModel, ms_plot_model, MS, PLOT_MODEL, GObject)
  * Signals: "curves-changed" when the curves were chosen anew, and "points-changed" (MsRun) when
  * only that run's figures differ.
  */
-MsPlotModel *ms_plot_model_new(MsRunList *runs);
+struct _MsPlotModel {
+    GObject parent_instance;
 
-/* Both are borrowed. Views may edit the plot's `view`. */
-MsRunList *ms_plot_model_get_runs(MsPlotModel *model);
-MsPlot *ms_plot_model_get_plot(MsPlotModel *model);
+    MsRunList *runs;
+    MsPlot *plot;         /* views may edit its `view` */
+    GHashTable *off_plot; /* a set of MsRunItems */
+    MsFigure figure;      /* the one shown when the curves were chosen */
+    gboolean has_new_focus;
+};
+
+MsPlotModel *ms_plot_model_new(MsRunList *runs);
 
 /* For after an edit of the view's unit or figure. */
 void ms_plot_model_choose_curves(MsPlotModel *model);

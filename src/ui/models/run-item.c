@@ -5,29 +5,7 @@
 #include "engine/run/job.h"
 #include "ui/models/signals.h"
 
-struct _MsRunItem {
-    GObject parent_instance;
-
-    MsRun *run;
-    MsOptions *options;
-    MsItemState state;
-    double fraction, seconds_left;
-    gboolean visible;
-    int style;
-};
-
 G_DEFINE_FINAL_TYPE(MsRunItem, ms_run_item, G_TYPE_OBJECT)
-
-enum {
-    PROP_STATE = 1,
-    PROP_FRACTION,
-    PROP_SECONDS_LEFT,
-    PROP_VISIBLE,
-    PROP_STYLE,
-    PROP_LABEL,
-    PROP_COMMENT,
-    N_PROPS
-};
 
 typedef enum {
     CHANGED_POINTS = 1 << 0, /* or the traces and findings that are drawn with them */
@@ -35,14 +13,6 @@ typedef enum {
     CHANGED_ERRORS = 1 << 2,
     CHANGED_ALL = CHANGED_POINTS | CHANGED_NOTES | CHANGED_ERRORS,
 } Changes;
-
-static GParamSpec *properties[N_PROPS];
-static guint series_signal, points_signal, notes_signal, errors_signal;
-
-static void notify(MsRunItem *self, guint property)
-{
-    g_object_notify_by_pspec(G_OBJECT(self), properties[property]);
-}
 
 MsRunItem *ms_run_item_new_queued(const MsOptions *options)
 {
@@ -64,47 +34,12 @@ MsRunItem *ms_run_item_new_finished(MsRun *run)
     return item;
 }
 
-const MsRun *ms_run_item_get_run(MsRunItem *item)
-{
-    return item->run;
-}
-
-const MsOptions *ms_run_item_get_options(MsRunItem *item)
-{
-    return item->options;
-}
-
-MsItemState ms_run_item_get_state(MsRunItem *item)
-{
-    return item->state;
-}
-
-double ms_run_item_get_fraction(MsRunItem *item)
-{
-    return item->fraction;
-}
-
-double ms_run_item_get_seconds_left(MsRunItem *item)
-{
-    return item->seconds_left;
-}
-
-gboolean ms_run_item_get_visible(MsRunItem *item)
-{
-    return item->visible;
-}
-
 void ms_run_item_set_visible(MsRunItem *item, gboolean visible)
 {
     if (!item->visible == !visible)
         return;
     item->visible = !item->visible;
-    notify(item, PROP_VISIBLE);
-}
-
-int ms_run_item_get_style(MsRunItem *item)
-{
-    return item->style;
+    g_signal_emit_by_name(item, "look-changed");
 }
 
 void ms_run_item_set_style(MsRunItem *item, int style)
@@ -112,27 +47,20 @@ void ms_run_item_set_style(MsRunItem *item, int style)
     if (item->style == style)
         return;
     item->style = style;
-    notify(item, PROP_STYLE);
-}
-
-static void set_text(MsRunItem *self, guint property, char **field, const char *text)
-{
-    if (g_str_equal(*field, text))
-        return;
-    ms_set_text(field, text);
-    notify(self, property);
+    g_signal_emit_by_name(item, "look-changed");
 }
 
 void ms_run_item_annotate(MsRunItem *item, const char *label, const char *comment)
 {
-    set_text(item, PROP_LABEL, &item->run->label, label);
-    set_text(item, PROP_COMMENT, &item->run->comment, comment);
+    ms_set_text(&item->run->label, label);
+    ms_set_text(&item->run->comment, comment);
+    g_signal_emit_by_name(item, "renamed");
 }
 
 void ms_run_item_start(MsRunItem *item)
 {
     item->state = MS_ITEM_RUNNING;
-    notify(item, PROP_STATE);
+    g_signal_emit_by_name(item, "state-changed");
 }
 
 /* Plots borrow the run and its series, so these keep their addresses and trade their contents. */
@@ -157,15 +85,15 @@ static void trade_contents(MsRun *run, MsRun *other)
 static void announce(MsRunItem *self, const MsRun *old, Changes changes)
 {
     if (old && old->series->len != self->run->series->len)
-        g_signal_emit(self, series_signal, 0);
+        g_signal_emit_by_name(self, "series-changed");
     if (old && !g_str_equal(old->label, self->run->label))
-        notify(self, PROP_LABEL);
+        g_signal_emit_by_name(self, "renamed");
     if (changes & CHANGED_POINTS)
-        g_signal_emit(self, points_signal, 0);
+        g_signal_emit_by_name(self, "points-changed");
     if (changes & CHANGED_NOTES)
-        g_signal_emit(self, notes_signal, 0);
+        g_signal_emit_by_name(self, "notes-changed");
     if (changes & CHANGED_ERRORS && self->run->errors)
-        g_signal_emit(self, errors_signal, 0);
+        g_signal_emit_by_name(self, "errors-changed");
 }
 
 typedef struct {
@@ -292,8 +220,6 @@ void ms_run_item_update(MsRunItem *item, MsRunUpdate *update)
     if (update->has_progress) {
         item->fraction = update->fraction;
         item->seconds_left = update->seconds_left;
-        notify(item, PROP_FRACTION);
-        notify(item, PROP_SECONDS_LEFT);
     }
     free_update(update);
 }
@@ -303,49 +229,8 @@ void ms_run_item_finish(MsRunItem *item, MsRun *run)
     trade_contents(item->run, run);
     item->state = MS_ITEM_FINISHED;
     announce(item, run, CHANGED_ALL);
-    notify(item, PROP_STATE);
+    g_signal_emit_by_name(item, "state-changed");
     ms_run_free(run);
-}
-
-static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-    const MsRunItem *self = MS_RUN_ITEM(object);
-
-    switch (id) {
-    case PROP_STATE:
-        g_value_set_uint(value, self->state);
-        break;
-    case PROP_FRACTION:
-        g_value_set_double(value, self->fraction);
-        break;
-    case PROP_SECONDS_LEFT:
-        g_value_set_double(value, self->seconds_left);
-        break;
-    case PROP_VISIBLE:
-        g_value_set_boolean(value, self->visible);
-        break;
-    case PROP_STYLE:
-        g_value_set_int(value, self->style);
-        break;
-    case PROP_LABEL:
-        g_value_set_string(value, self->run->label);
-        break;
-    case PROP_COMMENT:
-        g_value_set_string(value, self->run->comment);
-        break;
-    default:
-        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
-    }
-}
-
-static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-    if (id == PROP_VISIBLE)
-        ms_run_item_set_visible(MS_RUN_ITEM(object), g_value_get_boolean(value));
-    else if (id == PROP_STYLE)
-        ms_run_item_set_style(MS_RUN_ITEM(object), g_value_get_int(value));
-    else
-        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
 }
 
 static void finalize(GObject *object)
@@ -359,26 +244,14 @@ static void finalize(GObject *object)
 
 static void ms_run_item_class_init(MsRunItemClass *class)
 {
-    GObjectClass *object_class = G_OBJECT_CLASS(class);
-
-    object_class->get_property = get_property;
-    object_class->set_property = set_property;
-    object_class->finalize = finalize;
-    properties[PROP_STATE] = g_param_spec_uint("state", NULL, NULL, MS_ITEM_QUEUED,
-                                               MS_ITEM_FINISHED, MS_ITEM_QUEUED, MS_READ_ONLY);
-    properties[PROP_FRACTION] = g_param_spec_double("fraction", NULL, NULL, 0, 1, 0, MS_READ_ONLY);
-    properties[PROP_SECONDS_LEFT] = g_param_spec_double("seconds-left", NULL, NULL, -G_MAXDOUBLE,
-                                                        G_MAXDOUBLE, -1, MS_READ_ONLY);
-    properties[PROP_VISIBLE] = g_param_spec_boolean("visible", NULL, NULL, TRUE, MS_READ_WRITE);
-    properties[PROP_STYLE] =
-        g_param_spec_int("style", NULL, NULL, MS_NO_STYLE, G_MAXINT, MS_NO_STYLE, MS_READ_WRITE);
-    properties[PROP_LABEL] = g_param_spec_string("label", NULL, NULL, "", MS_READ_ONLY);
-    properties[PROP_COMMENT] = g_param_spec_string("comment", NULL, NULL, "", MS_READ_ONLY);
-    g_object_class_install_properties(object_class, N_PROPS, properties);
-    series_signal = ms_signal_new(class, "series-changed", G_TYPE_NONE);
-    points_signal = ms_signal_new(class, "points-changed", G_TYPE_NONE);
-    notes_signal = ms_signal_new(class, "notes-changed", G_TYPE_NONE);
-    errors_signal = ms_signal_new(class, "errors-changed", G_TYPE_NONE);
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    ms_signal_new(class, "state-changed", G_TYPE_NONE);
+    ms_signal_new(class, "look-changed", G_TYPE_NONE);
+    ms_signal_new(class, "renamed", G_TYPE_NONE);
+    ms_signal_new(class, "series-changed", G_TYPE_NONE);
+    ms_signal_new(class, "points-changed", G_TYPE_NONE);
+    ms_signal_new(class, "notes-changed", G_TYPE_NONE);
+    ms_signal_new(class, "errors-changed", G_TYPE_NONE);
 }
 
 static void ms_run_item_init(MsRunItem *self)

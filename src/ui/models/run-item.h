@@ -19,36 +19,33 @@ typedef enum {
 #define MS_NO_STYLE (-1)
 
 /*
- * Main thread only. The properties are "state", "fraction", "seconds-left", "visible", "style",
- * "label" and "comment". These signals say which part of the run has changed:
+ * Main thread only, and changed only by the functions below. Signals:
  *
+ *   "state-changed"
+ *   "look-changed"    `visible` or `style`
+ *   "renamed"         the label or the comment
  *   "series-changed"  there are more or fewer series; borrowed ones must be fetched again
  *   "points-changed"  points, levels, marks or traces
  *   "notes-changed"   notes or findings
  *   "errors-changed"
  */
+struct _MsRunItem {
+    GObject parent_instance;
+    MsRun *run;         /* at one address for the item's life; empty until the engine has started */
+    MsOptions *options; /* NULL for a run that was not started here */
+    MsItemState state;
+    double fraction, seconds_left; /* the second is negative while unknown */
+    gboolean visible;
+    int style; /* of the first series, with the others following; or MS_NO_STYLE */
+};
+
 MsRunItem *ms_run_item_new_queued(const MsOptions *options);
 
 /* Takes `run`. */
 MsRunItem *ms_run_item_new_finished(MsRun *run);
 
-/* Borrowed, and at one address for the item's life. It is empty until the engine has started. */
-const MsRun *ms_run_item_get_run(MsRunItem *item);
-
-/* Borrowed; NULL for a run that was not started here. */
-const MsOptions *ms_run_item_get_options(MsRunItem *item);
-
-MsItemState ms_run_item_get_state(MsRunItem *item);
-double ms_run_item_get_fraction(MsRunItem *item);
-
-/* Negative while unknown. */
-double ms_run_item_get_seconds_left(MsRunItem *item);
-
-gboolean ms_run_item_get_visible(MsRunItem *item);
 void ms_run_item_set_visible(MsRunItem *item, gboolean visible);
 
-/* The style of the first series, with the others following, or MS_NO_STYLE. */
-int ms_run_item_get_style(MsRunItem *item);
 void ms_run_item_set_style(MsRunItem *item, int style);
 
 void ms_run_item_annotate(MsRunItem *item, const char *label, const char *comment);

@@ -5,33 +5,14 @@
 #include "ui/models/history.h"
 #include "ui/models/signals.h"
 
-enum {
-    PROP_FOCUS = 1,
-    PROP_BASELINE,
-    PROP_RUNNING,
-    N_PROPS
-};
-
-struct _MsRunList {
-    GObject parent_instance;
-
-    GPtrArray *items;
-    MsRunItem *roles[N_PROPS]; /* the properties' values, borrowed from the items */
-    GHashTable *comparisons;   /* MsRunItem → text */
-    guint open_changes;
-};
-
 static void init_list_model(GListModelInterface *interface);
 
 G_DEFINE_FINAL_TYPE_WITH_CODE(MsRunList, ms_run_list, G_TYPE_OBJECT,
                               G_IMPLEMENT_INTERFACE(G_TYPE_LIST_MODEL, init_list_model))
 
-static GParamSpec *properties[N_PROPS];
-static guint arranged_signal, measured_signal, comparisons_signal, removed_signal, crowded_signal;
-
 static int count_series(MsRunItem *item)
 {
-    return (int)ms_run_item_get_run(item)->series->len;
+    return (int)item->run->series->len;
 }
 
 /* The first `count` styles in a row that no item uses. */
@@ -41,7 +22,7 @@ static int find_free_style(const MsRunList *self, int count)
 
     for (guint i = self->items->len; i > 0;) {
         MsRunItem *other = self->items->pdata[--i];
-        int first = ms_run_item_get_style(other);
+        int first = other->style;
 
         if (first != MS_NO_STYLE && first < style + count && style < first + count_series(other)) {
             style = first + count_series(other);
@@ -54,8 +35,7 @@ static int find_free_style(const MsRunList *self, int count)
 static void give_styles(MsRunList *self)
 {
     MS_EACH_IN (MsRunItem, item, self->items)
-        if (ms_run_item_get_visible(item) && ms_run_item_get_style(item) == MS_NO_STYLE &&
-            count_series(item) > 0)
+        if (item->visible && item->style == MS_NO_STYLE && count_series(item) > 0)
             ms_run_item_set_style(item, find_free_style(self, count_series(item)));
 }
 
@@ -70,21 +50,21 @@ static void end_change(MsRunList *self)
     if (self->open_changes == 1)
         give_styles(self);
     if (--self->open_changes == 0)
-        g_signal_emit(self, arranged_signal, 0);
+        g_signal_emit_by_name(self, "arranged");
 }
 
-static void set_role(MsRunList *self, guint role, MsRunItem *item)
+static void set_focus(MsRunList *self, MsRunItem *item)
 {
-    if (self->roles[role] == item)
+    if (self->focus == item)
         return;
-    self->roles[role] = item;
-    g_object_notify_by_pspec(G_OBJECT(self), properties[role]);
+    self->focus = item;
+    g_signal_emit_by_name(self, "focus-moved");
 }
 
 static void forget_comparisons(MsRunList *self)
 {
     g_hash_table_remove_all(self->comparisons);
-    g_signal_emit(self, comparisons_signal, 0);
+    g_signal_emit_by_name(self, "comparisons-changed");
 }
 
 static void on_look_changed(MsRunList *self)
@@ -103,40 +83,36 @@ static void on_renamed(MsRunList *self)
 /* Of a run and its companion, the first. */
 static MsRunItem *find_running(const MsRunList *self)
 {
-    for (guint i = 0; i < self->items->len; i++)
-        if (ms_run_item_get_state(self->items->pdata[i]) == MS_ITEM_RUNNING)
-            return self->items->pdata[i];
+    MS_EACH_IN (MsRunItem, item, self->items)
+        if (item->state == MS_ITEM_RUNNING)
+            return item;
     return NULL;
 }
 
-static void on_state_changed(MsRunList *self, G_GNUC_UNUSED GParamSpec *spec, MsRunItem *item)
+static void on_state_changed(MsRunList *self, MsRunItem *item)
 {
     begin_change(self);
-    set_role(self, PROP_RUNNING, find_running(self));
-    if (item == self->roles[PROP_RUNNING])
-        set_role(self, PROP_FOCUS, item);
+    if (item == find_running(self))
+        set_focus(self, item);
     end_change(self);
 }
 
 static void on_measured(MsRunList *self, MsRunItem *item)
 {
-    if (item == self->roles[PROP_BASELINE])
+    if (item == self->baseline)
         forget_comparisons(self);
-    g_signal_emit(self, measured_signal, 0, item);
+    g_signal_emit_by_name(self, "measured", item);
 }
 
 static void append(MsRunList *self, MsRunItem *item)
 {
     g_ptr_array_add(self->items, g_object_ref(item));
-    ms_listen(item, "notify::visible", on_look_changed, self);
-    ms_listen(item, "notify::style", on_look_changed, self);
-    ms_listen(item, "notify::label", on_renamed, self);
+    ms_listen(item, "look-changed", on_look_changed, self);
+    ms_listen(item, "renamed", on_renamed, self);
     ms_listen(item, "series-changed", on_look_changed, self);
-    ms_listen(item, "notify::state", on_state_changed, self);
+    ms_listen(item, "state-changed", on_state_changed, self);
     ms_listen(item, "points-changed", on_measured, self);
     ms_listen(item, "errors-changed", on_measured, self);
-    if (ms_run_item_get_state(item) == MS_ITEM_RUNNING)
-        set_role(self, PROP_RUNNING, find_running(self));
 }
 
 /* Unticks no more runs than were added, so that the user can tick any number by hand. */
@@ -148,22 +124,22 @@ static void make_room(MsRunList *self, guint n_added)
     if (ms_history_lacks_runs())
         return;
 
-    for (guint i = 0; i < self->items->len; i++)
-        n_ticked += ms_run_item_get_visible(self->items->pdata[i]) != FALSE;
+    MS_EACH_IN (const MsRunItem, item, self->items)
+        n_ticked += item->visible;
     for (guint i = 0; i + 1 < self->items->len && n_unticked < n_added &&
                       n_ticked - n_unticked > MS_MOST_TICKED_RUNS;
          i++) {
         MsRunItem *item = self->items->pdata[i];
 
-        if (!ms_run_item_get_visible(item) || ms_run_item_get_state(item) != MS_ITEM_FINISHED ||
-            item == self->roles[PROP_BASELINE] || item == self->roles[PROP_FOCUS])
+        if (!item->visible || item->state != MS_ITEM_FINISHED || item == self->baseline ||
+            item == self->focus)
             continue;
         ms_run_item_set_visible(item, FALSE);
         ms_run_item_set_style(item, MS_NO_STYLE);
         n_unticked++;
     }
     if (n_unticked > 0)
-        g_signal_emit(self, crowded_signal, 0);
+        g_signal_emit_by_name(self, "crowded");
 }
 
 static void announce_added(MsRunList *self, guint first)
@@ -178,38 +154,41 @@ void ms_run_list_add(MsRunList *list, MsRunItem *item)
     begin_change(list);
     append(list, item);
     announce_added(list, list->items->len - 1);
-    if (!list->roles[PROP_FOCUS])
-        set_role(list, PROP_FOCUS, item);
+    if (!list->focus)
+        set_focus(list, item);
     end_change(list);
 }
 
 void ms_run_list_show(MsRunList *list, MsRunItem *const *items, guint count)
 {
     guint first = list->items->len;
-    MsRunItem *shown = list->roles[PROP_FOCUS], *faulty = NULL;
+    MsRunItem *shown = list->focus, *gravest = NULL;
+    MsState worst = MS_STATE_NOT_CHECKED;
 
     begin_change(list);
     for (guint i = 0; i < count; i++) {
-        shown = ms_run_list_find(list, ms_run_item_get_run(items[i])->id);
+        shown = ms_run_list_find(list, items[i]->run->id);
         if (!shown)
             append(list, shown = items[i]);
         ms_run_item_set_visible(shown, TRUE);
-        if (ms_run_state(ms_run_item_get_run(shown)) == MS_STATE_FAULTY)
-            faulty = shown;
+        if (ms_run_state(shown->run) >= worst) {
+            gravest = shown;
+            worst = ms_run_state(shown->run);
+        }
     }
     /* The focus is spared from unticking, but is announced only once the item has its row. */
-    list->roles[PROP_FOCUS] = faulty ? faulty : shown;
+    list->focus = gravest ? gravest : shown;
     announce_added(list, first);
-    g_object_notify_by_pspec(G_OBJECT(list), properties[PROP_FOCUS]);
+    g_signal_emit_by_name(list, "focus-moved");
     end_change(list);
 }
 
-void ms_run_list_show_only(MsRunList *list, const GPtrArray *items)
+void ms_run_list_show_only(MsRunList *list, MsRunItem *const *items, guint count)
 {
     begin_change(list);
     for (guint i = 0; i < list->items->len; i++)
         ms_run_item_set_visible(list->items->pdata[i], FALSE);
-    ms_run_list_show(list, (MsRunItem **)items->pdata, items->len);
+    ms_run_list_show(list, items, count);
     end_change(list);
 }
 
@@ -218,55 +197,34 @@ void ms_run_list_remove(MsRunList *list, MsRunItem *item)
     g_autoptr(MsRunItem) removed = NULL;
     guint position;
 
-    if (!ms_run_list_locate(list, item, &position))
+    if (!g_ptr_array_find(list->items, item, &position))
         return;
     begin_change(list);
     removed = g_ptr_array_steal_index(list->items, position);
     g_signal_handlers_disconnect_by_data(removed, list);
     g_hash_table_remove(list->comparisons, removed);
     g_list_model_items_changed(G_LIST_MODEL(list), position, 1, 0);
-    if (removed == list->roles[PROP_BASELINE])
+    if (removed == list->baseline)
         ms_run_list_set_baseline(list, NULL);
-    for (guint role = PROP_FOCUS; role < N_PROPS; role++)
-        if (list->roles[role] == removed)
-            set_role(list, role, NULL);
-    g_signal_emit(list, removed_signal, 0, removed);
+    if (removed == list->focus)
+        set_focus(list, NULL);
+    g_signal_emit_by_name(list, "removed", removed);
     end_change(list);
-}
-
-guint ms_run_list_count(MsRunList *list)
-{
-    return list->items->len;
-}
-
-MsRunItem *ms_run_list_get(MsRunList *list, guint position)
-{
-    return list->items->pdata[position];
-}
-
-gboolean ms_run_list_locate(MsRunList *list, MsRunItem *item, guint *position)
-{
-    return g_ptr_array_find(list->items, item, position);
 }
 
 MsRunItem *ms_run_list_find(MsRunList *list, const char *id)
 {
-    for (guint i = 0; i < list->items->len; i++)
-        if (g_str_equal(ms_run_item_get_run(list->items->pdata[i])->id, id))
-            return list->items->pdata[i];
+    MS_EACH_IN (MsRunItem, item, list->items)
+        if (g_str_equal(item->run->id, id))
+            return item;
     return NULL;
-}
-
-MsRunItem *ms_run_list_get_focus(MsRunList *list)
-{
-    return list->roles[PROP_FOCUS];
 }
 
 MsRunItem *ms_run_list_get_featured(MsRunList *list)
 {
-    MsRunItem *item = list->roles[PROP_FOCUS];
+    MsRunItem *item = list->focus;
 
-    for (guint i = list->items->len; !item || !ms_run_item_get_visible(item);) {
+    for (guint i = list->items->len; !item || !item->visible;) {
         if (i == 0)
             return NULL;
         item = list->items->pdata[--i];
@@ -274,32 +232,25 @@ MsRunItem *ms_run_list_get_featured(MsRunList *list)
     return item;
 }
 
-MsRunItem *ms_run_list_get_baseline(MsRunList *list)
-{
-    return list->roles[PROP_BASELINE];
-}
-
 void ms_run_list_set_baseline(MsRunList *list, MsRunItem *item)
 {
-    if (item == list->roles[PROP_BASELINE])
+    if (item == list->baseline)
         return;
     begin_change(list);
-    g_hash_table_remove_all(list->comparisons);
-    set_role(list, PROP_BASELINE, item);
-    g_signal_emit(list, comparisons_signal, 0);
+    list->baseline = item;
+    forget_comparisons(list);
     end_change(list);
 }
 
 const char *ms_run_list_get_comparison(MsRunList *list, MsRunItem *item)
 {
-    MsRunItem *baseline = list->roles[PROP_BASELINE];
+    MsRunItem *baseline = list->baseline;
 
-    if (!baseline || item == baseline || ms_run_item_get_state(item) != MS_ITEM_FINISHED)
+    if (!baseline || item == baseline || item->state != MS_ITEM_FINISHED)
         return NULL;
     if (!g_hash_table_contains(list->comparisons, item))
-        g_hash_table_insert(
-            list->comparisons, item,
-            ms_describe_against_baseline(ms_run_item_get_run(baseline), ms_run_item_get_run(item)));
+        g_hash_table_insert(list->comparisons, item,
+                            ms_describe_against_baseline(baseline->run, item->run));
     return g_hash_table_lookup(list->comparisons, item);
 }
 
@@ -327,11 +278,6 @@ static void init_list_model(GListModelInterface *interface)
     interface->get_item = get_item;
 }
 
-static void get_property(GObject *object, guint id, GValue *value, G_GNUC_UNUSED GParamSpec *spec)
-{
-    g_value_set_object(value, MS_RUN_LIST(object)->roles[id]);
-}
-
 static void finalize(GObject *object)
 {
     g_ptr_array_unref(MS_RUN_LIST(object)->items);
@@ -341,22 +287,13 @@ static void finalize(GObject *object)
 
 static void ms_run_list_class_init(MsRunListClass *class)
 {
-    GObjectClass *object_class = G_OBJECT_CLASS(class);
-
-    object_class->get_property = get_property;
-    object_class->finalize = finalize;
-    properties[PROP_FOCUS] =
-        g_param_spec_object("focus", NULL, NULL, MS_TYPE_RUN_ITEM, MS_READ_ONLY);
-    properties[PROP_BASELINE] =
-        g_param_spec_object("baseline", NULL, NULL, MS_TYPE_RUN_ITEM, MS_READ_ONLY);
-    properties[PROP_RUNNING] =
-        g_param_spec_object("running", NULL, NULL, MS_TYPE_RUN_ITEM, MS_READ_ONLY);
-    g_object_class_install_properties(object_class, N_PROPS, properties);
-    arranged_signal = ms_signal_new(class, "arranged", G_TYPE_NONE);
-    measured_signal = ms_signal_new(class, "measured", MS_TYPE_RUN_ITEM);
-    comparisons_signal = ms_signal_new(class, "comparisons-changed", G_TYPE_NONE);
-    removed_signal = ms_signal_new(class, "removed", MS_TYPE_RUN_ITEM);
-    crowded_signal = ms_signal_new(class, "crowded", G_TYPE_NONE);
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    ms_signal_new(class, "focus-moved", G_TYPE_NONE);
+    ms_signal_new(class, "arranged", G_TYPE_NONE);
+    ms_signal_new(class, "measured", MS_TYPE_RUN_ITEM);
+    ms_signal_new(class, "comparisons-changed", G_TYPE_NONE);
+    ms_signal_new(class, "removed", MS_TYPE_RUN_ITEM);
+    ms_signal_new(class, "crowded", G_TYPE_NONE);
 }
 
 static void ms_run_list_init(MsRunList *self)

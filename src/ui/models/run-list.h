@@ -12,22 +12,26 @@
 G_DECLARE_FINAL_TYPE(MsRunList, ms_run_list, MS, RUN_LIST, GObject)
 
 /*
- * The properties "focus", "baseline" and "running" each hold an item or NULL. Signals:
+ * Changed only by the functions below. Signals:
  *
  *   "arranged"             the items, their state, look or series, the focus or the baseline
  *                          changed; it comes once, after all the other signals of that change
  *   "measured" (item)      its points or errors changed
  *   "comparisons-changed"  all of them did
+ *   "focus-moved"
  *   "removed" (item)
  *   "crowded"              older runs were unticked to make room
  */
+struct _MsRunList {
+    GObject parent_instance;
+    GPtrArray *items;
+    MsRunItem *focus;        /* whose axes the plot takes; or NULL */
+    MsRunItem *baseline;     /* or NULL */
+    GHashTable *comparisons; /* MsRunItem → text */
+    guint open_changes;
+};
+
 MsRunList *ms_run_list_new(void);
-
-guint ms_run_list_count(MsRunList *list);
-
-/* Items are borrowed throughout. */
-MsRunItem *ms_run_list_get(MsRunList *list, guint position);
-gboolean ms_run_list_locate(MsRunList *list, MsRunItem *item, guint *position);
 
 /* NULL if no run here has this id. */
 MsRunItem *ms_run_list_find(MsRunList *list, const char *id);
@@ -35,20 +39,16 @@ MsRunItem *ms_run_list_find(MsRunList *list, const char *id);
 /* The item gets the focus when it starts, or at once if no other has it. */
 void ms_run_list_add(MsRunList *list, MsRunItem *item);
 
-/* Ticks each item, after adding it unless its run is here already. The focus goes to the last
- * that found errors, or else to the last. */
+/* Ticks each item, after adding it unless its run is here already. The focus goes to the gravest
+ * that is faulty or not checked, or else to the last. */
 void ms_run_list_show(MsRunList *list, MsRunItem *const *items, guint count);
 
-/* Ticks the MsRunItems in `items`, and no others. The last gets the focus. */
-void ms_run_list_show_only(MsRunList *list, const GPtrArray *items);
+/* The same, and unticks all others. */
+void ms_run_list_show_only(MsRunList *list, MsRunItem *const *items, guint count);
 void ms_run_list_remove(MsRunList *list, MsRunItem *item);
-
-/* The item whose axes the plot takes. */
-MsRunItem *ms_run_list_get_focus(MsRunList *list);
 
 /* The focus if that is ticked, and else the last item that is; or NULL. */
 MsRunItem *ms_run_list_get_featured(MsRunList *list);
-MsRunItem *ms_run_list_get_baseline(MsRunList *list);
 void ms_run_list_set_baseline(MsRunList *list, MsRunItem *item);
 
 /*

@@ -43,10 +43,6 @@ struct _MsRunQueue {
 
 G_DEFINE_FINAL_TYPE(MsRunQueue, ms_run_queue, G_TYPE_OBJECT)
 
-static GParamSpec *busy_property;
-static guint started_signal, finished_signal, revised_signal, companion_signal;
-static guint changed_signal, progressed_signal, dropped_signal;
-
 /* This and the next four run on the engine's threads. */
 static void gather(MsRunQueue *self, Lane *lane, const MsEvent *event)
 {
@@ -108,7 +104,7 @@ static void begin_run(MsRunQueue *self, MsRole role, MsRunItem *item)
 {
     self->lanes[role].run = item;
     ms_run_item_start(item);
-    g_signal_emit(self, started_signal, 0, item);
+    g_signal_emit_by_name(self, "started", item);
 }
 
 /* For a run that the engine has started of its own accord. */
@@ -119,7 +115,7 @@ static void adopt_run(MsRunQueue *self, MsRole role, const News *news)
     if (self->suite)
         ms_suite_item_add_run(self->suite, item);
     else
-        g_signal_emit(self, companion_signal, 0, item);
+        g_signal_emit_by_name(self, "companion-added", item);
     begin_run(self, role, item);
 }
 
@@ -137,7 +133,7 @@ static void pass_on(MsRunQueue *self, MsRole role, News *taken)
         return;
     finished = g_steal_pointer(&lane->run);
     ms_run_item_finish(finished, news->result);
-    g_signal_emit(self, finished_signal, 0, finished);
+    g_signal_emit_by_name(self, "finished", finished);
 }
 
 static void pass_on_progress(MsRunQueue *self)
@@ -166,7 +162,7 @@ static gboolean pass_on_news(gpointer data)
     }
     if (self->suite)
         pass_on_progress(self);
-    g_signal_emit(self, progressed_signal, 0);
+    g_signal_emit_by_name(self, "progressed");
     return G_SOURCE_CONTINUE;
 }
 
@@ -174,7 +170,7 @@ static gboolean pass_on_news(gpointer data)
 static void revise(MsRunQueue *self, const MsRun *run)
 {
     MsRunItem *item = ms_suite_item_find_run(self->suite, run->id);
-    const MsRun *shown = item ? ms_run_item_get_run(item) : run;
+    const MsRun *shown = item ? item->run : run;
     g_autoptr(MsRun) revised = ms_run_copy(run);
     g_autofree char *before = ms_store_spell(shown);
     g_autofree char *after = NULL;
@@ -185,7 +181,7 @@ static void revise(MsRunQueue *self, const MsRun *run)
     if (g_str_equal(before, after))
         return;
     ms_run_item_finish(item, g_steal_pointer(&revised));
-    g_signal_emit(self, revised_signal, 0, item);
+    g_signal_emit_by_name(self, "revised", item);
 }
 
 static void finish_suite(MsRunQueue *self, GTask *task)
@@ -227,10 +223,10 @@ static void start_next(MsRunQueue *self)
     g_autoptr(GTask) task = NULL;
 
     g_set_object(&self->current, item);
-    g_signal_emit(self, changed_signal, 0);
+    g_signal_emit_by_name(self, "changed");
     if (self->is_busy != (item != NULL)) {
         self->is_busy = item != NULL;
-        g_object_notify_by_pspec(G_OBJECT(self), busy_property);
+        g_signal_emit_by_name(self, "busy-changed");
     }
     if (!item)
         return;
@@ -240,14 +236,14 @@ static void start_next(MsRunQueue *self)
     task = g_task_new(self, self->cancellable, on_done, NULL);
     if (MS_IS_SUITE_ITEM(item)) {
         self->suite = item;
-        self->progress = ms_suite_item_get_progress(item);
+        self->progress = self->suite->progress;
         g_task_set_check_cancellable(task, FALSE);
         ms_suite_item_set_state(item, MS_ITEM_RUNNING);
-        g_task_set_task_data(task, (gpointer)ms_suite_item_get_suite(item), NULL);
+        g_task_set_task_data(task, (gpointer)self->suite->suite, NULL);
         g_task_run_in_thread(task, do_suite);
     } else {
         begin_run(self, MS_ROLE_MAIN, item);
-        g_task_set_task_data(task, ms_options_copy(ms_run_item_get_options(item)),
+        g_task_set_task_data(task, ms_options_copy(MS_RUN_ITEM(item)->options),
                              (GDestroyNotify)ms_options_free);
         g_task_run_in_thread(task, do_run);
     }
@@ -257,7 +253,7 @@ void ms_run_queue_add(MsRunQueue *queue, gpointer item)
 {
     g_queue_push_tail(&queue->waiting, g_object_ref(item));
     if (queue->is_busy)
-        g_signal_emit(queue, changed_signal, 0);
+        g_signal_emit_by_name(queue, "changed");
     else
         start_next(queue);
 }
@@ -265,8 +261,8 @@ void ms_run_queue_add(MsRunQueue *queue, gpointer item)
 /* Takes `item`. */
 static void drop(MsRunQueue *self, gpointer item)
 {
-    g_signal_emit(self, dropped_signal, 0, item);
-    g_signal_emit(self, changed_signal, 0);
+    g_signal_emit_by_name(self, "dropped", item);
+    g_signal_emit_by_name(self, "changed");
     g_object_unref(item);
 }
 
@@ -301,12 +297,6 @@ gboolean ms_run_queue_is_busy(MsRunQueue *queue)
     return queue->is_busy;
 }
 
-static void get_property(GObject *object, G_GNUC_UNUSED guint id, GValue *value,
-                         G_GNUC_UNUSED GParamSpec *spec)
-{
-    g_value_set_boolean(value, MS_RUN_QUEUE(object)->is_busy);
-}
-
 static void finalize(GObject *object)
 {
     g_mutex_clear(&MS_RUN_QUEUE(object)->mutex);
@@ -315,17 +305,15 @@ static void finalize(GObject *object)
 
 static void ms_run_queue_class_init(MsRunQueueClass *class)
 {
-    G_OBJECT_CLASS(class)->get_property = get_property;
     G_OBJECT_CLASS(class)->finalize = finalize;
-    busy_property = g_param_spec_boolean("busy", NULL, NULL, FALSE, MS_READ_ONLY);
-    g_object_class_install_property(G_OBJECT_CLASS(class), 1, busy_property);
-    started_signal = ms_signal_new(class, "started", MS_TYPE_RUN_ITEM);
-    finished_signal = ms_signal_new(class, "finished", MS_TYPE_RUN_ITEM);
-    revised_signal = ms_signal_new(class, "revised", MS_TYPE_RUN_ITEM);
-    companion_signal = ms_signal_new(class, "companion-added", MS_TYPE_RUN_ITEM);
-    changed_signal = ms_signal_new(class, "changed", G_TYPE_NONE);
-    progressed_signal = ms_signal_new(class, "progressed", G_TYPE_NONE);
-    dropped_signal = ms_signal_new(class, "dropped", G_TYPE_OBJECT);
+    ms_signal_new(class, "busy-changed", G_TYPE_NONE);
+    ms_signal_new(class, "started", MS_TYPE_RUN_ITEM);
+    ms_signal_new(class, "finished", MS_TYPE_RUN_ITEM);
+    ms_signal_new(class, "revised", MS_TYPE_RUN_ITEM);
+    ms_signal_new(class, "companion-added", MS_TYPE_RUN_ITEM);
+    ms_signal_new(class, "changed", G_TYPE_NONE);
+    ms_signal_new(class, "progressed", G_TYPE_NONE);
+    ms_signal_new(class, "dropped", G_TYPE_OBJECT);
 }
 
 static void ms_run_queue_init(MsRunQueue *self)

@@ -7,7 +7,7 @@
 G_DECLARE_FINAL_TYPE(MsRunQueue, ms_run_queue, MS, RUN_QUEUE, GObject)
 
 /*
- * Property: "busy". Signals: "started" and "finished" (MsRunItem), also for each run of a suite and
+ * Signals: "busy-changed"; "started" and "finished" (MsRunItem), also for each run of a suite and
  * for a companion; "revised" (MsRunItem) if the end of its suite has changed a finished run;
  * "companion-added" (MsRunItem) just before one starts outside a suite. "changed" says that
  * other items run or wait, "progressed" that the running one got further, and "dropped" (item) that

@@ -43,13 +43,6 @@ void ms_settings_bind(const char *key, gpointer object, const char *property)
         g_settings_bind(get_settings(), key, object, property, G_SETTINGS_BIND_DEFAULT);
 }
 
-void ms_settings_bind_window(GtkWindow *window)
-{
-    ms_settings_bind("window-width", window, "default-width");
-    ms_settings_bind("window-height", window, "default-height");
-    ms_settings_bind("window-maximized", window, "maximized");
-}
-
 static GVariant *load_all_options(void)
 {
     return get_settings() ? g_settings_get_value(get_settings(), "options") : ms_dict_new();

@@ -6,7 +6,6 @@
 #include <gtk/gtk.h>
 
 void ms_settings_bind(const char *key, gpointer object, const char *property);
-void ms_settings_bind_window(GtkWindow *window);
 
 /* Gives `options` the values that were last saved for their set. */
 void ms_settings_load_options(MsOptions *options);

@@ -1,16 +1,13 @@
-/* Short forms for declaring properties and signals, and for listening to them. */
+/* Short forms for declaring signals, and for listening to them. */
 #pragma once
 
 #include <glib-object.h>
 
-#define MS_READ_ONLY (G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)
-#define MS_READ_WRITE (G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS)
-
 /* A signal without a result, with one argument of `argument_type` unless that is G_TYPE_NONE. */
-static inline guint ms_signal_new(gpointer class, const char *name, GType argument_type)
+static inline void ms_signal_new(gpointer class, const char *name, GType argument_type)
 {
-    return g_signal_new(name, G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                        G_TYPE_NONE, argument_type != G_TYPE_NONE, argument_type);
+    g_signal_new(name, G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, argument_type != G_TYPE_NONE, argument_type);
 }
 
 /* Calls `callback` with `listener` first, for as long as the listener lives. */

@@ -5,21 +5,7 @@
 #include "engine/suites/suite-file.h"
 #include "ui/models/signals.h"
 
-struct _MsSuiteItem {
-    GObject parent_instance;
-
-    MsSuite *suite;
-    MsItemState state;
-    MsSuiteProgress progress;
-    GError *error;
-    GPtrArray *runs;
-    GPtrArray *results; /* what was last lent */
-};
-
 G_DEFINE_FINAL_TYPE(MsSuiteItem, ms_suite_item, G_TYPE_OBJECT)
-
-static GParamSpec *state_property;
-static guint added_signal, progressed_signal, named_signal;
 
 MsSuiteItem *ms_suite_item_new(MsSuite *suite)
 {
@@ -39,41 +25,16 @@ MsSuiteItem *ms_suite_item_new_finished(const GPtrArray *runs)
     return item;
 }
 
-const MsSuite *ms_suite_item_get_suite(MsSuiteItem *item)
-{
-    return item->suite;
-}
-
 const char *ms_suite_item_get_name(MsSuiteItem *item)
 {
     return item->suite ? item->suite->name : ms_suite_item_get_result(item)->name;
 }
 
-MsItemState ms_suite_item_get_state(MsSuiteItem *item)
-{
-    return item->state;
-}
-
-MsSuiteProgress ms_suite_item_get_progress(MsSuiteItem *item)
-{
-    return item->progress;
-}
-
-const GError *ms_suite_item_get_error(MsSuiteItem *item)
-{
-    return item->error;
-}
-
-const GPtrArray *ms_suite_item_get_runs(MsSuiteItem *item)
-{
-    return item->runs;
-}
-
 MsRunItem *ms_suite_item_find_run(MsSuiteItem *item, const char *id)
 {
-    for (guint i = 0; i < item->runs->len; i++)
-        if (g_str_equal(ms_run_item_get_run(item->runs->pdata[i])->id, id))
-            return item->runs->pdata[i];
+    MS_EACH_IN (MsRunItem, run, item->runs)
+        if (g_str_equal(run->run->id, id))
+            return run;
     return NULL;
 }
 
@@ -81,12 +42,9 @@ const MsResult *ms_suite_item_get_result(MsSuiteItem *item)
 {
     g_autoptr(GPtrArray) started = g_ptr_array_new();
 
-    for (guint i = 0; i < item->runs->len; i++) {
-        const MsRun *run = ms_run_item_get_run(item->runs->pdata[i]);
-
-        if (run->suite || !item->suite)
-            g_ptr_array_add(started, (gpointer)run);
-    }
+    MS_EACH_IN (const MsRunItem, run, item->runs)
+        if (run->run->suite || !item->suite)
+            g_ptr_array_add(started, run->run);
     g_clear_pointer(&item->results, g_ptr_array_unref);
     item->results = ms_results_from_runs(started);
     return item->results->len > 0 ? item->results->pdata[0] : NULL;
@@ -106,25 +64,25 @@ void ms_suite_item_set_label(MsSuiteItem *item, const char *label)
 
     MS_EACH_IN (MsRun, run, runs)
         ms_set_text(&run->suite->label, own_label);
-    g_signal_emit(item, named_signal, 0);
+    g_signal_emit_by_name(item, "named");
 }
 
 void ms_suite_item_set_state(MsSuiteItem *item, MsItemState state)
 {
     item->state = state;
-    g_object_notify_by_pspec(G_OBJECT(item), state_property);
+    g_signal_emit_by_name(item, "state-changed");
 }
 
 void ms_suite_item_add_run(MsSuiteItem *item, MsRunItem *run)
 {
     g_ptr_array_add(item->runs, g_object_ref(run));
-    g_signal_emit(item, added_signal, 0, run);
+    g_signal_emit_by_name(item, "run-added", run);
 }
 
 void ms_suite_item_set_progress(MsSuiteItem *item, MsSuiteProgress progress)
 {
     item->progress = progress;
-    g_signal_emit(item, progressed_signal, 0);
+    g_signal_emit_by_name(item, "progressed");
 }
 
 void ms_suite_item_finish(MsSuiteItem *item, const GPtrArray *ended, GError *error)
@@ -140,12 +98,6 @@ void ms_suite_item_finish(MsSuiteItem *item, const GPtrArray *ended, GError *err
     ms_suite_item_set_state(item, MS_ITEM_FINISHED);
 }
 
-static void get_property(GObject *object, G_GNUC_UNUSED guint id, GValue *value,
-                         G_GNUC_UNUSED GParamSpec *spec)
-{
-    g_value_set_uint(value, MS_SUITE_ITEM(object)->state);
-}
-
 static void finalize(GObject *object)
 {
     MsSuiteItem *self = MS_SUITE_ITEM(object);
@@ -159,16 +111,11 @@ static void finalize(GObject *object)
 
 static void ms_suite_item_class_init(MsSuiteItemClass *class)
 {
-    GObjectClass *object_class = G_OBJECT_CLASS(class);
-
-    object_class->get_property = get_property;
-    object_class->finalize = finalize;
-    state_property = g_param_spec_uint("state", NULL, NULL, MS_ITEM_QUEUED, MS_ITEM_FINISHED,
-                                       MS_ITEM_QUEUED, MS_READ_ONLY);
-    g_object_class_install_property(object_class, 1, state_property);
-    added_signal = ms_signal_new(class, "run-added", MS_TYPE_RUN_ITEM);
-    progressed_signal = ms_signal_new(class, "progressed", G_TYPE_NONE);
-    named_signal = ms_signal_new(class, "named", G_TYPE_NONE);
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    ms_signal_new(class, "state-changed", G_TYPE_NONE);
+    ms_signal_new(class, "run-added", MS_TYPE_RUN_ITEM);
+    ms_signal_new(class, "progressed", G_TYPE_NONE);
+    ms_signal_new(class, "named", G_TYPE_NONE);
 }
 
 static void ms_suite_item_init(MsSuiteItem *self)

@@ -7,28 +7,25 @@
 #define MS_TYPE_SUITE_ITEM (ms_suite_item_get_type())
 G_DECLARE_FINAL_TYPE(MsSuiteItem, ms_suite_item, MS, SUITE_ITEM, GObject)
 
-/*
- * Main thread only. Property: "state". Signals: "run-added" (MsRunItem), "progressed" and "named".
- * It takes `suite`.
- */
+/* Main thread only. Signals: "state-changed", "run-added" (MsRunItem), "progressed", "named". */
+struct _MsSuiteItem {
+    GObject parent_instance;
+    MsSuite *suite; /* NULL for one that was not started here */
+    MsItemState state;
+    MsSuiteProgress progress;
+    GError *error;      /* why nothing could be run, or NULL */
+    GPtrArray *runs;    /* an MsRunItem for each run that has begun */
+    GPtrArray *results; /* what was last lent */
+};
+
+/* Takes `suite`. */
 MsSuiteItem *ms_suite_item_new(MsSuite *suite);
 
 /* With copies of the runs, which are those of one suite. */
 MsSuiteItem *ms_suite_item_new_finished(const GPtrArray *runs);
 
-/* Borrowed; NULL for one that was not started here. */
-const MsSuite *ms_suite_item_get_suite(MsSuiteItem *item);
-
 /* Of the suite, such as "check". Lent as by ms_suite_item_get_result(). */
 const char *ms_suite_item_get_name(MsSuiteItem *item);
-MsItemState ms_suite_item_get_state(MsSuiteItem *item);
-MsSuiteProgress ms_suite_item_get_progress(MsSuiteItem *item);
-
-/* Why nothing could be run, or NULL. Borrowed. */
-const GError *ms_suite_item_get_error(MsSuiteItem *item);
-
-/* Borrowed: an MsRunItem for each run that has begun. */
-const GPtrArray *ms_suite_item_get_runs(MsSuiteItem *item);
 
 /* Borrowed; NULL if no run has this id. */
 MsRunItem *ms_suite_item_find_run(MsSuiteItem *item, const char *id);

@@ -25,6 +25,6 @@ struct _MsPageClass {
     void (*refresh)(MsPage *page);
 };
 
-/* Widgets for the two ends of the window's header bar. Either may be NULL. */
-void ms_page_set_controls(MsPage *page, GtkWidget *start, GtkWidget *end);
+/* Widgets for the two ends of the window's header bar. An end may have none. */
+void ms_page_set_controls(MsPage *page, GtkPackType side, GtkWidget *controls);
 GtkWidget *ms_page_get_controls(MsPage *page, GtkPackType side);

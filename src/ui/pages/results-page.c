@@ -3,11 +3,8 @@
 #include "engine/base/each.h"
 #include "ui/dialogs/run-editor.h"
 #include "ui/models/history.h"
-#include "ui/models/signals.h"
-#include "ui/widgets/accessible.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/result-list.h"
-#include "ui/widgets/toast.h"
 
 #include <glib/gi18n.h>
 
@@ -19,40 +16,37 @@ struct _MsResultsPage {
 
     MsRunQueue *queue; /* the window's */
     MsResultList *list;
-    MsSelection *selection; /* the list's */
     GtkWidget *search, *selection_bar, *count;
     GHashTable *last_deleted; /* for ms_history_restore(); or NULL */
 };
 
 G_DEFINE_FINAL_TYPE(MsResultsPage, ms_results_page, MS_TYPE_PAGE)
 
-static guint show_signal, repeat_signal, compare_signal, plot_signal, report_signal;
-
 static MsResultsPage *page_of(GtkWidget *widget)
 {
     return MS_RESULTS_PAGE(gtk_widget_get_ancestor(widget, MS_TYPE_RESULTS_PAGE));
 }
 
-static void emit_for_entry(MsResultsPage *self, guint signal, MsHistoryEntry *entry)
+static void emit_for_entry(MsResultsPage *self, const char *signal, MsHistoryEntry *entry)
 {
     g_autoptr(GPtrArray) entries = ms_history_entries_new(entry);
 
-    g_signal_emit(self, signal, 0, entries);
+    g_signal_emit_by_name(self, signal, entries);
 }
 
 static void on_activated(MsResultsPage *self, MsHistoryEntry *entry)
 {
-    emit_for_entry(self, show_signal, entry);
+    emit_for_entry(self, "show-entry", entry);
 }
 
 static void on_show(GtkWidget *button, MsHistoryEntry *entry)
 {
-    emit_for_entry(page_of(button), show_signal, entry);
+    emit_for_entry(page_of(button), "show-entry", entry);
 }
 
 static void on_repeat(GtkWidget *button, MsHistoryEntry *entry)
 {
-    emit_for_entry(page_of(button), repeat_signal, entry);
+    emit_for_entry(page_of(button), "repeat-entry", entry);
 }
 
 /* A change would reach only the runs that are saved so far. */
@@ -145,37 +139,37 @@ static void on_selection_action(GtkWidget *widget, const char *action,
                                 G_GNUC_UNUSED GVariant *parameter)
 {
     MsResultsPage *self = MS_RESULTS_PAGE(widget);
-    g_autoptr(GPtrArray) entries = ms_selection_list(self->selection);
+    g_autoptr(GPtrArray) entries = ms_result_list_ticked(self->list);
 
     if (g_str_equal(action, "selection.compare")) {
-        g_signal_emit(self, compare_signal, 0, entries);
+        g_signal_emit_by_name(self, "compare", entries);
     } else if (g_str_equal(action, "selection.plot")) {
-        g_signal_emit(self, plot_signal, 0, entries);
+        g_signal_emit_by_name(self, "plot", entries);
     } else if (g_str_equal(action, "selection.report")) {
-        g_signal_emit(self, report_signal, 0, entries);
+        g_signal_emit_by_name(self, "report", entries);
     } else if (g_str_equal(action, "selection.all")) {
-        ms_selection_replace(self->selection, ms_result_list_get_found(self->list));
+        ms_result_list_tick_all(self->list, TRUE);
     } else {
         if (g_str_equal(action, "selection.delete"))
             delete_entries(self, entries);
-        ms_selection_replace(self->selection, NULL);
+        ms_result_list_tick_all(self->list, FALSE);
     }
 }
 
 static void show_selection(MsResultsPage *self)
 {
-    g_autoptr(GPtrArray) entries = ms_selection_list(self->selection);
+    g_autoptr(GPtrArray) entries = ms_result_list_ticked(self->list);
     g_autofree char *count =
         g_strdup_printf(ngettext("%u selected", "%u selected", entries->len), entries->len);
 
-    ms_label_update(GTK_LABEL(self->count), count);
+    ms_label_update(self->count, count);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "selection.compare", entries->len > 1);
     gtk_widget_set_visible(self->selection_bar, entries->len > 0);
 }
 
 GPtrArray *ms_results_page_list_ticked(MsResultsPage *page)
 {
-    return ms_selection_list(page->selection);
+    return ms_result_list_ticked(page->list);
 }
 
 static GtkWidget *new_selection_icon(const char *icon, const char *name, const char *action)
@@ -264,11 +258,11 @@ static void ms_results_page_class_init(MsResultsPageClass *class)
                                           "selection.none",    "selection.delete"};
 
     G_OBJECT_CLASS(class)->finalize = finalize;
-    show_signal = ms_signal_new(class, "show-entry", G_TYPE_PTR_ARRAY);
-    repeat_signal = ms_signal_new(class, "repeat-entry", G_TYPE_PTR_ARRAY);
-    compare_signal = ms_signal_new(class, "compare", G_TYPE_PTR_ARRAY);
-    plot_signal = ms_signal_new(class, "plot", G_TYPE_PTR_ARRAY);
-    report_signal = ms_signal_new(class, "report", G_TYPE_PTR_ARRAY);
+    ms_signal_new(class, "show-entry", G_TYPE_PTR_ARRAY);
+    ms_signal_new(class, "repeat-entry", G_TYPE_PTR_ARRAY);
+    ms_signal_new(class, "compare", G_TYPE_PTR_ARRAY);
+    ms_signal_new(class, "plot", G_TYPE_PTR_ARRAY);
+    ms_signal_new(class, "report", G_TYPE_PTR_ARRAY);
     for (gsize i = 0; i < G_N_ELEMENTS(actions); i++)
         gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), actions[i], NULL,
                                         on_selection_action);
@@ -292,13 +286,12 @@ static void ms_results_page_init(MsResultsPage *self)
                                _("Every run is saved here as it ends. Files that you open "
                                  "or drop on the window are too.")});
     self->search = search;
-    self->selection = ms_result_list_get_selection(self->list);
     self->selection_bar = new_selection_bar(self);
     adw_bin_set_child(ADW_BIN(self),
                       ms_column_of(0, NULL, tools, self->list, self->selection_bar, NULL));
     ms_set_accessible_name(search, _("Search"));
     ms_listen(self->list, "activated", on_activated, self);
-    ms_listen(self->selection, "changed", show_selection, self);
+    ms_listen(self->list, "ticked", show_selection, self);
     add_keys(self);
     show_selection(self);
 }

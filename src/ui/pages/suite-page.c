@@ -7,9 +7,7 @@
 #include "engine/suites/built-in.h"
 #include "ui/dialogs/compat.h"
 #include "ui/models/history.h"
-#include "ui/models/signals.h"
 #include "ui/pages/suite-view.h"
-#include "ui/widgets/accessible.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/suite-chooser.h"
 
@@ -28,16 +26,18 @@ struct _MsSuitePage {
 
 G_DEFINE_FINAL_TYPE(MsSuitePage, ms_suite_page, MS_TYPE_PAGE)
 
-static guint show_signal;
-
 static gboolean shows_finished(const MsSuitePage *self)
 {
-    return self->shown && ms_suite_item_get_state(self->shown) == MS_ITEM_FINISHED;
+    return self->shown && self->shown->state == MS_ITEM_FINISHED;
 }
 
-static void on_show_item(MsSuitePage *self, MsRunItem *item)
+static void on_show_run(GtkWidget *self, G_GNUC_UNUSED const char *action, GVariant *id)
 {
-    g_signal_emit(self, show_signal, 0, item);
+    MsSuiteItem *shown = MS_SUITE_PAGE(self)->shown;
+    MsRunItem *item = shown ? ms_suite_item_find_run(shown, g_variant_get_string(id, NULL)) : NULL;
+
+    if (item)
+        g_signal_emit_by_name(self, "show-item", item);
 }
 
 static const char *ask(const MsPageInfo *info)
@@ -64,7 +64,6 @@ static GtkWidget *new_view(MsSuitePage *self)
 
     /* A grid cannot be narrower than its headings, which are long in some languages. */
     g_object_set(scroller, "hscrollbar-policy", GTK_POLICY_AUTOMATIC, NULL);
-    ms_listen(view, "show-item", on_show_item, self);
     return scroller;
 }
 
@@ -96,7 +95,7 @@ static char *describe_new_hardware(const MsRun *run)
         g_autofree char *values =
             ms_join_all(" → ", (const char *[]){change->old_shown, change->new_shown}, 2);
         g_autofree char *line = g_strjoin(": ", name, values, NULL);
-        g_autofree char *clean = ms_one_line(line);
+        g_autofree char *clean = ms_fit_name(line);
 
         if (g_strv_contains(hardware, change->key))
             ms_join(lines, "\n", clean);
@@ -130,10 +129,10 @@ void ms_suite_page_recall(MsSuitePage *page, const GPtrArray *runs)
 }
 
 /* A suite comes to the front when it starts, and again with its answer. */
-static void on_state_changed(MsSuitePage *self, G_GNUC_UNUSED GParamSpec *spec, MsSuiteItem *suite)
+static void on_state_changed(MsSuitePage *self, MsSuiteItem *suite)
 {
-    gboolean is_finished = ms_suite_item_get_state(suite) == MS_ITEM_FINISHED;
-    const GError *error = ms_suite_item_get_error(suite);
+    gboolean is_finished = suite->state == MS_ITEM_FINISHED;
+    const GError *error = suite->error;
 
     if (error)
         ms_tell(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))), _("Could Not Run the Suite"),
@@ -161,7 +160,7 @@ void ms_suite_page_start(MsSuitePage *page, MsSuite *suite)
 {
     g_autoptr(MsSuiteItem) item = ms_suite_item_new(suite);
 
-    ms_listen(item, "notify::state", on_state_changed, page);
+    ms_listen(item, "state-changed", on_state_changed, page);
     if (!page->shown && ms_run_queue_is_busy(page->queue))
         ms_suite_page_show(page, item);
     ms_run_queue_add(page->queue, item);
@@ -213,7 +212,7 @@ MsSuitePage *ms_suite_page_new(const MsPageInfo *info, MsRunQueue *queue)
 
     self->info = info;
     self->queue = g_object_ref(queue);
-    ms_page_set_controls(MS_PAGE(self), new_controls(self), NULL);
+    ms_page_set_controls(MS_PAGE(self), GTK_PACK_START, new_controls(self));
     ms_listen(queue, "dropped", on_dropped, self);
     ms_listen(ms_history_get(), "deleted", on_deleted, self);
     ms_suite_page_show(self, NULL);
@@ -233,7 +232,8 @@ static void ms_suite_page_class_init(MsSuitePageClass *class)
     MS_PAGE_CLASS(class)->run = run;
     MS_PAGE_CLASS(class)->make_document = make_document;
     MS_PAGE_CLASS(class)->copy_result = copy_result;
-    show_signal = ms_signal_new(class, "show-item", MS_TYPE_RUN_ITEM);
+    gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "result.show-run", "s", on_show_run);
+    ms_signal_new(class, "show-item", MS_TYPE_RUN_ITEM);
 }
 
 static void ms_suite_page_init(G_GNUC_UNUSED MsSuitePage *self)

@@ -1,37 +1,45 @@
 #include "ui/pages/suite-view.h"
 
+#include "engine/base/each.h"
+#include "engine/base/quantity.h"
 #include "engine/base/text.h"
+#include "engine/report/grid.h"
+#include "engine/report/headline.h"
 #include "engine/report/results-method.h"
+#include "engine/report/verdict.h"
+#include "engine/suites/overview.h"
+#include "plot/plot.h"
 #include "ui/dialogs/run-editor.h"
 #include "ui/models/history.h"
-#include "ui/models/signals.h"
-#include "ui/widgets/banner.h"
-#include "ui/widgets/live-view.h"
+#include "ui/models/suite-item.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/grid-view.h"
+#include "ui/widgets/headline.h"
+#include "ui/widgets/plot-cards.h"
 #include "ui/widgets/report-view.h"
-#include "ui/widgets/result-heading.h"
-#include "ui/widgets/suite-runs-view.h"
+#include "ui/widgets/tone.h"
 
 #include <glib/gi18n.h>
 
+#define ROWS_AT_A_TIME 100
+
 struct _MsSuiteView {
     GtkBox parent_instance;
-
     MsSuiteItem *suite;
-    MsResultHeading *heading;
-    MsBanner *banner;
+    MsHeading heading;
+    MsBanner banner;
+
+    /* While it goes on. */
+    MsGridView *grid;
+    GtkWidget *explanation, *findings, *plots; /* the last two are AdwBins */
+
+    GtkWidget *runs, *more;
+    GtkListBox *list;
+    guint n_shown, n_wanted;
+    gboolean shows_skipped;
 };
 
 G_DEFINE_FINAL_TYPE(MsSuiteView, ms_suite_view, GTK_TYPE_BOX)
-
-static guint show_signal;
-
-static void on_run_chosen(MsSuiteView *self, const char *id)
-{
-    MsRunItem *item = ms_suite_item_find_run(self->suite, id);
-
-    if (item)
-        g_signal_emit(self, show_signal, 0, item);
-}
 
 static char *describe_origin(MsSuiteView *self, const MsResult *result)
 {
@@ -40,8 +48,7 @@ static char *describe_origin(MsSuiteView *self, const MsResult *result)
     g_autofree char *machine = NULL;
 
     if (!result)
-        return g_strdup(ms_suite_item_get_state(self->suite) == MS_ITEM_QUEUED ? _("Waiting")
-                                                                               : _("Preparing…"));
+        return g_strdup(self->suite->state == MS_ITEM_QUEUED ? _("Waiting") : _("Preparing…"));
     /* A grid names the machine itself. */
     if (result->overview->len == 0)
         machine = ms_machine_summary(first->machine);
@@ -56,32 +63,193 @@ static void show_heading(MsSuiteView *self)
                                     : g_strdup(ms_suite_title(ms_suite_item_get_name(self->suite)));
     g_autofree char *origin = describe_origin(self, result);
 
-    ms_result_heading_set(self->heading, title, origin,
-                          ms_suite_item_get_state(self->suite) == MS_ITEM_FINISHED);
+    ms_heading_set(&self->heading, title, origin, self->suite->state == MS_ITEM_FINISHED);
     if (result) {
         g_autoptr(MsAssessment) assessment = ms_assess(result);
 
-        ms_banner_set(self->banner, assessment);
+        ms_banner_set(&self->banner, assessment);
     }
+}
+
+static void show_figures(MsSuiteView *self)
+{
+    const MsResult *result = ms_suite_item_get_result(self->suite);
+    g_autoptr(MsAssessment) assessment = result ? ms_assess(result) : NULL;
+    g_autoptr(MsGrid) grid = assessment ? ms_grid_new(assessment, NULL) : NULL;
+    g_autofree char *explanation = grid ? ms_key_figures_explain(grid->shown) : NULL;
+
+    ms_label_show(self->explanation, explanation);
+    if (grid)
+        ms_grid_view_set_tables(self->grid, grid->tables);
+    gtk_widget_set_visible(GTK_WIDGET(self->grid), grid && grid->tables->len > 0);
+    ms_plot_cards_redraw(self->plots);
+}
+
+static void set_part(GtkWidget *bin, GtkWidget *part)
+{
+    adw_bin_set_child(ADW_BIN(bin), part);
+    gtk_widget_set_visible(bin, gtk_widget_get_visible(part));
+}
+
+/* Those of the overview while that goes on, and else those of the runs in progress. */
+static GPtrArray *pick_plotted(const MsResult *result)
+{
+    gconstpointer last = result->runs->pdata[result->runs->len - 1];
+    GPtrArray *running;
+
+    if (g_ptr_array_find(result->overview, last, NULL))
+        return ms_overview_pick_plotted(result->overview);
+    running = g_ptr_array_new();
+    MS_EACH_IN (MsRun, run, result->runs)
+        if (run == last || run->status == MS_STATUS_RUNNING)
+            g_ptr_array_add(running, run);
+    return running;
+}
+
+static void show_findings(MsSuiteView *self)
+{
+    const MsResult *result = ms_suite_item_get_result(self->suite);
+    g_autoptr(MsAssessment) assessment = result ? ms_assess(result) : NULL;
+
+    show_heading(self);
+    if (assessment)
+        set_part(self->findings, ms_findings_list_new(assessment->remarks));
+}
+
+/* For when a run begins or ends. */
+static void show_all(MsSuiteView *self)
+{
+    const MsResult *result = ms_suite_item_get_result(self->suite);
+    g_autoptr(GPtrArray) plotted = result ? pick_plotted(result) : NULL;
+
+    if (result)
+        set_part(self->plots, ms_plot_cards_new(ms_plots_for_runs(plotted)));
+    show_figures(self);
+    show_findings(self);
 }
 
 static void follow_run(MsSuiteView *self, MsRunItem *item)
 {
-    ms_listen(item, "notes-changed", show_heading, self);
+    ms_listen(item, "state-changed", show_all, self);
+    ms_listen(item, "renamed", show_all, self);
+    ms_listen(item, "series-changed", show_all, self);
+    ms_listen(item, "points-changed", show_figures, self);
+    ms_listen(item, "errors-changed", ms_plot_cards_redraw, self->plots);
+    ms_listen(item, "notes-changed", show_findings, self);
 }
 
-static GtkWidget *new_body(MsSuiteItem *suite)
+static void add_live_parts(MsSuiteView *self)
 {
-    const MsResult *result = ms_suite_item_get_result(suite);
-    g_autoptr(MsDocument) document = NULL;
-    MsReportView *view;
+    self->grid = g_object_new(MS_TYPE_GRID_VIEW, NULL);
+    self->explanation = ms_paragraph_new("", NULL);
+    self->findings = g_object_new(ADW_TYPE_BIN, "visible", FALSE, NULL);
+    self->plots = g_object_new(ADW_TYPE_BIN, "visible", FALSE, NULL);
+    gtk_box_append(GTK_BOX(self), ms_column_of(18, NULL, self->findings, self->banner.box,
+                                               self->grid, self->explanation, self->plots, NULL));
+    MS_EACH_IN (MsRunItem, item, self->suite->runs)
+        follow_run(self, item);
+    ms_listen(self->suite, "run-added", follow_run, self);
+    show_all(self);
+}
 
-    if (!result || ms_suite_item_get_state(suite) != MS_ITEM_FINISHED)
-        return ms_live_view_new(suite);
-    document = ms_document_new_for_runs(result->runs);
-    view = g_object_new(MS_TYPE_REPORT_VIEW, NULL);
-    ms_report_view_set_document(view, document);
-    return GTK_WIDGET(view);
+/* What bent the figures must not outshine the verdict, so it stands between the two. */
+static void add_report(MsSuiteView *self, MsDocument *document)
+{
+    GtkWidget *report = ms_report_view_new(document);
+    gboolean has_verdict = ms_document_get_report(document)->sections[MS_SECTION_VERDICT]->len > 0;
+
+    gtk_box_insert_child_after(GTK_BOX(report), self->banner.box,
+                               has_verdict ? gtk_widget_get_first_child(report) : NULL);
+    gtk_box_append(GTK_BOX(self), report);
+}
+
+static void update_row(GtkWidget *row)
+{
+    const MsRun *run = MS_RUN_ITEM(g_object_get_data(G_OBJECT(row), "item"))->run;
+    g_autoptr(MsAssessment) assessment = ms_assess_run(run);
+    g_autofree char *state = ms_assessment_sum_up(assessment);
+
+    if (!state)
+        state = g_strdup_printf(_("Done in %s"), ms_format_duration(run->seconds).text);
+    ms_row_set_text(row, run->label, state);
+    ms_set_tone(row, assessment->tone >= MS_TONE_WARNING ? assessment->tone : MS_TONE_PLAIN);
+}
+
+static void on_activated(GtkWidget *row, const MsRunItem *item)
+{
+    gtk_widget_activate_action(row, "result.show-run", "s", item->run->id);
+}
+
+static GtkWidget *new_run_row(MsRunItem *item)
+{
+    GtkWidget *row = adw_action_row_new();
+    GtkWidget *button = ms_icon_button_new("go-next-symbolic", _("Show on Plot"));
+
+    g_object_set_data(G_OBJECT(row), "item", item);
+    gtk_widget_set_focusable(button, FALSE);
+    adw_action_row_add_suffix(ADW_ACTION_ROW(row), button);
+    gtk_list_box_row_set_activatable(GTK_LIST_BOX_ROW(row), TRUE);
+    g_signal_connect(row, "activated", G_CALLBACK(on_activated), item);
+    ms_listen(button, "clicked", adw_action_row_activate, row);
+    ms_listen(item, "state-changed", update_row, row);
+    ms_listen(item, "renamed", update_row, row);
+    ms_listen(item, "errors-changed", update_row, row);
+    update_row(row);
+    return row;
+}
+
+static GtkWidget *new_skip_row(const MsSkip *skip)
+{
+    const char *id = skip->test ? skip->test : "";
+    const MsTest *test = ms_test_find(id, NULL);
+    GtkWidget *row = adw_action_row_new();
+    g_autofree char *state = g_strjoin(": ", _("Skipped"), skip->reason, NULL);
+
+    ms_row_set_text(row, test ? _(test->title) : id, state);
+    return row;
+}
+
+/* The first run knows them. */
+static void add_skipped(MsSuiteView *self)
+{
+    const MsResult *result = self->shows_skipped ? NULL : ms_suite_item_get_result(self->suite);
+    const GPtrArray *skipped = result ? ms_result_skipped(result) : NULL;
+
+    for (guint i = 0; skipped && i < MIN(skipped->len, ROWS_AT_A_TIME); i++)
+        gtk_list_box_append(self->list, new_skip_row(skipped->pdata[i]));
+    self->shows_skipped |= skipped != NULL;
+}
+
+static void add_rows(MsSuiteView *self)
+{
+    const GPtrArray *items = self->suite->runs;
+
+    for (; self->n_shown < MIN(items->len, self->n_wanted); self->n_shown++)
+        gtk_list_box_insert(self->list, new_run_row(items->pdata[self->n_shown]),
+                            (int)self->n_shown);
+    add_skipped(self);
+    gtk_widget_set_visible(self->more, self->n_shown < items->len);
+    gtk_widget_set_visible(self->runs, items->len > 0);
+}
+
+static void show_more(MsSuiteView *self)
+{
+    self->n_wanted += ROWS_AT_A_TIME;
+    add_rows(self);
+}
+
+static void add_run_list(MsSuiteView *self)
+{
+    self->list = GTK_LIST_BOX(ms_boxed_list_new());
+    self->more =
+        g_object_new(GTK_TYPE_BUTTON, "label", _("Show More"), "halign", GTK_ALIGN_END, NULL);
+    self->runs = ms_column_of(12, NULL, ms_paragraph_new(_("Runs"), "title-3"), self->list,
+                              self->more, NULL);
+    gtk_box_append(GTK_BOX(self), self->runs);
+    ms_set_accessible_name(self->list, _("Runs"));
+    ms_listen(self->more, "clicked", show_more, self);
+    ms_listen(self->suite, "progressed", add_rows, self);
+    show_more(self);
 }
 
 static void on_name_clicked(MsSuiteView *self)
@@ -100,40 +268,33 @@ static void on_saved_suite_named(MsSuiteView *self, const MsRun *first)
 
 GtkWidget *ms_suite_view_new(MsSuiteItem *suite)
 {
-    MsSuiteView *self = g_object_new(MS_TYPE_SUITE_VIEW, NULL);
-    GtkWidget *body = new_body(suite), *runs = ms_suite_runs_view_new(suite);
+    MsSuiteView *self = g_object_new(MS_TYPE_SUITE_VIEW, "orientation", GTK_ORIENTATION_VERTICAL,
+                                     "spacing", 18, NULL);
+    const MsResult *result = ms_suite_item_get_result(suite);
+    g_autoptr(MsDocument) document =
+        result && suite->state == MS_ITEM_FINISHED ? ms_document_new_for_runs(result->runs) : NULL;
 
-    self->suite = g_object_ref(suite);
-    gtk_box_append(GTK_BOX(self), body);
-    gtk_box_append(GTK_BOX(self), runs);
-    ms_listen(body, "run-chosen", on_run_chosen, self);
-    ms_listen(runs, "run-chosen", on_run_chosen, self);
-    ms_listen(suite, "run-added", follow_run, self);
+    self->suite = ms_keep(self, "suite", suite);
+    self->heading = ms_heading_make(_("Name Result"));
+    self->banner = ms_banner_make();
+    gtk_widget_add_css_class(GTK_WIDGET(self), "page");
+    gtk_box_append(GTK_BOX(self), self->heading.box);
+    if (document)
+        add_report(self, document);
+    else
+        add_live_parts(self);
+    add_run_list(self);
+    ms_listen(self->heading.rename, "clicked", on_name_clicked, self);
     ms_listen(suite, "named", show_heading, self);
     ms_listen(ms_history_get(), "suite-named", on_saved_suite_named, self);
     show_heading(self);
     return GTK_WIDGET(self);
 }
 
-static void finalize(GObject *object)
+static void ms_suite_view_class_init(G_GNUC_UNUSED MsSuiteViewClass *class)
 {
-    g_object_unref(MS_SUITE_VIEW(object)->suite);
-    G_OBJECT_CLASS(ms_suite_view_parent_class)->finalize(object);
 }
 
-static void ms_suite_view_class_init(MsSuiteViewClass *class)
+static void ms_suite_view_init(G_GNUC_UNUSED MsSuiteView *self)
 {
-    G_OBJECT_CLASS(class)->finalize = finalize;
-    show_signal = ms_signal_new(class, "show-item", MS_TYPE_RUN_ITEM);
-}
-
-static void ms_suite_view_init(MsSuiteView *self)
-{
-    self->heading = ms_result_heading_new(_("Name Result"));
-    self->banner = g_object_new(MS_TYPE_BANNER, NULL);
-    g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 18, NULL);
-    gtk_widget_add_css_class(GTK_WIDGET(self), "page");
-    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->heading));
-    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->banner));
-    ms_listen(self->heading, "rename", on_name_clicked, self);
 }

@@ -8,5 +8,5 @@
 #define MS_TYPE_SUITE_VIEW (ms_suite_view_get_type())
 G_DECLARE_FINAL_TYPE(MsSuiteView, ms_suite_view, MS, SUITE_VIEW, GtkBox)
 
-/* Signal: "show-item" (MsRunItem), when a figure or a run is clicked. */
+/* A figure or a run activates "result.show-run" with the run's id. */
 GtkWidget *ms_suite_view_new(MsSuiteItem *suite);

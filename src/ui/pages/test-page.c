@@ -1,21 +1,20 @@
 #include "ui/pages/test-page.h"
 
-#include "engine/assess/verdict.h"
+#include "engine/base/text.h"
+#include "engine/report/headline.h"
+#include "engine/report/results-method.h"
 #include "engine/run/companion.h"
 #include "ui/dialogs/run-editor.h"
 #include "ui/models/history.h"
-#include "ui/models/references.h"
+#include "ui/models/overlays.h"
+#include "ui/models/run-list.h"
 #include "ui/models/settings.h"
-#include "ui/models/signals.h"
-#include "ui/pages/run-headline.h"
+#include "ui/pages/run-list-view.h"
 #include "ui/pages/run-view.h"
-#include "ui/widgets/accessible.h"
-#include "ui/widgets/banner.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/headline.h"
 #include "ui/widgets/options-panel.h"
-#include "ui/widgets/run-list-view.h"
 #include "ui/widgets/split.h"
-#include "ui/widgets/toast.h"
 
 #include <glib/gi18n.h>
 
@@ -36,10 +35,12 @@ struct _MsTestPage {
 
     MsSplit *split;
     MsOptionsPanel *panel;
-    MsBanner *problem;
-    MsRunHeadline *headline;
+    MsRunItem *featured; /* the run that the next three tell of */
+    MsHeading heading;
+    MsTiles figures;
+    MsBanner banner, problem;
     GtkToggleButton *explain;
-    GtkWidget *run_button, *first_run_button, *introduction, *purpose, *view, *list;
+    GtkWidget *run_button, *first_run_button, *introduction, *purpose, *headline, *view, *list;
 };
 
 G_DEFINE_FINAL_TYPE(MsTestPage, ms_test_page, MS_TYPE_PAGE)
@@ -56,11 +57,55 @@ static void show_controls(MsTestPage *self)
     gboolean is_runnable = check_options(self, &problem);
     GtkWidget *buttons[] = {self->run_button, self->first_run_button};
 
-    ms_banner_set_text(self->problem, MS_TONE_BAD, problem ? problem->message : NULL);
+    ms_banner_set_text(&self->problem, MS_TONE_BAD, problem ? problem->message : NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(buttons); i++) {
         ms_button_update(buttons[i], ms_run_queue_is_busy(self->queue) ? _("Queue") : _("Run"));
         gtk_widget_set_sensitive(buttons[i], is_runnable);
     }
+}
+
+static void show_featured(MsTestPage *self)
+{
+    const MsRun *run = self->featured->run;
+    g_autofree char *date = ms_run_show_date(run);
+    g_autofree char *machine = ms_machine_summary(run->machine);
+    const char *parts[] = {run->opened_from ? _("Imported") : NULL,
+                           run->status == MS_STATUS_CANCELLED ? _("Stopped") : NULL, date,
+                           run->comment, machine};
+    g_autofree char *subtitle = ms_join_all(" · ", parts, G_N_ELEMENTS(parts));
+    g_autoptr(MsAssessment) assessment = ms_assess_run(run);
+    g_autoptr(MsTable) figures = ms_tabulate_headline(assessment);
+
+    ms_tiles_set(&self->figures, figures);
+    ms_banner_set(&self->banner, assessment);
+    ms_heading_set(&self->heading, run->label, subtitle, self->featured->state == MS_ITEM_FINISHED);
+}
+
+static void forget_featured(MsTestPage *self)
+{
+    if (self->featured)
+        g_signal_handlers_disconnect_by_func(self->featured, show_featured, self);
+    g_clear_object(&self->featured);
+}
+
+static void show_headline(MsTestPage *self)
+{
+    MsRunItem *item = ms_run_list_get_featured(self->runs);
+
+    forget_featured(self);
+    gtk_widget_set_visible(self->headline, item != NULL);
+    if (!item)
+        return;
+    self->featured = g_object_ref(item);
+    ms_listen(item, "renamed", show_featured, self);
+    ms_listen(item, "points-changed", show_featured, self);
+    ms_listen(item, "notes-changed", show_featured, self);
+    show_featured(self);
+}
+
+static void on_rename(MsTestPage *self)
+{
+    ms_run_editor_show(GTK_WIDGET(self), self->featured->run, NULL);
 }
 
 static gboolean is_compact(const MsTestPage *self)
@@ -70,25 +115,21 @@ static gboolean is_compact(const MsTestPage *self)
 
 static void on_arranged(MsTestPage *self)
 {
-    gboolean has_runs = ms_run_list_count(self->runs) > 0;
+    gboolean has_runs = self->runs->items->len > 0;
 
     gtk_widget_set_visible(self->introduction, !has_runs);
     gtk_widget_set_visible(self->purpose, has_runs && !is_compact(self));
     gtk_widget_set_visible(GTK_WIDGET(self->explain), has_runs && self->is_low);
     gtk_widget_set_visible(self->view, has_runs);
     gtk_widget_set_visible(self->list, has_runs);
-}
-
-static void show_explanations(MsTestPage *self)
-{
-    ms_run_headline_set_compact(self->headline, is_compact(self));
-    on_arranged(self);
+    self->figures.is_compact = is_compact(self);
+    show_headline(self);
 }
 
 static gboolean fit_height(gpointer self)
 {
     MS_TEST_PAGE(self)->fit_source = 0;
-    show_explanations(self);
+    on_arranged(self);
     return G_SOURCE_REMOVE;
 }
 
@@ -139,7 +180,7 @@ void ms_test_page_repeat(MsTestPage *page, const MsOptions *options)
 
 static MsDocument *make_document(MsPage *page)
 {
-    const MsPlot *plot = ms_plot_model_get_plot(MS_TEST_PAGE(page)->model);
+    const MsPlot *plot = MS_TEST_PAGE(page)->model->plot;
 
     return plot->curves->len > 0 ? ms_document_new_for_plot(plot) : NULL;
 }
@@ -149,33 +190,34 @@ static GPtrArray *copy_result(MsPage *page)
     MsRunItem *item = ms_run_list_get_featured(MS_TEST_PAGE(page)->runs);
     GPtrArray *runs;
 
-    if (!item || ms_run_item_get_state(item) != MS_ITEM_FINISHED)
+    if (!item || item->state != MS_ITEM_FINISHED)
         return NULL;
     runs = ms_runs_new();
-    g_ptr_array_add(runs, ms_run_copy(ms_run_item_get_run(item)));
+    g_ptr_array_add(runs, ms_run_copy(item->run));
     g_clear_pointer(&((MsRun *)runs->pdata[0])->suite, ms_record_free);
     return runs;
 }
 
-/* The headline must not stay green over a companion's first errors. */
+/* The headline must not stay green over a companion's first fault. */
 static void on_companion_tally(MsTestPage *self, MsRunItem *item)
 {
-    MsRunItem *focus = ms_run_list_get_focus(self->runs);
+    MsRunItem *focus = self->runs->focus;
 
-    if (ms_run_state(ms_run_item_get_run(item)) != MS_STATE_FAULTY)
+    if (ms_run_state(item->run) != MS_STATE_FAULTY)
         return;
     g_signal_handlers_disconnect_by_func(item, on_companion_tally, self);
-    if (ms_run_list_locate(self->runs, item, NULL) &&
-        !(focus && ms_run_state(ms_run_item_get_run(focus)) == MS_STATE_FAULTY))
+    if (g_ptr_array_find(self->runs->items, item, NULL) &&
+        !(focus && ms_run_state(focus->run) == MS_STATE_FAULTY))
         ms_run_list_show(self->runs, &item, 1);
 }
 
 static void on_companion_added(MsTestPage *self, MsRunItem *item)
 {
-    if (!ms_run_list_locate(self->runs, ms_run_queue_get_current(self->queue), NULL))
+    if (!g_ptr_array_find(self->runs->items, ms_run_queue_get_current(self->queue), NULL))
         return;
     ms_run_list_add(self->runs, item);
     ms_listen(item, "errors-changed", on_companion_tally, self);
+    ms_listen(item, "notes-changed", on_companion_tally, self);
 }
 
 static void on_crowded(MsTestPage *self)
@@ -183,11 +225,6 @@ static void on_crowded(MsTestPage *self)
     if (!self->has_told_of_crowding)
         ms_toast(GTK_WIDGET(self), _("Older runs are unticked to keep the plot readable"));
     self->has_told_of_crowding = TRUE;
-}
-
-static void on_edit(GtkWidget *self, MsRunItem *item)
-{
-    ms_run_editor_show(self, ms_run_item_get_run(item), NULL);
 }
 
 static void on_annotated(MsTestPage *self, const MsRun *run)
@@ -216,14 +253,20 @@ static GtkWidget *new_content(MsTestPage *self)
     self->introduction =
         g_object_new(ADW_TYPE_STATUS_PAGE, "vexpand", TRUE, "child",
                      ms_column_of(12, NULL, self->first_run_button, saved, NULL), NULL);
-    self->problem = g_object_new(MS_TYPE_BANNER, NULL);
+    self->problem = ms_banner_make();
     self->purpose = ms_paragraph_new(_(self->test->help), NULL);
-    self->headline = ms_run_headline_new(self->runs);
+    self->heading = ms_heading_make(_("Name and Comment"));
+    self->figures = ms_tiles_make();
+    self->banner = ms_banner_make();
+    self->headline =
+        ms_column_of(10, NULL, self->heading.box, self->figures.box, self->banner.box, NULL);
+    ms_listen(self->heading.rename, "clicked", on_rename, self);
     self->view = ms_run_view_new(self->model);
     gtk_widget_add_css_class(self->first_run_button, "pill");
     ms_status_set(self->introduction, NULL, _(self->test->title), _(self->test->help));
-    scroller = ms_scroller_new(ms_column_of(10, "test-content", self->problem, self->introduction,
-                                            self->purpose, self->headline, self->view, NULL));
+    scroller =
+        ms_scroller_new(ms_column_of(10, "test-content", self->problem.box, self->introduction,
+                                     self->purpose, self->headline, self->view, NULL));
     ms_listen(gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scroller)), "changed",
               on_resized, self);
     return scroller;
@@ -253,7 +296,6 @@ static GtkWidget *new_pane(MsTestPage *self)
     self->list = ms_run_list_view_new(self->model);
     gtk_widget_set_hexpand(curves, TRUE);
     ms_listen(self->panel, "changed", show_controls, self);
-    ms_listen(self->list, "edit", on_edit, self);
     return ms_column_of(
         0, NULL,
         ms_scroller_new(ms_column_of(9, "sidebar-content",
@@ -266,7 +308,7 @@ static GtkWidget *new_toggles(MsTestPage *self)
     self->explain = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "icon-name", "help-about-symbolic",
                                  "tooltip-text", _("Explanations"), NULL);
     ms_set_accessible_name(self->explain, _("Explanations"));
-    ms_listen(self->explain, "toggled", show_explanations, self);
+    ms_listen(self->explain, "toggled", on_arranged, self);
     return ms_row_of(
         6, NULL, self->explain,
         ms_split_new_toggle(self->split, "ms-options-symbolic", _("Options and Curves")), NULL);
@@ -283,13 +325,14 @@ MsTestPage *ms_test_page_new(const MsTest *test, MsRunQueue *queue)
                                (MsSplitShape){GTK_PACK_END, PANE_WIDTH, LEAST_CONTENT_WIDTH});
     ms_settings_bind("pane-shown", self->split, "wanted");
     adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->split));
-    ms_page_set_controls(MS_PAGE(self), self->run_button, new_toggles(self));
+    ms_page_set_controls(MS_PAGE(self), GTK_PACK_START, self->run_button);
+    ms_page_set_controls(MS_PAGE(self), GTK_PACK_END, new_toggles(self));
     ms_listen(self->runs, "arranged", on_arranged, self);
     ms_listen(self->runs, "crowded", on_crowded, self);
     ms_listen(self->runs, "removed", ms_run_queue_withdraw, queue);
     ms_listen(queue, "dropped", ms_run_list_remove, self->runs);
     ms_listen(queue, "companion-added", on_companion_added, self);
-    ms_listen(queue, "notify::busy", show_controls, self);
+    ms_listen(queue, "busy-changed", show_controls, self);
     ms_listen(ms_history_get(), "annotated", on_annotated, self);
     on_arranged(self);
     show_controls(self);
@@ -308,6 +351,8 @@ const MsOptions *ms_test_page_get_options(MsTestPage *page)
 
 static void dispose(GObject *object)
 {
+    forget_featured(MS_TEST_PAGE(object));
+    g_signal_handlers_disconnect_by_data(MS_TEST_PAGE(object)->runs, object);
     G_OBJECT_CLASS(ms_test_page_parent_class)->dispose(object);
     g_clear_handle_id(&MS_TEST_PAGE(object)->fit_source, g_source_remove);
 }

@@ -3,8 +3,6 @@
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/report/headline.h"
-#include "ui/models/signals.h"
-#include "ui/widgets/accessible.h"
 #include "ui/widgets/controls.h"
 
 #include <glib/gi18n.h>
@@ -26,15 +24,15 @@ G_DEFINE_FINAL_TYPE(MsActivityBar, ms_activity_bar, GTK_TYPE_BOX)
 
 static char *describe_suite(MsSuiteItem *suite)
 {
-    const GPtrArray *items = ms_suite_item_get_runs(suite);
-    MsSuiteProgress progress = ms_suite_item_get_progress(suite);
+    const GPtrArray *items = suite->runs;
+    MsSuiteProgress progress = suite->progress;
     GString *text = g_string_new(ms_suite_title(ms_suite_item_get_name(suite)));
 
     if (items->len > 0) {
         g_string_append(text, " · ");
         g_string_append_printf(text, _("Run %u of %u: %s"), MIN(progress.index + 1, progress.count),
                                progress.count,
-                               ms_run_item_get_run(items->pdata[items->len - 1])->label);
+                               MS_RUN_ITEM(items->pdata[items->len - 1])->run->label);
     }
     return g_string_free(text, FALSE);
 }
@@ -42,7 +40,7 @@ static char *describe_suite(MsSuiteItem *suite)
 static char *describe(gpointer item)
 {
     g_autofree char *text =
-        MS_IS_SUITE_ITEM(item) ? describe_suite(item) : ms_run_title(ms_run_item_get_run(item));
+        MS_IS_SUITE_ITEM(item) ? describe_suite(item) : ms_run_title(MS_RUN_ITEM(item)->run);
 
     return ms_one_line(text);
 }
@@ -50,9 +48,9 @@ static char *describe(gpointer item)
 static MsSuiteProgress find_progress(gpointer item)
 {
     if (MS_IS_SUITE_ITEM(item))
-        return ms_suite_item_get_progress(item);
-    return (MsSuiteProgress){.fraction = ms_run_item_get_fraction(item),
-                             .seconds_left = ms_run_item_get_seconds_left(item)};
+        return MS_SUITE_ITEM(item)->progress;
+    return (MsSuiteProgress){.fraction = MS_RUN_ITEM(item)->fraction,
+                             .seconds_left = MS_RUN_ITEM(item)->seconds_left};
 }
 
 static void show_progress(MsActivityBar *self)
@@ -116,25 +114,14 @@ GtkWidget *ms_activity_bar_new(MsRunQueue *queue)
 {
     MsActivityBar *self = g_object_new(MS_TYPE_ACTIVITY_BAR, "visible", FALSE, NULL);
 
-    self->queue = g_object_ref(queue);
+    self->queue = ms_keep(self, "queue", queue);
     ms_listen(queue, "changed", show_queue, self);
     ms_listen(queue, "progressed", show_progress, self);
     return GTK_WIDGET(self);
 }
 
-static void dispose(GObject *object)
+static void ms_activity_bar_class_init(G_GNUC_UNUSED MsActivityBarClass *class)
 {
-    MsActivityBar *self = MS_ACTIVITY_BAR(object);
-
-    if (self->queue)
-        g_signal_handlers_disconnect_by_data(self->queue, self);
-    g_clear_object(&self->queue);
-    G_OBJECT_CLASS(ms_activity_bar_parent_class)->dispose(object);
-}
-
-static void ms_activity_bar_class_init(MsActivityBarClass *class)
-{
-    G_OBJECT_CLASS(class)->dispose = dispose;
 }
 
 static GtkWidget *new_waiting_button(MsActivityBar *self)

@@ -1,14 +1,30 @@
 /* Makes and sets up GTK's own widgets. */
 #pragma once
 
+#include "ui/models/signals.h"
+
 #include <adwaita.h>
 
 #define MS_UI_RESOURCE(name) ("/org/memscope/Memscope/" name ".ui")
 
+/*
+ * Pango takes seconds to wrap one long word, and a label that cannot wrap widens the window. So
+ * anyone's text is shown only through these two, which the functions below call. Prose loses the
+ * middle of what is too long; a name becomes one short line. The caller owns the text.
+ */
+char *ms_fit_prose(const char *text);
+char *ms_fit_name(const char *text);
+
+/* `text` may be NULL. */
+void ms_set_tooltip(gpointer widget, const char *text);
+
+/* Holds a reference to `object` for the life of `owner`, and passes it on. */
+gpointer ms_keep(gpointer owner, const char *key, gpointer object);
+
 void ms_set_css_class(GtkWidget *widget, const char *name, gboolean present);
 
 /* Unlike GTK's own setters, these cause no new layout if the text is the same. */
-void ms_label_update(GtkLabel *label, const char *text);
+void ms_label_update(gpointer label, const char *text);
 void ms_button_update(gpointer button, const char *label);
 
 /* Flat, with `name` as its tooltip and for screen readers. */
@@ -17,7 +33,8 @@ GtkWidget *ms_icon_button_new(const char *icon, const char *name);
 /* Sets title and subtitle as plain text. */
 void ms_row_set_text(gpointer action_row, const char *title, const char *subtitle);
 
-/* A label of plain text that wraps. `style` is a CSS class, or NULL. */
+/* Labels of plain text, of which the second wraps. `style` is a CSS class, or NULL. */
+GtkWidget *ms_label_new(const char *text, const char *style);
 GtkWidget *ms_paragraph_new(const char *text, const char *style);
 
 /* A GtkListBox as a card, without selection. */
@@ -50,3 +67,20 @@ GtkWidget *ms_action_button_new(const char *label, const char *action);
 void ms_status_set(gpointer status_page, const char *icon, const char *title, const char *text);
 
 void ms_box_clear(gpointer box);
+
+void ms_set_accessible_name(gpointer widget, const char *name);
+
+/* For a page of a stack: GTK 4.8 shows screen readers the hidden pages too. */
+void ms_mute_while_hidden(gpointer page);
+
+/* The window's own toasts, and those of its dialogs, then appear on `overlay`. */
+void ms_window_take_toasts(GtkWindow *window, AdwToastOverlay *overlay);
+
+/* Shows plain text over the window that `widget` belongs to. The toast is borrowed. */
+AdwToast *ms_toast(GtkWidget *widget, const char *text);
+
+/* A modal window with a header bar, which Escape closes. It opens no larger than its parent. */
+GtkWindow *ms_sheet_new(GtkWindow *parent, const char *title, GtkWidget *content, int width,
+                        int height);
+
+AdwHeaderBar *ms_sheet_get_header(GtkWindow *sheet);

@@ -3,8 +3,6 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/report/grid.h"
-#include "ui/models/signals.h"
-#include "ui/widgets/accessible.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/tone.h"
 
@@ -20,31 +18,28 @@ struct _MsGridView {
 
 G_DEFINE_FINAL_TYPE(MsGridView, ms_grid_view, GTK_TYPE_BOX)
 
-static guint clicked_signal;
-
-static void on_clicked(GObject *button, MsGridView *self)
+static void on_clicked(GtkWidget *button)
 {
-    g_signal_emit(self, clicked_signal, 0, g_object_get_data(button, "run"));
+    gtk_widget_activate_action(button, "result.show-run", "s",
+                               g_object_get_data(G_OBJECT(button), "run"));
 }
 
 static GtkWidget *new_cell(MsGridView *self, guint row, guint column)
 {
-    GtkWidget *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign",
-                                  GTK_ALIGN_CENTER, NULL);
     GtkWidget *text = g_object_new(GTK_TYPE_LABEL, "xalign", column ? 0.5 : 0.0, NULL);
     GtkWidget *detail =
         g_object_new(GTK_TYPE_LABEL, "xalign", column ? 0.5 : 0.0, "wrap", TRUE, "justify",
                      column ? GTK_JUSTIFY_CENTER : GTK_JUSTIFY_LEFT, NULL);
+    GtkWidget *box = ms_column_of(0, NULL, text, detail, NULL);
     GtkWidget *cell = row && column ? g_object_new(GTK_TYPE_BUTTON, "child", box, NULL) : box;
 
     gtk_widget_add_css_class(text, row && column ? "figure" : "heading");
     ms_set_css_class(text, "accent", row == 0 && column == 0);
     gtk_widget_set_css_classes(detail, (const char *[]){"caption", "dim-label", NULL});
     gtk_widget_add_css_class(cell, column ? "grid-cell" : "grid-level");
-    gtk_box_append(GTK_BOX(box), text);
-    gtk_box_append(GTK_BOX(box), detail);
+    gtk_widget_set_valign(box, GTK_ALIGN_CENTER);
     if (cell != box)
-        g_signal_connect(cell, "clicked", G_CALLBACK(on_clicked), self);
+        g_signal_connect(cell, "clicked", G_CALLBACK(on_clicked), NULL);
     g_ptr_array_add(self->cells, cell);
     return cell;
 }
@@ -62,10 +57,7 @@ static void attach(MsGridView *self, const MsTable *table, GtkWidget *grid, GtkW
 static void add_table(MsGridView *self, const MsTable *table, guint free_columns)
 {
     GtkWidget *grid = g_object_new(GTK_TYPE_GRID, "row-spacing", 4, "column-spacing", 4, NULL);
-    GtkWidget *title = g_object_new(GTK_TYPE_LABEL, "label", table->title, "xalign", 0.0, "wrap",
-                                    TRUE, "visible", table->title != NULL, NULL);
 
-    gtk_widget_add_css_class(title, "title-3");
     gtk_widget_set_css_classes(grid, (const char *[]){"card", "overview-grid", NULL});
     for (guint i = 0; i < table->rows->len * table->n_columns; i++) {
         guint row = i / table->n_columns, column = i % table->n_columns;
@@ -75,7 +67,8 @@ static void add_table(MsGridView *self, const MsTable *table, guint free_columns
     }
     for (guint column = 1; column <= free_columns; column++)
         attach(self, table, grid, gtk_box_new(GTK_ORIENTATION_VERTICAL, 0), 0, column);
-    gtk_box_append(GTK_BOX(self), title);
+    if (table->title)
+        gtk_box_append(GTK_BOX(self), ms_paragraph_new(table->title, "title-3"));
     gtk_box_append(GTK_BOX(self), grid);
     if (table->remark)
         gtk_box_append(GTK_BOX(self), ms_paragraph_new(table->remark, "dim-label"));
@@ -112,9 +105,8 @@ static void fill_cell(GtkWidget *widget, const MsTable *table, guint row, guint 
                                             ms_table_cell(table, row, 0)->text, heading->text,
                                             cell->text, heading->detail);
 
-    ms_label_update(GTK_LABEL(gtk_widget_get_first_child(box)), cell->text);
-    ms_label_update(GTK_LABEL(gtk_widget_get_last_child(box)), cell->detail);
-    gtk_widget_set_visible(gtk_widget_get_last_child(box), *cell->detail != 0);
+    ms_label_update(gtk_widget_get_first_child(box), cell->text);
+    ms_label_show(gtk_widget_get_last_child(box), cell->detail);
     if (box == widget)
         return;
     ms_set_tone(gtk_widget_get_first_child(box), cell->tone);
@@ -149,7 +141,6 @@ static void finalize(GObject *object)
 static void ms_grid_view_class_init(MsGridViewClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
-    clicked_signal = ms_signal_new(class, "figure-clicked", G_TYPE_STRING);
 }
 
 static void ms_grid_view_init(MsGridView *self)

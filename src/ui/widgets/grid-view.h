@@ -6,5 +6,5 @@
 #define MS_TYPE_GRID_VIEW (ms_grid_view_get_type())
 G_DECLARE_FINAL_TYPE(MsGridView, ms_grid_view, MS, GRID_VIEW, GtkBox)
 
-/* Signal: "figure-clicked" (the run's id). The MsTables are laid out as an overview's are. */
+/* A figure activates "result.show-run" with its run's id. The MsTables are like an overview's. */
 void ms_grid_view_set_tables(MsGridView *view, const GPtrArray *tables);

@@ -1,16 +1,17 @@
 #include "ui/widgets/options-panel.h"
 
 #include "engine/base/each.h"
+#include "engine/model/option.h"
 #include "ui/models/settings.h"
-#include "ui/models/signals.h"
 #include "ui/widgets/controls.h"
-#include "ui/widgets/offer-row.h"
-#include "ui/widgets/suggestions.h"
 
 #include <glib/gi18n.h>
 
 #define CHOICE_WIDTH_CHARS 14
 #define ENTRY_WIDTH_CHARS 8
+#define OFFERS_KEY "ms-offers"
+#define REASON_WIDTH_CHARS 36
+#define VALUE_KEY "ms-value"
 
 typedef struct {
     MsOptionsPanel *panel;
@@ -30,7 +31,157 @@ struct _MsOptionsPanel {
 
 G_DEFINE_FINAL_TYPE(MsOptionsPanel, ms_options_panel, GTK_TYPE_BOX)
 
-static guint changed_signal;
+/* An offer that cannot be used is listed, disabled, with its reason. */
+static GtkWidget *new_text(const char *text)
+{
+    return g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
+                        "max-width-chars", REASON_WIDTH_CHARS, NULL);
+}
+
+static void bind_offer(AdwComboRow *row, GtkListItem *list_item)
+{
+    const GPtrArray *offers = g_object_get_data(G_OBJECT(row), OFFERS_KEY);
+    const MsOffer *offer = offers->pdata[gtk_list_item_get_position(list_item)];
+    GtkWidget *box = ms_column_of(0, NULL, new_text(offer->title), NULL);
+
+    if (offer->why_not) {
+        /* The remedy after the semicolon names the other offers, which the list shows anyway. */
+        g_autofree char *cause = g_strndup(offer->why_not, strcspn(offer->why_not, ";"));
+        GtkWidget *reason = new_text(cause);
+
+        gtk_widget_add_css_class(reason, "caption");
+        gtk_box_append(GTK_BOX(box), reason);
+    }
+    gtk_widget_set_sensitive(box, !offer->why_not);
+    gtk_list_item_set_activatable(list_item, !offer->why_not);
+    gtk_list_item_set_child(list_item, box);
+}
+
+/* The value keeps its room, and the help beside it wraps. */
+static void bind_chosen(G_GNUC_UNUSED GtkListItemFactory *factory, GtkListItem *list_item)
+{
+    const char *title = gtk_string_object_get_string(gtk_list_item_get_item(list_item));
+    GtkWidget *label = gtk_label_new(title);
+
+    if (g_utf8_strlen(title, -1) > CHOICE_WIDTH_CHARS)
+        g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", CHOICE_WIDTH_CHARS,
+                     "max-width-chars", CHOICE_WIDTH_CHARS, "tooltip-text", title, NULL);
+    gtk_list_item_set_child(list_item, label);
+}
+
+static GtkWidget *new_offer_row(void)
+{
+    g_autoptr(GtkListItemFactory) chosen = gtk_signal_list_item_factory_new();
+    g_autoptr(GtkListItemFactory) listed = gtk_signal_list_item_factory_new();
+    GtkWidget *row = adw_combo_row_new();
+
+    g_signal_connect(chosen, "bind", G_CALLBACK(bind_chosen), NULL);
+    ms_listen(listed, "bind", bind_offer, row);
+    adw_combo_row_set_factory(ADW_COMBO_ROW(row), chosen);
+    adw_combo_row_set_list_factory(ADW_COMBO_ROW(row), listed);
+    return row;
+}
+
+static gboolean same_offers(const GPtrArray *a, const GPtrArray *b)
+{
+    if (!a || a->len != b->len)
+        return FALSE;
+    for (guint i = 0; i < a->len; i++) {
+        const MsOffer *left = a->pdata[i], *right = b->pdata[i];
+
+        if (!g_str_equal(left->title, right->title) ||
+            g_strcmp0(left->why_not, right->why_not) != 0)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Takes `offers`. A `value` that is not among them is added, so that the row never lies. */
+static void update_offers(AdwComboRow *row, GPtrArray *offers, const char *value)
+{
+    g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
+    guint selected = 0;
+
+    while (selected < offers->len &&
+           !g_str_equal(((MsOffer *)offers->pdata[selected])->value, value))
+        selected++;
+    if (selected == offers->len)
+        ms_offers_add(offers, value, value, NULL);
+    if (same_offers(g_object_get_data(G_OBJECT(row), OFFERS_KEY), offers)) {
+        g_ptr_array_unref(offers);
+    } else {
+        for (guint i = 0; i < offers->len; i++)
+            gtk_string_list_append(titles, ((MsOffer *)offers->pdata[i])->title);
+        adw_combo_row_set_model(row, NULL);
+        g_object_set_data_full(G_OBJECT(row), OFFERS_KEY, offers,
+                               (GDestroyNotify)g_ptr_array_unref);
+        adw_combo_row_set_model(row, G_LIST_MODEL(titles));
+    }
+    adw_combo_row_set_selected(row, selected);
+}
+
+static const char *get_offered_value(AdwComboRow *row)
+{
+    const GPtrArray *offers = g_object_get_data(G_OBJECT(row), OFFERS_KEY);
+    guint selected = adw_combo_row_get_selected(row);
+
+    return offers && selected < offers->len ? ((MsOffer *)offers->pdata[selected])->value : NULL;
+}
+
+static void on_picked(GtkWidget *button, GtkEditable *entry)
+{
+    gtk_editable_set_text(entry, g_object_get_data(G_OBJECT(button), VALUE_KEY));
+    gtk_popover_popdown(GTK_POPOVER(gtk_widget_get_ancestor(button, GTK_TYPE_POPOVER)));
+}
+
+static void add_choice(GtkWidget *list, const char *value, const char *title, GtkWidget *entry)
+{
+    GtkWidget *button = gtk_button_new_with_label(title);
+
+    gtk_widget_set_css_classes(button, (const char *[]){"flat", "body", NULL});
+    gtk_widget_set_halign(gtk_button_get_child(GTK_BUTTON(button)), GTK_ALIGN_START);
+    g_object_set_data_full(G_OBJECT(button), VALUE_KEY, g_strdup(value), g_free);
+    g_signal_connect_object(button, "clicked", G_CALLBACK(on_picked), entry, 0);
+    gtk_box_append(GTK_BOX(list), button);
+}
+
+static GtkWidget *new_menu(const GPtrArray *offers, GtkWidget *entry)
+{
+    GtkWidget *list = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+
+    /* An empty entry stands for the default. */
+    add_choice(list, "", _("Automatic"), entry);
+    MS_EACH_IN (const MsOffer, offer, offers)
+        add_choice(list, offer->value, offer->title, entry);
+    return g_object_new(GTK_TYPE_MENU_BUTTON, "tooltip-text", _("Suggestions"), "popover",
+                        g_object_new(GTK_TYPE_POPOVER, "child", list, NULL), NULL);
+}
+
+static void widen_to_fit(GtkWidget *entry, const GPtrArray *offers)
+{
+    int width = gtk_editable_get_width_chars(GTK_EDITABLE(entry));
+
+    for (guint i = 0; i < offers->len; i++)
+        width = MAX(width, (int)strlen(((const MsOffer *)offers->pdata[i])->value));
+    g_object_set(entry, "width-chars", width, "max-width-chars", width, NULL);
+}
+
+/* Returns what to show in place of `entry`: itself, if there is nothing to suggest. */
+static GtkWidget *add_suggestions(GtkWidget *entry, const MsOption *option)
+{
+    g_autoptr(GPtrArray) offers = ms_offers_new();
+    GtkWidget *box, *menu;
+
+    option->suggest(offers);
+    if (offers->len == 0)
+        return entry;
+    widen_to_fit(entry, offers);
+    menu = new_menu(offers, entry);
+    ms_set_accessible_name(menu, _("Suggestions"));
+    box = ms_row_of(0, "linked", entry, menu, NULL);
+    gtk_widget_set_valign(box, GTK_ALIGN_CENTER);
+    return box;
+}
 
 /* An empty entry stands for the default, which it shows as its placeholder. */
 static void show_value(const Field *field)
@@ -40,8 +191,8 @@ static void show_value(const Field *field)
     g_autofree char *text = ms_options_format(options, name);
 
     if (ADW_IS_COMBO_ROW(field->control))
-        ms_offer_row_update(ADW_COMBO_ROW(field->control),
-                            ms_option_list_offers(field->option, options), text);
+        update_offers(ADW_COMBO_ROW(field->control), ms_option_list_offers(field->option, options),
+                      text);
     else if (GTK_IS_SWITCH(field->control))
         gtk_switch_set_active(GTK_SWITCH(field->control), ms_options_flag(options, name));
     else
@@ -79,7 +230,7 @@ static void on_edited(Field *field)
     if (self->updating)
         return;
     if (ADW_IS_COMBO_ROW(field->control))
-        text = ms_offer_row_value(ADW_COMBO_ROW(field->control));
+        text = get_offered_value(ADW_COMBO_ROW(field->control));
     else if (GTK_IS_SWITCH(field->control))
         text = gtk_switch_get_active(GTK_SWITCH(field->control)) ? "true" : "false";
     else
@@ -96,7 +247,7 @@ static void on_edited(Field *field)
     if (!self->refresh_source)
         self->refresh_source = g_idle_add(refresh_lists, self);
     ms_settings_save_options(self->options);
-    g_signal_emit(self, changed_signal, 0);
+    g_signal_emit_by_name(self, "changed");
 }
 
 static GtkWidget *new_row(Field *field)
@@ -106,7 +257,7 @@ static GtkWidget *new_row(Field *field)
     GtkWidget *row;
 
     if (option->choices || option->offer) {
-        row = field->control = ms_offer_row_new(CHOICE_WIDTH_CHARS);
+        row = field->control = new_offer_row();
     } else {
         gboolean is_flag = option->type == MS_OPTION_FLAG;
         int width = option->wide ? 2 * ENTRY_WIDTH_CHARS : ENTRY_WIDTH_CHARS;
@@ -118,9 +269,9 @@ static GtkWidget *new_row(Field *field)
         signal = is_flag ? "notify::active" : "changed";
         gtk_widget_set_valign(field->control, GTK_ALIGN_CENTER);
         row = adw_action_row_new();
-        adw_action_row_add_suffix(ADW_ACTION_ROW(row),
-                                  option->suggest ? ms_entry_add_suggestions(field->control, option)
-                                                  : field->control);
+        adw_action_row_add_suffix(ADW_ACTION_ROW(row), option->suggest
+                                                           ? add_suggestions(field->control, option)
+                                                           : field->control);
         adw_action_row_set_activatable_widget(ADW_ACTION_ROW(row), field->control);
     }
     ms_row_set_text(row, _(option->title), _(option->help));
@@ -147,7 +298,7 @@ MsOptionsPanel *ms_options_panel_new(MsOptions *options)
 {
     MsOptionsPanel *self =
         g_object_new(MS_TYPE_OPTIONS_PANEL, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
-    GtkWidget *list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+    GtkWidget *list = ms_boxed_list_new();
     GtkWidget *more = g_object_new(ADW_TYPE_EXPANDER_ROW, "title", _("More Options"), NULL);
 
     self->options = options;
@@ -164,7 +315,6 @@ MsOptionsPanel *ms_options_panel_new(MsOptions *options)
     }
     adw_expander_row_add_row(ADW_EXPANDER_ROW(more), new_reset_row(self));
     gtk_list_box_append(GTK_LIST_BOX(list), more);
-    gtk_widget_add_css_class(list, "boxed-list");
     gtk_box_append(GTK_BOX(self), list);
     show_values(self, FALSE);
     return self;
@@ -193,7 +343,7 @@ void ms_options_panel_load(MsOptionsPanel *panel, GVariant *stored)
         ms_options_load(panel->options, stored);
     show_values(panel, FALSE);
     ms_settings_save_options(panel->options);
-    g_signal_emit(panel, changed_signal, 0);
+    g_signal_emit_by_name(panel, "changed");
 }
 
 void ms_options_panel_refresh(MsOptionsPanel *panel)
@@ -229,7 +379,7 @@ static void ms_options_panel_class_init(MsOptionsPanelClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
-    changed_signal = ms_signal_new(class, "changed", G_TYPE_NONE);
+    ms_signal_new(class, "changed", G_TYPE_NONE);
 }
 
 static void ms_options_panel_init(MsOptionsPanel *self)

@@ -1,11 +1,14 @@
 #include "ui/widgets/plot-view.h"
 
+#include "engine/base/each.h"
+#include "engine/base/text.h"
 #include "plot/matrix.h"
+#include "plot/plot.h"
 #include "plot/readout.h"
-#include "ui/models/signals.h"
-#include "ui/widgets/appearance.h"
-#include "ui/widgets/curve-cache.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/tone.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define MARGIN 12
@@ -20,15 +23,16 @@ struct _MsPlotView {
     MsPlot *plot;
     MsFrame frame;         /* as last drawn, or as just zoomed */
     MsFrame gesture_start; /* the frame when a drag or pinch began */
-    MsCurveCache cache;
+    /* The finished curves, while a run goes on. Redrawing them for each point would disturb it. */
+    cairo_surface_t *finished;
+    MsFrame finished_frame;
+    int finished_scale;
     gboolean hovering;
     double pointer_x, pointer_y;
     double reading_x; /* the position that the keys have come to, or NAN */
 };
 
 G_DEFINE_FINAL_TYPE(MsPlotView, ms_plot_view, GTK_TYPE_DRAWING_AREA)
-
-static guint zoomed_signal;
 
 static gboolean is_drawn(const MsPlotView *self)
 {
@@ -50,12 +54,61 @@ static gboolean is_reading_in_view(const MsPlotView *self)
            self->reading_x <= self->frame.x.max;
 }
 
+static gboolean mixes_running_and_finished(const MsPlot *plot)
+{
+    guint n_running = 0;
+
+    for (guint i = 0; i < plot->curves->len; i++)
+        n_running += ms_plot_curve(plot, i)->run->status == MS_STATUS_RUNNING;
+    return n_running > 0 && n_running < plot->curves->len;
+}
+
+static gboolean are_same_scales(const MsScale *a, const MsScale *b)
+{
+    return a->kind == b->kind && a->min == b->min && a->max == b->max;
+}
+
+static gboolean are_same_frames(const MsFrame *a, const MsFrame *b)
+{
+    return a->figure == b->figure && are_same_scales(&a->x, &b->x) &&
+           are_same_scales(&a->y, &b->y) && a->area.x == b->area.x && a->area.y == b->area.y &&
+           a->area.width == b->area.width && a->area.height == b->area.height;
+}
+
+static cairo_surface_t *draw_finished(const MsPlot *plot, const MsCanvas *like,
+                                      const MsFrame *frame, int scale)
+{
+    cairo_surface_t *image = cairo_image_surface_create(
+        CAIRO_FORMAT_ARGB32, (int)ceil(ms_rect_right(frame->area)) * scale,
+        (int)ceil(ms_rect_bottom(frame->area)) * scale);
+    MsCanvas canvas = *like;
+
+    cairo_surface_set_device_scale(image, scale, scale);
+    canvas.cr = cairo_create(image);
+    ms_plot_draw_curves(plot, &canvas, frame, MS_CURVES_FINISHED);
+    cairo_destroy(canvas.cr);
+    return image;
+}
+
 static void paint_curves(MsCanvas *canvas, const MsFrame *frame, gpointer data)
 {
     MsPlotView *self = data;
+    int scale = gtk_widget_get_scale_factor(data);
 
-    ms_curve_cache_paint(&self->cache, self->plot, canvas, frame,
-                         gtk_widget_get_scale_factor(data));
+    if (!mixes_running_and_finished(self->plot)) {
+        ms_plot_draw_curves(self->plot, canvas, frame, MS_CURVES_ALL);
+        return;
+    }
+    if (!self->finished || self->finished_scale != scale ||
+        !are_same_frames(&self->finished_frame, frame)) {
+        g_clear_pointer(&self->finished, cairo_surface_destroy);
+        self->finished = draw_finished(self->plot, canvas, frame, scale);
+        self->finished_frame = *frame;
+        self->finished_scale = scale;
+    }
+    cairo_set_source_surface(canvas->cr, self->finished, 0, 0);
+    cairo_paint(canvas->cr);
+    ms_plot_draw_curves(self->plot, canvas, frame, MS_CURVES_RUNNING);
 }
 
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height,
@@ -88,7 +141,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height,
 static void announce_zoom(MsPlotView *self)
 {
     gtk_widget_queue_draw(GTK_WIDGET(self));
-    g_signal_emit(self, zoomed_signal, 0);
+    g_signal_emit_by_name(self, "zoomed");
 }
 
 /* Shows the part of `start`'s axis between two fractions, moved back within the data. */
@@ -263,12 +316,19 @@ static gboolean on_key(MsPlotView *self, guint key, G_GNUC_UNUSED guint code, Gd
 
 static void draw_afresh(MsPlotView *self)
 {
-    ms_curve_cache_clear(&self->cache);
+    g_clear_pointer(&self->finished, cairo_surface_destroy);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 void ms_plot_view_set_plot(MsPlotView *view, MsPlot *plot)
 {
+    g_autoptr(GString) names = g_string_new(NULL);
+    g_autofree char *description = NULL;
+
+    MS_EACH (MsCurve, curve, plot->curves)
+        ms_join(names, "; ", curve->name);
+    description = g_strdup_printf(_("Plot of %s"), names->str);
+    ms_set_accessible_name(view, description);
     view->plot = plot;
     draw_afresh(view);
 }
@@ -304,7 +364,7 @@ static void ms_plot_view_init(MsPlotView *self)
 
 static void finalize(GObject *object)
 {
-    ms_curve_cache_clear(&MS_PLOT_VIEW(object)->cache);
+    g_clear_pointer(&MS_PLOT_VIEW(object)->finished, cairo_surface_destroy);
     G_OBJECT_CLASS(ms_plot_view_parent_class)->finalize(object);
 }
 
@@ -313,5 +373,5 @@ static void ms_plot_view_class_init(MsPlotViewClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
     gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(class), "plot");
     gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_IMG);
-    zoomed_signal = ms_signal_new(class, "zoomed", G_TYPE_NONE);
+    ms_signal_new(class, "zoomed", G_TYPE_NONE);
 }

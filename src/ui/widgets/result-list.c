@@ -1,11 +1,11 @@
 #include "ui/widgets/result-list.h"
 
+#include "engine/base/text.h"
+#include "ui/models/history-entry.h"
 #include "ui/models/history.h"
 #include "ui/models/sections.h"
-#include "ui/models/signals.h"
-#include "ui/widgets/accessible.h"
 #include "ui/widgets/controls.h"
-#include "ui/widgets/entry-lines.h"
+#include "ui/widgets/tone.h"
 
 #include <glib/gi18n.h>
 
@@ -17,7 +17,7 @@ struct _MsResultList {
 
     MsResultListKind kind;
     char *words;
-    MsSelection *selection;
+    GHashTable *ticked; /* the path of each result's first file, which outlasts its entry */
     GtkFilter *filter;
     GListModel *found, *rows;
     GtkWidget *status, *scroller, *list;
@@ -25,7 +25,50 @@ struct _MsResultList {
 
 G_DEFINE_FINAL_TYPE(MsResultList, ms_result_list, GTK_TYPE_BOX)
 
-static guint activated_signal;
+static gboolean is_ticked_in(MsResultList *list, const MsHistoryEntry *entry)
+{
+    return g_hash_table_contains(list->ticked, entry->paths[0]);
+}
+
+static void set_tick(MsResultList *list, const MsHistoryEntry *entry, gboolean is_ticked)
+{
+    const char *path = entry->paths[0];
+
+    if (is_ticked ? g_hash_table_add(list->ticked, g_strdup(path))
+                  : g_hash_table_remove(list->ticked, path))
+        g_signal_emit_by_name(list, "ticked");
+}
+
+void ms_result_list_tick_all(MsResultList *list, gboolean is_ticked)
+{
+    g_hash_table_remove_all(list->ticked);
+    for (guint i = 0; is_ticked && i < g_list_model_get_n_items(list->found); i++) {
+        g_autoptr(MsHistoryEntry) entry = g_list_model_get_item(list->found, i);
+
+        g_hash_table_add(list->ticked, g_strdup(entry->paths[0]));
+    }
+    g_signal_emit_by_name(list, "ticked");
+}
+
+GPtrArray *ms_result_list_ticked(MsResultList *list)
+{
+    GListModel *all = ms_history_entries();
+    GPtrArray *ticked = g_ptr_array_new_with_free_func(g_object_unref);
+
+    for (guint i = g_list_model_get_n_items(all); i-- > 0;) {
+        g_autoptr(MsHistoryEntry) entry = g_list_model_get_item(all, i);
+
+        if (is_ticked_in(list, entry))
+            g_ptr_array_add(ticked, g_steal_pointer(&entry));
+    }
+    return ticked;
+}
+
+static void on_history_changed(MsResultList *self)
+{
+    if (g_hash_table_size(self->ticked) > 0)
+        g_signal_emit_by_name(self, "ticked");
+}
 
 static gboolean is_found(gpointer entry, gpointer data)
 {
@@ -44,7 +87,7 @@ static void show_status(MsResultList *self)
 {
     gboolean is_empty = g_list_model_get_n_items(self->found) == 0;
 
-    if (!ms_history_is_loaded(ms_history_get()))
+    if (!ms_history_is_loaded())
         ms_status_set(self->status, NULL, _("Loading…"), NULL);
     else if (*self->words)
         ms_status_set(self->status, "system-search-symbolic", _("No Matches"), NULL);
@@ -80,29 +123,62 @@ static void on_search_changed(MsResultList *self, GtkEditable *search)
     scroll_to_top(self);
 }
 
-static void show_tick(GtkCheckButton *tick, MsSelection *selection)
+static void show_tick(GtkCheckButton *tick, MsResultList *self)
 {
-    gtk_check_button_set_active(
-        tick, ms_selection_holds(selection, g_object_get_data(G_OBJECT(tick), ENTRY_KEY)));
+    gtk_check_button_set_active(tick,
+                                is_ticked_in(self, g_object_get_data(G_OBJECT(tick), ENTRY_KEY)));
 }
 
-static void on_ticked(MsSelection *selection, GtkCheckButton *tick)
+static void on_ticked(MsResultList *self, GtkCheckButton *tick)
 {
-    ms_selection_set(selection, g_object_get_data(G_OBJECT(tick), ENTRY_KEY),
-                     gtk_check_button_get_active(tick));
+    set_tick(self, g_object_get_data(G_OBJECT(tick), ENTRY_KEY), gtk_check_button_get_active(tick));
+}
+
+static GtkWidget *new_line(const char *text, const char *style)
+{
+    GtkWidget *label = ms_line_new("", style);
+
+    ms_label_show(label, text);
+    ms_set_tooltip(label, text);
+    return label;
+}
+
+static GtkWidget *new_title(const MsHistoryEntry *entry)
+{
+    const char *opened_from = entry->opened_from;
+    GtkWidget *badge = g_object_new(GTK_TYPE_LABEL, "label", _("Imported"), "visible",
+                                    opened_from != NULL, "valign", GTK_ALIGN_CENTER, NULL);
+
+    gtk_widget_add_css_class(badge, "tag");
+    ms_set_tooltip(badge, opened_from);
+    return ms_row_of(9, NULL, new_line(entry->title, "heading"), badge, NULL);
+}
+
+static GtkWidget *new_lines(const MsHistoryEntry *entry)
+{
+    g_autoptr(GString) summary = g_string_new(entry->time);
+    GtkWidget *remark = new_line(entry->remark, "body"), *lines;
+
+    if (*entry->summary)
+        ms_join(summary, " · ", entry->summary);
+    ms_set_tone(remark, entry->tone);
+    lines = ms_column_of(2, NULL, new_title(entry), remark, new_line(entry->figures, "numeric"),
+                         new_line(summary->str, "small-print"), NULL);
+    g_object_set(lines, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
+    return lines;
 }
 
 static GtkWidget *new_row(MsResultList *self, MsHistoryEntry *entry)
 {
     GtkWidget *tick = g_object_new(GTK_TYPE_CHECK_BUTTON, "valign", GTK_ALIGN_CENTER, NULL);
-    GtkWidget *row = ms_row_of(6, "result-row", tick, ms_entry_lines_new(entry), NULL);
+    GtkWidget *row = ms_row_of(6, "result-row", tick, new_lines(entry), NULL);
     g_autofree char *name = g_strjoin(", ", entry->title, entry->time, entry->summary, NULL);
 
     g_object_set_data_full(G_OBJECT(tick), ENTRY_KEY, g_object_ref(entry), g_object_unref);
     ms_set_accessible_name(tick, name);
-    show_tick(GTK_CHECK_BUTTON(tick), self->selection);
-    ms_listen(self->selection, "changed", show_tick, tick);
-    ms_listen(tick, "toggled", on_ticked, self->selection);
+    show_tick(GTK_CHECK_BUTTON(tick), self);
+    ms_listen(self, "ticked", show_tick, tick);
+    ms_listen(tick, "toggled", on_ticked, self);
     if (self->kind.add_buttons)
         self->kind.add_buttons(GTK_BOX(row), entry);
     return row;
@@ -126,14 +202,16 @@ static void on_activated(MsResultList *self, guint position)
 {
     g_autoptr(GObject) item = g_list_model_get_item(self->rows, position);
 
-    if (MS_IS_HISTORY_ENTRY(item))
-        g_signal_emit(self, activated_signal, 0, item);
+    if (MS_IS_HISTORY_ENTRY(item) && self->kind.add_buttons)
+        g_signal_emit_by_name(self, "activated", item);
+    else if (MS_IS_HISTORY_ENTRY(item))
+        set_tick(self, MS_HISTORY_ENTRY(item), !is_ticked_in(self, MS_HISTORY_ENTRY(item)));
 }
 
 /* The files are read when the list is first seen, so their number never slows start-up. */
 static void on_map(MsResultList *self)
 {
-    ms_history_load(ms_history_get());
+    ms_history_load();
     scroll_to_top(self);
 }
 
@@ -159,10 +237,10 @@ MsResultList *ms_result_list_new(GtkEditable *search, MsResultListKind kind)
 
     self->kind = kind;
     self->words = g_strdup("");
-    self->selection = ms_selection_new();
+    self->ticked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     self->filter = GTK_FILTER(gtk_custom_filter_new(is_found, self, NULL));
-    self->found = G_LIST_MODEL(gtk_filter_list_model_new(
-        g_object_ref(ms_history_entries(ms_history_get())), self->filter));
+    self->found =
+        G_LIST_MODEL(gtk_filter_list_model_new(g_object_ref(ms_history_entries()), self->filter));
     self->rows = ms_sections_new(self->found, name_day);
     self->list = new_list(self);
     self->scroller = ms_page_scroller_new(self->list, MOST_WIDTH);
@@ -173,19 +251,10 @@ MsResultList *ms_result_list_new(GtkEditable *search, MsResultListKind kind)
                             G_CONNECT_SWAPPED | G_CONNECT_AFTER);
     ms_listen(search, "search-changed", on_search_changed, self);
     ms_listen(ms_history_get(), "loaded", show_status, self);
+    ms_listen(ms_history_entries(), "items-changed", on_history_changed, self);
     g_signal_connect(self, "map", G_CALLBACK(on_map), NULL);
     show_status(self);
     return self;
-}
-
-MsSelection *ms_result_list_get_selection(MsResultList *list)
-{
-    return list->selection;
-}
-
-GListModel *ms_result_list_get_found(MsResultList *list)
-{
-    return list->found;
 }
 
 /* The history goes on changing, and must not reach a list that is gone. */
@@ -200,16 +269,76 @@ static void dispose(GObject *object)
     G_OBJECT_CLASS(ms_result_list_parent_class)->dispose(object);
     g_clear_object(&self->rows);
     g_clear_object(&self->found);
-    g_clear_object(&self->selection);
+    g_clear_pointer(&self->ticked, g_hash_table_unref);
     g_clear_pointer(&self->words, g_free);
 }
 
 static void ms_result_list_class_init(MsResultListClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = dispose;
-    activated_signal = ms_signal_new(class, "activated", MS_TYPE_HISTORY_ENTRY);
+    ms_signal_new(class, "ticked", G_TYPE_NONE);
+    ms_signal_new(class, "activated", MS_TYPE_HISTORY_ENTRY);
 }
 
 static void ms_result_list_init(G_GNUC_UNUSED MsResultList *self)
 {
+}
+
+typedef struct {
+    MsPick pick;
+    GtkWindow *window;
+    MsResultList *list;
+} Picker;
+
+static void free_picker(gpointer data)
+{
+    Picker *picker = data;
+
+    if (picker->pick.free_data)
+        picker->pick.free_data(picker->pick.data);
+    g_free(picker);
+}
+
+static void enable_if_ticked(GtkWidget *button, MsResultList *list)
+{
+    g_autoptr(GPtrArray) entries = ms_result_list_ticked(list);
+
+    gtk_widget_set_sensitive(button, entries->len > 0);
+}
+
+static void on_done(Picker *picker)
+{
+    g_autoptr(GPtrArray) entries = ms_result_list_ticked(picker->list);
+
+    picker->pick.on_picked(gtk_window_get_transient_for(picker->window), entries,
+                           picker->pick.data);
+    gtk_window_close(picker->window);
+}
+
+void ms_pick_results(GtkWindow *parent, MsPick pick)
+{
+    Picker *picker = g_new(Picker, 1);
+    GtkWidget *search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Search"), NULL);
+    GtkWidget *hint = ms_paragraph_new(pick.hint, NULL),
+              *done = ms_action_button_new(pick.verb, NULL);
+    MsResultList *list = ms_result_list_new(
+        GTK_EDITABLE(search),
+        (MsResultListKind){.is_offered = pick.is_offered,
+                           .data = pick.data,
+                           .empty_title = _("No Other Results"),
+                           .empty_text =
+                               _("Measure again after a change, or open a result file.")});
+    GtkWidget *content = ms_column_of(0, NULL, ms_column_of(0, "sidebar-content", search, NULL),
+                                      list, ms_row_of(12, "bottom-bar", hint, done, NULL), NULL);
+
+    *picker = (Picker){pick, ms_sheet_new(parent, pick.title, content, 680, 540), list};
+    g_object_set_data_full(G_OBJECT(picker->window), "picker", picker, free_picker);
+    ms_set_accessible_name(search, _("Search"));
+    gtk_widget_set_hexpand(hint, TRUE);
+    gtk_widget_set_sensitive(done, FALSE);
+    gtk_widget_add_css_class(done, "suggested-action");
+    ms_listen(list, "ticked", enable_if_ticked, done);
+    ms_listen(search, "stop-search", gtk_window_close, picker->window);
+    g_signal_connect_swapped(done, "clicked", G_CALLBACK(on_done), picker);
+    gtk_window_present(picker->window);
 }

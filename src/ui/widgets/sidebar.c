@@ -1,6 +1,5 @@
 #include "ui/widgets/sidebar.h"
 
-#include "ui/widgets/accessible.h"
 #include "ui/widgets/controls.h"
 
 #include <glib/gi18n.h>

@@ -1,8 +1,6 @@
 /* The libadwaita widgets for this are either newer than 1.2 or deprecated since. */
 #include "ui/widgets/split.h"
 
-#include "ui/models/signals.h"
-#include "ui/widgets/accessible.h"
 #include "ui/widgets/controls.h"
 
 struct _MsSplit {
@@ -191,14 +189,15 @@ static void ms_split_class_init(MsSplitClass *class)
 {
     GObjectClass *object_class = G_OBJECT_CLASS(class);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    GParamFlags flags = G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS;
 
     object_class->get_property = get_property;
     object_class->set_property = set_property;
     object_class->dispose = dispose;
     widget_class->measure = measure;
     widget_class->size_allocate = size_allocate;
-    properties[PROP_SHOWN] = g_param_spec_boolean("shown", NULL, NULL, TRUE, MS_READ_WRITE);
-    properties[PROP_WANTED] = g_param_spec_boolean("wanted", NULL, NULL, TRUE, MS_READ_WRITE);
+    properties[PROP_SHOWN] = g_param_spec_boolean("shown", NULL, NULL, TRUE, flags);
+    properties[PROP_WANTED] = g_param_spec_boolean("wanted", NULL, NULL, TRUE, flags);
     g_object_class_install_properties(object_class, N_PROPS, properties);
     gtk_widget_class_add_binding(widget_class, GDK_KEY_Escape, 0, on_escape, NULL);
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);

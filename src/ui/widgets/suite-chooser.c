@@ -2,7 +2,6 @@
 
 #include "engine/suites/built-in.h"
 #include "ui/models/contents.h"
-#include "ui/widgets/accessible.h"
 #include "ui/widgets/controls.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,8 @@
 #include "ui/widgets/tone.h"
 
-#include "ui/widgets/accessible.h"
+#include "engine/base/each.h"
+#include "engine/report/verdict.h"
+#include "plot/theme.h"
 #include "ui/widgets/controls.h"
 
 static const struct {
@@ -26,35 +28,55 @@ void ms_image_show_tone(GtkWidget *image, MsTone tone)
     ms_set_tone(image, tone);
 }
 
-/* `lead` may be NULL. */
-static GtkWidget *new_sentence(const char *lead, const char *text)
-{
-    g_autofree char *markup = lead ? g_markup_printf_escaped("<b>%s:</b> %s", lead, text) : NULL;
-    GtkWidget *label = ms_paragraph_new(text, NULL);
-
-    if (markup)
-        gtk_label_set_markup(GTK_LABEL(label), markup);
-    return label;
-}
-
 GtkWidget *ms_remark_row_new(MsTone tone, const char *lead, const char *text, const char *advice)
 {
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
-    GtkWidget *lines = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
-                                    "spacing", 3, "hexpand", TRUE, NULL);
+    g_autofree char *name = lead ? ms_fit_name(lead) : NULL;
+    g_autofree char *prose = ms_fit_prose(text);
+    g_autofree char *markup = lead ? g_markup_printf_escaped("<b>%s:</b> %s", name, prose) : NULL;
+    g_autofree char *spoken =
+        g_strconcat(lead ? name : "", lead ? ": " : "", prose, advice ? " " : NULL, advice, NULL);
+    GtkWidget *sentence = ms_paragraph_new(text, NULL);
+    GtkWidget *lines =
+        ms_column_of(3, NULL, sentence, advice ? ms_paragraph_new(advice, NULL) : NULL, NULL);
     GtkWidget *icon =
         g_object_new(GTK_TYPE_IMAGE, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
-    GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "child", box, NULL);
-    g_autofree char *spoken =
-        g_strconcat(lead ? lead : "", lead ? ": " : "", text, advice ? " " : NULL, advice, NULL);
+    GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "child",
+                                  ms_row_of(12, "remark", icon, lines, NULL), NULL);
 
+    if (markup)
+        gtk_label_set_markup(GTK_LABEL(sentence), markup);
+    gtk_widget_set_hexpand(lines, TRUE);
     ms_image_show_tone(icon, tone);
-    gtk_box_append(GTK_BOX(lines), new_sentence(lead, text));
-    if (advice)
-        gtk_box_append(GTK_BOX(lines), ms_paragraph_new(advice, NULL));
-    gtk_box_append(GTK_BOX(box), icon);
-    gtk_box_append(GTK_BOX(box), lines);
-    gtk_widget_add_css_class(box, "remark");
     ms_set_accessible_name(row, spoken);
     return row;
+}
+
+GtkWidget *ms_findings_list_new(const GPtrArray *remarks)
+{
+    GtkWidget *list = ms_boxed_list_new();
+
+    MS_EACH_IN (const MsRemark, remark, remarks) {
+        g_autofree char *lead = ms_remark_lead(NULL, remark);
+
+        if (ms_remark_is_finding(remark) || remark->state == MS_STATE_FAULTY)
+            gtk_list_box_append(
+                GTK_LIST_BOX(list),
+                ms_remark_row_new(remark->tone, lead, remark->text, remark->advice));
+    }
+    gtk_widget_set_visible(list, gtk_widget_get_first_child(list) != NULL);
+    return list;
+}
+
+MsTheme ms_current_theme(void)
+{
+    AdwStyleManager *manager = adw_style_manager_get_default();
+
+    return ms_theme(adw_style_manager_get_dark(manager),
+                    adw_style_manager_get_high_contrast(manager));
+}
+
+void ms_redraw_on_theme_change(GtkWidget *widget)
+{
+    g_signal_connect_object(adw_style_manager_get_default(), "notify",
+                            G_CALLBACK(gtk_widget_queue_draw), widget, G_CONNECT_SWAPPED);
 }

@@ -1,8 +1,6 @@
 #include "ui/widgets/value-table.h"
 
-#include "ui/models/signals.h"
 #include "ui/models/value-cells.h"
-#include "ui/widgets/accessible.h"
 #include "ui/widgets/controls.h"
 
 #include <glib/gi18n.h>
@@ -31,7 +29,7 @@ static void fill_cell(const MsValueTable *self, GtkListItem *list_item, guint co
     g_autofree char *text =
         has_cell(self, row, column) ? ms_value_cells_format(self->cells, row, column) : NULL;
 
-    ms_label_update(GTK_LABEL(gtk_list_item_get_child(list_item)), text ? text : "");
+    ms_label_update(gtk_list_item_get_child(list_item), text ? text : "");
 }
 
 static void set_up_cell(G_GNUC_UNUSED GtkListItemFactory *factory, GtkListItem *list_item)
@@ -77,10 +75,11 @@ static void update_columns(MsValueTable *self)
         g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
         g_autofree char *heading =
             i < wanted ? ms_value_cells_format_heading(self->cells, i) : NULL;
+        g_autofree char *title = heading ? ms_fit_prose(heading) : NULL;
 
-        gtk_column_view_column_set_visible(column, heading != NULL);
-        if (heading)
-            gtk_column_view_column_set_title(column, heading);
+        gtk_column_view_column_set_visible(column, title != NULL);
+        if (title)
+            gtk_column_view_column_set_title(column, title);
     }
 }
 
@@ -105,7 +104,7 @@ static void refresh(MsValueTable *self, const MsRun *run)
 
     if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
-    self->cells = ms_value_cells_new(ms_plot_model_get_plot(self->model));
+    self->cells = ms_value_cells_new(self->model->plot);
     g_hash_table_iter_init(&bound, self->bound_cells);
     while (g_hash_table_iter_next(&bound, &list_item, &column)) {
         guint row = gtk_list_item_get_position(list_item);
@@ -124,18 +123,15 @@ static void refresh_all(MsValueTable *self)
     refresh(self, NULL);
 }
 
-static void on_mapped(MsValueTable *self)
+MsValueTable *ms_value_table_new(MsPlotModel *model)
 {
-    if (!self->cells)
-        refresh_all(self);
-}
+    MsValueTable *table = g_object_new(MS_TYPE_VALUE_TABLE, NULL);
 
-void ms_value_table_set_model(MsValueTable *table, MsPlotModel *model)
-{
-    table->model = g_object_ref(model);
+    table->model = ms_keep(table, "model", model);
     ms_listen(model, "curves-changed", refresh_all, table);
     ms_listen(model, "points-changed", refresh, table);
-    g_signal_connect_after(table, "map", G_CALLBACK(on_mapped), NULL);
+    g_signal_connect_after(table, "map", G_CALLBACK(refresh_all), NULL);
+    return table;
 }
 
 static void finalize(GObject *object)
@@ -143,7 +139,6 @@ static void finalize(GObject *object)
     MsValueTable *self = MS_VALUE_TABLE(object);
 
     g_clear_pointer(&self->cells, ms_value_cells_free);
-    g_clear_object(&self->model);
     g_hash_table_unref(self->bound_cells);
     G_OBJECT_CLASS(ms_value_table_parent_class)->finalize(object);
 }

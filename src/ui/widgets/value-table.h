@@ -8,5 +8,4 @@
 #define MS_TYPE_VALUE_TABLE (ms_value_table_get_type())
 G_DECLARE_FINAL_TYPE(MsValueTable, ms_value_table, MS, VALUE_TABLE, AdwBin)
 
-/* Call it once. */
-void ms_value_table_set_model(MsValueTable *table, MsPlotModel *model);
+MsValueTable *ms_value_table_new(MsPlotModel *model);

@@ -8,5 +8,4 @@
 #define MS_TYPE_RUN_LIST_VIEW (ms_run_list_view_get_type())
 G_DECLARE_FINAL_TYPE(MsRunListView, ms_run_list_view, MS, RUN_LIST_VIEW, AdwBin)
 
-/* Signal: "edit" (MsRunItem), when the user asks to rename a run. */
 GtkWidget *ms_run_list_view_new(MsPlotModel *model);
