@@ -102,6 +102,16 @@ def test_other_options_give_other_keys(assess):
     assert keys(threads=4, pages="small") == "ram.read.threads-4.pages-small"
 
 
+def test_a_run_that_a_suite_repeats_gets_numbered_keys(assess):
+    runs = made_up.as_suite("own.txt", [], [made_up.grid_runs(0)[0] for _ in range(3)])
+    assert [each["key"] for each in assess(runs)["figures"] if each["value"] == 90] == [
+        "ram.latency", "ram.latency.2", "ram.latency.3"]
+
+
+def test_a_severity_of_a_later_release_is_not_harmless(assess):
+    assert assess([find(error_test(), "new", "fatal")])["state"] == "attention"
+
+
 @pytest.mark.parametrize("share, state", [(0.0005, "not-checked"), (0.06, "in-part"),
                                           (0.5, "fine")])
 def test_a_check_up_is_as_good_as_its_reach(assess, share, state):

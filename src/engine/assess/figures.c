@@ -152,31 +152,38 @@ static GString *start_key(const Subject *subject, const char *place)
     return key;
 }
 
-static gboolean has_key(const GArray *figures, const MsKeyFigure *like)
+/* The last figure with that key, perhaps followed by a number, tells how many there are. */
+static guint count_namesakes(const GArray *figures, const GString *key, int device)
 {
-    MS_EACH (MsKeyFigure, figure, figures)
-        if (figure->key == like->key && figure->device == like->device)
-            return TRUE;
-    return FALSE;
+    for (guint i = figures->len; i-- > 0;) {
+        const MsKeyFigure *figure = &g_array_index(figures, MsKeyFigure, i);
+        const char *rest = g_str_has_prefix(figure->key, key->str) ? figure->key + key->len : "?";
+        guint64 number = 1;
+
+        if (figure->device == device &&
+            (!*rest || (*rest == '.' &&
+                        g_ascii_string_to_unsigned(rest + 1, 10, 2, G_MAXINT, &number, NULL))))
+            return (guint)number;
+    }
+    return 0;
 }
 
 /* Takes `key`. One that is taken, as by a run that a suite repeats, gets a number. */
 static void add(GArray *figures, const Subject *subject, GString *key, MsKeyFigure figure)
 {
-    gsize length = g_string_append(key, subject->variant->str)->len;
+    int device = ms_run_device_index(subject->run);
+    guint earlier = count_namesakes(figures, g_string_append(key, subject->variant->str), device);
 
+    if (earlier > 0)
+        g_string_append_printf(key, ".%u", earlier + 1);
     figure.key = g_intern_string(key->str);
     figure.name = g_intern_string(figure.name);
     figure.unit = g_intern_string(figure.unit);
     figure.low = figure.low > 0 ? MIN(figure.low, figure.value) : figure.value;
     figure.high = MAX(figure.high, figure.value);
-    figure.device = ms_run_device_index(subject->run);
+    figure.device = device;
     figure.run = subject->run;
     figure.series = subject->series;
-    for (guint number = 2; has_key(figures, &figure); number++) {
-        g_string_append_printf(g_string_truncate(key, length), ".%u", number);
-        figure.key = g_intern_string(key->str);
-    }
     g_array_append_val(figures, figure);
     g_string_free(key, TRUE);
 }

@@ -99,15 +99,24 @@ const char *ms_remark_title(const MsRemark *remark)
     return g_intern_string(title->str);
 }
 
+/* One that this release does not know is not taken to be harmless. */
+static MsSeverity find_severity(const MsRemark *remark)
+{
+    GVariant *unknown = ms_remark_is_finding(remark) ? remark->record.unknown : NULL;
+
+    return unknown && g_variant_lookup(unknown, "severity", "*", NULL) ? MS_SEVERITY_WARNING
+                                                                       : remark->severity;
+}
+
 MsTone ms_remark_tone(const MsRemark *remark)
 {
-    return ms_remark_is_finding(remark) ? severities[remark->severity].tone
+    return ms_remark_is_finding(remark) ? severities[find_severity(remark)].tone
                                         : ms_remark_info(remark)->tone;
 }
 
 MsState ms_remark_state(const MsRemark *remark)
 {
-    return MAX(ms_remark_info(remark)->state, severities[remark->severity].state);
+    return MAX(ms_remark_info(remark)->state, severities[find_severity(remark)].state);
 }
 
 const MsRemark *ms_remarks_put(GPtrArray *remarks, MsRemark *remark)
