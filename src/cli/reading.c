@@ -5,13 +5,13 @@
 #include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/compare/comparison.h"
 #include "engine/compare/differences.h"
 #include "engine/compare/fleet/fleet.h"
 #include "engine/formats/folder.h"
 #include "engine/formats/import/headings.h"
 #include "engine/formats/load.h"
 #include "engine/formats/upgrade.h"
-#include "engine/report/comparison.h"
 
 #include <glib/gi18n.h>
 

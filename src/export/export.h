@@ -35,14 +35,14 @@ typedef enum {
     MS_CONTENT_REPORT,
     MS_CONTENT_DATA,
     MS_N_CONTENTS
-} MsContent;
+} MsFormatContent;
 
 typedef struct MsFormat MsFormat;
 struct MsFormat {
     const char *name;      /* as --format spells it */
     const char *extension; /* NULL if it is not for files */
     const char *title;     /* of one that is for files */
-    MsContent content;
+    MsFormatContent content;
     gsize needs; /* the offset in MsExportable of the function that it is made from */
     GBytes *(*write)(const MsFormat *format, const MsExport *export, GError **error);
     gboolean is_printed; /* --format offers it */

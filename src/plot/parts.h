@@ -19,12 +19,10 @@ void ms_bars_draw(const MsPlot *plot, MsCanvas *canvas, MsRect bounds);
 /* The style of a dashed curve gives a hatched bar. */
 void ms_bar_fill(MsCanvas *canvas, MsRect bar, guint style);
 
-/* Draws the names across the top of `bounds`, in at most a quarter of it, and takes that space off.
- */
+/* Draws the names across the top of `bounds`, in at most a quarter of it, and takes that off. */
 void ms_legend_draw(const MsPlot *plot, MsCanvas *canvas, MsRect *bounds);
 
-/* The same for a line that names the MsCurves that lack `figure`, or else levels, if there are any.
- */
+/* The same for a line that names any MsCurves that lack `figure`, or else levels. */
 void ms_legend_draw_left_out(const GArray *curves, MsFigure figure, MsCanvas *canvas,
                              MsRect *bounds);
 

@@ -6,6 +6,7 @@
 #include "plot/matrix.h"
 #include "plot/parts.h"
 #include "plot/timeline.h"
+
 #include <glib/gi18n.h>
 
 #define LOGARITHMIC_RATIO 20

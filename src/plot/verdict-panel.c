@@ -1,6 +1,5 @@
 #include "plot/parts.h"
 
-#include "engine/assess/verdict.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/model/resolved.h"

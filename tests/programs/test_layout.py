@@ -70,7 +70,7 @@ EVIDENCE = {
     "a particular code": (r"\bMS_(NOTE|FINDING|OUTCOME)_",
                           {"ui/app/opening.c": "offers to read a table anew"}),
     "the rules for one run": (r'engine/assess/verdict\.h', {}),
-    "a failure": (r"\bMS_STATUS_FAILED\b", {"cli/run.c": "saves no run that never began"}),
+    "a failure": (r"\bMS_STATUS_FAILED\b", {"cli/measure.c": "saves no run that never began"}),
     "the end of a sentence": (r'strr?str\([^;()]*"; "', {}),
 }
 

@@ -2,7 +2,6 @@
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"
-#include "engine/base/quantity.h"
 #include "engine/curves/levels.h"
 #include "engine/formats/checks.h"
 #include "engine/formats/import/peer.h"

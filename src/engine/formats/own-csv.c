@@ -6,7 +6,6 @@
 #include "engine/curves/levels.h"
 #include "engine/formats/checks.h"
 #include "engine/formats/csv-write.h"
-#include "engine/formats/json-write.h"
 #include "engine/formats/sheet.h"
 
 #include <glib/gi18n.h>

@@ -263,7 +263,7 @@ static void offer_formats(MsExportWindow *self)
     guint selected = 0;
 
     ms_settings_load_options(remembered);
-    for (MsContent content = 0; content < MS_N_CONTENTS; content++)
+    for (MsFormatContent content = 0; content < MS_N_CONTENTS; content++)
         MS_EACH_IN (MsFormat, format, offered) {
             if (format->content != content || !format->extension)
                 continue;

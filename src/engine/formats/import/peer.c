@@ -2,7 +2,6 @@
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"
-#include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/formats/import/gather.h"
 #include "engine/formats/import/peer-columns.h"
