@@ -2,7 +2,6 @@
 #include "kernels/gpu-atomics.h"
 #include "engine/base/clock.h"
 #include "engine/base/each.h"
-#include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/gpu/choice.h"
 #include "engine/gpu/gpu.h"

@@ -1,6 +1,5 @@
 #include "engine/cpu/sampler.h"
 
-#include "engine/base/clock.h"
 #include "engine/base/statistics.h"
 #include "kernels/chase.h"
 

@@ -1,7 +1,6 @@
 #include "engine/gpu/card.h"
 
 #include "engine/base/quantity.h"
-#include "engine/base/text.h"
 #include "engine/machine/conditions.h"
 #include "engine/machine/nvml.h"
 #include "engine/sensors/amdgpu.h"

@@ -5,7 +5,6 @@
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/gpu/choice.h"
-#include "engine/gpu/gpu.h"
 #include "engine/gpu/quirks.h"
 #include "kernels/gpu-shared.h"
 

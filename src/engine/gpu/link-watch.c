@@ -2,8 +2,6 @@
 
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
-#include "engine/gpu/card.h"
-#include "engine/gpu/choice.h"
 #include "engine/run/job.h"
 
 #include <glib/gi18n.h>

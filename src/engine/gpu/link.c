@@ -1,8 +1,6 @@
 #include "engine/gpu/link.h"
 
 #include "engine/base/clock.h"
-#include "engine/gpu/choice.h"
-#include "engine/gpu/gpu.h"
 #include "kernels/random.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,5 @@
 /* What the system shows of GPUs that no driver offers. */
 #include "engine/base/each.h"
-#include "engine/base/text.h"
 #include "engine/gpu/inventory.h"
 #include "engine/machine/conditions.h"
 #include "engine/machine/memory.h"

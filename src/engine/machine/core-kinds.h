@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/machine/topology.h"
-#include "engine/model/machine.h"
 
 /*
  * The MsCoreKinds among `cpus` (OS indices, guint), or among all allowed CPUs if that is NULL. The

@@ -2,7 +2,6 @@
 
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
-#include "engine/base/text.h"
 #include "engine/machine/conditions.h"
 
 #include <glib/gi18n.h>

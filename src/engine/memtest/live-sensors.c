@@ -5,8 +5,6 @@
 #include "engine/formats/json-write.h"
 #include "engine/gpu/inventory.h"
 #include "engine/machine/topology.h"
-#include "engine/run/child.h"
-#include "engine/sensors/sensors.h"
 
 #define INTERVAL_MS 2000
 #define PATIENCE_SECONDS 30

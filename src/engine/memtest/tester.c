@@ -3,7 +3,6 @@
 #include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
-#include "engine/memtest/patterns.h"
 #include "kernels/proof.h"
 
 #include <glib/gi18n.h>

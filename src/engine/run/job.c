@@ -1,7 +1,6 @@
 #include "engine/run/job.h"
 
 #include "config.h"
-#include "engine/base/clock.h"
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
 #include "engine/base/error.h"

@@ -1,6 +1,5 @@
 #include "engine/sensors/sensors.h"
 
-#include "engine/base/text.h"
 #include "engine/machine/conditions.h"
 
 #include <glib/gi18n.h>

@@ -3,7 +3,6 @@
 #include "engine/base/clock.h"
 #include "engine/base/each.h"
 #include "engine/base/error.h"
-#include "engine/base/text.h"
 #include "engine/cpu/buffer.h"
 #include "engine/curves/peaks.h"
 #include "engine/gpu/inventory.h"

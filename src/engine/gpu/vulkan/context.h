@@ -1,7 +1,6 @@
 /* An open device, its buffers (each with an allocation of its own), its queues and its kernels. */
 #pragma once
 
-#include "engine/base/quantity.h"
 #include "engine/gpu/api.h"
 #include "engine/gpu/vulkan/drivers.h"
 
