@@ -30,7 +30,7 @@ static gboolean open_array(gpointer state, MsJob *job, guint64 size_bytes,
     g_assert_cmpuint(size_bytes, ==, SIZE_BYTES);
     self->modulus = settings->modulus;
     self->found.examples = ms_job_own_array(job, g_array_new(FALSE, FALSE, sizeof(MsWrongWord)));
-    *extent = (MsMemoryExtent){size_bytes / 4, CHUNK_WORDS, 4 * size_bytes};
+    *extent = (MsMemoryExtent){size_bytes / 4, CHUNK_WORDS, 4 * size_bytes, &self->traffic};
     return TRUE;
 }
 
@@ -133,15 +133,6 @@ static gboolean collect(gpointer state, MsWrongWords *wrong, guint32 *proof,
     return TRUE;
 }
 
-static MsTraffic take_traffic(gpointer state)
-{
-    HostArray *self = state;
-    MsTraffic traffic = self->traffic;
-
-    self->traffic = (MsTraffic){0};
-    return traffic;
-}
-
 static gboolean prepare(MsJob *job, gpointer state, GError **error)
 {
     static const MsMemoryUnderTest host_array = {
@@ -152,7 +143,6 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
         .inject_fault = inject_fault,
         .has_wrong_words = has_wrong_words,
         .collect = collect,
-        .take_traffic = take_traffic,
     };
 
     return ms_soak_prepare(state, job, &host_array, error);

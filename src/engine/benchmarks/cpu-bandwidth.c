@@ -1,6 +1,6 @@
 /* cpu-bandwidth: the rate of one kernel by working-set size. */
 #include "engine/base/error.h"
-#include "engine/cpu/kernel-stream.h"
+#include "engine/cpu/stream.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
 /* cpu-loaded-latency: one core's RAM latency while the others stream at rising rates. */
 #include "engine/base/clock.h"
 #include "engine/base/error.h"
-#include "engine/cpu/chaser.h"
-#include "engine/cpu/kernel-stream.h"
+#include "engine/cpu/rig.h"
+#include "engine/cpu/stream.h"
 #include "engine/curves/knee.h"
 
 #include <glib/gi18n.h>
@@ -43,8 +43,7 @@ static void offer_loaders(GPtrArray *offers)
 }
 
 static const MsOption threads_option = {
-    MS_OPTION(COUNT, "threads", N_("Load threads"), N_("Never on the chasing core"), "all"),
-    .keyword = "all",
+    MS_KEYWORD_OPTION(COUNT, "threads", N_("Load threads"), N_("Never on the chasing core"), "all"),
     .min = 1,
     .max = 65536,
     .offer = offer_loaders,

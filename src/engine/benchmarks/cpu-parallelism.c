@@ -1,6 +1,5 @@
 /* cpu-parallelism: the time for each load when a core follows several chains at once. */
 #include "engine/base/clock.h"
-#include "engine/cpu/chaser.h"
 #include "engine/cpu/rig.h"
 #include "engine/curves/in-flight.h"
 #include "kernels/chase.h"
@@ -28,12 +27,12 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
 {
     Parallel *self = state;
     g_autoptr(GArray) cpus = ms_place_threads(job->options, NULL);
-    guint64 size_bytes;
+    const GArray *size;
 
     ms_job_add_sole_series(job);
     self->team = ms_start_threads(job, error);
-    return self->team && ms_choose_size(job, cpus, 1, &size_bytes, error) &&
-           ms_chaser_map(&self->chaser, job, size_bytes, error);
+    size = self->team ? ms_choose_size(job, cpus, 1, error) : NULL;
+    return size && ms_chaser_map(&self->chaser, job, ms_sizes_largest(size), error);
 }
 
 static guint64 step(gpointer state, G_GNUC_UNUSED guint member, guint64 loads)

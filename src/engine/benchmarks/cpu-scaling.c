@@ -1,5 +1,5 @@
 /* cpu-scaling: bandwidth by the number of threads. */
-#include "engine/cpu/kernel-stream.h"
+#include "engine/cpu/stream.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,5 @@
 /* cpu-tlb: a chase with one line in each page, beside the same number of lines packed densely. */
 #include "engine/base/clock.h"
-#include "engine/cpu/chaser.h"
 #include "engine/cpu/rig.h"
 #include "engine/curves/levels/plateaus.h"
 #include "engine/machine/memory.h"

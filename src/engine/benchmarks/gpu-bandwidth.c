@@ -245,8 +245,7 @@ static const MsOption path_option = {
     .check_choice = check_path, .defining = TRUE};
 
 static const MsOption group_size_option = {
-    MS_OPTION(COUNT, "group-size", N_("Group size"), N_("Items in a work-group"), "auto"),
-    .keyword = "auto",
+    MS_KEYWORD_OPTION(COUNT, "group-size", N_("Group size"), N_("Items in a work-group"), "auto"),
     .min = 1,
     .max = 8192,
     .defining = TRUE,
@@ -255,8 +254,7 @@ static const MsOption group_size_option = {
 };
 
 static const MsOption groups_option = {
-    MS_OPTION(COUNT, "groups", N_("Groups"), N_("Auto keeps every unit full"), "auto"),
-    .keyword = "auto",
+    MS_KEYWORD_OPTION(COUNT, "groups", N_("Groups"), N_("Auto keeps every unit full"), "auto"),
     .min = 1,
     .max = 65536,
     .defining = TRUE,

@@ -9,8 +9,7 @@
 #define DEFAULT_PAGES 16384
 
 static const MsOption page_size_option = {
-    MS_OPTION(SIZE, "page-size", N_("Page size"), N_("The distance between nodes"), "auto"),
-    .keyword = "auto",
+    MS_KEYWORD_OPTION(SIZE, "page-size", N_("Page size"), N_("The distance between nodes"), "auto"),
     .min = 256,
     .max = MS_GIB,
     .defining = TRUE,

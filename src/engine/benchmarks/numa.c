@@ -2,7 +2,6 @@
 #include "engine/base/clock.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "engine/cpu/chaser.h"
 #include "engine/cpu/rig.h"
 #include "engine/cpu/sampler.h"
 #include "engine/machine/memory.h"
@@ -73,7 +72,7 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     g_autoptr(GArray) cpus = ms_place_all(job->options, error);
     g_autoptr(GArray) unclaimed = NULL;
     Numa *self = state;
-    guint64 size_bytes;
+    const GArray *size;
 
     if (!cpus)
         return FALSE;
@@ -101,12 +100,11 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
         return ms_fail(error, MS_ERROR_UNAVAILABLE,
                        _("None of the allowed CPUs belongs to an allowed memory node; allow the "
                          "CPUs and the memory of at least one node together"));
-    if (!ms_choose_size(job, cpus, self->n_nodes, &size_bytes, error))
-        return FALSE;
-    for (guint i = 0; i < self->n_nodes; i++)
-        if (!ms_chaser_map(&self->nodes[i].memory, job, size_bytes, error))
+    size = ms_choose_size(job, cpus, self->n_nodes, error);
+    for (guint i = 0; size && i < self->n_nodes; i++)
+        if (!ms_chaser_map(&self->nodes[i].memory, job, ms_sizes_largest(size), error))
             return FALSE;
-    return TRUE;
+    return size != NULL;
 }
 
 /*

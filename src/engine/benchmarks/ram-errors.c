@@ -19,7 +19,7 @@ static void offer_gpus(GPtrArray *offers)
 
 /* Unlike the GPU tests' own, it says nothing about what this run measures. */
 static const MsOption gpu_option = {
-    MS_OPTION(TEXT, "device", N_("GPU"), N_("Which one is tested too"), "auto"), .keyword = "auto",
+    MS_KEYWORD_OPTION(TEXT, "device", N_("GPU"), N_("Which one is tested too"), "auto"),
     .offer = offer_gpus, .incidental = TRUE, .rare = TRUE};
 
 static MsOptions *plan_gpu_errors(const MsOptions *options)

@@ -1,8 +1,6 @@
 engine_sources += files(
   'buffer.c',
   'chain.c',
-  'chaser.c',
-  'kernel-stream.c',
   'pair-schedule.c',
   'rig.c',
   'sampler.c',

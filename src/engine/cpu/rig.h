@@ -1,6 +1,7 @@
 /* What every CPU sweep needs: pinned threads, sizes that fit, buffers, and a series to fill. */
 #pragma once
 
+#include "engine/cpu/chain.h"
 #include "engine/cpu/setup.h"
 
 extern const MsOption ms_option_sharing;
@@ -63,3 +64,21 @@ void ms_rig_describe(const MsOptions *options, GString *label);
  * told of, and warming all of that would take most of a brief sweep's time.
  */
 void ms_rig_learn_reach(MsRig *rig, guint64 size_bytes, gboolean was_as_slow_as_memory);
+
+/* One random cycle through a buffer that is far larger than the caches. */
+typedef struct {
+    MsBuffer buffer;
+    MsChain chain;
+    guintptr cursor;
+    guint64 size_bytes;
+    MsJob *job;
+} MsChaser;
+
+/* Takes address space, but touches no memory yet. */
+gboolean ms_chaser_map(MsChaser *chaser, MsJob *job, guint64 size_bytes, GError **error);
+
+/* Fills and links the buffer in the first member of `team`. FALSE if cancelled. */
+gboolean ms_chaser_build(MsChaser *chaser, MsTeam *team);
+
+/* A workload of loads that goes on from the cursor. */
+MsWorkload ms_chaser_workload(MsChaser *chaser);

@@ -49,8 +49,8 @@ static void offer_threads(GPtrArray *offers)
 }
 
 const MsOption ms_option_cpus = {
-    MS_OPTION(TEXT, "cpus", N_("CPUs"), N_("A list such as 0,4-7, or a kind of core"), "auto"),
-    .keyword = "auto",
+    MS_KEYWORD_OPTION(TEXT, "cpus", N_("CPUs"), N_("A list such as 0,4-7, or a kind of core"),
+                      "auto"),
     .check_text = check_cpus,
     .suggest = suggest_kinds,
     .defining = TRUE,
@@ -71,8 +71,8 @@ const MsOption ms_option_pages = {
     .choices = MS_CHOICES({"huge", N_("Huge")}, {"small", N_("Small")}), .defining = TRUE};
 
 const MsOption ms_option_size = {
-    MS_OPTION(SIZE, "size", N_("Size"), N_("Auto is far beyond the caches"), "auto"),
-    .keyword = "auto", .min = 64 * MS_KIB, .defining = TRUE, .resolved_as = "size"};
+    MS_KEYWORD_OPTION(SIZE, "size", N_("Size"), N_("Auto is far beyond the caches"), "auto"),
+    .min = 64 * MS_KIB, .defining = TRUE, .resolved_as = "size"};
 
 gboolean ms_wants_huge_pages(const MsOptions *options)
 {
@@ -145,11 +145,10 @@ gboolean ms_check_two_cpus(const MsOptions *options, GError **error)
     return cpus && (cpus->len > 1 || refuse_one_cpu(error));
 }
 
-gboolean ms_choose_size(MsJob *job, const GArray *cpus, double copies, guint64 *size_bytes,
-                        GError **error)
+GArray *ms_choose_size(MsJob *job, const GArray *cpus, double copies, GError **error)
 {
     g_autoptr(GArray) caches = ms_topology_caches(ms_topology_get(NULL), cpus, FALSE);
-    g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(guint64));
+    GArray *sizes = ms_job_own_array(job, g_array_new(FALSE, FALSE, sizeof(guint64)));
     guint64 last_level =
         caches->len ? g_array_index(caches, MsCacheLevel, caches->len - 1).total_bytes : 0;
     guint64 usual = MAX(MS_GIB, 4 * last_level),
@@ -160,24 +159,24 @@ gboolean ms_choose_size(MsJob *job, const GArray *cpus, double copies, guint64 *
                          .limit_name = room.name,
                          .limit =
                              (guint64)((double)(room.bytes - MIN(overhead, room.bytes)) / copies)};
-
-    *size_bytes =
+    guint64 size_bytes =
         ms_options_number(job->options, "size", MAX(MIN(usual, rules.limit), rules.smallest));
-    if (!ms_sizes_fit(g_array_append_vals(sizes, size_bytes, 1), &rules, error))
-        return FALSE;
-    *size_bytes = ms_sizes_largest(sizes);
-    ms_run_resolve_size(job->run, *size_bytes);
+
+    if (!ms_sizes_fit(g_array_append_val(sizes, size_bytes), &rules, error))
+        return NULL;
+    size_bytes = ms_sizes_largest(sizes);
+    ms_run_resolve_size(job->run, size_bytes);
     if (usual > rules.limit && ms_options_is_default(job->options, "size"))
         ms_job_remark(job, MS_NOTE_SIZES_CUT,
                       _("The size is only %s, as a larger one is more than %s; the caches may hold "
                         "part of it."),
-                      ms_format_size((double)*size_bytes).text, room.name);
-    else if (*size_bytes < 2 * (last_level ? last_level : USUAL_LAST_CACHE_BYTES))
+                      ms_format_size((double)size_bytes).text, room.name);
+    else if (size_bytes < 2 * (last_level ? last_level : USUAL_LAST_CACHE_BYTES))
         ms_job_remark(job, MS_NOTE_FITS_CACHE,
                       _("The caches can hold much or all of %s, so these figures are not those of "
                         "memory."),
-                      ms_format_size((double)*size_bytes).text);
-    return TRUE;
+                      ms_format_size((double)size_bytes).text);
+    return sizes;
 }
 
 /* Where nobody chose the CPUs of several kinds, their numbers would only crowd a legend. */

@@ -28,9 +28,11 @@ gboolean ms_check_two_cpus(const MsOptions *options, GError **error);
 
 gboolean ms_wants_huge_pages(const MsOptions *options);
 
-/* The size asked for, or one far beyond the caches of `cpus`, of which `copies` fit in memory. */
-gboolean ms_choose_size(MsJob *job, const GArray *cpus, double copies, guint64 *size_bytes,
-                        GError **error);
+/*
+ * Sizes as from ms_sizes_plan(), but only one: that asked for, or one far beyond the caches of
+ * `cpus`, of which `copies` fit in memory.
+ */
+GArray *ms_choose_size(MsJob *job, const GArray *cpus, double copies, GError **error);
 
 /* Adds the size and the CPUs that were asked for and, on a hybrid CPU, their kinds. `cpus` may be
  * NULL. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/cpu/rig.h"
+#include "kernels/kernels.h"
 
 /* Part of a span, or several whole laps of it. */
 typedef struct {
@@ -47,3 +48,19 @@ gboolean ms_stream_visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GEr
 
 /* Fits MsTest.measure. */
 gboolean ms_stream_measure(MsJob *job, gpointer stream, GError **error);
+
+/* A test without the second gets the widest kernel. */
+extern const MsOption ms_option_op, ms_option_isa;
+
+/* A stream that runs one of the bandwidth kernels. */
+typedef struct {
+    MsStream stream;
+    const MsKernel *kernel;
+} MsKernelStream;
+
+/* The kernel's granule, smallest size and padding are added to `needs`. */
+gboolean ms_kernel_stream_prepare(MsKernelStream *self, MsJob *job, MsRigNeeds needs,
+                                  GError **error);
+
+/* Starts a label with the operation and the instruction set. */
+void ms_kernel_stream_describe(const MsOptions *options, GString *label);

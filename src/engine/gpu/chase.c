@@ -40,8 +40,7 @@ const MsOption ms_option_chase_addressing = {
     .resolved_as = "addressing", .rare = TRUE};
 
 const MsOption ms_option_chase_stride = {
-    MS_OPTION(SIZE, "stride", N_("Stride"), N_("Auto is the device’s cache line"), "auto"),
-    .keyword = "auto",
+    MS_KEYWORD_OPTION(SIZE, "stride", N_("Stride"), N_("Auto is the device’s cache line"), "auto"),
     .min = 8,
     .max = 64 * MS_MIB,
     .defining = TRUE,

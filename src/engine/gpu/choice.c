@@ -40,8 +40,8 @@ static void offer_several(GPtrArray *offers)
 }
 
 #define DEVICE_OPTION                                                                              \
-    MS_OPTION(TEXT, "device", N_("Device"), N_("Default is the first GPU"), "auto"),               \
-        .keyword = "auto", .defining = TRUE, .names_devices = TRUE
+    MS_KEYWORD_OPTION(TEXT, "device", N_("Device"), N_("Default is the first GPU"), "auto"),       \
+        .defining = TRUE, .names_devices = TRUE
 
 const MsOption ms_option_device = {DEVICE_OPTION, .offer = offer_one};
 const MsOption ms_option_devices = {DEVICE_OPTION, .offer = offer_several};

@@ -18,6 +18,13 @@ char *ms_read_attribute(const char *folder, const char *name)
     return text ? text : g_strdup("");
 }
 
+const char *ms_intern(char *text)
+{
+    g_autofree char *taken = text;
+
+    return g_intern_string(taken);
+}
+
 static void add_ancestry(GStrvBuilder *folders, const char *root, const char *mount, char *group)
 {
     for (char *cut = group + strlen(group); cut; cut = strrchr(group, '/')) {

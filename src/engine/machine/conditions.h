@@ -6,6 +6,9 @@
 /* The trimmed text of a small system file; empty if it cannot be read. The caller owns it. */
 char *ms_read_attribute(const char *folder, const char *name);
 
+/* Takes `text`, which may be NULL, and lends it for good. For the few names that a machine has. */
+const char *ms_intern(char *text);
+
 /*
  * The folders of this process's control groups for `controller`, of either version, and of their
  * ancestors, whose limits bind too. In a container only some of them exist.

@@ -50,9 +50,8 @@ static gboolean check_fault(const char *text, GError **error)
 }
 
 const MsOption ms_option_inject_fault = {
-    MS_OPTION(TEXT, "inject-fault", N_("Inject a fault"), N_("KIND:OFFSET:BIT, such as flip:1M:7"),
-              "none"),
-    .keyword = "none",
+    MS_KEYWORD_OPTION(TEXT, "inject-fault", N_("Inject a fault"),
+                      N_("KIND:OFFSET:BIT, such as flip:1M:7"), "none"),
     .check_text = check_fault,
     .defining = TRUE,
     .rare = TRUE,

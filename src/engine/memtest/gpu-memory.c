@@ -287,7 +287,8 @@ static gboolean open_memory(gpointer state, MsJob *job, guint64 size_bytes,
         return FALSE;
     gpu->longest_launch_ns = 0; /* from here on batches are timed, not launches */
     self->batches = (Batches){.gpu = gpu, .flag_buffer = self->error_log};
-    *extent = (MsMemoryExtent){self->region.n_words, self->region.chunk_words, gpu->device->memory};
+    *extent = (MsMemoryExtent){self->region.n_words, self->region.chunk_words, gpu->device->memory,
+                               &self->batches.done};
     if (gpu->device->ecc)
         ms_job_remark(job, MS_NOTE_ECC,
                       _("ECC is on. It corrects single bad bits before this test can see them, so "
@@ -454,15 +455,6 @@ static gboolean collect(gpointer state, MsWrongWords *wrong, guint32 *proof, GEr
     return clear_log(self, offsetof(MsErrorLog, proof), error);
 }
 
-static MsTraffic take_traffic(gpointer state)
-{
-    Batches *batches = &((GpuMemory *)state)->batches;
-    MsTraffic traffic = batches->done;
-
-    batches->done = (MsTraffic){0};
-    return traffic;
-}
-
 const MsMemoryUnderTest ms_gpu_memory = {
     .state_size = sizeof(GpuMemory),
     .audits_itself = TRUE,
@@ -472,5 +464,4 @@ const MsMemoryUnderTest ms_gpu_memory = {
     .inject_fault = inject_fault,
     .has_wrong_words = has_wrong_words,
     .collect = collect,
-    .take_traffic = take_traffic,
 };

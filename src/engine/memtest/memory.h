@@ -46,14 +46,15 @@ static inline guint64 ms_map_cell_words(guint64 n_words)
 }
 
 typedef struct {
+    double bytes, ns;
+} MsTraffic;
+
+typedef struct {
     guint64 n_words;
     guint64 chunk_words;  /* the places of the modulo pattern count anew in each chunk */
     guint64 device_bytes; /* of all the memory that these words are a share of */
+    MsTraffic *traffic;   /* where the memory adds up finished work, until the soak takes it */
 } MsMemoryExtent;
-
-typedef struct {
-    double bytes, ns;
-} MsTraffic;
 
 /*
  * `state` is `state_size` zeroed bytes, which the job owns. Work may be queued, as long as it is
@@ -95,8 +96,6 @@ typedef struct {
      */
     gboolean (*collect)(gpointer state, MsWrongWords *wrong, guint32 *proof, GError **error);
 
-    /* Of the work that has finished since the last call. */
-    MsTraffic (*take_traffic)(gpointer state);
 } MsMemoryUnderTest;
 
 extern const MsMemoryUnderTest ms_gpu_memory, ms_ram_memory;

@@ -1,5 +1,6 @@
 #include "engine/memtest/patterns.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "kernels/gpu-shared.h"
@@ -132,38 +133,28 @@ RECIPE(retention)
     add(passes, pass, MS_PASS_CHECK);
 }
 
-/* Random words, `count` passes of `kind` that check them as they go, and a last check. */
-static void disturb(GArray *passes, MsPassKind kind, guint32 count, guint32 key)
+/* Random words, `count` passes of the family's kind that check them as they go, and a last check.
+ */
+RECIPE(disturb)
 {
-    MsPass pass = {.form = MS_FORM_RANDOM, .value = key};
+    static const MsPassKind kinds[MS_N_FAMILIES] = {[MS_FAMILY_COPY] = MS_PASS_EXCHANGE,
+                                                    [MS_FAMILY_RANDOM_ACCESS] = MS_PASS_SCATTER,
+                                                    [MS_FAMILY_TURNAROUND] = MS_PASS_TURN};
+    MsPassKind kind = kinds[pattern->family];
+    MsPass pass = {.form = MS_FORM_RANDOM, .value = settings->key};
 
     add(passes, pass, MS_PASS_WRITE);
     pass.checks = pass.completes = TRUE;
-    for (guint32 i = 0; i < count; i++) {
+    for (guint32 i = 0; i < pattern->count; i++) {
         if (kind == MS_PASS_EXCHANGE)
             pass.returns = i % 2 == 1;
         else
             pass.inversion ^= INVERTED;
         if (!pass.returns)
-            pass.order = ms_mix(key + i);
+            pass.order = ms_mix(settings->key + i);
         add(passes, pass, kind);
     }
     add(passes, pass, MS_PASS_CHECK);
-}
-
-RECIPE(copy)
-{
-    disturb(passes, MS_PASS_EXCHANGE, pattern->count, settings->key);
-}
-
-RECIPE(random_access)
-{
-    disturb(passes, MS_PASS_SCATTER, pattern->count, settings->key);
-}
-
-RECIPE(turnaround)
-{
-    disturb(passes, MS_PASS_TURN, pattern->count, settings->key);
 }
 
 static const Pattern patterns[MS_N_PATTERNS] = {
@@ -182,9 +173,9 @@ static const Pattern patterns[MS_N_PATTERNS] = {
     {"logic-local-4", logic, MS_FAMILY_LOGIC, 0, 4, TRUE},
     {"own-address", keyed_both_ways, MS_FAMILY_PLAIN, MS_FORM_ADDRESS, 0, FALSE},
     {"retention", retention, MS_FAMILY_PLAIN, 0, 0, FALSE},
-    {"copy", copy, MS_FAMILY_COPY, 0, 12, FALSE},
-    {"random-access", random_access, MS_FAMILY_RANDOM_ACCESS, 0, 1, FALSE},
-    {"turnaround", turnaround, MS_FAMILY_TURNAROUND, 0, 1, FALSE},
+    {"copy", disturb, MS_FAMILY_COPY, 0, 12, FALSE},
+    {"random-access", disturb, MS_FAMILY_RANDOM_ACCESS, 0, 1, FALSE},
+    {"turnaround", disturb, MS_FAMILY_TURNAROUND, 0, 1, FALSE},
 };
 
 const char *ms_pattern_name(guint pattern)
@@ -285,8 +276,8 @@ static gboolean check_patterns(const char *text, MsMemoryKind memory, GError **e
     g_autoptr(GString) known = g_string_new(NULL);
 
     offer_patterns(offers, memory);
-    for (guint i = 0; i < offers->len; i++)
-        ms_join(known, ", ", ((const MsOffer *)offers->pdata[i])->value);
+    MS_EACH_IN (const MsOffer, offer, offers)
+        ms_join(known, ", ", offer->value);
     return parse_patterns(text, memory) ||
            ms_fail(error, MS_ERROR_USAGE, _("“%s” is not a list of patterns; choose from %s"), text,
                    known->str);

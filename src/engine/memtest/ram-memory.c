@@ -199,9 +199,9 @@ static void look_for_swap(Ram *self)
 }
 
 const MsOption ms_option_fill_within = {
-    MS_OPTION(DURATION, "fill-within", N_("Fill within"), N_("Leaves out memory that comes slower"),
-              "forever"),
-    .keyword = "forever", .max = 366 * 86400, .incidental = TRUE, .rare = TRUE};
+    MS_KEYWORD_OPTION(DURATION, "fill-within", N_("Fill within"),
+                      N_("Leaves out memory that comes slower"), "forever"),
+    .max = 366 * 86400, .incidental = TRUE, .rare = TRUE};
 
 typedef struct {
     const Ram *ram;
@@ -310,8 +310,8 @@ static gboolean open_ram(gpointer state, MsJob *job, guint64 asked_bytes,
         .fits_caches = fits_caches(cpus, size_bytes),
     };
     ms_run_resolve_text(job->run, "isa", self->work.verifier->name);
-    *extent =
-        (MsMemoryExtent){size_bytes / 4, size_bytes / 4, MAX(job->run->machine->ram, size_bytes)};
+    *extent = (MsMemoryExtent){size_bytes / 4, size_bytes / 4,
+                               MAX(job->run->machine->ram, size_bytes), &self->traffic};
     return TRUE;
 }
 
@@ -430,15 +430,6 @@ static gboolean collect(gpointer state, MsWrongWords *wrong, G_GNUC_UNUSED guint
     return TRUE;
 }
 
-static MsTraffic take_traffic(gpointer state)
-{
-    Ram *self = state;
-    MsTraffic traffic = self->traffic;
-
-    self->traffic = (MsTraffic){0};
-    return traffic;
-}
-
 const MsMemoryUnderTest ms_ram_memory = {
     .kind = MS_MEMORY_RAM,
     .state_size = sizeof(Ram),
@@ -448,5 +439,4 @@ const MsMemoryUnderTest ms_ram_memory = {
     .inject_fault = inject_fault,
     .has_wrong_words = has_wrong_words,
     .collect = collect,
-    .take_traffic = take_traffic,
 };

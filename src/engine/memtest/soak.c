@@ -27,21 +27,22 @@ static void offer_durations(GPtrArray *offers)
 }
 
 const MsOption ms_option_soak_duration = {
-    MS_OPTION(DURATION, "duration", N_("Duration"), N_("Quick is one iteration"), "auto"),
-    .keyword = "auto", .other_keyword = "forever", .max = 366 * 86400, .offer = offer_durations};
+    MS_KEYWORD_OPTION(DURATION, "duration", N_("Duration"), N_("Quick is one iteration"), "auto"),
+    .other_keyword = "forever", .max = 366 * 86400, .offer = offer_durations};
 
 /* Other memory testers count in megabytes, so a small size needs its unit. */
 const MsOption ms_option_soak_size = {
-    MS_OPTION(SIZE, "size", N_("Size"), N_("Auto is all that is safe"), "auto"), .keyword = "auto",
+    MS_KEYWORD_OPTION(SIZE, "size", N_("Size"), N_("Auto is all that is safe"), "auto"),
     .min = 4 * MS_KIB, .small_needs_unit = TRUE};
 
-const MsOption ms_option_iterations = {
-    MS_OPTION(COUNT, "iterations", N_("Iterations"), N_("Times through all the patterns"), "auto"),
-    .keyword = "auto", .min = 1, .max = G_MAXINT, .rare = TRUE};
+const MsOption ms_option_iterations = {MS_KEYWORD_OPTION(COUNT, "iterations", N_("Iterations"),
+                                                         N_("Times through all the patterns"),
+                                                         "auto"),
+                                       .min = 1, .max = G_MAXINT, .rare = TRUE};
 
 const MsOption ms_option_stop_after = {
-    MS_OPTION(COUNT, "stop-after", N_("Stop after"), N_("This many wrong words"), "never"),
-    .keyword = "never", .min = 1, .max = G_MAXINT, .rare = TRUE};
+    MS_KEYWORD_OPTION(COUNT, "stop-after", N_("Stop after"), N_("This many wrong words"), "never"),
+    .min = 1, .max = G_MAXINT, .rare = TRUE};
 
 const MsOption ms_option_retention = {
     MS_OPTION(DURATION, "retention", N_("Retention"), N_("How long data is left alone"), "2s"),
@@ -192,8 +193,9 @@ static void plot_throughput(MsSoak *self, MsPatternFamily family)
 {
     MsTester *tester = &self->tester;
 
-    ms_throughput_add(&self->throughput, family, tester->memory->take_traffic(tester->state),
+    ms_throughput_add(&self->throughput, family, *tester->extent.traffic,
                       ms_tester_seconds(tester) * MS_SECOND);
+    *tester->extent.traffic = (MsTraffic){0};
 }
 
 static gboolean leave_alone(MsSoak *self, GError **error)

@@ -66,6 +66,10 @@ typedef struct {
     .type = MS_OPTION_##kind, .name = (flag), .title = (heading), .help = (text),                  \
     .fallback = (usual)
 
+/* The same where the default is a word in place of a value, such as "auto". */
+#define MS_KEYWORD_OPTION(kind, flag, heading, text, word)                                         \
+    MS_OPTION(kind, flag, heading, text, word), .keyword = (word)
+
 #define MS_CHOICES(...) ((const MsChoice[]){__VA_ARGS__, {NULL, NULL}})
 
 /* Options that belong to no test, such as those of a picture. */

@@ -22,8 +22,8 @@
 #define STORED_DIGITS 6
 
 const MsOption ms_option_seed = {
-    MS_OPTION(COUNT, "seed", N_("Seed"), N_("Repeats a run’s random data"), "random"),
-    .keyword = "random", .incidental = TRUE, .rare = TRUE};
+    MS_KEYWORD_OPTION(COUNT, "seed", N_("Seed"), N_("Repeats a run’s random data"), "random"),
+    .incidental = TRUE, .rare = TRUE};
 
 const MsOption ms_option_label = {
     MS_OPTION(TEXT, "label", N_("Label"), N_("The run’s name in legends"), ""), .incidental = TRUE,

@@ -13,7 +13,7 @@
 #define PACKAGE_FILE "thermal_throttle/package_throttle_count"
 
 typedef struct {
-    char *folder;
+    const char *folder; /* interned */
     MsCounter core_throttles, package_throttles;
 } Cpu;
 
@@ -22,15 +22,6 @@ typedef struct {
     guint n_cpus;
     gboolean throttled;
 } Clocks;
-
-static void close_clocks(gpointer state)
-{
-    Clocks *self = state;
-
-    for (guint i = 0; i < self->n_cpus; i++)
-        g_free(self->cpus[i].folder);
-    g_free(self);
-}
 
 static gpointer open_clocks(const MsSensorScope *scope)
 {
@@ -43,10 +34,10 @@ static gpointer open_clocks(const MsSensorScope *scope)
 
         if (!isnan(ms_read_sensor_file(folder, CLOCK_FILE)) ||
             !isnan(ms_read_sensor_file(folder, CORE_FILE)))
-            self->cpus[self->n_cpus++].folder = g_steal_pointer(&folder);
+            self->cpus[self->n_cpus++].folder = g_intern_string(folder);
     }
     if (self->n_cpus == 0)
-        g_clear_pointer(&self, close_clocks);
+        g_clear_pointer(&self, g_free);
     return self;
 }
 
@@ -85,5 +76,5 @@ static void read_clocks(gpointer state, MsSensorReading *reading)
 const MsSensorSource ms_sensors_cpu_clock = {
     .open = open_clocks,
     .read = read_clocks,
-    .close = close_clocks,
+    .close = g_free,
 };

@@ -11,7 +11,7 @@
 #define MOST_PLACES 4
 
 typedef struct {
-    char *folder;
+    const char *folder; /* interned */
     MsCounter errors;
 } Place;
 
@@ -20,22 +20,9 @@ typedef struct {
     GArray *uncorrected;           /* the controllers again */
 } Edac;
 
-static void clear_place(gpointer place)
-{
-    g_free(((Place *)place)->folder);
-}
-
 static int compare_folders(gconstpointer a, gconstpointer b)
 {
     return strverscmp(((const Place *)a)->folder, ((const Place *)b)->folder);
-}
-
-static GArray *new_places(void)
-{
-    GArray *places = g_array_new(FALSE, FALSE, sizeof(Place));
-
-    g_array_set_clear_func(places, clear_place);
-    return places;
 }
 
 static void add_places(GArray *places, const char *folder, const char *pattern)
@@ -45,8 +32,8 @@ static void add_places(GArray *places, const char *folder, const char *pattern)
 
     while (dir && (name = g_dir_read_name(dir)))
         if (g_regex_match_simple(pattern, name, 0, 0))
-            g_array_append_vals(places, &(Place){.folder = g_build_filename(folder, name, NULL)},
-                                1);
+            g_array_append_vals(
+                places, &(Place){.folder = ms_intern(g_build_filename(folder, name, NULL))}, 1);
     g_array_sort(places, compare_folders);
 }
 
@@ -64,9 +51,9 @@ static gpointer open_edac(G_GNUC_UNUSED const MsSensorScope *scope)
 {
     Edac *self = g_new(Edac, 1);
 
-    self->controllers = new_places();
-    self->modules = new_places();
-    self->uncorrected = new_places();
+    self->controllers = g_array_new(FALSE, FALSE, sizeof(Place));
+    self->modules = g_array_new(FALSE, FALSE, sizeof(Place));
+    self->uncorrected = g_array_new(FALSE, FALSE, sizeof(Place));
     add_places(self->controllers, CONTROLLERS, "^mc[0-9]+$");
     add_places(self->uncorrected, CONTROLLERS, "^mc[0-9]+$");
     MS_EACH (Place, controller, self->controllers)

@@ -2,6 +2,7 @@
 #include "engine/base/clock.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "engine/machine/conditions.h"
 #include "engine/sensors/sensors.h"
 
 #include <glib/gi18n.h>
@@ -13,28 +14,21 @@
 /* Energy counters advance in steps, which a shorter time would turn into false power. */
 #define SHORTEST_ENERGY_NS (250 * MS_MILLISECOND)
 
+/* All texts in this file's structures are interned. */
 typedef struct {
-    char *name;   /* the driver's, such as "coretemp" */
-    char *folder; /* of its attributes */
-    char *parent; /* the name of the device that it measures, such as a PCI address; may be "" */
+    const char *name;   /* the driver's, such as "coretemp" */
+    const char *folder; /* of its attributes */
+    const char
+        *parent; /* the name of the device that it measures, such as a PCI address; may be "" */
 } Hwmon;
 
 typedef struct {
     MsThermometer thermometer;
-    char *folder;
+    const char *folder;
     guint number;
     const char *alarm; /* the attribute that goes with the limit, or NULL */
     gboolean alarm_was_clear, alarm_raised;
 } Channel;
-
-static void clear_hwmon(gpointer data)
-{
-    Hwmon *hwmon = data;
-
-    g_free(hwmon->name);
-    g_free(hwmon->folder);
-    g_free(hwmon->parent);
-}
 
 static int compare_parents(gconstpointer first, gconstpointer second)
 {
@@ -51,26 +45,19 @@ static GArray *list_monitors(void)
     GList *devices = g_udev_client_query_by_subsystem(client, "hwmon");
     GArray *list = g_array_new(FALSE, FALSE, sizeof(Hwmon));
 
-    g_array_set_clear_func(list, clear_hwmon);
     for (const GList *link = devices; link; link = link->next) {
         g_autoptr(GUdevDevice) parent = g_udev_device_get_parent(link->data);
-        Hwmon hwmon = {.name =
-                           ms_trimmed_or_null(g_udev_device_get_sysfs_attr(link->data, "name"))};
+        Hwmon hwmon = {
+            ms_intern(ms_trimmed_or_null(g_udev_device_get_sysfs_attr(link->data, "name"))),
+            g_intern_string(g_udev_device_get_sysfs_path(link->data)),
+            g_intern_string(parent ? g_udev_device_get_name(parent) : "")};
 
-        if (!hwmon.name)
-            continue;
-        hwmon.folder = g_strdup(g_udev_device_get_sysfs_path(link->data));
-        hwmon.parent = g_strdup(parent ? g_udev_device_get_name(parent) : "");
-        g_array_append_val(list, hwmon);
+        if (hwmon.name)
+            g_array_append_val(list, hwmon);
     }
     g_list_free_full(devices, g_object_unref);
     g_array_sort(list, compare_parents);
     return list;
-}
-
-static char *locate(const char *folder, guint number, const char *attribute)
-{
-    return g_strdup_printf("%s/temp%u_%s", folder, number, attribute);
 }
 
 /* The numbers (guint) of its temperature channels. */
@@ -79,7 +66,7 @@ static GArray *list_temperatures(const Hwmon *hwmon)
     GArray *numbers = g_array_new(FALSE, FALSE, sizeof(guint));
 
     for (guint number = 1; number <= MOST_CHANNELS; number++) {
-        g_autofree char *path = locate(hwmon->folder, number, "input");
+        g_autofree char *path = g_strdup_printf("%s/temp%u_input", hwmon->folder, number);
 
         if (g_file_test(path, G_FILE_TEST_EXISTS))
             g_array_append_val(numbers, number);
@@ -93,7 +80,7 @@ static guint find_temperature(const Hwmon *hwmon, const char *prefix)
     g_autoptr(GArray) numbers = list_temperatures(hwmon);
 
     MS_EACH (guint, number, numbers) {
-        g_autofree char *path = locate(hwmon->folder, *number, "label");
+        g_autofree char *path = g_strdup_printf("%s/temp%u_label", hwmon->folder, *number);
         g_autofree char *label = ms_read_system_file(path);
 
         if (label && g_str_has_prefix(label, prefix))
@@ -107,20 +94,6 @@ static double read_attribute(const Channel *channel, const char *attribute)
     g_autofree char *name = g_strdup_printf("temp%u_%s", channel->number, attribute);
 
     return ms_read_sensor_file(channel->folder, name);
-}
-
-static void free_channel(gpointer data)
-{
-    Channel *channel = data;
-
-    g_free(channel->folder);
-    g_free(channel);
-}
-
-/* An array that owns temperature channels, each with its limit and alarms. */
-static GPtrArray *new_channels(void)
-{
-    return g_ptr_array_new_with_free_func(free_channel);
 }
 
 /*
@@ -144,11 +117,9 @@ static double choose_limit(Channel *channel)
 static void add_channel(GPtrArray *channels, const Hwmon *hwmon, guint number,
                         MsThermometer thermometer)
 {
-    Channel *channel = g_new0(Channel, 1);
+    Channel *channel = g_new(Channel, 1);
 
-    channel->folder = g_strdup(hwmon->folder);
-    channel->number = number;
-    channel->thermometer = thermometer;
+    *channel = (Channel){thermometer, hwmon->folder, .number = number};
     channel->thermometer.limit = choose_limit(channel);
     g_ptr_array_add(channels, channel);
 }
@@ -223,7 +194,7 @@ static gpointer unless_empty(GPtrArray *channels)
 static gpointer open_cpus(G_GNUC_UNUSED const MsSensorScope *scope)
 {
     g_autoptr(GArray) monitors = list_monitors();
-    GPtrArray *channels = new_channels();
+    GPtrArray *channels = g_ptr_array_new_with_free_func(g_free);
     guint n_packages = 0, package = 0;
 
     MS_EACH (Hwmon, hwmon, monitors)
@@ -245,7 +216,7 @@ static gpointer open_modules(G_GNUC_UNUSED const MsSensorScope *scope)
 {
     static const char *const drivers[] = {"spd5118", "jc42", NULL};
     g_autoptr(GArray) monitors = list_monitors();
-    GPtrArray *channels = new_channels();
+    GPtrArray *channels = g_ptr_array_new_with_free_func(g_free);
 
     MS_EACH (Hwmon, hwmon, monitors) {
         if (g_strv_contains(drivers, hwmon->name)) {
@@ -281,12 +252,12 @@ static const IntelFiles xe_files = {"act_freq", "throttle/reason_thermal",
                                     "throttle/reason_prochot"};
 
 typedef struct {
-    char *monitor; /* its folder; NULL for an integrated Intel GPU */
+    const char *monitor; /* its folder; NULL for an integrated Intel GPU */
     GPtrArray *temperatures;
     double microjoules;
     gint64 energy_read_ns;
 
-    char *intel_folder;
+    const char *intel_folder;
     const IntelFiles *intel;
     gboolean ran_freely, throttled;
 } Gpu;
@@ -303,7 +274,7 @@ static void adopt_monitor(Gpu *self, const Hwmon *hwmon)
     guint memory = find_temperature(hwmon, "mem");
     guint hotspot = find_temperature(hwmon, "junction");
 
-    self->monitor = g_strdup(hwmon->folder);
+    self->monitor = hwmon->folder;
     add_temperature(self, hwmon, package ? package : 1, MS_GPU_TEMPERATURE);
     add_temperature(self, hwmon, hotspot, MS_GPU_HOTSPOT_TEMPERATURE);
     add_temperature(self, hwmon, memory ? memory : find_temperature(hwmon, "vram"),
@@ -318,7 +289,7 @@ static void try_intel_folder(Gpu *self, const char *parent, const char *name,
     if (self->intel || isnan(ms_read_sensor_file(folder, files->clock)))
         return;
     self->intel = files;
-    self->intel_folder = g_steal_pointer(&folder);
+    self->intel_folder = g_intern_string(folder);
 }
 
 static void find_intel_files(Gpu *self, const char *address)
@@ -338,8 +309,6 @@ static void close_gpu(gpointer state)
     Gpu *self = state;
 
     g_ptr_array_unref(self->temperatures);
-    g_free(self->monitor);
-    g_free(self->intel_folder);
     g_free(self);
 }
 
@@ -353,7 +322,7 @@ static gpointer open_gpu(const MsSensorScope *scope)
         return NULL;
     monitors = list_monitors();
     self = g_new0(Gpu, 1);
-    self->temperatures = new_channels();
+    self->temperatures = g_ptr_array_new_with_free_func(g_free);
     self->microjoules = NAN;
     MS_EACH (Hwmon, hwmon, monitors)
         if (!self->monitor && g_str_equal(hwmon->parent, scope->gpu->pci) &&

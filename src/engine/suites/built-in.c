@@ -87,11 +87,10 @@ static void plan_check_devices(MsSuite *suite)
         seconds -= step->seconds;
     seconds /= RAM_WEIGHT + gpus->len;
     add_error_test(suite, "ram-errors", RAM_WEIGHT * seconds)->adapt = fit_ram_test;
-    for (guint i = 0; i < gpus->len; i++) {
+    MS_EACH_IN (const MsDevice, gpu, gpus) {
         MsStep *step = add_error_test(suite, "gpu-errors", seconds);
-        double index = (double)((const MsDevice *)gpus->pdata[i])->index;
 
-        ms_options_set(step->options, "device", ms_format_number(index).text, NULL);
+        ms_options_set(step->options, "device", ms_format_number((double)gpu->index).text, NULL);
         step->adapt = fit_gpu_test;
     }
     if (gpus->len == 0)

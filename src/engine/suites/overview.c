@@ -68,12 +68,11 @@ void ms_plan_cpu_overview(MsSuite *suite)
 
 GPtrArray *ms_overview_list_gpus(void)
 {
-    const GPtrArray *devices = ms_inventory_peek()->devices;
     GPtrArray *gpus = g_ptr_array_new();
 
-    for (guint i = 0; i < devices->len; i++)
-        if (((const MsDevice *)devices->pdata[i])->type != MS_DEVICE_CPU)
-            g_ptr_array_add(gpus, devices->pdata[i]);
+    MS_EACH_IN (MsDevice, device, ms_inventory_peek()->devices)
+        if (device->type != MS_DEVICE_CPU)
+            g_ptr_array_add(gpus, device);
     return gpus;
 }
 
@@ -91,8 +90,8 @@ void ms_plan_gpu_overviews(MsSuite *suite)
 {
     g_autoptr(GPtrArray) gpus = ms_overview_list_gpus();
 
-    for (guint i = 0; i < gpus->len; i++) {
-        MsText index = ms_format_number((double)((const MsDevice *)gpus->pdata[i])->index);
+    MS_EACH_IN (const MsDevice, gpu, gpus) {
+        MsText index = ms_format_number((double)gpu->index);
 
         mark(ms_suite_add_test(suite, GPU_LATENCY, "device", index.text, "effort", "quick", NULL),
              GPU_SECONDS);
@@ -212,9 +211,9 @@ GPtrArray *ms_overview_pick_plotted(const GPtrArray *runs)
         pick(picked, core->bandwidth[MS_OVERVIEW_READ]);
     }
     pick(picked, overview->all_cores[MS_OVERVIEW_READ]);
-    for (guint i = 0; i < overview->gpus->len; i++) {
-        pick(picked, g_array_index(overview->gpus, MsOverviewGpu, i).latency);
-        pick(picked, g_array_index(overview->gpus, MsOverviewGpu, i).read);
+    MS_EACH (MsOverviewGpu, gpu, overview->gpus) {
+        pick(picked, gpu->latency);
+        pick(picked, gpu->read);
     }
     return picked;
 }

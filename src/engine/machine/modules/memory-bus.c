@@ -34,7 +34,7 @@ static const char *const schemes[] = {
 /* Each number is 0 where the table does not prove it. */
 typedef struct {
     GArray *slots;  /* MsSlot, with their channels */
-    GArray *filled; /* those that hold a module; `slots` lends their texts */
+    GArray *filled; /* those that hold a module */
     guint64 speed;  /* MT/s */
     guint channels, bits;
     gboolean processor_has_one_channel;

@@ -2,6 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "engine/machine/conditions.h"
 
 #include <gudev/gudev.h>
 
@@ -22,40 +23,38 @@ static const char *property(GUdevDevice *table, guint index, const char *name)
     return g_udev_device_get_property(table, key);
 }
 
-static char *read_text(GUdevDevice *table, guint index, const char *name)
+static const char *read_text(GUdevDevice *table, guint index, const char *name)
 {
     static const char placeholders[] =
         "^(unknown|not specified|not available|undefined|none|n/a|empty|no ?dimm|<.*>|\\[.*\\]|"
         "(0x)?0+|f{4,}|.*(partnum|manufacturer|to be filled).*)$";
     g_autofree char *text = ms_trimmed_or_null(property(table, index, name));
 
-    return text && !matches(placeholders, text) ? ms_one_line(text) : g_strdup("");
+    return text && !matches(placeholders, text) ? ms_intern(ms_one_line(text)) : "";
 }
 
 /* Many tables give the maker's JEDEC code. */
-static char *read_maker(GUdevDevice *table, guint index)
+static const char *read_maker(GUdevDevice *table, guint index)
 {
     static const char *const makers[][2] = {
         {"^(0x)?[08]0AD", "SK Hynix"}, {"^(0x)?[08]0CE", "Samsung"}, {"^(0x)?[08]02C", "Micron"},
         {"^(0x)?[08]59B", "Crucial"},  {"^(0x)?0198", "Kingston"},   {"^(0x)?029E", "Corsair"},
         {"^(0x)?04CD", "G.Skill"},
     };
-    char *maker = read_text(table, index, "MANUFACTURER");
+    const char *maker = read_text(table, index, "MANUFACTURER");
 
     for (guint i = 0; i < G_N_ELEMENTS(makers); i++)
         if (matches(makers[i][0], maker))
-            ms_set_text(&maker, makers[i][1]);
+            return makers[i][1];
     return maker;
 }
 
 /* Panasonic puts the laptop's model and serial number there. */
-static char *read_part(GUdevDevice *table, guint index)
+static const char *read_part(GUdevDevice *table, guint index)
 {
-    char *part = read_text(table, index, "PART_NUMBER");
+    const char *part = read_text(table, index, "PART_NUMBER");
 
-    if (matches("^(CF|FZ)\\S+ +\\d[A-Z]{4}\\d{5}$", part))
-        *part = 0;
-    return part;
+    return matches("^(CF|FZ)\\S+ +\\d[A-Z]{4}\\d{5}$", part) ? "" : part;
 }
 
 static guint64 read_number(GUdevDevice *table, guint index, const char *name, guint64 most)
@@ -64,20 +63,6 @@ static guint64 read_number(GUdevDevice *table, guint index, const char *name, gu
     guint64 number = 0;
 
     return text && g_ascii_string_to_unsigned(text, 10, 0, most, &number, NULL) ? number : 0;
-}
-
-static void clear_slot(gpointer data)
-{
-    MsSlot *slot = data;
-
-    g_free(slot->name);
-    g_free(slot->locator);
-    g_free(slot->bank);
-    g_free(slot->type);
-    g_free(slot->maker);
-    g_free(slot->part);
-    g_free(slot->socket);
-    g_free(slot->channel);
 }
 
 /* A udev that is older than DDR5 has no name for it, nor for LPDDR5. */
@@ -93,9 +78,9 @@ static const char *guess_newer_type(const MsSlot *slot, const char *form)
 static MsSlot read_slot(GUdevDevice *table, guint index)
 {
     MsSlot slot = {0};
-    g_autofree char *form = read_text(table, index, "FORM_FACTOR");
-    g_autofree char *detail = read_text(table, index, "TYPE_DETAIL");
-    g_autofree char *technology = read_text(table, index, "MEMORY_TECHNOLOGY");
+    const char *form = read_text(table, index, "FORM_FACTOR");
+    const char *detail = read_text(table, index, "TYPE_DETAIL");
+    const char *technology = read_text(table, index, "MEMORY_TECHNOLOGY");
 
     slot.locator = read_text(table, index, "LOCATOR");
     slot.bank = read_text(table, index, "BANK_LOCATOR");
@@ -115,14 +100,14 @@ static MsSlot read_slot(GUdevDevice *table, guint index)
     slot.is_persistent = matches("non-volatile", slot.type) || matches("non-volatile", detail) ||
                          matches("NVDIMM|persistent", technology);
     if (g_strcmp0(property(table, index, "TYPE"), "<OUT OF SPEC>") == 0)
-        ms_set_text(&slot.type, guess_newer_type(&slot, form));
+        slot.type = guess_newer_type(&slot, form);
     return slot;
 }
 
 /* Some tables list the chip that holds the firmware. */
 static gboolean is_for_ram(GUdevDevice *table, guint index)
 {
-    g_autofree char *type = read_text(table, index, "TYPE");
+    const char *type = read_text(table, index, "TYPE");
 
     return !matches("flash|ROM", type);
 }
@@ -232,14 +217,6 @@ static char *name_pair_by_bank(const MsSlot *slot, guint n_slots)
     return bank ? g_strdup(*bank == '0' ? "A" : "B") : NULL;
 }
 
-static void forget_channels(GArray *slots)
-{
-    for (guint i = 0; i < slots->len; i++) {
-        g_clear_pointer(&ms_slot_at(slots, i)->socket, g_free);
-        g_clear_pointer(&ms_slot_at(slots, i)->channel, g_free);
-    }
-}
-
 static void apply(Naming naming, GArray *slots)
 {
     gboolean has_one_socket = TRUE;
@@ -247,7 +224,7 @@ static void apply(Naming naming, GArray *slots)
     for (guint i = 0; i < slots->len; i++) {
         MsSlot *slot = ms_slot_at(slots, i);
 
-        slot->socket = find_in_names("(?<![a-z])(?:P|CPU|PROC|Socket)[ _]?(\\d+)", slot);
+        slot->socket = ms_intern(find_in_names("(?<![a-z])(?:P|CPU|PROC|Socket)[ _]?(\\d+)", slot));
         has_one_socket &=
             !slot->socket || g_strcmp0(slot->socket, ms_slot_at(slots, 0)->socket) == 0;
     }
@@ -258,7 +235,7 @@ static void apply(Naming naming, GArray *slots)
 
         add_part(name, "P", has_one_socket ? NULL : slot->socket);
         add_part(name, "", within_socket);
-        slot->channel = g_string_free(name, !within_socket);
+        slot->channel = ms_intern(g_string_free(name, !within_socket));
     }
 }
 
@@ -300,8 +277,9 @@ static void find_channels(GArray *slots)
         apply(namings[i], slots);
         if (is_plausible(slots))
             return;
-        forget_channels(slots);
     }
+    for (guint i = 0; i < slots->len; i++)
+        ms_slot_at(slots, i)->socket = ms_slot_at(slots, i)->channel = NULL;
 }
 
 GArray *ms_slots_read(void)
@@ -312,14 +290,13 @@ GArray *ms_slots_read(void)
     GArray *slots = g_array_new(FALSE, FALSE, sizeof(MsSlot));
     guint count = table ? count_entries(table) : 0;
 
-    g_array_set_clear_func(slots, clear_slot);
     for (guint i = 0; i < count; i++)
         if (is_for_ram(table, i))
             g_array_append_vals(slots, (MsSlot[]){read_slot(table, i)}, 1);
     if (!has_real_module(slots))
         g_array_set_size(slots, 0);
     for (guint i = 0; i < slots->len; i++)
-        ms_slot_at(slots, i)->name = name_slot(slots, ms_slot_at(slots, i));
+        ms_slot_at(slots, i)->name = ms_intern(name_slot(slots, ms_slot_at(slots, i)));
     find_channels(slots);
     return slots;
 }
@@ -330,6 +307,6 @@ guint ms_slots_count_channels(const GArray *slots)
 
     MS_EACH (MsSlot, slot, slots)
         if (slot->channel)
-            g_hash_table_add(channels, slot->channel);
+            g_hash_table_add(channels, (gpointer)slot->channel);
     return g_hash_table_size(channels);
 }

@@ -3,17 +3,17 @@
 
 #include <glib.h>
 
-/* Texts are empty and numbers 0 where the table is silent. Speeds are MT/s. */
+/* Texts are interned. They are empty, and numbers 0, where the table is silent. Speeds are MT/s. */
 typedef struct {
-    char *locator, *bank;
-    char *name;   /* made from those two, and unlike that of any other slot */
-    guint64 size; /* 0 if the slot is empty */
-    char *type, *maker, *part;
+    const char *locator, *bank;
+    const char *name; /* made from those two, and unlike that of any other slot */
+    guint64 size;     /* 0 if the slot is empty */
+    const char *type, *maker, *part;
     guint64 data_bits, rated_speed, configured_speed, rank;
     gboolean is_soldered, is_desktop_sized, is_laptop_sized, is_registered, is_persistent;
 
     /* Each is NULL where the names do not tell. */
-    char *socket, *channel;
+    const char *socket, *channel;
 } MsSlot;
 
 /* Every MsSlot for RAM, in the table's order. Empty without a table. The caller owns the array. */
