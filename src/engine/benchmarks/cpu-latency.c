@@ -39,8 +39,8 @@ static const MsOption walk_option = {
     .defining = TRUE};
 
 static const MsOption stride_option = {
-    MS_OPTION(SIZE, "stride", N_("Stride"), N_("Bytes per node; auto is a cache line"), "auto"),
-    .keyword = "auto",
+    MS_KEYWORD_OPTION(SIZE, "stride", N_("Stride"), N_("Bytes per node; auto is a cache line"),
+                      "auto"),
     .min = 8,
     .max = 64 * MS_MIB,
     .defining = TRUE,

@@ -204,10 +204,13 @@ static const MsOption path_option = {
     MS_OPTION(CHOICE, "path", N_("Path"), N_("The kind of memory"), "global"),
     .choices = MS_CHOICES({"global", N_("Global")}, {"local", N_("Local")}), .defining = TRUE};
 
-static const MsOption max_groups_option = {MS_KEYWORD_OPTION(COUNT, "max-groups", N_("Most groups"),
-                                                             N_("Auto keeps every unit full"),
-                                                             "auto"),
-                                           .min = 2, .max = MOST_GROUPS, .rare = TRUE};
+static const MsOption max_groups_option = {
+    MS_KEYWORD_OPTION(COUNT, "max-groups", N_("Most groups"), N_("Auto keeps every unit full"),
+                      "auto"),
+    .min = 2,
+    .max = MOST_GROUPS,
+    .rare = TRUE,
+};
 
 static void describe(const MsOptions *options, GString *label)
 {

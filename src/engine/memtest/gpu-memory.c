@@ -341,7 +341,7 @@ static gboolean enqueue_slice(GpuMemory *self, guint kernel, const MsPass *pass,
            add_to_batch(&self->batches, &launch, (end - first) * MS_GPU_VECTOR_BYTES, error);
 }
 
-/* These count down, and the tester's up. */
+/* These count down, and the soak's up. */
 static guint32 issue_own_ticket(GpuMemory *self)
 {
     return ms_mix(--self->n_own_tickets);

@@ -1,11 +1,10 @@
 engine_sources += files(
-  'fault.c',
   'gpu-memory.c',
   'live-sensors.c',
+  'options.c',
   'patterns.c',
   'ram-memory.c',
   'ram-steps.c',
   'soak.c',
-  'tester.c',
   'throughput.c',
 )

@@ -133,8 +133,7 @@ RECIPE(retention)
     add(passes, pass, MS_PASS_CHECK);
 }
 
-/* Random words, `count` passes of the family's kind that check them as they go, and a last check.
- */
+/* Random words, `count` passes that check them as they go, and a last check. */
 RECIPE(disturb)
 {
     static const MsPassKind kinds[MS_N_FAMILIES] = {[MS_FAMILY_COPY] = MS_PASS_EXCHANGE,

@@ -44,7 +44,7 @@ typedef struct {
     gboolean in_local;          /* logic */
     guint32 order;              /* exchange, scatter: the key of the shuffle */
     gboolean returns;           /* exchange: it undoes the one before */
-    guint32 ticket;             /* the tester's, new for each pass; see kernels/proof.h */
+    guint32 ticket;             /* the soak's, new for each pass; see kernels/proof.h */
 } MsPass;
 
 typedef struct {

@@ -3,7 +3,6 @@
 
 #include "engine/memtest/memory.h"
 #include "engine/memtest/patterns.h"
-#include "engine/memtest/tester.h"
 #include "engine/memtest/throughput.h"
 #include "engine/run/job.h"
 #include "engine/sensors/watch.h"
@@ -29,7 +28,22 @@ void ms_soak_describe(const MsOptions *options, GString *label);
 
 typedef struct {
     MsJob *job;
-    MsTester tester;
+    const MsMemoryUnderTest *memory;
+    gpointer state; /* the memory's */
+    MsMemoryExtent extent;
+    MsPatternSettings settings;
+    MsFault fault;
+    guint32 patterns;                      /* a bit for each one chosen */
+    guint64 stop_after, bad_words;         /* a limit of 0 is none */
+    MsErrors *tally;                       /* everything that has been found so far */
+    MsPatternCount *counts[MS_N_PATTERNS]; /* in the tally; NULL for a pattern that is not chosen */
+    guint pattern;                         /* the one under way; collect before changing it */
+    guint held_pattern; /* whose words the memory holds, and so the one that wrong ones count for */
+    guint64 queued_checks, queued_words; /* count only once they have been collected */
+    guint32 n_tickets, owed_proof;       /* the sum that the memory must show for all work so far */
+    gboolean has_started;
+    gint64 start_ns; /* by the job's stopwatch */
+
     MsThroughput throughput;
     MsWatch *watch; /* while it measures */
     guint64 iterations;

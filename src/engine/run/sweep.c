@@ -29,10 +29,13 @@ const MsOption ms_option_effort = {
     .choices = MS_CHOICES({"quick", N_("Quick")}, {"normal", N_("Normal")},
                           {"thorough", N_("Thorough")}, {"brief", N_("Brief")})};
 
-const MsOption ms_option_repeats = {MS_OPTION(COUNT, "repeats", N_("Passes"),
-                                              N_("Times round all sizes; overrides effort"),
-                                              "auto"),
-                                    .keyword = "auto", .min = 1, .max = MOST_PASSES, .rare = TRUE};
+const MsOption ms_option_repeats = {
+    MS_KEYWORD_OPTION(COUNT, "repeats", N_("Passes"), N_("Times round all sizes; overrides effort"),
+                      "auto"),
+    .min = 1,
+    .max = MOST_PASSES,
+    .rare = TRUE,
+};
 
 struct MsSweep {
     MsJob *job;
