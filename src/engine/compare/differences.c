@@ -12,16 +12,6 @@ static gboolean is_empty(GVariant *dict)
     return g_variant_n_children(dict) == 0;
 }
 
-/* An option that a run does not mention came later than it, and so had its default. */
-static char *format_option(const MsOption *option, const MsRun *run)
-{
-    g_autoptr(GVariant) value = g_variant_lookup_value(run->options, option->name, NULL);
-
-    if (!value)
-        value = ms_option_parse(option, option->fallback, NULL);
-    return ms_option_format(option, value);
-}
-
 static void add_if_different(GStrvBuilder *lines, const char *name, const char *old,
                              const char *new)
 {
@@ -40,7 +30,8 @@ static gboolean leaves_choice_open(const char *value)
 
 static MsLikeness compare_option(const MsOption *option, const MsRun *baseline, const MsRun *run)
 {
-    g_autofree char *old = format_option(option, baseline), *new = format_option(option, run);
+    g_autofree char *old = ms_run_format_option(baseline, option),
+                    *new = ms_run_format_option(run, option);
     g_autoptr(GVariant) old_outcome = ms_run_option_came_to(baseline, option);
     g_autoptr(GVariant) new_outcome = ms_run_option_came_to(run, option);
     gboolean both_say = old_outcome && new_outcome;
@@ -74,8 +65,8 @@ static void compare_options(GStrvBuilder *lines, const MsRun *baseline, const Ms
     const MsTest *test = ms_run_find_test(run);
 
     for (const MsOption *const *option = test ? test->options : NULL; option && *option; option++) {
-        g_autofree char *old = format_option(*option, baseline);
-        g_autofree char *new = format_option(*option, run);
+        g_autofree char *old = ms_run_format_option(baseline, *option);
+        g_autofree char *new = ms_run_format_option(run, *option);
 
         if (!(*option)->incidental && compare_option(*option, baseline, run) == MS_UNLIKE)
             add_if_different(lines, (*option)->name, old, new);
@@ -200,7 +191,8 @@ GStrv ms_list_unlike_options(const MsRun *baseline, const MsRun *run)
     if (!test || is_empty(baseline->options) || is_empty(run->options))
         return g_strv_builder_end(lines);
     for (const MsOption *const *option = test->options; *option; option++) {
-        g_autofree char *old = format_option(*option, baseline), *new = format_option(*option, run);
+        g_autofree char *old = ms_run_format_option(baseline, *option),
+                        *new = ms_run_format_option(run, *option);
 
         if ((*option)->defining && compare_option(*option, baseline, run) == MS_UNLIKE)
             add_if_different(lines, (*option)->name, old, new);

@@ -358,6 +358,22 @@ static char *name_gpu(const MsRun *run)
     return ms_name_gpu(ms_run_device_index(run), run->machine->device);
 }
 
+/* A table's corner takes the tone of what needs a look, so that a crowded picture keeps that GPU.
+ */
+static MsTone find_gpu_tone(const Builder *builder, int index)
+{
+    MsTone tone = MS_TONE_PLAIN;
+
+    MS_EACH_IN (const MsPartState, part, builder->now->parts)
+        if (part->index == index && index >= 0 && part->state >= MS_STATE_ATTENTION)
+            tone = MAX(tone, ms_states[part->state].tone);
+    if (builder->change)
+        MS_EACH (MsMove, move, builder->change->moves)
+            if (move->figure.shift == MS_SHIFT_WORSE && ms_run_device_index(move->run) == index)
+                tone = MS_TONE_BAD;
+    return tone;
+}
+
 static void add_gpus(Builder *builder, const MsOverview *old, const MsOverview *now)
 {
     g_autoptr(GArray) matches = match_up(old->gpus, now->gpus);
@@ -370,6 +386,8 @@ static void add_gpus(Builder *builder, const MsOverview *old, const MsOverview *
         start_table(builder,
                     g_strjoin(" → ", former, g_str_equal(former, name) ? NULL : name, NULL), "",
                     "");
+        g_array_index((GArray *)builder->table->rows->pdata[0], MsCell, 0).tone =
+            find_gpu_tone(builder, ms_run_device_index(match->latest));
         add_curves(builder, _("Latency"), ms_unit_nanoseconds.symbol, before.latency, after.latency,
                    TRUE);
         add_curves(builder, _("Read"), ms_unit_gb_per_second.symbol, before.read, after.read, TRUE);

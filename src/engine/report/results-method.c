@@ -2,6 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
+#include "engine/base/text.h"
 #include "engine/model/arguments.h"
 
 #include <glib/gi18n.h>
@@ -80,10 +81,9 @@ void ms_result_add_method(MsReport *report, const MsResult *result)
 
 char *ms_run_show_date(const MsRun *run)
 {
-    g_autoptr(GDateTime) start = parse_start(run);
-    g_autoptr(GDateTime) local = start ? g_date_time_to_local(start) : NULL;
+    g_autofree char *date = ms_run_format_start(run, "%F %T");
 
-    return local ? g_date_time_format(local, "%F %T") : NULL;
+    return ms_trimmed_or_null(date);
 }
 
 /* Takes `facts`. `title` may be NULL. */

@@ -216,19 +216,6 @@ MsReport *ms_report_of_runs(const GPtrArray *runs)
     return report;
 }
 
-/* The corner of a GPU's table takes the tone of that GPU or its link, so that a picture keeps it.
- */
-static void mark_with_state(MsTable *table, const MsAssessment *assessment)
-{
-    MsCell *corner = &g_array_index((GArray *)table->rows->pdata[0], MsCell, 0);
-    const MsRun *run = ms_table_cell(table, table->rows->len - 1, 1)->run;
-
-    MS_EACH_IN (const MsPartState, part, assessment->parts)
-        if (run && part->index >= 0 && part->index == ms_run_device_index(run) &&
-            part->state >= MS_STATE_ATTENTION)
-            corner->tone = MAX(corner->tone, ms_states[part->state].tone);
-}
-
 /* Under a grid there would be no room for other curves, and a check-up's lines tell of its tests.
  */
 static void brief_suite(MsReport *brief, const MsAssessment *assessment)
@@ -244,8 +231,6 @@ static void brief_suite(MsReport *brief, const MsAssessment *assessment)
                                  ms_result_is_check(result) ? ms_suite_title(result->name)
                                                             : _("Cache and memory overview"),
                                  *result->label ? result->label : NULL, NULL);
-        MS_EACH_IN (MsTable, table, grid->tables)
-            mark_with_state(table, assessment);
         ms_report_take_grid_tables(brief, grid);
     }
     if (grid || assessment->state >= MS_STATE_ATTENTION) {

@@ -149,18 +149,46 @@ static gboolean is_answer(const MsRemark *remark)
     return remark->state != MS_STATE_ABSENT || is_outcome(remark);
 }
 
+/* The first of its like if each of several GPUs, or their links, has that note; else NULL. */
+static const MsRemark *find_note_of_every_gpu(const MsAssessment *assessment, const MsRemark *note)
+{
+    const MsRemark *first = NULL;
+    guint n_parts = 0, n_notes = 0;
+
+    if (!note->about || note->about->index < 0)
+        return NULL;
+    MS_EACH_IN (const MsPartState, part, assessment->parts)
+        n_parts += part->part == note->about->part && part->index >= 0;
+    MS_EACH_IN (const MsRemark, other, assessment->remarks)
+        if (other->about && other->about->part == note->about->part &&
+            g_str_equal(other->text, note->text) && n_notes++ == 0)
+            first = other;
+    return n_parts > 1 && n_notes == n_parts ? first : NULL;
+}
+
+static void add_note(MsReport *report, const MsAssessment *assessment, const MsRemark *note,
+                     MsMedium medium)
+{
+    const MsRemark *first = find_note_of_every_gpu(assessment, note);
+    g_autofree char *subject = first ? g_strdup(_("Every GPU")) : ms_remark_lead(assessment, note);
+    const char *words[] = {medium == MS_FOR_TERMINAL ? _("Note") : NULL, subject};
+    g_autofree char *lead = ms_join_all(": ", words, G_N_ELEMENTS(words));
+
+    if (!first || first == note)
+        ms_report_add_remark(report, MS_SECTION_NOTES, MS_TONE_PLAIN, lead, note->text,
+                             medium == MS_FOR_PICTURE ? NULL : note->advice);
+}
+
 static void add_remark(MsReport *report, const MsAssessment *assessment, const MsRemark *remark,
                        MsSection section, MsMedium medium)
 {
     g_autofree char *lead = ms_remark_lead(assessment, remark);
-    gboolean is_note = !is_answer(remark) && !ms_remark_is_finding(remark);
-    g_autofree char *spelt = is_note && medium == MS_FOR_TERMINAL
-                                 ? g_strjoin(": ", _("Note"), lead, NULL)
-                                 : g_strdup(lead);
 
-    ms_report_add_remark(report, is_note ? MS_SECTION_NOTES : section,
-                         is_note ? MS_TONE_PLAIN : remark->tone, spelt, remark->text,
-                         medium == MS_FOR_PICTURE ? NULL : remark->advice);
+    if (is_answer(remark) || ms_remark_is_finding(remark))
+        ms_report_add_remark(report, section, remark->tone, lead, remark->text,
+                             medium == MS_FOR_PICTURE ? NULL : remark->advice);
+    else
+        add_note(report, assessment, remark, medium);
 }
 
 static void add_sentence(GString *text, const char *sentence)
