@@ -26,7 +26,7 @@
 #define PLOTS_UNDER_GRID_HEIGHT 265
 
 /* The curves under a grid are left out if they would shrink everything to less than this. */
-#define LEAST_ZOOM_FOR_PLOTS 0.6
+#define LEAST_ZOOM_FOR_PLOTS 0.5
 /* GPUs are left out of a grid that would shrink to less than this of its size, or of the page's. */
 #define LEAST_ZOOM_FOR_GRID 0.55
 
@@ -322,9 +322,10 @@ static Fit fit_to_size(const MsPicture *picture)
     double widest = picture->width / width,
            tallest = picture->height / (above + FRAME_HEIGHT + PLOTS_UNDER_GRID_HEIGHT);
 
-    fit.has_plots = picture->plots->len > 0 &&
-                    (!has_grid(picture) ||
-                     (fit.gpus_left_out == 0 && tallest >= LEAST_ZOOM_FOR_PLOTS * widest));
+    fit.has_plots =
+        picture->plots->len > 0 &&
+        (!has_grid(picture) || (fit.gpus_left_out == 0 &&
+                                tallest >= LEAST_ZOOM_FOR_PLOTS * picture->width / NATURAL_WIDTH));
     if (has_grid(picture))
         fit.zoom = MIN(widest, fit.has_plots ? tallest : picture->height / (above + FRAME_HEIGHT));
     else

@@ -169,6 +169,10 @@ def test_a_check_ups_picture_gives_its_verdicts(cli, save):
     assert "RAM: look at this. Seen one-channel." in text and "Pass" not in text
 
 
+def test_an_overviews_picture_has_its_curves_beside_a_gpu(cli, save):
+    assert "Lower is better" in picture_text(cli, save("overview.json", overview(gpus=1)))
+
+
 def corrected(count, seconds=20):
     run = find(error_test(), "corrected-errors", "warning", count=count)
     run["errors"]["seconds"] = seconds

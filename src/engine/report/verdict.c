@@ -287,6 +287,9 @@ void ms_report_add_assessment(MsReport *report, const MsAssessment *assessment, 
             add_verdict(report, assessment, verdict, medium);
         }
         if (!ms_remark_is_in_verdict(remark))
-            add_remark(report, assessment, remark, MS_SECTION_VERDICT, medium);
+            add_remark(report, assessment, remark,
+                       medium == MS_FOR_PICTURE && !remark->state ? MS_SECTION_NOTES
+                                                                  : MS_SECTION_VERDICT,
+                       medium);
     }
 }
