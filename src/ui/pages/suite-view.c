@@ -31,7 +31,7 @@ struct _MsSuiteView {
 
     /* While it goes on. */
     MsGridView *grid;
-    GtkWidget *explanation, *findings, *plots; /* the last two are AdwBins */
+    GtkWidget *explanation, *findings_bin, *plots_bin;
 
     GtkWidget *runs, *more;
     GtkListBox *list;
@@ -82,7 +82,7 @@ static void show_figures(MsSuiteView *self)
     if (grid)
         ms_grid_view_set_tables(self->grid, grid->tables);
     gtk_widget_set_visible(GTK_WIDGET(self->grid), grid && grid->tables->len > 0);
-    ms_plot_cards_redraw(self->plots);
+    ms_plot_cards_redraw(self->plots_bin);
 }
 
 static void set_part(GtkWidget *bin, GtkWidget *part)
@@ -113,7 +113,7 @@ static void show_findings(MsSuiteView *self)
 
     show_heading(self);
     if (assessment)
-        set_part(self->findings, ms_findings_list_new(assessment->remarks));
+        set_part(self->findings_bin, ms_findings_list_new(assessment->remarks));
 }
 
 /* For when a run begins or ends. */
@@ -123,7 +123,7 @@ static void show_all(MsSuiteView *self)
     g_autoptr(GPtrArray) plotted = result ? pick_plotted(result) : NULL;
 
     if (result)
-        set_part(self->plots, ms_plot_cards_new(ms_plots_for_runs(plotted)));
+        set_part(self->plots_bin, ms_plot_cards_new(ms_plots_for_runs(plotted)));
     show_figures(self);
     show_findings(self);
 }
@@ -134,7 +134,7 @@ static void follow_run(MsSuiteView *self, MsRunItem *item)
     ms_listen(item, "renamed", show_all, self);
     ms_listen(item, "series-changed", show_all, self);
     ms_listen(item, "points-changed", show_figures, self);
-    ms_listen(item, "errors-changed", ms_plot_cards_redraw, self->plots);
+    ms_listen(item, "errors-changed", ms_plot_cards_redraw, self->plots_bin);
     ms_listen(item, "notes-changed", show_findings, self);
 }
 
@@ -142,10 +142,11 @@ static void add_live_parts(MsSuiteView *self)
 {
     self->grid = g_object_new(MS_TYPE_GRID_VIEW, NULL);
     self->explanation = ms_paragraph_new("", NULL);
-    self->findings = g_object_new(ADW_TYPE_BIN, "visible", FALSE, NULL);
-    self->plots = g_object_new(ADW_TYPE_BIN, "visible", FALSE, NULL);
-    gtk_box_append(GTK_BOX(self), ms_column_of(18, NULL, self->findings, self->banner.box,
-                                               self->grid, self->explanation, self->plots, NULL));
+    self->findings_bin = g_object_new(ADW_TYPE_BIN, "visible", FALSE, NULL);
+    self->plots_bin = g_object_new(ADW_TYPE_BIN, "visible", FALSE, NULL);
+    gtk_box_append(GTK_BOX(self),
+                   ms_column_of(18, NULL, self->findings_bin, self->banner.box, self->grid,
+                                self->explanation, self->plots_bin, NULL));
     MS_EACH_IN (MsRunItem, item, self->suite->runs)
         follow_run(self, item);
     ms_listen(self->suite, "run-added", follow_run, self);
