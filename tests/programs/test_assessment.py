@@ -170,7 +170,7 @@ def test_a_check_ups_picture_gives_its_verdicts(cli, save):
 
 
 def test_an_overviews_picture_has_its_curves_beside_a_gpu(cli, save):
-    assert "Lower is better" in picture_text(cli, save("overview.json", overview(gpus=1)))
+    assert "Latency (ns)" in picture_text(cli, save("overview.json", overview(gpus=1)))
 
 
 def corrected(count, seconds=20):
