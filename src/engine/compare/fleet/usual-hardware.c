@@ -1,6 +1,7 @@
 #include "engine/compare/fleet/usual-hardware.h"
 
 #include "engine/base/each.h"
+#include "engine/base/text.h"
 #include "engine/compare/machine-changes.h"
 
 #include <glib/gi18n.h>
@@ -13,6 +14,7 @@ typedef struct {
     GHashTable *counts;
     gconstpointer leader; /* the item that gave the leading text its lead, or NULL */
     guint lead;
+    char *text;
 } Vote;
 
 static Vote start_vote(void)
@@ -20,22 +22,26 @@ static Vote start_vote(void)
     return (Vote){.counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
 }
 
-/* Takes `text`, which is NULL to abstain. */
+/* Takes `text`, which is NULL to abstain. The greater wins a tie, as hardware is lost more often
+ * than gained, and the order of files must not decide. */
 static void cast(Vote *vote, char *text, gconstpointer item)
 {
     guint count = text ? GPOINTER_TO_UINT(g_hash_table_lookup(vote->counts, text)) + 1 : 0;
 
-    if (text)
-        g_hash_table_insert(vote->counts, text, GUINT_TO_POINTER(count));
-    if (count > vote->lead) {
+    if (!text)
+        return;
+    if (count > vote->lead || (count == vote->lead && strverscmp(text, vote->text) > 0)) {
         vote->lead = count;
         vote->leader = item;
+        ms_set_text(&vote->text, text);
     }
+    g_hash_table_insert(vote->counts, text, GUINT_TO_POINTER(count));
 }
 
 static gconstpointer end_vote(Vote *vote)
 {
     g_hash_table_unref(vote->counts);
+    g_free(vote->text);
     return vote->leader;
 }
 
@@ -47,7 +53,10 @@ static char *spell_vote(gconstpointer record, const MsField *field)
         return NULL;
     /* Sizes vary a little between machines that are built alike. */
     if (field->kind == MS_FIELD_BYTES && !ms_record_is_zero(record, field))
-        return g_strdup_printf("%.2g", (double)G_STRUCT_MEMBER(guint64, record, field->offset));
+        return g_strdup(
+            ms_format_number(
+                ms_round_significant((double)G_STRUCT_MEMBER(guint64, record, field->offset), 2))
+                .text);
     text = ms_record_spell(record, field);
     return text || !field->absence_is_value ? text : g_strdup("");
 }
@@ -234,7 +243,7 @@ static void demand_usual_test(const GPtrArray *nodes, MsPart part)
     }
     MS_EACH_IN (MsNode, node, nodes)
         node->lacks_test |=
-            2 * have >= could && could_have_test_of(node, part) && !has_test_of(node, part);
+            2 * have > could && could_have_test_of(node, part) && !has_test_of(node, part);
 }
 
 static void compare_like_machines(const GPtrArray *nodes)
@@ -246,30 +255,44 @@ static void compare_like_machines(const GPtrArray *nodes)
     compare_device_counts(nodes);
 }
 
-/* `nodes` have one model of processor. One that lost a socket or cores has too few like it, so it
- * is held against the commonest kind. */
+static const MsMachine *first_machine(const GPtrArray *nodes)
+{
+    return ((const MsNode *)nodes->pdata[0])->machine;
+}
+
+static int put_commonest_first(gconstpointer a, gconstpointer b)
+{
+    const GPtrArray *one = a, *other = b;
+
+    if (one->len != other->len)
+        return one->len > other->len ? -1 : 1;
+    return first_machine(one)->cores > first_machine(other)->cores ? -1 : 1;
+}
+
+/* `nodes` have one model of processor. Those that lost a socket, and any with too few like them,
+ * are held against the commonest kind. */
 static void compare_within_model(const GPtrArray *nodes)
 {
     g_autoptr(GHashTable) classes = new_groups();
     g_autoptr(GList) groups = NULL;
-    GPtrArray *largest = NULL;
+    GPtrArray *commonest;
 
     MS_EACH_IN (MsNode, node, nodes)
         add_to_group(classes, ms_machine_name_class(node->machine), node);
-    groups = g_hash_table_get_values(classes);
-    for (GList *each = groups; each; each = each->next)
-        if (!largest || ((GPtrArray *)each->data)->len > largest->len)
-            largest = each->data;
-    for (GList *each = groups; each; each = each->next) {
+    groups = g_list_sort(g_hash_table_get_values(classes), put_commonest_first);
+    if (!groups)
+        return;
+    commonest = groups->data;
+    for (GList *each = groups->next; each; each = each->next) {
         GPtrArray *alike = each->data;
 
-        if (alike->len < MIN(MS_LEAST_PEERS, largest->len))
-            g_ptr_array_extend(largest, alike, NULL, NULL);
-        else if (alike != largest)
+        if (alike->len < MS_LEAST_PEERS ||
+            first_machine(alike)->packages < first_machine(commonest)->packages)
+            g_ptr_array_extend(commonest, alike, NULL, NULL);
+        else
             compare_like_machines(alike);
     }
-    if (largest)
-        compare_like_machines(largest);
+    compare_like_machines(commonest);
 }
 
 void ms_nodes_compare_hardware(const GPtrArray *nodes)
