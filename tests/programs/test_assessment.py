@@ -108,6 +108,30 @@ def test_a_run_that_a_suite_repeats_gets_numbered_keys(assess):
         "ram.latency", "ram.latency.2", "ram.latency.3"]
 
 
+def test_a_transfer_over_several_cards_gives_each_link_its_figure(assess):
+    rates = {"0/to-host": 25, "1/to-host": 25.1, "2/to-host": 2, "total/to-host": 52}
+    run = made_up.run("transfer", *(made_up.curve("GB/s", {GIB: rate}, key)
+                                    for key, rate in rates.items()), gpu=4, direction="to-host")
+    run["options"]["device"] = "4,6,5"
+    assessment = assess([run])
+    assert [(each["key"], each.get("device")) for each in assessment["figures"]] == [
+        *(("link.to-host.together", index) for index in (4, 6, 5)), ("link.to-host.total", None)]
+    assert states(assessment) == {("link", 5): "attention"}
+
+
+@pytest.mark.parametrize("code", ["uncorrected-errors", "bus-error", "corrupted-copy"])
+def test_lost_data_is_a_fault_whatever_its_severity(assess, code):
+    assert assess([find(error_test(0), code, "info")])["state"] == "faulty"
+
+
+@pytest.mark.parametrize("code", ["under-way", "no-errors", "of-a-later-release"])
+def test_a_skip_with_any_code_is_not_checked(assess, code):
+    runs = overview()
+    for run in runs:
+        run["suite"]["skipped"] = [{"test": "gpu-errors", "code": code}]
+    assert assess(runs)["state"] == "not-checked"
+
+
 def test_a_severity_of_a_later_release_is_not_harmless(assess):
     assert assess([find(error_test(), "new", "fatal")])["state"] == "attention"
 
@@ -194,6 +218,18 @@ def test_compare_takes_its_exit_code_from_the_later_result(cli, save, before, af
         {None} if len(after) > 1 else set())
 
 
+def test_compare_leads_with_a_lost_gpu(cli, save):
+    text = cli("compare", save("a.json", overview(2)), save("b.json", overview(1))).stdout
+    assert "GPU 1 (Card, 0000:11:00.0) is missing" in text.splitlines()[0]
+
+
+def test_a_comparisons_picture_tells_of_a_failure_beside_the_overview(cli, save):
+    save("b.json", overview() + [fail(error_test(0))])
+    cli("compare", save("a.json", overview()), "b.json", "-o", "change.pdf", code=3)
+    assert b"The worker died" in subprocess.check_output(
+        ["pdftotext", cli.folder / "change.pdf", "-"])
+
+
 @pytest.fixture
 def screen(cli, save):
     """The state of one node among four healthy ones."""
@@ -226,6 +262,23 @@ def test_a_node_that_lost_a_socket_is_held_against_its_own_processor(screen, sav
     node = screen(on_machine(checkup(2), cores=8, packages=1, ram=32 * GIB), 1)
     assert node["state"] == "odd"
     assert {each["key"] for each in node["differences"]} == {"cores", "ram"}
+
+
+@pytest.mark.parametrize("order", [(1, 1, 2, 2), (2, 2, 1, 1), (2, 1, 2, 1)])
+@pytest.mark.parametrize("make", [checkup, lambda size: on_machine(checkup(), ram=size * 32 * GIB)])
+def test_the_names_of_files_decide_no_tie(cli, save, order, make):
+    for number, size in enumerate(order):
+        save(f"nodes/{number}.json", make(size))
+    nodes = sorted(cli.json("fleet nodes", code=1)["nodes"], key=lambda node: node["file"])
+    assert [node["odd"] for node in nodes] == [size == 1 for size in order]
+
+
+def test_several_nodes_that_lost_a_socket_make_no_class_of_their_own(cli, save):
+    for number in range(8):
+        lost = {"cores": 8, "packages": 1, "ram": 32 * GIB} if number < 3 else {}
+        save(f"nodes/{number}.json", on_machine(checkup(), **lost))
+    assert [node["state"] for node in cli.json("fleet nodes", code=1)["nodes"]] == (
+        ["odd"] * 3 + ["fine"] * 5)
 
 
 def test_a_node_without_the_error_test_that_the_others_have_is_unfinished(screen):

@@ -71,7 +71,7 @@ EVIDENCE = {
                           {"ui/app/opening.c": "offers to read a table anew"}),
     "the rules for one run": (r'engine/assess/verdict\.h', {}),
     "a failure": (r"\bMS_STATUS_FAILED\b", {"cli/measure.c": "saves no run that never began"}),
-    "the end of a sentence": (r'strr?str\([^;()]*"; "', {}),
+    "the end of a sentence": (r"""str(r?str|r?chr|cspn)\([^;()]*["']; ?["']\)""", {}),
 }
 
 

@@ -182,10 +182,27 @@ static const MsRemark *graver(const MsRemark *a, const MsRemark *b)
 /* A run that is going on here is not checked yet, which is no cause for alarm. In a file it is. */
 static MsTone tone_of(const MsRemark *gravest, MsState state)
 {
-    gboolean is_live =
-        gravest && ms_code_find(gravest->code) == MS_OUTCOME_UNDER_WAY && !gravest->run->source;
+    gboolean is_live = gravest && ms_code_find(gravest->code) == MS_OUTCOME_UNDER_WAY &&
+                       gravest->run && !gravest->run->source;
 
     return is_live ? MS_TONE_QUIET : ms_states[state].tone;
+}
+
+/* A transfer over several cards measures the link of each. */
+static void add_figures(MsAssessment *self, const MsRun *run)
+{
+    guint first = self->figures->len;
+
+    ms_key_figures_add(self->figures, run);
+    for (guint i = first; i < self->figures->len; i++) {
+        int index = g_array_index(self->figures, MsKeyFigure, i).device;
+        MsPartState *link = index >= 0 && index != ms_run_device_index(run)
+                                ? get_part(self, MS_PART_LINK, index)
+                                : NULL;
+
+        if (link)
+            link->state = MAX(link->state, MS_STATE_FINE);
+    }
 }
 
 static void add_run(MsAssessment *self, const MsRun *run)
@@ -204,7 +221,7 @@ static void add_run(MsAssessment *self, const MsRun *run)
         gravest = graver(gravest, add_remark(self, part, run, ms_record_copy(note)));
     gravest = graver(gravest, end);
     add_remark(self, part, run, ms_run_judge_share(run, is_in_grid(self, run)));
-    ms_key_figures_add(self->figures, run);
+    add_figures(self, run);
     if (run->errors) {
         /* What a pass cannot prove is beside the point once a fault is known. */
         gboolean is_outweighed = !end || (end != gravest && gravest->state == MS_STATE_FAULTY);
@@ -227,7 +244,7 @@ static void add_skip(MsAssessment *self, const MsSkip *skip)
     MsCode code = skip->code ? ms_code_find(skip->code) : MS_CODE_UNKNOWN;
     const char *reason = skip->reason ? skip->reason : "";
 
-    if (code == MS_CODE_UNKNOWN)
+    if (ms_codes[code].kind != MS_KIND_OF_FINDING)
         code = skip->code || (part == MS_PART_RAM && test && test->shape == MS_SHAPE_VERDICT)
                    ? MS_NOTE_FAILED
                    : MS_OUTCOME_SKIPPED;
@@ -318,7 +335,8 @@ static void judge_device_part(MsAssessment *self, MsPartState *part, const GArra
             ms_link_judge_directions(ms_assessment_find_figure(self, "link.to-device", part->index),
                                      ms_assessment_find_figure(self, "link.to-host", part->index)));
     MS_EACH (MsPeerFigure, each, siblings)
-        if (each->standing == MS_STANDING_ODD && get_part_of_run(self, each->figure.run) == part)
+        if (each->standing == MS_STANDING_ODD && each->figure.device == part->index &&
+            get_part_of_run(self, each->figure.run)->part == part->part)
             g_ptr_array_add(odd, (gpointer)each);
     figures = ms_peer_figures_describe(odd);
     if (odd->len > 0)

@@ -20,9 +20,10 @@ typedef struct {
     const MsRun *run;
     const MsSeries *series;
     const MsTest *test; /* or NULL */
-    char *measure;      /* "latency", "read"; NULL where the test's id has to tell */
-    GString *variant;   /* ends the key: ".one.pages-small" */
-    GString *setting;   /* the same for people: "one core, --pages small" */
+    int device;
+    char *measure;    /* "latency", "read"; NULL where the test's id has to tell */
+    GString *variant; /* ends the key: ".one.pages-small" */
+    GString *setting; /* the same for people: "one core, --pages small" */
 } Subject;
 
 static void clear_subject(Subject *subject)
@@ -41,12 +42,34 @@ static void append_word(GString *key, const char *word)
     ms_join(key, ".", g_strdelimit(lower, " ", '-'));
 }
 
+/* With several devices at once, a series' key begins with a place in their list, or with "total".
+ */
+static void take_series_key(Subject *subject, const MsOptions *options, const char *slash)
+{
+    g_autofree char *asked = ms_options_format(options, "device");
+    g_autoptr(GArray) indices = ms_parse_index_list(asked, NULL);
+    gboolean is_total = !g_ascii_isdigit(*subject->series->key);
+    guint place = (guint)MIN(g_ascii_strtoull(subject->series->key, NULL, 10), G_MAXINT);
+
+    ms_set_text(&subject->measure, slash + 1);
+    subject->device =
+        is_total
+            ? -1
+            : (int)(indices && place < indices->len ? g_array_index(indices, guint, place) : place);
+    g_string_append(subject->variant, is_total ? ".total" : ".together");
+    ms_join(subject->setting, ", ", is_total ? _("Total") : _("together"));
+}
+
 static void add_option(Subject *subject, const MsOptions *options, const MsOption *option)
 {
     g_autofree char *value = ms_options_format(options, option->name);
+    const char *slash = subject->series->key ? strchr(subject->series->key, '/') : NULL;
+    gboolean names_figure = g_strcmp0(option->name, subject->test->figure_name) == 0;
     gboolean counts_cores = subject->test->figure_name && g_str_equal(option->name, "threads");
 
-    if (g_strcmp0(option->name, subject->test->figure_name) == 0) {
+    if (names_figure && slash) {
+        take_series_key(subject, options, slash);
+    } else if (names_figure) {
         const char *own = g_str_equal(value, "all") ? subject->series->key : value;
 
         ms_set_text(&subject->measure, own ? own : subject->series->label);
@@ -71,7 +94,11 @@ static Subject find_subject(const MsRun *run, const MsSeries *series)
     g_autofree char *kind_title = kind ? ms_core_kind_title(kind) : NULL;
     g_autoptr(MsOptions) options =
         g_variant_n_children(run->options) > 0 ? ms_run_load_options(run) : NULL;
-    Subject subject = {run, series, ms_run_find_test(run), .variant = g_string_new(NULL),
+    Subject subject = {run,
+                       series,
+                       ms_run_find_test(run),
+                       ms_run_device_index(run),
+                       .variant = g_string_new(NULL),
                        .setting = g_string_new(kind_title)};
 
     if (!options)
@@ -171,8 +198,8 @@ static guint count_namesakes(const GArray *figures, const GString *key, int devi
 /* Takes `key`. One that is taken, as by a run that a suite repeats, gets a number. */
 static void add(GArray *figures, const Subject *subject, GString *key, MsKeyFigure figure)
 {
-    int device = ms_run_device_index(subject->run);
-    guint earlier = count_namesakes(figures, g_string_append(key, subject->variant->str), device);
+    guint earlier =
+        count_namesakes(figures, g_string_append(key, subject->variant->str), subject->device);
 
     if (earlier > 0)
         g_string_append_printf(key, ".%u", earlier + 1);
@@ -181,7 +208,7 @@ static void add(GArray *figures, const Subject *subject, GString *key, MsKeyFigu
     figure.unit = g_intern_string(figure.unit);
     figure.low = figure.low > 0 ? MIN(figure.low, figure.value) : figure.value;
     figure.high = MAX(figure.high, figure.value);
-    figure.device = device;
+    figure.device = subject->device;
     figure.run = subject->run;
     figure.series = subject->series;
     g_array_append_val(figures, figure);

@@ -292,8 +292,10 @@ static void append_no_errors(GString *text, const MsRun *run, const MsRemark *gr
         g_string_append(text, _("No errors so far"));
     } else if (run->errors->verdict != MS_VERDICT_PASS) {
         g_string_append(text, _("Not tested"));
-    } else if (gravest->state == MS_STATE_NOT_CHECKED) {
+    } else if (ms_code_find(gravest->code) == MS_OUTCOME_BARELY_TESTED) {
         g_string_append_printf(text, _("Not checked: only %s tested"), size.text);
+    } else if (gravest->state == MS_STATE_NOT_CHECKED) {
+        g_string_append(text, _("No verdict"));
     } else {
         g_string_append(text, _("Pass: no errors"));
         if (ms_run_tested_sliver(run))
@@ -314,7 +316,7 @@ char *ms_run_word_verdict(const MsRun *run, const MsRemark *gravest)
     if (ms_run_was_cut_off(run))
         append_cut_off(text, run);
     MS_EACH_IN (const MsRemark, finding, run->findings)
-        if (gravest->state < MS_STATE_FAULTY && finding->severity == MS_SEVERITY_WARNING)
+        if (gravest->state < MS_STATE_FAULTY && ms_remark_state(finding) >= MS_STATE_ATTENTION)
             g_string_append_printf(
                 text, ms_remark_state(finding) == MS_STATE_ATTENTION ? _(", but %s") : ": %s",
                 ms_remark_clause(finding));

@@ -204,15 +204,37 @@ static void add_pair(MsBeforeAfter *change, const MsPair *pair)
         change->errors = change->errors ? MIN(change->errors, pair->breakage) : pair->breakage;
 }
 
-static MsTone choose_tone(const MsBeforeAfter *change)
+static const MsPartState *find_lost_gpu(const MsAssessment *old, const MsAssessment *now)
+{
+    int spare = 0;
+    const MsPartState *lost = NULL;
+
+    /* The others move up, so only its address tells which it was. */
+    MS_EACH_IN (const MsPartState, part, old->parts) {
+        gboolean is_gpu = part->part == MS_PART_GPU && part->device, is_kept = FALSE;
+
+        MS_EACH_IN (const MsPartState, later, now->parts)
+            is_kept |= is_gpu && later->device && part->device->pci &&
+                       g_strcmp0(later->device->pci, part->device->pci) == 0;
+        lost = is_gpu && !is_kept ? part : lost;
+        spare += is_gpu;
+    }
+    MS_EACH_IN (const MsPartState, part, now->parts)
+        spare -= part->part == MS_PART_GPU && part->device;
+    return spare > 0 ? lost : NULL;
+}
+
+static MsTone choose_tone(const MsBeforeAfter *change, MsState state)
 {
     MS_EACH (MsMove, move, change->moves)
         if (move->figure.shift == MS_SHIFT_WORSE)
             return MS_TONE_BAD;
     if (change->errors || change->broken > 0 || change->fails_as_strict)
         return MS_TONE_BAD;
-    if (change->now->state >= MS_STATE_ATTENTION)
-        return change->now->tone;
+    if (state >= MS_STATE_ATTENTION)
+        return ms_states[state].tone;
+    if (change->lost)
+        return MS_TONE_WARNING;
     if (change->moves->len == 0)
         return MS_TONE_PLAIN;
     return change->was_disturbed ? MS_TONE_WARNING : MS_TONE_GOOD;
@@ -234,7 +256,9 @@ static MsBeforeAfter compare_overview(const MsComparison *comparison, const MsFi
             add_pair(&change, pair);
     MS_EACH (MsMissing, missing, comparison->missing)
         change.fails_as_strict |= comparison->rules.strict && missing->file == news->file;
-    change.tone = choose_tone(&change);
+    change.lost = find_lost_gpu(old, now);
+    change.tone = choose_tone(&change, n_overviews == 1 ? ms_assessments_state(news->assessments)
+                                                        : now->state);
     return change;
 }
 

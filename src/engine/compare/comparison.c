@@ -268,8 +268,10 @@ static gboolean is_news(const MsComparison *comparison, const GPtrArray *known,
             ms_runs_likeness(baseline, finding->run) != MS_UNLIKE)
             return FALSE;
     MS_EACH_IN (const MsAssessment, baseline, comparison->assessments)
-        if (!finding->run && ms_remarks_find(baseline->remarks, ms_code_find(finding->code)))
-            return FALSE;
+        MS_EACH_IN (const MsRemark, old, baseline->remarks)
+            if (!finding->run && !old->run && g_str_equal(old->code, finding->code) &&
+                old->about->index == finding->about->index)
+                return FALSE;
     return TRUE;
 }
 

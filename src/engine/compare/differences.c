@@ -156,12 +156,10 @@ static gboolean could_raise(const MsRun *run, MsNeeds needs)
 
 gboolean ms_finding_is_news(const MsRemark *finding, const MsRun *baseline)
 {
-    const MsRemark *old = ms_remarks_find(baseline->findings, ms_code_find(finding->code));
-
-    if (finding->severity < MS_SEVERITY_WARNING)
-        return FALSE;
-    return old ? old->severity < finding->severity
-               : could_raise(baseline, ms_remark_info(finding)->needs);
+    MS_EACH_IN (const MsRemark, old, baseline->findings)
+        if (g_strcmp0(old->code, finding->code) == 0)
+            return ms_remark_state(old) < ms_remark_state(finding);
+    return could_raise(baseline, ms_remark_info(finding)->needs);
 }
 
 MsLikeness ms_runs_likeness(const MsRun *baseline, const MsRun *run)

@@ -9,8 +9,7 @@ GStrv ms_list_setup_differences(const MsRun *baseline, const MsRun *run);
 /* Those, and then the same for the machine. */
 GStrv ms_list_differences(const MsRun *baseline, const MsRun *run);
 
-/* Whether it is a warning or a problem that the baseline could have raised and did not, or has only
- * in a milder form. */
+/* Whether the baseline could have raised it and did not, or has it only in a milder form. */
 gboolean ms_finding_is_news(const MsRemark *finding, const MsRun *baseline);
 
 /* How well two runs agree in their test and in the options that change what is measured. */

@@ -85,13 +85,13 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
     [MS_FINDING_BROKEN_DRIVER] = {FINDING("broken-driver"), MS_TONE_WARNING,
                                   .clause = N_("broken driver"), .state = MS_STATE_NOT_CHECKED,
                                   .part = MS_PART_GPU},
-    [MS_FINDING_BUS_ERROR] = {FINDING("bus-error"), MS_TONE_BAD,
+    [MS_FINDING_BUS_ERROR] = {FINDING("bus-error"), MS_TONE_BAD, .state = MS_STATE_FAULTY,
                               .clause = N_("bus error in the tested memory"), .part = MS_PART_RAM,
                               .advice = N_("Find the module in the kernel’s log (journalctl -k), "
                                            "and replace it unless the RAM is overclocked.")},
     [MS_FINDING_CORRECTED_ERRORS] = {FINDING("corrected-errors"), MS_TONE_WARNING,
                                      .clause = N_("ECC counted errors")},
-    [MS_FINDING_CORRUPTED_COPY] = {FINDING("corrupted-copy"), MS_TONE_BAD,
+    [MS_FINDING_CORRUPTED_COPY] = {FINDING("corrupted-copy"), MS_TONE_BAD, .state = MS_STATE_FAULTY,
                                    .clause = N_("a copy arrived corrupted"), .part = MS_PART_LINK,
                                    .advice = N_(
                                        "Switch off, unplug, and press the card firmly into its "
@@ -127,6 +127,7 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
                               .clause = N_("a processor is throttled"), .needs = MS_NEEDS_SENSORS,
                               .bends = MS_BENDS_ALL_FIGURES},
     [MS_FINDING_UNCORRECTED_ERRORS] = {FINDING("uncorrected-errors"), MS_TONE_BAD,
+                                       .state = MS_STATE_FAULTY,
                                        .clause = N_("uncorrectable ECC errors")},
     [MS_FINDING_UNEVEN_CHANNELS] =
         {FINDING("uneven-channels"), MS_TONE_WARNING, .clause = N_("uneven channels"),

@@ -99,11 +99,15 @@ const char *ms_remark_title(const MsRemark *remark)
     return g_intern_string(title->str);
 }
 
-/* One that this release does not know is not taken to be harmless. */
+/* Lost data is a problem whatever a file says, and a severity that is not known is not harmless. */
 static MsSeverity find_severity(const MsRemark *remark)
 {
-    GVariant *unknown = ms_remark_is_finding(remark) ? remark->record.unknown : NULL;
+    GVariant *unknown = remark->record.unknown;
 
+    if (!ms_remark_is_finding(remark))
+        return MS_SEVERITY_INFO;
+    if (ms_remark_info(remark)->state == MS_STATE_FAULTY)
+        return MS_SEVERITY_PROBLEM;
     return unknown && g_variant_lookup(unknown, "severity", "*", NULL) ? MS_SEVERITY_WARNING
                                                                        : remark->severity;
 }

@@ -138,6 +138,10 @@ char *ms_before_after_sum_up(const MsBeforeAfter *change, const MsGrid *grid)
                change->broken);
     if (change->now->state >= MS_STATE_ATTENTION)
         ms_join(sentence, "; ", health);
+    if (change->lost) {
+        ms_join(sentence, "; ", "");
+        g_string_append_printf(sentence, _("%s is missing"), change->lost->name);
+    }
     if (*moves)
         ms_join(sentence, "; ", moves);
     if (grid->judged > 0 && change->moves->len <= MOST_NAMED)

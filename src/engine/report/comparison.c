@@ -467,11 +467,14 @@ static void brief_change(MsReport *brief, const MsBeforeAfter *change)
 
         ms_join(facts, "  ·  ", words);
     }
+    add_grave_remarks(brief, change->comparison);
     ms_report_add_text(brief, MS_SECTION_VERDICT, facts->str);
     MS_EACH_IN (const MsRemark, finding, change->news->findings) {
         g_autofree char *lead = ms_remark_lead(NULL, finding);
 
-        ms_report_add_remark(brief, MS_SECTION_VERDICT, finding->tone, lead, finding->text, NULL);
+        if (finding->state < MS_STATE_NOT_CHECKED)
+            ms_report_add_remark(brief, MS_SECTION_VERDICT, finding->tone, lead, finding->text,
+                                 NULL);
     }
     ms_report_take_grid_tables(brief, grid);
     ms_before_after_add_notes(brief, MS_SECTION_NOTES, change, grid);

@@ -184,7 +184,9 @@ static MsTable *tabulate_nodes(const MsFleet *fleet, char **names, guint width)
 
         ms_table_add_row(table);
         ms_table_add(table, names[i]);
-        add_word(table, _(ms_node_states[node->state].title), ms_node_states[node->state].tone);
+        add_word(table, _(ms_node_states[node->state].title),
+                 node->state == MS_NODE_FINE ? ms_states[MAX(node->health, MS_STATE_FINE)].tone
+                                             : ms_node_states[node->state].tone);
         if (columns.has_verdict)
             add_verdict(table, node);
         for (MsTopic topic = 0; topic < MS_N_TOPICS; topic++)

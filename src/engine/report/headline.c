@@ -73,12 +73,16 @@ static void add_marks(MsTable *table, const MsRun *run, const MsSeries *series)
                 ms_axis_title(run->test, series->x_unit));
 }
 
+static char *name_in_run(const MsKeyFigure *figure)
+{
+    gboolean needs_series = figure->run->series->len > 1 && figure->run->summary->figures->len == 0;
+
+    return g_strjoin(": ", figure->name, needs_series ? figure->series->label : NULL, NULL);
+}
+
 static void add_figure(MsTable *table, const MsKeyFigure *figure)
 {
-    const MsRun *run = figure->run;
-    gboolean needs_series = run->series->len > 1 && run->summary->figures->len == 0;
-    g_autofree char *name =
-        g_strjoin(": ", figure->name, needs_series ? figure->series->label : NULL, NULL);
+    g_autofree char *name = name_in_run(figure);
     g_autofree char *text = format_figure(figure), *aside = ms_key_figure_describe_aside(figure);
     g_autofree char *capacity =
         figure->level ? ms_level_describe_capacity(figure->series, figure->level) : NULL;
@@ -118,31 +122,39 @@ static void join_figure(GString *line, const char *name, const MsKeyFigure *figu
 
 static void join_memories(GString *line, const MsAssessment *assessment)
 {
-    const MsKeyFigure *all_cores = ms_assessment_find_figure(assessment, "ram.read", -1);
+    const MsKeyFigure *all_cores = ms_assessment_find_figure(assessment, "ram.read", -1),
+                      *slowest = NULL;
+    guint n_gpus = 0;
 
     join_figure(line, _("RAM latency"), ms_assessment_find_figure(assessment, "ram.latency", -1));
     join_figure(line, _("RAM read"),
                 all_cores ? all_cores : ms_assessment_find_figure(assessment, "ram.read.one", -1));
     MS_EACH (MsKeyFigure, figure, assessment->figures)
-        if (g_str_equal(figure->key, "gpu.memory.read"))
-            join_figure(line, _("GPU read"), figure);
+        if (g_str_equal(figure->key, "gpu.memory.read") &&
+            (n_gpus++ == 0 || figure->value < slowest->value))
+            slowest = figure;
+    join_figure(line, n_gpus > 1 ? _("Slowest GPU’s read") : _("GPU read"), slowest);
 }
 
 char *ms_describe_headline(const MsAssessment *assessment)
 {
     g_autoptr(GString) line = g_string_new(NULL);
-    guint count = 0;
+    const MsRun *named = NULL;
 
     if (assessment->result.overview->len > 0)
         join_memories(line, assessment);
-    MS_EACH (MsKeyFigure, figure, assessment->figures)
-        if (assessment->result.overview->len == 0 && count++ < MOST_ON_A_LINE)
-            join_figure(line,
-                        assessment->result.name || (figure->run->series->len > 1 &&
-                                                    figure->run->summary->figures->len == 0)
-                            ? figure->title
-                            : figure->name,
-                        figure);
+    for (guint i = 0;
+         assessment->result.overview->len == 0 && i < MIN(assessment->figures->len, MOST_ON_A_LINE);
+         i++) {
+        const MsKeyFigure *figure = &g_array_index(assessment->figures, MsKeyFigure, i);
+        g_autofree char *own = name_in_run(figure);
+        const char *words[] = {
+            assessment->result.name && figure->run != named ? figure->run->label : NULL, own};
+        g_autofree char *name = ms_join_all(": ", words, G_N_ELEMENTS(words));
+
+        join_figure(line, name, figure);
+        named = figure->run;
+    }
     return ms_one_line(line->str);
 }
 
@@ -152,7 +164,7 @@ char *ms_run_title(const MsRun *run)
 
     if (!test || g_str_has_prefix(run->label, _(test->title)))
         return g_strdup(run->label);
-    return g_strjoin(": ", _(test->title), run->label, NULL);
+    return g_strjoin(": ", _(test->title), *run->label ? run->label : NULL, NULL);
 }
 
 const char *ms_describe_better(const char *unit_symbol)

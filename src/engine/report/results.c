@@ -105,16 +105,6 @@ static void add_lone_plots(MsReport *report, const GPtrArray *assessments)
         ms_report_add_plots(report, runs);
 }
 
-static char *make_title(const MsResult *result)
-{
-    const MsRun *run = result->runs->pdata[0];
-    const MsTest *test = ms_run_find_test(run);
-
-    if (result->name || !test || g_str_has_prefix(run->label, _(test->title)))
-        return ms_result_title(result);
-    return g_strjoin(": ", _(test->title), *run->label ? run->label : NULL, NULL);
-}
-
 static char *list_machines(const GPtrArray *runs)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -133,7 +123,8 @@ static char *list_machines(const GPtrArray *runs)
 static MsReport *draft_document(const MsAssessment *assessment)
 {
     const MsResult *result = &assessment->result;
-    g_autofree char *title = make_title(result);
+    g_autofree char *title =
+        result->name ? ms_result_title(result) : ms_run_title(result->runs->pdata[0]);
     g_autofree char *machines = list_machines(result->runs);
     MsReport *report = ms_report_new(title, *machines ? machines : NULL);
 

@@ -36,10 +36,10 @@ char *ms_assessment_sum_up(const MsAssessment *assessment)
         return NULL;
     if (!assessment->result.name)
         return g_strdup(ms_remark_title(assessment->remarks->pdata[0]));
-    line = g_string_new(NULL);
+    line = g_string_new(assessment->state < MS_STATE_ATTENTION ? _("No fault found") : NULL);
     /* Beside a part that needs a look, those that do not are no news. */
-    for (MsState state = assessment->state; state > MS_STATE_ABSENT; state--)
-        if (state >= MS_STATE_ATTENTION || assessment->state < MS_STATE_ATTENTION)
+    for (MsState state = assessment->state; state > MS_STATE_FINE; state--)
+        if (state >= MS_STATE_ATTENTION || state == assessment->state)
             join_parts_in_state(line, assessment, state);
     return g_string_free(line, FALSE);
 }

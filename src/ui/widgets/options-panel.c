@@ -45,9 +45,7 @@ static void bind_offer(AdwComboRow *row, GtkListItem *list_item)
     GtkWidget *box = ms_column_of(0, NULL, new_text(offer->title), NULL);
 
     if (offer->why_not) {
-        /* The remedy after the semicolon names the other offers, which the list shows anyway. */
-        g_autofree char *cause = g_strndup(offer->why_not, strcspn(offer->why_not, ";"));
-        GtkWidget *reason = new_text(cause);
+        GtkWidget *reason = new_text(offer->why_not);
 
         gtk_widget_add_css_class(reason, "caption");
         gtk_box_append(GTK_BOX(box), reason);
