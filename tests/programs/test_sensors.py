@@ -3,9 +3,12 @@ import json
 import os
 import signal
 import threading
+import time
 from pathlib import Path
 
 import pytest
+
+from processes import children_of, mib
 
 # Retention mostly sleeps, so these soaks leave the machine to other tests.
 GPU_SOAK = "run gpu-errors --size 1M --patterns retention --retention 50ms"
@@ -221,6 +224,16 @@ def test_a_rising_throttle_count_is_a_finding(bench, counter):
     for cpu in CPUS:
         soak.set(f"devices/system/cpu/cpu{cpu}/thermal_throttle/{counter}_throttle_count", 6)
     assert "cooler" in soak.finding("throttled", "The CPU slowed")["advice"]
+
+
+def test_errors_count_while_the_memory_is_being_filled(bench):
+    soak = bench.start(edac(DIMM_A1=0),
+                       test="run ram-errors --size 1G --threads 1 --fill-within 1h")
+    while not any(mib(worker, "VmRSS") > 100 for worker in children_of(soak.pid)):
+        assert soak.process.poll() is None
+        time.sleep(0.002)
+    soak.set(f"devices/{EDAC}/ue_count", 2)
+    assert soak.finding("uncorrected-errors", "could not repair")["count"] == 2
 
 
 def test_corrected_errors_are_counted_from_the_start_and_located(bench):

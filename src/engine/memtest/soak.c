@@ -215,6 +215,40 @@ static guint32 count_passes(MsSoak *self)
     return families;
 }
 
+static void on_sensor_value(const MsSensorValue *value, double seconds, gpointer job)
+{
+    ms_job_add_trace_point(job, value->key, value->label, value->unit, seconds, value->value);
+}
+
+static void on_sensor_finding(MsRemark *finding, gpointer job)
+{
+    ms_job_put_remark(job, finding);
+}
+
+/* Of the run's GPU and CPUs, or else of all CPUs that are allowed. */
+static MsWatch *watch_sensors(MsJob *job)
+{
+    g_autoptr(GArray) used = ms_run_list_cpus(job->run);
+    const MsTopology *topology = ms_topology_get(NULL);
+    const MsDevice *gpu = job->run->machine->device;
+    GArray *allowed =
+        used->len == 0 && topology ? ms_topology_place(topology, NULL, 0, NULL) : NULL;
+    MsSensorScope scope = {allowed ? allowed : g_steal_pointer(&used),
+                           gpu ? ms_record_copy(gpu) : NULL};
+
+    return ms_watch_start(
+        scope, (MsWatchListener){on_sensor_value, on_sensor_finding, job, job->cancellable});
+}
+
+static void finish_watch(gpointer soak)
+{
+    MsSoak *self = soak;
+
+    if (self->watch)
+        ms_watch_finish(g_steal_pointer(&self->watch),
+                        self->has_started ? seconds_tested(self) : 0);
+}
+
 gboolean ms_soak_prepare(MsSoak *soak, MsJob *job, const MsMemoryUnderTest *memory, GError **error)
 {
     const MsOptions *options = job->options;
@@ -235,6 +269,11 @@ gboolean ms_soak_prepare(MsSoak *soak, MsJob *job, const MsMemoryUnderTest *memo
     soak->iterations = ms_options_number(options, "iterations", once ? 1 : G_MAXUINT64);
     soak->seconds = ms_options_seconds(options, "duration", INFINITY);
     soak->retention_seconds = ms_options_seconds(options, "retention", 0);
+    /* Memory that is filled beforehand can show its ECC errors then. */
+    if (ms_options_seconds(options, "fill-within", -1) >= 0) {
+        soak->watch = watch_sensors(job);
+        ms_job_own(job, soak, finish_watch);
+    }
     if (!memory->open(soak->state, job, ms_options_number(options, "size", 0), &soak->settings,
                       &soak->extent, error) ||
         !ms_fault_from_options(&soak->fault, options, soak->extent.n_words, error))
@@ -412,37 +451,13 @@ static gboolean run_iterations(MsSoak *self, GError **error)
     return TRUE;
 }
 
-static void on_sensor_value(const MsSensorValue *value, double seconds, gpointer job)
-{
-    ms_job_add_trace_point(job, value->key, value->label, value->unit, seconds, value->value);
-}
-
-static void on_sensor_finding(MsRemark *finding, gpointer job)
-{
-    ms_job_put_remark(job, finding);
-}
-
-/* Of the run's GPU and CPUs, or else of all CPUs that are allowed. */
-static MsWatch *watch_sensors(MsJob *job)
-{
-    g_autoptr(GArray) used = ms_run_list_cpus(job->run);
-    const MsTopology *topology = ms_topology_get(NULL);
-    const MsDevice *gpu = job->run->machine->device;
-    GArray *allowed =
-        used->len == 0 && topology ? ms_topology_place(topology, NULL, 0, NULL) : NULL;
-    MsSensorScope scope = {allowed ? allowed : g_steal_pointer(&used),
-                           gpu ? ms_record_copy(gpu) : NULL};
-
-    return ms_watch_start(
-        scope, (MsWatchListener){on_sensor_value, on_sensor_finding, job, job->cancellable});
-}
-
 gboolean ms_soak_measure(MsJob *job, gpointer soak, GError **error)
 {
     MsSoak *self = soak;
     gboolean proven;
 
-    self->watch = watch_sensors(job);
+    if (!self->watch)
+        self->watch = watch_sensors(job);
     self->start_ns = ms_stopwatch_read(&job->stopwatch);
     self->has_started = TRUE;
     proven = run_iterations(self, error);
@@ -452,6 +467,6 @@ gboolean ms_soak_measure(MsJob *job, gpointer soak, GError **error)
     } else {
         ms_throughput_withdraw_after(&self->throughput, self->proven_seconds * MS_SECOND);
     }
-    ms_watch_finish(g_steal_pointer(&self->watch), seconds_tested(self));
+    finish_watch(self);
     return proven;
 }
