@@ -5,9 +5,10 @@
 #include "engine/compare/machine-changes.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
-/* What firmware and kernels keep for themselves varies by far less than a module. */
-#define LEAST_SHARE_OF_USUAL_RAM 0.95
+/* Where one machine in this many has an amount of hardware, it was built so. */
+#define BUILT_SO_ONE_IN 3
 
 /* Counts the votes for texts, each cast by some item. */
 typedef struct {
@@ -103,8 +104,6 @@ static void compare_machines(const GPtrArray *nodes)
     g_autoptr(GPtrArray) machines = g_ptr_array_new();
     Vote modules = start_vote();
     const MsMachine *with_usual_modules;
-    Vote packages = start_vote();
-    guint64 usual_packages;
     MsMachine usual;
 
     for (guint i = 0; i < nodes->len; i++) {
@@ -112,20 +111,12 @@ static void compare_machines(const GPtrArray *nodes)
 
         g_ptr_array_add(machines, machine);
         cast(&modules, spell_modules(machine), machine);
-        cast(&packages, g_strdup(ms_format_number((double)machine->packages).text), machine);
     }
     with_usual_modules = end_vote(&modules);
-    usual_packages = ((const MsMachine *)end_vote(&packages))->packages;
     usual = *(with_usual_modules ? with_usual_modules : (const MsMachine *)machines->pdata[0]);
     adopt_commonest(&usual.record, machines);
-    MS_EACH_IN (MsNode, node, nodes) {
-        const MsMachine *own = node->machine;
-
-        ms_machine_changes_add(node->differences, &usual, own);
-        node->has_lost_hardware |=
-            (own->packages > 0 && own->packages < usual_packages) ||
-            (own->ram > 0 && (double)own->ram < LEAST_SHARE_OF_USUAL_RAM * (double)usual.ram);
-    }
+    MS_EACH_IN (MsNode, node, nodes)
+        ms_machine_changes_add(node->differences, &usual, node->machine);
 }
 
 /* Takes `key`. */
@@ -188,43 +179,96 @@ static void compare_devices(const GPtrArray *nodes)
     }
 }
 
-static char *spell_device_count(const MsNode *node)
+/* Each of these three is negative if the node does not say. */
+static double count_sockets(const MsNode *node)
 {
-    return node->has_overview ? g_strdup_printf("%u", node->devices->len) : NULL;
+    return node->machine->packages > 0 ? (double)node->machine->packages : -1;
 }
 
-/* A GPU that has dropped off the bus leaves no figure to judge. Only overviews try them all. */
-static void compare_device_counts(const GPtrArray *nodes)
+static double count_ram(const MsNode *node)
 {
-    Vote vote = start_vote();
-    const MsNode *usual;
+    return node->machine->ram > 0 ? (double)node->machine->ram : -1;
+}
 
-    for (guint i = 0; i < nodes->len; i++)
-        cast(&vote, spell_device_count(nodes->pdata[i]), nodes->pdata[i]);
-    usual = end_vote(&vote);
-    for (guint i = 0; usual && i < nodes->len; i++) {
-        MsNode *node = nodes->pdata[i];
+/* Only an overview tries them all, and a broken driver may hide any number. */
+static double count_gpus(const MsNode *node)
+{
+    return node->has_overview && node->health != MS_STATE_NOT_CHECKED ? node->devices->len : -1.0;
+}
 
-        if (node->has_overview && node->devices->len != usual->devices->len) {
-            MsMachineChange change = {.key = "gpus",
-                                      .title = N_("GPUs measured"),
-                                      .old = spell_device_count(usual),
-                                      .new = spell_device_count(node),
-                                      .old_shown = spell_device_count(usual),
-                                      .new_shown = spell_device_count(node)};
+/* The machines that have one amount of something. */
+typedef struct {
+    double amount;
+    guint count;
+} Tally;
 
-            g_array_append_val(node->differences, change);
-            node->has_lost_hardware |= node->devices->len < usual->devices->len;
-        }
+static Tally *find_tally(GArray *tallies, double amount, double variation)
+{
+    MS_EACH (Tally, tally, tallies)
+        if (fabs(tally->amount - amount) <= variation * amount)
+            return (Tally *)tally;
+    g_array_append_vals(tallies, &(Tally){amount, 0}, 1);
+    return &g_array_index(tallies, Tally, tallies->len - 1);
+}
+
+/* Its own, unless that is rare. Then it is the commonest greater amount that is no rarer, or for
+ * want of one the commonest of all. */
+static double find_expected(const GArray *tallies, Tally own, guint total)
+{
+    Tally greater = {0}, commonest = own;
+
+    if (own.count >= MS_LEAST_PEERS && BUILT_SO_ONE_IN * own.count >= total)
+        return own.amount;
+    MS_EACH (Tally, tally, tallies) {
+        if (tally->amount > own.amount && tally->count >= MAX(MAX(own.count, 2), greater.count))
+            greater = *tally;
+        if (tally->count > commonest.count)
+            commonest = *tally;
+    }
+    return greater.count > 0 ? greater.amount : commonest.amount;
+}
+
+static void add_gpu_difference(MsNode *node, double expected)
+{
+    MsText usual = ms_format_number(expected), own = ms_format_number(count_gpus(node));
+    MsMachineChange change = {.key = "gpus",
+                              .title = N_("GPUs measured"),
+                              .old = g_strdup(usual.text),
+                              .new = g_strdup(own.text),
+                              .old_shown = g_strdup(usual.text),
+                              .new_shown = g_strdup(own.text)};
+
+    g_array_append_val(node->differences, change);
+}
+
+/* Hardware that has dropped out leaves no figure to judge. */
+static void find_losses(const GPtrArray *nodes, double (*count)(const MsNode *), double variation)
+{
+    g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(Tally));
+    guint total = 0;
+
+    MS_EACH_IN (const MsNode, node, nodes) {
+        total += count(node) >= 0;
+        if (count(node) >= 0)
+            find_tally(tallies, count(node), variation)->count++;
+    }
+    MS_EACH_IN (MsNode, node, nodes) {
+        Tally own = count(node) >= 0 ? *find_tally(tallies, count(node), variation) : (Tally){0};
+        double expected = own.count > 0 ? find_expected(tallies, own, total) : own.amount;
+
+        node->has_lost_hardware |= expected > own.amount;
+        if (count == count_gpus && expected != own.amount)
+            add_gpu_difference(node, expected);
     }
 }
 
 static gboolean has_test_of(const MsNode *node, MsPart part)
 {
+    guint count = 0;
+
     MS_EACH (MsNodeOutcome, outcome, node->outcomes)
-        if (outcome->part == part)
-            return TRUE;
-    return FALSE;
+        count += outcome->part == part;
+    return count >= (part == MS_PART_GPU ? node->devices->len : 1);
 }
 
 /* Files without figures are left out, as a node's tests may each have a file of their own. */
@@ -252,7 +296,9 @@ static void compare_like_machines(const GPtrArray *nodes)
         return;
     compare_machines(nodes);
     compare_devices(nodes);
-    compare_device_counts(nodes);
+    find_losses(nodes, count_gpus, 0);
+    find_losses(nodes, count_sockets, 0);
+    find_losses(nodes, count_ram, MS_RAM_VARIATION);
 }
 
 static const MsMachine *first_machine(const GPtrArray *nodes)
