@@ -166,7 +166,7 @@ static MsExit measure_test(MsRequest *request, GError **error)
     run = runs->pdata[MS_ROLE_MAIN];
     return conclude(&session, runs,
                     run->status != MS_STATUS_FAILED || request->has_checkpoint ||
-                        ms_run_count_points(run) > 0 ||
+                        ms_run_count_points(run) > 0 || ms_run_state(run) == MS_STATE_FAULTY ||
                         (run->errors && !g_error_matches(*error, MS_ERROR, MS_ERROR_USAGE)),
                     error);
 }

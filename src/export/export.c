@@ -188,6 +188,14 @@ static char *runs_to_json(gconstpointer runs)
     return ms_runs_to_json_with(runs, ms_assessments_to_list(assessments));
 }
 
+static char *runs_to_csv(gconstpointer runs)
+{
+    g_autoptr(GPtrArray) copies = ms_runs_copy(runs);
+
+    ms_runs_record_what_suites_tell(copies);
+    return ms_runs_to_csv(copies);
+}
+
 /* The JSON lines of runs are their events, which are printed as they happen. */
 static char *no_more_lines(G_GNUC_UNUSED gconstpointer runs)
 {
@@ -198,7 +206,7 @@ const MsExportable ms_runs_exportable = {
     .to_text = (MsToText)ms_runs_to_table,
     .to_json = runs_to_json,
     .to_json_lines = no_more_lines,
-    .to_csv = (MsToText)ms_runs_to_csv,
+    .to_csv = runs_to_csv,
     .to_report = (MsToReport)ms_report_of_runs,
     .to_picture = runs_to_picture,
     .is_read_back = TRUE,

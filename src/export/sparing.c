@@ -1,5 +1,6 @@
 #include "export/sparing.h"
 
+#include "engine/assess/assessment.h"
 #include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
@@ -23,7 +24,7 @@ static gboolean refuse_input(const char *path, GError **error)
 
 static gboolean holds_something(const MsRun *run)
 {
-    return ms_run_count_points(run) > 0 ||
+    return ms_run_count_points(run) > 0 || ms_run_state(run) == MS_STATE_FAULTY ||
            (run->errors && run->errors->verdict != MS_VERDICT_NOT_TESTED);
 }
 

@@ -324,8 +324,7 @@ static MsFrame draw_shown(const MsPlot *plot, const GArray *left_out, MsCanvas *
     const MsCurve *featured = ms_plot_featured_curve(plot);
     MsFrame frame = fit_scales(plot);
 
-    if (!plot->view.hide_remarks)
-        ms_remarks_draw(plot, canvas, &bounds);
+    ms_remarks_draw(plot, canvas, &bounds);
     if (featured->series->y_unit)
         return (MsFrame){.cells = ms_matrix_draw(featured, plot->view.y, canvas, bounds)};
     if (featured->run->errors)

@@ -236,7 +236,7 @@ static void add_lines_of(GPtrArray *lines, const MsPlot *plot, const MsCurve *cu
                                    words[0] ? NULL : curve->run_name});
     }
     MS_EACH_IN (const MsRemark, remark, assessment->remarks)
-        if (!ms_remark_is_in_verdict(remark) &&
+        if (!plot->view.hide_remarks && !ms_remark_is_in_verdict(remark) &&
             (ms_remark_is_finding(remark) ||
              (remark->state >= MS_STATE_ATTENTION && remark->tone >= MS_TONE_WARNING)))
             add_line(lines, (Line){remark->state, remark->tone,
@@ -334,6 +334,9 @@ static void draw_findings(const MsPlot *plot, MsCanvas *canvas, MsRect *bounds)
 
 void ms_remarks_draw(const MsPlot *plot, MsCanvas *canvas, MsRect *bounds)
 {
-    draw_summaries(plot, canvas, bounds);
-    draw_findings(plot, canvas, bounds);
+    if (!plot->view.hide_remarks)
+        draw_summaries(plot, canvas, bounds);
+    /* No curve of a test for errors may lie under another's verdict without its own. */
+    if (!plot->view.hide_remarks || ms_plot_featured_curve(plot)->run->errors)
+        draw_findings(plot, canvas, bounds);
 }

@@ -218,9 +218,15 @@ def test_compare_takes_its_exit_code_from_the_later_result(cli, save, before, af
         {None} if len(after) > 1 else set())
 
 
-def test_compare_leads_with_a_lost_gpu(cli, save):
-    text = cli("compare", save("a.json", overview(2)), save("b.json", overview(1))).stdout
-    assert "GPU 1 (Card, 0000:11:00.0) is missing" in text.splitlines()[0]
+def test_compare_leads_with_lost_hardware(cli, save):
+    later = on_machine(overview(1), ram=32 * GIB)
+    line = cli("compare", save("a.json", overview(3)), save("b.json", later)).stdout.splitlines()[0]
+    assert line.count(" is missing") == 3 and "GPU 1 (Card, 0000:11:00.0) is missing" in line
+
+
+def test_a_fault_without_a_curve_has_a_picture(cli, save):
+    run = {**find(fail(error_test()), "bus-error", "problem"), "series": []}
+    assert "Faulty: bus error" in picture_text(cli, save("bus.json", [run]))
 
 
 def test_a_comparisons_picture_tells_of_a_failure_beside_the_overview(cli, save):
@@ -273,12 +279,27 @@ def test_the_names_of_files_decide_no_tie(cli, save, order, make):
     assert [node["odd"] for node in nodes] == [size == 1 for size in order]
 
 
+@pytest.mark.parametrize("counts, odd", [({0: 10, 2: 5, 1: 1}, [1]), ({2: 10, 0: 8}, []),
+                                         ({2: 10, 0: 3}, [0] * 3)])
+def test_a_common_amount_of_hardware_is_no_loss(cli, save, counts, odd):
+    for gpus, count in counts.items():
+        for number in range(count):
+            save(f"nodes/{gpus}-{number}.json", overview(gpus))
+    nodes = cli.json("fleet nodes", code=int(bool(odd)))["nodes"]
+    assert [int(node["file"][len("nodes/")]) for node in nodes if node["odd"]] == odd
+
+
+def test_every_gpu_needs_the_test_that_the_others_have(screen):
+    runs = made_up.as_suite("own.txt", made_up.grid_runs(2), [error_test(), error_test(0)])
+    assert screen(runs, 3)["state"] == "unfinished"
+
+
 def test_several_nodes_that_lost_a_socket_make_no_class_of_their_own(cli, save):
-    for number in range(8):
+    for number in range(11):
         lost = {"cores": 8, "packages": 1, "ram": 32 * GIB} if number < 3 else {}
         save(f"nodes/{number}.json", on_machine(checkup(), **lost))
     assert [node["state"] for node in cli.json("fleet nodes", code=1)["nodes"]] == (
-        ["odd"] * 3 + ["fine"] * 5)
+        ["odd"] * 3 + ["fine"] * 8)
 
 
 def test_a_node_without_the_error_test_that_the_others_have_is_unfinished(screen):
@@ -385,6 +406,8 @@ def test_no_view_and_no_exit_code_calls_a_planted_fault_well(cli, save, seed):
     assert re.search(WORDS[state], cli("show", bad, "-o", "report.md").stdout)
     assert re.search(WORDS[state], (cli.folder / "report.md").read_text())
     assert re.search(WORDS[state], picture_text(cli, bad))
+    cli("show", bad, "-o", "bad.csv")
+    assert state in [each["state"] for each in cli.json("show bad.csv")["assessments"]]
     assert first_colour(cli, bad) == ("bad" if state == "faulty" else "warning")
     for words in ("compare nodes/good0.json nodes/bad.json", "fleet nodes",
                   "compare nodes/bad.json nodes/bad.json"):

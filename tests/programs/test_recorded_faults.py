@@ -60,6 +60,12 @@ def test_a_copy_that_comes_back_wrong_is_a_problem(cli, faulty, words):
     assert "slot" in run["findings"][0]["advice"]
 
 
+def test_a_link_that_corrupts_its_first_copy_leaves_a_result(cli, faulty, tmp_path):
+    (tmp_path / "link.json").write_text("an earlier result")
+    cli(f"run transfer {ONCE} --direction to-host -o link.json", code=1, **faulty("corrupts"))
+    assert json.loads((tmp_path / "link.json").read_text())["assessments"][0]["state"] == "faulty"
+
+
 def test_a_corrupted_copy_says_which_of_several_devices_it_came_from(cli, faulty):
     run, = outcome(cli, f"run transfer {ONCE} --device 1,0", 1, **faulty("corrupts"),
                    POCL_DEVICES="pthread pthread")

@@ -88,3 +88,37 @@ GVariant *ms_assessments_to_list(const GPtrArray *assessments)
         g_ptr_array_add(list, assessment_to_dict(assessment));
     return ms_list_new(list);
 }
+
+/* The last run of that part, or else the last of any part. */
+static MsRun *find_bearer(const MsAssessment *assessment, const MsPartState *part)
+{
+    MsRun *own = NULL, *any = NULL;
+
+    MS_EACH_IN (MsRun, run, assessment->result.runs) {
+        const MsTest *test = ms_run_find_test(run);
+
+        any = run;
+        if (test && test->part == part->part && ms_run_device_index(run) == part->index)
+            own = run;
+    }
+    return own ? own : any;
+}
+
+void ms_runs_record_what_suites_tell(GPtrArray *runs)
+{
+    g_autoptr(GPtrArray) assessments = ms_assess_runs(runs);
+
+    MS_EACH_IN (const MsAssessment, assessment, assessments) {
+        MS_EACH_IN (const MsRemark, remark, assessment->remarks) {
+            MsRemark *finding;
+
+            if (remark->state < MS_STATE_ATTENTION ||
+                (remark->run && ms_code_find(remark->code) != MS_OUTCOME_BARELY_TESTED))
+                continue;
+            finding = ms_record_new(&ms_finding_type);
+            finding->code = g_strdup(remark->code);
+            finding->severity = MS_SEVERITY_WARNING;
+            ms_run_put_remark(find_bearer(assessment, remark->about), finding);
+        }
+    }
+}

@@ -5,3 +5,7 @@
 
 /* A floating list with a dictionary for each MsAssessment. */
 GVariant *ms_assessments_to_list(const GPtrArray *assessments);
+
+/* For a format that keeps no suites: turns what only a whole suite shows into findings of its runs.
+ */
+void ms_runs_record_what_suites_tell(GPtrArray *runs);

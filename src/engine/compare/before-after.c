@@ -204,24 +204,41 @@ static void add_pair(MsBeforeAfter *change, const MsPair *pair)
         change->errors = change->errors ? MIN(change->errors, pair->breakage) : pair->breakage;
 }
 
-static const MsPartState *find_lost_gpu(const MsAssessment *old, const MsAssessment *now)
+static gboolean is_gpu(const MsPartState *part)
 {
-    int spare = 0;
-    const MsPartState *lost = NULL;
+    return part->part == MS_PART_GPU && part->device;
+}
 
-    /* The others move up, so only its address tells which it was. */
-    MS_EACH_IN (const MsPartState, part, old->parts) {
-        gboolean is_gpu = part->part == MS_PART_GPU && part->device, is_kept = FALSE;
+/* The others move up, so only its address tells which was lost. One that was replaced is not. */
+static GPtrArray *list_lost_gpus(const MsAssessment *old, const MsAssessment *now)
+{
+    GPtrArray *lost = g_ptr_array_new();
+    guint n_old = 0, n_now = 0;
 
-        MS_EACH_IN (const MsPartState, later, now->parts)
-            is_kept |= is_gpu && later->device && part->device->pci &&
-                       g_strcmp0(later->device->pci, part->device->pci) == 0;
-        lost = is_gpu && !is_kept ? part : lost;
-        spare += is_gpu;
-    }
     MS_EACH_IN (const MsPartState, part, now->parts)
-        spare -= part->part == MS_PART_GPU && part->device;
-    return spare > 0 ? lost : NULL;
+        n_now += is_gpu(part);
+    MS_EACH_IN (MsPartState, part, old->parts) {
+        gboolean is_kept = !is_gpu(part);
+
+        n_old += is_gpu(part);
+        MS_EACH_IN (const MsPartState, later, now->parts)
+            is_kept = is_kept || (is_gpu(later) && part->device->pci &&
+                                  g_strcmp0(later->device->pci, part->device->pci) == 0);
+        if (!is_kept)
+            g_ptr_array_add(lost, part);
+    }
+    g_ptr_array_remove_range(lost, 0, lost->len - MIN(lost->len, n_old - MIN(n_old, n_now)));
+    return lost;
+}
+
+static gboolean has_shrunk(const MsAssessment *old, const MsAssessment *now)
+{
+    const MsMachine *before = ((const MsRun *)old->result.runs->pdata[0])->machine;
+    const MsMachine *after = ((const MsRun *)now->result.runs->pdata[0])->machine;
+
+    return g_strcmp0(before->cpu, after->cpu) == 0 &&
+           ((after->packages > 0 && after->packages < before->packages) ||
+            (after->ram > 0 && (double)after->ram < (1 - MS_RAM_VARIATION) * (double)before->ram));
 }
 
 static MsTone choose_tone(const MsBeforeAfter *change, MsState state)
@@ -233,7 +250,7 @@ static MsTone choose_tone(const MsBeforeAfter *change, MsState state)
         return MS_TONE_BAD;
     if (state >= MS_STATE_ATTENTION)
         return ms_states[state].tone;
-    if (change->lost)
+    if (change->lost->len > 0 || change->has_shrunk)
         return MS_TONE_WARNING;
     if (change->moves->len == 0)
         return MS_TONE_PLAIN;
@@ -256,7 +273,8 @@ static MsBeforeAfter compare_overview(const MsComparison *comparison, const MsFi
             add_pair(&change, pair);
     MS_EACH (MsMissing, missing, comparison->missing)
         change.fails_as_strict |= comparison->rules.strict && missing->file == news->file;
-    change.lost = find_lost_gpu(old, now);
+    change.lost = list_lost_gpus(old, now);
+    change.has_shrunk = has_shrunk(old, now);
     change.tone = choose_tone(&change, n_overviews == 1 ? ms_assessments_state(news->assessments)
                                                         : now->state);
     return change;
@@ -265,6 +283,7 @@ static MsBeforeAfter compare_overview(const MsComparison *comparison, const MsFi
 static void clear_before_after(gpointer change)
 {
     g_array_unref(((MsBeforeAfter *)change)->moves);
+    g_ptr_array_unref(((MsBeforeAfter *)change)->lost);
 }
 
 GArray *ms_list_before_after(const MsComparison *comparison)

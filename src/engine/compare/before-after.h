@@ -37,11 +37,12 @@ typedef struct {
     const MsComparison *comparison;
     const MsFileNews *news; /* of the file that holds the later overview */
     const MsAssessment *old, *now;
-    GArray *moves;           /* MsMove */
-    const MsPartState *lost; /* a GPU that only the baseline has, or NULL */
-    MsBreakage errors;       /* the gravest in the memory */
-    guint broken;            /* runs, in other ways */
-    guint repeats;           /* the most baseline runs that a curve was held against */
+    GArray *moves;       /* MsMove */
+    GPtrArray *lost;     /* MsPartState: the GPUs that only the baseline has */
+    gboolean has_shrunk; /* to fewer sockets or less RAM */
+    MsBreakage errors;   /* the gravest in the memory */
+    guint broken;        /* runs, in other ways */
+    guint repeats;       /* the most baseline runs that a curve was held against */
     gboolean fails_as_strict, was_disturbed;
     MsTone tone;
 } MsBeforeAfter;

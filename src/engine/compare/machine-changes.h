@@ -3,6 +3,10 @@
 
 #include "engine/model/machine.h"
 
+/* What firmware and kernels keep of the RAM varies by less than this share, and a module is more.
+ */
+#define MS_RAM_VARIATION 0.05
+
 /* Owns its texts, except for the key and the title. */
 typedef struct {
     const char *key;             /* as files spell it */

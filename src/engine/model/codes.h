@@ -117,7 +117,7 @@ typedef enum {
     MS_FINDING_UNEVEN_CHANNELS,
     MS_FINDING_WRONG_RESULT,
 
-    /* Outcomes, which an assessment reads from a result. No run stores them. */
+    /* Outcomes, which an assessment reads from a result. Only CSV stores any. */
     MS_OUTCOME_BARELY_TESTED,
     MS_OUTCOME_MEMORY_ERRORS,
     MS_OUTCOME_NO_ERRORS,

@@ -138,9 +138,11 @@ char *ms_before_after_sum_up(const MsBeforeAfter *change, const MsGrid *grid)
                change->broken);
     if (change->now->state >= MS_STATE_ATTENTION)
         ms_join(sentence, "; ", health);
-    if (change->lost) {
+    if (change->has_shrunk)
+        ms_join(sentence, "; ", _("RAM or a socket is missing"));
+    MS_EACH_IN (const MsPartState, gpu, change->lost) {
         ms_join(sentence, "; ", "");
-        g_string_append_printf(sentence, _("%s is missing"), change->lost->name);
+        g_string_append_printf(sentence, _("%s is missing"), gpu->name);
     }
     if (*moves)
         ms_join(sentence, "; ", moves);

@@ -247,8 +247,11 @@ MsReport *ms_brief_of_runs(const GPtrArray *runs)
         brief_suite(brief, sole);
         return brief;
     }
+    /* A lone run's plot tells of it, if it got as far as having one. */
     if (!sole)
         add_gravest(brief, assessments);
+    else if (sole->state == MS_STATE_FAULTY && ((const MsRun *)runs->pdata[0])->series->len == 0)
+        ms_report_add_assessment(brief, sole, MS_FOR_PICTURE);
     ms_report_add_plots(brief, runs);
     return brief;
 }

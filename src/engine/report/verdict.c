@@ -89,7 +89,7 @@ char *ms_remark_describe(const MsAssessment *assessment, const MsRemark *remark,
 
 static gboolean is_outcome(const MsRemark *remark)
 {
-    return ms_remark_info(remark)->kind == MS_KIND_OF_OUTCOME;
+    return !ms_remark_is_finding(remark) && ms_remark_info(remark)->kind == MS_KIND_OF_OUTCOME;
 }
 
 gboolean ms_remark_is_in_verdict(const MsRemark *remark)
