@@ -232,7 +232,7 @@ def test_errors_count_while_the_memory_is_being_filled(bench):
     while not any(mib(worker, "VmRSS") > 100 for worker in children_of(soak.pid)):
         assert soak.process.poll() is None
         time.sleep(0.002)
-    soak.set(f"devices/{EDAC}/ue_count", 2)
+    soak.set(f"devices/{EDAC}/ue_count", 4)
     assert soak.finding("uncorrected-errors", "could not repair")["count"] == 2
 
 
