@@ -87,6 +87,15 @@ def test_own_csv_after_a_german_spreadsheet(cli, show, fixtures):
     assert readings(show(saved)) == readings(show(clean))
 
 
+def test_a_number_with_one_digit_and_an_exponent_is_written_as_json(show, fixtures):
+    result = json.loads((fixtures / "v1-curves.json").read_text())
+    words = 'say "1e-08.0" \\'
+    result["runs"][0].update(comment=words, later=[1e22, True, 0.5])
+    result["runs"][0]["series"][0]["points"][0].update(value=1e-8, low=1e-8, high=1e-8)
+    run = show(json.dumps(result))
+    assert (readings(run)[0][1], run["comment"], run["later"]) == (1e-8, words, [1e22, True, 0.5])
+
+
 def test_unknown_keys_are_ignored(show, fixtures):
     result = json.loads((fixtures / "v1-curves.json").read_text())
     result["later"] = result["runs"][0]["later"] = {"key": [None]}

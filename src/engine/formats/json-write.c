@@ -6,7 +6,6 @@
 #include "engine/base/text.h"
 #include "engine/formats/unknown-keys.h"
 
-#include <json-glib/json-glib.h>
 #include <math.h>
 
 const char *const ms_status_names[MS_N_STATUSES] = {"running", "complete", "cancelled", "failed"};
@@ -211,16 +210,25 @@ static void write_run(JsonObject *object, const MsRun *run)
     ms_restore_unknown_keys(run, MS_IN_RUN, object);
 }
 
-/* json-glib leaves some control characters as they are, and a terminal would act on them. */
-static char *node_to_text(JsonNode *node, gboolean pretty)
+/* json-glib leaves some control characters as they are, and a terminal would act on them. It also
+ * writes 1e-08 as "1e-08.0", which is no JSON. */
+char *ms_json_to_text(JsonNode *node, gboolean pretty)
 {
     g_autofree char *text = json_to_string(node, pretty);
     GString *escaped = g_string_sized_new(strlen(text) + 1);
+    gboolean is_in_string = FALSE, is_in_exponent = FALSE;
 
     for (const char *at = text; *at; at++) {
         gunichar character = g_ascii_isprint(*at) ? ' ' : g_utf8_get_char_validated(at, -1);
 
-        if (character != ' ' && character != '\n' && ms_is_control(character)) {
+        is_in_string ^= *at == '"';
+        is_in_exponent =
+            !is_in_string && (*at == 'e' || (is_in_exponent && strchr("+-.0123456789", *at)));
+        if (*at == '\\') {
+            g_string_append_len(escaped, at++, 2);
+        } else if (is_in_exponent && *at == '.') {
+            at++;
+        } else if (character != ' ' && character != '\n' && ms_is_control(character)) {
             g_string_append_printf(escaped, "\\u%04x", character);
             at = g_utf8_next_char(at) - 1;
         } else {
@@ -234,7 +242,7 @@ static char *object_to_text(JsonObject *object, gboolean pretty)
 {
     g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), object);
 
-    return node_to_text(node, pretty);
+    return ms_json_to_text(node, pretty);
 }
 
 char *ms_runs_to_json_with(const GPtrArray *runs, GVariant *assessments)
@@ -319,5 +327,5 @@ char *ms_dict_to_json(GVariant *dict, gboolean pretty)
 {
     g_autoptr(JsonNode) node = json_gvariant_serialize(dict);
 
-    return node_to_text(node, pretty);
+    return ms_json_to_text(node, pretty);
 }

@@ -4,6 +4,8 @@
 #include "engine/base/error.h"
 #include "engine/model/event.h"
 
+#include <json-glib/json-glib.h>
+
 #define MS_FORMAT_NAME "memscope"
 #define MS_COMPARISON_FORMAT_NAME "memscope-comparison"
 #define MS_FORMAT_VERSION 1
@@ -20,3 +22,4 @@ char *ms_runs_to_json(const GPtrArray *runs);
 char *ms_runs_to_json_with(const GPtrArray *runs, GVariant *assessments);
 char *ms_event_to_json_line(const MsEvent *event);
 char *ms_dict_to_json(GVariant *dict, gboolean pretty);
+char *ms_json_to_text(JsonNode *node, gboolean pretty);

@@ -282,7 +282,7 @@ static gboolean edit_file(const char *path, const MsRun *run, EditFunc edit, GEr
         if (runs->len == 1 || g_str_equal(ms_json_text(object, "id", ""), run->id))
             edit(object, run);
     }
-    edited = json_to_string(node, TRUE);
+    edited = ms_json_to_text(node, TRUE);
     return ms_write_result_file(path, edited, error);
 }
 
