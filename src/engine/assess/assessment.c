@@ -148,7 +148,7 @@ static const MsRemark *add_remark(MsAssessment *self, MsPartState *part, const M
     remark->about = part;
     remark->run = run;
     /* A finding that is graver here than its code foresees must count against some part. */
-    if (!part && remark->state)
+    if (!part && run && remark->state)
         remark->about = part = get_part_of_run(self, run);
     if (part)
         part->state =
@@ -222,7 +222,7 @@ static void add_run(MsAssessment *self, const MsRun *run)
     gravest = graver(gravest, end);
     add_remark(self, part, run, ms_run_judge_share(run, is_in_grid(self, run)));
     add_figures(self, run);
-    if (run->errors) {
+    if (run->errors && gravest) {
         /* What a pass cannot prove is beside the point once a fault is known. */
         gboolean is_outweighed = !end || (end != gravest && gravest->state == MS_STATE_FAULTY);
         MsTestVerdict verdict = {run,

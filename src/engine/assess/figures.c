@@ -112,7 +112,7 @@ static Subject find_subject(const MsRun *run, const MsSeries *series)
 
 static gboolean is_of_link(const Subject *subject)
 {
-    return subject->measure && subject->test->part == MS_PART_LINK;
+    return subject->test && subject->measure && subject->test->part == MS_PART_LINK;
 }
 
 static char *name_measure(const Subject *subject, const char *place)

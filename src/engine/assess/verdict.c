@@ -260,7 +260,7 @@ MsRemark *ms_run_judge_end(const MsRun *run)
     gboolean has_passed = run->errors && run->errors->verdict == MS_VERDICT_PASS;
     MsRemark *remark;
 
-    if (ms_run_found_errors(run) || (has_passed && run->status != MS_STATUS_RUNNING)) {
+    if (has_passed ? run->status != MS_STATUS_RUNNING : run->errors && ms_run_found_errors(run)) {
         remark = has_passed ? judge_pass(run) : judge_errors(run);
         if (!remark->advice)
             remark->advice = advise(run);
@@ -286,10 +286,8 @@ static void append_no_errors(GString *text, const MsRun *run, const MsRemark *gr
 {
     MsText size = ms_format_size((double)run->errors->bytes_tested);
 
-    if (ms_run_was_cut_off(run)) {
-        g_string_append(text, _("No verdict"));
-    } else if (run->status == MS_STATUS_RUNNING) {
-        g_string_append(text, _("No errors so far"));
+    if (run->status == MS_STATUS_RUNNING) {
+        g_string_append(text, ms_run_was_cut_off(run) ? _("No verdict") : _("No errors so far"));
     } else if (run->errors->verdict != MS_VERDICT_PASS) {
         g_string_append(text, _("Not tested"));
     } else if (ms_code_find(gravest->code) == MS_OUTCOME_BARELY_TESTED) {

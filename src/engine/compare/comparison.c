@@ -93,10 +93,12 @@ static MsBreakage find_fault(const MsRun *baseline, const MsRun *run)
     const MsRemark *before =
         baseline ? ms_run_find_remark(baseline, MS_FINDING_CORRECTED_ERRORS) : NULL;
 
-    if (ms_run_found_errors(run) && !(baseline && ms_run_found_errors(baseline)))
-        return MS_BREAKAGE_NEW_ERRORS;
-    if (ms_run_found_errors(run) && run->errors->bad_bits > baseline->errors->bad_bits)
-        return MS_BREAKAGE_MORE_ERRORS;
+    if (ms_run_found_errors(run)) {
+        if (!baseline || !ms_run_found_errors(baseline))
+            return MS_BREAKAGE_NEW_ERRORS;
+        if (run->errors->bad_bits > baseline->errors->bad_bits)
+            return MS_BREAKAGE_MORE_ERRORS;
+    }
     if (ms_run_find_remark(run, MS_FINDING_UNCORRECTED_ERRORS) &&
         !(baseline && ms_run_find_remark(baseline, MS_FINDING_UNCORRECTED_ERRORS)))
         return MS_BREAKAGE_NEW_ECC_ERRORS;

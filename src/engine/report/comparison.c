@@ -142,6 +142,7 @@ static void add_summary_row(MsTable *table, const MsSummaryChange *figure)
     g_autofree char *change = describe_change(figure);
     MsTone tone = figure->change.improvement ? MS_TONE_GOOD : MS_TONE_QUIET;
 
+    g_assert(named);
     ms_table_add_row(table);
     if (figure->old && !g_str_equal(figure->old->title, named->title))
         ms_table_take(table, g_strdup_printf("%s → %s", figure->old->title, named->title));

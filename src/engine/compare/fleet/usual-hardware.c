@@ -31,7 +31,8 @@ static void cast(Vote *vote, char *text, gconstpointer item)
 
     if (!text)
         return;
-    if (count > vote->lead || (count == vote->lead && strverscmp(text, vote->text) > 0)) {
+    if (!vote->text || count > vote->lead ||
+        (count == vote->lead && strverscmp(text, vote->text) > 0)) {
         vote->lead = count;
         vote->leader = item;
         ms_set_text(&vote->text, text);
