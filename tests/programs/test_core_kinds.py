@@ -116,7 +116,9 @@ def test_like_cores_have_no_names(cli, tmp_path):
 
 @pytest.mark.slow
 def test_the_overview_measures_each_kind(cli, tmp_path):
-    runs = cli.json("overview -o all.pdf", **replay_hybrid(tmp_path))["runs"]
+    # PoCL reads the replayed topology too, and crashes on it.
+    runs = cli.json("overview -o all.pdf", **replay_hybrid(tmp_path),
+                    OCL_ICD_VENDORS=str(tmp_path))["runs"]
     assert [run["resolved"].get("core_kind") for run in runs] == (
         4 * ["performance"] + 4 * ["efficiency"] + 3 * [None])
     picture = subprocess.check_output(["pdftotext", tmp_path / "all.pdf", "-"], text=True)

@@ -132,8 +132,9 @@ def test_examples_run(cli, faulty, fixtures, page):
         else:
             # Fresh measurements on a busy machine may differ by any amount.
             may_regress = words[0] == "compare" and measured & set(words)
-            run_example(cli, make_brief(cli, words), {code, 1} if may_regress else {code},
-                        machine_for(words, cli.folder, faulty))
+            # A check-up made this brief may reach too little of the RAM to count.
+            codes = {code, 1} if may_regress else {code, 3} if words[0] == "check" else {code}
+            run_example(cli, make_brief(cli, words), codes, machine_for(words, cli.folder, faulty))
         assert all((cli.folder / name).stat().st_size > 100 for name in outputs)
         measured.update(outputs)
 

@@ -46,8 +46,9 @@ def test_controls_have_names(open_window, fixtures):
     window.see("Plot of H200")
     for page in PAGES:
         window.open_page(page)
-        unnamed = {widget.parent.name for widget in window.widgets()
-                   if widget.role in CONTROLS and widget.name[:3] in ("", "Gtk", "Adw")}
+        unnamed, = wait_for(lambda: [{
+            widget.parent.name for widget in window.widgets()
+            if widget.role in CONTROLS and widget.name[:3] in ("", "Gtk", "Adw")}], "the controls")
         assert unnamed <= {"AdwToastWidget"}  # libadwaita 1.2 does not name a toast's close button
     window.close()
 

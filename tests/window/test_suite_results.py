@@ -59,7 +59,7 @@ def test_a_suite_file_is_run_named_and_repeated(open_window, tmp_path):
     window.see("Plot of first")
 
     window.open_page("Results")
-    window.see("16 KiB latency ")
+    window.see("first: 16 KiB ")
     window.see("2 runs")
     wait_for_rows(window, 1)
     window.press("Run Again")
