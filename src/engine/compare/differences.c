@@ -173,7 +173,8 @@ MsLikeness ms_runs_likeness(const MsRun *baseline, const MsRun *run)
     if (!test || is_empty(baseline->options) || is_empty(run->options))
         return ms_run_is_imported(run) || g_str_equal(baseline->label, run->label) ? likeness
                                                                                    : MS_UNLIKE;
-    for (const MsOption *const *option = test->options; *option; option++) {
+    for (const MsOption *const *option = test->options; *option && likeness != MS_UNLIKE;
+         option++) {
         MsLikeness own = (*option)->defining ? compare_option(*option, baseline, run) : likeness;
 
         likeness = MIN(likeness, own);

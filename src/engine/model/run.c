@@ -92,14 +92,36 @@ const MsTest *ms_run_find_test(const MsRun *run)
     return ms_test_find(run->test, NULL);
 }
 
+typedef struct {
+    GVariant *stored; /* held, so that no other dictionary gets its address */
+    MsOptions *options;
+} LoadedOptions;
+
+static void free_loaded_options(gpointer data)
+{
+    LoadedOptions *loaded = data;
+
+    g_variant_unref(loaded->stored);
+    ms_options_free(loaded->options);
+    g_free(loaded);
+}
+
+/* Parsing is slow, and rule after rule asks about one run, so each thread keeps its latest. */
 MsOptions *ms_run_load_options(const MsRun *run)
 {
+    static GPrivate latest = G_PRIVATE_INIT(free_loaded_options);
     const MsTest *test = ms_run_find_test(run);
-    MsOptions *options = test ? ms_options_new(test) : NULL;
+    LoadedOptions *loaded = g_private_get(&latest);
 
-    if (options)
-        ms_options_load(options, run->options);
-    return options;
+    if (!test)
+        return NULL;
+    if (!loaded || loaded->stored != run->options || loaded->options->test != test) {
+        loaded = g_new(LoadedOptions, 1);
+        *loaded = (LoadedOptions){g_variant_ref(run->options), ms_options_new(test)};
+        ms_options_load(loaded->options, run->options);
+        g_private_replace(&latest, loaded);
+    }
+    return ms_options_copy(loaded->options);
 }
 
 /* An option that a run does not mention came later than it, and so had its default. */
