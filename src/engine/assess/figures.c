@@ -252,14 +252,9 @@ static void add_summary(GArray *figures, const Subject *subject)
     }
 }
 
-static const MsPoint *last_point(const MsSeries *series)
-{
-    return ms_series_point(series, series->points->len - 1);
-}
-
 static gboolean ends_in_memory(const Subject *subject)
 {
-    double last = last_point(subject->series)->x;
+    double last = ms_series_last_point(subject->series)->x;
 
     MS_EACH (MsMark, cache, subject->series->marks)
         if (last < PAST_A_CACHE * cache->x)
@@ -271,8 +266,9 @@ static gboolean ends_in_memory(const Subject *subject)
 static void add_level(GArray *figures, const Subject *subject, const char *name,
                       const MsLevel *level)
 {
-    MsKeyFigure figure = from_point(subject, level ? &level->typical : last_point(subject->series),
-                                    ms_level_title(name), ms_level_title(name));
+    MsKeyFigure figure =
+        from_point(subject, level ? &level->typical : ms_series_last_point(subject->series),
+                   ms_level_title(name), ms_level_title(name));
 
     figure.level = level;
     figure.is_of_cache =
@@ -297,7 +293,7 @@ static void add_levels(GArray *figures, const Subject *subject)
 /* Its end is the nearest that a sweep gets to the memory, and shows a link at its best. */
 static void add_end(GArray *figures, const Subject *subject)
 {
-    const MsPoint *last = last_point(subject->series);
+    const MsPoint *last = ms_series_last_point(subject->series);
     gboolean is_whole_link = is_of_link(subject) && last->x >= LARGE_COPY_BYTES;
     MsText size = ms_format_size(last->x);
     g_autofree char *place =
@@ -333,7 +329,7 @@ static void add_best(GArray *figures, const Subject *subject)
 {
     const MsSeries *series = subject->series;
     double sign = ms_unit_find(series->unit)->better == MS_BETTER_LOWER ? -1 : 1;
-    const MsPoint *best = last_point(series);
+    const MsPoint *best = ms_series_last_point(series);
     g_autofree char *where = NULL;
     MsKeyFigure figure;
 

@@ -204,9 +204,8 @@ static gboolean reaches(const MsSeries *series, const MsLevel *level)
 {
     const MsLevel *own = ms_series_find_level(series, level->name);
 
-    return (own && !own->uncertain) ||
-           (ms_series_point(series, 0)->x <= level->to &&
-            ms_series_point(series, series->points->len - 1)->x >= level->from);
+    return (own && !own->uncertain) || (ms_series_point(series, 0)->x <= level->to &&
+                                        ms_series_last_point(series)->x >= level->from);
 }
 
 static gboolean is_paired(const MsComparison *comparison, MsMissing part)
@@ -337,30 +336,39 @@ gboolean ms_pair_summary_regressed(const MsPair *pair)
     return FALSE;
 }
 
+/* Whether any of its points, levels or summary's figures moved each way. */
+typedef struct {
+    gboolean worse, better;
+} Directions;
+
+static void add_direction(Directions *directions, const MsChange *change)
+{
+    directions->worse = directions->worse || change->regression;
+    directions->better = directions->better || change->improvement;
+}
+
+static Directions find_directions(const MsPair *pair)
+{
+    Directions directions = {0};
+
+    MS_EACH (MsChange, change, pair->changes)
+        add_direction(&directions, change);
+    MS_EACH (MsLevelChange, level, pair->levels)
+        add_direction(&directions, &level->change);
+    MS_EACH (MsSummaryChange, figure, pair->summary)
+        add_direction(&directions, &figure->change);
+    return directions;
+}
+
 gboolean ms_pair_is_regression(const MsPair *pair)
 {
-    MS_EACH (MsChange, change, pair->changes)
-        if (change->regression)
-            return TRUE;
-    MS_EACH (MsLevelChange, level, pair->levels)
-        if (level->change.regression)
-            return TRUE;
-    return pair->breakage || ms_pair_summary_regressed(pair) ||
+    return find_directions(pair).worse || pair->breakage ||
            (pair->rules.strict && ms_pair_methods_differ(pair));
 }
 
 gboolean ms_pair_has_improvement(const MsPair *pair)
 {
-    MS_EACH (MsChange, change, pair->changes)
-        if (change->improvement)
-            return TRUE;
-    MS_EACH (MsLevelChange, level, pair->levels)
-        if (level->change.improvement)
-            return TRUE;
-    MS_EACH (MsSummaryChange, figure, pair->summary)
-        if (figure->change.improvement)
-            return TRUE;
-    return FALSE;
+    return find_directions(pair).better;
 }
 
 guint ms_comparison_count_regressions(const MsComparison *comparison)

@@ -61,11 +61,6 @@ static gboolean read_stretch(const MsSeries *series, double from, double to, MsP
     return TRUE;
 }
 
-static double last_size(const MsSeries *series)
-{
-    return ms_series_point(series, series->points->len - 1)->x;
-}
-
 static gboolean is_memory(const MsLevel *level)
 {
     return g_str_equal(level->name, MS_LEVEL_RAM) ||
@@ -79,7 +74,9 @@ static gboolean compare_level(const MsSeries *baseline, const MsSeries *series,
     const MsLevel *old = find_sure(baseline, level->name), *new = find_sure(series, level->name);
     double from =
         MAX(level->from, MAX(ms_series_point(baseline, 0)->x, ms_series_point(series, 0)->x));
-    double to = MIN(level->to, MIN(last_size(baseline), last_size(series))), ratio;
+    double to =
+        MIN(level->to, MIN(ms_series_last_point(baseline)->x, ms_series_last_point(series)->x));
+    double ratio;
     MsPoint before, after;
 
     if (old && new) {

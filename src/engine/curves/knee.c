@@ -16,7 +16,7 @@ static double latency_of(const MsPoint *point)
 
 static const MsPoint *find_flat_out(const MsSeries *series)
 {
-    const MsPoint *last = ms_series_point(series, series->points->len - 1), *slowest = last;
+    const MsPoint *last = ms_series_last_point(series), *slowest = last;
 
     MS_EACH (MsPoint, point, series->points)
         if (point->x >= NEARLY_THE_MOST * last->x && latency_of(point) > latency_of(slowest))

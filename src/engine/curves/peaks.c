@@ -54,7 +54,7 @@ static void read_sweep(MsShare *share, const MsRun *run, const MsSeries *series)
 {
     const MsLevel *level = ms_series_find_level(
         series, share->use.bus == MS_BUS_RAM ? MS_LEVEL_RAM : MS_LEVEL_DEVICE_MEMORY);
-    const MsPoint *last = ms_series_point(series, series->points->len - 1);
+    const MsPoint *last = ms_series_last_point(series);
 
     share->from_x = share->use.bus == MS_BUS_LINK ? 0 : least_size(run->machine, share->use.bus);
     if (level && !level->uncertain) {

@@ -65,8 +65,7 @@ static void merge_points(MsJob *job, guint index, guint first, guint end)
 static void thin(MsJob *job, guint index)
 {
     const MsSeries *series = job->run->series->pdata[index];
-    double stretch =
-        ms_thinning_stretch(ms_series_point(series, series->points->len - 1)->x, MOST_STRETCHES);
+    double stretch = ms_thinning_stretch(ms_series_last_point(series)->x, MOST_STRETCHES);
 
     for (guint first = 0; first < series->points->len; first++) {
         guint end = first + 1;

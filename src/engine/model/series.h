@@ -99,6 +99,12 @@ static inline MsPoint *ms_series_point(const MsSeries *series, guint index)
     return &g_array_index(series->points, MsPoint, index);
 }
 
+/* The series must have one. */
+static inline MsPoint *ms_series_last_point(const MsSeries *series)
+{
+    return ms_series_point(series, series->points->len - 1);
+}
+
 static inline const MsLevel *ms_series_level(const MsSeries *series, guint index)
 {
     return &g_array_index(series->levels, MsLevel, index);

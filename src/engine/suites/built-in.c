@@ -28,7 +28,7 @@ static double find_slowest_rate(const MsRun *run)
     const MsSeries *series = run && run->series->len > 0 ? run->series->pdata[0] : NULL;
 
     return series && series->points->len > 0
-               ? ms_series_point(series, series->points->len - 1)->figures[MS_FIGURE_VALUE]
+               ? ms_series_last_point(series)->figures[MS_FIGURE_VALUE]
                : 0;
 }
 

@@ -9,7 +9,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-const MsNodeStateInfo ms_node_states[MS_N_NODE_STATES] = {
+const MsStateInfo ms_node_states[MS_N_NODE_STATES] = {
     [MS_NODE_ERRORS] = {"errors", N_("errors"), MS_TONE_BAD},
     [MS_NODE_PROBLEM] = {"problem", N_("problem"), MS_TONE_BAD},
     [MS_NODE_UNFINISHED] = {"unfinished", N_("unfinished"), MS_TONE_WARNING},

@@ -20,13 +20,7 @@ typedef enum {
     MS_N_NODE_STATES,
 } MsNodeState;
 
-typedef struct {
-    const char *name;  /* as files spell it */
-    const char *title; /* untranslated */
-    MsTone tone;
-} MsNodeStateInfo;
-
-extern const MsNodeStateInfo ms_node_states[MS_N_NODE_STATES];
+extern const MsStateInfo ms_node_states[MS_N_NODE_STATES];
 
 /* What a figure tells of, the most telling first. */
 typedef enum {
