@@ -58,10 +58,10 @@ gboolean ms_run_is_of_checkup(const MsRun *run)
 static gboolean was_to_run_until_stopped(const MsRun *run)
 {
     const char *duration = "";
+    Extent iterations = tested_iterations(run);
 
     g_variant_lookup(run->options, "duration", "&s", &duration);
-    return g_str_equal(duration, "forever") &&
-           tested_iterations(run).done >= tested_iterations(run).wanted;
+    return g_str_equal(duration, "forever") && iterations.done >= iterations.wanted;
 }
 
 MsReach ms_run_reach(const MsRun *run)

@@ -23,11 +23,12 @@ static char *format_figure(const MsKeyFigure *figure)
 char *ms_key_figure_describe_aside(const MsKeyFigure *figure)
 {
     double cycles = figure->level ? figure->level->typical.figures[MS_FIGURE_CYCLES] : 0;
-    MsShare share = ms_series_find_share(figure->run, figure->series);
+    MsShare share;
 
     if (cycles > 0)
         return g_strdup_printf(_("%s cycles"),
                                ms_format_number(ms_round_significant(cycles, 3)).text);
+    share = ms_series_find_share(figure->run, figure->series);
     /* One core cannot fill a bus, so its share would only alarm. */
     if (ms_share_is_known(share) && share.measured == figure->value && !share.is_one_core)
         return ms_share_describe_briefly(share);

@@ -44,11 +44,16 @@ void ms_window_show_run(MsWindow *window, const MsRun *run)
 void ms_window_show_runs(MsWindow *window, const GPtrArray *runs)
 {
     const MsRun *gravest = runs->pdata[0];
+    MsState worst = MS_STATE_FINE;
 
     MS_EACH_IN (const MsRun, run, runs) {
+        MsState state = ms_run_state(run);
+
         ms_window_show_run(window, run);
-        if (MAX(ms_run_state(run), MS_STATE_FINE) >= ms_run_state(gravest))
+        if (MAX(state, MS_STATE_FINE) >= worst) {
             gravest = run;
+            worst = state;
+        }
     }
     ms_window_show_run(window, gravest);
 }

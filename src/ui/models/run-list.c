@@ -167,13 +167,16 @@ void ms_run_list_show(MsRunList *list, MsRunItem *const *items, guint count)
 
     begin_change(list);
     for (guint i = 0; i < count; i++) {
+        MsState state;
+
         shown = ms_run_list_find(list, items[i]->run->id);
         if (!shown)
             append(list, shown = items[i]);
         ms_run_item_set_visible(shown, TRUE);
-        if (ms_run_state(shown->run) >= worst) {
+        state = ms_run_state(shown->run);
+        if (state >= worst) {
             gravest = shown;
-            worst = ms_run_state(shown->run);
+            worst = state;
         }
     }
     /* The focus is spared from unticking, but is announced only once the item has its row. */

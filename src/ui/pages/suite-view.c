@@ -56,25 +56,28 @@ static char *describe_origin(MsSuiteView *self, const MsResult *result)
         " · ", (const char *[]){first->opened_from ? _("Imported") : NULL, when, machine}, 3);
 }
 
-static void show_heading(MsSuiteView *self)
+/* NULL until the suite has a run. */
+static MsAssessment *assess(const MsSuiteView *self)
 {
     const MsResult *result = ms_suite_item_get_result(self->suite);
+
+    return result ? ms_assess(result) : NULL;
+}
+
+static void fill_heading(MsSuiteView *self, const MsAssessment *assessment)
+{
+    const MsResult *result = assessment ? &assessment->result : NULL;
     g_autofree char *title = result ? ms_result_title(result)
                                     : g_strdup(ms_suite_title(ms_suite_item_get_name(self->suite)));
     g_autofree char *origin = describe_origin(self, result);
 
     ms_heading_set(&self->heading, title, origin, self->suite->state == MS_ITEM_FINISHED);
-    if (result) {
-        g_autoptr(MsAssessment) assessment = ms_assess(result);
-
+    if (assessment)
         ms_banner_set(&self->banner, assessment);
-    }
 }
 
-static void show_figures(MsSuiteView *self)
+static void fill_figures(MsSuiteView *self, const MsAssessment *assessment)
 {
-    const MsResult *result = ms_suite_item_get_result(self->suite);
-    g_autoptr(MsAssessment) assessment = result ? ms_assess(result) : NULL;
     g_autoptr(MsGrid) grid = assessment ? ms_grid_new(assessment, NULL) : NULL;
     g_autofree char *explanation = grid ? ms_key_figures_explain(grid->shown) : NULL;
 
@@ -106,26 +109,44 @@ static GPtrArray *pick_plotted(const MsResult *result)
     return running;
 }
 
-static void show_findings(MsSuiteView *self)
+static void fill_findings(MsSuiteView *self, const MsAssessment *assessment)
 {
-    const MsResult *result = ms_suite_item_get_result(self->suite);
-    g_autoptr(MsAssessment) assessment = result ? ms_assess(result) : NULL;
-
-    show_heading(self);
+    fill_heading(self, assessment);
     if (assessment)
         set_part(self->findings_bin, ms_findings_list_new(assessment->remarks));
+}
+
+static void show_heading(MsSuiteView *self)
+{
+    g_autoptr(MsAssessment) assessment = assess(self);
+
+    fill_heading(self, assessment);
+}
+
+static void show_figures(MsSuiteView *self)
+{
+    g_autoptr(MsAssessment) assessment = assess(self);
+
+    fill_figures(self, assessment);
+}
+
+static void show_findings(MsSuiteView *self)
+{
+    g_autoptr(MsAssessment) assessment = assess(self);
+
+    fill_findings(self, assessment);
 }
 
 /* For when a run begins or ends. */
 static void show_all(MsSuiteView *self)
 {
-    const MsResult *result = ms_suite_item_get_result(self->suite);
-    g_autoptr(GPtrArray) plotted = result ? pick_plotted(result) : NULL;
+    g_autoptr(MsAssessment) assessment = assess(self);
+    g_autoptr(GPtrArray) plotted = assessment ? pick_plotted(&assessment->result) : NULL;
 
-    if (result)
+    if (plotted)
         set_part(self->plots_bin, ms_plot_cards_new(ms_plots_for_runs(plotted)));
-    show_figures(self);
-    show_findings(self);
+    fill_figures(self, assessment);
+    fill_findings(self, assessment);
 }
 
 static void follow_run(MsSuiteView *self, MsRunItem *item)
