@@ -137,16 +137,11 @@ static void join_memories(GString *line, const MsAssessment *assessment)
     join_figure(line, n_gpus > 1 ? _("Slowest GPU’s read") : _("GPU read"), slowest);
 }
 
-char *ms_describe_headline(const MsAssessment *assessment)
+static void join_first_figures(GString *line, const MsAssessment *assessment)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
     const MsRun *named = NULL;
 
-    if (assessment->result.overview->len > 0)
-        join_memories(line, assessment);
-    for (guint i = 0;
-         assessment->result.overview->len == 0 && i < MIN(assessment->figures->len, MOST_ON_A_LINE);
-         i++) {
+    for (guint i = 0; i < MIN(assessment->figures->len, MOST_ON_A_LINE); i++) {
         const MsKeyFigure *figure = &g_array_index(assessment->figures, MsKeyFigure, i);
         g_autofree char *own = name_in_run(figure);
         const char *words[] = {
@@ -156,6 +151,16 @@ char *ms_describe_headline(const MsAssessment *assessment)
         join_figure(line, name, figure);
         named = figure->run;
     }
+}
+
+char *ms_describe_headline(const MsAssessment *assessment)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+
+    if (assessment->result.overview->len > 0)
+        join_memories(line, assessment);
+    else
+        join_first_figures(line, assessment);
     return ms_one_line(line->str);
 }
 

@@ -27,10 +27,11 @@ static Vote start_vote(void)
  * than gained, and the order of files must not decide. */
 static void cast(Vote *vote, char *text, gconstpointer item)
 {
-    guint count = text ? GPOINTER_TO_UINT(g_hash_table_lookup(vote->counts, text)) + 1 : 0;
+    guint count;
 
     if (!text)
         return;
+    count = GPOINTER_TO_UINT(g_hash_table_lookup(vote->counts, text)) + 1;
     if (!vote->text || count > vote->lead ||
         (count == vote->lead && strverscmp(text, vote->text) > 0)) {
         vote->lead = count;
