@@ -30,6 +30,11 @@ static const Capacities cpu_capacities[] = {
 #define FASTEST_L3_NS 6.5
 #define SMALLEST_L3_START_BYTES (512.0 * MS_KIB)
 
+/* No L2 is quicker than this many L1s, and a large one is slower still. */
+#define LEAST_L2_RATIO 2.2
+#define LEAST_LARGE_L2_RATIO 3.5
+#define LARGE_L2_BYTES (4.5 * MS_MIB)
+
 /* A rate falls gradually, so its plateau may reach this many times a cache's size. */
 #define RATE_OVERSHOOT 3
 #define SMALLEST_GPU_L2_BYTES (96.0 * MS_KIB)
@@ -69,6 +74,16 @@ static double ratio_between(const MsLevelClues *clues, guint inner, guint outer)
     return exp(clues->plateaus[outer].height - clues->plateaus[inner].height);
 }
 
+/* Prefetching stretches a quick plateau far beyond the cache that is so quick. */
+static gboolean suits_an_l2(const MsLevelClues *clues, guint index)
+{
+    double ratio = ratio_between(clues, 0, index);
+    double least =
+        clues->plateaus[index].end_bytes > LARGE_L2_BYTES ? LEAST_LARGE_L2_RATIO : LEAST_L2_RATIO;
+
+    return ratio <= LARGEST_L2_RATIO && (clues->profile->is_rate || ratio >= least);
+}
+
 /* Whether the plateau is cache `number`, which was found at `inner`, again with TLB misses. */
 static gboolean repeats_cpu_cache(const MsLevelClues *clues, guint inner, guint number, guint index)
 {
@@ -102,7 +117,7 @@ static void name_cpu_caches(const MsLevelClues *clues, GArray *levels)
             count_is_sure = FALSE;
         }
         number += starts_in_l1;
-        if (number == 2 && ratio_between(clues, 0, i) > LARGEST_L2_RATIO)
+        if (number == 2 && !suits_an_l2(clues, i))
             count_is_sure = FALSE;
         count_is_sure = count_is_sure && fits_cpu_cache(clues, number, &level);
         level.uncertain |= !count_is_sure || (number == 3 && clues->plateaus[i - 1].ratio_after <
