@@ -10,7 +10,9 @@
 #include "engine/gpu/inventory.h"
 #include "engine/report/verdict.h"
 #include "engine/run/checkpoint.h"
+#include "engine/run/sweep.h"
 #include "engine/suites/built-in.h"
+#include "engine/suites/rounds.h"
 #include "engine/suites/suite-file.h"
 #include "engine/suites/suite-run.h"
 
@@ -64,9 +66,9 @@ static void show_progress(const Session *self, const MsEvent *event)
     double fraction = self->suite.count ? self->suite.fraction : event->fraction;
     double seconds_left = self->suite.count ? self->suite.seconds_left : event->seconds_left;
 
-    if (event->kind == MS_EVENT_END)
+    if (event->kind == MS_EVENT_END || event->error)
         fputs(ERASE_LINE, stderr);
-    if (event->kind != MS_EVENT_PROGRESS)
+    if ((event->kind != MS_EVENT_PROGRESS && event->kind != MS_EVENT_ROUND) || event->error)
         return;
     fputs(ERASE_LINE, stderr);
     if (self->suite.count)
@@ -215,11 +217,13 @@ static const MsOption label_option = {
     .fallback = "",
 };
 
-static const MsOptionSet suite_flags = {.name = "memscope-cli",
-                                        .options = (const MsOption *const[]){&label_option, NULL}};
+static const MsOptionSet suite_flags = {
+    .name = "memscope-cli",
+    .options = (const MsOption *const[]){&ms_option_effort, &label_option, NULL}};
 static const MsOptionSet check_flags = {
     .name = "memscope-cli",
-    .options = (const MsOption *const[]){&ms_option_check_duration, &label_option, NULL}};
+    .options = (const MsOption *const[]){&ms_option_check_duration, &ms_option_effort,
+                                         &label_option, NULL}};
 
 static MsExit measure_suite(MsSuite *suite, MsRequest *request, GError **error)
 {
@@ -228,10 +232,14 @@ static MsExit measure_suite(MsSuite *suite, MsRequest *request, GError **error)
 
     start_session(&session, request);
     ms_set_text(&suite->label, ms_options_text(request->options, "label"));
+    if (!ms_options_is_default(request->options, "effort"))
+        suite->effort = ms_rounds_spell_effort(ms_options_text(request->options, "effort"));
     /* Found first, so that the time left is right from the start. */
     if (suite->plan_devices)
         ms_inventory_load(session.cancellable);
     runs = ms_suite_run(suite, session.cancellable, on_suite_event, &session, error);
+    if (isatty(STDERR_FILENO))
+        fputs(ERASE_LINE, stderr);
     return runs ? conclude(&session, runs, runs->len > 0, error) : MS_EXIT_DONE;
 }
 

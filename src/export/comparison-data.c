@@ -22,6 +22,9 @@ static void add_figures(GVariant **entry, const MsChange *change)
     ms_dict_set(entry, "value", g_variant_new_double(change->value));
     ms_dict_set(entry, "percent", g_variant_new_double(ms_round_significant(change->percent, 6)));
     ms_dict_set(entry, "noise", g_variant_new_boolean(change->noise));
+    ms_dict_set(entry, "margin",
+                g_variant_new_double(ms_round_significant(change->margin, MS_MARGIN_DIGITS)));
+    ms_dict_set(entry, "changed", g_variant_new_boolean(ms_change_is_real(change)));
     ms_dict_set(entry, "regression", g_variant_new_boolean(change->regression));
 }
 
@@ -37,6 +40,15 @@ static GVariant *list_levels(const MsPair *pair)
         if (pair->basis == MS_BASIS_LEVELS)
             ms_dict_set(&entry, "uncertain",
                         g_variant_new_boolean(level->evidence != MS_EVIDENCE_FIRM));
+        if (level->capacity.value > 0) {
+            g_autoptr(GVariant) capacity = ms_dict_new();
+
+            add_figures(&capacity, &level->capacity);
+            ms_dict_set(&entry, "capacity", capacity);
+            ms_dict_set(
+                &entry, "regression",
+                g_variant_new_boolean(level->change.regression || level->capacity.regression));
+        }
         g_ptr_array_add(list, entry);
     }
     return ms_list_new(list);
@@ -113,6 +125,7 @@ static GVariant *pair_to_dict(const MsPair *pair)
     ms_dict_set(&entry, "method_differs", g_variant_new_boolean(ms_pair_methods_differ(pair)));
     ms_dict_set(&entry, "regression", g_variant_new_boolean(ms_pair_is_regression(pair)));
     if (pair->series) {
+        ms_dict_set(&entry, "changed", g_variant_new_boolean(ms_pair_has_changed(pair)));
         ms_dict_set_text(&entry, "by", basis_names[pair->basis]);
         ms_dict_set_text(&entry, "x_unit", pair->series->x_unit);
         ms_dict_set_text(&entry, "unit", pair->series->unit);
@@ -262,12 +275,12 @@ static void append_points(GString *csv, const MsPair *pair, const char *name)
     MS_EACH (MsChange, change, pair->changes) {
         start_row(csv, (RowStart){pair->file, pair->run->test, name, pair->series->x_unit,
                                   pair->series->unit});
-        g_string_append_printf(csv, "%s,%s,%s,%s,%s,%d,%d\n", ms_format_number(change->x).text,
+        g_string_append_printf(csv, "%s,%s,%s,%s,%s,%d,%d,%d\n", ms_format_number(change->x).text,
                                pair->series->y_unit ? ms_format_number(change->y).text : "",
                                ms_format_number(change->baseline).text,
                                ms_format_number(change->value).text,
                                ms_format_number(ms_round_significant(change->percent, 6)).text,
-                               change->noise, change->regression);
+                               change->noise, change->regression, ms_change_is_real(change));
     }
 }
 
@@ -277,15 +290,15 @@ static void append_failure(GString *csv, RowStart start, const MsRun *baseline, 
     const MsErrors *old = baseline ? baseline->errors : NULL, *new = run ? run->errors : NULL;
 
     start_row(csv, start);
-    g_string_append_printf(csv, ",,%s,%s,,0,1\n",
+    g_string_append_printf(csv, ",,%s,%s,,0,1,1\n",
                            old ? ms_format_number((double)old->bad_bits).text : "",
                            new ? ms_format_number((double)new->bad_bits).text : "");
 }
 
 char *ms_comparison_to_csv(const MsComparison *comparison)
 {
-    GString *csv =
-        g_string_new("file,test,series,x_unit,unit,x,y,baseline,value,percent,noise,regression\n");
+    GString *csv = g_string_new(
+        "file,test,series,x_unit,unit,x,y,baseline,value,percent,noise,regression,changed\n");
 
     MS_EACH (MsPair, pair, comparison->pairs) {
         g_autofree char *name = ms_pair_name(pair);

@@ -8,11 +8,13 @@
 #include "engine/formats/json-write.h"
 #include "engine/report/fleet-remarks.h"
 
+#include <math.h>
+
 #define FORMAT_VERSION 1
 #define DIGITS 6
 
-static const char *const standing_names[MS_N_STANDINGS] = {"odd", "in-doubt", "not-judged", "usual",
-                                                           "faster"};
+static const char *const standing_names[MS_N_STANDINGS] = {"odd",    "in-doubt", "not-judged",
+                                                           "slower", "usual",    "faster"};
 
 static void put(GVariantBuilder *entry, const char *key, GVariant *value)
 {
@@ -44,6 +46,8 @@ static GVariant *figure_to_dict(gconstpointer item)
         put(&entry, "device", g_variant_new_int64(figure->figure.device));
     put_text(&entry, "standing", standing_names[figure->standing]);
     put_number(&entry, "value", figure->figure.value);
+    put_number(&entry, "low", figure->figure.value / exp(figure->figure.margin));
+    put_number(&entry, "high", figure->figure.value * exp(figure->figure.margin));
     put_text(&entry, "unit", figure->figure.unit);
     put(&entry, "uncertain", g_variant_new_boolean(figure->figure.uncertain));
     put(&entry, "peers", g_variant_new_int64(figure->peers.count));

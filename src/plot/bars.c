@@ -81,10 +81,8 @@ void ms_bar_fill(MsCanvas *canvas, MsRect bar, guint style)
 static void write_value(MsCanvas *canvas, const MsFrame *frame, const MsLevel *level, MsRect bar,
                         gboolean upright)
 {
-    g_autofree char *text =
-        g_strconcat(ms_format_figure(level->typical.figures[frame->figure]).text,
-                    level->uncertain ? "?" : "", NULL);
-    MsLabel label = {.text = text,
+    MsText text = ms_level_format_figure(level, frame->figure, TRUE);
+    MsLabel label = {.text = text.text,
                      .x = bar.x + bar.width / 2,
                      .y = bar.y - 3,
                      .anchor_x = upright ? 0 : 0.5,

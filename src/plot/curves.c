@@ -167,7 +167,7 @@ void ms_peak_line_draw_key(const MsPlot *plot, MsCanvas *canvas, MsRect *bounds)
                                              .max_width = bounds->width - MS_SWATCH_WIDTH - GAP});
     draw_dashes(canvas, bounds->x, bounds->x + MS_SWATCH_WIDTH, box.y + box.height / 2);
     ms_rect_cut_top(bounds, box.height);
-    if (!plot->view.hide_remarks && !plot->view.hide_advice &&
+    if (!plot->view.hide_remarks && !plot->view.hide_advice && ms_share_describe_usual(share) &&
         bounds->height > LEAST_HEIGHT_FOR_REMARK) {
         MsLabel usual = {ms_share_describe_usual(share),
                          MS_TEXT_SMALL,

@@ -173,9 +173,9 @@ static char *format_label(const MsLevelLabel *label, MsFigure figure)
 {
     const MsLevel *level = label->level;
 
-    return g_strconcat(ms_level_title(level->name), level->uncertain ? "?" : "",
+    return g_strconcat(ms_level_title(level->name), ms_level_is_in_doubt(level) ? "?" : "",
                        label->has_value ? " · " : NULL,
-                       ms_format_figure(level->typical.figures[figure]).text, NULL);
+                       ms_level_format_figure(level, figure, FALSE).text, NULL);
 }
 
 /* Colour alone does not tell curves apart for everyone. */

@@ -123,7 +123,7 @@ static GPtrArray *list_footer_parts(const GPtrArray *plots)
             ms_texts_take_distinct(parts, describe_settings(test, runs));
         MS_EACH_IN (const MsSeries, series, run->series)
             MS_EACH (MsLevel, level, series->levels)
-                has_doubt |= level->uncertain;
+                has_doubt |= ms_level_is_in_doubt(level);
     }
     if (has_doubt)
         g_ptr_array_add(parts, g_strdup(_("? marks an uncertain level")));

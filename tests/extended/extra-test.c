@@ -53,9 +53,9 @@ static gboolean measure(MsJob *job, G_GNUC_UNUSED gpointer state, G_GNUC_UNUSED 
 {
     double value = (double)ms_options_number(job->options, "value", 0);
 
-    ms_job_put_point(job, 0, &(MsPoint){1, 0, {value}, value, value, 1});
+    ms_job_put_point(job, 0, &(MsPoint){1, 0, {value}, value, value, .samples = 1});
     ms_job_withdraw_point(job, 0, 1);
-    ms_job_put_point(job, 0, &(MsPoint){2, 0, {value}, value, value, 1});
+    ms_job_put_point(job, 0, &(MsPoint){2, 0, {value}, value, value, .samples = 1});
     ms_run_resolve_count(job->run, "late", 1);
     ms_job_announce(job, MS_EVENT_REVISED);
     if (ms_options_flag(job->options, "sensor"))

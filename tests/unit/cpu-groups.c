@@ -21,7 +21,7 @@ static MsRun *invent_run(guint n_cpus, LatencyFunc latency, guint seed)
             double ns = latency(a, b, random) * g_rand_double_range(random, 0.95, 1.05);
 
             if (ns > 0)
-                ms_series_put(series, &(MsPoint){a, b, {ns}, ns, ns, 1});
+                ms_series_put(series, &(MsPoint){a, b, {ns}, ns, ns, .samples = 1});
         }
     }
     return run;

@@ -45,7 +45,7 @@ static void invent_series(GRand *random, MsRun *run)
                                          {value, value * 3},
                                          value * 0.9,
                                          value * 1.2,
-                                         (guint)i});
+                                         .samples = (guint)i});
     }
 }
 

@@ -42,7 +42,7 @@ static MsRun *measure(const Machine *machine, const char *unit, GRand *random)
                        (1 + machine->noise * g_rand_double_range(random, -1, 1));
 
         value = strchr(unit, '/') ? 500 / value : value;
-        ms_series_put(series, &(MsPoint){size, 0, {value}, value, value, 1});
+        ms_series_put(series, &(MsPoint){size, 0, {value}, value, value, .samples = 1});
     }
     ms_run_find_levels(run);
     return run;
@@ -165,8 +165,9 @@ static void test_tlb_misses_in_a_sparse_l2_are_no_level(void)
     MsSeries *series = ms_run_add_series(run, "", "B", "ns");
 
     for (gsize i = 0; i < G_N_ELEMENTS(points); i++)
-        ms_series_put(series,
-                      &(MsPoint){points[i][0], 0, {points[i][1]}, points[i][1], points[i][1], 1});
+        ms_series_put(
+            series,
+            &(MsPoint){points[i][0], 0, {points[i][1]}, points[i][1], points[i][1], .samples = 1});
     ms_series_add_mark(series, "L1", 49152);
     ms_series_add_mark(series, "L2", 1.25 * MS_MIB);
     ms_series_add_mark(series, "L3", 48.0 * MS_MIB);
@@ -214,7 +215,8 @@ static MsRun *measure_reported(const char *unit, const double (*treads)[2])
         double size = round(exp2(step / 4.0));
 
         treads += size > (*treads)[0] * MS_KIB;
-        ms_series_put(series, &(MsPoint){size, 0, {(*treads)[1]}, (*treads)[1], (*treads)[1], 1});
+        ms_series_put(
+            series, &(MsPoint){size, 0, {(*treads)[1]}, (*treads)[1], (*treads)[1], .samples = 1});
     }
     ms_series_add_mark(series, "L1", 48.0 * MS_KIB);
     ms_series_add_mark(series, "L2", 2.0 * MS_MIB);

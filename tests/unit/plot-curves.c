@@ -75,7 +75,7 @@ static MsRun *invent_machine(GRand *random)
             double noisy = value * g_rand_double_range(random, 0.97, 1.03);
 
             level.to = round(exp2(step / 4.0));
-            ms_series_put(series, &(MsPoint){level.to, 0, {noisy}, noisy, noisy, 3});
+            ms_series_put(series, &(MsPoint){level.to, 0, {noisy}, noisy, noisy, .samples = 3});
         }
         g_strlcpy(level.name, names[i], sizeof level.name);
         g_array_append_val(series->levels, level);
@@ -184,7 +184,7 @@ static void test_nothing_crosses_a_gap(void)
     MsRect strip, column = {.width = 4, .height = 400};
 
     for (int second = 1; second <= 60; second += second == 20 ? 20 : 1) {
-        ms_series_put(series, &(MsPoint){second, 0, {50}, 40, 60, 1});
+        ms_series_put(series, &(MsPoint){second, 0, {50}, 40, 60, .samples = 1});
         ms_trace_put(trace, (MsTracePoint){second, 70 + second % 3});
     }
     ms_plot_add(plot, run, series, 0);

@@ -21,7 +21,7 @@ static GPtrArray *invent_runs(const Facts *facts)
         MsRun *run = ms_run_new("cpu-latency");
 
         ms_series_put(ms_run_add_series(run, "CPU latency", "B", "ns"),
-                      &(MsPoint){4096, 0, {1}, 1, 1, 1});
+                      &(MsPoint){4096, 0, {1}, 1, 1, .samples = 1});
         ms_set_text(&run->label, facts->label ? facts->label : "CPU latency");
         ms_set_text(&run->started, facts->started ? facts->started : NOON);
         ms_set_text(&run->machine->cpu, facts->cpu);

@@ -155,7 +155,7 @@ static MsRun *invent_soak(GRand *random, const char *test)
     double seconds = exp(g_rand_double_range(random, 0, 14));
     MsBadWord *word = ms_record_new(&ms_bad_word_type);
 
-    ms_series_put(series, &(MsPoint){seconds / 2, 0, {50}, 40, 60, 1});
+    ms_series_put(series, &(MsPoint){seconds / 2, 0, {50}, 40, 60, .samples = 1});
     run->errors = ms_record_new(&ms_errors_type);
     word->seconds = seconds * g_rand_double_range(random, 0.01, 1);
     g_ptr_array_add(run->errors->first, word);
@@ -243,7 +243,8 @@ static void test_a_figure_of_the_summary_gets_no_panel(void)
     MsRun *run = invent_run(random, "GB/s");
 
     g_ptr_array_add(runs, run);
-    ms_series_put(ms_run_add_series(run, "Lone", "B", "ns"), &(MsPoint){2, 0, {9}, 9, 9, 1});
+    ms_series_put(ms_run_add_series(run, "Lone", "B", "ns"),
+                  &(MsPoint){2, 0, {9}, 9, 9, .samples = 1});
     without = ms_plots_for_runs(runs);
     ms_summary_add(run->summary, "lone", "Lone", 9, "ns", NULL);
     with = ms_plots_for_runs(runs);

@@ -18,7 +18,8 @@ static void assert_notes(const char *times_after, double spread, const char *exp
     put("proc/stat", "cpu  100 0 100 9000 0 0 0 0\n");
     before = ms_cpu_times(fake_root);
     put("proc/stat", times_after);
-    ms_series_put(ms_job_add_sole_series(&job), &(MsPoint){1024, 0, {1}, 1, 1 + spread, 3});
+    ms_series_put(ms_job_add_sole_series(&job),
+                  &(MsPoint){1024, 0, {1}, 1, 1 + spread, .samples = 3});
     ms_note_what_may_bend(&job, fake_root, before, 10);
     ms_note_moving_clock(&job, (double[]){3, 3, 3 + 3 * spread}, 3);
     for (guint i = 0; i < run->notes->len; i++)

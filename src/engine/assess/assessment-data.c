@@ -3,6 +3,10 @@
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
 
+#include <math.h>
+
+#define DIGITS 6
+
 static void set_device(GVariant **entry, int index)
 {
     if (index >= 0)
@@ -54,8 +58,12 @@ static GVariant *figure_to_dict(const MsKeyFigure *figure)
     set_device(&entry, figure->device);
     ms_dict_set(&entry, "value", g_variant_new_double(figure->value));
     ms_dict_set_text(&entry, "unit", figure->unit);
-    ms_dict_set(&entry, "low", g_variant_new_double(figure->low));
-    ms_dict_set(&entry, "high", g_variant_new_double(figure->high));
+    ms_dict_set(
+        &entry, "low",
+        g_variant_new_double(ms_round_significant(figure->value / exp(figure->margin), DIGITS)));
+    ms_dict_set(
+        &entry, "high",
+        g_variant_new_double(ms_round_significant(figure->value * exp(figure->margin), DIGITS)));
     ms_dict_set(&entry, "uncertain", g_variant_new_boolean(figure->uncertain));
     return entry;
 }

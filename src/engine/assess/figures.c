@@ -206,8 +206,6 @@ static void add(GArray *figures, const Subject *subject, GString *key, MsKeyFigu
     figure.key = g_intern_string(key->str);
     figure.name = g_intern_string(figure.name);
     figure.unit = g_intern_string(figure.unit);
-    figure.low = figure.low > 0 ? MIN(figure.low, figure.value) : figure.value;
-    figure.high = MAX(figure.high, figure.value);
     figure.device = subject->device;
     figure.run = subject->run;
     figure.series = subject->series;
@@ -222,8 +220,7 @@ static MsKeyFigure from_point(const Subject *subject, const MsPoint *point, cons
                          .name = name,
                          .unit = subject->series->unit,
                          .value = point->figures[MS_FIGURE_VALUE],
-                         .low = point->low,
-                         .high = point->high,
+                         .margin = point->margin,
                          .better = ms_unit_find(subject->series->unit)->better};
 }
 
@@ -245,8 +242,7 @@ static void add_summary(GArray *figures, const Subject *subject)
                           .name = figure->title,
                           .unit = figure->unit,
                           .value = figure->value,
-                          .low = figure->low,
-                          .high = figure->high,
+                          .margin = figure->margin,
                           .better = figure->better,
                           .detail = figure->detail});
     }
@@ -271,9 +267,9 @@ static void add_level(GArray *figures, const Subject *subject, const char *name,
                    ms_level_title(name), ms_level_title(name));
 
     figure.level = level;
-    figure.is_of_cache =
-        !g_str_equal(name, MS_LEVEL_RAM) && !g_str_equal(name, MS_LEVEL_DEVICE_MEMORY);
+    figure.is_of_cache = !ms_level_is_memory(name);
     figure.uncertain = !level || level->uncertain;
+    figure.is_in_doubt = !level || ms_level_is_in_doubt(level);
     add(figures, subject, start_key(subject, name), figure);
 }
 
@@ -318,8 +314,7 @@ static void add_median(GArray *figures, const Subject *subject)
 {
     const MsSeries *matrix = subject->series;
     MsPoint median = {.figures = {median_of_member(matrix, offsetof(MsPoint, figures))},
-                      .low = median_of_member(matrix, offsetof(MsPoint, low)),
-                      .high = median_of_member(matrix, offsetof(MsPoint, high))};
+                      .margin = median_of_member(matrix, offsetof(MsPoint, margin))};
 
     add(figures, subject, start_key(subject, NULL),
         from_point(subject, &median, _("Median"), NULL));
@@ -370,6 +365,11 @@ void ms_key_figures_add(GArray *figures, const MsRun *run)
     MS_EACH_IN (const MsSeries, series, run->series)
         if (series->points->len > 0 && !run->errors)
             add_series(figures, run, series);
+}
+
+MsText ms_key_figure_format(const MsKeyFigure *figure)
+{
+    return ms_format_with_margin(figure->value, figure->margin, figure->is_in_doubt ? "?" : "");
 }
 
 const MsKeyFigure *ms_key_figures_find(const GArray *figures, const MsSeries *series,

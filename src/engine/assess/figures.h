@@ -1,6 +1,7 @@
 /* The few figures that stand for a run, under keys that are the same on every machine. */
 #pragma once
 
+#include "engine/base/quantity.h"
 #include "engine/model/run.h"
 
 /* Its texts are interned, so a copy outlives the run if it leaves the last four members alone. */
@@ -9,11 +10,13 @@ typedef struct {
     const char *title; /* "RAM read bandwidth (one core)" */
     const char *name;  /* enough among the figures of its run: "RAM" */
     const char *unit;
-    double value, low, high;
-    double size; /* where a sweep ended, if that gave the figure; else 0 */
-    int device;  /* its index, or -1 */
+    double value;
+    double margin; /* see curves/margins.h */
+    double size;   /* where a sweep ended, if that gave the figure; else 0 */
+    int device;    /* its index, or -1 */
     MsBetter better;
-    gboolean uncertain;
+    gboolean uncertain;   /* as files say it of a level */
+    gboolean is_in_doubt; /* in a way that its margin does not tell, so it gets a question mark */
     gboolean is_of_cache;
 
     const MsRun *run;
@@ -21,6 +24,9 @@ typedef struct {
     const MsLevel *level; /* or NULL */
     const char *detail;   /* small print, or NULL */
 } MsKeyFigure;
+
+/* "158 ±16", or "158? ±16". */
+MsText ms_key_figure_format(const MsKeyFigure *figure);
 
 /* Appends MsKeyFigures: those of its summary, and else each series' levels or one of its points. */
 void ms_key_figures_add(GArray *figures, const MsRun *run);

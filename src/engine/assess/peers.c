@@ -4,7 +4,7 @@
 #include "engine/base/each.h"
 #include "engine/base/statistics.h"
 #include "engine/base/text.h"
-#include "engine/model/resolved.h"
+#include "engine/curves/margins.h"
 
 #include <float.h>
 #include <glib/gi18n.h>
@@ -17,14 +17,12 @@
 
 /* A few machines may agree by chance. Each of these widens their spread, and fades with more. */
 #define EXTRA_DEVIATIONS_OF_FEW 4.0
-#define EXTRA_NOISE_OF_FEW 6.0
 #define LEAST_SPREAD_OF_FEW 0.3
 
-#define MARGIN_IF_UNCERTAIN 1.2
+#define FACTOR_IF_IN_DOUBT 1.2
 
 /* Caches follow the clock, which differs between healthy parts by less than this. */
 #define LEAST_SPREAD_OF_CACHES 0.2
-#define NOISY_QUANTILE 0.75
 
 #define MOST_FIGURES_TOLD 3
 
@@ -64,16 +62,9 @@ static MsPeerFigure place_among_peers(const MsKeyFigure *figure)
                            run->method,
                            .standing = MS_STANDING_NOT_JUDGED};
 
-    placed.figure.uncertain |= ms_run_find_remark(run, MS_NOTE_BAD_TIMING) != NULL;
+    if (ms_run_find_remark(run, MS_NOTE_BAD_TIMING))
+        placed.figure.uncertain = placed.figure.is_in_doubt = TRUE;
     return placed;
-}
-
-/* A guest's CPUs may be threads of one core at any moment, which halves their caches' rates. */
-static gboolean depends_on_host(const MsKeyFigure *figure)
-{
-    g_autoptr(GArray) cpus = ms_run_list_cpus(figure->run);
-
-    return figure->is_of_cache && figure->run->machine->hypervisor && cpus->len > 1;
 }
 
 void ms_peer_figures_add(GArray *list, const GArray *figures)
@@ -81,7 +72,7 @@ void ms_peer_figures_add(GArray *list, const GArray *figures)
     MS_EACH (MsKeyFigure, figure, figures) {
         MsPeerFigure placed;
 
-        if (figure->better == MS_BETTER_UNKNOWN || figure->value <= 0 || depends_on_host(figure) ||
+        if (figure->better == MS_BETTER_UNKNOWN || figure->value <= 0 ||
             !ms_run_find_test(figure->run) || ms_run_reach(figure->run) != MS_REACH_WHOLE)
             continue;
         placed = place_among_peers(figure);
@@ -104,15 +95,16 @@ static double count_deviations(guint count)
 static MsPeers describe_peers(const GPtrArray *figures)
 {
     guint count = figures->len;
-    g_autofree double *values = g_new(double, count), *noises = g_new(double, count);
+    g_autofree double *values = g_new(double, count), *margins = g_new(double, count);
     MsPeers peers = {.count = count};
-    double deviation, between_machines, within_runs;
+    const MsPeerFigure *first = figures->pdata[0];
+    double deviation, margin;
 
     for (guint i = 0; i < count; i++) {
         const MsPeerFigure *figure = figures->pdata[i];
 
         values[i] = figure->figure.value;
-        noises[i] = log(figure->figure.high / figure->figure.low) / 2;
+        margins[i] = figure->figure.margin;
     }
     peers.median = ms_median(values, count);
     if (count < MS_LEAST_PEERS)
@@ -120,18 +112,20 @@ static MsPeers describe_peers(const GPtrArray *figures)
     for (guint i = 0; i < count; i++)
         values[i] = fabs(log(values[i] / peers.median));
     deviation = DEVIATIONS_PER_MEDIAN_DEVIATION * ms_median(values, count);
-    between_machines = deviation * count_deviations(count);
-    within_runs = ms_median(noises, count) * (1 + EXTRA_NOISE_OF_FEW / count);
-    peers.spread = fmax(fmax(between_machines, within_runs), LEAST_SPREAD_OF_FEW / (count - 1));
+    margin = ms_median(margins, count);
+    peers.spread = fmax(deviation * count_deviations(count),
+                        fmax(margin, ms_margins_add_for_many(margin, margin, count - 1)));
+    peers.allowance = fmax(peers.spread, first->figure.is_of_cache ? LEAST_SPREAD_OF_CACHES : 0);
+    peers.allowance = fmax(peers.allowance, LEAST_SPREAD_OF_FEW / (count - 1));
     return peers;
 }
 
-/* The distance from the median, in one direction, that is within the tolerance or the spread. */
+/* The distance from the median, in one direction, that is within the tolerance or the allowance. */
 static double find_allowance(const MsPeers *peers, double tolerance_percent, gboolean is_upwards)
 {
     double tolerated_ratio = 1 + (is_upwards ? tolerance_percent : -tolerance_percent) / 100;
 
-    return fmax(peers->spread, fabs(log(fmax(tolerated_ratio, DBL_MIN))));
+    return fmax(peers->allowance, fabs(log(fmax(tolerated_ratio, DBL_MIN))));
 }
 
 double ms_peer_figure_limit(const MsPeerFigure *figure, double tolerance_percent)
@@ -151,15 +145,15 @@ static MsStanding find_standing(const MsPeerFigure *figure, double tolerance_per
     double distance = fabs(log(figure->figure.value / peers->median));
     double allowed = find_allowance(peers, tolerance_percent, is_higher);
     gboolean is_sure =
-        (peers->median < figure->figure.low || peers->median > figure->figure.high) &&
-        (!figure->figure.uncertain || distance > allowed + log(MARGIN_IF_UNCERTAIN));
+        distance > figure->figure.margin &&
+        (!figure->figure.is_in_doubt || distance > allowed + log(FACTOR_IF_IN_DOUBT));
 
     if (peers->count < MS_LEAST_PEERS)
         return MS_STANDING_NOT_JUDGED;
-    if (distance <= allowed)
+    if (distance <= peers->spread)
         return ms_peers_disagree(peers) ? MS_STANDING_NOT_JUDGED : MS_STANDING_USUAL;
-    if (is_better)
-        return is_sure ? MS_STANDING_FASTER : MS_STANDING_USUAL;
+    if (is_better || distance <= allowed)
+        return !is_sure ? MS_STANDING_USUAL : is_better ? MS_STANDING_FASTER : MS_STANDING_SLOWER;
     /* There are many caches, and other tenants share some, so a doubt about one is not worth a
      * word. */
     if (!is_sure)
@@ -167,28 +161,10 @@ static MsStanding find_standing(const MsPeerFigure *figure, double tolerance_per
     return MS_STANDING_ODD;
 }
 
-/*
- * A neighbour on the same core slows a cache for one run and not the next, so most peers may agree
- * on one figure by chance. The noisier of their other figures in that unit tell how far to trust
- * it.
- */
-static double find_spread_of_caches(const GPtrArray *firsts, const MsPeerFigure *like)
+static void judge_set(const GPtrArray *figures, double tolerance_percent)
 {
-    g_autoptr(GArray) spreads = g_array_new(FALSE, FALSE, sizeof(double));
+    MsPeers peers = describe_peers(figures);
 
-    MS_EACH_IN (const MsPeerFigure, each, firsts)
-        if (each->hardware == like->hardware && each->figure.unit == like->figure.unit)
-            g_array_append_val(spreads, each->peers.spread);
-    ms_sort_doubles((double *)spreads->data, spreads->len);
-    return fmax(LEAST_SPREAD_OF_CACHES,
-                ms_quantile((double *)spreads->data, spreads->len, NOISY_QUANTILE));
-}
-
-static void judge_set(const GPtrArray *figures, double least_spread, double tolerance_percent)
-{
-    MsPeers peers = ((const MsPeerFigure *)figures->pdata[0])->peers;
-
-    peers.spread = fmax(peers.spread, least_spread);
     MS_EACH_IN (MsPeerFigure, figure, figures) {
         figure->peers = peers;
         figure->standing = find_standing(figure, tolerance_percent);
@@ -199,7 +175,6 @@ GPtrArray *ms_peer_figures_judge(const GPtrArray *lists, double tolerance_percen
 {
     g_autoptr(GHashTable) sets =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GArray) least_spreads = g_array_new(FALSE, FALSE, sizeof(double));
     GPtrArray *firsts = g_ptr_array_new();
 
     MS_EACH_IN (const GArray, list, lists) {
@@ -213,16 +188,8 @@ GPtrArray *ms_peer_figures_judge(const GPtrArray *lists, double tolerance_percen
             g_ptr_array_add(g_hash_table_lookup(sets, figure->set), (gpointer)figure);
         }
     }
-    MS_EACH_IN (MsPeerFigure, first, firsts)
-        first->peers = describe_peers(g_hash_table_lookup(sets, first->set));
-    MS_EACH_IN (const MsPeerFigure, first, firsts) {
-        double least = first->figure.is_of_cache ? find_spread_of_caches(firsts, first) : 0;
-
-        g_array_append_val(least_spreads, least);
-    }
-    for (guint i = 0; i < firsts->len; i++)
-        judge_set(g_hash_table_lookup(sets, ((const MsPeerFigure *)firsts->pdata[i])->set),
-                  g_array_index(least_spreads, double, i), tolerance_percent);
+    MS_EACH_IN (const MsPeerFigure, first, firsts)
+        judge_set(g_hash_table_lookup(sets, first->set), tolerance_percent);
     return firsts;
 }
 
@@ -259,7 +226,7 @@ char *ms_peer_figures_describe(GPtrArray *figures)
 
         ms_join(text, " ", each->figure.title);
         g_string_append_printf(text, _(": %s %s against %s (%s)."),
-                               ms_format_figure(each->figure.value).text, each->figure.unit,
+                               ms_key_figure_format(&each->figure).text, each->figure.unit,
                                ms_format_figure(each->peers.median).text,
                                ms_peer_figure_format_percent(each).text);
     }

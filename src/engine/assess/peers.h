@@ -11,6 +11,7 @@ typedef enum {
     MS_STANDING_ODD,
     MS_STANDING_IN_DOUBT, /* as far out, but too noisy or uncertain to tell */
     MS_STANDING_NOT_JUDGED,
+    MS_STANDING_SLOWER, /* beyond the margins, but within what is allowed */
     MS_STANDING_USUAL,
     MS_STANDING_FASTER,
     MS_N_STANDINGS,
@@ -20,7 +21,8 @@ typedef enum {
 typedef struct {
     guint count;
     double median;
-    double spread; /* how far from the median a healthy part may lie */
+    double spread;    /* how far from the median their margins and their scatter can explain */
+    double allowance; /* how far a healthy part may lie, which is no less */
 } MsPeers;
 
 /* Its texts are interned. */

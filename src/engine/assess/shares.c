@@ -46,6 +46,8 @@ const char *ms_share_describe_usual(MsShare share)
 {
     if (share.is_one_core)
         return _("One core cannot fill the bus; measure with all threads to judge the RAM.");
+    if (share.use.bus == MS_BUS_DEVICE_MEMORY && !share.use.only_reads)
+        return NULL;
     return _(words[share.use.bus].usual);
 }
 

@@ -10,7 +10,7 @@ char *ms_share_describe_briefly(MsShare share);
 /* "71% of 89.6 GB/s, the RAM's peak"; likewise. */
 char *ms_share_describe(MsShare share);
 
-/* A sentence on what share is usual. Translated, and not to be freed. */
+/* A sentence on what share is usual. Translated, and not to be freed. NULL if that is not known. */
 const char *ms_share_describe_usual(MsShare share);
 
 /* NULL if no share is known. Of many runs, only those that can fill their bus get a remark. */

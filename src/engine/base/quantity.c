@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#define WIDEST_SHOWN_MARGIN 5
 #define LARGEST_INDEX 65535
 
 static const char size_prefixes[] = "KMGTPE";
@@ -135,6 +136,35 @@ MsText ms_format_figure(double value)
     MsText result;
 
     g_ascii_formatd(result.text, sizeof result.text, magnitude > 15 ? "%.3e" : format, rounded);
+    return result;
+}
+
+/* To a multiple of 10^place. */
+static MsText format_to_place(double value, int place)
+{
+    char format[] = {'%', '.', (char)('0' + CLAMP(-place, 0, 9)), 'f', 0};
+    MsText result;
+
+    g_ascii_formatd(result.text, sizeof result.text, format,
+                    round(value / pow(10, place)) * pow(10, place));
+    return result;
+}
+
+MsText ms_format_with_margin(double value, double margin, const char *mark)
+{
+    double half = value * sinh(fmin(margin, WIDEST_SHOWN_MARGIN));
+    MsText result = ms_format_figure(value);
+    int place;
+
+    if (!(half > 1e-9 && half < 1e15)) {
+        g_strlcat(result.text, mark, sizeof result.text);
+        return result;
+    }
+    /* One digit of the margin, or two if the first is a 1 or a 2. The value keeps two of its own.
+     */
+    place = (int)fmin(floor(log10(half / 2.95)), floor(log10(value)) - 1);
+    g_snprintf(result.text, sizeof result.text, "%s%s ±%s", format_to_place(value, place).text,
+               mark, format_to_place(half, place).text);
     return result;
 }
 

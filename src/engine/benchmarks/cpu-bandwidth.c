@@ -18,10 +18,20 @@ static MsBusUse bus(const MsOptions *options, G_GNUC_UNUSED const char *series_k
 {
     return (MsBusUse){
         .bus = ms_rig_is_shared(options) ? MS_BUS_NONE : MS_BUS_RAM,
+        .only_reads = ms_op_only_reads(ms_options_choice(options, "op")),
         .is_flat_out = ms_options_is_default(options, "op") &&
                        ms_options_is_default(options, "isa") &&
                        ms_options_is_default(options, "cpus"),
     };
+}
+
+static MsHierarchy hierarchy(const MsOptions *options, G_GNUC_UNUSED const MsMachine *machine)
+{
+    MsOp op = ms_options_choice(options, "op");
+
+    return op == MS_OP_NT_WRITE || op == MS_OP_NT_COPY || op == MS_OP_NT_TRIAD
+               ? MS_HIERARCHY_CPU_BYPASSED
+               : MS_HIERARCHY_CPU;
 }
 
 static void describe(const MsOptions *options, GString *label)
@@ -51,7 +61,7 @@ const MsTest ms_test_cpu_bandwidth = {
                                          &ms_option_sharing, &ms_option_pages, &ms_option_cpus,
                                          MS_SWEEP_OPTIONS, NULL},
     .check = check,
-    .hierarchy = ms_cpu_hierarchy,
+    .hierarchy = hierarchy,
     .bus = bus,
     .describe = describe,
     .state_size = sizeof(MsKernelStream),

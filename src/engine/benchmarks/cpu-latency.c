@@ -154,7 +154,7 @@ static gboolean visit(MsSweep *sweep, guint64 size_bytes, gpointer state,
     gboolean is_far = n_nodes > 2 * count_cached_nodes(self);
     MsWorkload workload = {chase, self, n_nodes, WARM_LAPS * n_nodes,
                            is_far ? FAR_WARM_CAP_NS : WARM_CAP_NS};
-    /* A brief sweep may build these long chains only once. */
+    /* A brief sweep builds these long chains only once. */
     int readings = is_far && ms_effort_is_brief(self->rig.job->options) ? BRIEF_FAR_READINGS : 1;
     MsSamples reading;
 

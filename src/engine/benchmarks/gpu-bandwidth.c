@@ -286,6 +286,7 @@ static MsBusUse bus(const MsOptions *options, G_GNUC_UNUSED const char *series_k
 
     return (MsBusUse){
         .bus = path == MS_STREAM_LOCAL ? MS_BUS_NONE : MS_BUS_DEVICE_MEMORY,
+        .only_reads = ms_options_choice(options, "op") == MS_STREAM_READ,
         .is_flat_out = path == MS_STREAM_GLOBAL && ms_options_is_default(options, "op") &&
                        ms_options_is_default(options, "groups") &&
                        ms_options_is_default(options, "group-size"),

@@ -14,6 +14,9 @@
 #define N_LOADS 131072
 #define N_EMPTY_READINGS 4096
 /* Each trace takes another line of this, and so another bank and channel. */
+/* A crystal times the refresh, and no load or neighbour moves it. */
+#define INTERVAL_MARGIN 0.002
+
 #define BUFFER_BYTES (8 * MS_MIB)
 #define SPECTRUM_BYTES (16 * MS_MIB) /* the most that ms_refresh_find() takes */
 #define LINE_SPACING_BYTES 256
@@ -186,6 +189,7 @@ static void remark_on_interrupts(MsSummary *summary, const MsSeries *series)
 
 static void summarise(const MsRun *run, MsSeries *series, MsSummary *summary)
 {
+    MsSummaryFigure *interval;
     double interval_ns = ms_dict_number(run->resolved, INTERVAL_KEY);
     double stall_ns = ms_dict_number(run->resolved, STALL_KEY);
     double n_traces = ms_dict_number(run->resolved, TRACES_KEY);
@@ -204,9 +208,11 @@ static void summarise(const MsRun *run, MsSeries *series, MsSummary *summary)
                                          "the points alone. A JSON result holds them."));
         return;
     }
-    ms_summary_add(summary, "refresh-interval", _("Refresh interval"), interval_ns / MS_MICROSECOND,
-                   ms_unit_microseconds.symbol, _("from one refresh to the next (tREFI)"))
-        ->better = MS_BETTER_HIGHER;
+    interval = ms_summary_add(summary, "refresh-interval", _("Refresh interval"),
+                              interval_ns / MS_MICROSECOND, ms_unit_microseconds.symbol,
+                              _("from one refresh to the next (tREFI)"));
+    interval->better = MS_BETTER_HIGHER;
+    interval->margin = INTERVAL_MARGIN;
     if (n_traces == 1)
         ms_summary_remark(summary,
                           _("Only one trace was taken, so no other confirms the interval."));

@@ -1,13 +1,16 @@
 #include "engine/compare/before-after.h"
 
 #include "engine/base/each.h"
+#include "engine/base/statistics.h"
 #include "engine/curves/levels.h"
+#include "engine/model/resolved.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 MsShift ms_change_shift(const MsChange *change)
 {
-    if (change->regression)
+    if (change->worsening)
         return MS_SHIFT_WORSE;
     return change->improvement ? MS_SHIFT_BETTER : MS_SHIFT_NOISE;
 }
@@ -15,7 +18,7 @@ MsShift ms_change_shift(const MsChange *change)
 /* Where points are judged, a level has changed if its own figure goes along with one of them. */
 static MsShift find_shift_by_points(const MsPair *pair, const MsLevelChange *level)
 {
-    MsShift way = level->change.worse ? MS_SHIFT_WORSE : MS_SHIFT_BETTER;
+    MsShift way = ms_change_goes(&level->change, TRUE) ? MS_SHIFT_WORSE : MS_SHIFT_BETTER;
 
     if (level->change.noise || fabs(level->change.percent) <= pair->rules.tolerance_percent)
         return MS_SHIFT_NOISE;
@@ -30,22 +33,29 @@ static gboolean is_judged(const MsPair *pair)
     return pair->basis != MS_BASIS_NONE && !ms_pair_methods_differ(pair);
 }
 
-static MsFigureChange judge_level(const MsPair *pair, const MsLevelChange *level)
-{
-    gboolean by_levels = pair->basis == MS_BASIS_LEVELS;
-    MsShift shift = by_levels ? ms_change_shift(&level->change) : find_shift_by_points(pair, level);
-
-    if (!is_judged(pair) ||
-        (by_levels && level->evidence == MS_EVIDENCE_NONE && !level->change.noise))
-        shift = MS_SHIFT_NOT_JUDGED;
-    return (MsFigureChange){level->change.baseline, level->change.value, shift,
-                            by_levels && level->evidence != MS_EVIDENCE_FIRM};
-}
-
 static MsFigureChange judge_point(const MsPair *pair, const MsChange *change)
 {
-    return (MsFigureChange){change->baseline, change->value,
-                            is_judged(pair) ? ms_change_shift(change) : MS_SHIFT_NOT_JUDGED, FALSE};
+    return (MsFigureChange){change->baseline,
+                            change->value,
+                            is_judged(pair) ? ms_change_shift(change) : MS_SHIFT_NOT_JUDGED,
+                            .is_regression = change->regression,
+                            .hidden_percent = ms_change_hidden_percent(change),
+                            .margin = MIN(change->own_margins[0], change->own_margins[1])};
+}
+
+static MsFigureChange judge_level(const MsPair *pair, const MsLevelChange *level)
+{
+    MsFigureChange figure = judge_point(pair, &level->change);
+
+    if (pair->basis == MS_BASIS_LEVELS) {
+        figure.uncertain = level->evidence != MS_EVIDENCE_FIRM;
+        if (level->evidence == MS_EVIDENCE_NONE && !level->change.noise)
+            figure.shift = MS_SHIFT_NOT_JUDGED;
+    } else if (is_judged(pair)) {
+        figure.shift = find_shift_by_points(pair, level);
+        figure.is_regression = figure.shift == MS_SHIFT_WORSE && ms_pair_is_regression(pair);
+    }
+    return figure;
 }
 
 /* Of several levels with that name, one that has changed. May be NULL. */
@@ -70,7 +80,10 @@ MsFigureChange ms_judge_figure(const MsPair *pair, const char *level, const MsKe
 {
     const MsLevelChange *found = pair && level ? find_level_change(pair, level) : NULL;
     MsFigureChange change = {old ? old->value : 0, now ? now->value : 0, MS_SHIFT_NOT_JUDGED,
-                             (old && old->uncertain) || (now && now->uncertain)};
+                             (old && old->is_in_doubt) || (now && now->is_in_doubt),
+                             .margin = now   ? now->margin
+                                       : old ? old->margin
+                                             : 0};
     gboolean was_uncertain = change.uncertain;
 
     if (pair && !level && old && now && last_change(pair)->x >= MIN(old->size, now->size))
@@ -78,8 +91,15 @@ MsFigureChange ms_judge_figure(const MsPair *pair, const char *level, const MsKe
     if (!found)
         return change;
     change = judge_level(pair, found);
-    change.uncertain |= was_uncertain && pair->basis != MS_BASIS_LEVELS;
+    change.uncertain |= was_uncertain;
     return change;
+}
+
+MsFigureChange ms_judge_capacity(const MsPair *pair, const char *level)
+{
+    const MsLevelChange *found = pair ? find_level_change(pair, level) : NULL;
+
+    return found ? judge_point(pair, &found->capacity) : (MsFigureChange){0};
 }
 
 /* Returns whether it moved that way. `place` may be NULL. */
@@ -108,6 +128,26 @@ static void add_largest_point(const MsPair *pair, MsShift way, GArray *moves)
         g_array_index(moves, MsMove, moves->len - 1).is_at_size = TRUE;
 }
 
+/* Each curve of an overview shows the same cache, which is told once. */
+static gboolean add_capacity(GArray *moves, const MsPair *pair, const MsLevelChange *level,
+                             MsShift way)
+{
+    const char *kind = ms_run_core_kind(pair->run);
+    g_autofree char *kind_title = kind ? ms_core_kind_title(kind) : NULL;
+    g_autofree char *size = g_strdup_printf(_("Usable %s"), ms_level_title(level->name));
+    g_autofree char *title = kind ? g_strdup_printf("%s (%s)", size, kind_title) : g_strdup(size);
+    MsMove move = {g_intern_string(title), pair->run, judge_point(pair, &level->capacity), FALSE};
+
+    if (move.figure.shift != way)
+        return FALSE;
+    MS_EACH (MsMove, known, moves)
+        if (known->title == move.title && known->figure.shift == way &&
+            ms_run_device_index(known->run) == ms_run_device_index(move.run))
+            return TRUE;
+    g_array_append_val(moves, move);
+    return TRUE;
+}
+
 static void add_moves_one_way(const MsPair *pair, MsShift way, GArray *moves)
 {
     const MsTest *test = ms_run_find_test(pair->run);
@@ -116,6 +156,8 @@ static void add_moves_one_way(const MsPair *pair, MsShift way, GArray *moves)
     MS_EACH (MsLevelChange, level, pair->levels)
         has_moved |=
             add_move(moves, pair, ms_level_title(level->name), judge_level(pair, level), way);
+    MS_EACH (MsLevelChange, level, pair->levels)
+        has_moved |= add_capacity(moves, pair, level, way);
     MS_EACH (MsSummaryChange, figure, pair->summary)
         if (figure->is_judged)
             has_moved |=
@@ -130,6 +172,26 @@ void ms_pair_add_moves(const MsPair *pair, GArray *moves)
 {
     for (MsShift way = MS_SHIFT_BETTER; pair->series && way <= MS_SHIFT_WORSE; way++)
         add_moves_one_way(pair, way, moves);
+}
+
+double ms_pair_hidden_percent(const MsPair *pair)
+{
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(double));
+    double most = 0;
+
+    if (!pair->series || !is_judged(pair))
+        return 0;
+    MS_EACH (MsSummaryChange, figure, pair->summary)
+        if (figure->is_judged && !ms_change_is_real(&figure->change))
+            most = MAX(most, ms_change_hidden_percent(&figure->change));
+    MS_EACH (MsLevelChange, level, pair->levels)
+        if (judge_level(pair, level).shift == MS_SHIFT_NOISE)
+            most = MAX(most, ms_change_hidden_percent(&level->change));
+    /* Neighbours bear each other out, so one wide point hides nothing. */
+    MS_EACH (MsChange, change, pair->changes)
+        if (change->noise && (pair->basis == MS_BASIS_NEIGHBOURS || pair->basis == MS_BASIS_POINTS))
+            g_array_append_vals(points, &(double){ms_change_hidden_percent(change)}, 1);
+    return points->len > 0 ? MAX(most, ms_median((double *)points->data, points->len)) : most;
 }
 
 /* Halving is as large as doubling. */
@@ -155,7 +217,7 @@ void ms_moves_keep_largest(GArray *moves, guint count)
     for (guint i = moves->len; i-- > 0;) {
         const MsMove *move = &g_array_index(moves, MsMove, i);
 
-        worse = move->figure.shift == MS_SHIFT_WORSE ? i : worse;
+        worse = move->figure.is_regression ? i : worse;
         latency = is_latency(move) ? i : latency;
     }
     for (guint i = moves->len; i-- > 0 && moves->len > count;)
@@ -243,14 +305,18 @@ static gboolean has_shrunk(const MsAssessment *old, const MsAssessment *now)
 
 static MsTone choose_tone(const MsBeforeAfter *change, MsState state)
 {
-    MS_EACH (MsMove, move, change->moves)
-        if (move->figure.shift == MS_SHIFT_WORSE)
+    gboolean has_worsened = FALSE;
+
+    MS_EACH (MsMove, move, change->moves) {
+        if (move->figure.is_regression)
             return MS_TONE_BAD;
+        has_worsened |= move->figure.shift == MS_SHIFT_WORSE;
+    }
     if (change->errors || change->broken > 0 || change->fails_as_strict)
         return MS_TONE_BAD;
     if (state >= MS_STATE_ATTENTION)
         return ms_states[state].tone;
-    if (change->lost->len > 0 || change->has_shrunk)
+    if (change->lost->len > 0 || change->has_shrunk || has_worsened)
         return MS_TONE_WARNING;
     if (change->moves->len == 0)
         return MS_TONE_PLAIN;

@@ -4,7 +4,7 @@
 #include "engine/compare/comparison.h"
 
 typedef enum {
-    MS_SHIFT_NOISE, /* or within the tolerance */
+    MS_SHIFT_NOISE,
     MS_SHIFT_BETTER,
     MS_SHIFT_WORSE,
     MS_SHIFT_NOT_JUDGED, /* which includes a figure that a side lacks */
@@ -14,6 +14,9 @@ typedef struct {
     double old, new; /* 0 for a side that lacks it */
     MsShift shift;
     gboolean uncertain;
+    gboolean is_regression;
+    double hidden_percent; /* see ms_change_hidden_percent() */
+    double margin;         /* the narrower of the two, which says how many digits they deserve */
 } MsFigureChange;
 
 /* Something that got better or worse. */
@@ -28,6 +31,9 @@ MsShift ms_change_shift(const MsChange *change);
 
 /* Appends the pair's MsMoves. */
 void ms_pair_add_moves(const MsPair *pair, GArray *moves);
+
+/* Of the figures that the pair was judged by, the most that a margin may hide, in percent. */
+double ms_pair_hidden_percent(const MsPair *pair);
 
 /* Leaves those that a sentence should name, the largest first. */
 void ms_moves_keep_largest(GArray *moves, guint count);
@@ -53,6 +59,9 @@ GArray *ms_list_before_after(const MsComparison *comparison);
 
 /* That of one of the later series; NULL if it has none. */
 const MsPair *ms_comparison_find_pair(const MsComparison *comparison, const MsSeries *series);
+
+/* Of the size of that cache. The pair may be NULL. */
+MsFigureChange ms_judge_capacity(const MsPair *pair, const char *level);
 
 /* The change of a level, or of a link's figure for NULL. The pair and either figure may be NULL. */
 MsFigureChange ms_judge_figure(const MsPair *pair, const char *level, const MsKeyFigure *old,

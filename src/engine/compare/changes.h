@@ -3,22 +3,36 @@
 
 #include "engine/model/run.h"
 
-/* What a baseline's runs gave for one figure. */
-typedef struct {
-    guint count;
-    double least, most;
-    double scatter; /* the standard deviation of their logarithms */
-} MsRepeats;
+/* What a change is held against. */
+typedef enum {
+    MS_NOISE_OF_MARGINS,
+    MS_NOISE_OF_SAMPLES, /* the quartiles of the two points */
+} MsNoise;
 
 typedef struct {
     double x, y;
     double baseline, value;
     double percent;
-    gboolean worse;
-    gboolean noise;                   /* the spreads overlap */
-    gboolean regression, improvement; /* set by regressions.h */
-    MsRepeats repeats;
+    MsBetter better; /* which way is */
+    double margin; /* how far it can go by itself, in its direction, as the logarithm of a factor */
+    gboolean noise; /* it went no further */
+
+    /* Set by regressions.h. A regression is a worsening that is also beyond the tolerance. */
+    gboolean improvement, worsening, regression;
+
+    double own_margins[2]; /* of the baseline's figure, and of the later one */
 } MsChange;
+
+static inline gboolean ms_change_goes(const MsChange *change, gboolean for_worse)
+{
+    return change->better != MS_BETTER_UNKNOWN && change->percent != 0 &&
+           for_worse == ((change->percent > 0) == (change->better == MS_BETTER_LOWER));
+}
+
+static inline gboolean ms_change_is_real(const MsChange *change)
+{
+    return change->improvement || change->worsening;
+}
 
 MsChange ms_change_between(const MsPoint *old, const MsPoint *new, const char *unit);
 
@@ -37,7 +51,7 @@ gboolean ms_change_of_level(const MsSeries *baseline, const MsLevel *level, MsCh
 GArray *ms_changes_between(const MsSeries *baseline, const MsSeries *series);
 
 /* The same against several MsSeries, at the positions that the last of them gives. */
-GArray *ms_changes_against(const GPtrArray *baselines, const MsSeries *series);
+GArray *ms_changes_against(const GPtrArray *baselines, const MsSeries *series, MsNoise noise);
 
 /* There is at least one change. */
 double ms_changes_median_percent(const GArray *changes);
@@ -45,6 +59,10 @@ double ms_changes_median_percent(const GArray *changes);
 /* The series of `baseline` to hold `series` of `run` against, or NULL. */
 const MsSeries *ms_find_counterpart(const MsRun *baseline, const MsRun *run,
                                     const MsSeries *series);
+
+/* The change that its margin could hide, in percent: a rise of a time, or a fall of a rate. It is
+ * no less than the change that was seen. */
+double ms_change_hidden_percent(const MsChange *change);
 
 /* "+3.2%", or "≈" before a change that is noise. */
 char *ms_change_to_text(const MsChange *change);

@@ -159,12 +159,14 @@ static void add_series(MsPair pair, const GPtrArray *repeats, GArray *pairs)
     if (counterparts->len == 0)
         return;
     pair.repeats = counterparts->len;
-    pair.changes = ms_changes_against(counterparts, pair.series);
+    pair.changes = ms_changes_against(counterparts, pair.series,
+                                      pair.rules.by == MS_BY_POINTS ? MS_NOISE_OF_SAMPLES
+                                                                    : MS_NOISE_OF_MARGINS);
     pair.levels = pair.rules.by == MS_BY_POINTS
                       ? ms_level_changes_by_name(pair.counterpart, pair.series)
                       : ms_level_changes_against(counterparts, pair.series);
     pair.summary = ms_summary_changes_against(baselines, counterparts, pair.run, pair.series);
-    pair.basis = ms_pair_choose_basis(&pair);
+    ms_pair_judge(&pair);
     g_array_append_val(pairs, pair);
 }
 
@@ -303,14 +305,10 @@ const MsFileNews *ms_comparison_add(MsComparison *comparison, const GPtrArray *r
                                     const char *file)
 {
     GPtrArray *unpaired = g_ptr_array_new();
-    GArray *pairs = comparison->pairs;
-    guint before = pairs->len;
 
     for (guint i = 0; i < runs->len; i++)
         if (!add_run(comparison, runs, runs->pdata[i], file))
             g_ptr_array_add(unpaired, runs->pdata[i]);
-    if (pairs->len > before)
-        ms_pairs_judge(&g_array_index(pairs, MsPair, before), pairs->len - before);
     for (guint i = 0; i < comparison->baselines->len; i++)
         list_missing(comparison, comparison->baselines->pdata[i], file);
     add_news(comparison, runs, file, unpaired);
@@ -336,39 +334,34 @@ gboolean ms_pair_summary_regressed(const MsPair *pair)
     return FALSE;
 }
 
-/* Whether any of its points, levels or summary's figures moved each way. */
-typedef struct {
-    gboolean worse, better;
-} Directions;
-
-static void add_direction(Directions *directions, const MsChange *change)
+/* Whether any of its points, levels, caches' sizes or summary's figures is so. */
+static gboolean has_any(const MsPair *pair, gboolean (*is_so)(const MsChange *change))
 {
-    directions->worse = directions->worse || change->regression;
-    directions->better = directions->better || change->improvement;
-}
-
-static Directions find_directions(const MsPair *pair)
-{
-    Directions directions = {0};
+    gboolean found = FALSE;
 
     MS_EACH (MsChange, change, pair->changes)
-        add_direction(&directions, change);
+        found |= is_so(change);
     MS_EACH (MsLevelChange, level, pair->levels)
-        add_direction(&directions, &level->change);
+        found |= is_so(&level->change) || is_so(&level->capacity);
     MS_EACH (MsSummaryChange, figure, pair->summary)
-        add_direction(&directions, &figure->change);
-    return directions;
+        found |= is_so(&figure->change);
+    return found;
+}
+
+static gboolean is_regression(const MsChange *change)
+{
+    return change->regression;
 }
 
 gboolean ms_pair_is_regression(const MsPair *pair)
 {
-    return find_directions(pair).worse || pair->breakage ||
+    return has_any(pair, is_regression) || pair->breakage ||
            (pair->rules.strict && ms_pair_methods_differ(pair));
 }
 
-gboolean ms_pair_has_improvement(const MsPair *pair)
+gboolean ms_pair_has_changed(const MsPair *pair)
 {
-    return find_directions(pair).better;
+    return has_any(pair, ms_change_is_real);
 }
 
 guint ms_comparison_count_regressions(const MsComparison *comparison)

@@ -118,7 +118,8 @@ gboolean ms_pair_methods_differ(const MsPair *pair);
 gboolean ms_pair_was_disturbed(const MsPair *pair);
 gboolean ms_pair_summary_regressed(const MsPair *pair);
 gboolean ms_pair_is_regression(const MsPair *pair);
-gboolean ms_pair_has_improvement(const MsPair *pair);
+/* Whether any figure moved beyond its margins, either way and however little. */
+gboolean ms_pair_has_changed(const MsPair *pair);
 
 /* What a legend would call them. The caller owns the text. */
 char *ms_pair_name(const MsPair *pair);

@@ -4,8 +4,11 @@
 #include "engine/base/statistics.h"
 #include "engine/curves/levels.h"
 
-/* The spread within a run excuses no change by this factor, unless it may be a cache's edge. */
-#define BEYOND_ANY_SPREAD 1.6
+#include <math.h>
+
+/* Caches may help a sweep that ends this factor sooner than the other. */
+#define UNLIKE_ENDS 1.4
+#define SAMPLES_OF_ONE_VISIT 3
 
 GArray *ms_level_changes_by_name(const MsSeries *baseline, const MsSeries *series)
 {
@@ -21,82 +24,101 @@ GArray *ms_level_changes_by_name(const MsSeries *baseline, const MsSeries *serie
 }
 
 /* NULL also if several levels have that name, which then says nothing. */
-static const MsLevel *find_sure(const MsSeries *series, const char *name)
+static const MsLevel *find_named(const MsSeries *series, const char *name)
 {
     const MsLevel *found = ms_series_find_level(series, name);
 
     MS_EACH (MsLevel, level, series->levels)
         if (level != found && g_str_equal(level->name, name))
             return NULL;
-    return found && !found->uncertain ? found : NULL;
+    return found;
 }
 
-/*
- * The median over some sizes. Its spread takes in the best and the worst quarter of them, so a
- * cache that merely ends sooner is within it, and one that is slower throughout is not.
+static gboolean is_clear(const MsLevel *level)
+{
+    return level && !ms_level_is_in_doubt(level);
+}
+
+/* The median over some sizes. Its margin takes in their quartiles, as a cache may end among them.
  */
 static gboolean read_stretch(const MsSeries *series, double from, double to, MsPoint *typical)
 {
     guint first = ms_series_find_place(series, from, 0), count = 0;
-    g_autofree double *values = g_new(double, series->points->len);
-    g_autofree double *lows = g_new(double, series->points->len);
-    g_autofree double *highs = g_new(double, series->points->len);
+    g_autofree double *margins = g_new(double, series->points->len);
 
-    for (; first + count < series->points->len; count++) {
-        const MsPoint *point = ms_series_point(series, first + count);
-
-        if (point->x > to)
-            break;
-        values[count] = point->figures[MS_FIGURE_VALUE];
-        lows[count] = point->low;
-        highs[count] = point->high;
-    }
+    for (; first + count < series->points->len && ms_series_point(series, first + count)->x <= to;
+         count++)
+        margins[count] = ms_series_point(series, first + count)->margin;
     if (count == 0)
         return FALSE;
-    ms_sort_doubles(lows, count);
-    ms_sort_doubles(highs, count);
-    *typical = (MsPoint){.figures = {ms_median(values, count)},
-                         .low = ms_quantile(lows, count, 0.25),
-                         .high = ms_quantile(highs, count, 0.75)};
+    *typical = ms_points_sum_up(ms_series_point(series, first), count);
+    typical->margin = ms_median(margins, count) + log(typical->high / typical->low) / 2;
     return TRUE;
 }
 
-static gboolean is_memory(const MsLevel *level)
+/* A disturbed stretch may end a plateau early, without making those sizes as slow as misses do. */
+static gboolean differ_between(const MsSeries *baseline, const MsSeries *series, double one_end,
+                               double other_end)
 {
-    return g_str_equal(level->name, MS_LEVEL_RAM) ||
-           g_str_equal(level->name, MS_LEVEL_DEVICE_MEMORY);
+    double from = MIN(one_end, other_end) + 1, to = MAX(one_end, other_end);
+    MsPoint before, after;
+
+    return read_stretch(baseline, from, to, &before) && read_stretch(series, from, to, &after) &&
+           !ms_change_between(&before, &after, series->unit).noise;
+}
+
+/* A cache ends somewhere before the next size, so that step is part of the margin. */
+static MsChange compare_capacities(const MsSeries *baseline, const MsLevel *old,
+                                   const MsSeries *series, const MsLevel *new)
+{
+    const MsPoint *after_old = ms_level_find_next_point(baseline, old),
+                  *after_new = ms_level_find_next_point(series, new);
+    double margin = MAX(old->capacity_margin, new->capacity_margin);
+
+    if (!after_old || !after_new || !isfinite(margin) || ms_level_is_memory(old->name))
+        return (MsChange){0};
+    /* A rate falls gradually, so one visit to each size does not show where. */
+    if (ms_unit_find(series->unit)->quantity == MS_QUANTITY_RATE &&
+        MIN(after_old->samples, after_new->samples) <= SAMPLES_OF_ONE_VISIT)
+        return (MsChange){0};
+    margin += old->to < new->to ? log(after_old->x / old->to) : log(after_new->x / new->to);
+    if (!differ_between(baseline, series, old->to, new->to))
+        margin = MAX(margin, fabs(log(new->to / old->to)));
+    return ms_change_between(&(MsPoint){.figures = {old->to}, .margin = margin},
+                             &(MsPoint){.figures = {new->to}}, series->x_unit);
 }
 
 /* `level` is of either curve, or of another repeat. A slowdown may have blurred or renamed it. */
 static gboolean compare_level(const MsSeries *baseline, const MsSeries *series,
                               const MsLevel *level, MsLevelChange *result)
 {
-    const MsLevel *old = find_sure(baseline, level->name), *new = find_sure(series, level->name);
+    const MsLevel *old = find_named(baseline, level->name), *new = find_named(series, level->name);
+    double old_end = ms_series_last_point(baseline)->x, new_end = ms_series_last_point(series)->x;
     double from =
         MAX(level->from, MAX(ms_series_point(baseline, 0)->x, ms_series_point(series, 0)->x));
-    double to =
-        MIN(level->to, MIN(ms_series_last_point(baseline)->x, ms_series_last_point(series)->x));
-    double ratio;
+    double to = MIN(level->to, MIN(old_end, new_end));
+    gboolean is_memory = ms_level_is_memory(level->name);
+    gboolean counts =
+        is_memory || ((is_clear(level) || is_clear(new)) && isfinite(level->capacity_margin) &&
+                      (!new || isfinite(new->capacity_margin)));
     MsPoint before, after;
 
-    if (old && new) {
-        *result = (MsLevelChange){level->name, MIN(old->from, new->from), MAX(old->to, new->to),
+    if (is_memory ? old && new &&fabs(log(old_end / new_end)) < log(UNLIKE_ENDS)
+                  : is_clear(old) && is_clear(new)) {
+        *result = (MsLevelChange){level->name,
+                                  MIN(old->from, new->from),
+                                  MAX(old->to, new->to),
                                   MS_EVIDENCE_FIRM,
-                                  ms_change_between(&old->typical, &new->typical, series->unit)};
-    } else if (read_stretch(baseline, from, to, &before) &&
-               read_stretch(series, from, to, &after)) {
-        gboolean counts = !level->uncertain || new || is_memory(level);
-
-        *result =
-            (MsLevelChange){level->name, from, to, counts ? MS_EVIDENCE_THIN : MS_EVIDENCE_NONE,
-                            ms_change_between(&before, &after, series->unit)};
-    } else {
-        return FALSE;
+                                  ms_change_between(&old->typical, &new->typical, series->unit),
+                                  compare_capacities(baseline, old, series, new)};
+        return TRUE;
     }
-    ratio = result->change.value / result->change.baseline;
-    if ((is_memory(level) || result->evidence == MS_EVIDENCE_FIRM) &&
-        MAX(ratio, 1 / ratio) >= BEYOND_ANY_SPREAD)
-        result->change.noise = FALSE;
+    if (is_memory && old && new)
+        from = MAX(from, to / 2);
+    if (!read_stretch(baseline, from, to, &before) || !read_stretch(series, from, to, &after))
+        return FALSE;
+    *result = (MsLevelChange){level->name, from, to, counts ? MS_EVIDENCE_THIN : MS_EVIDENCE_NONE,
+                              .change = ms_change_between(&before, &after, series->unit)};
     return TRUE;
 }
 
@@ -104,6 +126,7 @@ static void add_level(GArray *changes, const GPtrArray *baselines, const MsSerie
                       const MsLevel *level)
 {
     g_autoptr(GArray) each = g_array_new(FALSE, FALSE, sizeof(MsChange));
+    g_autoptr(GArray) capacities = g_array_new(FALSE, FALSE, sizeof(MsChange));
     MsLevelChange best = {0}, one;
     guint firm = 0;
 
@@ -111,6 +134,8 @@ static void add_level(GArray *changes, const GPtrArray *baselines, const MsSerie
         if (!compare_level(baselines->pdata[i], series, level, &one))
             continue;
         firm += one.evidence == MS_EVIDENCE_FIRM;
+        if (one.capacity.value > 0)
+            g_array_append_val(capacities, one.capacity);
         if (one.evidence >= best.evidence) {
             best = one;
             g_array_append_val(each, one.change);
@@ -123,6 +148,9 @@ static void add_level(GArray *changes, const GPtrArray *baselines, const MsSerie
     if (2 * firm < each->len)
         best.evidence = MIN(best.evidence, MS_EVIDENCE_THIN);
     best.change = ms_changes_merge(each, series->unit);
+    if (capacities->len > 0)
+        best.capacity = ms_changes_merge(capacities, series->x_unit);
+    best.capacity.better = MS_BETTER_HIGHER;
     g_array_append_val(changes, best);
 }
 
@@ -131,7 +159,7 @@ static guint count_sure(const MsSeries *series)
     guint count = 0;
 
     MS_EACH (MsLevel, level, series->levels)
-        count += !level->uncertain;
+        count += is_clear(level);
     return count;
 }
 

@@ -5,7 +5,8 @@
 
 /* How much a change of a level can prove. */
 typedef enum {
-    MS_EVIDENCE_NONE, /* a cache that neither curve shows for sure */
+    MS_EVIDENCE_NONE, /* a cache that neither curve shows for sure, or that neighbours may have
+                         taken */
     MS_EVIDENCE_THIN, /* the curves were read at the same sizes, for want of two sure levels */
     MS_EVIDENCE_FIRM,
 } MsEvidence;
@@ -15,6 +16,7 @@ typedef struct {
     double from, to;  /* the sizes that it spans in either curve */
     MsEvidence evidence;
     MsChange change;
+    MsChange capacity; /* of a cache, in bytes; all 0 unless both sides show where it ends */
 } MsLevelChange;
 
 /* MsLevelChanges for the levels that both have, figure against figure. The caller owns them. */

@@ -14,7 +14,7 @@ static const MsSummaryFigure *find_like(const MsRun *run, const MsSeries *series
 
 static MsPoint to_point(const MsSummaryFigure *figure)
 {
-    return (MsPoint){.figures = {figure->value}, .low = figure->low, .high = figure->high};
+    return (MsPoint){.figures = {figure->value}, .margin = figure->margin};
 }
 
 static MsSummaryChange hold_against(const GPtrArray *baselines, const GPtrArray *counterparts,
@@ -39,8 +39,7 @@ static MsSummaryChange hold_against(const GPtrArray *baselines, const GPtrArray 
     if (!found.old)
         return found;
     found.change = ms_changes_merge(each, figure->unit);
-    found.change.worse = (figure->better == MS_BETTER_HIGHER && found.change.percent < 0) ||
-                         (figure->better == MS_BETTER_LOWER && found.change.percent > 0);
+    found.change.better = figure->better;
     return found;
 }
 

@@ -15,10 +15,6 @@
 #define READ_WRITE (PROT_READ | PROT_WRITE)
 #define ANONYMOUS (MAP_PRIVATE | MAP_ANONYMOUS)
 
-/* A bandwidth sweep ends a little further out than a latency sweep. Untouched, it costs nothing. */
-#define GROWTH_SHARE 0.3
-#define AMPLE_TIMES 4
-
 static gpointer map_pool_pages(gsize size_bytes)
 {
     return mmap(NULL, size_bytes, READ_WRITE, ANONYMOUS | MAP_HUGETLB | MAP_HUGE_2MB, -1, 0);
@@ -90,6 +86,9 @@ void ms_buffer_unmap(MsBuffer *buffer)
 gboolean ms_buffer_fill(MsBuffer *buffer, gsize size_bytes, guint64 seed, gboolean doubles,
                         GCancellable *cancellable)
 {
+    /* A slice of the arena leaves no gap before the next. */
+    if (!buffer->mapping && size_bytes + MS_HUGE_PAGE_BYTES > buffer->size_bytes)
+        size_bytes = buffer->size_bytes;
     for (; buffer->filled_bytes < size_bytes; buffer->filled_bytes += FILL_CHUNK_BYTES) {
         guint8 *chunk = buffer->data + buffer->filled_bytes;
 
@@ -149,73 +148,4 @@ guint64 ms_buffer_swapped_bytes(const MsBuffer *buffer)
     g_auto(GStrv) smaps = read_smaps();
 
     return sum_field(smaps, buffer, 1, "Swap:");
-}
-
-static struct {
-    gboolean is_open;
-    MsBuffer whole;
-    GArray *cpus; /* that touched it, and so decided on which nodes it lies */
-} arena;
-
-static void empty(void)
-{
-    ms_buffer_unmap(&arena.whole);
-    g_clear_pointer(&arena.cpus, g_array_unref);
-}
-
-void ms_arena_open(void)
-{
-    arena.is_open = TRUE;
-}
-
-void ms_arena_close(void)
-{
-    arena.is_open = FALSE;
-    empty();
-}
-
-void ms_arena_yield(guint64 room_bytes)
-{
-    if (room_bytes < AMPLE_TIMES * MAX(arena.whole.size_bytes, MS_GIB))
-        ms_arena_close();
-}
-
-static gboolean was_touched_by(const GArray *cpus)
-{
-    return arena.cpus && arena.cpus->len == cpus->len &&
-           memcmp(arena.cpus->data, cpus->data, cpus->len * sizeof(guint)) == 0;
-}
-
-gboolean ms_arena_lend(MsBuffer *buffers, const GArray *cpus, gsize each_bytes,
-                       gboolean is_one_node)
-{
-    gsize slice = ms_round_up(each_bytes, MS_HUGE_PAGE_BYTES), needed = slice * cpus->len;
-
-    if (!arena.is_open)
-        return FALSE;
-    if (arena.whole.size_bytes < needed || !(is_one_node || was_touched_by(cpus))) {
-        empty();
-        if (!ms_buffer_map(&arena.whole, (gsize)((double)needed * (1 + GROWTH_SHARE)), TRUE, NULL))
-            return FALSE;
-        arena.cpus = g_array_copy((GArray *)cpus);
-    }
-    for (guint i = 0; i < cpus->len; i++) {
-        gsize start = i * slice, filled = MAX(arena.whole.filled_bytes, start) - start;
-
-        buffers[i] =
-            (MsBuffer){arena.whole.data + start, slice, .filled_bytes = MIN(filled, slice)};
-    }
-    return TRUE;
-}
-
-void ms_arena_take_back(MsBuffer *buffers, guint count)
-{
-    for (guint i = 0; i < count; i++) {
-        gsize start = (gsize)(buffers[i].data - arena.whole.data);
-
-        if (start <= arena.whole.filled_bytes)
-            arena.whole.filled_bytes =
-                MAX(arena.whole.filled_bytes, start + buffers[i].filled_bytes);
-        buffers[i] = (MsBuffer){0};
-    }
 }

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'arena.c',
   'buffer.c',
   'chain.c',
   'pair-schedule.c',

@@ -4,7 +4,7 @@
 #include "engine/base/each.h"
 #include "engine/base/statistics.h"
 #include "engine/base/text.h"
-#include "engine/cpu/buffer.h"
+#include "engine/cpu/arena.h"
 #include "engine/machine/memory.h"
 #include "engine/run/trust.h"
 #include "kernels/chase.h"
@@ -16,6 +16,16 @@
 #define LEAST_WARMED_BYTES (8 * MS_MIB)
 #define SIZES_PER_OCTAVE 4
 #define ASSUMED_CACHE_BYTES (64 * MS_MIB)
+
+/*
+ * Where a sweep ends, in sizes of the last cache. A cache may keep its share of data that is too
+ * large for it, and that lifts all cores' rate by 3% even at 20 times its size. One core gains
+ * far less from a hit, and takes far longer to fill its memory.
+ */
+#define BEYOND_CACHES 4
+#define FAR_FOR_ONE_CORE 6
+#define FAR_FOR_SEVERAL 24
+#define FAR_SHARE_OF_ROOM 3
 
 const MsOption ms_option_sharing = {
     MS_OPTION(CHOICE, "sharing", N_("Buffers"), N_("One each, or one for all threads"), "private"),
@@ -71,6 +81,15 @@ static void add_series(MsRig *rig, const GArray *caches)
     rig->usable_cache_bytes = rig->cache_bytes;
 }
 
+static guint64 choose_end(const MsRig *rig, const MsRigNeeds *needs, guint64 cache_bytes,
+                          guint64 room_bytes)
+{
+    guint64 far = cache_bytes * (rig->cpus->len > 1 ? FAR_FOR_SEVERAL : FAR_FOR_ONE_CORE);
+
+    return MAX(MAX(MS_GIB, BEYOND_CACHES * cache_bytes),
+               needs->outruns_caches ? MIN(far, room_bytes / FAR_SHARE_OF_ROOM) : 0);
+}
+
 static GArray *plan_sizes(const MsRig *rig, const MsRigNeeds *needs, const GArray *caches,
                           GError **error)
 {
@@ -82,7 +101,7 @@ static GArray *plan_sizes(const MsRig *rig, const MsRigNeeds *needs, const GArra
         .granule = needs->granule * rig->n_buffers,
         .smallest = needs->smallest * rig->n_buffers,
         .default_min = MAX(FIRST_SIZE_PER_BUFFER, needs->smallest) * rig->n_buffers,
-        .default_max = MAX(MS_GIB, 4 * last_level),
+        .default_max = choose_end(rig, needs, last_level, room.bytes),
         .steps_per_octave = SIZES_PER_OCTAVE,
         .limit = room.bytes - MIN(overhead, room.bytes),
         .limit_name = room.name,
@@ -109,7 +128,7 @@ static gboolean borrow_buffers(MsRig *rig, const MsRigNeeds *needs)
            ms_effort_is_brief(options) && ms_wants_huge_pages(options) &&
            ms_arena_lend(rig->buffers, rig->cpus,
                          ms_sizes_largest(rig->sizes) / rig->n_buffers + needs->padding_bytes,
-                         rig->job->run->machine->numa_nodes <= 1);
+                         options->round);
 }
 
 static gboolean map_buffers(MsRig *rig, const MsRigNeeds *needs, GError **error)
@@ -130,7 +149,7 @@ static gboolean map_buffers(MsRig *rig, const MsRigNeeds *needs, GError **error)
 static void release(MsRig *rig)
 {
     if (rig->has_borrowed)
-        ms_arena_take_back(rig->buffers, rig->n_buffers);
+        ms_arena_take_back(rig->buffers, rig->cpus);
     g_clear_pointer(&rig->team, ms_team_free);
 }
 
@@ -203,7 +222,7 @@ gboolean ms_rig_sweep(MsRig *rig, const GArray *positions, MsVisitFunc visit, gp
 {
     gboolean succeeded = ms_sweep_run(rig->job, positions, visit, state, error);
 
-    if (rig->clocks_ghz->len > 0) {
+    if (rig->clocks_ghz->len > 0 && !rig->job->options->round) {
         double ghz = ms_median(&g_array_index(rig->clocks_ghz, double, 0), rig->clocks_ghz->len);
 
         ms_run_resolve_number(rig->job->run, "clock_ghz", ms_round_significant(ghz, 4));

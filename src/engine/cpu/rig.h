@@ -15,6 +15,7 @@ typedef struct {
     gboolean one_size;       /* that of ms_choose_size(), in place of a sweep's */
     guint other_copies;      /* of that size, which the test maps itself */
     gboolean narrows;        /* ms_rig_narrow() will be called */
+    gboolean outruns_caches; /* the sweep goes on until they no longer help a rate */
     gboolean takes_any_data; /* so that memory from an earlier run needs no filling */
 } MsRigNeeds;
 

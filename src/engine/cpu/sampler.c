@@ -272,7 +272,7 @@ void ms_race_variants(MsTeam *team, MsWorkload *workload, const MsVariants *vari
 {
     guint size = ms_team_size(team), best = 0;
 
-    if (variants->count > 1 && !variants->is_decided) {
+    if (variants->count > 1) {
         g_autofree Steps *steps = g_new0(Steps, (gsize)size * variants->count);
 
         ms_team_run(team, race_member,

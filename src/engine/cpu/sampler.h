@@ -38,8 +38,7 @@ typedef struct {
     guint count;
     /* Sets the variant of a member's next steps. `state` is the workload's. */
     void (*select)(gpointer state, guint member, guint variant);
-    double *scores;      /* one for each variant; they start at zero and add up from race to race */
-    gboolean is_decided; /* by the scores so far */
+    double *scores; /* one for each variant; they start at zero and add up from race to race */
 } MsVariants;
 
 /*

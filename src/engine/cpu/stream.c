@@ -202,8 +202,7 @@ gboolean ms_stream_visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GEr
     MsWorkload workload = plan_workload(stream, size_bytes);
     gboolean is_raced = workload.lap_units * stream->spans_per_buffer >= SMALLEST_RACED_BYTES;
     double *scores = &stream->scores[(gsize)ms_sweep_position(sweep) * stream->n_variants];
-    MsVariants variants = {is_raced ? stream->n_variants : 1, select_variant, scores,
-                           scores[0] > 0 && ms_effort_is_brief(stream->rig.job->options)};
+    MsVariants variants = {is_raced ? stream->n_variants : 1, select_variant, scores};
     MsSamples reading;
 
     if (!resize(stream, size_bytes, error))
@@ -250,7 +249,8 @@ gboolean ms_stream_measure(MsJob *job, gpointer stream, GError **error)
 {
     MsRig *rig = &((MsStream *)stream)->rig;
 
-    if (ms_effort_is_brief(job->options) && !find_memory_rate(stream, error))
+    if (ms_effort_is_brief(job->options) && !job->options->round &&
+        !find_memory_rate(stream, error))
         return FALSE;
     return ms_rig_sweep(rig, rig->sizes, ms_stream_visit, stream, error);
 }
@@ -398,6 +398,7 @@ gboolean ms_kernel_stream_prepare(MsKernelStream *self, MsJob *job, MsRigNeeds n
 
     needs.granule = needs.smallest = (guint64)spans * MS_KERNEL_BLOCK_BYTES;
     needs.padding_bytes = (guint64)(spans - 1) * (ALIAS_PERIOD_BYTES + GAP_BYTES);
+    needs.outruns_caches = TRUE;
     needs.takes_any_data = !ms_op_computes(kernel->op);
     self->kernel = kernel;
     self->stream = (MsStream){

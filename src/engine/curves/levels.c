@@ -91,8 +91,12 @@ static void name_plateaus(const MsRun *run, MsSeries *series, const MsProfile *p
     gboolean shows_memory;
     MsLevel memory;
 
-    /* With no step and no reported cache, there is nothing to name a plateau by. */
-    if (hierarchy == MS_HIERARCHY_NONE || (plateaus->len < 2 && series->marks->len == 0))
+    /* With no step and no reported cache, only a curve that is known to outrun the caches tells
+     * what its plateau is. */
+    if (hierarchy == MS_HIERARCHY_NONE ||
+        (plateaus->len < 2 && series->marks->len == 0 &&
+         (plateaus->len == 0 || ms_run_is_imported(run) ||
+          clues.plateaus[0].end_bytes <= envelope->largest_cache_bytes)))
         return;
     MS_EACH (MsMark, cache, series->marks)
         clues.largest_reported = MAX(clues.largest_reported, cache->x);
@@ -105,9 +109,15 @@ static void name_plateaus(const MsRun *run, MsSeries *series, const MsProfile *p
         g_array_append_val(series->levels, memory);
 }
 
-static gboolean is_inner_cache(const MsLevel *level)
+/* A size that was measured in several rounds knows more than all the others, seen at one moment. */
+static void prefer_rounds(const MsSeries *series, MsLevel *level)
 {
-    return g_strv_contains((const char *[]){"L1", MS_LEVEL_INTERMEDIATE, "L2", NULL}, level->name);
+    MS_EACH (MsPoint, point, series->points)
+        if (point->x >= level->from && point->x <= level->to &&
+            point->rounds > level->typical.rounds)
+            level->typical = *point;
+    if (level->typical.rounds > 0 && level->is_only_uneven)
+        level->uncertain = FALSE;
 }
 
 static void add_levels(const MsRun *run, MsSeries *series, const MsProfile *profile)
@@ -115,12 +125,19 @@ static void add_levels(const MsRun *run, MsSeries *series, const MsProfile *prof
     MsHierarchy hierarchy = find_hierarchy(run, series, profile);
     gboolean is_prefetched = hierarchy == MS_HIERARCHY_CPU_PREFETCHED;
     gboolean is_ambiguous = ms_run_is_imported(run) && may_be_either(series, profile);
+    gboolean is_bypassed = hierarchy == MS_HIERARCHY_CPU_BYPASSED;
 
-    name_plateaus(run, series, profile, is_prefetched ? MS_HIERARCHY_CPU : hierarchy);
+    name_plateaus(run, series, profile,
+                  is_prefetched || is_bypassed ? MS_HIERARCHY_CPU : hierarchy);
+    while (is_bypassed && series->levels->len > 0 &&
+           !ms_level_is_memory(ms_series_level(series, 0)->name))
+        g_array_remove_index(series->levels, 0);
     for (guint i = 0; i < series->levels->len; i++) {
         MsLevel *level = &g_array_index(series->levels, MsLevel, i);
 
-        level->uncertain |= is_ambiguous || (is_prefetched && !is_inner_cache(level));
+        ms_level_doubt_if(level,
+                          is_ambiguous || (is_prefetched && !ms_level_is_inner_cache(level->name)));
+        prefer_rounds(series, level);
     }
 
     /* Another tool's bandwidth over size may just as well be a link's. */
@@ -159,6 +176,33 @@ const MsLevel *ms_series_find_level(const MsSeries *series, const char *name)
     return NULL;
 }
 
+const MsLevel *ms_levels_at(const GArray *levels, double size)
+{
+    MS_EACH (MsLevel, level, levels)
+        if (level->from <= size && size <= level->to)
+            return level;
+    return NULL;
+}
+
+gboolean ms_level_is_inner_cache(const char *name)
+{
+    return g_strv_contains((const char *[]){"L1", MS_LEVEL_INTERMEDIATE, "L2", NULL}, name);
+}
+
+gboolean ms_level_is_memory(const char *name)
+{
+    return g_str_equal(name, MS_LEVEL_RAM) || g_str_equal(name, MS_LEVEL_DEVICE_MEMORY);
+}
+
+MsText ms_level_format_figure(const MsLevel *level, MsFigure figure, gboolean marks_doubt)
+{
+    /* A cache's margin is mostly the clock's drift, which its figure in cycles is free of. */
+    return ms_format_with_margin(
+        level->typical.figures[figure],
+        figure == MS_FIGURE_VALUE || ms_level_is_memory(level->name) ? level->typical.margin : 0,
+        marks_doubt && ms_level_is_in_doubt(level) ? "?" : "");
+}
+
 const char *ms_level_title(const char *name)
 {
     static const char *const words[] = {N_("Device memory"), N_("L2 far"), N_("Cache"), NULL};
@@ -166,8 +210,7 @@ const char *ms_level_title(const char *name)
     return g_strv_contains(words, name) ? _(name) : name;
 }
 
-/* NULL if the curve ends on the level. */
-static const MsPoint *point_after(const MsSeries *series, const MsLevel *level)
+const MsPoint *ms_level_find_next_point(const MsSeries *series, const MsLevel *level)
 {
     guint next = ms_series_find_place(series, level->to, 0) + 1;
 
@@ -177,7 +220,7 @@ static const MsPoint *point_after(const MsSeries *series, const MsLevel *level)
 /* Where the next size is beyond the cache, the sizes are too far apart to tell. */
 gboolean ms_level_ends_early(const MsSeries *series, const MsLevel *level)
 {
-    const MsPoint *next = point_after(series, level);
+    const MsPoint *next = ms_level_find_next_point(series, level);
 
     return next && level->to < WHOLE_SHARE * level->reported && next->x <= level->reported;
 }
@@ -186,7 +229,7 @@ char *ms_level_describe_capacity(const MsSeries *series, const MsLevel *level)
 {
     MsText measured = ms_format_size(level->to), reported = ms_format_size(level->reported);
 
-    if (!point_after(series, level))
+    if (!ms_level_find_next_point(series, level))
         return g_strdup("");
     if (level->reported <= 0)
         return g_strdup_printf(_("up to %s"), measured.text);

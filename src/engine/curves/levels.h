@@ -17,8 +17,22 @@ void ms_run_find_levels(MsRun *run);
 /* Lent by the series; NULL if it has none of that name. */
 const MsLevel *ms_series_find_level(const MsSeries *series, const char *name);
 
+/* The one of these MsLevels that a point of this size counts to, or NULL. */
+const MsLevel *ms_levels_at(const GArray *levels, double size);
+
+gboolean ms_level_is_memory(const char *name);
+
+/* Whether a CPU's cache of that name lies before the L3. */
+gboolean ms_level_is_inner_cache(const char *name);
+
+/* "158 ±16", or "158? ±16" for a level in doubt if it `marks_doubt`. */
+MsText ms_level_format_figure(const MsLevel *level, MsFigure figure, gboolean marks_doubt);
+
 /* Translated. */
 const char *ms_level_title(const char *name);
+
+/* NULL if the curve ends on the level. */
+const MsPoint *ms_level_find_next_point(const MsSeries *series, const MsLevel *level);
 
 /* Whether the curve leaves that cache well before the size that the system reports. */
 gboolean ms_level_ends_early(const MsSeries *series, const MsLevel *level);

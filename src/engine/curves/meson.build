@@ -11,6 +11,7 @@ engine_sources += files(
   'levels/plateaus.c',
   'levels/reported-caches.c',
   'levels/unreported-caches.c',
+  'margins.c',
   'peaks.c',
   'refresh.c',
 )

@@ -200,6 +200,7 @@ static MsRemark *find_low_bandwidth(const MsRun *run, const MsSeries *series, Ms
 
 void ms_run_judge_by_peaks(MsRun *run)
 {
+    ms_remarks_drop(run->findings, MS_FINDING_LOW_BANDWIDTH);
     MS_EACH_IN (const MsSeries, series, run->series) {
         MsShare share = ms_series_find_share(run, series);
         MsRemark *finding = find_low_bandwidth(run, series, share);

@@ -3,6 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
+#include "engine/curves/levels.h"
 #include "engine/formats/json-write.h"
 #include "engine/model/unit.h"
 
@@ -20,14 +21,6 @@ void ms_csv_append_text(GString *row, const char *text)
     } else {
         g_string_append(row, cell->str);
     }
-}
-
-const MsLevel *ms_csv_level_at(const GArray *levels, double size)
-{
-    MS_EACH (MsLevel, level, levels)
-        if (level->from <= size && size <= level->to)
-            return level;
-    return NULL;
 }
 
 /* Their sizes, innermost first, with spaces between them. */
@@ -101,7 +94,7 @@ static void append_series(GString *csv, const MsRun *run, const MsSeries *series
     g_autofree char *caches = list_caches(series);
 
     MS_EACH (MsPoint, point, series->points) {
-        const MsLevel *level = ms_csv_level_at(series->levels, point->x);
+        const MsLevel *level = ms_levels_at(series->levels, point->x);
         g_autofree char *level_name =
             level ? g_strconcat(level->name, level->uncertain ? MS_CSV_DOUBT : "", NULL) : NULL;
 
@@ -115,7 +108,9 @@ static void append_series(GString *csv, const MsRun *run, const MsSeries *series
                                ms_format_number(point->high).text, point->samples);
         append_cell(csv, series->y_unit);
         append_cell(csv, level_name);
-        g_string_append_printf(csv, ",%s,%s\n", caches, outcome);
+        g_string_append_printf(
+            csv, ",%s,%s,%u,%s\n", caches, outcome, point->rounds,
+            ms_format_number(ms_round_significant(point->margin, MS_MARGIN_DIGITS)).text);
     }
 }
 
@@ -130,7 +125,7 @@ char *ms_runs_to_csv(const GPtrArray *runs)
             append_series(csv, run, run->series->pdata[j], outcome);
         if (ms_run_count_points(run) == 0) {
             start_row(csv, run, run->label);
-            g_string_append_printf(csv, ",,,,,,,,,,,,%s\n", outcome);
+            g_string_append_printf(csv, ",,,,,,,,,,,,%s,,\n", outcome);
         }
     }
     return g_string_free(csv, FALSE);

@@ -6,7 +6,8 @@
  * point was taken for, and which caches were reported. */
 #define MS_CSV_HEADER                                                                              \
     "run,test,series,x,x_unit,y,value,unit,low,high,samples,y_unit,level,caches,status,"           \
-    "device_type,verdict,bad_bits,bytes_tested,share,iterations,injected,failure,memory,findings"
+    "device_type,verdict,bad_bits,bytes_tested,share,iterations,injected,failure,memory,findings," \
+    "rounds,margin"
 
 /* Follows the name of a level that is uncertain. */
 #define MS_CSV_DOUBT "?"
@@ -19,6 +20,3 @@ char *ms_runs_to_csv(const GPtrArray *runs);
 
 /* Appends one cell that a spreadsheet will show as this very text, on one line. */
 void ms_csv_append_text(GString *row, const char *text);
-
-/* The one of these MsLevels that a point of this size counts to, or NULL. */
-const MsLevel *ms_csv_level_at(const GArray *levels, double size);

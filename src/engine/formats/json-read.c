@@ -155,6 +155,7 @@ static gboolean read_figures(JsonObject *object, double x, MsPoint *point, GErro
 {
     double value = ms_json_number(object, "value", NAN);
     double samples = ms_json_number(object, "samples", 1);
+    double rounds = ms_json_number(object, "rounds", 0);
 
     *point = (MsPoint){
         .x = x,
@@ -162,6 +163,8 @@ static gboolean read_figures(JsonObject *object, double x, MsPoint *point, GErro
         .low = ms_json_number(object, "low", value),
         .high = ms_json_number(object, "high", value),
         .samples = (guint)CLAMP(samples, 1, G_MAXINT),
+        .margin = ms_json_number(object, "margin", 0),
+        .rounds = (guint)CLAMP(rounds, 0, G_MAXINT),
     };
     for (MsFigure figure = 0; figure < MS_N_FIGURES; figure++)
         point->figures[figure] = ms_json_number(object, ms_figures[figure].key, 0);

@@ -9,9 +9,9 @@
 #include <math.h>
 
 const char *const ms_status_names[MS_N_STATUSES] = {"running", "complete", "cancelled", "failed"};
-const char *const ms_event_names[MS_N_EVENT_KINDS] = {"start", "point",  "progress", "note",
-                                                      "end",   "errors", "withdraw", "revised",
-                                                      "trace", "finding"};
+const char *const ms_event_names[MS_N_EVENT_KINDS] = {"start", "point",   "progress", "note",
+                                                      "end",   "errors",  "withdraw", "revised",
+                                                      "trace", "finding", "round"};
 const char *const ms_error_names[MS_ERROR_FAILED + 1] = {
     [MS_ERROR_USAGE] = "usage",
     [MS_ERROR_BAD_FILE] = "bad-file",
@@ -81,6 +81,8 @@ static void write_figures(JsonObject *object, const MsPoint *point)
     json_object_set_double_member(object, "low", point->low);
     json_object_set_double_member(object, "high", point->high);
     json_object_set_int_member(object, "samples", point->samples);
+    if (point->rounds > 0)
+        json_object_set_int_member(object, "rounds", point->rounds);
     for (int figure = MS_FIGURE_VALUE + 1; figure < MS_N_FIGURES; figure++)
         if (point->figures[figure] > 0)
             json_object_set_double_member(object, ms_figures[figure].key, point->figures[figure]);
@@ -105,7 +107,8 @@ static void write_level(JsonObject *object, const MsLevel *level)
     json_object_set_boolean_member(object, "uncertain", level->uncertain);
 }
 
-static void write_series(JsonObject *object, const MsSeries *series)
+/* A run without options, as from CSV, has nothing else to find its margins from. */
+static void write_series(JsonObject *object, const MsSeries *series, gboolean with_margins)
 {
     JsonArray *marks, *points, *levels;
 
@@ -122,8 +125,14 @@ static void write_series(JsonObject *object, const MsSeries *series)
         set_position(entry, "x", mark->x);
     }
     points = add_array(object, "points");
-    MS_EACH (MsPoint, point, series->points)
-        write_point(append_object(points), series, point);
+    MS_EACH (MsPoint, point, series->points) {
+        JsonObject *entry = append_object(points);
+
+        write_point(entry, series, point);
+        if (with_margins && point->margin > 0)
+            json_object_set_double_member(entry, "margin",
+                                          ms_round_significant(point->margin, MS_MARGIN_DIGITS));
+    }
     levels = add_array(object, "levels");
     MS_EACH (MsLevel, level, series->levels)
         write_level(append_object(levels), level);
@@ -204,7 +213,7 @@ static void write_run(JsonObject *object, const MsRun *run)
         write_summary(add_object(object, "summary"), run->summary);
     series = add_array(object, "series");
     MS_EACH_IN (const MsSeries, each, run->series)
-        write_series(append_object(series), each);
+        write_series(append_object(series), each, g_variant_n_children(run->options) == 0);
     if (run->traces->len > 0)
         write_traces(add_array(object, "traces"), run);
     ms_restore_unknown_keys(run, MS_IN_RUN, object);
@@ -276,6 +285,14 @@ static void write_error(JsonObject *object, const GError *error)
     set_text(object, "text", error->message);
 }
 
+static void write_suite_progress(JsonObject *object, const MsEvent *event)
+{
+    if (event->run->suite)
+        json_object_set_double_member(object, "suite_fraction", event->suite_fraction);
+    if (event->run->suite && event->suite_seconds_left >= 0)
+        json_object_set_double_member(object, "suite_seconds_left", event->suite_seconds_left);
+}
+
 char *ms_event_to_json_line(const MsEvent *event)
 {
     g_autoptr(JsonObject) object = json_object_new();
@@ -292,10 +309,7 @@ char *ms_event_to_json_line(const MsEvent *event)
         json_object_set_double_member(object, "fraction", event->fraction);
         if (event->seconds_left >= 0)
             json_object_set_double_member(object, "seconds_left", event->seconds_left);
-        if (event->run->suite)
-            json_object_set_double_member(object, "suite_fraction", event->suite_fraction);
-        if (event->run->suite && event->suite_seconds_left >= 0)
-            json_object_set_double_member(object, "suite_seconds_left", event->suite_seconds_left);
+        write_suite_progress(object, event);
         break;
     case MS_EVENT_NOTE:
         write_note(object, event->remark);
@@ -315,6 +329,8 @@ char *ms_event_to_json_line(const MsEvent *event)
         set_record(object, "finding", event->remark);
         break;
     default:
+        if (event->kind == MS_EVENT_ROUND)
+            write_suite_progress(object, event);
         set_text(object, "status", ms_status_names[event->run->status]);
         if (event->error)
             write_error(add_object(object, "error"), event->error);

@@ -3,6 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/curves/levels.h"
+#include "engine/curves/margins.h"
 #include "engine/formats/checks.h"
 #include "engine/formats/import/peer.h"
 #include "engine/formats/json-read.h"
@@ -113,7 +114,7 @@ static GPtrArray *read_text(const char *text, const char *name, const MsHints *h
             ms_run_mark_cut_off(run);
         else
             ms_run_find_levels(run);
-        ms_run_summarise(run);
+        ms_run_sum_up(run);
         run->source = g_strdup(name);
     }
     return runs;

@@ -30,7 +30,7 @@ typedef enum {
     Y_UNIT,
     LEVEL,
     CACHES,
-    STATUS, /* this and the rest describe the whole run */
+    STATUS, /* from here to the findings, they describe the whole run */
     DEVICE_TYPE,
     VERDICT,
     BAD_BITS,
@@ -41,10 +41,12 @@ typedef enum {
     FAILURE,
     MEMORY,
     FINDINGS,
+    ROUNDS,
+    MARGIN,
     N_COLUMNS
 } Column;
 
-static const Column numeric_columns[] = {X, Y, VALUE, LOW, HIGH, SAMPLES, SHARE};
+static const Column numeric_columns[] = {X, Y, VALUE, LOW, HIGH, SAMPLES, SHARE, MARGIN};
 
 typedef struct {
     int places[N_COLUMNS]; /* -1 where absent */
@@ -226,7 +228,7 @@ static gboolean read_outcome(Reader *reader, MsRun *run, const MsRow *row, GErro
     const char *first = g_hash_table_lookup(reader->outcomes, run);
     g_autofree char *joined = NULL;
 
-    for (Column column = STATUS; column < N_COLUMNS; column++)
+    for (Column column = STATUS; column <= FINDINGS; column++)
         cells[column] = cell(reader, row, column);
     joined = g_strjoinv("\n", (char **)cells + STATUS);
     if (first)
@@ -289,7 +291,7 @@ static void keep_what_was_claimed(GArray *found, const GArray *claimed)
 
     for (guint i = 0; i < found->len;) {
         MsLevel *level = &g_array_index(found, MsLevel, i);
-        const MsLevel *claim = ms_csv_level_at(claimed, sqrt(level->from * level->to));
+        const MsLevel *claim = ms_levels_at(claimed, sqrt(level->from * level->to));
 
         if (!claim || claim == previous) {
             g_array_remove_index(found, i);
@@ -297,7 +299,7 @@ static void keep_what_was_claimed(GArray *found, const GArray *claimed)
         }
         if (g_ascii_strcasecmp(level->name, claim->name) != 0)
             g_strlcpy(level->name, claim->name, sizeof level->name);
-        level->uncertain |= claim->uncertain;
+        ms_level_doubt_if(level, claim->uncertain && !level->uncertain);
         previous = claim;
         i++;
     }
@@ -345,12 +347,15 @@ static double number(const Reader *reader, const MsRow *row, Column column, doub
 static gboolean read_point(Reader *reader, MsRun *run, const MsRow *row, GError **error)
 {
     double value = number(reader, row, VALUE, NAN), samples = number(reader, row, SAMPLES, 1);
+    double rounds = number(reader, row, ROUNDS, 0);
     MsPoint point = {number(reader, row, X, NAN),
                      number(reader, row, Y, 0),
                      {value},
                      number(reader, row, LOW, value),
                      number(reader, row, HIGH, value),
-                     samples >= 1 && samples < G_MAXINT ? (guint)samples : 1};
+                     .samples = samples >= 1 && samples < G_MAXINT ? (guint)samples : 1,
+                     .rounds = rounds >= 1 && rounds < G_MAXINT ? (guint)rounds : 0,
+                     .margin = number(reader, row, MARGIN, 0)};
     MsSeries *series;
 
     if (!ms_point_check(&point, error))
@@ -448,7 +453,7 @@ static void finish_run(const Reader *reader, MsRun *run)
     if (ms_run_find_remark(run, MS_NOTE_DEVICE_UNKNOWN))
         MS_EACH_IN (MsSeries, series, run->series)
             for (guint i = 0; i < series->levels->len; i++)
-                g_array_index(series->levels, MsLevel, i).uncertain = TRUE;
+                ms_level_doubt_if(&g_array_index(series->levels, MsLevel, i), TRUE);
 }
 
 static char find_mark(Reader *reader, const GArray *rows, guint first, char separator,

@@ -4,7 +4,8 @@
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define FIGURE_KEYS                                                                                \
-    "value", "low", "high", "samples", "cycles", "bytes_per_cycle", "instructions_per_cycle"
+    "value", "low", "high", "samples", "rounds", "margin", "cycles", "bytes_per_cycle",            \
+        "instructions_per_cycle"
 
 G_STATIC_ASSERT(MS_N_FIGURES == 4);
 

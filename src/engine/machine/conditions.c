@@ -124,6 +124,13 @@ MsCpuTimes ms_cpu_times(const char *root)
                         seconds[STEAL]};
 }
 
+MsCpuTimes ms_cpu_times_since(const char *root, MsCpuTimes before)
+{
+    MsCpuTimes now = ms_cpu_times(root);
+
+    return (MsCpuTimes){now.others - before.others, now.stolen - before.stolen};
+}
+
 /* With a preference, the governor called "powersave" is the usual one and boosts as any other. */
 char *ms_find_power_saving(const char *root, int cpu)
 {

@@ -31,6 +31,7 @@ typedef struct {
 } MsCpuTimes;
 
 MsCpuTimes ms_cpu_times(const char *root);
+MsCpuTimes ms_cpu_times_since(const char *root, MsCpuTimes before);
 
 /* The governor or preference that holds the clock of `cpu` down, or NULL. */
 char *ms_find_power_saving(const char *root, int cpu);

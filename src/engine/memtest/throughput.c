@@ -86,7 +86,7 @@ static void put_point(MsThroughput *self, MsPatternFamily family)
     double seconds = to_x(self->families[family].last_active_ns);
     guint index = self->families[family].series;
 
-    ms_job_put_point(self->job, index, &(MsPoint){seconds, 0, {rate}, rate, rate, 1});
+    ms_job_put_point(self->job, index, &(MsPoint){seconds, 0, {rate}, rate, rate, .samples = 1});
     if (((const MsSeries *)self->job->run->series->pdata[index])->points->len > MOST_POINTS)
         thin(self->job, index);
     *pending = (MsTraffic){0};

@@ -14,6 +14,7 @@ typedef enum {
     MS_EVENT_REVISED,  /* its levels or resolved values have changed */
     MS_EVENT_TRACE,    /* a trace has a new point, perhaps its first */
     MS_EVENT_FINDING,  /* it is new, or replaces the one with its code */
+    MS_EVENT_ROUND,    /* an overview has revised a run that had ended */
     MS_N_EVENT_KINDS,
 } MsEventKind;
 
@@ -27,7 +28,7 @@ typedef struct {
     double seconds_left;                       /* progress; negative while unknown */
     double suite_fraction, suite_seconds_left; /* progress, likewise, if the run has a suite */
     const MsRemark *remark;                    /* note, finding */
-    const GError *error;                       /* end, if the run failed */
+    const GError *error;                       /* end or round, if the run failed */
     const MsTrace *trace;                      /* trace */
     MsTracePoint reading;                      /* trace */
     gboolean is_graver;    /* finding: its code is new, or its severity has risen */

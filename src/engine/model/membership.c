@@ -15,6 +15,7 @@ static const MsField fields[] = {
     MS_FIELD(MsMembership, name, MS_FIELD_TEXT),
     MS_FIELD(MsMembership, label, MS_FIELD_TEXT),
     MS_FIELD(MsMembership, part, MS_FIELD_TEXT),
+    MS_FIELD(MsMembership, effort, MS_FIELD_TEXT),
     MS_FIELD(MsMembership, planned, MS_FIELD_COUNT, .zero = MS_ZERO_NEVER),
     MS_FIELD(MsMembership, duration, MS_FIELD_NUMBER, .zero = MS_ZERO_NEVER),
     MS_FIELD(MsMembership, skipped, MS_FIELD_RECORDS, .zero = MS_ZERO_NEVER,

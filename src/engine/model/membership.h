@@ -20,6 +20,7 @@ typedef struct {
     char *id; /* shared by the suite's runs */
     char *name, *label;
     char *part;         /* NULL in a user's suite */
+    char *effort;       /* a value of the option; NULL for the usual one */
     guint64 planned;    /* runs, as far as they were known when this one began */
     double duration;    /* seconds that the user allowed for all of it, or 0 */
     GPtrArray *skipped; /* MsSkip; the same in all its runs */

@@ -30,7 +30,7 @@ MsOptions *ms_options_new_for_set(const MsOptionSet *set)
 {
     MsOptions *options = g_new(MsOptions, 1);
 
-    *options = (MsOptions){NULL, *set, g_new0(GVariant *, count_options(set)), NULL};
+    *options = (MsOptions){NULL, *set, .values = g_new0(GVariant *, count_options(set))};
     ms_options_reset(options);
     return options;
 }

@@ -2,10 +2,15 @@
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"
+#include "engine/base/quantity.h"
+#include "engine/base/statistics.h"
 #include "engine/base/text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+
+#define KEPT_DIGITS 6
+#define WIDEST_MARGIN 600 /* e to this power is still a number */
 
 const MsFigureInfo ms_figures[MS_N_FIGURES] = {
     [MS_FIGURE_VALUE] = {"value", NULL},
@@ -68,12 +73,31 @@ gboolean ms_point_check(const MsPoint *point, GError **error)
 {
     gboolean plausible = is_plausible(point->x) && is_plausible(point->y) &&
                          is_plausible(point->low) && is_plausible(point->high) &&
-                         point->figures[MS_FIGURE_VALUE] > 0;
+                         point->figures[MS_FIGURE_VALUE] > 0 && point->margin >= 0 &&
+                         point->margin <= WIDEST_MARGIN;
 
     for (MsFigure figure = 0; figure < MS_N_FIGURES; figure++)
         plausible = plausible && is_plausible(point->figures[figure]);
     return plausible || ms_fail(error, MS_ERROR_BAD_FILE,
                                 _("a point has a missing, negative or impossible figure"));
+}
+
+MsPoint ms_points_sum_up(const MsPoint *points, guint count)
+{
+    g_autofree double *values = g_new(double, count);
+    MsPoint sum = {.x = points[0].x, .y = points[0].y};
+
+    for (guint i = 0; i < count; i++)
+        sum.samples += points[i].samples;
+    /* The value comes last, and so stays sorted. */
+    for (int figure = MS_N_FIGURES; figure-- > 0;) {
+        for (guint i = 0; i < count; i++)
+            values[i] = points[i].figures[figure];
+        sum.figures[figure] = ms_round_significant(ms_median(values, count), KEPT_DIGITS);
+    }
+    sum.low = ms_round_significant(ms_quantile(values, count, 0.25), KEPT_DIGITS);
+    sum.high = ms_round_significant(ms_quantile(values, count, 0.75), KEPT_DIGITS);
+    return sum;
 }
 
 int ms_point_compare_positions(gconstpointer a, gconstpointer b)
@@ -173,7 +197,8 @@ gboolean ms_series_read_at(const MsSeries *series, double x, MsPoint *point)
                           : (x - before->x) / (after->x - before->x);
     *point = (MsPoint){.x = x,
                        .low = before->low + share * (after->low - before->low),
-                       .high = before->high + share * (after->high - before->high)};
+                       .high = before->high + share * (after->high - before->high),
+                       .margin = MAX(before->margin, after->margin)};
     for (int i = 0; i < MS_N_FIGURES; i++)
         point->figures[i] = before->figures[i] + share * (after->figures[i] - before->figures[i]);
     return TRUE;

@@ -19,12 +19,16 @@ typedef struct {
 
 extern const MsFigureInfo ms_figures[MS_N_FIGURES];
 
+#define MS_MARGIN_DIGITS 4
+
 typedef struct {
     double x;
     double y;                     /* matrices only */
     double figures[MS_N_FIGURES]; /* 0 where a figure does not apply */
     double low, high;             /* the spread of the value */
     guint samples;
+    guint rounds;  /* in which an overview measured it, if it went back to it; else 0 */
+    double margin; /* see curves/margins.h */
 } MsPoint;
 
 /* A position on the x axis worth showing, such as the size of a cache. */
@@ -38,9 +42,24 @@ typedef struct {
     char name[24];
     double from, to; /* the first and the last size on it */
     double reported; /* the size of the cache that the system reports, or 0 */
-    MsPoint typical; /* the medians of its points */
+    MsPoint typical; /* the medians of its points; its x is the size that best stands for them */
     gboolean uncertain;
+    gboolean is_only_uneven; /* its name is beyond doubt, and its margin tells the rest */
+    double
+        capacity_margin; /* like a point's, for `to`; infinite if neighbours may take all of it */
 } MsLevel;
+
+/* Whether it is shown with a question mark. */
+static inline gboolean ms_level_is_in_doubt(const MsLevel *level)
+{
+    return level->uncertain && !level->is_only_uneven;
+}
+
+static inline void ms_level_doubt_if(MsLevel *level, gboolean has_cause)
+{
+    level->uncertain |= has_cause;
+    level->is_only_uneven &= !has_cause;
+}
 
 typedef struct {
     char *key; /* the same in every language and release; NULL if its file has none */
@@ -61,6 +80,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsSeries, ms_series_free)
 
 /* Whether a point from outside holds figures that can be stored and drawn. */
 gboolean ms_point_check(const MsPoint *point, GError **error);
+
+/* The medians of at least one point, at the first one's position, with their values' quartiles as
+ * its spread. */
+MsPoint ms_points_sum_up(const MsPoint *points, guint count);
 
 /* Orders points that were appended as they came. Several at one position become their median. */
 void ms_series_settle(MsSeries *series);

@@ -6,7 +6,6 @@
 #include <glib/gi18n.h>
 
 #define KEPT_DIGITS 5
-#define SHOWN_DIGITS 4
 
 static void clear_figure(gpointer data)
 {
@@ -78,6 +77,7 @@ MsSummaryFigure *ms_summary_add_point(MsSummary *summary, const char *key, const
 
     figure->low = point->low;
     figure->high = point->high;
+    figure->margin = point->margin;
     return figure;
 }
 
@@ -102,6 +102,6 @@ const MsSummaryFigure *ms_summary_find(const MsSummary *summary, const char *key
 
 char *ms_summary_figure_to_text(const MsSummaryFigure *figure)
 {
-    return g_strjoin(" ", ms_format_number(ms_round_significant(figure->value, SHOWN_DIGITS)).text,
+    return g_strjoin(" ", ms_format_with_margin(figure->value, figure->margin, "").text,
                      _(figure->unit), NULL);
 }

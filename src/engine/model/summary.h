@@ -11,6 +11,7 @@ typedef struct {
     char *detail; /* translated small print; may be empty */
     double value;
     double low, high; /* its spread; both are the value where that is not known */
+    double margin;    /* see curves/margins.h; its test may set it */
     MsBetter better;  /* as its unit says, unless its test knows otherwise */
     char *subject;    /* what was measured, by which comparisons pair; usually the key */
     guint series;     /* the place in its run of the series that it sums up */
@@ -43,5 +44,5 @@ void ms_summary_remark(MsSummary *summary, const char *format, ...) G_GNUC_PRINT
 /* NULL if no figure has that key. */
 const MsSummaryFigure *ms_summary_find(const MsSummary *summary, const char *key);
 
-/* "1.953 µs". The caller owns the text. */
+/* "1.953 ±0.004 µs". The caller owns the text. */
 char *ms_summary_figure_to_text(const MsSummaryFigure *figure);

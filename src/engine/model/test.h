@@ -28,6 +28,7 @@ typedef enum {
     MS_HIERARCHY_NONE, /* its plateaus are no levels */
     MS_HIERARCHY_CPU,
     MS_HIERARCHY_CPU_PREFETCHED, /* the levels beyond L2 may read too fast */
+    MS_HIERARCHY_CPU_BYPASSED,   /* its stores go past the caches, which then show in no level */
     MS_HIERARCHY_GPU,
     MS_HIERARCHY_GPU_FROM_L2, /* a GPU's stores go through its first level */
 } MsHierarchy;
@@ -44,7 +45,8 @@ typedef enum {
 typedef struct {
     MsBus bus;
     gboolean is_both_ways; /* so that twice the peak is the limit */
-    gboolean is_flat_out;  /* these options ask for all that the bus can give */
+    gboolean only_reads;
+    gboolean is_flat_out; /* these options ask for all that the bus can give */
 } MsBusUse;
 
 /* Another test for memory errors, which runs at the same time if a flag asks for it. */

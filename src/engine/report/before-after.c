@@ -9,6 +9,8 @@
 #include <glib/gi18n.h>
 
 #define MOST_NAMED 3
+/* Percent. Of margins that hide more, it would mislead to say that nothing changed. */
+#define MOST_HIDDEN_BY_NOISE 5
 
 /* The ways to name a result, the best first. Each may give NULL. */
 static char *name_by_label(const MsResult *result)
@@ -112,20 +114,14 @@ static void join_count(GString *sentence, const char *format, guint count)
         ms_join(sentence, "; ", clause);
 }
 
-/* A wide tolerance hides more than noise, so then it is named. */
-static void join_the_rest(GString *sentence, double tolerance_percent)
+char *ms_describe_calm(double hidden_percent, gboolean is_alone)
 {
-    gboolean is_alone = sentence->len == 0;
-    g_autofree char *clause =
-        tolerance_percent > MS_USUAL_TOLERANCE_PERCENT
-            ? g_strdup_printf(
-                  is_alone ? _("Nothing changed beyond noise and the tolerance of %s%%")
-                           : _("nothing else changed beyond noise and the tolerance of %s%%"),
-                  ms_format_number(tolerance_percent).text)
-            : g_strdup(is_alone ? _("Nothing changed beyond noise")
-                                : _("nothing else changed beyond noise"));
-
-    ms_join(sentence, "; ", clause);
+    if (hidden_percent <= MOST_HIDDEN_BY_NOISE)
+        return g_strdup(is_alone ? _("Nothing changed beyond noise")
+                                 : _("nothing else changed beyond noise"));
+    return g_strdup_printf(is_alone ? _("No change larger than %s is visible")
+                                    : _("no other change larger than %s is visible"),
+                           ms_format_hidden_percent(hidden_percent).text);
 }
 
 char *ms_before_after_sum_up(const MsBeforeAfter *change, const MsGrid *grid)
@@ -146,8 +142,11 @@ char *ms_before_after_sum_up(const MsBeforeAfter *change, const MsGrid *grid)
     }
     if (*moves)
         ms_join(sentence, "; ", moves);
-    if (grid->judged > 0 && change->moves->len <= MOST_NAMED)
-        join_the_rest(sentence, change->comparison->rules.tolerance_percent);
+    if (grid->judged > 0 && change->moves->len <= MOST_NAMED) {
+        g_autofree char *calm = ms_describe_calm(grid->hidden_percent, sentence->len == 0);
+
+        ms_join(sentence, "; ", calm);
+    }
     join_count(sentence,
                ngettext("%u figure could not be compared", "%u figures could not be compared",
                         grid->left_out),
@@ -164,28 +163,34 @@ const char *ms_before_after_caution(const MsBeforeAfter *change)
     if (change->moves->len > 0 && change->was_disturbed)
         return _("Other programs were busy during one of the measurements and may have caused "
                  "these changes.");
-    return change->moves->len == 0 || change->repeats > 1
-               ? NULL
-               : _("A single baseline cannot show how much results vary by themselves.");
+    return NULL;
 }
 
 void ms_before_after_add_notes(MsReport *report, MsSection section, const MsBeforeAfter *change,
                                const MsGrid *grid)
 {
     g_autoptr(GString) signs = g_string_new(NULL);
+    gboolean is_tolerated = FALSE;
 
     MS_EACH (MsMove, move, change->moves) {
         g_autofree char *words = describe_move(move);
         g_autofree char *note = g_strdup_printf(_("At a size that has no cell: %s."), words);
 
+        is_tolerated |= move->figure.shift == MS_SHIFT_WORSE && !move->figure.is_regression;
         if (move->is_at_size && g_ptr_array_find(change->now->result.overview, move->run, NULL))
             ms_report_add_text(report, section, note);
     }
-    g_string_printf(signs, _("≈ marks a change within noise or the tolerance of %s%%."),
-                    ms_format_number(change->comparison->rules.tolerance_percent).text);
+    g_string_assign(signs,
+                    _("≈ marks a change within the margins, and ± how much those could hide."));
+    if (is_tolerated) {
+        ms_join(signs, " ", "");
+        g_string_append_printf(
+            signs, _("What got worse by no more than the tolerance of %s%% is no regression."),
+            ms_format_number(change->comparison->rules.tolerance_percent).text);
+    }
     if (grid->has_doubt)
         ms_join(signs, " ",
-                _("? marks a figure that a curve leaves in doubt. Both curves are then "
+                _("? marks a figure that a curve leaves in doubt. Both curves may then be "
                   "read over the same sizes, so it can differ from each result’s own."));
     ms_report_add_text(report, section, signs->str);
 }

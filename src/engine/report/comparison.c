@@ -24,24 +24,52 @@ static void take_line(MsReport *report, MsTone tone, char *text)
     g_free(text);
 }
 
-static void add_row(MsTable *table, const char *place, const MsChange *change, gboolean marked)
+/* Nothing is added for a change that is not real. */
+static void add_judgement(MsTable *table, const MsChange *change)
+{
+    if (change->regression)
+        ms_table_add_detailed(table, _("regression"), "", NULL)->tone = MS_TONE_BAD;
+    else if (change->worsening)
+        ms_table_add_detailed(table, _("worse"), "", NULL)->tone = MS_TONE_WARNING;
+    else if (change->improvement)
+        ms_table_add_detailed(table, _("better"), "", NULL)->tone = MS_TONE_GOOD;
+}
+
+static void add_row(MsTable *table, const char *place, MsText old, MsText new,
+                    const MsChange *change, gboolean is_judged)
 {
     g_autofree char *percent = ms_change_to_text(change);
     MsTone tone = change->noise ? MS_TONE_QUIET : MS_TONE_PLAIN;
 
     ms_table_add_row(table);
     ms_table_add(table, place);
-    ms_table_add(table, ms_format_figure(change->baseline).text);
-    ms_table_add(table, ms_format_figure(change->value).text);
-    ms_table_add_detailed(table, percent, "", NULL)->tone = marked ? MS_TONE_BAD : tone;
-    if (marked)
-        ms_table_add_detailed(table, _("regression"), "", NULL)->tone = MS_TONE_BAD;
+    ms_table_add(table, old.text);
+    ms_table_add(table, new.text);
+    ms_table_add_detailed(table, percent, "", NULL)->tone =
+        is_judged && change->regression ? MS_TONE_BAD : tone;
+    if (is_judged)
+        add_judgement(table, change);
 }
 
-static gboolean is_in_regressed_level(const MsPair *pair, const MsChange *change)
+static void add_level_rows(MsTable *table, const MsPair *pair, const MsLevelChange *level)
+{
+    const MsChange *change = &level->change, *size = &level->capacity;
+    gboolean doubtful = pair->basis == MS_BASIS_LEVELS && level->evidence != MS_EVIDENCE_FIRM;
+    g_autofree char *title = g_strconcat(ms_level_title(level->name), doubtful ? "?" : "", NULL);
+    g_autofree char *size_title = g_strdup_printf(_("Usable %s"), ms_level_title(level->name));
+
+    add_row(table, title, ms_format_with_margin(change->baseline, change->own_margins[0], ""),
+            ms_format_with_margin(change->value, change->own_margins[1], ""), change, TRUE);
+    if (ms_change_is_real(size))
+        add_row(table, size_title, ms_format_size(size->baseline), ms_format_size(size->value),
+                size, TRUE);
+}
+
+static gboolean is_in_changed_level(const MsPair *pair, const MsChange *change)
 {
     MS_EACH (MsLevelChange, level, pair->levels)
-        if (level->change.regression && change->x >= level->from && change->x <= level->to)
+        if ((ms_change_is_real(&level->change) || ms_change_is_real(&level->capacity)) &&
+            change->x >= level->from && change->x <= level->to)
             return TRUE;
     return FALSE;
 }
@@ -78,7 +106,6 @@ static void add_changes(MsReport *report, const MsPair *pair)
             : g_array_ref(pair->changes);
     g_autoptr(MsTable) table = ms_table_new(0);
     const MsSeries *series = pair->series;
-    gboolean by_levels = pair->basis == MS_BASIS_LEVELS;
     MsChange median = {.percent = ms_changes_median_percent(pair->changes)};
     g_autofree char *median_text = ms_change_to_text(&median);
     const char *headings[] = {ms_axis_title(pair->run->test, series->x_unit), _("baseline"),
@@ -93,16 +120,11 @@ static void add_changes(MsReport *report, const MsPair *pair)
 
         if (series->y_unit)
             ms_join(position, ", ", ms_format_position(change->y, series->y_unit).text);
-        add_row(table, position->str, change,
-                change->regression && !is_in_regressed_level(pair, change));
+        add_row(table, position->str, ms_format_figure(change->baseline),
+                ms_format_figure(change->value), change, !is_in_changed_level(pair, change));
     }
-    MS_EACH (MsLevelChange, level, pair->levels) {
-        gboolean doubtful = by_levels && level->evidence != MS_EVIDENCE_FIRM;
-        g_autofree char *title =
-            g_strconcat(ms_level_title(level->name), doubtful ? "?" : "", NULL);
-
-        add_row(table, title, &level->change, level->change.regression);
-    }
+    MS_EACH (MsLevelChange, level, pair->levels)
+        add_level_rows(table, pair, level);
     take_line(report, MS_TONE_PLAIN, g_strdup_printf(_("Median change: %s"), median_text));
     if (table->rows->len > 1)
         ms_report_take_table(report, MS_SECTION_FIGURES, g_steal_pointer(&table));
@@ -117,7 +139,7 @@ static char *describe_change(const MsSummaryChange *figure)
     percent = ms_change_to_text(&figure->change);
     if (!figure->is_judged)
         return g_strdup_printf("%s, %s", percent, _("not judged"));
-    if (!figure->change.regression && !figure->change.improvement)
+    if (!ms_change_is_real(&figure->change))
         return g_steal_pointer(&percent);
     return g_strdup_printf(figure->change.improvement ? _("%s better") : _("%s worse"), percent);
 }
@@ -140,7 +162,9 @@ static void add_summary_row(MsTable *table, const MsSummaryChange *figure)
     g_autofree char *old = format_side(figure->old, figure),
                     *now = format_side(figure->new, figure);
     g_autofree char *change = describe_change(figure);
-    MsTone tone = figure->change.improvement ? MS_TONE_GOOD : MS_TONE_QUIET;
+    MsTone tone = figure->change.improvement ? MS_TONE_GOOD
+                  : figure->change.worsening ? MS_TONE_WARNING
+                                             : MS_TONE_QUIET;
 
     g_assert(named);
     ms_table_add_row(table);
@@ -291,23 +315,38 @@ static void add_missing(MsReport *report, const MsComparison *comparison)
                   name_in_file(missing->file, missing->run, ms_missing_name(missing)));
 }
 
+/* What moved, or else how much could have moved unseen. NULL if no figure was judged. */
+static char *sum_up_figures(const MsComparison *comparison)
+{
+    g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(MsMove));
+    gboolean is_judged = FALSE;
+    double hidden_percent = 0;
+
+    MS_EACH (MsPair, pair, comparison->pairs) {
+        ms_pair_add_moves(pair, moves);
+        is_judged |= pair->series && pair->basis != MS_BASIS_NONE &&
+                     !ms_pair_methods_differ(pair) &&
+                     ms_unit_find(pair->series->unit)->better != MS_BETTER_UNKNOWN;
+        hidden_percent = MAX(hidden_percent, ms_pair_hidden_percent(pair));
+    }
+    if (moves->len > 0)
+        return ms_moves_describe(moves);
+    return is_judged ? ms_describe_calm(hidden_percent, TRUE) : NULL;
+}
+
 static void add_tally(MsReport *report, const MsComparison *comparison)
 {
-    g_autofree char *tally =
-        g_strdup_printf(report->leads_with_verdict
-                            ? _("Regressions: %u of %u curves and tests.")
-                            : _("Regressions: %u of %u. ≈ marks a change within the spread."),
-                        ms_comparison_count_regressions(comparison), comparison->pairs->len);
-    gboolean has_single = FALSE;
+    g_autofree char *figures = report->leads_with_verdict ? NULL : sum_up_figures(comparison);
+    g_autoptr(GString) tally = g_string_new(figures);
 
-    MS_EACH (MsPair, pair, comparison->pairs)
-        has_single = has_single || (pair->series && pair->repeats == 1);
-    if (has_single)
-        ms_report_add_text(report, MS_SECTION_NOTES,
-                           _("With a single baseline run, the spread between runs is unknown. "
-                             "To learn it, name a folder of several."));
+    ms_join(tally, ". ", "");
+    g_string_append_printf(tally,
+                           report->leads_with_verdict
+                               ? _("Regressions: %u of %u curves and tests.")
+                               : _("Regressions: %u of %u. ≈ marks a change within the margins."),
+                           ms_comparison_count_regressions(comparison), comparison->pairs->len);
     ms_report_add_remark(report, report->leads_with_verdict ? MS_SECTION_NOTES : MS_SECTION_VERDICT,
-                         ms_comparison_tone(comparison), NULL, tally, NULL);
+                         ms_comparison_tone(comparison), NULL, tally->str, NULL);
 }
 
 /* An overview that is shown as a grid. */
@@ -349,8 +388,7 @@ static void add_grid(MsReport *report, const MsComparison *comparison, const Sho
 /* A series of an overview without a column, such as a copy within a GPU, is shown if it changed. */
 static gboolean is_in_a_grid(const GArray *grids, const MsPair *pair)
 {
-    gboolean is_calm =
-        pair->series && !ms_pair_is_regression(pair) && !ms_pair_has_improvement(pair);
+    gboolean is_calm = pair->series && !ms_pair_is_regression(pair) && !ms_pair_has_changed(pair);
 
     MS_EACH (Shown, shown, grids)
         if (has_column(shown, pair) ||
@@ -518,19 +556,13 @@ static void join_median(GString *text, const MsRun *baseline, const MsRun *run)
 
 static void join_verdict(GString *text, const MsComparison *comparison)
 {
-    g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(MsMove));
-    g_autofree char *words = NULL;
-    gboolean is_judged = FALSE;
+    g_autofree char *figures = sum_up_figures(comparison);
 
-    MS_EACH (MsPair, pair, comparison->pairs) {
-        ms_pair_add_moves(pair, moves);
-        is_judged |= pair->series && !ms_pair_methods_differ(pair);
+    MS_EACH (MsPair, pair, comparison->pairs)
         if (pair->breakage)
             ms_join(text, " · ", _(ms_breakages[pair->breakage].title));
-    }
-    words = ms_moves_describe(moves);
-    if (is_judged)
-        ms_join(text, " · ", *words ? words : _("Nothing changed beyond noise"));
+    if (figures)
+        ms_join(text, " · ", figures);
 }
 
 char *ms_describe_against_baseline(const MsRun *baseline, const MsRun *run)

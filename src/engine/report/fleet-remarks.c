@@ -129,6 +129,8 @@ GPtrArray *ms_node_list_remarks(const MsNode *node)
 
         add(remarks, MS_TONE_PLAIN, text, NULL);
     }
+    add_figures(remarks, node, MS_STANDING_SLOWER, MS_TONE_PLAIN,
+                _("A little slower than like machines."), NULL);
     add_figures(remarks, node, MS_STANDING_FASTER, MS_TONE_QUIET, _("Faster than like machines."),
                 NULL);
     return remarks;

@@ -88,12 +88,12 @@ static void add_figure(MsTable *table, const MsNode *node, const char *key)
         ms_table_add(table, node->refusal ? "" : "–");
         return;
     }
-    g_string_printf(text, "%s%s%s", shown->standing == MS_STANDING_ODD ? "! " : "",
-                    ms_format_figure(shown->figure.value).text, shown->figure.uncertain ? "?" : "");
+    g_string_printf(text, "%s%s", shown->standing == MS_STANDING_ODD ? "! " : "",
+                    ms_key_figure_format(&shown->figure).text);
     if (shown->peers.count >= MS_LEAST_PEERS)
         g_string_append_printf(text, " %4s", ms_peer_figure_format_percent(shown).text);
     cell = ms_table_add_detailed(table, text->str, "", NULL);
-    cell->uncertain = shown->figure.uncertain;
+    cell->uncertain = shown->figure.is_in_doubt;
     cell->tone = shown->standing == MS_STANDING_ODD        ? MS_TONE_BAD
                  : shown->standing == MS_STANDING_IN_DOUBT ? MS_TONE_WARNING
                                                            : MS_TONE_PLAIN;
@@ -295,7 +295,7 @@ static void add_method(MsReport *report, const MsFleet *fleet)
     g_autofree char *rule = g_strdup_printf(
         _("Machines are alike if they have the same processor, caches, number of cores and GPU. A "
           "figure is odd if it is worse than their median by more than the tolerance of %s%%, its "
-          "own noise and their spread. Of several GPUs, a column shows the slowest."),
+          "own margin and their spread. Of several GPUs, a column shows the slowest."),
         ms_format_number(fleet->tolerance_percent).text);
 
     if (fleet->measures->len == 0)

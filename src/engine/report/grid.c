@@ -11,6 +11,7 @@
 #include <math.h>
 
 #define NO_FIGURE "–"
+#define FINEST_SIDE 0.003
 
 typedef enum {
     OLD,
@@ -91,6 +92,15 @@ static void add_ops(Builder *builder, const char *detail, const MsRun *const *ol
         add_curves(builder, _(titles[op]), detail, old[op], now[op], op == MS_OVERVIEW_READ);
 }
 
+MsText ms_format_hidden_percent(double percent)
+{
+    double step = percent > 100 ? 10 : percent > 10 ? 5 : 1;
+    MsText text = ms_format_number(step * ceil(percent / step));
+
+    g_strlcat(text.text, "%", sizeof text.text);
+    return text;
+}
+
 MsText ms_format_percent_change(double old, double now)
 {
     double percent = fabs(100 * (now / old - 1));
@@ -100,14 +110,13 @@ MsText ms_format_percent_change(double old, double now)
     return text;
 }
 
-/* Three digits, as a cell holds two figures. */
-static MsText format_side(double figure)
+/* With the digits that its margin supports, but at most four. */
+static MsText format_side(double figure, double margin)
 {
-    MsText text = {NO_FIGURE};
-    const char *format = figure < 9.995 ? "%.2f" : figure < 99.95 ? "%.1f" : "%.0f";
+    MsText text = figure > 0 ? ms_format_with_margin(figure, MAX(margin, FINEST_SIDE), "")
+                             : (MsText){NO_FIGURE};
 
-    if (figure > 0)
-        g_ascii_formatd(text.text, sizeof text.text, format, figure);
+    text.text[strcspn(text.text, " ")] = 0;
     return text;
 }
 
@@ -120,11 +129,12 @@ static char *describe_change(MsFigureChange figure)
     if (figure.shift == MS_SHIFT_NOT_JUDGED)
         return g_strdup(_("not judged"));
     if (figure.shift == MS_SHIFT_NOISE && fabs(figure.new / figure.old - 1) < 0.005)
-        return g_strdup("≈ 0%");
+        return g_strdup_printf("≈ 0%% ±%s", ms_format_hidden_percent(figure.hidden_percent).text);
     percent = g_strconcat(figure.new < figure.old ? "-" : "+",
                           ms_format_percent_change(figure.old, figure.new).text, NULL);
     if (figure.shift == MS_SHIFT_NOISE)
-        return g_strconcat("≈ ", percent, NULL);
+        return g_strconcat("≈ ", percent, " ±",
+                           ms_format_hidden_percent(figure.hidden_percent).text, NULL);
     return g_strdup_printf(figure.shift == MS_SHIFT_BETTER ? _("%s better") : _("%s worse"),
                            percent);
 }
@@ -133,28 +143,29 @@ static void add_change(Builder *builder, MsFigureChange figure, const MsRun *run
 {
     static const MsTone tones[] = {[MS_SHIFT_NOISE] = MS_TONE_QUIET,
                                    [MS_SHIFT_BETTER] = MS_TONE_GOOD,
-                                   [MS_SHIFT_WORSE] = MS_TONE_BAD,
+                                   [MS_SHIFT_WORSE] = MS_TONE_WARNING,
                                    [MS_SHIFT_NOT_JUDGED] = MS_TONE_QUIET};
     g_autofree char *text = describe_change(figure);
     g_autofree char *detail =
-        g_strdup_printf("%s → %s%s", format_side(figure.old).text, format_side(figure.new).text,
-                        figure.uncertain ? "?" : "");
+        g_strdup_printf("%s → %s%s", format_side(figure.old, figure.margin).text,
+                        format_side(figure.new, figure.margin).text, figure.uncertain ? "?" : "");
     MsCell *cell = ms_table_add_detailed(builder->table, text, detail, run);
 
-    cell->tone = tones[figure.shift];
+    cell->tone = figure.is_regression ? MS_TONE_BAD : tones[figure.shift];
     cell->uncertain = figure.uncertain;
     builder->grid->has_doubt |= figure.uncertain;
+    if (figure.shift == MS_SHIFT_NOISE)
+        builder->grid->hidden_percent = MAX(builder->grid->hidden_percent, figure.hidden_percent);
     builder->grid->judged += figure.shift != MS_SHIFT_NOT_JUDGED;
     builder->grid->left_out += figure.shift == MS_SHIFT_NOT_JUDGED;
 }
 
 static void add_figure(Builder *builder, const MsKeyFigure *figure)
 {
-    g_autofree char *text =
-        g_strconcat(ms_format_figure(figure->value).text, figure->uncertain ? "?" : "", NULL);
     g_autofree char *aside = ms_key_figure_describe_aside(figure);
 
-    ms_table_add_detailed(builder->table, text, aside, figure->run)->uncertain = figure->uncertain;
+    ms_table_add_detailed(builder->table, ms_key_figure_format(figure).text, aside, figure->run)
+        ->uncertain = figure->is_in_doubt;
     g_array_append_val(builder->grid->shown, *figure);
 }
 
@@ -179,10 +190,25 @@ static void add_cell(Builder *builder, const Column *column, const char *level)
                      builder->change || (run && run->status != MS_STATUS_RUNNING) ? NO_FIGURE : "");
 }
 
+/* Empty unless a column shows that the cache's size has changed. */
+static char *describe_resizing(const Builder *builder, const char *level)
+{
+    for (guint i = 0; level && i < builder->n_columns; i++) {
+        MsFigureChange size = ms_judge_capacity(builder->columns[i].pair, level);
+
+        if (size.shift == MS_SHIFT_BETTER || size.shift == MS_SHIFT_WORSE)
+            return g_strjoin(" → ", ms_format_size(size.old).text, ms_format_size(size.new).text,
+                             NULL);
+    }
+    return g_strdup("");
+}
+
 static void add_row(Builder *builder, const char *heading, const char *detail, const char *level)
 {
+    g_autofree char *resizing = describe_resizing(builder, level);
+
     ms_table_add_row(builder->table);
-    ms_table_add_detailed(builder->table, heading, builder->change ? "" : detail, NULL);
+    ms_table_add_detailed(builder->table, heading, builder->change ? resizing : detail, NULL);
     for (guint i = 0; i < builder->n_columns; i++)
         add_cell(builder, &builder->columns[i], level);
 }
@@ -369,7 +395,7 @@ static MsTone find_gpu_tone(const Builder *builder, int index)
             tone = MAX(tone, ms_states[part->state].tone);
     if (builder->change)
         MS_EACH (MsMove, move, builder->change->moves)
-            if (move->figure.shift == MS_SHIFT_WORSE && ms_run_device_index(move->run) == index)
+            if (move->figure.is_regression && ms_run_device_index(move->run) == index)
                 tone = MS_TONE_BAD;
     return tone;
 }

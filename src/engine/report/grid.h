@@ -7,15 +7,16 @@
 /*
  * The first row and column of each table are headings. The CPU and each GPU have one, and a table
  * without a title, such as a link's, belongs to the one before. Unlike cores have a table for each
- * kind and one for all together, each named in its first cell. An uncertain figure ends in "?".
+ * kind and one for all together, each named in its first cell. A figure in doubt has a "?".
  */
 typedef struct {
-    GPtrArray *tables;  /* MsTable */
-    GPtrArray *plotted; /* the runs, of either side, whose curves go under the grid */
-    GPtrArray *series;  /* the later MsSeries that have a column */
-    GArray *shown;      /* the MsKeyFigures of a single side that have a cell */
-    guint judged;       /* cells */
-    guint left_out;     /* cells that a side lacks, or that were not judged */
+    GPtrArray *tables;     /* MsTable */
+    GPtrArray *plotted;    /* the runs, of either side, whose curves go under the grid */
+    GPtrArray *series;     /* the later MsSeries that have a column */
+    GArray *shown;         /* the MsKeyFigures of a single side that have a cell */
+    guint judged;          /* cells */
+    guint left_out;        /* cells that a side lacks, or that were not judged */
+    double hidden_percent; /* the most that the margin of a cell without a change may hide */
     gboolean has_doubt;
 } MsGrid;
 
@@ -29,6 +30,9 @@ void ms_report_take_grid_tables(MsReport *report, MsGrid *grid);
 
 /* Whether one of its tables is for a kind of core, or for all kinds together. */
 gboolean ms_grid_is_of_unlike_cores(const MsTable *table);
+
+/* Rounded up: "30%". */
+MsText ms_format_hidden_percent(double percent);
 
 /* Without its sign: "9%". */
 MsText ms_format_percent_change(double old, double now);

@@ -10,14 +10,9 @@
 #define MOST_ROWS 12
 #define MOST_ON_A_LINE 5
 
-/* A summary's figures are fewer digits exact than a curve's. */
 static char *format_figure(const MsKeyFigure *figure)
 {
-    MsText value = figure->run->summary->figures->len > 0
-                       ? ms_format_number(ms_round_significant(figure->value, 4))
-                       : ms_format_figure(figure->value);
-
-    return g_strdup_printf("%s%s %s", value.text, figure->uncertain ? "?" : "", _(figure->unit));
+    return g_strjoin(" ", ms_key_figure_format(figure).text, _(figure->unit), NULL);
 }
 
 char *ms_key_figure_describe_aside(const MsKeyFigure *figure)
@@ -41,9 +36,11 @@ char *ms_key_figures_explain(const GArray *figures)
     gboolean has_doubt = FALSE, has_early_end = FALSE;
 
     MS_EACH (MsKeyFigure, figure, figures) {
-        has_doubt |= figure->uncertain;
+        has_doubt |= figure->is_in_doubt;
         has_early_end |= figure->level && ms_level_ends_early(figure->series, figure->level);
     }
+    if (figures->len > 0)
+        g_string_append(text, _("± is where a repeat on this machine will fall 19 times in 20."));
     if (has_doubt)
         ms_join(text, " ",
                 _("? marks a figure that the curve leaves in doubt, as it has no clear plateau "

@@ -37,12 +37,6 @@ static MsTable *tabulate_points(const MsRun *run, const MsSeries *series)
     return ms_tabulate_values(run, columns, FALSE);
 }
 
-static char *format_with_unit(const MsSeries *series, MsFigure figure, double value)
-{
-    return g_strjoin(" ", ms_format_figure(value).text, ms_series_figure_unit(series, figure),
-                     NULL);
-}
-
 /* Without headings, as each cell has its unit. */
 static MsTable *tabulate_levels(const MsSeries *series)
 {
@@ -54,9 +48,10 @@ static MsTable *tabulate_levels(const MsSeries *series)
         for (MsFigure figure = 0; figure < MS_N_FIGURES; figure++)
             if (ms_series_has_figure(series, figure))
                 ms_table_take(table,
-                              format_with_unit(series, figure, level->typical.figures[figure]));
+                              g_strjoin(" ", ms_level_format_figure(level, figure, FALSE).text,
+                                        ms_series_figure_unit(series, figure), NULL));
         ms_table_take(table, ms_level_describe_capacity(series, level));
-        if (level->uncertain)
+        if (ms_level_is_in_doubt(level))
             ms_table_add(table, _("uncertain"));
     }
     return table;
@@ -89,7 +84,7 @@ static void add_range_row(MsTable *table, const char *name, const MsSeries *seri
 {
     ms_table_add_row(table);
     ms_table_add(table, name);
-    ms_table_take(table, format_with_unit(series, MS_FIGURE_VALUE, value));
+    ms_table_take(table, g_strjoin(" ", ms_format_figure(value).text, series->unit, NULL));
     ms_table_take(table, position);
 }
 

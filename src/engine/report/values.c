@@ -65,8 +65,8 @@ static char *format_level(const MsValueColumn *column, const MsLevel *level)
             ? ms_change_to_text(&change)
             : ms_level_describe_capacity(column->series, level);
 
-    return g_strconcat(ms_format_figure(level->typical.figures[column->figure]).text,
-                       level->uncertain ? "?" : "", *remark ? "  " : "", remark, NULL);
+    return g_strconcat(ms_level_format_figure(level, column->figure, TRUE).text,
+                       *remark ? "  " : "", remark, NULL);
 }
 
 static char *format_point(const MsValueColumn *column, const MsPoint *point)

@@ -56,6 +56,20 @@ static void save_suite_so_far(MsKeeper *self, const MsRun *ended)
     self->rest_until_ns = ms_now_ns() + REST_PER_SAVING * (ms_now_ns() - start_ns);
 }
 
+static void take_round(MsKeeper *self, const MsRun *revised)
+{
+    retire_ended(self);
+    for (guint i = 0; i < self->earlier->len; i++) {
+        MsRun **kept = (MsRun **)&self->earlier->pdata[i];
+
+        if (g_str_equal((*kept)->id, revised->id)) {
+            ms_run_free(*kept);
+            *kept = ms_run_copy(revised);
+        }
+    }
+    save_suite_so_far(self, revised);
+}
+
 static gboolean is_due(const Checkpoint *last, const MsEvent *event)
 {
     if (!event->run->errors)
@@ -71,6 +85,8 @@ void ms_keeper_follow(MsKeeper *keeper, const MsEvent *event, MsRole role)
     Checkpoint *latest = &keeper->latest[role];
     gboolean has_ended = event->kind == MS_EVENT_END;
 
+    if (event->kind == MS_EVENT_ROUND)
+        take_round(keeper, event->run);
     if (event->kind == MS_EVENT_START && event->run->suite)
         retire_ended(keeper);
     if (event->kind == MS_EVENT_START)

@@ -6,7 +6,7 @@
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
-#include "engine/curves/levels.h"
+#include "engine/curves/margins.h"
 #include "engine/curves/peaks.h"
 #include "engine/machine/facts.h"
 #include "engine/machine/memory.h"
@@ -246,6 +246,12 @@ static gboolean execute(MsJob *job, GError **error)
     return succeeded;
 }
 
+void ms_run_conclude(MsRun *run)
+{
+    ms_run_read_curves(run);
+    ms_run_judge_by_peaks(run);
+}
+
 gboolean ms_run_test(const MsOptions *options, GCancellable *cancellable, MsEventFunc on_event,
                      gpointer user_data, MsRun **run, GError **error)
 {
@@ -270,7 +276,6 @@ gboolean ms_run_test(const MsOptions *options, GCancellable *cancellable, MsEven
     if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         g_clear_error(&failure);
 
-    ms_run_find_levels(job.run);
     job.run->seconds = ms_round_significant(ms_seconds_since(start_ns), 4);
     job.run->status = ms_job_is_cancelled(&job) ? MS_STATUS_CANCELLED : MS_STATUS_COMPLETE;
     if (failure) {
@@ -283,8 +288,7 @@ gboolean ms_run_test(const MsOptions *options, GCancellable *cancellable, MsEven
     if (ms_run_uses_ram_bus(job.run))
         g_ptr_array_extend_and_steal(job.run->findings,
                                      ms_find_module_findings(job.run->machine->cpu));
-    ms_run_judge_by_peaks(job.run);
-    ms_run_summarise(job.run);
+    ms_run_conclude(job.run);
     emit(&job, (MsEvent){.kind = MS_EVENT_END, .error = failure});
     if (!failure)
         return TRUE;

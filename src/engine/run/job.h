@@ -16,6 +16,9 @@
 gboolean ms_run_test(const MsOptions *options, GCancellable *cancellable, MsEventFunc on_event,
                      gpointer user_data, MsRun **run, GError **error);
 
+/* Draws afresh all that follows from the points of a run that has just been measured. */
+void ms_run_conclude(MsRun *run);
+
 /* The user's label, or else the test's description of these options. The caller owns it. */
 char *ms_label_for(const MsOptions *options);
 

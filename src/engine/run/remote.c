@@ -130,6 +130,7 @@ static gboolean pass_on(MsJob *job, JsonObject *event, MsEventKind kind, GError 
         break;
     case MS_EVENT_END:
         return pass_on_end(job, event, error);
+    case MS_EVENT_ROUND:
     case MS_N_EVENT_KINDS:
         break;
     }

@@ -3,7 +3,7 @@
 #include "engine/base/clock.h"
 #include "engine/base/quantity.h"
 #include "engine/base/statistics.h"
-#include "engine/curves/levels.h"
+#include "engine/curves/margins.h"
 #include "engine/run/trust.h"
 
 #include <glib/gi18n.h>
@@ -14,7 +14,6 @@
 #define REVISIT_SHARE 0.25
 #define REVISION_INTERVAL_NS (250 * MS_MILLISECOND)
 #define PASSES_BEFORE_RESTING 3
-#define BRIEF_SECONDS_BEFORE_RESTING 1.6
 
 /* Without --repeats, a sweep takes `passes`, or more or fewer to stay between the two times. */
 typedef struct {
@@ -22,7 +21,7 @@ typedef struct {
     double least_seconds, most_seconds;
 } Effort;
 
-static const Effort efforts[] = {{1, 2, 0.2, 4}, {3, 7, 2, 8.5}, {9, 25, 10, 60}, {2, 3, 0, 0.9}};
+static const Effort efforts[] = {{1, 2, 0.2, 4}, {3, 7, 2, 8.5}, {9, 25, 10, 60}, {1, 1, 0, 0}};
 
 const MsOption ms_option_effort = {
     MS_OPTION(CHOICE, "effort", N_("Effort"), N_("More is steadier"), "normal"),
@@ -197,12 +196,8 @@ static gboolean is_unsteady_here(const MsSweep *sweep)
 
 static gboolean is_time_to_rest(const MsSweep *sweep)
 {
-    double elapsed = ms_seconds_since(sweep->start_ns);
-
-    if (ms_effort_is_brief(sweep->job->options))
-        return elapsed > BRIEF_SECONDS_BEFORE_RESTING;
     return sweep->pass + 1 >= MAX(sweep->effort.fewest_passes, PASSES_BEFORE_RESTING) &&
-           elapsed >= sweep->effort.least_seconds;
+           ms_seconds_since(sweep->start_ns) >= sweep->effort.least_seconds;
 }
 
 /* A position is costly if it takes longer than the mean. */
@@ -217,8 +212,7 @@ static void choose_resting(MsSweep *sweep)
         total += sweep->costs[i];
     for (sweep->position = 0; sweep->position < count; sweep->position++)
         sweep->resting[sweep->position] =
-            sweep->costs[sweep->position] * count > total &&
-            (ms_effort_is_brief(sweep->job->options) || !is_unsteady_here(sweep));
+            sweep->costs[sweep->position] * count > total && !is_unsteady_here(sweep);
 }
 
 /* Goes back to the points with a wide spread, with what is left of the effort's time. */
@@ -251,7 +245,7 @@ static void revise_now_and_then(MsSweep *sweep)
     if (!ends_first_pass && ms_now_ns() - sweep->revised_ns < REVISION_INTERVAL_NS)
         return;
     sweep->revised_ns = ms_now_ns();
-    ms_run_find_levels(sweep->job->run);
+    ms_run_read_curves(sweep->job->run);
     ms_job_announce(sweep->job, MS_EVENT_REVISED);
 }
 
@@ -295,8 +289,8 @@ static gboolean run_passes(MsJob *job, const GArray *positions, Effort effort, M
             /* The estimate walks all positions, of which a large matrix has very many. */
             if ((positions->len - 1 - sweep.position) % (positions->len / MOST_ESTIMATES + 1) == 0)
                 passes_left = report_progress(&sweep);
-            /* Its first pass is most of its time, and the inner levels are known long before. */
-            if (ms_effort_is_brief(job->options) && sweep.pass == 0)
+            /* It has only one pass, and the inner levels are known long before that ends. */
+            if (ms_effort_is_brief(job->options))
                 revise_now_and_then(&sweep);
         }
         ms_run_resolve_count(job->run, "repeats", sweep.pass + 1);

@@ -9,7 +9,8 @@ extern const MsOption ms_option_effort, ms_option_repeats;
 #define MS_SWEEP_OPTIONS                                                                           \
     &ms_option_sizes, &ms_option_min_size, &ms_option_max_size, &ms_option_steps, MS_PASS_OPTIONS
 
-/* A brief sweep warms only as much cache as it has found usable, and may reuse memory. */
+/* A brief sweep makes one pass, warms only as much cache as it has found usable, and may reuse
+ * memory. */
 gboolean ms_effort_is_brief(const MsOptions *options);
 
 typedef struct MsSweep MsSweep;

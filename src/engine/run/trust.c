@@ -29,9 +29,9 @@ static MsText two_digits(double value)
     return ms_format_number(ms_round_significant(value, 2));
 }
 
-static void note_load(MsJob *job, MsCpuTimes before, MsCpuTimes after, double seconds)
+void ms_note_load(MsJob *job, MsCpuTimes load, double seconds)
 {
-    double others = after.others - before.others, stolen = after.stolen - before.stolen;
+    double others = load.others, stolen = load.stolen;
 
     if (others > MAX(BUSY_CPUS * seconds, LEAST_BUSY_SECONDS))
         ms_job_remark(job, MS_NOTE_OTHER_LOAD, _("Other programs kept %s CPUs busy meanwhile."),
@@ -74,7 +74,7 @@ void ms_note_what_may_bend(MsJob *job, const char *root, MsCpuTimes before, doub
 {
     if (job->options->test->shape == MS_SHAPE_VERDICT)
         return;
-    note_load(job, before, ms_cpu_times(root), seconds);
+    ms_note_load(job, ms_cpu_times_since(root, before), seconds);
     note_spread(job);
     if (!job->options->test->ignores_cpu_state)
         note_cpu_conditions(job, root);

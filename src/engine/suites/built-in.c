@@ -6,11 +6,13 @@
 #include "engine/machine/topology.h"
 #include "engine/memtest/memory.h"
 #include "engine/suites/overview.h"
+#include "engine/suites/rounds.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define USUAL_SECONDS 60
+#define FULL_SWEEP_SECONDS 8
 #define LEAST_TEST_SECONDS 2
 /* The RAM's share of the time against one GPU's. It is the larger memory, and the slower. */
 #define RAM_WEIGHT 2
@@ -81,10 +83,12 @@ static void plan_check_devices(MsSuite *suite)
 {
     g_autoptr(GPtrArray) gpus = ms_overview_list_gpus();
     double seconds = suite->seconds > 0 ? suite->seconds : USUAL_SECONDS;
+    /* More effort takes nothing from the error tests, unless the user has fixed the whole time. */
+    const char *effort = suite->seconds > 0 ? suite->effort : NULL;
 
     ms_plan_gpu_overviews(suite);
     MS_EACH (MsStep, step, suite->steps)
-        seconds -= step->seconds;
+        seconds -= step->seconds + ms_step_expect_rounds(step, effort);
     seconds /= RAM_WEIGHT + gpus->len;
     add_error_test(suite, "ram-errors", RAM_WEIGHT * seconds)->adapt = fit_ram_test;
     MS_EACH_IN (const MsDevice, gpu, gpus) {
@@ -149,9 +153,17 @@ static void plan_review_devices(MsSuite *suite)
         ms_overview_skip_for_no_gpu(suite, "gpu-bandwidth");
 }
 
+/* Its curves are for print, so they get every size and several passes. */
 static void plan_review(MsSuite *suite)
 {
     ms_plan_cpu_overview(suite);
+    for (guint i = 0; i < suite->steps->len; i++) {
+        MsStep *step = &g_array_index(suite->steps, MsStep, i);
+
+        ms_options_set(step->options, "effort", "normal", NULL);
+        ms_options_set(step->options, "steps", "auto", NULL);
+        step->seconds = FULL_SWEEP_SECONDS;
+    }
     suite->plan_devices = plan_review_devices;
 }
 

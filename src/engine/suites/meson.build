@@ -2,6 +2,7 @@ engine_sources += files(
   'built-in.c',
   'overview.c',
   'result.c',
+  'rounds.c',
   'suite-file.c',
   'suite-run.c',
   'suite.c',

@@ -5,10 +5,10 @@
 #include "engine/gpu/inventory.h"
 #include "engine/machine/core-kinds.h"
 
-/* What the runs usually take, for the time left. */
-#define LATENCY_SECONDS 3
-#define BANDWIDTH_SECONDS 1
-#define GPU_SECONDS 3
+/* What the curves usually take, for the time left. */
+#define LATENCY_SECONDS 1.5
+#define BANDWIDTH_SECONDS 0.6
+#define GPU_SECONDS 2
 
 #define CPU_LATENCY "cpu-latency"
 #define CPU_BANDWIDTH "cpu-bandwidth"
@@ -36,8 +36,7 @@ static void add_bandwidth(MsSuite *suite, const char *threads, const char *cpus)
 
 static void add_one_core(MsSuite *suite, const char *cpus)
 {
-    mark(ms_suite_add_test(suite, CPU_LATENCY, "cpus", cpus, "effort", "brief", "repeats", "2",
-                           NULL),
+    mark(ms_suite_add_test(suite, CPU_LATENCY, "cpus", cpus, "effort", "brief", NULL),
          LATENCY_SECONDS);
     add_bandwidth(suite, "1", cpus);
 }

@@ -8,6 +8,7 @@
 #include "engine/run/companion.h"
 #include "engine/suites/built-in.h"
 #include "engine/suites/overview.h"
+#include "engine/suites/rounds.h"
 
 #include <glib/gi18n.h>
 
@@ -79,6 +80,9 @@ static void add_repeat(MsSuite *suite, const MsResult *result, const MsRun *run,
     step->seconds = run->seconds > 0 ? run->seconds : step->seconds;
     if (g_ptr_array_find(result->overview, run, NULL))
         step->part = MS_SUITE_PART_OVERVIEW;
+    /* The run's time included its rounds. */
+    step->seconds =
+        MAX(step->seconds - ms_step_expect_rounds(step, suite->effort), step->seconds / 10);
 }
 
 /* A companion is run again by the test that asks for it, which comes just before it. */
@@ -131,15 +135,17 @@ static void suite_add_repeats(MsSuite *suite, const MsResult *result)
 
 MsSuite *ms_suite_new_repeating(const MsResult *result)
 {
+    const MsMembership *former = ((const MsRun *)result->runs->pdata[0])->suite;
     const char *name = result->name ? result->name : "";
-    MsSuite *suite;
-
     /* Its runs would leave the same gaps again. */
-    if (ms_built_in_suite_find(name) && (ms_result_lacks_runs(result) || ms_result_skipped(result)))
-        return ms_suite_new_built_in(name,
-                                     ((const MsRun *)result->runs->pdata[0])->suite->duration);
-    suite = ms_suite_new(name);
-    suite_add_repeats(suite, result);
+    gboolean is_planned_afresh =
+        ms_built_in_suite_find(name) && (ms_result_lacks_runs(result) || ms_result_skipped(result));
+    MsSuite *suite =
+        is_planned_afresh ? ms_suite_new_built_in(name, former->duration) : ms_suite_new(name);
+
+    suite->effort = former ? ms_rounds_spell_effort(former->effort) : NULL;
+    if (!is_planned_afresh)
+        suite_add_repeats(suite, result);
     return suite;
 }
 

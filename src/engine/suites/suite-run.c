@@ -3,11 +3,12 @@
 #include "engine/base/clock.h"
 #include "engine/base/each.h"
 #include "engine/base/error.h"
-#include "engine/cpu/buffer.h"
+#include "engine/cpu/arena.h"
 #include "engine/curves/peaks.h"
 #include "engine/gpu/inventory.h"
+#include "engine/machine/memory.h"
 #include "engine/model/arguments.h"
-#include "engine/run/sweep.h"
+#include "engine/suites/rounds.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -15,6 +16,8 @@
 typedef struct {
     MsSuite *plan;
     MsSuiteProgress progress;
+    MsRounds *rounds;
+    double round_seconds_left; /* as expected of the runs so far */
     gint64 start_ns, step_start_ns;
     MsSuiteEventFunc on_event;
     gpointer user_data;
@@ -99,7 +102,7 @@ static void update_progress(Conductor *self, const MsEvent *event)
     const MsStep *steps = &g_array_index(self->plan->steps, MsStep, 0);
     double elapsed = ms_seconds_since(self->start_ns), left;
 
-    if (event->kind == MS_EVENT_END)
+    if (event->kind != MS_EVENT_PROGRESS)
         left = 0;
     else if (event->seconds_left >= 0)
         left = event->seconds_left;
@@ -107,8 +110,9 @@ static void update_progress(Conductor *self, const MsEvent *event)
         left = MAX(expect_seconds(&steps[self->progress.index]) -
                        ms_seconds_since(self->step_start_ns),
                    1);
+    left += MAX(self->round_seconds_left, 0);
     for (guint i = self->progress.index + 1; i < self->plan->steps->len; i++)
-        left += expect_seconds(&steps[i]);
+        left += expect_seconds(&steps[i]) + ms_step_expect_rounds(&steps[i], self->plan->effort);
     self->progress.seconds_left = isfinite(left) ? left : -1;
     self->progress.fraction = MAX(self->progress.fraction, elapsed / (elapsed + left));
 }
@@ -118,7 +122,8 @@ static void relay_event(const MsEvent *event, MsRole role, gpointer data)
     Conductor *self = data;
     MsEvent relayed = *event;
 
-    if (role == MS_ROLE_MAIN && (event->kind == MS_EVENT_PROGRESS || event->kind == MS_EVENT_END))
+    if (role == MS_ROLE_MAIN && (event->kind == MS_EVENT_PROGRESS || event->kind == MS_EVENT_END ||
+                                 event->kind == MS_EVENT_ROUND))
         update_progress(self, event);
     relayed.suite_fraction = self->progress.fraction;
     relayed.suite_seconds_left = self->progress.seconds_left;
@@ -132,6 +137,7 @@ static MsMembership *new_membership(const MsSuite *plan)
     membership->id = g_uuid_string_random();
     membership->name = g_strdup(plan->name);
     membership->label = g_strdup(plan->label);
+    membership->effort = g_strdup(plan->effort);
     membership->duration = plan->seconds;
     return membership;
 }
@@ -165,23 +171,56 @@ static void run_step(Conductor *self, MsMembership *membership, GCancellable *ca
     membership->planned = count_runs(self->plan);
     record_skips(membership, self->plan);
     step->options->suite = membership;
-    if (ms_effort_is_brief(step->options))
+    if (self->plan->effort && ms_options_find(step->options, "effort") &&
+        ms_options_is_default(step->options, "effort"))
+        ms_options_set(step->options, "effort", self->plan->effort, NULL);
+    if (step->part)
         ms_arena_open();
     else
         ms_arena_close();
+    ms_arena_yield(ms_memory_room("/").bytes);
+    self->round_seconds_left += ms_step_expect_rounds(step, self->plan->effort);
     if (step->adapt)
         step->adapt(step->options, step->seconds, runs);
     self->progress.count = self->plan->steps->len;
     self->step_start_ns = ms_now_ns();
     g_ptr_array_extend_and_steal(
         runs, ms_run_with_companion(step->options, cancellable, relay_event, self, NULL));
+    if (step->part)
+        ms_rounds_add(self->rounds, runs->pdata[runs->len - 1]);
+}
+
+/* Those that are due before the next step. */
+static void take_rounds(Conductor *self, GCancellable *cancellable)
+{
+    const GArray *steps = self->plan->steps;
+    gboolean has_all_runs = TRUE;
+
+    for (guint i = self->progress.index + 1; i < steps->len; i++)
+        has_all_runs &= !g_array_index(steps, MsStep, i).part;
+    while (g_array_index(steps, MsStep, self->progress.index).part) {
+        g_autoptr(GError) failure = NULL;
+        gint64 start_ns = ms_now_ns();
+        const MsRun *run;
+
+        ms_arena_open();
+        run = ms_rounds_take(self->rounds, has_all_runs, cancellable, &failure);
+        if (!run)
+            break;
+        self->round_seconds_left -= ms_seconds_since(start_ns);
+        relay_event(&(MsEvent){MS_EVENT_ROUND, run, .error = failure}, MS_ROLE_MAIN, self);
+    }
+    if (has_all_runs)
+        self->round_seconds_left = 0;
 }
 
 GPtrArray *ms_suite_run(const MsSuite *suite, GCancellable *cancellable, MsSuiteEventFunc on_event,
                         gpointer user_data, GError **error)
 {
     g_autoptr(MsSuite) plan = ms_suite_copy(suite);
-    Conductor self = {plan, .start_ns = ms_now_ns(), .on_event = on_event, .user_data = user_data};
+    g_autoptr(MsRounds) rounds = ms_rounds_new(plan->effort);
+    Conductor self = {plan, .rounds = rounds, .start_ns = ms_now_ns(), .on_event = on_event,
+                      .user_data = user_data};
     g_autoptr(MsMembership) membership = NULL;
     GPtrArray *runs;
 
@@ -192,12 +231,13 @@ GPtrArray *ms_suite_run(const MsSuite *suite, GCancellable *cancellable, MsSuite
         return NULL;
     membership = new_membership(plan);
     runs = ms_runs_new();
-    for (; !g_cancellable_is_cancelled(cancellable); self.progress.index++) {
-        if (self.progress.index == plan->steps->len && plan->plan_devices)
-            find_devices(plan, cancellable);
-        if (self.progress.index == plan->steps->len)
-            break;
+    for (; self.progress.index < plan->steps->len && !g_cancellable_is_cancelled(cancellable);
+         self.progress.index++) {
         run_step(&self, membership, cancellable, runs);
+        if (self.progress.index + 1 == plan->steps->len && plan->plan_devices &&
+            !g_cancellable_is_cancelled(cancellable))
+            find_devices(plan, cancellable);
+        take_rounds(&self, cancellable);
     }
     ms_arena_close();
     MS_EACH_IN (const MsRun, run, runs)

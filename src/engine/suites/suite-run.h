@@ -15,8 +15,9 @@ typedef void (*MsSuiteEventFunc)(const MsEvent *event, MsRole role, MsSuiteProgr
                                  gpointer user_data);
 
 /*
- * Blocks, and calls `on_event` as ms_run_with_companion() does. What this machine cannot do is
- * skipped, and a run that fails leaves the others to go on; its end event has the error.
+ * Blocks, and calls `on_event` as ms_run_with_companion() does, and for each round of an overview.
+ * What this machine cannot do is skipped, and a run that fails leaves the others to go on; its end
+ * event has the error.
  *
  * The caller owns the runs, which after a cancel are those that had begun. They are final: a later
  * run may have changed what an earlier one's end event said. NULL if every step had to be skipped,

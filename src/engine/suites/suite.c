@@ -37,6 +37,7 @@ MsSuite *ms_suite_copy(const MsSuite *suite)
     copy->plan_devices = suite->plan_devices;
     copy->gpu_test = suite->gpu_test;
     copy->starts_before_devices = suite->starts_before_devices;
+    copy->effort = suite->effort;
     copy->seconds = suite->seconds;
     return copy;
 }

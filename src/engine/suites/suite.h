@@ -10,7 +10,7 @@ typedef struct {
     MsOptions *options;
     const char *part; /* static, or NULL */
     guint line;       /* in a user's file, or 0 */
-    double seconds;   /* how long it is expected to take */
+    double seconds;   /* how long it is expected to take by itself */
     /* May be NULL. Sets options that depend on what the `earlier` runs have measured. */
     void (*adapt)(MsOptions *options, double seconds, const GPtrArray *earlier);
 } MsStep;
@@ -27,6 +27,7 @@ struct MsSuite {
                              driver; NULL if it wants none */
     gboolean starts_before_devices; /* its first steps need neither a device nor a check */
     double seconds;                 /* that the user has allowed for all of it, or 0 */
+    const char *effort; /* static: a value of ms_option_effort; NULL for the usual one */
 };
 
 MsSuite *ms_suite_new(const char *name);

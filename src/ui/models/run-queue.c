@@ -39,6 +39,8 @@ struct _MsRunQueue {
     MsKeeper keeper; /* the engine's, where saving needs no main loop */
     GMutex mutex;
     MsSuiteProgress progress; /* shared */
+    GPtrArray *rounds;        /* shared: MsRuns that had ended, as rounds have since revised them */
+    GPtrArray *unsaved;       /* the MsRunItems that have been revised, borrowed */
 };
 
 G_DEFINE_FINAL_TYPE(MsRunQueue, ms_run_queue, G_TYPE_OBJECT)
@@ -67,7 +69,8 @@ static void on_event(const MsEvent *event, MsRole role, gpointer data)
     MsRunQueue *self = data;
 
     ms_keeper_follow(&self->keeper, event, role);
-    gather(self, &self->lanes[role], event);
+    if (event->kind != MS_EVENT_ROUND)
+        gather(self, &self->lanes[role], event);
 }
 
 static void on_suite_event(const MsEvent *event, MsRole role, MsSuiteProgress progress,
@@ -77,6 +80,8 @@ static void on_suite_event(const MsEvent *event, MsRole role, MsSuiteProgress pr
 
     g_mutex_lock(&self->mutex);
     self->progress = progress;
+    if (event->kind == MS_EVENT_ROUND)
+        g_ptr_array_add(self->rounds, ms_run_copy(event->run));
     g_mutex_unlock(&self->mutex);
     on_event(event, role, self);
 }
@@ -146,27 +151,7 @@ static void pass_on_progress(MsRunQueue *self)
     ms_suite_item_set_progress(self->suite, progress);
 }
 
-static gboolean pass_on_news(gpointer data)
-{
-    MsRunQueue *self = data;
-
-    for (MsRole role = 0; role < MS_N_ROLES; role++) {
-        GQueue news;
-
-        g_mutex_lock(&self->mutex);
-        news = self->lanes[role].news;
-        g_queue_init(&self->lanes[role].news);
-        g_mutex_unlock(&self->mutex);
-        while (!g_queue_is_empty(&news))
-            pass_on(self, role, g_queue_pop_head(&news));
-    }
-    if (self->suite)
-        pass_on_progress(self);
-    g_signal_emit_by_name(self, "progressed");
-    return G_SOURCE_CONTINUE;
-}
-
-/* A later run of a suite may have changed what this one said at its end. */
+/* A round, or a later run of the suite, may have changed what this one said at its end. */
 static void revise(MsRunQueue *self, const MsRun *run)
 {
     MsRunItem *item = ms_suite_item_find_run(self->suite, run->id);
@@ -181,7 +166,36 @@ static void revise(MsRunQueue *self, const MsRun *run)
     if (g_str_equal(before, after))
         return;
     ms_run_item_finish(item, g_steal_pointer(&revised));
-    g_signal_emit_by_name(self, "revised", item);
+    if (!g_ptr_array_find(self->unsaved, item, NULL))
+        g_ptr_array_add(self->unsaved, item);
+}
+
+static gboolean pass_on_news(gpointer data)
+{
+    MsRunQueue *self = data;
+    g_autoptr(GPtrArray) rounds = NULL;
+
+    /* Taken first, so that the end of each of their runs is among the news. */
+    g_mutex_lock(&self->mutex);
+    rounds = self->rounds;
+    self->rounds = ms_runs_new();
+    g_mutex_unlock(&self->mutex);
+    for (MsRole role = 0; role < MS_N_ROLES; role++) {
+        GQueue news;
+
+        g_mutex_lock(&self->mutex);
+        news = self->lanes[role].news;
+        g_queue_init(&self->lanes[role].news);
+        g_mutex_unlock(&self->mutex);
+        while (!g_queue_is_empty(&news))
+            pass_on(self, role, g_queue_pop_head(&news));
+    }
+    for (guint i = 0; i < rounds->len; i++)
+        revise(self, rounds->pdata[i]);
+    if (self->suite)
+        pass_on_progress(self);
+    g_signal_emit_by_name(self, "progressed");
+    return G_SOURCE_CONTINUE;
 }
 
 static void finish_suite(MsRunQueue *self, GTask *task)
@@ -191,6 +205,9 @@ static void finish_suite(MsRunQueue *self, GTask *task)
 
     for (guint i = 0; runs && i < runs->len; i++)
         revise(self, runs->pdata[i]);
+    /* Only now, as saving after each round would disturb the next. */
+    while (self->unsaved->len > 0)
+        g_signal_emit_by_name(self, "revised", g_ptr_array_steal_index(self->unsaved, 0));
     ms_suite_item_finish(self->suite, runs, error);
 }
 
@@ -300,6 +317,8 @@ gboolean ms_run_queue_is_busy(MsRunQueue *queue)
 static void finalize(GObject *object)
 {
     g_mutex_clear(&MS_RUN_QUEUE(object)->mutex);
+    g_ptr_array_unref(MS_RUN_QUEUE(object)->rounds);
+    g_ptr_array_unref(MS_RUN_QUEUE(object)->unsaved);
     G_OBJECT_CLASS(ms_run_queue_parent_class)->finalize(object);
 }
 
@@ -319,6 +338,8 @@ static void ms_run_queue_class_init(MsRunQueueClass *class)
 static void ms_run_queue_init(MsRunQueue *self)
 {
     g_mutex_init(&self->mutex);
+    self->rounds = ms_runs_new();
+    self->unsaved = g_ptr_array_new();
 }
 
 MsRunQueue *ms_run_queue_new(void)

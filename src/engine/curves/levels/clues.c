@@ -18,6 +18,11 @@
 #define TIMES_OBSERVED_CACHE 4
 #define TIMES_REPORTED_CACHE 2
 
+/* A cache that keeps its share of a stream lifts the rate by this much, up to so many times its
+ * size. */
+#define LEAST_FALL 0.03
+#define TIMES_HELPING_CACHE 24
+
 /* Further out, page walks add more and more. */
 #define WINDOW_TIMES 16
 #define LEAST_WINDOW_OCTAVES 0.75
@@ -225,26 +230,49 @@ static gboolean is_surely_memory(const MsLevelClues *clues)
              !(clues->plateaus[index].ns < clues->envelope->usual_cache_ns)));
 }
 
+/* Leaves at least the last octave. */
+static void skip_falling_sizes(const MsLevelClues *clues, MsPointSpan *window)
+{
+    const MsProfile *profile = clues->profile;
+
+    while (profile->points[window->first].x < TIMES_HELPING_CACHE * clues->largest_reported &&
+           profile->heights[window->last] - profile->heights[window->first] > LEAST_FALL &&
+           ms_span_octaves(profile, (MsPointSpan){window->first + 1, window->last}) >= 0.99)
+        window->first++;
+}
+
 static MsLevel read_plateau(const MsLevelClues *clues)
 {
     const MsProfile *profile = clues->profile;
     const MsPlateau *plateau = &clues->plateaus[clues->n_caches];
-    double start = fmax(first_size_beyond_caches(clues), first_settled_size(profile, plateau));
     MsLevel level = ms_plateau_to_level(profile, plateau);
     MsPointSpan window = {plateau->reach.first, profile->count - 1};
+    /* Page walks hardly slow a stream, so the further out its rate is read, the truer it is. */
+    gboolean is_rate_past_caches = profile->is_rate && clues->reported->len > 0;
+    double start = fmax(first_size_beyond_caches(clues),
+                        is_rate_past_caches ? 0 : first_settled_size(profile, plateau));
     gboolean goes_far_enough;
 
-    ms_span_narrow(profile, &window, 0, fmax(level.to, 2 * start));
-    goes_far_enough = ms_span_narrow(profile, &window, start, WINDOW_TIMES * start) &&
+    ms_span_narrow(profile, &window, 0, is_rate_past_caches ? INFINITY : fmax(level.to, 2 * start));
+    goes_far_enough = ms_span_narrow(profile, &window, start,
+                                     is_rate_past_caches ? INFINITY : WINDOW_TIMES * start) &&
                       ms_span_octaves(profile, window) >= LEAST_WINDOW_OCTAVES;
+    if (goes_far_enough && is_rate_past_caches)
+        skip_falling_sizes(clues, &window);
     if (!goes_far_enough) {
         window = plateau->flat;
         ms_span_narrow(profile, &window, profile->points[window.last].x / 2, INFINITY);
     }
     level.typical = ms_span_summarise(profile, window);
+    if (is_rate_past_caches)
+        level.typical.x = profile->points[window.last].x;
     level.to = clues->end_bytes;
-    level.uncertain = !goes_far_enough || !is_level(profile, window) ||
-                      is_scattered(profile, window, &level) || !is_surely_memory(clues);
+    level.uncertain = !is_level(profile, window) || is_scattered(profile, window, &level);
+    level.is_only_uneven = TRUE;
+    ms_level_doubt_if(&level,
+                      !goes_far_enough || !is_surely_memory(clues) ||
+                          (is_rate_past_caches && !is_level(profile, window) &&
+                           clues->end_bytes < TIMES_HELPING_CACHE * clues->largest_reported));
     return level;
 }
 
@@ -257,14 +285,17 @@ static gboolean read_end(const MsLevelClues *clues, MsLevel *level)
         reported > 0 ? 2 * TIMES_REPORTED_CACHE * reported : clues->envelope->largest_cache_bytes;
     MsPointSpan tail = {0, profile->count - 1};
 
-    if (clues->n_caches == 0 ||
-        !ms_span_narrow(profile, &tail, fmax(fmax(far, end / 2), first_size_beyond_caches(clues)),
-                        end))
+    if (clues->n_caches == 0 || end < far ||
+        !ms_span_narrow(
+            profile, &tail,
+            fmax(fmax(profile->is_rate ? 0 : far, end / 2), first_size_beyond_caches(clues)), end))
         return FALSE;
     *level = (MsLevel){.from = profile->points[tail.first].x,
                        .to = end,
                        .typical = ms_span_summarise(profile, tail),
                        .uncertain = TRUE};
+    if (profile->is_rate)
+        level->typical.x = end;
     return TRUE;
 }
 

@@ -148,7 +148,8 @@ static double median_at(const MsProfile *profile, MsPointSpan span, gsize offset
 
 MsPoint ms_span_summarise(const MsProfile *profile, MsPointSpan span)
 {
-    MsPoint typical = {.low = median_at(profile, span, offsetof(MsPoint, low)),
+    MsPoint typical = {.x = profile->points[(span.first + span.last) / 2].x,
+                       .low = median_at(profile, span, offsetof(MsPoint, low)),
                        .high = median_at(profile, span, offsetof(MsPoint, high)),
                        .samples = span.last - span.first + 1};
 

@@ -14,6 +14,8 @@
 
 #define DISTINCT_RATIO 1.3
 #define LEAST_SHARED_OCTAVES 0.9
+#define MOST_CACHES_AT_ONE_RATE 2
+#define LEAST_SLOWING 0.05
 
 typedef struct {
     const MsLevelClues *clues;
@@ -66,9 +68,10 @@ static gboolean read_own_plateau(Namer *namer, double inner_bytes, double bytes,
     overshoots =
         !clues->profile->is_rate && clues->plateaus[index].end_bytes > MOST_OVERSHOOT * bytes;
     namer->n_used = overshoots && index + 1 == clues->n_caches ? index : index + 1;
-    level->uncertain |= overshoots;
-    level->uncertain |= clues->plateaus[index].ns > clues->envelope->usual_cache_ns &&
-                        clues->plateaus[index].ratio_after < clues->envelope->sure_ratio;
+    level->is_only_uneven = TRUE;
+    ms_level_doubt_if(
+        level, overshoots || (clues->plateaus[index].ns > clues->envelope->usual_cache_ns &&
+                              clues->plateaus[index].ratio_after < clues->envelope->sure_ratio));
     return TRUE;
 }
 
@@ -119,7 +122,7 @@ static void add_level(Namer *namer, MsLevel level, const char *name)
     double ratio = ratio_to_memory(namer, &level);
 
     g_strlcpy(level.name, g_str_is_ascii(name) ? name : MS_LEVEL_CACHE, sizeof level.name);
-    level.uncertain |= ratio < DISTINCT_RATIO;
+    ms_level_doubt_if(&level, ratio < DISTINCT_RATIO);
     if (ratio >= namer->clues->envelope->least_ratio)
         g_array_append_val(namer->levels, level);
 }
@@ -130,6 +133,20 @@ static void add_unreported(Namer *namer, guint index, const char *name)
 
     level.uncertain = TRUE;
     add_level(namer, level, name);
+}
+
+/* Even the narrowest loads slow down somewhere on the way out, so then the caches are not the
+ * limit. */
+static void doubt_caches_without_steps(GArray *levels)
+{
+    MsLevel *all = (MsLevel *)levels->data;
+    gboolean is_flat = levels->len > MOST_CACHES_AT_ONE_RATE;
+
+    for (guint i = 1; i < levels->len; i++)
+        is_flat &= fabs(log(all[i].typical.figures[MS_FIGURE_VALUE] /
+                            all[0].typical.figures[MS_FIGURE_VALUE])) < LEAST_SLOWING;
+    for (guint i = 0; i < levels->len; i++)
+        ms_level_doubt_if(&all[i], is_flat);
 }
 
 void ms_name_reported_caches(const MsLevelClues *clues, const MsLevel *memory, GArray *levels)
@@ -162,4 +179,5 @@ void ms_name_reported_caches(const MsLevelClues *clues, const MsLevel *memory, G
             break;
         }
     }
+    doubt_caches_without_steps(levels);
 }

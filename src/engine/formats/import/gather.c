@@ -92,7 +92,7 @@ void ms_gather_note_gap(MsRun *run)
 gboolean ms_gather_point(MsRun *run, MsSeries *series, double x, double y, double value)
 {
     double rounded = ms_round_significant(value, 12);
-    MsPoint point = {x, y, {rounded}, rounded, rounded, 1};
+    MsPoint point = {x, y, {rounded}, rounded, rounded, .samples = 1};
 
     if (!series || !ms_point_check(&point, NULL) || (x == 0 && !series->y_unit)) {
         ms_gather_note_gap(run);

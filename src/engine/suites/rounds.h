@@ -1,0 +1,31 @@
+/*
+ * An overview's key figures, measured again and again between its runs and after them. A round is a
+ * run of its own at the few sizes that give those figures, so it has new threads, pages and races.
+ */
+#pragma once
+
+#include "engine/run/job.h"
+#include "engine/suites/suite.h"
+
+typedef struct MsRounds MsRounds;
+
+/* `effort` is a value of ms_option_effort, or NULL for the usual one. */
+MsRounds *ms_rounds_new(const char *effort);
+void ms_rounds_free(MsRounds *rounds);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsRounds, ms_rounds_free)
+
+/* Borrows `run`, which has just ended, and whose points the rounds will revise. */
+void ms_rounds_add(MsRounds *rounds, MsRun *run);
+
+/*
+ * Takes one round if any is due, and returns the run that it has revised; else NULL. Until
+ * `has_all_runs`, it leaves most of the time for later. `error` is set if the run has now failed.
+ */
+const MsRun *ms_rounds_take(MsRounds *rounds, gboolean has_all_runs, GCancellable *cancellable,
+                            GError **error);
+
+/* The same as a static text, or NULL if it is the usual effort or none that is known. */
+const char *ms_rounds_spell_effort(const char *effort);
+
+/* The seconds that rounds are expected to add to the step's own. */
+double ms_step_expect_rounds(const MsStep *step, const char *effort);
