@@ -16,6 +16,7 @@ import growth
 import latency
 import peers
 import ram_errors
+import repeatability
 import sweeps
 from harness import Memscope
 
@@ -23,7 +24,7 @@ PARTS = {"bandwidth": bandwidth.report, "latency": latency.report,
          "latency-sweep": latency.report_sweep, "sweeps": sweeps.report, "gpu": gpu.report,
          "gpu-alone": gpu.report_alone, "ram-errors": ram_errors.report, "growth": growth.report,
          "fleets": fleets.report, "gpu-apis": gpu_apis.report,
-         "closer-looks": closer_looks.report}
+         "closer-looks": closer_looks.report, "repeatability": repeatability.report}
 PEERS = ["likwid-bench", "clpeak", "multichase", "memtestCL", "MemoryLatency", "MemoryBandwidth",
          "GpuMemLatency", "stressapptest"]
 
