@@ -3,7 +3,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/benchmarks/table.h"
-#include "engine/curves/levels.h"
+#include "engine/curves/margins.h"
 #include "engine/formats/csv-write.h"
 #include "engine/formats/json-write.h"
 #include "engine/formats/load.h"
@@ -67,7 +67,7 @@ static GPtrArray *invent_runs(guint32 seed)
         ms_dict_set_count(&run->options, "seed", g_rand_int(random));
         for (int j = g_rand_int_range(random, 1, 4); j > 0; j--)
             invent_series(random, run);
-        ms_run_find_levels(run);
+        ms_run_read_curves(run);
         g_ptr_array_add(runs, run);
     }
     return runs;

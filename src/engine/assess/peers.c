@@ -98,7 +98,7 @@ static MsPeers describe_peers(const GPtrArray *figures)
     g_autofree double *values = g_new(double, count), *margins = g_new(double, count);
     MsPeers peers = {.count = count};
     const MsPeerFigure *first = figures->pdata[0];
-    double deviation, margin;
+    double deviation;
 
     for (guint i = 0; i < count; i++) {
         const MsPeerFigure *figure = figures->pdata[i];
@@ -107,14 +107,13 @@ static MsPeers describe_peers(const GPtrArray *figures)
         margins[i] = figure->figure.margin;
     }
     peers.median = ms_median(values, count);
+    peers.margin = ms_median(margins, count);
     if (count < MS_LEAST_PEERS)
         return peers;
     for (guint i = 0; i < count; i++)
         values[i] = fabs(log(values[i] / peers.median));
     deviation = DEVIATIONS_PER_MEDIAN_DEVIATION * ms_median(values, count);
-    margin = ms_median(margins, count);
-    peers.spread = fmax(deviation * count_deviations(count),
-                        fmax(margin, ms_margins_add_for_many(margin, margin, count - 1)));
+    peers.spread = fmax(deviation * count_deviations(count), peers.margin);
     peers.allowance = fmax(peers.spread, first->figure.is_of_cache ? LEAST_SPREAD_OF_CACHES : 0);
     peers.allowance = fmax(peers.allowance, LEAST_SPREAD_OF_FEW / (count - 1));
     return peers;
@@ -150,7 +149,8 @@ static MsStanding find_standing(const MsPeerFigure *figure, double tolerance_per
 
     if (peers->count < MS_LEAST_PEERS)
         return MS_STANDING_NOT_JUDGED;
-    if (distance <= peers->spread)
+    if (distance <= fmax(peers->spread, ms_margins_add_for_many(figure->figure.margin,
+                                                                peers->margin, peers->count - 1)))
         return ms_peers_disagree(peers) ? MS_STANDING_NOT_JUDGED : MS_STANDING_USUAL;
     if (is_better || distance <= allowed)
         return !is_sure ? MS_STANDING_USUAL : is_better ? MS_STANDING_FASTER : MS_STANDING_SLOWER;
@@ -227,7 +227,7 @@ char *ms_peer_figures_describe(GPtrArray *figures)
         ms_join(text, " ", each->figure.title);
         g_string_append_printf(text, _(": %s %s against %s (%s)."),
                                ms_key_figure_format(&each->figure).text, each->figure.unit,
-                               ms_format_figure(each->peers.median).text,
+                               ms_format_to_margin(each->peers.median, each->peers.margin).text,
                                ms_peer_figure_format_percent(each).text);
     }
     if (more > 0)

@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     guint count;
     double median;
+    double margin;    /* the median of theirs */
     double spread;    /* how far from the median their margins and their scatter can explain */
     double allowance; /* how far a healthy part may lie, which is no less */
 } MsPeers;

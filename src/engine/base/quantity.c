@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define WIDEST_SHOWN_MARGIN 5
 #define LARGEST_INDEX 65535
 
 static const char size_prefixes[] = "KMGTPE";
@@ -150,21 +149,36 @@ static MsText format_to_place(double value, int place)
     return result;
 }
 
+static gboolean is_showable(double half_width)
+{
+    return half_width > 1e-9 && half_width < 1e15;
+}
+
+/* One digit of the margin, or two if the first is a 1 or a 2. The value keeps two of its own. */
+static int find_last_place(double value, double half_width)
+{
+    return (int)fmin(floor(log10(half_width / 2.95)), floor(log10(value)) - 1);
+}
+
+MsText ms_format_to_margin(double value, double margin)
+{
+    double half_width = value * sinh(margin);
+
+    return is_showable(half_width) ? format_to_place(value, find_last_place(value, half_width))
+                                   : ms_format_figure(value);
+}
+
 MsText ms_format_with_margin(double value, double margin, const char *mark)
 {
-    double half = value * sinh(fmin(margin, WIDEST_SHOWN_MARGIN));
-    MsText result = ms_format_figure(value);
-    int place;
+    double half_width = value * sinh(margin);
+    MsText result = ms_format_to_margin(value, margin);
 
-    if (!(half > 1e-9 && half < 1e15)) {
-        g_strlcat(result.text, mark, sizeof result.text);
-        return result;
+    g_strlcat(result.text, mark, sizeof result.text);
+    if (is_showable(half_width)) {
+        g_strlcat(result.text, " ±", sizeof result.text);
+        g_strlcat(result.text, format_to_place(half_width, find_last_place(value, half_width)).text,
+                  sizeof result.text);
     }
-    /* One digit of the margin, or two if the first is a 1 or a 2. The value keeps two of its own.
-     */
-    place = (int)fmin(floor(log10(half / 2.95)), floor(log10(value)) - 1);
-    g_snprintf(result.text, sizeof result.text, "%s%s ±%s", format_to_place(value, place).text,
-               mark, format_to_place(half, place).text);
     return result;
 }
 

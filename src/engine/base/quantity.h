@@ -30,8 +30,11 @@ MsText ms_format_size_exactly(guint64 size_bytes);
 /* Four significant figures, without an exponent: "1.380", "4553". */
 MsText ms_format_figure(double value);
 
-/* "78.4 ±0.6", with no more digits than the margin supports. That is the logarithm of a factor, or
- * 0 for none. `mark` follows the value. */
+/* "78.4", with no more digits than the margin supports. That is the logarithm of a factor, or 0 for
+ * none. */
+MsText ms_format_to_margin(double value, double margin);
+
+/* "78.4 ±0.6". `mark` follows the value. */
 MsText ms_format_with_margin(double value, double margin, const char *mark);
 
 /* As few digits as it takes: "1.38", "16384". */

@@ -88,8 +88,9 @@ static void add_figure(MsTable *table, const MsNode *node, const char *key)
         ms_table_add(table, node->refusal ? "" : "–");
         return;
     }
-    g_string_printf(text, "%s%s", shown->standing == MS_STANDING_ODD ? "! " : "",
-                    ms_key_figure_format(&shown->figure).text);
+    g_string_printf(text, "%s%s%s", shown->standing == MS_STANDING_ODD ? "! " : "",
+                    ms_format_to_margin(shown->figure.value, shown->figure.margin).text,
+                    shown->figure.is_in_doubt ? "?" : "");
     if (shown->peers.count >= MS_LEAST_PEERS)
         g_string_append_printf(text, " %4s", ms_peer_figure_format_percent(shown).text);
     cell = ms_table_add_detailed(table, text->str, "", NULL);
@@ -256,7 +257,9 @@ static char *describe_limit(const MsPeerFigure *figure, double tolerance_percent
 {
     if (figure->peers.count < MS_LEAST_PEERS)
         return g_strdup("–");
-    return g_strdup(ms_format_figure(ms_peer_figure_limit(figure, tolerance_percent)).text);
+    return g_strdup(
+        ms_format_to_margin(ms_peer_figure_limit(figure, tolerance_percent), figure->peers.margin)
+            .text);
 }
 
 static MsTable *tabulate_measures(const MsFleet *fleet)
@@ -275,8 +278,11 @@ static MsTable *tabulate_measures(const MsFleet *fleet)
         ms_table_add_row(table);
         ms_table_add_detailed(table, figure->figure.title, setting, NULL);
         ms_table_take(table, g_strdup_printf("%u", figure->peers.count));
-        ms_table_take(table, g_strjoin(" ", ms_format_figure(figure->peers.median).text,
-                                       figure->figure.unit, NULL));
+        ms_table_take(
+            table,
+            g_strjoin(" ",
+                      ms_format_with_margin(figure->peers.median, figure->peers.margin, "").text,
+                      figure->figure.unit, NULL));
         ms_table_take(table, describe_limit(figure, fleet->tolerance_percent));
     }
     return table;

@@ -11,7 +11,6 @@
 #include <math.h>
 
 #define NO_FIGURE "–"
-#define FINEST_SIDE 0.003
 
 typedef enum {
     OLD,
@@ -110,14 +109,9 @@ MsText ms_format_percent_change(double old, double now)
     return text;
 }
 
-/* With the digits that its margin supports, but at most four. */
 static MsText format_side(double figure, double margin)
 {
-    MsText text = figure > 0 ? ms_format_with_margin(figure, MAX(margin, FINEST_SIDE), "")
-                             : (MsText){NO_FIGURE};
-
-    text.text[strcspn(text.text, " ")] = 0;
-    return text;
+    return figure > 0 ? ms_format_to_margin(figure, margin) : (MsText){NO_FIGURE};
 }
 
 static char *describe_change(MsFigureChange figure)

@@ -183,14 +183,18 @@ static double first_size_beyond_caches(const MsLevelClues *clues)
 }
 
 /* The second half, and at least an octave of it, must be level. */
-static gboolean is_level(const MsProfile *profile, MsPointSpan window)
+static gboolean has_settled(const MsProfile *profile, MsPointSpan window)
 {
     MsPointSpan late = {(window.first + window.last) / 2, window.last};
 
     while (late.first > window.first && ms_span_octaves(profile, late) < 0.99)
         late.first--;
-    return ms_span_slope(profile, late) <= RISING_SLOPE + 2 * profile->noise &&
-           profile->heights[window.last] - profile->heights[window.first] <= log(WIDEST_DRIFT);
+    return ms_span_slope(profile, late) <= RISING_SLOPE + 2 * profile->noise;
+}
+
+static gboolean drifts(const MsProfile *profile, MsPointSpan window)
+{
+    return profile->heights[window.last] - profile->heights[window.first] > log(WIDEST_DRIFT);
 }
 
 /* A median says little where a busy machine has split the points into two camps. */
@@ -230,13 +234,14 @@ static gboolean is_surely_memory(const MsLevelClues *clues)
              !(clues->plateaus[index].ns < clues->envelope->usual_cache_ns)));
 }
 
-/* Leaves at least the last octave. */
+/* Leaves at least the last octave. The last point has no neighbour to tell whether it is a spike.
+ */
 static void skip_falling_sizes(const MsLevelClues *clues, MsPointSpan *window)
 {
     const MsProfile *profile = clues->profile;
 
     while (profile->points[window->first].x < TIMES_HELPING_CACHE * clues->largest_reported &&
-           profile->heights[window->last] - profile->heights[window->first] > LEAST_FALL &&
+           profile->heights[window->last - 1] - profile->heights[window->first] > LEAST_FALL &&
            ms_span_octaves(profile, (MsPointSpan){window->first + 1, window->last}) >= 0.99)
         window->first++;
 }
@@ -267,11 +272,12 @@ static MsLevel read_plateau(const MsLevelClues *clues)
     if (is_rate_past_caches)
         level.typical.x = profile->points[window.last].x;
     level.to = clues->end_bytes;
-    level.uncertain = !is_level(profile, window) || is_scattered(profile, window, &level);
+    level.uncertain = !has_settled(profile, window) || drifts(profile, window) ||
+                      is_scattered(profile, window, &level);
     level.is_only_uneven = TRUE;
     ms_level_doubt_if(&level,
                       !goes_far_enough || !is_surely_memory(clues) ||
-                          (is_rate_past_caches && !is_level(profile, window) &&
+                          (is_rate_past_caches && !has_settled(profile, window) &&
                            clues->end_bytes < TIMES_HELPING_CACHE * clues->largest_reported));
     return level;
 }
