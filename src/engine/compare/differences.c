@@ -7,6 +7,8 @@
 #include "engine/curves/peaks.h"
 #include "engine/model/resolved.h"
 
+#define TELLING_PAGE_SHARE 0.3
+
 static gboolean is_empty(GVariant *dict)
 {
     return g_variant_n_children(dict) == 0;
@@ -92,6 +94,17 @@ gboolean ms_methods_differ(const MsRun *baseline, const MsRun *run)
     return baseline->method && run->method && baseline->method != run->method;
 }
 
+/* Both asked for the same pages, but the system may have granted others. */
+static void compare_pages(GStrvBuilder *lines, const MsRun *baseline, const MsRun *run)
+{
+    double old = ms_run_huge_page_share(baseline), new = ms_run_huge_page_share(run);
+    g_autofree char *before = g_strdup_printf("%.0f%%", 100 * old);
+    g_autofree char *after = g_strdup_printf("%.0f%%", 100 * new);
+
+    if (old >= 0 && new >= 0 && ABS(new - old) > TELLING_PAGE_SHARE)
+        add_if_different(lines, "huge_page_share", before, after);
+}
+
 static void compare_setups(GStrvBuilder *lines, const MsRun *baseline, const MsRun *run)
 {
     g_autofree char *old_method = g_strdup_printf("%u", baseline->method);
@@ -103,6 +116,7 @@ static void compare_setups(GStrvBuilder *lines, const MsRun *baseline, const MsR
         add_if_different(lines, "method", old_method, new_method);
     if (same_test && !is_empty(baseline->options) && !is_empty(run->options))
         compare_options(lines, baseline, run);
+    compare_pages(lines, baseline, run);
     if (ms_run_core_kind(baseline) && ms_run_core_kind(run))
         add_if_different(lines, "core_kind", ms_run_core_kind(baseline), ms_run_core_kind(run));
 }

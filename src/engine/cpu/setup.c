@@ -245,7 +245,7 @@ void ms_record_pages(MsJob *job, const MsBuffer *buffers, guint count)
 
     if (share < 0)
         return;
-    ms_run_resolve_number(job->run, "huge_page_share", ms_round_significant(share, 3));
+    ms_run_resolve_huge_page_share(job->run, ms_round_significant(share, 3));
     if (ms_wants_huge_pages(job->options) && share < ENOUGH_HUGE_SHARE)
         ms_job_advise(
             job, advise_on_huge_pages(job->run->machine->transparent_huge_pages),

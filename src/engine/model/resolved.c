@@ -7,6 +7,7 @@
 #define LAST_X "last_x"
 #define CPUS "cpus"
 #define CORE_KIND "core_kind"
+#define HUGE_PAGE_SHARE "huge_page_share"
 #define SIZE "size"
 
 void ms_run_resolve_count(MsRun *run, const char *key, guint64 count)
@@ -96,6 +97,18 @@ void ms_run_resolve_size(MsRun *run, guint64 size_bytes)
 double ms_run_size_bytes(const MsRun *run)
 {
     return ms_dict_number(run->resolved, SIZE);
+}
+
+void ms_run_resolve_huge_page_share(MsRun *run, double share)
+{
+    ms_run_resolve_number(run, HUGE_PAGE_SHARE, share);
+}
+
+double ms_run_huge_page_share(const MsRun *run)
+{
+    g_autoptr(GVariant) share = g_variant_lookup_value(run->resolved, HUGE_PAGE_SHARE, NULL);
+
+    return share ? ms_value_number(share) : -1;
 }
 
 static const char *const sharing_keys[MS_N_SHARINGS] = {

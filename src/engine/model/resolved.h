@@ -39,6 +39,10 @@ const char *ms_run_core_kind(const MsRun *run);
 void ms_run_resolve_size(MsRun *run, guint64 size_bytes);
 double ms_run_size_bytes(const MsRun *run);
 
+/* Of its memory; negative if the run does not say. */
+void ms_run_resolve_huge_page_share(MsRun *run, double share);
+double ms_run_huge_page_share(const MsRun *run);
+
 /* From the inside out, as they usually lie. */
 typedef enum {
     MS_SHARING_CORE,

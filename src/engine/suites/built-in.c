@@ -12,7 +12,7 @@
 #include <math.h>
 
 #define USUAL_SECONDS 60
-#define FULL_SWEEP_SECONDS 8
+#define FULL_SWEEP_SECONDS 4
 #define LEAST_TEST_SECONDS 2
 /* The RAM's share of the time against one GPU's. It is the larger memory, and the slower. */
 #define RAM_WEIGHT 2
@@ -162,6 +162,7 @@ static void plan_review(MsSuite *suite)
 
         ms_options_set(step->options, "effort", "normal", NULL);
         ms_options_set(step->options, "steps", "auto", NULL);
+        ms_options_set(step->options, "repeats", "3", NULL);
         step->seconds = FULL_SWEEP_SECONDS;
     }
     suite->plan_devices = plan_review_devices;
