@@ -107,7 +107,7 @@ static GPtrArray *list_footer_parts(const GPtrArray *plots)
     GPtrArray *parts = ms_texts_new();
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
-    gboolean has_doubt = FALSE;
+    gboolean has_levels = FALSE, has_doubt = FALSE;
 
     MS_EACH_IN (const MsPlot, plot, plots)
         MS_EACH (MsCurve, curve, plot->curves)
@@ -122,9 +122,13 @@ static GPtrArray *list_footer_parts(const GPtrArray *plots)
         else if (test && g_hash_table_add(tests, (gpointer)test))
             ms_texts_take_distinct(parts, describe_settings(test, runs));
         MS_EACH_IN (const MsSeries, series, run->series)
-            MS_EACH (MsLevel, level, series->levels)
+            MS_EACH (MsLevel, level, series->levels) {
+                has_levels = TRUE;
                 has_doubt |= ms_level_is_in_doubt(level);
+            }
     }
+    if (has_levels)
+        g_ptr_array_add(parts, g_strdup(_("± holds 19 repeats in 20")));
     if (has_doubt)
         g_ptr_array_add(parts, g_strdup(_("? marks an uncertain level")));
     return parts;

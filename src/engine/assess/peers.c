@@ -113,7 +113,8 @@ static MsPeers describe_peers(const GPtrArray *figures)
     for (guint i = 0; i < count; i++)
         values[i] = fabs(log(values[i] / peers.median));
     deviation = DEVIATIONS_PER_MEDIAN_DEVIATION * ms_median(values, count);
-    peers.spread = fmax(deviation * count_deviations(count), peers.margin);
+    peers.spread = fmax(fmax(deviation * count_deviations(count), peers.margin),
+                        ms_margins_add_for_many(peers.margin, peers.margin, count - 1));
     peers.allowance = fmax(peers.spread, first->figure.is_of_cache ? LEAST_SPREAD_OF_CACHES : 0);
     peers.allowance = fmax(peers.allowance, LEAST_SPREAD_OF_FEW / (count - 1));
     return peers;
@@ -149,8 +150,7 @@ static MsStanding find_standing(const MsPeerFigure *figure, double tolerance_per
 
     if (peers->count < MS_LEAST_PEERS)
         return MS_STANDING_NOT_JUDGED;
-    if (distance <= fmax(peers->spread, ms_margins_add_for_many(figure->figure.margin,
-                                                                peers->margin, peers->count - 1)))
+    if (distance <= peers->spread)
         return ms_peers_disagree(peers) ? MS_STANDING_NOT_JUDGED : MS_STANDING_USUAL;
     if (is_better || distance <= allowed)
         return !is_sure ? MS_STANDING_USUAL : is_better ? MS_STANDING_FASTER : MS_STANDING_SLOWER;

@@ -4,6 +4,7 @@
 #include "engine/curves/levels/clues.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define WHOLE_SHARE 0.7
 
@@ -112,10 +113,16 @@ static void name_plateaus(const MsRun *run, MsSeries *series, const MsProfile *p
 /* A size that was measured in several rounds knows more than all the others, seen at one moment. */
 static void prefer_rounds(const MsSeries *series, MsLevel *level)
 {
-    MS_EACH (MsPoint, point, series->points)
-        if (point->x >= level->from && point->x <= level->to &&
-            point->rounds > level->typical.rounds)
+    double middle = level->typical.x;
+
+    MS_EACH (MsPoint, point, series->points) {
+        gboolean is_nearer = fabs(log(point->x / middle)) < fabs(log(level->typical.x / middle));
+
+        if (point->rounds > 0 && point->x >= level->from && point->x <= level->to &&
+            (point->rounds > level->typical.rounds ||
+             (point->rounds == level->typical.rounds && is_nearer)))
             level->typical = *point;
+    }
     if (level->typical.rounds > 0 && level->is_only_uneven)
         level->uncertain = FALSE;
 }

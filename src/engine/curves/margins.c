@@ -81,6 +81,7 @@ static const Drift drifts[N_KINDS] = {
 /* Without rounds, a CPU's figure has met only one set of pages, in a few seconds or in a moment. */
 #define LEAST_DRIFT_OF_PASSES 0.01
 #define LEAST_DRIFT_OF_A_MOMENT 0.02
+#define MOMENT_SHARE_OF_PASSES 0.25
 
 /* What a series' margins depend on. */
 typedef struct {
@@ -103,7 +104,7 @@ static double take_median(GArray *values)
 }
 
 /* A few readings may agree on one figure by chance, but not on most of a curve's. A card's
- * sizes have less in common. */
+ * sizes have less in common, and so have a team's where neighbours share some of its cores. */
 static void find_usual_spread(Setting *setting)
 {
     g_autoptr(GArray) spreads = g_array_new(FALSE, FALSE, sizeof(double));
@@ -114,7 +115,10 @@ static void find_usual_spread(Setting *setting)
     MS_EACH (MsPoint, point, setting->series->points)
         if (point->rounds > 0 || !has_rounds)
             g_array_append_vals(spreads, &(double){find_spread(point)}, 1);
-    setting->usual_spread = setting->part == MS_PART_RAM ? take_median(spreads) : 0;
+    setting->usual_spread =
+        setting->part == MS_PART_RAM && !(setting->is_shared && setting->threads > 1)
+            ? take_median(spreads)
+            : 0;
 }
 
 static Setting find_setting(const MsRun *run, const MsSeries *series)
@@ -136,6 +140,8 @@ static Setting find_setting(const MsRun *run, const MsSeries *series)
         .cpus = (guint)CLAMP(run->machine->logical_cpus, 2, G_MAXINT),
     };
 
+    /* A time under load has the thread that takes it, besides those of the load. */
+    setting.threads += ms_unit_find(series->x_unit)->quantity == MS_QUANTITY_RATE;
     /* Software takes all the CPUs. */
     if (device && device->type == MS_DEVICE_CPU && setting.is_rate)
         setting.threads = setting.cpus;
@@ -163,8 +169,8 @@ static Kind find_kind(const Setting *setting, const MsLevel *level, double x)
         return setting->is_rate && x >= LARGE_COPY_BYTES ? LARGE_COPY : SMALL_COPY;
     if (setting->part == MS_PART_GPU)
         return level && !is_cache ? GPU_MEMORY : GPU_CACHE;
-    if (!setting->is_rate && setting->series->y_unit && setting->threads > 1)
-        return BETWEEN_CORES;
+    if (!setting->is_rate && setting->threads > 1)
+        return setting->series->y_unit ? BETWEEN_CORES : TEAM_READING;
     if (!setting->is_rate)
         return is_shared ? SHARED_CACHE_TIME : is_cache ? CACHE_TIME : MEMORY_TIME;
     if (setting->threads == 1)
@@ -178,10 +184,11 @@ static double find_drift(const Setting *setting, const Drift *drift, const MsPoi
 {
     gboolean is_of_a_moment =
         point->rounds == 0 && point->samples <= FEWEST_READINGS * SAMPLES_PER_READING;
+    double moment_share = is_of_a_moment ? 1 : point->rounds == 0 ? MOMENT_SHARE_OF_PASSES : 0;
     double unseen = setting->is_shared ? drift->shared : drift->alone;
 
     if (setting->is_guest)
-        unseen += (drift->guest + (is_of_a_moment ? drift->guest_moment : 0)) / setting->cpus;
+        unseen += (drift->guest + moment_share * drift->guest_moment) / setting->cpus;
     if (point->rounds > 0)
         return unseen * pow(USUAL_ROUNDS / fmax(point->rounds, USUAL_ROUNDS), DRIFT_SEEN_POWER);
     if (setting->part != MS_PART_RAM)
@@ -221,6 +228,19 @@ static double find_slope(const MsSeries *series, const MsLevel *level, guint pla
                                 2);
     }
     return isfinite(slope) ? slope : 0;
+}
+
+/* Where a cache ends, the curve is as soft or as sharp as the pages happened to fall. */
+static double find_step(const Setting *setting, guint place)
+{
+    const MsSeries *series = setting->series;
+    const MsPoint *point = ms_series_point(series, place);
+
+    if (setting->part != MS_PART_RAM || series->y_unit || place == 0 ||
+        place + 1 == series->points->len ||
+        ms_unit_find(series->x_unit)->spacing != MS_SPACING_OCTAVES || point[1].x > 2 * point[-1].x)
+        return 0;
+    return fabs(log(point[1].figures[MS_FIGURE_VALUE] / point[-1].figures[MS_FIGURE_VALUE]));
 }
 
 static double find_capacity_margin(const Setting *setting, const MsLevel *level)
@@ -266,9 +286,11 @@ static void set_margins(const MsRun *run, MsSeries *series)
         set_level_margins(&setting, &g_array_index(series->levels, MsLevel, i));
     for (guint i = 0; i < series->points->len; i++) {
         MsPoint *point = ms_series_point(series, i);
+        const MsLevel *level = ms_levels_at(series->levels, point->x);
 
         if (point->margin == 0)
-            point->margin = find_margin(&setting, ms_levels_at(series->levels, point->x), point);
+            point->margin =
+                hypot(find_margin(&setting, level, point), level ? 0 : find_step(&setting, i));
     }
 }
 
