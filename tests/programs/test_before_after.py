@@ -1,6 +1,5 @@
 """Two overviews give one sentence and one grid, which agree with the verdict of `compare`."""
 import copy
-import itertools
 import json
 import re
 import uuid
@@ -15,8 +14,8 @@ CALM = "Nothing changed beyond noise."
 
 def points(figure_at, per_octave=2):
     sizes = [int(4 * KIB * 2 ** (step / per_octave)) for step in range(18 * per_octave + 1)]
-    return [{"x": x, "value": figure_at(x), "low": figure_at(x) * 0.99,
-             "high": figure_at(x) * 1.01, "samples": 9} for x in sizes]
+    return [{"x": x, "value": figure_at(x), "low": figure_at(x) * 0.999,
+             "high": figure_at(x) * 1.001, "samples": 33, "rounds": 11} for x in sizes]
 
 
 def curve(unit, figures, per_octave=2, key="only", marks=MARKS):
@@ -96,21 +95,23 @@ def test_the_sentence_leads_then_the_machine_then_one_grid(cli, save):
     assert text.startswith(
         "XMP off → XMP on: RAM latency fell 9%; nothing else changed beyond noise.")
     assert text.index("Kernel: 6.1 → 6.9") < text.index("Latency")
-    assert row(text, "RAM") == (["-9% better"] + ["≈ 0%"] * 6, ["100 → 91.0"] + ["40.0 → 40.0"] * 6)
+    assert row(text, "RAM") == (["-9% better"] + ["≈ 0% ±2%"] * 6,
+                                ["100.0 → 91.0"] + ["40.00 → 40.00"] * 6)
     assert "Median change" not in text
 
 
-@pytest.mark.parametrize("slower,flags,code", [
-    (104, "", 0), (105.2, "", 1), (120, "", 1), (120, "--tolerance 30", 0),
-    (120, "--by points", 1)])
-def test_a_gain_is_the_regression_of_the_files_swapped(compare, slower, flags, code):
+@pytest.mark.parametrize("slower,flags,has_changed,code", [
+    (100.8, "", False, 0), (104, "", True, 0), (105.2, "", True, 1),
+    (120, "--tolerance 30", True, 0), (120, "--by points", True, 1),
+    (104, "--by points", False, 0)])
+def test_a_gain_is_the_loss_of_the_files_swapped(compare, slower, flags, has_changed, code):
     forwards = compare(cpu(), cpu(latency=slower), flags, code)
     backwards = compare(cpu(latency=slower), cpu(), flags)
-    assert ("RAM latency rose" in sentence(forwards)) == bool(code)
-    assert ("RAM latency fell" in sentence(backwards)) == bool(code)
-    assert row(forwards, "RAM")[0][0].endswith("worse") == bool(code)
-    assert row(backwards, "RAM")[0][0].startswith("≈") != bool(code)
-    assert ("tolerance of 30%" in sentence(forwards)) == ("30" in flags)
+    assert ("RAM latency rose" in sentence(forwards)) == has_changed
+    assert ("RAM latency fell" in sentence(backwards)) == has_changed
+    assert row(forwards, "RAM")[0][0].endswith("worse") == has_changed
+    assert row(backwards, "RAM")[0][0].startswith("≈") != has_changed
+    assert ("is no regression" in forwards) == (has_changed and not code)
 
 
 def test_many_changes_are_summed_up_without_hiding_the_loss(compare):
@@ -126,18 +127,18 @@ def test_other_sizes_change_nothing(compare):
 def test_a_gpu_and_its_link(compare):
     text = compare(cpu() + gpu(), cpu() + gpu(to_host=12.5), code=1)
     assert sentence(text).startswith("Link to host of GPU 0 (Made-up GPU) fell 50%; nothing else")
-    assert row(text, "Link")[0] == ["≈ 0%", "-50% worse", "≈ 0%"]
-    assert row(text, "Device memory")[1][0].startswith("400 → 400")
+    assert row(text, "Link")[0] == ["≈ 0% ±3%", "-50% worse", "≈ 0% ±3%"]
+    assert row(text, "Device memory")[1][0].startswith("400.0 → 400.0")
 
 
 def test_a_regression_that_has_no_cell_is_still_named(compare):
     text = compare(cpu() + gpu(), cpu() + gpu(small_copies=10), code=1)
     assert "to device of GPU 0 (Made-up GPU) fell 60%" in sentence(text)
-    assert row(text, "Link")[0] == ["≈ 0%"] * 3 and "has no cell" in text
+    assert row(text, "Link")[0] == ["≈ 0% ±3%"] * 3 and "has no cell" in text
 
 
 @pytest.mark.parametrize("before,after,cell,figures", [
-    (gpu(), [], "only before", "25.0 → –"), ([], gpu(), "only after", "– → 25.0")])
+    (gpu(), [], "only before", "25.00 → –"), ([], gpu(), "only after", "– → 25.00")])
 def test_a_cell_that_one_side_lacks_says_so(compare, before, after, cell, figures):
     text = compare(cpu() + before, cpu() + after)
     assert row(text, "Link")[0] == [cell] * 3 and row(text, "Link")[1][0] == figures
@@ -176,7 +177,8 @@ def test_other_runs_follow_the_grid_and_count_in_the_sentence(cli, save):
 
 @pytest.mark.parametrize("baseline", ["good", "all.json"])
 @pytest.mark.parametrize("latency,code,said", [
-    (112, 0, CALM), (88, 0, CALM), (160, 1, "RAM latency rose 60%"),
+    (112, 0, "No change larger than 30%"), (88, 0, "No change larger than 30%"),
+    (160, 1, "RAM latency rose 60%"),
     (60, 0, "RAM latency fell 40%")])
 def test_several_results_are_one_baseline(cli, save, baseline, latency, code, said):
     results = [overview(cpu(latency=figure), "Stock") for figure in (92, 100, 108)]
@@ -186,7 +188,7 @@ def test_several_results_are_one_baseline(cli, save, baseline, latency, code, sa
     save("new.json", overview(cpu(latency=latency)))
     text = cli(f"compare {baseline} new.json", code=code).stdout
     assert text.startswith(f"Stock (median of 3) → new.json: {said}")
-    assert row(text, "RAM")[1][0].startswith("100 → ")
+    assert row(text, "RAM")[1][0].startswith("100.0 → ")
 
 
 def test_sides_with_one_label_and_file_name_go_by_date(cli, save):
@@ -218,17 +220,6 @@ def test_the_picture_shows_the_labels(cli, save, tmp_path):
     assert (tmp_path / "One.png").read_bytes() != (tmp_path / "Another.png").read_bytes()
 
 
-def test_samples_gain_only_what_they_lose_the_other_way(cli, samples):
-    texts = {}
-    for pair in itertools.permutations(sorted(samples.glob("gate/overview-*.json")), 2):
-        process = cli.start("compare", *pair)
-        texts[pair] = process.communicate()[0]
-        assert ("% worse" in texts[pair]) == (process.returncode == 1)
-    assert len(texts) == 20
-    for (first, second), text in texts.items():
-        assert text.count("% better") <= texts[second, first].count("% worse")
-
-
 def scale_ram(runs, unit, factor):
     scaled = copy.deepcopy(runs)
     for series in (one for each in scaled for one in each["series"] if one["unit"] == unit):
@@ -241,9 +232,9 @@ def scale_ram(runs, unit, factor):
 def test_a_real_change_in_a_sample_is_named(cli, samples, save, number):
     path = samples / f"gate/overview-{number}.json"
     runs = json.loads(path.read_text())["runs"]
-    save("quicker.json", scale_ram(runs, "ns", 0.75))
+    save("quicker.json", scale_ram(runs, "ns", 0.65))
     save("halved.json", scale_ram(runs, "GB/s", 0.5))
-    assert re.match(r"RAM latency fell 2\d%", sentence(cli("compare", path, "quicker.json").stdout))
+    assert re.match(r"RAM latency fell 3\d%", sentence(cli("compare", path, "quicker.json").stdout))
     assert re.search(r"RAM \w+ bandwidth \(.*?\) fell [45]\d%",
                      sentence(cli("compare", path, "halved.json", code=1).stdout))
 

@@ -20,8 +20,9 @@ def write(tmp_path):
 
 @pytest.mark.parametrize("value,spread,flags,code", [
     (100, 0.01, "", 0), (96, 0.01, "", 0), (90, 0.01, "", 1), (150, 0.01, "", 0),
-    (90, 0.2, "", 0), (90, 0.01, "--tolerance 12.5", 0), (97, 0.01, "--tolerance 2", 1)])
-def test_a_regression_is_beyond_both_tolerance_and_spread(cli, write, value, spread, flags, code):
+    (90, 0.2, "", 0), (90, 0.01, "--tolerance 12.5", 0), (97, 0.01, "--tolerance 2", 0),
+    (90, 0.01, "--tolerance 9", 1), (97, 0.01, "--tolerance 2 --by points", 1)])
+def test_a_regression_is_beyond_both_tolerance_and_margins(cli, write, value, spread, flags, code):
     write("new.json", {1024: 100, 4096: value}, spread=spread)
     pair, = cli.json(f"compare base.json new.json {flags}", code=code)["pairs"]
     assert pair["points"][1]["percent"] == pytest.approx(value - 100)
@@ -69,7 +70,8 @@ def test_a_fleet(cli, write, tmp_path):
         ("good.json", False), ("slow.json", True)]
     assert (tmp_path / "all.png").exists()
     assert "≈ +1.0%" in cli("compare base.json good.json missing.json", code=2).stdout
-    assert cli("compare base.json slow.json --format csv", code=1).stdout.endswith(",50,-50,0,1\n")
+    assert cli("compare base.json slow.json --format csv",
+               code=1).stdout.endswith(",50,-50,0,1,1\n")
 
 
 def test_csv_pairs_with_the_json_it_came_from(cli, write):

@@ -93,7 +93,7 @@ def test_it_is_exported_and_fewer_adds_are_a_regression(cli, tmp_path):
     read_back = cli.json("show old.csv")["runs"][0]["summary"]["figures"]
     assert [figure["key"] for figure in read_back][:2] == ["uncontended", "contended"]
     result = json.loads((tmp_path / "old.json").read_text())
-    for name, value in ("fast", 2), ("slow", 1):
+    for name, value in ("fast", 10), ("slow", 1):
         by_key(result["runs"][0])["contended"]["points"] = [{"x": 2, "value": value}]
         (tmp_path / f"{name}.json").write_text(json.dumps(result))
     cli("compare slow.json fast.json")

@@ -136,7 +136,18 @@ RULES = {
         Curve([(64 * K, 400)], 220, "read", edge=4, page_walks=0.2, walks_from=256 * K),
         "L1=400 L2=220 RAM=78"),
     "a steady fall in a rate has no steps": (Curve([], 400, "read", first=M, page_walks=0.2), ""),
-    "a flat rate has nothing to be named by": (Curve([], 30, "read"), ""),
+    "a flat rate that outruns every cache is the memory's": (Curve([], 30, "read"), "RAM=30"),
+    "a flat rate that ends sooner has nothing to be named by": (
+        Curve([], 30, "read", last=256 * M), ""),
+    "nor has another tool's": (Curve([], 30, "read", imported=True), ""),
+    "a GPU that writes no faster to its cache still has its memory": (
+        gpu([], 3300, "write"), "VRAM=3300"),
+    "non-temporal stores show no cache": (
+        told([(32 * M, 340)], 110, "nt-copy"), "RAM=110"),
+    "an L2 is not nearly as quick as the L1": (
+        Curve([(32 * K, 1.5), (512 * K, 3.1)], 90), "L1=1.5 L2?=3.1 RAM=90"),
+    "a large L2 is slower still": (
+        Curve([(32 * K, 1.5), (8 * M, 4.2)], 90), "L1=1.5 L2?=4.2 RAM=90"),
     "of two treads of one level the inner counts": (
         Curve([(8 * K, 1.5), (32 * K, 2)], 12), "L1=1.5"),
     "treads that settle too close together are one": (
@@ -158,7 +169,8 @@ RULES = {
     "a rate has no time to be judged by": (
         Curve([(128 * K, 33)], 8.3, "read", edge=1, page_walks=0.2, walks_from=256 * K),
         "L1=33 L3?=3.4 RAM?=2.2"),
-    "a GPU's rate has bounds of its own": (gpu([], 6700, "read", device=RDNA, page_walks=0.4), ""),
+    "a GPU's rate has bounds of its own": (
+        gpu([], 6700, "read", device=RDNA, page_walks=0.4), "VRAM=6700"),
 
     # Caches that are reported
     "a reported cache that does not show is guessed": (
@@ -174,8 +186,10 @@ RULES = {
         told([(48 * K, 0.8), (192 * K, 1.7), (3 * M, 3.4), (36 * M, 16)], 95,
              reported=[48 * K, 3 * M, 36 * M]),
         "L1=0.8 L1.5?=1.7 L2=3.4 L3=16 RAM=95"),
-    "one rate serves every cache that it spans": (
-        told([], 33, "read", last=16 * M), "L1=33 L2=33 L3=33"),
+    "one rate serves two caches that it spans": (
+        told([], 33, "read", last=M), "L1=33 L2=33"),
+    "one rate for three caches is not theirs": (
+        told([], 33, "read", last=16 * M), "L1?=33 L2?=33 L3?=33"),
     "one latency for two caches is in doubt": (
         told([(M, 4), (32 * M, 16)], 110), "L1?=4 L2?=4 L3=16 RAM=110"),
     "a sliver of a shared plateau is only a guess": (
@@ -184,7 +198,7 @@ RULES = {
     "a shared rate is followed down its slope": (
         told([(64 * K, 33), (128 * K, 25), (4 * M, 6.2), (8 * M, 3.3)], 0.29, "read",
              reported=[32 * K, M], last=512 * M, edge=1),
-        "L1=33 L2=31 RAM?=6.4"),
+        "L1=33 L2=31 RAM?=0.31"),
     "no cache is read beyond its size": (told([], 12, reported=[32 * K, M], first=M), ""),
     "a slow cache needs a step after it": (
         told([L1, L2], 72, reported=[32 * K, M, 300 * M], last=256 * M), "L1=1 L2=4 L3?=72"),
@@ -402,7 +416,7 @@ RULES = {
         "Cache?=27 RAM?=12"),
     "memory is read once it has settled": (
         told([(32 * K, 400), (M, 67)], 17, "read", reported=[32 * K, M], first=64 * K, edge=1),
-        "L2=71 RAM=18"),
+        "L2=71 RAM=17"),
     "a rate that lasts is likely memory": (
         Curve([(16 * K, 400), (64 * K, 100)], 56, "read", last=64 * M, edge=2),
         "L1=400 L2?=110 RAM?=56"),
@@ -428,7 +442,7 @@ RULES = {
         Curve([L1, L2, L3, (G, 65)], 120), "L1=1 L2=4 L3=12 RAM=65"),
     "a long rate can have a rival": (
         told([(32 * K, 400), (512 * K, 67), (32 * M, 36)], 12, "read", reported=[32 * K, M]),
-        "L1=400 L2=67 RAM?=36"),
+        "L1=400 L2=67 RAM?=12"),
     "too little room leaves memory its own plateau": (
         Curve([(M, 1.5), (3 * M, 9), (6 * M, 110)], 240, last=G), "Cache?=1.5 Cache?=9 RAM?=110"),
     "a climb far beyond the reported caches ends in memory": (
@@ -464,9 +478,9 @@ MEASUREMENTS = {
     f"{MEASURED}/epyc-latency": "L1=1 L2=3.5 RAM=160",
     f"{MEASURED}/epyc-latency-small-pages": "L1=0.99 L2=3.5 L3?=35 RAM=180",
     f"{MEASURED}/epyc-read": "L1=520 L2=200 L3=130 RAM=39",
-    f"{MEASURED}/epyc-read-sse": "L1=130 L2=130 L3=120 RAM=40",
-    f"{MEASURED}/epyc-write": "L1=260 L2=250 L3=120 RAM=29",
-    f"{MEASURED}/epyc-nt-write": "L1?=43 L2?=43 L3?=43 RAM?=35"}
+    f"{MEASURED}/epyc-read-sse": "L1=130 L2=130 L3=120 RAM=39",
+    f"{MEASURED}/epyc-write": "L1=260 L2=250 L3=120 RAM?=29",
+    f"{MEASURED}/epyc-nt-write": "RAM?=32"}
 
 
 def read_run(root, name):
@@ -492,6 +506,20 @@ def test_a_measured_curve_that_is_cut_short_is_sure_of_nothing_new(find_levels, 
     assert [(level["name"], level["value"], level["to"]) for levels in parts for level in levels
             if not level["uncertain"]
             and level["value"] != pytest.approx(truth.get(level["name"], 0), rel=0.25)] == []
+
+
+def test_a_rate_is_read_where_a_large_cache_has_stopped_helping(find_levels):
+    def helped(last):
+        run = told([(32 * K, 5000), (2 * M, 2000)], 340, "read", last=last,
+                   reported=[32 * K, 2 * M, 1152 * M]).as_run()
+        for point in run["series"][0]["points"]:
+            if (hits := 1152 * M / point["x"]) < 1:
+                rate = 1 / (hits / 340 + (1 - hits) / 135)
+                point.update(value=rate, low=rate, high=rate)
+        return run
+    far, near = (levels[-1] for levels in find_levels([helped(32 * G), helped(5 * G)]))
+    assert far["value"] == pytest.approx(135, rel=0.04) and not far["uncertain"]
+    assert near["name"] == "RAM" and near["uncertain"]
 
 
 def test_only_a_time_or_a_rate_over_sizes_has_levels(find_levels):

@@ -32,6 +32,11 @@ def test_levels_of_real_curves(cli, samples, name, expected):
         assert not end or end[0] <= level["to"] <= end[1]
 
 
+def test_a_curve_that_prefetching_has_flattened_has_no_sure_l2(cli, samples):
+    levels = cli.json("show", samples / "tables/prefetched.csv")["runs"][0]["series"][0]["levels"]
+    assert [level["name"] for level in levels if not level["uncertain"]] == ["L1"]
+
+
 def test_references_name_their_levels_and_compare_by_them(cli, root):
     paths = sorted((root / "data/references").glob("*.json"))
     assert len(paths) >= 4
@@ -49,7 +54,7 @@ def test_overview_prints_a_grid_and_draws_a_picture(cli, tmp_path):
     row = next(line for line in text.splitlines() if line.startswith("RAM"))
     assert float(row.split()[1].rstrip("?")) > 20
     picture = subprocess.check_output(["pdftotext", tmp_path / "all.pdf", "-"], text=True)
-    assert row.split()[1] in picture and "Latency (ns)" in picture
+    assert " ".join(row.split()[1:3]) in picture and "Latency (ns)" in picture
 
 
 def test_a_stopped_overview_keeps_its_runs(cli):
@@ -70,3 +75,45 @@ def test_a_run_beside_a_memory_hog_says_so(cli):
         hog.kill()
         hog.wait()
     assert "other-load" in [note["code"] for note in run["notes"]]
+
+
+def test_each_key_figure_is_measured_in_rounds_that_a_script_can_follow(cli, tmp_path):
+    events = [json.loads(line)
+              for line in cli("overview -o all.json --format jsonl").stdout.splitlines()]
+    latest = {event["run"]["id"]: event["run"] for event in events
+              if event["event"] in ("end", "round")}
+    saved = json.loads((tmp_path / "all.json").read_text())
+    assert [run["series"] for run in latest.values()] == [run["series"] for run in saved["runs"]]
+    for run in saved["runs"]:
+        assert max(point.get("rounds", 0) for point in run["series"][0]["points"]) >= 3
+    assert all(figure["low"] < figure["value"] < figure["high"]
+               for figure in saved["assessments"][0]["figures"])
+
+
+def first_run(cli, words):
+    process = cli.start(f"{words} --format jsonl")
+    run = json.loads(process.stdout.readline())["run"]
+    process.terminate()
+    process.communicate()
+    return run
+
+
+def test_effort_reaches_a_suite_and_its_repeat(cli, tmp_path):
+    (tmp_path / "mine.txt").write_text("cpu-latency --sizes 4K\ncpu-latency --sizes 4K --effort quick")
+    for words in "suite mine.txt --effort brief -o mine.json", "suite mine.json":
+        assert [(run["options"]["effort"], run["suite"]["effort"])
+                for run in cli.json(words)["runs"]] == [("brief", "brief"), ("quick", "brief")]
+    for command in "overview", "check":
+        assert first_run(cli, f"{command} --effort thorough")["suite"]["effort"] == "thorough"
+
+
+def test_the_reviews_curves_are_not_brief(cli):
+    assert first_run(cli, "suite review")["options"]["effort"] == "normal"
+
+
+@pytest.mark.parametrize("threads,times", [(1, 6), (2, 24)])
+def test_a_bandwidth_sweep_outruns_a_large_cache(cli, threads, times):
+    size = 1200 * MIB // times
+    run = cli.measure(f"cpu-bandwidth --threads {threads} --min-size 1G --effort brief",
+                      HWLOC_SYNTHETIC=f"pack:1 l3:1(size={size}) core:2 pu:1")
+    assert run["series"][0]["points"][-1]["x"] >= 1200 * MIB

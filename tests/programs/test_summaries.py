@@ -62,7 +62,7 @@ def test_a_longer_refresh_interval_is_better(cli, tmp_path):
     write_refresh(tmp_path / "a.json", traces=9, refresh_interval_ns=3900)
     write_refresh(tmp_path / "b.json", traces=9, refresh_interval_ns=7800)
     text = cli("compare a.json b.json").stdout
-    assert (text.index("3.9 µs → 7.8 µs") < text.index("+100.0% better")
+    assert (text.index("3.900 ±0.008 µs → 7.800 ±0.016 µs") < text.index("+100.0% better")
             < text.index("Median change"))
     assert regressed(compare(cli, "b.json a.json", 1)) == ["refresh-interval"]
     assert ",summary,,,,,,0,1" in cli("compare b.json a.json --format csv", code=1).stdout
