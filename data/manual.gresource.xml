@@ -20,6 +20,7 @@
     <file compressed="true">installing.md</file>
     <file compressed="true">keeping-soaks.md</file>
     <file compressed="true">levels.md</file>
+    <file compressed="true">margins.md</file>
     <file compressed="true">memory-errors.md</file>
     <file compressed="true">modules.md</file>
     <file compressed="true">performance.md</file>
