@@ -37,6 +37,7 @@ typedef enum {
     CACHE_RATE,
     TEAM_CACHE_RATE,
     SHARED_CACHE_TIME,
+    SHARED_CACHE_RATE,
     MEMORY_TIME,
     MEMORY_RATE,
     TEAM_READING,
@@ -67,6 +68,7 @@ static const Drift drifts[N_KINDS] = {
     [CACHE_RATE] = {0.015, 0.1, 0.1, 1, 0},
     [TEAM_CACHE_RATE] = {0.015, 0.3, 0, 0.7, 0},
     [SHARED_CACHE_TIME] = {0.015, 0.18, 0.2, 0.2, 0},
+    [SHARED_CACHE_RATE] = {0.015, 0.09, 0.32, 0.22, 0},
     [MEMORY_TIME] = {0.005, 0.08, 0.08, 0.08, 0},
     [MEMORY_RATE] = {0.005, 0.09, 0.32, 0.22, 0},
     [TEAM_READING] = {0.005, 0.17, 0.32, 0.22, 1.12},
@@ -174,7 +176,7 @@ static Kind find_kind(const Setting *setting, const MsLevel *level, double x)
     if (!setting->is_rate)
         return is_shared ? SHARED_CACHE_TIME : is_cache ? CACHE_TIME : MEMORY_TIME;
     if (setting->threads == 1)
-        return is_cache && !is_shared ? CACHE_RATE : MEMORY_RATE;
+        return is_shared ? SHARED_CACHE_RATE : is_cache ? CACHE_RATE : MEMORY_RATE;
     if (is_cache)
         return TEAM_CACHE_RATE;
     return setting->only_reads ? TEAM_READING : TEAM_WRITING;
