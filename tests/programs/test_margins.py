@@ -79,6 +79,16 @@ def test_a_result_without_rounds_gets_a_cautious_margin(margins):
     assert margins(overview(rounds=0))["ram.latency"] >= 2
 
 
+def test_a_csv_file_from_before_margins_is_not_taken_for_a_quiet_machines(cli, margins, tmp_path):
+    widths = []
+    for spread in 0.001, 0.02:
+        text = cli("show --format csv", made_up.save(tmp_path / "a.json",
+                                                     overview(spread=spread, rounds=0)[1:2])).stdout
+        (tmp_path / "old.csv").write_text(re.sub(r"(,[^,\n]*){2}$", "", text, flags=re.M))
+        widths.append(margins(tmp_path / "old.csv")["cpu-bandwidth.ram"])
+    assert 8 < widths[0] < 12 and widths[1] > 30
+
+
 def test_the_size_with_rounds_gives_the_figure_in_every_format(cli, tmp_path):
     runs = overview(rounds=0, machine=GUEST)
     runs[0]["series"][0]["points"][-3].update(value=95, low=94, high=96, rounds=9)
@@ -92,10 +102,10 @@ def test_the_size_with_rounds_gives_the_figure_in_every_format(cli, tmp_path):
 
 
 @pytest.mark.parametrize("spread,shown", [(0, "90.0 ±0.5"), (0.009, "90.0 ±1.5"), (0.03, "90 ±5"),
-                                          (0.2, "90 ±33")])
+                                          (0.2, "90 ±33"), (0.4, "90 +99/-47")])
 def test_no_more_digits_are_shown_than_the_margin_supports(cli, tmp_path, spread, shown):
     made_up.save(tmp_path / "a.json", overview(spread=spread))
-    assert re.search(rf"^RAM +{shown} ", cli("show a.json -o a.html -o a.md").stdout, re.M)
+    assert re.search(rf"^RAM +{re.escape(shown)} ", cli("show a.json -o a.html -o a.md").stdout, re.M)
     assert all(shown in (tmp_path / name).read_text() for name in ("a.html", "a.md"))
 
 
@@ -140,7 +150,9 @@ def shrunk(runs, end, former_end):
 def test_a_shrunken_cache_regresses_unless_neighbours_explain_it(compare, settings, end, former_end,
                                                                  code):
     smaller = shrunk(overview(**settings), end, former_end)
-    assert ("fell 75%" in compare(overview(**settings), smaller, code=code)) == bool(code)
+    text = compare(overview(**settings), smaller, code=code)
+    assert ("fell 75%" in text) == bool(code)
+    assert ("neighbours or chance can explain" in text) == bool(settings and not code)
     assert ("rose 300%" in compare(smaller, overview(**settings))) == bool(code)
 
 
@@ -159,6 +171,16 @@ def test_a_fleet_tells_of_a_small_loss_without_failing(cli, tmp_path):
               for figure in node["figures"] if figure["standing"] != "usual"]
     assert slower == [("nodes/0.json", "gpu.memory.read")]
     assert "A little slower" in cli("fleet nodes").stdout
+
+
+def test_a_fleet_does_not_hold_a_far_sweep_against_near_ones(cli, tmp_path):
+    for number in range(5):
+        runs = scaled(overview(), "cpu-bandwidth", 1 if number else 0.8)
+        for series in (run["series"][0] for run in runs[1:] if number):
+            series["points"] = [point for point in series["points"] if point["x"] <= 128 * MIB]
+        made_up.save(tmp_path / f"nodes/{number}.json", runs)
+    assert [node["state"] for node in cli.json("fleet nodes")["nodes"]] == (
+        ["not-judged"] + ["fine"] * 4)
 
 
 def simulate(generator, rounds, deviation):

@@ -24,6 +24,8 @@
 /* Caches follow the clock, which differs between healthy parts by less than this. */
 #define LEAST_SPREAD_OF_CACHES 0.2
 
+#define TIMES_HELPING_CACHE 12
+
 #define MOST_FIGURES_TOLD 3
 
 char *ms_machine_name_class(const MsMachine *machine)
@@ -45,6 +47,17 @@ const char *ms_machine_spell_model(const MsMachine *machine)
     return g_intern_string(model->str);
 }
 
+/* Such a rate is higher than that of a sweep which went further, so they are no peers. */
+static gboolean may_be_helped_by_cache(const MsKeyFigure *figure)
+{
+    const GArray *caches = figure->series->marks;
+
+    return figure->level && !figure->is_of_cache && figure->better == MS_BETTER_HIGHER &&
+           caches->len > 0 &&
+           figure->level->to <
+               TIMES_HELPING_CACHE * g_array_index(caches, MsMark, caches->len - 1).x;
+}
+
 static MsPeerFigure place_among_peers(const MsKeyFigure *figure)
 {
     const MsRun *run = figure->run;
@@ -52,9 +65,10 @@ static MsPeerFigure place_among_peers(const MsKeyFigure *figure)
     g_autofree char *processor = ms_machine_name_class(run->machine);
     g_autofree char *hardware =
         processor ? g_strjoin(", ", processor, device ? device->name : NULL, NULL) : NULL;
-    g_autofree char *set = g_strdup_printf("%s\n%s\n%s\n%s\n%u\n%g", hardware ? hardware : "",
-                                           ms_machine_spell_model(run->machine), figure->key,
-                                           figure->unit, run->method, figure->size);
+    g_autofree char *set =
+        g_strdup_printf("%s\n%s\n%s\n%s\n%u\n%g\n%d", hardware ? hardware : "",
+                        ms_machine_spell_model(run->machine), figure->key, figure->unit,
+                        run->method, figure->size, may_be_helped_by_cache(figure));
     MsPeerFigure placed = {*figure,
                            g_intern_string(run->test),
                            g_intern_string(hardware),

@@ -5,6 +5,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* From here on, a factor reaches half as far again upwards as downwards. */
+#define LOPSIDED_MARGIN 0.4
+
 #define LARGEST_INDEX 65535
 
 static const char size_prefixes[] = "KMGTPE";
@@ -171,14 +174,18 @@ MsText ms_format_to_margin(double value, double margin)
 MsText ms_format_with_margin(double value, double margin, const char *mark)
 {
     double half_width = value * sinh(margin);
-    MsText result = ms_format_to_margin(value, margin);
+    MsText figure = ms_format_to_margin(value, margin), result;
+    int place = is_showable(half_width) ? find_last_place(value, half_width) : 0;
 
-    g_strlcat(result.text, mark, sizeof result.text);
-    if (is_showable(half_width)) {
-        g_strlcat(result.text, " ±", sizeof result.text);
-        g_strlcat(result.text, format_to_place(half_width, find_last_place(value, half_width)).text,
-                  sizeof result.text);
-    }
+    if (!is_showable(half_width))
+        g_snprintf(result.text, sizeof result.text, "%s%s", figure.text, mark);
+    else if (margin < LOPSIDED_MARGIN)
+        g_snprintf(result.text, sizeof result.text, "%s%s ±%s", figure.text, mark,
+                   format_to_place(half_width, place).text);
+    else
+        g_snprintf(result.text, sizeof result.text, "%s%s +%s/-%s", figure.text, mark,
+                   format_to_place(value * expm1(margin), place).text,
+                   format_to_place(-value * expm1(-margin), place).text);
     return result;
 }
 

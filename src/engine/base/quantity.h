@@ -34,7 +34,7 @@ MsText ms_format_figure(double value);
  * none. */
 MsText ms_format_to_margin(double value, double margin);
 
-/* "78.4 ±0.6". `mark` follows the value. */
+/* "78.4 ±0.6", or "51 +38/-22" for a wide margin. `mark` follows the value. */
 MsText ms_format_with_margin(double value, double margin, const char *mark);
 
 /* As few digits as it takes: "1.38", "16384". */

@@ -11,12 +11,12 @@
 
 #include <glib/gi18n.h>
 
-#define N_LOADS 131072
-#define N_EMPTY_READINGS 4096
-/* Each trace takes another line of this, and so another bank and channel. */
 /* A crystal times the refresh, and no load or neighbour moves it. */
 #define INTERVAL_MARGIN 0.002
 
+#define N_LOADS 131072
+#define N_EMPTY_READINGS 4096
+/* Each trace takes another line of this, and so another bank and channel. */
 #define BUFFER_BYTES (8 * MS_MIB)
 #define SPECTRUM_BYTES (16 * MS_MIB) /* the most that ms_refresh_find() takes */
 #define LINE_SPACING_BYTES 256

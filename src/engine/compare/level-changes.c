@@ -9,6 +9,7 @@
 /* Caches may help a sweep that ends this factor sooner than the other. */
 #define UNLIKE_ENDS 1.4
 #define SAMPLES_OF_ONE_VISIT 3
+#define TELLING_LOSS 1.5
 
 GArray *ms_level_changes_by_name(const MsSeries *baseline, const MsSeries *series)
 {
@@ -68,24 +69,41 @@ static gboolean differ_between(const MsSeries *baseline, const MsSeries *series,
 }
 
 /* A cache ends somewhere before the next size, so that step is part of the margin. */
-static MsChange compare_capacities(const MsSeries *baseline, const MsLevel *old,
-                                   const MsSeries *series, const MsLevel *new)
+static void compare_capacities(const MsSeries *baseline, const MsLevel *old, const MsSeries *series,
+                               const MsLevel *new, MsLevelChange *result)
 {
-    const MsPoint *after_old = ms_level_find_next_point(baseline, old),
-                  *after_new = ms_level_find_next_point(series, new);
-    double margin = MAX(old->capacity_margin, new->capacity_margin);
+    const MsPoint *after_old = ms_level_find_next_point(baseline, old);
+    const MsPoint *after_new = ms_level_find_next_point(series, new);
+    double margin = MAX(old->capacity_margin, new->capacity_margin),
+           ratio = fabs(log(new->to / old->to));
+    gboolean is_seen;
 
-    if (!after_old || !after_new || !isfinite(margin) || ms_level_is_memory(old->name))
-        return (MsChange){0};
+    if (!after_old || !after_new || ms_level_is_memory(old->name))
+        return;
     /* A rate falls gradually, so one visit to each size does not show where. */
     if (ms_unit_find(series->unit)->quantity == MS_QUANTITY_RATE &&
         MIN(after_old->samples, after_new->samples) <= SAMPLES_OF_ONE_VISIT)
-        return (MsChange){0};
+        return;
+    is_seen = differ_between(baseline, series, old->to, new->to);
     margin += old->to < new->to ? log(after_old->x / old->to) : log(after_new->x / new->to);
-    if (!differ_between(baseline, series, old->to, new->to))
-        margin = MAX(margin, fabs(log(new->to / old->to)));
-    return ms_change_between(&(MsPoint){.figures = {old->to}, .margin = margin},
-                             &(MsPoint){.figures = {new->to}}, series->x_unit);
+    if (!is_seen || !isfinite(margin))
+        margin = MAX(ratio, isfinite(margin) ? margin : MS_WIDEST_MARGIN);
+    result->capacity = ms_change_between(&(MsPoint){.figures = {old->to}, .margin = margin},
+                                         &(MsPoint){.figures = {new->to}}, series->x_unit);
+    result->has_lost_sizes = is_seen && old->to >= TELLING_LOSS * new->to;
+}
+
+/* The memory's figure stands whatever its doubt, unless one curve went much further than the other.
+ */
+static gboolean are_alike(const MsSeries *baseline, const MsLevel *old, const MsSeries *series,
+                          const MsLevel *new)
+{
+    double ends = ms_series_last_point(baseline)->x / ms_series_last_point(series)->x;
+
+    if (!old || !new)
+        return FALSE;
+    return ms_level_is_memory(old->name) ? MAX(ends, 1 / ends) < UNLIKE_ENDS
+                                         : is_clear(old) && is_clear(new);
 }
 
 /* `level` is of either curve, or of another repeat. A slowdown may have blurred or renamed it. */
@@ -93,24 +111,21 @@ static gboolean compare_level(const MsSeries *baseline, const MsSeries *series,
                               const MsLevel *level, MsLevelChange *result)
 {
     const MsLevel *old = find_named(baseline, level->name), *new = find_named(series, level->name);
-    double old_end = ms_series_last_point(baseline)->x, new_end = ms_series_last_point(series)->x;
     double from =
         MAX(level->from, MAX(ms_series_point(baseline, 0)->x, ms_series_point(series, 0)->x));
-    double to = MIN(level->to, MIN(old_end, new_end));
+    double to =
+        MIN(level->to, MIN(ms_series_last_point(baseline)->x, ms_series_last_point(series)->x));
     gboolean is_memory = ms_level_is_memory(level->name);
     gboolean counts =
         is_memory || ((is_clear(level) || is_clear(new)) && isfinite(level->capacity_margin) &&
                       (!new || isfinite(new->capacity_margin)));
     MsPoint before, after;
 
-    if (is_memory ? old && new &&fabs(log(old_end / new_end)) < log(UNLIKE_ENDS)
-                  : is_clear(old) && is_clear(new)) {
-        *result = (MsLevelChange){level->name,
-                                  MIN(old->from, new->from),
-                                  MAX(old->to, new->to),
-                                  MS_EVIDENCE_FIRM,
-                                  ms_change_between(&old->typical, &new->typical, series->unit),
-                                  compare_capacities(baseline, old, series, new)};
+    if (are_alike(baseline, old, series, new)) {
+        *result = (MsLevelChange){
+            level->name, MIN(old->from, new->from), MAX(old->to, new->to), MS_EVIDENCE_FIRM,
+            .change = ms_change_between(&old->typical, &new->typical, series->unit)};
+        compare_capacities(baseline, old, series, new, result);
         return TRUE;
     }
     if (is_memory && old && new)

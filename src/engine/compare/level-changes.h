@@ -16,7 +16,8 @@ typedef struct {
     double from, to;  /* the sizes that it spans in either curve */
     MsEvidence evidence;
     MsChange change;
-    MsChange capacity; /* of a cache, in bytes; all 0 unless both sides show where it ends */
+    MsChange capacity;       /* of a cache, in bytes; all 0 unless both sides show where it ends */
+    gboolean has_lost_sizes; /* they are now plainly slower, even if the margin explains that */
 } MsLevelChange;
 
 /* MsLevelChanges for the levels that both have, figure against figure. The caller owns them. */

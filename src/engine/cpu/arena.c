@@ -2,7 +2,7 @@
 
 #include "engine/machine/topology.h"
 
-/* A bandwidth sweep ends further out than a latency sweep. Untouched, it costs nothing. */
+/* A bandwidth sweep ends further out than a latency sweep. */
 #define GROWTH 1.7
 #define AMPLE_TIMES 1.25
 
@@ -44,6 +44,18 @@ static guint find_node(const GArray *cpus, guint index)
     return cpu ? (guint)MAX(hwloc_bitmap_first(cpu->nodeset), 0) : 0;
 }
 
+/* Room to grow costs nothing, except in the pool of huge pages, which reserves all of it. */
+static gboolean map_afresh(MsBuffer *kept, gsize size_bytes)
+{
+    ms_buffer_unmap(kept);
+    if (!ms_buffer_map(kept, size_bytes, TRUE, NULL))
+        return FALSE;
+    if (ms_buffer_is_pooled(kept))
+        return TRUE;
+    ms_buffer_unmap(kept);
+    return ms_buffer_map(kept, (gsize)((double)size_bytes * GROWTH), TRUE, NULL);
+}
+
 /* The CPUs of that node get slices that follow each other. */
 static gboolean lend_on_node(guint node, MsBuffer *buffers, const GArray *cpus, gsize slice_bytes,
                              guint turn)
@@ -53,11 +65,8 @@ static gboolean lend_on_node(guint node, MsBuffer *buffers, const GArray *cpus, 
 
     for (guint i = 0; i < cpus->len; i++)
         needed += find_node(cpus, i) == node ? slice_bytes : 0;
-    if (kept->size_bytes < needed) {
-        ms_buffer_unmap(kept);
-        if (!ms_buffer_map(kept, (gsize)((double)needed * GROWTH), TRUE, NULL))
-            return FALSE;
-    }
+    if (kept->size_bytes < needed && !map_afresh(kept, needed))
+        return FALSE;
     start = turn % (MIN(needed / SHIFT_SHARE / MS_HUGE_PAGE_BYTES, MOST_SHIFTS) + 1) *
             MS_HUGE_PAGE_BYTES;
     if (start > MIN(kept->filled_bytes, kept->size_bytes - needed))

@@ -21,6 +21,8 @@
 #define USUAL_ROUNDS 12
 #define DRIFT_SEEN_POWER 0.2
 
+#define SPREAD_OF_A_GUEST 0.012
+
 /* Drift has bounds, and wide margins are mostly drift. */
 #define MOST_ADDED 0.08
 
@@ -148,6 +150,11 @@ static Setting find_setting(const MsRun *run, const MsSeries *series)
     if (device && device->type == MS_DEVICE_CPU && setting.is_rate)
         setting.threads = setting.cpus;
     find_usual_spread(&setting);
+    /* An earlier release's CSV names no machine, so only its samples tell how shared that was. */
+    if (test && !setting.is_known) {
+        setting.is_shared = TRUE;
+        setting.is_guest |= setting.usual_spread > SPREAD_OF_A_GUEST;
+    }
     return setting;
 }
 
@@ -254,6 +261,11 @@ static double find_capacity_margin(const Setting *setting, const MsLevel *level)
                : log(SHARED_CORE_CAPACITY_FACTOR);
 }
 
+static double widen(double margin, double more)
+{
+    return fmin(hypot(margin, more), MS_WIDEST_MARGIN);
+}
+
 /* A run from CSV no longer says where it was measured, but has kept its margins. */
 static gboolean keeps_margin(const Setting *setting, const MsPoint *point)
 {
@@ -270,7 +282,7 @@ static void set_level_margins(const Setting *setting, MsLevel *level)
     typical.samples = point->samples;
     if (!keeps_margin(setting, point))
         point->margin =
-            hypot(find_margin(setting, level, &typical), find_slope(setting->series, level, place));
+            widen(find_margin(setting, level, &typical), find_slope(setting->series, level, place));
     level->typical.margin = point->margin;
     level->capacity_margin = find_capacity_margin(setting, level);
 }
@@ -292,7 +304,7 @@ static void set_margins(const MsRun *run, MsSeries *series)
 
         if (point->margin == 0)
             point->margin =
-                hypot(find_margin(&setting, level, point), level ? 0 : find_step(&setting, i));
+                widen(find_margin(&setting, level, point), level ? 0 : find_step(&setting, i));
     }
 }
 

@@ -10,7 +10,6 @@
 #include <math.h>
 
 #define KEPT_DIGITS 6
-#define WIDEST_MARGIN 600 /* e to this power is still a number */
 
 const MsFigureInfo ms_figures[MS_N_FIGURES] = {
     [MS_FIGURE_VALUE] = {"value", NULL},
@@ -74,7 +73,7 @@ gboolean ms_point_check(const MsPoint *point, GError **error)
     gboolean plausible = is_plausible(point->x) && is_plausible(point->y) &&
                          is_plausible(point->low) && is_plausible(point->high) &&
                          point->figures[MS_FIGURE_VALUE] > 0 && point->margin >= 0 &&
-                         point->margin <= WIDEST_MARGIN;
+                         point->margin <= MS_WIDEST_MARGIN;
 
     for (MsFigure figure = 0; figure < MS_N_FIGURES; figure++)
         plausible = plausible && is_plausible(point->figures[figure]);

@@ -20,6 +20,7 @@ typedef struct {
 extern const MsFigureInfo ms_figures[MS_N_FIGURES];
 
 #define MS_MARGIN_DIGITS 4
+#define MS_WIDEST_MARGIN 5 /* a factor of 150, which says as much as any more */
 
 typedef struct {
     double x;

@@ -221,6 +221,15 @@ static GStrv list_caveats(const MsPair *pair)
 
         g_strv_builder_add(lines, line);
     }
+    MS_EACH (MsLevelChange, level, pair->levels) {
+        g_autofree char *line = g_strdup_printf(
+            _("Usable %s: %s → %s, which neighbours or chance can explain."),
+            ms_level_title(level->name), ms_format_size(level->capacity.baseline).text,
+            ms_format_size(level->capacity.value).text);
+
+        if (level->has_lost_sizes && level->capacity.noise && pair->basis == MS_BASIS_LEVELS)
+            g_strv_builder_add(lines, line);
+    }
     if (ms_pair_methods_differ(pair) && pair->rules.strict)
         g_strv_builder_add(lines, _("The methods differ, which fails a strict comparison."));
     else if (ms_pair_methods_differ(pair) && pair->series)

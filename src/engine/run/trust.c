@@ -29,7 +29,7 @@ static MsText two_digits(double value)
     return ms_format_number(ms_round_significant(value, 2));
 }
 
-void ms_note_load(MsJob *job, MsCpuTimes load, double seconds)
+static void note_load(MsJob *job, MsCpuTimes load, double seconds)
 {
     double others = load.others, stolen = load.stolen;
 
@@ -40,6 +40,11 @@ void ms_note_load(MsJob *job, MsCpuTimes load, double seconds)
         ms_job_advise(job, _("Measure again when the host is quieter."), MS_NOTE_OTHER_LOAD,
                       _("The hypervisor gave %s CPUs’ worth of this machine’s time to others."),
                       two_digits(stolen / seconds).text);
+}
+
+void ms_run_note_load(MsRun *run, MsCpuTimes load, double seconds)
+{
+    note_load(&(MsJob){.run = run}, load, seconds);
 }
 
 /* A few points always waver, where a cache ends. */
@@ -74,7 +79,7 @@ void ms_note_what_may_bend(MsJob *job, const char *root, MsCpuTimes before, doub
 {
     if (job->options->test->shape == MS_SHAPE_VERDICT)
         return;
-    ms_note_load(job, ms_cpu_times_since(root, before), seconds);
+    note_load(job, ms_cpu_times_since(root, before), seconds);
     note_spread(job);
     if (!job->options->test->ignores_cpu_state)
         note_cpu_conditions(job, root);

@@ -7,6 +7,10 @@
 #include "engine/curves/levels.h"
 #include "engine/run/trust.h"
 
+/* Rounds that a level gets even when the time is up, and how many a run may add for that. */
+#define FEWEST_OF_A_LEVEL 2
+#define MOST_OVERTIME_ROUNDS 3
+
 /* Between runs, rounds keep this far apart, and to this share of the time. */
 #define EARLY_INTERVAL_NS (2 * MS_SECOND)
 #define EARLY_SHARE 0.25
@@ -34,7 +38,7 @@ static const Effort efforts[] = {
 typedef struct {
     MsRun *run;
     GPtrArray *readings; /* for each series, a GArray with an MsPoint for each size and round */
-    guint n_rounds;
+    guint n_rounds, n_overtime;
     gboolean has_given_up;
     gint64 last_ns;
     double last_seconds, seconds; /* of its last round, and of all */
@@ -106,6 +110,16 @@ void ms_rounds_add(MsRounds *rounds, MsRun *run)
     g_array_append_val(rounds->entries, entry);
 }
 
+/* A level may come to lie off the size that stood for it, and then has to start again. */
+static gboolean has_level_without_rounds(const MsRun *run, guint wanted)
+{
+    MS_EACH_IN (const MsSeries, series, run->series)
+        MS_EACH (MsLevel, level, series->levels)
+            if (level->typical.rounds <= MIN(wanted, FEWEST_OF_A_LEVEL))
+                return TRUE;
+    return FALSE;
+}
+
 static gboolean is_due(const MsRounds *rounds, const Entry *entry, gboolean has_all_runs)
 {
     const Effort *effort = rounds->effort;
@@ -118,7 +132,9 @@ static gboolean is_due(const MsRounds *rounds, const Entry *entry, gboolean has_
     if (!has_all_runs)
         return seconds < EARLY_SHARE * effort->cpu_seconds;
     return entry->n_rounds < effort->fewest ||
-           rounds->curve_seconds + seconds < effort->cpu_seconds;
+           rounds->curve_seconds + seconds < effort->cpu_seconds ||
+           (entry->n_overtime < MOST_OVERTIME_ROUNDS &&
+            has_level_without_rounds(entry->run, effort->fewest));
 }
 
 static void add_size(GString *sizes, double size)
@@ -189,13 +205,11 @@ static void take_points(const Entry *entry, const MsRun *round)
 }
 
 /* Memory that has run short ends the rounds, but takes nothing from what was measured. */
-static void take_failure(Entry *entry, const MsRun *round, GError *failure, GError **error)
+static void take_failure(Entry *entry, GError *failure, GError **error)
 {
     entry->has_given_up = TRUE;
     if (!is_of_device(entry) && g_error_matches(failure, MS_ERROR, MS_ERROR_UNAVAILABLE))
         return;
-    MS_EACH_IN (const MsRemark, finding, round->findings)
-        ms_run_put_remark(entry->run, ms_record_copy(finding));
     ms_run_remark(entry->run, MS_NOTE_FAILED, "%s", failure->message);
     entry->run->status = MS_STATUS_FAILED;
     g_propagate_error(error, g_error_copy(failure));
@@ -210,7 +224,7 @@ static void note_load(Entry *entry, MsCpuTimes before)
     entry->load.stolen += load.stolen;
     if (!is_of_device(entry) && entry->seconds >= LEAST_LOAD_SECONDS &&
         !ms_run_find_remark(entry->run, MS_NOTE_OTHER_LOAD))
-        ms_note_load(&(MsJob){.run = entry->run}, entry->load, entry->seconds);
+        ms_run_note_load(entry->run, entry->load, entry->seconds);
 }
 
 static void take_round(Entry *entry, const MsOptions *options, GCancellable *cancellable,
@@ -227,8 +241,12 @@ static void take_round(Entry *entry, const MsOptions *options, GCancellable *can
     entry->seconds += round->seconds;
     entry->run->seconds = ms_round_significant(entry->run->seconds + round->seconds, 4);
     note_load(entry, before);
+    /* A CPU's are about the modules, which the run has judged already. */
+    MS_EACH_IN (const MsRemark, finding, round->findings)
+        if (is_of_device(entry))
+            ms_run_put_remark(entry->run, ms_record_copy(finding));
     if (failure)
-        take_failure(entry, round, failure, error);
+        take_failure(entry, failure, error);
     else
         take_points(entry, round);
     ms_run_conclude(entry->run);
@@ -255,5 +273,6 @@ const MsRun *ms_rounds_take(MsRounds *rounds, gboolean has_all_runs, GCancellabl
         take_round(next, options, cancellable, error);
     if (options && !is_of_device(next))
         rounds->round_seconds += next->last_seconds;
+    next->n_overtime += rounds->curve_seconds + rounds->round_seconds > rounds->effort->cpu_seconds;
     return next->run;
 }

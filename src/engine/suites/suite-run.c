@@ -161,6 +161,16 @@ static guint count_runs(const MsSuite *plan)
     return count;
 }
 
+/* It stays through all of an overview, unless a run or a worker might miss its memory. */
+static void keep_arena(gboolean is_wanted)
+{
+    if (is_wanted)
+        ms_arena_open();
+    else
+        ms_arena_close();
+    ms_arena_yield(ms_memory_room("/").bytes);
+}
+
 static void run_step(Conductor *self, MsMembership *membership, GCancellable *cancellable,
                      GPtrArray *runs)
 {
@@ -174,11 +184,7 @@ static void run_step(Conductor *self, MsMembership *membership, GCancellable *ca
     if (self->plan->effort && ms_options_find(step->options, "effort") &&
         ms_options_is_default(step->options, "effort"))
         ms_options_set(step->options, "effort", self->plan->effort, NULL);
-    if (step->part)
-        ms_arena_open();
-    else
-        ms_arena_close();
-    ms_arena_yield(ms_memory_room("/").bytes);
+    keep_arena(step->part != NULL);
     self->round_seconds_left += ms_step_expect_rounds(step, self->plan->effort);
     if (step->adapt)
         step->adapt(step->options, step->seconds, runs);
@@ -203,7 +209,7 @@ static void take_rounds(Conductor *self, GCancellable *cancellable)
         gint64 start_ns = ms_now_ns();
         const MsRun *run;
 
-        ms_arena_open();
+        keep_arena(TRUE);
         run = ms_rounds_take(self->rounds, has_all_runs, cancellable, &failure);
         if (!run)
             break;
