@@ -44,7 +44,7 @@ MsCell *ms_table_add_detailed(MsTable *table, const char *text, const char *deta
                               const MsRun *run)
 {
     GArray *row = table->rows->pdata[table->rows->len - 1];
-    MsCell cell = {g_strdup(text), g_strdup(detail), run, FALSE, MS_TONE_PLAIN};
+    MsCell cell = {g_strdup(text), g_strdup(detail), run, FALSE, .tone = MS_TONE_PLAIN};
 
     g_array_append_val(row, cell);
     table->n_columns = MAX(table->n_columns, row->len);
@@ -74,7 +74,7 @@ void ms_table_add_fact(MsTable *table, const char *name, const char *text)
 const MsCell *ms_table_cell(const MsTable *table, guint row, guint column)
 {
     static char nothing[1];
-    static const MsCell empty = {nothing, nothing, NULL, FALSE, MS_TONE_PLAIN};
+    static const MsCell empty = {nothing, nothing, NULL, FALSE, .tone = MS_TONE_PLAIN};
     const GArray *cells = table->rows->pdata[row];
 
     return column < cells->len ? &g_array_index(cells, MsCell, column) : &empty;

@@ -9,6 +9,7 @@ typedef struct {
     const MsRun *run; /* borrowed; where the figure comes from, or NULL */
     gboolean uncertain;
     MsTone tone;
+    gsize margin_start; /* the byte of `text` at which a margin begins, or 0 */
 } MsCell;
 
 /* Owns its texts. Unless its maker says otherwise, the first row holds the headings. */

@@ -224,6 +224,15 @@ void ms_run_item_update(MsRunItem *item, MsRunUpdate *update)
     free_update(update);
 }
 
+void ms_run_item_revise(MsRunItem *item, MsRun *run)
+{
+    trade_contents(item->run, run);
+    announce(item, run, CHANGED_ALL);
+    if (run->status != item->run->status)
+        g_signal_emit_by_name(item, "state-changed");
+    ms_run_free(run);
+}
+
 void ms_run_item_finish(MsRunItem *item, MsRun *run)
 {
     trade_contents(item->run, run);

@@ -62,3 +62,6 @@ void ms_run_update_add(MsRunUpdate *update, const MsEvent *event);
 void ms_run_item_start(MsRunItem *item);
 void ms_run_item_update(MsRunItem *item, MsRunUpdate *update);
 void ms_run_item_finish(MsRunItem *item, MsRun *run);
+
+/* The same for an item that has finished already. */
+void ms_run_item_revise(MsRunItem *item, MsRun *run);

@@ -165,7 +165,7 @@ static void revise(MsRunQueue *self, const MsRun *run)
     after = ms_store_spell(revised);
     if (g_str_equal(before, after))
         return;
-    ms_run_item_finish(item, g_steal_pointer(&revised));
+    ms_run_item_revise(item, g_steal_pointer(&revised));
     if (!g_ptr_array_find(self->unsaved, item, NULL))
         g_ptr_array_add(self->unsaved, item);
 }

@@ -6,6 +6,8 @@
 #include "ui/widgets/controls.h"
 #include "ui/widgets/tone.h"
 
+#define MARGIN_SCALE 0.7
+
 struct _MsGridView {
     GtkBox parent_instance;
 
@@ -26,7 +28,8 @@ static void on_clicked(GtkWidget *button)
 
 static GtkWidget *new_cell(MsGridView *self, guint row, guint column)
 {
-    GtkWidget *text = g_object_new(GTK_TYPE_LABEL, "xalign", column ? 0.5 : 0.0, NULL);
+    GtkWidget *text = g_object_new(GTK_TYPE_LABEL, "xalign", column ? 0.5 : 0.0, "wrap",
+                                   row && column, "justify", GTK_JUSTIFY_CENTER, NULL);
     GtkWidget *detail =
         g_object_new(GTK_TYPE_LABEL, "xalign", column ? 0.5 : 0.0, "wrap", TRUE, "justify",
                      column ? GTK_JUSTIFY_CENTER : GTK_JUSTIFY_LEFT, NULL);
@@ -95,6 +98,27 @@ static void lay_out(MsGridView *self, const GPtrArray *tables)
     }
 }
 
+/* Takes `attribute`. */
+static void add_style(PangoAttrList *styles, PangoAttribute *attribute, gsize start, gsize end)
+{
+    attribute->start_index = (guint)start;
+    attribute->end_index = (guint)end;
+    pango_attr_list_insert(styles, attribute);
+}
+
+/* A margin is small print, and goes under its figure where there is no room beside it. */
+static void style_figure(GtkWidget *label, const MsCell *cell)
+{
+    g_autoptr(PangoAttrList) styles = pango_attr_list_new();
+    gsize end = strlen(cell->text), start = cell->margin_start ? cell->margin_start : end;
+
+    add_style(styles, pango_attr_allow_breaks_new(FALSE), 0, cell->margin_start ? start - 1 : end);
+    add_style(styles, pango_attr_allow_breaks_new(FALSE), start, end);
+    add_style(styles, pango_attr_scale_new(MARGIN_SCALE), start, end);
+    add_style(styles, pango_attr_weight_new(PANGO_WEIGHT_NORMAL), start, end);
+    gtk_label_set_attributes(GTK_LABEL(label), styles);
+}
+
 static void fill_cell(GtkWidget *widget, const MsTable *table, guint row, guint column)
 {
     const MsCell *cell = ms_table_cell(table, row, column),
@@ -105,6 +129,9 @@ static void fill_cell(GtkWidget *widget, const MsTable *table, guint row, guint 
                                             ms_table_cell(table, row, 0)->text, heading->text,
                                             cell->text, heading->detail);
 
+    if (box != widget &&
+        !g_str_equal(gtk_label_get_text(GTK_LABEL(gtk_widget_get_first_child(box))), cell->text))
+        style_figure(gtk_widget_get_first_child(box), cell);
     ms_label_update(gtk_widget_get_first_child(box), cell->text);
     ms_label_show(gtk_widget_get_last_child(box), cell->detail);
     if (box == widget)
