@@ -170,7 +170,7 @@ RULES = {
         Curve([(128 * K, 33)], 8.3, "read", edge=1, page_walks=0.2, walks_from=256 * K),
         "L1=33 L3?=3.4 RAM?=2.2"),
     "a GPU's rate has bounds of its own": (
-        gpu([], 6700, "read", device=RDNA, page_walks=0.4), "VRAM=6700"),
+        gpu([], 6700, "read", device=RDNA, page_walks=0.4), "VRAM?=4600"),
 
     # Caches that are reported
     "a reported cache that does not show is guessed": (
@@ -480,6 +480,7 @@ MEASUREMENTS = {
     f"{MEASURED}/epyc-read": "L1=520 L2=200 L3=130 RAM=39",
     f"{MEASURED}/epyc-read-sse": "L1=130 L2=130 L3=120 RAM=39",
     f"{MEASURED}/epyc-write": "L1=260 L2=250 L3=120 RAM?=29",
+    f"{MEASURED}/h100-write": "VRAM=3300",
     f"{MEASURED}/epyc-nt-write": "RAM?=32"}
 
 
@@ -520,6 +521,11 @@ def test_a_rate_is_read_where_a_large_cache_has_stopped_helping(find_levels):
     far, near = (levels[-1] for levels in find_levels([helped(32 * G), helped(5 * G)]))
     assert far["value"] == pytest.approx(135, rel=0.04) and not far["uncertain"]
     assert near["name"] == "RAM" and near["uncertain"]
+
+
+def test_a_gpus_writes_are_held_against_its_peak_without_a_word_on_reading(cli, root):
+    text = cli("show", root / MEASURED / "h100-write.json").stdout
+    assert "98% of 3352 GB/s" in text and "reads" not in text
 
 
 def test_only_a_time_or_a_rate_over_sizes_has_levels(find_levels):

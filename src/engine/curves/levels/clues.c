@@ -174,11 +174,19 @@ static double first_settled_size(const MsProfile *profile, const MsPlateau *plat
     return profile->points[plateau->flat.first].x;
 }
 
+/* A cache that is hardly faster hides in memory's plateau, and may be as large as any. */
+static gboolean may_hide_a_cache(const MsLevelClues *clues)
+{
+    return clues->profile->is_rate && clues->n_caches == 0 && clues->reported->len == 0;
+}
+
 static double first_size_beyond_caches(const MsLevelClues *clues)
 {
     double observed = clues->n_caches > 0 ? clues->plateaus[clues->n_caches - 1].end_bytes : 0;
     double beyond_reported = TIMES_REPORTED_CACHE * clues->largest_reported;
 
+    if (may_hide_a_cache(clues))
+        return clues->envelope->largest_cache_bytes;
     return observed < beyond_reported ? beyond_reported : TIMES_OBSERVED_CACHE * observed;
 }
 
@@ -271,6 +279,8 @@ static MsLevel read_plateau(const MsLevelClues *clues)
     level.typical = ms_span_summarise(profile, window);
     if (is_rate_past_caches)
         level.typical.x = profile->points[window.last].x;
+    if (may_hide_a_cache(clues))
+        level.from = profile->points[window.first].x;
     level.to = clues->end_bytes;
     level.uncertain = !has_settled(profile, window) || drifts(profile, window) ||
                       is_scattered(profile, window, &level);

@@ -135,6 +135,17 @@ static void add_unreported(Namer *namer, guint index, const char *name)
     add_level(namer, level, name);
 }
 
+/* A disturbance moves a plateau's middle, and with it the size that an overview goes back to. A
+ * cache that the core has to itself needs no such guess. */
+static void centre_between_caches(const MsProfile *profile, double inner_bytes, MsLevel *level)
+{
+    MsPointSpan span = {0, profile->count - 1};
+
+    if (ms_span_narrow(profile, &span, fmax(level->from, sqrt(inner_bytes * level->reported)),
+                       level->to))
+        level->typical.x = profile->points[span.first].x;
+}
+
 /* Even the narrowest loads slow down somewhere on the way out, so then the caches are not the
  * limit. */
 static void doubt_caches_without_steps(GArray *levels)
@@ -164,6 +175,8 @@ void ms_name_reported_caches(const MsLevelClues *clues, const MsLevel *memory, G
             read_shared_plateau(&namer, inner_bytes, cache->x, &level) ||
             guess(&namer, inner_bytes, cache->x, &level)) {
             level.reported = cache->x;
+            if (inner_bytes > 0 && i + 1 < clues->reported->len)
+                centre_between_caches(clues->profile, inner_bytes, &level);
             add_level(&namer, level, cache->name);
         }
         inner_bytes = fmax(inner_bytes, cache->x);
