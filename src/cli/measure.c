@@ -20,6 +20,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#define LEAST_THOROUGH_SECONDS 90
 #define ERASE_LINE "\r\033[K"
 
 static void keep_first_error(GError **first, GError *another)
@@ -243,6 +244,17 @@ static MsExit measure_suite(MsSuite *suite, MsRequest *request, GError **error)
     return runs ? conclude(&session, runs, runs->len > 0, error) : MS_EXIT_DONE;
 }
 
+static gboolean check_effort_fits(const MsOptions *flags, GError **error)
+{
+    double seconds = ms_options_seconds(flags, "duration", LEAST_THOROUGH_SECONDS);
+
+    return seconds >= LEAST_THOROUGH_SECONDS || ms_options_is_default(flags, "duration") ||
+           g_strcmp0(ms_options_text(flags, "effort"), "thorough") != 0 ||
+           ms_fail(error, MS_ERROR_USAGE,
+                   _("With --effort thorough, the measurements alone take 45 s; give a --duration "
+                     "of at least 90s, or less effort"));
+}
+
 /* The command's name is the suite's. */
 static MsExit run_built_in(char **arguments, const MsOptionSet *own_flags, GError **error)
 {
@@ -252,7 +264,8 @@ static MsExit run_built_in(char **arguments, const MsOptionSet *own_flags, GErro
                                  .exportable = &ms_runs_exportable};
     g_autoptr(MsSuite) suite = NULL;
 
-    if (!ms_request_parse(&request, arguments, error) || !ms_output_check(&request, error))
+    if (!ms_request_parse(&request, arguments, error) ||
+        !check_effort_fits(request.options, error) || !ms_output_check(&request, error))
         return MS_EXIT_DONE;
     suite = ms_suite_new_built_in(arguments[0], ms_options_seconds(request.options, "duration", 0));
     return measure_suite(suite, &request, error);

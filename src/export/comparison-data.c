@@ -21,7 +21,7 @@ static void add_figures(GVariant **entry, const MsChange *change)
     ms_dict_set(entry, "baseline", g_variant_new_double(change->baseline));
     ms_dict_set(entry, "value", g_variant_new_double(change->value));
     ms_dict_set(entry, "percent", g_variant_new_double(ms_round_significant(change->percent, 6)));
-    ms_dict_set(entry, "noise", g_variant_new_boolean(change->noise));
+    ms_dict_set(entry, "noise", g_variant_new_boolean(change->noise && !ms_change_is_real(change)));
     ms_dict_set(entry, "margin",
                 g_variant_new_double(ms_round_significant(change->margin, MS_MARGIN_DIGITS)));
     ms_dict_set(entry, "changed", g_variant_new_boolean(ms_change_is_real(change)));
@@ -280,7 +280,8 @@ static void append_points(GString *csv, const MsPair *pair, const char *name)
                                ms_format_number(change->baseline).text,
                                ms_format_number(change->value).text,
                                ms_format_number(ms_round_significant(change->percent, 6)).text,
-                               change->noise, change->regression, ms_change_is_real(change));
+                               change->noise && !ms_change_is_real(change), change->regression,
+                               ms_change_is_real(change));
     }
 }
 

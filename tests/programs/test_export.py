@@ -60,17 +60,17 @@ def overlay(root, tmp_path):
 def test_an_overlay_needs_no_repair(words_of, overlay):
     text = words_of("", *overlay)
     assert text.count("CPU latency") == 1 and ", Latency" not in text and "(2)" not in text
-    for words in ("Intel Xeon @ 2.60GHz", "L2 · 1.25 MiB", "L2 · 2 MiB", "L2 · 4.8 ±0.8",
+    for words in ("Intel Xeon @ 2.60GHz", "L2 · 1.25 MiB", "L2 · 2 MiB", "L2 · 4.8 ±0.7",
                   "L2 · 6.7 ±1.1", "19 repeats in 20",
                   "2026-12-2", "Memscope 0.1.0", "pages huge", "theirs: from another tool"):
         assert words in text
 
 
 @pytest.mark.parametrize("flag,gone", [
-    ("--no-labels", "4.8 ±0.8"), ("--no-marks", "1.25 MiB"), ("--no-footer", "Memscope")])
+    ("--no-labels", "4.8 ±0.7"), ("--no-marks", "1.25 MiB"), ("--no-footer", "Memscope")])
 def test_a_part_can_be_left_out(words_of, overlay, flag, gone):
     text = words_of(flag, *overlay)
-    assert [words for words in ("4.8 ±0.8", "1.25 MiB", "Memscope") if words not in text] == [gone]
+    assert [words for words in ("4.8 ±0.7", "1.25 MiB", "Memscope") if words not in text] == [gone]
 
 
 def test_bands_can_be_left_out(cli, tmp_path, overlay):
@@ -87,7 +87,7 @@ def test_bars_compare_levels(words_of, overlay, tmp_path):
     result["runs"][0]["series"][0].pop("levels", None)
     (tmp_path / "flat.json").write_text(json.dumps(result))
     text = words_of("--chart bars", *overlay, "flat.json")
-    assert all(words in text for words in ("4.8 ±0.8", "6.7 ±1.1", "Lower is better",
+    assert all(words in text for words in ("4.8 ±0.7", "6.7 ±1.1", "Lower is better",
                                            "no levels: Flat"))
     assert "KiB" not in text
 

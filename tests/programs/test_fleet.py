@@ -125,7 +125,7 @@ def test_a_fleet_split_in_half_is_no_pass(cli, save):
     for number, value in enumerate([50, 50, 100, 100]):
         save(f"node{number}", latency(), bandwidth(value))
     assert {node["state"] for node in judge(cli, 0).values()} == {"not-judged"}
-    assert "disagree" in cli("fleet results").stdout
+    assert "vary so widely" in cli("fleet results").stdout
 
 
 def test_one_among_a_thousand_is_found_and_no_other(cli, save):

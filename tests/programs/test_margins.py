@@ -69,7 +69,8 @@ def test_only_a_shared_or_busy_machine_pays_for_drift(margins):
 
 
 def test_scatter_widens_a_margin_and_rounds_narrow_it(margins):
-    widths = [margins(overview(spread=0.02, rounds=rounds))["ram.latency"] for rounds in (4, 11, 60)]
+    widths = [margins(overview(spread=0.02, rounds=rounds))["ram.latency"]
+              for rounds in (4, 11, 60)]
     assert widths == sorted(widths, reverse=True) and widths[0] > 6 and widths[2] < 1.5
     assert (margins(overview(rounds=60, machine=GUEST))["ram.latency"]
             < 0.8 * margins(overview(machine=GUEST))["ram.latency"])
@@ -105,7 +106,8 @@ def test_the_size_with_rounds_gives_the_figure_in_every_format(cli, tmp_path):
                                           (0.2, "90 ±33"), (0.4, "90 +99/-47")])
 def test_no_more_digits_are_shown_than_the_margin_supports(cli, tmp_path, spread, shown):
     made_up.save(tmp_path / "a.json", overview(spread=spread))
-    assert re.search(rf"^RAM +{re.escape(shown)} ", cli("show a.json -o a.html -o a.md").stdout, re.M)
+    text = cli("show a.json -o a.html -o a.md").stdout
+    assert re.search(rf"^RAM +{re.escape(shown)} ", text, re.M)
     assert all(shown in (tmp_path / name).read_text() for name in ("a.html", "a.md"))
 
 
@@ -168,9 +170,24 @@ def test_a_fleet_tells_of_a_small_loss_without_failing(cli, tmp_path):
         made_up.save(tmp_path / f"nodes/{number}.json",
                      scaled(overview(1), "gpu-bandwidth", 1 if number else 0.98))
     slower = [(node["file"], figure["key"]) for node in cli.json("fleet nodes")["nodes"]
-              for figure in node["figures"] if figure["standing"] != "usual"]
+              for figure in node["figures"] if figure["standing"] == "slower"]
     assert slower == [("nodes/0.json", "gpu.memory.read")]
     assert "A little slower" in cli("fleet nodes").stdout
+
+
+def test_a_fleet_finds_a_shrunken_cache(cli, tmp_path):
+    for number in range(5):
+        made_up.save(tmp_path / f"nodes/{number}.json",
+                     overview() if number else shrunk(overview(), 256 * KIB, MIB))
+    assert "Usable L2: 256 KiB against 1 MiB (-75%)" in " ".join(
+        cli("fleet nodes", code=1).stdout.split())
+
+
+def test_a_shared_cache_that_was_empty_in_most_rounds_is_not_judged(compare):
+    before, after = overview(machine=GUEST), overview(machine=GUEST)
+    after[0]["series"][0]["points"][20].update(value=80, low=13, high=90, rounds=12)
+    text = compare(before, after)
+    assert "No change larger than 60% is visible" in text and re.search(r"12\.0 → \S+\?", text)
 
 
 def test_a_fleet_does_not_hold_a_far_sweep_against_near_ones(cli, tmp_path):

@@ -99,12 +99,17 @@ def first_run(cli, words):
 
 
 def test_effort_reaches_a_suite_and_its_repeat(cli, tmp_path):
-    (tmp_path / "mine.txt").write_text("cpu-latency --sizes 4K\ncpu-latency --sizes 4K --effort quick")
+    (tmp_path / "mine.txt").write_text(
+        "cpu-latency --sizes 4K\ncpu-latency --sizes 4K --effort quick")
     for words in "suite mine.txt --effort brief -o mine.json", "suite mine.json":
         assert [(run["options"]["effort"], run["suite"]["effort"])
                 for run in cli.json(words)["runs"]] == [("brief", "brief"), ("quick", "brief")]
     for command in "overview", "check":
         assert first_run(cli, f"{command} --effort thorough")["suite"]["effort"] == "thorough"
+
+
+def test_a_check_up_refuses_more_effort_than_its_time_has_room_for(cli):
+    assert "at least 90s" in cli("check --effort thorough --duration 20s", code=2).stderr
 
 
 def test_the_reviews_curves_are_not_brief(cli):

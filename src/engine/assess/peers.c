@@ -4,6 +4,7 @@
 #include "engine/base/each.h"
 #include "engine/base/statistics.h"
 #include "engine/base/text.h"
+#include "engine/curves/levels.h"
 #include "engine/curves/margins.h"
 
 #include <float.h>
@@ -81,6 +82,28 @@ static MsPeerFigure place_among_peers(const MsKeyFigure *figure)
     return placed;
 }
 
+/* A latency shows it best. The cache ends somewhere before the next size. */
+static void add_capacity(GArray *list, MsKeyFigure figure)
+{
+    const MsLevel *level = figure.level;
+    const MsPoint *next = level ? ms_level_find_next_point(figure.series, level) : NULL;
+    g_autofree char *key = g_strconcat(figure.key, ".size", NULL), *title = NULL;
+    MsPeerFigure placed;
+
+    if (!next || !figure.is_of_cache || figure.is_in_doubt || figure.better != MS_BETTER_LOWER ||
+        !isfinite(level->capacity_margin))
+        return;
+    title = g_strdup_printf(_("Usable %s"), figure.name);
+    figure.key = g_intern_string(key);
+    figure.title = g_intern_string(title);
+    figure.unit = g_intern_string(ms_unit_bytes.symbol);
+    figure.value = level->to;
+    figure.margin = level->capacity_margin + log(next->x / level->to);
+    figure.better = MS_BETTER_HIGHER;
+    placed = place_among_peers(&figure);
+    g_array_append_val(list, placed);
+}
+
 void ms_peer_figures_add(GArray *list, const GArray *figures)
 {
     MS_EACH (MsKeyFigure, figure, figures) {
@@ -91,6 +114,7 @@ void ms_peer_figures_add(GArray *list, const GArray *figures)
             continue;
         placed = place_among_peers(figure);
         g_array_append_val(list, placed);
+        add_capacity(list, *figure);
     }
 }
 
@@ -229,6 +253,13 @@ static int put_furthest_first(gconstpointer a, gconstpointer b)
     return (first < second) - (first > second);
 }
 
+char *ms_peer_figure_format(const MsPeerFigure *figure, double value, double margin)
+{
+    if (ms_unit_find(figure->figure.unit) == &ms_unit_bytes)
+        return g_strdup(ms_format_size(value).text);
+    return g_strjoin(" ", ms_format_with_margin(value, margin, "").text, figure->figure.unit, NULL);
+}
+
 char *ms_peer_figures_describe(GPtrArray *figures)
 {
     GString *text = g_string_new(NULL);
@@ -237,11 +268,12 @@ char *ms_peer_figures_describe(GPtrArray *figures)
     g_ptr_array_sort(figures, put_furthest_first);
     for (guint i = 0; i < n_told; i++) {
         const MsPeerFigure *each = figures->pdata[i];
+        g_autofree char *own = ms_peer_figure_format(each, each->figure.value, each->figure.margin);
+        g_autofree char *usual =
+            ms_peer_figure_format(each, each->peers.median, each->peers.margin);
 
         ms_join(text, " ", each->figure.title);
-        g_string_append_printf(text, _(": %s %s against %s (%s)."),
-                               ms_key_figure_format(&each->figure).text, each->figure.unit,
-                               ms_format_to_margin(each->peers.median, each->peers.margin).text,
+        g_string_append_printf(text, _(": %s against %s (%s)."), own, usual,
                                ms_peer_figure_format_percent(each).text);
     }
     if (more > 0)

@@ -39,7 +39,8 @@ typedef struct {
 
 /*
  * Adds to `list`, of MsPeerFigures, those MsKeyFigures that can be judged: their run is whole, and
- * one way is known to be better. Like parts have one processor, with like caches, and like devices.
+ * one way is known to be better. The size of each cache comes with its latency. Like parts have one
+ * processor, with like caches, and like devices.
  */
 void ms_peer_figures_add(GArray *list, const GArray *figures);
 
@@ -54,6 +55,9 @@ double ms_peer_figure_percent(const MsPeerFigure *figure);
 
 /* "-12%" */
 MsText ms_peer_figure_format_percent(const MsPeerFigure *figure);
+
+/* A value of that figure, with its margin and unit. The caller owns the text. */
+char *ms_peer_figure_format(const MsPeerFigure *figure, double value, double margin);
 
 /* Sorts the MsPeerFigures, and gives the furthest out a sentence each. The caller owns the text. */
 char *ms_peer_figures_describe(GPtrArray *figures);

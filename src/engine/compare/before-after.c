@@ -49,7 +49,8 @@ static MsFigureChange judge_level(const MsPair *pair, const MsLevelChange *level
 
     if (pair->basis == MS_BASIS_LEVELS) {
         figure.uncertain = level->evidence != MS_EVIDENCE_FIRM;
-        if (level->evidence == MS_EVIDENCE_NONE && !level->change.noise)
+        figure.is_unproven = level->evidence == MS_EVIDENCE_NONE;
+        if (figure.is_unproven && !level->change.noise)
             figure.shift = MS_SHIFT_NOT_JUDGED;
     } else if (is_judged(pair)) {
         figure.shift = find_shift_by_points(pair, level);
@@ -185,13 +186,23 @@ double ms_pair_hidden_percent(const MsPair *pair)
         if (figure->is_judged && !ms_change_is_real(&figure->change))
             most = MAX(most, ms_change_hidden_percent(&figure->change));
     MS_EACH (MsLevelChange, level, pair->levels)
-        if (judge_level(pair, level).shift == MS_SHIFT_NOISE)
+        if (judge_level(pair, level).shift == MS_SHIFT_NOISE &&
+            !judge_level(pair, level).is_unproven)
             most = MAX(most, ms_change_hidden_percent(&level->change));
     /* Neighbours bear each other out, so one wide point hides nothing. */
     MS_EACH (MsChange, change, pair->changes)
         if (change->noise && (pair->basis == MS_BASIS_NEIGHBOURS || pair->basis == MS_BASIS_POINTS))
             g_array_append_vals(points, &(double){ms_change_hidden_percent(change)}, 1);
     return points->len > 0 ? MAX(most, ms_median((double *)points->data, points->len)) : most;
+}
+
+guint ms_pair_count_unjudged_levels(const MsPair *pair)
+{
+    guint count = 0;
+
+    MS_EACH (MsLevelChange, level, pair->levels)
+        count += is_judged(pair) && judge_level(pair, level).shift == MS_SHIFT_NOT_JUDGED;
+    return count;
 }
 
 /* Halving is as large as doubling. */

@@ -15,6 +15,7 @@ typedef struct {
     MsShift shift;
     gboolean uncertain;
     gboolean is_regression;
+    gboolean is_unproven;  /* no change of it would count */
     double hidden_percent; /* see ms_change_hidden_percent() */
     double margin;         /* the narrower of the two, which says how many digits they deserve */
 } MsFigureChange;
@@ -34,6 +35,9 @@ void ms_pair_add_moves(const MsPair *pair, GArray *moves);
 
 /* Of the figures that the pair was judged by, the most that a margin may hide, in percent. */
 double ms_pair_hidden_percent(const MsPair *pair);
+
+/* Those that moved, but are in too much doubt to count. */
+guint ms_pair_count_unjudged_levels(const MsPair *pair);
 
 /* Leaves those that a sentence should name, the largest first. */
 void ms_moves_keep_largest(GArray *moves, guint count);

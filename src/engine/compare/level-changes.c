@@ -100,8 +100,6 @@ static gboolean are_alike(const MsSeries *baseline, const MsLevel *old, const Ms
 {
     double ends = ms_series_last_point(baseline)->x / ms_series_last_point(series)->x;
 
-    if (!old || !new)
-        return FALSE;
     return ms_level_is_memory(old->name) ? MAX(ends, 1 / ends) < UNLIKE_ENDS
                                          : is_clear(old) && is_clear(new);
 }
@@ -117,11 +115,11 @@ static gboolean compare_level(const MsSeries *baseline, const MsSeries *series,
         MIN(level->to, MIN(ms_series_last_point(baseline)->x, ms_series_last_point(series)->x));
     gboolean is_memory = ms_level_is_memory(level->name);
     gboolean counts =
-        is_memory || ((is_clear(level) || is_clear(new)) && isfinite(level->capacity_margin) &&
-                      (!new || isfinite(new->capacity_margin)));
+        is_memory || ((is_clear(level) || is_clear(new) || level->typical.rounds > 0) &&
+                      isfinite(level->capacity_margin) && (!new || isfinite(new->capacity_margin)));
     MsPoint before, after;
 
-    if (are_alike(baseline, old, series, new)) {
+    if (old && new &&are_alike(baseline, old, series, new)) {
         *result = (MsLevelChange){
             level->name, MIN(old->from, new->from), MAX(old->to, new->to), MS_EVIDENCE_FIRM,
             .change = ms_change_between(&old->typical, &new->typical, series->unit)};

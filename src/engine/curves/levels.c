@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define WHOLE_SHARE 0.7
+#define FAR_FROM_PLATEAU 2
 
 /* No CPU takes this long for the sizes of a first level, and no GPU is this quick. */
 #define FIRST_LEVEL_BYTES (32.0 * MS_KIB)
@@ -113,7 +114,7 @@ static void name_plateaus(const MsRun *run, MsSeries *series, const MsProfile *p
 /* A size that was measured in several rounds knows more than all the others, seen at one moment. */
 static void prefer_rounds(const MsSeries *series, MsLevel *level)
 {
-    double middle = level->typical.x;
+    double middle = level->typical.x, plateau = level->typical.figures[MS_FIGURE_VALUE];
 
     MS_EACH (MsPoint, point, series->points) {
         gboolean is_nearer = fabs(log(point->x / middle)) < fabs(log(level->typical.x / middle));
@@ -125,6 +126,11 @@ static void prefer_rounds(const MsSeries *series, MsLevel *level)
     }
     if (level->typical.rounds > 0 && level->is_only_uneven)
         level->uncertain = FALSE;
+    /* In some rounds others had emptied it, and what was measured then was the memory. */
+    if (level->typical.rounds > 0 && !ms_level_is_inner_cache(level->name) &&
+        !ms_level_is_memory(level->name))
+        ms_level_doubt_if(level, level->typical.high > FAR_FROM_PLATEAU * plateau ||
+                                     level->typical.low < plateau / FAR_FROM_PLATEAU);
 }
 
 static void add_levels(const MsRun *run, MsSeries *series, const MsProfile *profile)

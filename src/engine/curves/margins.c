@@ -107,22 +107,24 @@ static double take_median(GArray *values)
     return values->len > 0 ? ms_median((double *)values->data, values->len) : 0;
 }
 
-/* A few readings may agree on one figure by chance, but not on most of a curve's. A card's
- * sizes have less in common, and so have a team's where neighbours share some of its cores. */
+/*
+ * A few readings may agree on one figure by chance, but not on most of a curve's. That says less of
+ * a card, whose sizes have less in common, and where rounds or a team have met neighbours, who
+ * disturb the caches most.
+ */
 static void find_usual_spread(Setting *setting)
 {
     g_autoptr(GArray) spreads = g_array_new(FALSE, FALSE, sizeof(double));
-    gboolean has_rounds = FALSE;
+    gboolean has_rounds = FALSE, is_pooled;
 
     MS_EACH (MsPoint, point, setting->series->points)
         has_rounds |= point->rounds > 0;
     MS_EACH (MsPoint, point, setting->series->points)
         if (point->rounds > 0 || !has_rounds)
             g_array_append_vals(spreads, &(double){find_spread(point)}, 1);
-    setting->usual_spread =
-        setting->part == MS_PART_RAM && !(setting->is_shared && setting->threads > 1)
-            ? take_median(spreads)
-            : 0;
+    is_pooled = setting->part == MS_PART_RAM &&
+                !(setting->is_shared && (has_rounds || setting->threads > 1));
+    setting->usual_spread = is_pooled ? take_median(spreads) : 0;
 }
 
 static Setting find_setting(const MsRun *run, const MsSeries *series)

@@ -114,6 +114,14 @@ static void join_count(GString *sentence, const char *format, guint count)
         ms_join(sentence, "; ", clause);
 }
 
+void ms_join_left_out(GString *sentence, guint count)
+{
+    join_count(
+        sentence,
+        ngettext("%u figure could not be compared", "%u figures could not be compared", count),
+        count);
+}
+
 char *ms_describe_calm(double hidden_percent, gboolean is_alone)
 {
     if (hidden_percent <= MOST_HIDDEN_BY_NOISE)
@@ -147,10 +155,7 @@ char *ms_before_after_sum_up(const MsBeforeAfter *change, const MsGrid *grid)
 
         ms_join(sentence, "; ", calm);
     }
-    join_count(sentence,
-               ngettext("%u figure could not be compared", "%u figures could not be compared",
-                        grid->left_out),
-               grid->left_out);
+    ms_join_left_out(sentence, grid->left_out);
     if (sentence->len == 0)
         g_string_append(sentence, _("No figure could be compared"));
     if (change->fails_as_strict)
@@ -180,8 +185,8 @@ void ms_before_after_add_notes(MsReport *report, MsSection section, const MsBefo
         if (move->is_at_size && g_ptr_array_find(change->now->result.overview, move->run, NULL))
             ms_report_add_text(report, section, note);
     }
-    g_string_assign(signs,
-                    _("≈ marks a change within the margins, and ± how much those could hide."));
+    g_string_assign(
+        signs, _("≈ marks a change within the margins, and ± how large a loss those could hide."));
     if (is_tolerated) {
         ms_join(signs, " ", "");
         g_string_append_printf(

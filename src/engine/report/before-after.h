@@ -12,6 +12,9 @@ char *ms_before_after_sum_up(const MsBeforeAfter *change, const MsGrid *grid);
 /* What can be said of figures that did not move, by themselves or after others that did. */
 char *ms_describe_calm(double hidden_percent, gboolean is_alone);
 
+/* Says how many figures could not be compared, if any. */
+void ms_join_left_out(GString *sentence, guint count);
+
 /* How far that sentence can be trusted; may be NULL. */
 const char *ms_before_after_caution(const MsBeforeAfter *change);
 

@@ -330,17 +330,24 @@ static char *sum_up_figures(const MsComparison *comparison)
     g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(MsMove));
     gboolean is_judged = FALSE;
     double hidden_percent = 0;
+    guint left_out = 0;
+    g_autofree char *words = NULL;
+    GString *sentence;
 
     MS_EACH (MsPair, pair, comparison->pairs) {
         ms_pair_add_moves(pair, moves);
         is_judged |= pair->series && pair->basis != MS_BASIS_NONE &&
                      !ms_pair_methods_differ(pair) &&
                      ms_unit_find(pair->series->unit)->better != MS_BETTER_UNKNOWN;
+        left_out += ms_pair_count_unjudged_levels(pair);
         hidden_percent = MAX(hidden_percent, ms_pair_hidden_percent(pair));
     }
-    if (moves->len > 0)
-        return ms_moves_describe(moves);
-    return is_judged ? ms_describe_calm(hidden_percent, TRUE) : NULL;
+    if (!is_judged && moves->len == 0)
+        return NULL;
+    words = moves->len > 0 ? ms_moves_describe(moves) : ms_describe_calm(hidden_percent, TRUE);
+    sentence = g_string_new(words);
+    ms_join_left_out(sentence, left_out);
+    return g_string_free(sentence, FALSE);
 }
 
 static void add_tally(MsReport *report, const MsComparison *comparison)
@@ -560,6 +567,7 @@ static void join_median(GString *text, const MsRun *baseline, const MsRun *run)
     if (!changes || changes->len == 0)
         return;
     percent = ms_change_to_text(&(MsChange){.percent = ms_changes_median_percent(changes)});
+    ms_join(text, " · ", "");
     g_string_append_printf(text, _("Median %s"), percent);
 }
 
@@ -588,8 +596,8 @@ char *ms_describe_against_baseline(const MsRun *baseline, const MsRun *run)
     comparison =
         ms_comparison_new(baselines, (MsRules){.tolerance_percent = MS_USUAL_TOLERANCE_PERCENT});
     news = ms_comparison_add(comparison, runs, "");
-    join_median(text, baseline, run);
     join_verdict(text, comparison);
+    join_median(text, baseline, run);
     for (char **difference = differences; *difference; difference++)
         ms_join(text, " · ", *difference);
     ms_machine_changes_add(facts, baseline->machine, run->machine);

@@ -94,8 +94,8 @@ static void add_disagreement(GPtrArray *remarks, const MsNode *node)
             ms_join(titles, "; ", figure->figure.title);
     if (titles->len == 0)
         return;
-    text = g_strdup_printf(
-        _("Like machines disagree so widely that half the speed would pass in: %s."), titles->str);
+    text = g_strdup_printf(_("Like machines vary so widely that half the speed would pass in: %s."),
+                           titles->str);
     add(remarks, MS_TONE_PLAIN, text, _("Measure again while they are idle, or add more of them."));
 }
 

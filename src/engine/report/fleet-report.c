@@ -257,9 +257,8 @@ static char *describe_limit(const MsPeerFigure *figure, double tolerance_percent
 {
     if (figure->peers.count < MS_LEAST_PEERS)
         return g_strdup("–");
-    return g_strdup(
-        ms_format_to_margin(ms_peer_figure_limit(figure, tolerance_percent), figure->peers.margin)
-            .text);
+    return ms_peer_figure_format(
+        figure, ms_round_significant(ms_peer_figure_limit(figure, tolerance_percent), 3), 0);
 }
 
 static MsTable *tabulate_measures(const MsFleet *fleet)
@@ -278,11 +277,8 @@ static MsTable *tabulate_measures(const MsFleet *fleet)
         ms_table_add_row(table);
         ms_table_add_detailed(table, figure->figure.title, setting, NULL);
         ms_table_take(table, g_strdup_printf("%u", figure->peers.count));
-        ms_table_take(
-            table,
-            g_strjoin(" ",
-                      ms_format_with_margin(figure->peers.median, figure->peers.margin, "").text,
-                      figure->figure.unit, NULL));
+        ms_table_take(table,
+                      ms_peer_figure_format(figure, figure->peers.median, figure->peers.margin));
         ms_table_take(table, describe_limit(figure, fleet->tolerance_percent));
     }
     return table;

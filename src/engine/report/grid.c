@@ -11,6 +11,8 @@
 #include <math.h>
 
 #define NO_FIGURE "–"
+/* As a margin. With fewer, two figures would seem to belie the change between them. */
+#define THREE_DIGITS 0.03
 
 typedef enum {
     OLD,
@@ -111,7 +113,8 @@ MsText ms_format_percent_change(double old, double now)
 
 static MsText format_side(double figure, double margin)
 {
-    return figure > 0 ? ms_format_to_margin(figure, margin) : (MsText){NO_FIGURE};
+    return figure > 0 ? ms_format_to_margin(figure, MIN(margin, THREE_DIGITS))
+                      : (MsText){NO_FIGURE};
 }
 
 static char *describe_change(MsFigureChange figure)
@@ -133,6 +136,14 @@ static char *describe_change(MsFigureChange figure)
                            percent);
 }
 
+/* For a text whose last word is a margin. */
+static void mark_margin(MsCell *cell)
+{
+    const char *space = strrchr(cell->text, ' ');
+
+    cell->margin_start = space ? (gsize)(space + 1 - cell->text) : 0;
+}
+
 static void add_change(Builder *builder, MsFigureChange figure, const MsRun *run)
 {
     static const MsTone tones[] = {[MS_SHIFT_NOISE] = MS_TONE_QUIET,
@@ -148,7 +159,9 @@ static void add_change(Builder *builder, MsFigureChange figure, const MsRun *run
     cell->tone = figure.is_regression ? MS_TONE_BAD : tones[figure.shift];
     cell->uncertain = figure.uncertain;
     builder->grid->has_doubt |= figure.uncertain;
-    if (figure.shift == MS_SHIFT_NOISE)
+    if (figure.shift == MS_SHIFT_NOISE && figure.old > 0 && figure.new > 0)
+        mark_margin(cell);
+    if (figure.shift == MS_SHIFT_NOISE && !figure.is_unproven)
         builder->grid->hidden_percent = MAX(builder->grid->hidden_percent, figure.hidden_percent);
     builder->grid->judged += figure.shift != MS_SHIFT_NOT_JUDGED;
     builder->grid->left_out += figure.shift == MS_SHIFT_NOT_JUDGED;
@@ -157,9 +170,11 @@ static void add_change(Builder *builder, MsFigureChange figure, const MsRun *run
 static void add_figure(Builder *builder, const MsKeyFigure *figure)
 {
     g_autofree char *aside = ms_key_figure_describe_aside(figure);
+    MsCell *cell = ms_table_add_detailed(builder->table, ms_key_figure_format(figure).text, aside,
+                                         figure->run);
 
-    ms_table_add_detailed(builder->table, ms_key_figure_format(figure).text, aside, figure->run)
-        ->uncertain = figure->is_in_doubt;
+    cell->uncertain = figure->is_in_doubt;
+    mark_margin(cell);
     g_array_append_val(builder->grid->shown, *figure);
 }
 

@@ -24,15 +24,17 @@ static GDateTime *parse_start(const MsRun *run)
 static double find_duration(const GPtrArray *runs)
 {
     g_autoptr(GDateTime) first = parse_start(runs->pdata[0]);
-    double seconds = 0;
+    double seconds = 0, overview_seconds = 0;
 
     MS_EACH_IN (const MsRun, run, runs) {
         g_autoptr(GDateTime) start = parse_start(run);
         GTimeSpan delay = first && start ? g_date_time_difference(start, first) : 0;
 
         seconds = MAX(seconds, (double)delay / G_TIME_SPAN_SECOND + run->seconds);
+        /* Its rounds may come after the last run. */
+        overview_seconds += run->suite && run->suite->part ? run->seconds : 0;
     }
-    return seconds;
+    return MAX(seconds, overview_seconds);
 }
 
 static MsTable *tabulate_circumstances(const GPtrArray *runs)
@@ -70,10 +72,36 @@ static MsTable *tabulate_requests(const GPtrArray *runs)
     return table;
 }
 
+/* "9–11", or "41–44 (--effort thorough)". */
+static void add_rounds(MsTable *facts, const MsResult *result)
+{
+    const MsMembership *suite = ((const MsRun *)result->runs->pdata[0])->suite;
+    g_autoptr(GString) text = g_string_new(NULL);
+    guint fewest = G_MAXUINT, most = 0;
+
+    MS_EACH_IN (const MsRun, run, result->runs) {
+        MS_EACH_IN (const MsSeries, series, run->series) {
+            MS_EACH (MsLevel, level, series->levels) {
+                fewest = level->typical.rounds > 0 ? MIN(fewest, level->typical.rounds) : fewest;
+                most = MAX(most, level->typical.rounds);
+            }
+        }
+    }
+    if (most == 0)
+        return;
+    g_string_printf(text, "%u", fewest);
+    if (most > fewest)
+        g_string_append_printf(text, "–%u", most);
+    if (suite && suite->effort)
+        g_string_append_printf(text, " (--effort %s)", suite->effort);
+    ms_table_add_fact(facts, _("Rounds of a key figure"), text->str);
+}
+
 void ms_result_add_method(MsReport *report, const MsResult *result)
 {
     g_autoptr(MsTable) circumstances = tabulate_circumstances(result->runs);
 
+    add_rounds(circumstances, result);
     if (circumstances->rows->len > 0)
         ms_report_take_facts(report, MS_SECTION_METHOD, g_steal_pointer(&circumstances));
     ms_report_take_table(report, MS_SECTION_METHOD, tabulate_requests(result->runs));
