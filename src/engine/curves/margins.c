@@ -16,6 +16,7 @@
 #define DOUBT_OF_FEW 1.5
 #define SAMPLES_PER_READING 3
 #define FEWEST_READINGS 4
+#define FEWEST_ROUNDS 3
 
 /* More rounds than an overview usually gets also see more of the drift. */
 #define USUAL_ROUNDS 12
@@ -78,7 +79,7 @@ static const Drift drifts[N_KINDS] = {
     [BETWEEN_CORES] = {0.015, 0.2, 0, 0, 3.2},
     [GPU_CACHE] = {0.008, 0.008, 0, 0, 0},
     [GPU_MEMORY] = {0.004, 0.004, 0, 0, 0},
-    [LARGE_COPY] = {0.01, 0.015, 0, 0, 0},
+    [LARGE_COPY] = {0.01, 0.03, 0, 0, 0},
     [SMALL_COPY] = {0.05, 0.25, 0, 0, 0},
 };
 
@@ -210,9 +211,9 @@ static double find_drift(const Setting *setting, const Drift *drift, const MsPoi
 static double find_margin(const Setting *setting, const MsLevel *level, const MsPoint *point)
 {
     const Drift *drift = &drifts[find_kind(setting, level, point->x)];
-    double readings =
-        fmax(point->rounds ? point->rounds : (double)point->samples / SAMPLES_PER_READING,
-             FEWEST_READINGS);
+    double readings = point->rounds > 0
+                          ? fmax(point->rounds, FEWEST_ROUNDS)
+                          : fmax((double)point->samples / SAMPLES_PER_READING, FEWEST_READINGS);
     double scatter = fmax(find_spread(point), setting->usual_spread) * REPEAT_PER_QUARTILE /
                      sqrt(readings) * (1 + DOUBT_OF_FEW / readings);
 

@@ -8,7 +8,7 @@
 /* What the curves usually take, for the time left. */
 #define LATENCY_SECONDS 1.5
 #define BANDWIDTH_SECONDS 0.6
-#define GPU_SECONDS 2
+#define GPU_SECONDS 2.1
 
 #define CPU_LATENCY "cpu-latency"
 #define CPU_BANDWIDTH "cpu-bandwidth"

@@ -146,8 +146,8 @@ static void centre_between_caches(const MsProfile *profile, double inner_bytes, 
         level->typical.x = profile->points[span.first].x;
 }
 
-/* Even the narrowest loads slow down somewhere on the way out, so then the caches are not the
- * limit. */
+/* One rate through all the caches is the core's limit. It holds at their sizes, but shows none of
+ * them. */
 static void doubt_caches_without_steps(GArray *levels)
 {
     MsLevel *all = (MsLevel *)levels->data;
@@ -157,7 +157,8 @@ static void doubt_caches_without_steps(GArray *levels)
         is_flat &= fabs(log(all[i].typical.figures[MS_FIGURE_VALUE] /
                             all[0].typical.figures[MS_FIGURE_VALUE])) < LEAST_SLOWING;
     for (guint i = 0; i < levels->len; i++)
-        ms_level_doubt_if(&all[i], is_flat);
+        if (is_flat && !all[i].uncertain)
+            all[i].uncertain = all[i].is_only_uneven = TRUE;
 }
 
 void ms_name_reported_caches(const MsLevelClues *clues, const MsLevel *memory, GArray *levels)
