@@ -38,6 +38,8 @@ static const MsColour *find_signal_colour(const MsCell *cell, const MsTheme *the
 {
     if (cell->tone == MS_TONE_GOOD)
         return &theme->good;
+    if (cell->tone == MS_TONE_WARNING)
+        return &theme->warning;
     return cell->tone == MS_TONE_BAD ? &theme->bad : NULL;
 }
 
@@ -55,7 +57,8 @@ static void draw_cell(const MsTable *table, guint row, guint column, MsCanvas *c
                      at_left ? 0 : 0.5,
                      0.5,
                      .max_width = box.width - 4,
-                     .colour = signal};
+                     .colour = signal,
+                     .small_from = cell->margin_start};
 
     if (row == 0 && column == 0)
         label.colour = &canvas->theme.curves[0];
@@ -65,6 +68,7 @@ static void draw_cell(const MsTable *table, guint row, guint column, MsCanvas *c
                                signal ? *signal : *calm, signal ? 0.14 : 0.1);
     ms_canvas_write(canvas, &label);
     label.text = cell->detail;
+    label.small_from = 0;
     label.style = MS_TEXT_SMALL;
     label.colour = signal ? &canvas->theme.text : NULL;
     label.y = box.y + 28;

@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#define SMALL_PRINT_SCALE 0.78
+
 /* More than fit on a line. Pango lays out all that it is given, however little of it shows. */
 #define MOST_LINE_CHARACTERS 400
 
@@ -43,6 +45,19 @@ void ms_canvas_free(MsCanvas *canvas)
     g_free(canvas);
 }
 
+static void set_small_print(PangoLayout *layout, gsize start)
+{
+    g_autoptr(PangoAttrList) styles = start > 0 ? pango_attr_list_new() : NULL;
+
+    if (styles) {
+        PangoAttribute *scale = pango_attr_scale_new(SMALL_PRINT_SCALE);
+
+        scale->start_index = (guint)start;
+        pango_attr_list_insert(styles, scale);
+    }
+    pango_layout_set_attributes(layout, styles);
+}
+
 MsRect ms_canvas_measure(MsCanvas *canvas, const MsLabel *label)
 {
     static const double scales[] = {0.88, 1, 1, 1.45};
@@ -59,6 +74,7 @@ MsRect ms_canvas_measure(MsCanvas *canvas, const MsLabel *label)
         canvas->layout, label->max_width != 0 ? (int)(MAX(label->max_width, 1) * PANGO_SCALE) : -1);
     pango_layout_set_height(canvas->layout, -MAX(label->max_lines, 1));
     pango_layout_set_text(canvas->layout, line, -1);
+    set_small_print(canvas->layout, label->small_from);
     pango_layout_get_pixel_size(canvas->layout, &width, &height);
     if (label->upright)
         return (MsRect){round(label->x - label->anchor_y * height),

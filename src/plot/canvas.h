@@ -41,6 +41,7 @@ typedef struct {
     int max_lines;             /* it wraps at `max_width` into this many; 0 is one */
     gboolean upright;          /* reads from the bottom up; the anchors turn with it */
     const MsColour *colour;    /* NULL: dim for small text, else plain */
+    gsize small_from;          /* the byte from which the text is in small print, or 0 */
 } MsLabel;
 
 MsRect ms_canvas_measure(MsCanvas *canvas, const MsLabel *label);
