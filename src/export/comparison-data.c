@@ -16,12 +16,17 @@ static GVariant *position_value(double position)
                                                 : g_variant_new_double(position);
 }
 
+static gboolean is_only_noise(const MsChange *change)
+{
+    return change->noise && !ms_change_is_real(change);
+}
+
 static void add_figures(GVariant **entry, const MsChange *change)
 {
     ms_dict_set(entry, "baseline", g_variant_new_double(change->baseline));
     ms_dict_set(entry, "value", g_variant_new_double(change->value));
     ms_dict_set(entry, "percent", g_variant_new_double(ms_round_significant(change->percent, 6)));
-    ms_dict_set(entry, "noise", g_variant_new_boolean(change->noise && !ms_change_is_real(change)));
+    ms_dict_set(entry, "noise", g_variant_new_boolean(is_only_noise(change)));
     ms_dict_set(entry, "margin",
                 g_variant_new_double(ms_round_significant(change->margin, MS_MARGIN_DIGITS)));
     ms_dict_set(entry, "changed", g_variant_new_boolean(ms_change_is_real(change)));
@@ -275,13 +280,12 @@ static void append_points(GString *csv, const MsPair *pair, const char *name)
     MS_EACH (MsChange, change, pair->changes) {
         start_row(csv, (RowStart){pair->file, pair->run->test, name, pair->series->x_unit,
                                   pair->series->unit});
-        g_string_append_printf(csv, "%s,%s,%s,%s,%s,%d,%d,%d\n", ms_format_number(change->x).text,
-                               pair->series->y_unit ? ms_format_number(change->y).text : "",
-                               ms_format_number(change->baseline).text,
-                               ms_format_number(change->value).text,
-                               ms_format_number(ms_round_significant(change->percent, 6)).text,
-                               change->noise && !ms_change_is_real(change), change->regression,
-                               ms_change_is_real(change));
+        g_string_append_printf(
+            csv, "%s,%s,%s,%s,%s,%d,%d,%d\n", ms_format_number(change->x).text,
+            pair->series->y_unit ? ms_format_number(change->y).text : "",
+            ms_format_number(change->baseline).text, ms_format_number(change->value).text,
+            ms_format_number(ms_round_significant(change->percent, 6)).text, is_only_noise(change),
+            change->regression, ms_change_is_real(change));
     }
 }
 

@@ -8,8 +8,6 @@
 #include "engine/formats/json-write.h"
 #include "engine/report/fleet-remarks.h"
 
-#include <math.h>
-
 #define FORMAT_VERSION 1
 #define DIGITS 6
 
@@ -46,8 +44,8 @@ static GVariant *figure_to_dict(gconstpointer item)
         put(&entry, "device", g_variant_new_int64(figure->figure.device));
     put_text(&entry, "standing", standing_names[figure->standing]);
     put_number(&entry, "value", figure->figure.value);
-    put_number(&entry, "low", figure->figure.value / exp(figure->figure.margin));
-    put_number(&entry, "high", figure->figure.value * exp(figure->figure.margin));
+    put_number(&entry, "low", ms_key_figure_low(&figure->figure));
+    put_number(&entry, "high", ms_key_figure_high(&figure->figure));
     put_text(&entry, "unit", figure->figure.unit);
     put(&entry, "uncertain", g_variant_new_boolean(figure->figure.uncertain));
     put(&entry, "peers", g_variant_new_int64(figure->peers.count));

@@ -88,7 +88,7 @@ static char *describe_settings(const MsTest *test, const GPtrArray *runs)
         g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
 
         MS_EACH_IN (const MsRun, run, runs)
-            if (ms_run_find_test(run) == test && g_variant_n_children(run->options) > 0)
+            if (ms_run_find_test(run) == test && ms_run_has_options(run))
                 ms_texts_take_distinct(values, ms_run_format_option(run, *option));
         if (!is_worth_stating(*option, values))
             continue;

@@ -3,8 +3,6 @@
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
 
-#include <math.h>
-
 #define DIGITS 6
 
 static void set_device(GVariant **entry, int index)
@@ -58,12 +56,10 @@ static GVariant *figure_to_dict(const MsKeyFigure *figure)
     set_device(&entry, figure->device);
     ms_dict_set(&entry, "value", g_variant_new_double(figure->value));
     ms_dict_set_text(&entry, "unit", figure->unit);
-    ms_dict_set(
-        &entry, "low",
-        g_variant_new_double(ms_round_significant(figure->value / exp(figure->margin), DIGITS)));
-    ms_dict_set(
-        &entry, "high",
-        g_variant_new_double(ms_round_significant(figure->value * exp(figure->margin), DIGITS)));
+    ms_dict_set(&entry, "low",
+                g_variant_new_double(ms_round_significant(ms_key_figure_low(figure), DIGITS)));
+    ms_dict_set(&entry, "high",
+                g_variant_new_double(ms_round_significant(ms_key_figure_high(figure), DIGITS)));
     ms_dict_set(&entry, "uncertain", g_variant_new_boolean(figure->uncertain));
     return entry;
 }

@@ -4,16 +4,17 @@
 #include "engine/base/statistics.h"
 #include "engine/base/text.h"
 #include "engine/curves/levels.h"
+#include "engine/curves/peaks.h"
 #include "engine/model/resolved.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* A curve that gets this far, and well past its reported caches, ends in memory. */
 #define SURELY_MEMORY_BYTES (512 * MS_MIB)
 #define PAST_A_CACHE 2
 
 /* Below it, the cost of starting a copy hides the link's speed. */
-#define LARGE_COPY_BYTES (16 * MS_MIB)
 
 /* What one series measures, as all its figures spell it. */
 typedef struct {
@@ -92,8 +93,7 @@ static Subject find_subject(const MsRun *run, const MsSeries *series)
 {
     const char *kind = ms_run_core_kind(run);
     g_autofree char *kind_title = kind ? ms_core_kind_title(kind) : NULL;
-    g_autoptr(MsOptions) options =
-        g_variant_n_children(run->options) > 0 ? ms_run_load_options(run) : NULL;
+    g_autoptr(MsOptions) options = ms_run_has_options(run) ? ms_run_load_options(run) : NULL;
     Subject subject = {run,
                        series,
                        ms_run_find_test(run),
@@ -290,7 +290,7 @@ static void add_levels(GArray *figures, const Subject *subject)
 static void add_end(GArray *figures, const Subject *subject)
 {
     const MsPoint *last = ms_series_last_point(subject->series);
-    gboolean is_whole_link = is_of_link(subject) && last->x >= LARGE_COPY_BYTES;
+    gboolean is_whole_link = is_of_link(subject) && last->x >= MS_LARGE_COPY_BYTES;
     MsText size = ms_format_size(last->x);
     g_autofree char *place =
         g_strconcat("at-", ms_format_size_exactly((guint64)last->x).text, NULL);
@@ -365,6 +365,16 @@ void ms_key_figures_add(GArray *figures, const MsRun *run)
     MS_EACH_IN (const MsSeries, series, run->series)
         if (series->points->len > 0 && !run->errors)
             add_series(figures, run, series);
+}
+
+double ms_key_figure_low(const MsKeyFigure *figure)
+{
+    return figure->value / exp(figure->margin);
+}
+
+double ms_key_figure_high(const MsKeyFigure *figure)
+{
+    return figure->value * exp(figure->margin);
 }
 
 MsText ms_key_figure_format(const MsKeyFigure *figure)

@@ -25,6 +25,10 @@ typedef struct {
     const char *detail;   /* small print, or NULL */
 } MsKeyFigure;
 
+/* The ends of its margin. */
+double ms_key_figure_low(const MsKeyFigure *figure);
+double ms_key_figure_high(const MsKeyFigure *figure);
+
 /* "158 ±16", or "158? ±16". */
 MsText ms_key_figure_format(const MsKeyFigure *figure);
 

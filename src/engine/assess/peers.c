@@ -87,15 +87,15 @@ static void add_capacity(GArray *list, MsKeyFigure figure)
 {
     const MsLevel *level = figure.level;
     const MsPoint *next = level ? ms_level_find_next_point(figure.series, level) : NULL;
-    g_autofree char *key = g_strconcat(figure.key, ".size", NULL), *title = NULL;
+    g_autofree char *key = NULL;
     MsPeerFigure placed;
 
     if (!next || !figure.is_of_cache || figure.is_in_doubt || figure.better != MS_BETTER_LOWER ||
         !isfinite(level->capacity_margin))
         return;
-    title = g_strdup_printf(_("Usable %s"), figure.name);
+    key = g_strconcat(figure.key, ".size", NULL);
     figure.key = g_intern_string(key);
-    figure.title = g_intern_string(title);
+    figure.title = ms_level_capacity_title(level->name);
     figure.unit = g_intern_string(ms_unit_bytes.symbol);
     figure.value = level->to;
     figure.margin = level->capacity_margin + log(next->x / level->to);

@@ -5,7 +5,6 @@
 #include "engine/curves/levels.h"
 #include "engine/model/resolved.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 MsShift ms_change_shift(const MsChange *change)
@@ -28,7 +27,7 @@ static MsShift find_shift_by_points(const MsPair *pair, const MsLevelChange *lev
     return MS_SHIFT_NOISE;
 }
 
-static gboolean is_judged(const MsPair *pair)
+gboolean ms_pair_is_judged(const MsPair *pair)
 {
     return pair->basis != MS_BASIS_NONE && !ms_pair_methods_differ(pair);
 }
@@ -37,7 +36,7 @@ static MsFigureChange judge_point(const MsPair *pair, const MsChange *change)
 {
     return (MsFigureChange){change->baseline,
                             change->value,
-                            is_judged(pair) ? ms_change_shift(change) : MS_SHIFT_NOT_JUDGED,
+                            ms_pair_is_judged(pair) ? ms_change_shift(change) : MS_SHIFT_NOT_JUDGED,
                             .is_regression = change->regression,
                             .hidden_percent = ms_change_hidden_percent(change),
                             .margin = MIN(change->own_margins[0], change->own_margins[1])};
@@ -52,7 +51,7 @@ static MsFigureChange judge_level(const MsPair *pair, const MsLevelChange *level
         figure.is_unproven = level->evidence == MS_EVIDENCE_NONE;
         if (figure.is_unproven && !level->change.noise)
             figure.shift = MS_SHIFT_NOT_JUDGED;
-    } else if (is_judged(pair)) {
+    } else if (ms_pair_is_judged(pair)) {
         figure.shift = find_shift_by_points(pair, level);
         figure.is_regression = figure.shift == MS_SHIFT_WORSE && ms_pair_is_regression(pair);
     }
@@ -135,7 +134,7 @@ static gboolean add_capacity(GArray *moves, const MsPair *pair, const MsLevelCha
 {
     const char *kind = ms_run_core_kind(pair->run);
     g_autofree char *kind_title = kind ? ms_core_kind_title(kind) : NULL;
-    g_autofree char *size = g_strdup_printf(_("Usable %s"), ms_level_title(level->name));
+    const char *size = ms_level_capacity_title(level->name);
     g_autofree char *title = kind ? g_strdup_printf("%s (%s)", size, kind_title) : g_strdup(size);
     MsMove move = {g_intern_string(title), pair->run, judge_point(pair, &level->capacity), FALSE};
 
@@ -180,15 +179,17 @@ double ms_pair_hidden_percent(const MsPair *pair)
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(double));
     double most = 0;
 
-    if (!pair->series || !is_judged(pair))
+    if (!pair->series || !ms_pair_is_judged(pair))
         return 0;
     MS_EACH (MsSummaryChange, figure, pair->summary)
         if (figure->is_judged && !ms_change_is_real(&figure->change))
             most = MAX(most, ms_change_hidden_percent(&figure->change));
-    MS_EACH (MsLevelChange, level, pair->levels)
-        if (judge_level(pair, level).shift == MS_SHIFT_NOISE &&
-            !judge_level(pair, level).is_unproven)
-            most = MAX(most, ms_change_hidden_percent(&level->change));
+    MS_EACH (MsLevelChange, level, pair->levels) {
+        MsFigureChange figure = judge_level(pair, level);
+
+        if (figure.shift == MS_SHIFT_NOISE && !figure.is_unproven)
+            most = MAX(most, figure.hidden_percent);
+    }
     /* Neighbours bear each other out, so one wide point hides nothing. */
     MS_EACH (MsChange, change, pair->changes)
         if (change->noise && (pair->basis == MS_BASIS_NEIGHBOURS || pair->basis == MS_BASIS_POINTS))
@@ -201,7 +202,7 @@ guint ms_pair_count_unjudged_levels(const MsPair *pair)
     guint count = 0;
 
     MS_EACH (MsLevelChange, level, pair->levels)
-        count += is_judged(pair) && judge_level(pair, level).shift == MS_SHIFT_NOT_JUDGED;
+        count += ms_pair_is_judged(pair) && judge_level(pair, level).shift == MS_SHIFT_NOT_JUDGED;
     return count;
 }
 

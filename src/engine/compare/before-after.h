@@ -33,6 +33,9 @@ MsShift ms_change_shift(const MsChange *change);
 /* Appends the pair's MsMoves. */
 void ms_pair_add_moves(const MsPair *pair, GArray *moves);
 
+/* Whether it has something to be judged by, and one method. */
+gboolean ms_pair_is_judged(const MsPair *pair);
+
 /* Of the figures that the pair was judged by, the most that a margin may hide, in percent. */
 double ms_pair_hidden_percent(const MsPair *pair);
 

@@ -124,10 +124,10 @@ static gboolean label_is_ambiguous(const MsRun *run, const GPtrArray *others)
 {
     const MsRun *first = NULL;
 
-    for (guint i = 0; g_variant_n_children(run->options) == 0 && i < others->len; i++) {
+    for (guint i = 0; !ms_run_has_options(run) && i < others->len; i++) {
         const MsRun *other = others->pdata[i];
 
-        if (g_variant_n_children(other->options) == 0 || ms_runs_likeness(other, run) == MS_UNLIKE)
+        if (!ms_run_has_options(other) || ms_runs_likeness(other, run) == MS_UNLIKE)
             continue;
         if (first && ms_runs_likeness(first, other) == MS_UNLIKE)
             return TRUE;

@@ -223,6 +223,13 @@ const char *ms_level_title(const char *name)
     return g_strv_contains(words, name) ? _(name) : name;
 }
 
+const char *ms_level_capacity_title(const char *name)
+{
+    g_autofree char *title = g_strdup_printf(_("Usable %s"), ms_level_title(name));
+
+    return g_intern_string(title);
+}
+
 const MsPoint *ms_level_find_next_point(const MsSeries *series, const MsLevel *level)
 {
     guint next = ms_series_find_place(series, level->to, 0) + 1;

@@ -31,6 +31,9 @@ MsText ms_level_format_figure(const MsLevel *level, MsFigure figure, gboolean ma
 /* Translated. */
 const char *ms_level_title(const char *name);
 
+/* "Usable L2", translated and interned. */
+const char *ms_level_capacity_title(const char *name);
+
 /* NULL if the curve ends on the level. */
 const MsPoint *ms_level_find_next_point(const MsSeries *series, const MsLevel *level);
 

@@ -3,6 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/statistics.h"
 #include "engine/curves/levels.h"
+#include "engine/curves/peaks.h"
 #include "engine/model/resolved.h"
 
 #include <math.h>
@@ -26,9 +27,6 @@
 
 /* Drift has bounds, and wide margins are mostly drift. */
 #define MOST_ADDED 0.08
-
-/* Below it, a copy's time is the host's more than the link's. */
-#define LARGE_COPY_BYTES (16 * MS_MIB)
 
 /* A cache may seem to end this factor sooner: by chance, and if a neighbour has half of the core.
  */
@@ -113,19 +111,20 @@ static double take_median(GArray *values)
  * a card, whose sizes have less in common, and where rounds or a team have met neighbours, who
  * disturb the caches most.
  */
-static void find_usual_spread(Setting *setting)
+static double find_usual_spread(const Setting *setting)
 {
     g_autoptr(GArray) spreads = g_array_new(FALSE, FALSE, sizeof(double));
-    gboolean has_rounds = FALSE, is_pooled;
+    gboolean has_rounds = FALSE;
 
     MS_EACH (MsPoint, point, setting->series->points)
         has_rounds |= point->rounds > 0;
+    if (setting->part != MS_PART_RAM ||
+        (setting->is_shared && (has_rounds || setting->threads > 1)))
+        return 0;
     MS_EACH (MsPoint, point, setting->series->points)
         if (point->rounds > 0 || !has_rounds)
             g_array_append_vals(spreads, &(double){find_spread(point)}, 1);
-    is_pooled = setting->part == MS_PART_RAM &&
-                !(setting->is_shared && (has_rounds || setting->threads > 1));
-    setting->usual_spread = is_pooled ? take_median(spreads) : 0;
+    return take_median(spreads);
 }
 
 static Setting find_setting(const MsRun *run, const MsSeries *series)
@@ -133,16 +132,15 @@ static Setting find_setting(const MsRun *run, const MsSeries *series)
     const MsTest *test = ms_run_find_test(run);
     const MsDevice *device = run->machine->device;
     gboolean is_on_card = !device || (device->type != MS_DEVICE_CPU && !device->shares_ram);
-    g_autoptr(MsOptions) options = test && test->bus ? ms_run_load_options(run) : NULL;
     g_autoptr(GArray) cpus = ms_run_list_cpus(run);
     Setting setting = {
         series,
         test && test->device && is_on_card ? test->part : MS_PART_RAM,
-        .is_known = g_variant_n_children(run->options) > 0,
+        .is_known = ms_run_has_options(run),
         .is_guest = run->machine->hypervisor != NULL,
         .is_shared = run->machine->hypervisor || ms_run_find_remark(run, MS_NOTE_OTHER_LOAD),
         .is_rate = ms_unit_find(series->unit)->quantity == MS_QUANTITY_RATE,
-        .only_reads = options && test->bus(options, series->key).only_reads,
+        .only_reads = ms_series_find_bus_use(run, series).only_reads,
         .threads = MAX(cpus->len, 1),
         .cpus = (guint)CLAMP(run->machine->logical_cpus, 2, G_MAXINT),
     };
@@ -152,7 +150,7 @@ static Setting find_setting(const MsRun *run, const MsSeries *series)
     /* Software takes all the CPUs. */
     if (device && device->type == MS_DEVICE_CPU && setting.is_rate)
         setting.threads = setting.cpus;
-    find_usual_spread(&setting);
+    setting.usual_spread = find_usual_spread(&setting);
     /* An earlier release's CSV names no machine, so only its samples tell how shared that was. */
     if (test && !setting.is_known) {
         setting.is_shared = TRUE;
@@ -178,7 +176,7 @@ static Kind find_kind(const Setting *setting, const MsLevel *level, double x)
     gboolean is_shared = level && is_shared_cache(setting, level);
 
     if (setting->part == MS_PART_LINK)
-        return setting->is_rate && x >= LARGE_COPY_BYTES ? LARGE_COPY : SMALL_COPY;
+        return setting->is_rate && x >= MS_LARGE_COPY_BYTES ? LARGE_COPY : SMALL_COPY;
     if (setting->part == MS_PART_GPU)
         return level && !is_cache ? GPU_MEMORY : GPU_CACHE;
     if (!setting->is_rate && setting->threads > 1)

@@ -11,8 +11,6 @@
 #define BEYOND_CACHES 4
 /* Drivers report a fraction of a GPU's last cache, or none of it. */
 #define BEYOND_GPU_CACHES (512 * MS_MIB)
-/* Below it, the cost of starting a copy hides the link's speed. */
-#define LARGE_COPY (16 * MS_MIB)
 
 #define LOW_SHARE_OF_RAM 0.4
 #define LOW_SHARE_OF_DEVICE_MEMORY 0.5
@@ -21,7 +19,7 @@
 #define CORE_APPETITE 12
 #define CACHE_OVER_PEAK 2
 
-static MsBusUse find_use(const MsRun *run, const MsSeries *series)
+MsBusUse ms_series_find_bus_use(const MsRun *run, const MsSeries *series)
 {
     const MsTest *test = ms_run_find_test(run);
     g_autoptr(MsOptions) options = test && test->bus ? ms_run_load_options(run) : NULL;
@@ -44,7 +42,7 @@ static double least_size(const MsMachine *machine, MsBus bus)
     double cache_bytes = 0;
 
     if (bus != MS_BUS_RAM)
-        return bus == MS_BUS_LINK ? LARGE_COPY : BEYOND_GPU_CACHES;
+        return bus == MS_BUS_LINK ? MS_LARGE_COPY_BYTES : BEYOND_GPU_CACHES;
     MS_EACH_IN (const MsCache, cache, machine->caches)
         cache_bytes += (double)cache->size * (double)cache->count;
     return cache_bytes > 0 ? BEYOND_CACHES * cache_bytes : MS_GIB;
@@ -83,7 +81,7 @@ static guint count_cpus(const MsRun *run)
 
 MsShare ms_series_find_share(const MsRun *run, const MsSeries *series)
 {
-    MsShare share = {.use = find_use(run, series)};
+    MsShare share = {.use = ms_series_find_bus_use(run, series)};
     const double *peak = locate_peak(run->machine, share.use.bus);
 
     if (!peak || *peak <= 0)
@@ -113,7 +111,7 @@ MsShare ms_run_find_share(const MsRun *run)
 gboolean ms_run_uses_ram_bus(const MsRun *run)
 {
     MS_EACH_IN (const MsSeries, series, run->series)
-        if (find_use(run, series).bus == MS_BUS_RAM)
+        if (ms_series_find_bus_use(run, series).bus == MS_BUS_RAM)
             return TRUE;
     return FALSE;
 }

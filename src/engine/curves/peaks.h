@@ -4,6 +4,9 @@
 #include "engine/model/run.h"
 #include "engine/model/test.h"
 
+/* Below it, the cost of starting a copy hides the link's speed. */
+#define MS_LARGE_COPY_BYTES (16 * MS_MIB)
+
 /* Rates are GB/s. */
 typedef struct {
     MsBusUse use;
@@ -14,6 +17,7 @@ typedef struct {
     gboolean is_one_core;
 } MsShare;
 
+MsBusUse ms_series_find_bus_use(const MsRun *run, const MsSeries *series);
 MsShare ms_series_find_share(const MsRun *run, const MsSeries *series);
 
 static inline gboolean ms_share_is_known(MsShare share)

@@ -213,7 +213,7 @@ static void write_run(JsonObject *object, const MsRun *run)
         write_summary(add_object(object, "summary"), run->summary);
     series = add_array(object, "series");
     MS_EACH_IN (const MsSeries, each, run->series)
-        write_series(append_object(series), each, g_variant_n_children(run->options) == 0);
+        write_series(append_object(series), each, !ms_run_has_options(run));
     if (run->traces->len > 0)
         write_traces(add_array(object, "traces"), run);
     ms_restore_unknown_keys(run, MS_IN_RUN, object);

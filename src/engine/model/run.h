@@ -56,6 +56,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsRun, ms_run_free)
 /* The declaration of the run's test; NULL if this release has no such test. */
 const MsTest *ms_run_find_test(const MsRun *run);
 
+/* One from CSV or from another tool states none. */
+static inline gboolean ms_run_has_options(const MsRun *run)
+{
+    return g_variant_n_children(run->options) > 0;
+}
+
 /* The options that the run states, and defaults for the rest. NULL if its test is not known.
  * The caller owns them. */
 MsOptions *ms_run_load_options(const MsRun *run);

@@ -56,13 +56,12 @@ static void add_level_rows(MsTable *table, const MsPair *pair, const MsLevelChan
     const MsChange *change = &level->change, *size = &level->capacity;
     gboolean doubtful = pair->basis == MS_BASIS_LEVELS && level->evidence != MS_EVIDENCE_FIRM;
     g_autofree char *title = g_strconcat(ms_level_title(level->name), doubtful ? "?" : "", NULL);
-    g_autofree char *size_title = g_strdup_printf(_("Usable %s"), ms_level_title(level->name));
 
     add_row(table, title, ms_format_with_margin(change->baseline, change->own_margins[0], ""),
             ms_format_with_margin(change->value, change->own_margins[1], ""), change, TRUE);
     if (ms_change_is_real(size))
-        add_row(table, size_title, ms_format_size(size->baseline), ms_format_size(size->value),
-                size, TRUE);
+        add_row(table, ms_level_capacity_title(level->name), ms_format_size(size->baseline),
+                ms_format_size(size->value), size, TRUE);
 }
 
 static gboolean is_in_changed_level(const MsPair *pair, const MsChange *change)
@@ -222,13 +221,15 @@ static GStrv list_caveats(const MsPair *pair)
         g_strv_builder_add(lines, line);
     }
     MS_EACH (MsLevelChange, level, pair->levels) {
-        g_autofree char *line = g_strdup_printf(
-            _("Usable %s: %s → %s, which neighbours or chance can explain."),
-            ms_level_title(level->name), ms_format_size(level->capacity.baseline).text,
-            ms_format_size(level->capacity.value).text);
+        g_autofree char *line = NULL;
 
-        if (level->has_lost_sizes && level->capacity.noise && pair->basis == MS_BASIS_LEVELS)
-            g_strv_builder_add(lines, line);
+        if (!level->has_lost_sizes || !level->capacity.noise || pair->basis != MS_BASIS_LEVELS)
+            continue;
+        line = g_strdup_printf(_("Usable %s: %s → %s, which neighbours or chance can explain."),
+                               ms_level_title(level->name),
+                               ms_format_size(level->capacity.baseline).text,
+                               ms_format_size(level->capacity.value).text);
+        g_strv_builder_add(lines, line);
     }
     if (ms_pair_methods_differ(pair) && pair->rules.strict)
         g_strv_builder_add(lines, _("The methods differ, which fails a strict comparison."));
@@ -336,8 +337,7 @@ static char *sum_up_figures(const MsComparison *comparison)
 
     MS_EACH (MsPair, pair, comparison->pairs) {
         ms_pair_add_moves(pair, moves);
-        is_judged |= pair->series && pair->basis != MS_BASIS_NONE &&
-                     !ms_pair_methods_differ(pair) &&
+        is_judged |= pair->series && ms_pair_is_judged(pair) &&
                      ms_unit_find(pair->series->unit)->better != MS_BETTER_UNKNOWN;
         left_out += ms_pair_count_unjudged_levels(pair);
         hidden_percent = MAX(hidden_percent, ms_pair_hidden_percent(pair));

@@ -2,7 +2,6 @@
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"
-#include "engine/base/statistics.h"
 #include "engine/base/text.h"
 #include "engine/curves/levels.h"
 #include "engine/run/trust.h"
@@ -242,8 +241,8 @@ static void take_round(Entry *entry, const MsOptions *options, GCancellable *can
     entry->run->seconds = ms_round_significant(entry->run->seconds + round->seconds, 4);
     note_load(entry, before);
     /* A CPU's are about the modules, which the run has judged already. */
-    MS_EACH_IN (const MsRemark, finding, round->findings)
-        if (is_of_device(entry))
+    if (is_of_device(entry))
+        MS_EACH_IN (const MsRemark, finding, round->findings)
             ms_run_put_remark(entry->run, ms_record_copy(finding));
     if (failure)
         take_failure(entry, failure, error);
@@ -268,10 +267,12 @@ const MsRun *ms_rounds_take(MsRounds *rounds, gboolean has_all_runs, GCancellabl
     if (!next || g_cancellable_is_cancelled(cancellable))
         return NULL;
     options = plan_round(next);
-    next->has_given_up = !options;
-    if (options)
-        take_round(next, options, cancellable, error);
-    if (options && !is_of_device(next))
+    if (!options) {
+        next->has_given_up = TRUE;
+        return next->run;
+    }
+    take_round(next, options, cancellable, error);
+    if (!is_of_device(next))
         rounds->round_seconds += next->last_seconds;
     next->n_overtime += rounds->curve_seconds + rounds->round_seconds > rounds->effort->cpu_seconds;
     return next->run;

@@ -120,7 +120,7 @@ static void suite_add_repeats(MsSuite *suite, const MsResult *result)
 
         if (!options)
             ms_suite_skip(suite, run->test, _("This release of Memscope has no such test"));
-        else if (g_variant_n_children(run->options) == 0 || !ms_options_load(options, run->options))
+        else if (!ms_run_has_options(run) || !ms_options_load(options, run->options))
             ms_suite_skip(suite, run->test,
                           _("Its options are not recorded, or are not valid here"));
         else if (!is_companion(suite, options))

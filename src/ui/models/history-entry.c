@@ -97,7 +97,7 @@ static void describe_runs(MsHistoryEntry *self, const GPtrArray *runs, GString *
     MS_EACH_IN (const MsRun, run, runs) {
         g_ptr_array_add(self->run_ids, g_strdup(run->id));
         g_ptr_array_add(self->homes, (gpointer)ms_run_find_home(run));
-        self->is_repeatable |= ms_run_find_test(run) && g_variant_n_children(run->options) > 0;
+        self->is_repeatable |= ms_run_find_test(run) && ms_run_has_options(run);
         g_string_append_printf(haystack, "%s\n%s\n%s\n", run->test, run->label, run->comment);
     }
     if (self->opened_from)
