@@ -123,7 +123,7 @@ MsExit ms_command_devices(char **arguments, GError **error)
     g_auto(MsRequest) request = {.usage = "devices",
                                  _("Describes the hardware that can be measured.")};
 
-    if (ms_request_parse(&request, arguments, error) && ms_inventory_load(NULL))
+    if (ms_request_parse(&request, arguments, error) && ms_hardware_load(NULL))
         ms_print_taken(ms_format_is(&request, "json") ? take_as_json(ms_hardware_to_dict())
                                                       : ms_hardware_to_text(),
                        error);

@@ -34,6 +34,21 @@ void ms_texts_take_distinct(GPtrArray *texts, char *text)
         g_free(text);
 }
 
+gboolean ms_matches(const char *pattern, const char *text)
+{
+    return text && g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
+}
+
+char *ms_find_group(const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *group =
+        g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+
+    return group ? g_ascii_strup(group, -1) : NULL;
+}
+
 char *ms_read_system_file(const char *path)
 {
     char *text = NULL;

@@ -20,6 +20,12 @@ static inline char *ms_texts_join(const GPtrArray *texts, const char *separator)
     return ms_join_all(separator, (const char *const *)texts->pdata, texts->len);
 }
 
+/* Whether the regular expression occurs in `text`, in any letter case. `text` may be NULL. */
+gboolean ms_matches(const char *pattern, const char *text);
+
+/* What its first group then matches, in capitals; NULL if it does not occur. */
+char *ms_find_group(const char *pattern, const char *text);
+
 /* The trimmed text of a small system file, or NULL. */
 char *ms_read_system_file(const char *path);
 

@@ -25,6 +25,13 @@ const char *ms_intern(char *text)
     return g_intern_string(taken);
 }
 
+int ms_compare_addresses(const char *a, const char *b)
+{
+    int longer = (int)strlen(a) - (int)strlen(b);
+
+    return longer ? longer : strcmp(a, b);
+}
+
 static void add_ancestry(GStrvBuilder *folders, const char *root, const char *mount, char *group)
 {
     for (char *cut = group + strlen(group); cut; cut = strrchr(group, '/')) {

@@ -9,6 +9,9 @@ char *ms_read_attribute(const char *folder, const char *name);
 /* Takes `text`, which may be NULL, and lends it for good. For the few names that a machine has. */
 const char *ms_intern(char *text);
 
+/* Orders the names of devices on one bus, whose numbers may be hexadecimal. */
+int ms_compare_addresses(const char *a, const char *b);
+
 /*
  * The folders of this process's control groups for `controller`, of either version, and of their
  * ancestors, whose limits bind too. In a container only some of them exist.

@@ -3,8 +3,11 @@ engine_sources += files(
   'core-kinds.c',
   'facts.c',
   'memory.c',
+  'modules/makers.c',
   'modules/memory-bus.c',
   'modules/slots.c',
+  'modules/spd-decode.c',
+  'modules/spd.c',
   'nvml.c',
   'topology.c',
 )

@@ -3,6 +3,7 @@
 
 #include "engine/base/record.h"
 #include "engine/model/device.h"
+#include "engine/model/spd.h"
 
 /* Further kinds that would share a name are numbered: "balanced-2". */
 #define MS_KIND_PERFORMANCE "performance"
@@ -65,6 +66,7 @@ typedef struct {
     GPtrArray *caches;       /* MsCache */
     GPtrArray *core_kinds;   /* MsCoreKind; empty unless the allowed CPUs are of several */
     GPtrArray *modules;      /* MsModule; empty if the firmware's table cannot be had */
+    GPtrArray *spd;          /* MsSpd, of those modules whose EEPROM can be read */
     guint64 memory_channels; /* that are filled; 0 if that is not known */
     double memory_peak;      /* GB/s; likewise */
     MsDevice *device;        /* the first that the run used, or NULL */

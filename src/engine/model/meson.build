@@ -11,6 +11,7 @@ engine_sources += files(
   'resolved.c',
   'run.c',
   'series.c',
+  'spd.c',
   'summary.c',
   'test.c',
   'trace.c',

@@ -2,14 +2,23 @@
 
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
+#include "engine/base/quantity.h"
+#include "engine/base/text.h"
 #include "engine/gpu/inventory.h"
 #include "engine/machine/facts.h"
 #include "engine/machine/modules/memory-bus.h"
+#include "engine/machine/modules/spd.h"
 #include "engine/report/results-method.h"
 #include "engine/report/table-text.h"
 #include "engine/report/verdict.h"
 
 #include <glib/gi18n.h>
+
+gboolean ms_hardware_load(GCancellable *cancellable)
+{
+    ms_spd_load();
+    return ms_inventory_load(cancellable) != NULL;
+}
 
 GPtrArray *ms_hardware_list_findings(void)
 {
@@ -74,6 +83,36 @@ static void add_modules(GPtrArray *sections, const MsMachine *machine)
     g_ptr_array_add(sections, table);
 }
 
+static void add_profile(MsTable *table, const MsSpdProfile *profile)
+{
+    g_autofree char *text = g_strdup_printf(
+        "%d MT/s, CL%d-%d-%d-%d, %s V", (int)profile->speed, (int)profile->cl, (int)profile->trcd,
+        (int)profile->trp, (int)profile->tras, ms_format_number(profile->volts).text);
+
+    ms_table_add_fact(table, ms_spd_profile_title(profile), text);
+}
+
+/* Modules that are alike share the section of the first. */
+static void add_spd(GPtrArray *sections, const GPtrArray *all, const MsSpd *spd)
+{
+    g_autoptr(GString) addresses = g_string_new(NULL);
+    g_autofree char *title = NULL;
+    MsTable *table;
+
+    MS_EACH_IN (const MsSpd, other, all) {
+        if (!ms_spd_is_alike(other, spd))
+            continue;
+        if (addresses->len == 0 && other != spd)
+            return;
+        ms_join(addresses, ", ", other->address);
+    }
+    title = g_strdup_printf(_("Module Data (SPD): %s"), addresses->str);
+    table =
+        add_section(sections, title, _("These timings are on offer; others may be in force."), spd);
+    MS_EACH_IN (const MsSpdProfile, profile, spd->profiles)
+        add_profile(table, profile);
+}
+
 static void add_device(GPtrArray *sections, const MsDevice *device)
 {
     g_autofree char *title = g_strdup_printf(_("Device %d: %s"), (int)device->index, device->name);
@@ -103,6 +142,8 @@ GPtrArray *ms_hardware_tabulate(void)
 
     ms_table_add_machine_facts(add_section(sections, _("This Machine"), NULL, machine), machine);
     add_modules(sections, machine);
+    MS_EACH_IN (const MsSpd, spd, machine->spd)
+        add_spd(sections, machine->spd, spd);
     if (ms_inventory_peek())
         add_inventory(sections, ms_inventory_peek());
     else

@@ -3,6 +3,11 @@
 
 #include "engine/report/table.h"
 
+#include <gio/gio.h>
+
+/* Blocks while it finds what is slow to find, the first time. FALSE if it was cancelled. */
+gboolean ms_hardware_load(GCancellable *cancellable);
+
 /* The caller owns each result. */
 
 /*

@@ -11,6 +11,7 @@
 #include "engine/machine/facts.h"
 #include "engine/machine/memory.h"
 #include "engine/machine/modules/memory-bus.h"
+#include "engine/machine/modules/spd.h"
 #include "engine/run/child.h"
 #include "engine/run/remote.h"
 #include "engine/run/trust.h"
@@ -257,7 +258,7 @@ gboolean ms_run_test(const MsOptions *options, GCancellable *cancellable, MsEven
 {
     g_autoptr(MsOptions) seeded = ms_options_copy(options);
     g_autoptr(GError) failure = NULL;
-    gint64 start_ns = ms_now_ns();
+    gint64 start_ns;
     MsJob job = {
         .options = seeded,
         .seed = ms_options_number(options, "seed", g_random_int()),
@@ -267,6 +268,9 @@ gboolean ms_run_test(const MsOptions *options, GCancellable *cancellable, MsEven
         .seconds_left = -1,
     };
 
+    if (!ms_worker_is_this_process())
+        ms_spd_load();
+    start_ns = ms_now_ns();
     ms_options_set(seeded, "seed", ms_format_number((double)job.seed).text, NULL);
     if (options->test->device)
         options->test->device->find(cancellable);

@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/formats/json-write.h"
+#include "engine/machine/modules/spd.h"
 
 #include <glib/gi18n.h>
 
@@ -33,7 +34,7 @@ static gboolean start_worker(const MsOptions *options, MsChild *child, GError **
     return ms_child_start(child, MS_RUN_TASK, text, error);
 }
 
-/* The run keeps its place in memory and its identity. */
+/* The run keeps its place in memory, its identity, and the EEPROMs, which no worker reads. */
 static gboolean adopt_run(MsJob *job, JsonObject *event, GError **error)
 {
     g_autoptr(MsRun) reported = ms_run_from_json(ms_json_child(event, "run"), error);
@@ -44,6 +45,7 @@ static gboolean adopt_run(MsJob *job, JsonObject *event, GError **error)
     ms_set_text(&reported->id, own.id);
     g_clear_pointer(&reported->suite, ms_record_free);
     reported->suite = g_steal_pointer(&own.suite);
+    ms_spd_add_loaded(reported->machine->spd);
     *job->run = *reported;
     *reported = own;
     return TRUE;

@@ -2,7 +2,7 @@
 
 #include "engine/assess/assessment.h"
 #include "engine/base/each.h"
-#include "engine/gpu/inventory.h"
+#include "engine/report/hardware.h"
 #include "engine/run/companion.h"
 #include "ui/models/history.h"
 #include "ui/models/overlays.h"
@@ -308,7 +308,7 @@ static void on_queue_changed(MsWindow *self)
 static void look_for_devices(GTask *task, G_GNUC_UNUSED gpointer source,
                              G_GNUC_UNUSED gpointer data, GCancellable *cancellable)
 {
-    g_task_return_boolean(task, ms_inventory_load(cancellable) != NULL);
+    g_task_return_boolean(task, ms_hardware_load(cancellable));
 }
 
 /* The task fails if it was cancelled, by when the window may be gone. */

@@ -3,6 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/machine/conditions.h"
+#include "engine/machine/modules/makers.h"
 
 #include <gudev/gudev.h>
 
@@ -10,11 +11,6 @@
 #define SLOWEST_DDR5 3600
 
 #define MOST_SLOTS_IN_CHANNEL 3
-
-static gboolean matches(const char *pattern, const char *text)
-{
-    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
-}
 
 static const char *property(GUdevDevice *table, guint index, const char *name)
 {
@@ -30,23 +26,18 @@ static const char *read_text(GUdevDevice *table, guint index, const char *name)
         "(0x)?0+|f{4,}|.*(partnum|manufacturer|to be filled).*)$";
     g_autofree char *text = ms_trimmed_or_null(property(table, index, name));
 
-    return text && !matches(placeholders, text) ? ms_intern(ms_one_line(text)) : "";
+    return text && !ms_matches(placeholders, text) ? ms_intern(ms_one_line(text)) : "";
 }
 
 /* Many tables give the maker's JEDEC code. */
 static const char *read_maker(GUdevDevice *table, guint index)
 {
-    static const char *const makers[][2] = {
-        {"^(0x)?[08]0AD", "SK Hynix"}, {"^(0x)?[08]0CE", "Samsung"}, {"^(0x)?[08]02C", "Micron"},
-        {"^(0x)?[08]59B", "Crucial"},  {"^(0x)?0198", "Kingston"},   {"^(0x)?029E", "Corsair"},
-        {"^(0x)?04CD", "G.Skill"},
-    };
     const char *maker = read_text(table, index, "MANUFACTURER");
+    g_autofree char *digits = ms_find_group("^(?:0x)?([0-9a-f]{4})", maker);
+    guint64 code = digits ? g_ascii_strtoull(digits, NULL, 16) : 0;
+    const char *name = ms_name_maker((guint8)(code >> 8), (guint8)code);
 
-    for (guint i = 0; i < G_N_ELEMENTS(makers); i++)
-        if (matches(makers[i][0], maker))
-            return makers[i][1];
-    return maker;
+    return name ? name : maker;
 }
 
 /* Panasonic puts the laptop's model and serial number there. */
@@ -54,7 +45,7 @@ static const char *read_part(GUdevDevice *table, guint index)
 {
     const char *part = read_text(table, index, "PART_NUMBER");
 
-    return matches("^(CF|FZ)\\S+ +\\d[A-Z]{4}\\d{5}$", part) ? "" : part;
+    return ms_matches("^(CF|FZ)\\S+ +\\d[A-Z]{4}\\d{5}$", part) ? "" : part;
 }
 
 static guint64 read_number(GUdevDevice *table, guint index, const char *name, guint64 most)
@@ -72,7 +63,7 @@ static const char *guess_newer_type(const MsSlot *slot, const char *form)
         return "";
     if (slot->data_bits == 16 || slot->data_bits == 32)
         return slot->is_soldered ? "LPDDR5" : "";
-    return matches("DIMM", form) ? "DDR5" : "";
+    return ms_matches("DIMM", form) ? "DDR5" : "";
 }
 
 static MsSlot read_slot(GUdevDevice *table, guint index)
@@ -92,13 +83,14 @@ static MsSlot read_slot(GUdevDevice *table, guint index)
     slot.rated_speed = read_number(table, index, "SPEED_MTS", 20000);
     slot.configured_speed = read_number(table, index, "CONFIGURED_SPEED_MTS", 20000);
     slot.rank = read_number(table, index, "RANK", 16);
-    slot.is_soldered = ms_slot_is_low_power(&slot) || matches("chip|die|other", form) ||
-                       matches("on ?board|motherboard|system board", slot.locator);
+    slot.is_soldered = ms_slot_is_low_power(&slot) || ms_matches("chip|die|other", form) ||
+                       ms_matches("on ?board|motherboard|system board", slot.locator);
     slot.is_desktop_sized = g_str_equal(form, "DIMM");
     slot.is_laptop_sized = g_str_equal(form, "SODIMM");
-    slot.is_registered = matches("\\bregistered|LRDIMM", detail);
-    slot.is_persistent = matches("non-volatile", slot.type) || matches("non-volatile", detail) ||
-                         matches("NVDIMM|persistent", technology);
+    slot.is_registered = ms_matches("\\bregistered|LRDIMM", detail);
+    slot.is_persistent = ms_matches("non-volatile", slot.type) ||
+                         ms_matches("non-volatile", detail) ||
+                         ms_matches("NVDIMM|persistent", technology);
     if (g_strcmp0(property(table, index, "TYPE"), "<OUT OF SPEC>") == 0)
         slot.type = guess_newer_type(&slot, form);
     return slot;
@@ -109,7 +101,7 @@ static gboolean is_for_ram(GUdevDevice *table, guint index)
 {
     const char *type = read_text(table, index, "TYPE");
 
-    return !matches("flash|ROM", type);
+    return !ms_matches("flash|ROM", type);
 }
 
 /* The count that the table states covers only one of its arrays. */
@@ -157,22 +149,11 @@ static char *name_slot(const GArray *slots, const MsSlot *slot)
 /* The name of the slot's channel within its socket, which the caller owns, or NULL. */
 typedef char *(*Naming)(const MsSlot *slot, guint n_slots);
 
-/* What the pattern's first group matches, in capitals; NULL if it does not match. */
-static char *find(const char *pattern, const char *text)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *group =
-        g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-
-    return group ? g_ascii_strup(group, -1) : NULL;
-}
-
 static char *find_in_names(const char *pattern, const MsSlot *slot)
 {
-    char *found = find(pattern, slot->locator);
+    char *found = ms_find_group(pattern, slot->locator);
 
-    return found ? found : find(pattern, slot->bank);
+    return found ? found : ms_find_group(pattern, slot->bank);
 }
 
 static void add_part(GString *name, const char *prefix, const char *number)
@@ -200,19 +181,19 @@ static char *name_by_word(const MsSlot *slot, G_GNUC_UNUSED guint n_slots)
 /* "DIMM_A1", "P1-DIMMB2", "DDR5-A1". In a bare "A1", the letter is the socket. */
 static char *name_by_letter(const MsSlot *slot, G_GNUC_UNUSED guint n_slots)
 {
-    return find("(?:DIMM|DDR\\d)[ _-]?(?:(?:P|CPU)\\d[ _-])?([a-z])\\d+$", slot->locator);
+    return ms_find_group("(?:DIMM|DDR\\d)[ _-]?(?:(?:P|CPU)\\d[ _-])?([a-z])\\d+$", slot->locator);
 }
 
 /* "DIMM A" and "DIMM B". With four such slots, the letters count slots. */
 static char *name_pair_by_letter(const MsSlot *slot, guint n_slots)
 {
-    return n_slots == 2 ? find("^(?:SO)?DIMM[ _-]?([ab])$", slot->locator) : NULL;
+    return n_slots == 2 ? ms_find_group("^(?:SO)?DIMM[ _-]?([ab])$", slot->locator) : NULL;
 }
 
 /* Intel's firmware gives each channel two banks, and a laptop has one slot on each channel. */
 static char *name_pair_by_bank(const MsSlot *slot, guint n_slots)
 {
-    g_autofree char *bank = n_slots == 2 ? find("^BANK ?([02])$", slot->bank) : NULL;
+    g_autofree char *bank = n_slots == 2 ? ms_find_group("^BANK ?([02])$", slot->bank) : NULL;
 
     return bank ? g_strdup(*bank == '0' ? "A" : "B") : NULL;
 }
