@@ -3,6 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/curves/levels.h"
+#include "engine/machine/modules/platform.h"
 #include "engine/model/resolved.h"
 
 #include <glib/gi18n.h>
@@ -12,7 +13,11 @@
 /* Drivers report a fraction of a GPU's last cache, or none of it. */
 #define BEYOND_GPU_CACHES (512 * MS_MIB)
 
+/* Dies that can read more than this of the peak reach its usual share. */
+#define BINDING_SHARE_OF_PEAK 0.8
+
 #define LOW_SHARE_OF_RAM 0.4
+#define LOW_SHARE_OF_DIES 0.6
 #define LOW_SHARE_OF_DEVICE_MEMORY 0.5
 #define FEWEST_CORES 4
 /* GB/s that each core of a healthy processor can be trusted to draw while all are at work. */
@@ -79,6 +84,13 @@ static guint count_cpus(const MsRun *run)
     return cpus->len;
 }
 
+static double find_die_limit(const MsMachine *machine)
+{
+    double limit = ms_machine_die_read_limit(machine);
+
+    return limit < BINDING_SHARE_OF_PEAK * machine->memory_peak ? limit : 0;
+}
+
 MsShare ms_series_find_share(const MsRun *run, const MsSeries *series)
 {
     MsShare share = {.use = ms_series_find_bus_use(run, series)};
@@ -88,6 +100,8 @@ MsShare ms_series_find_share(const MsRun *run, const MsSeries *series)
         return share;
     share.peak = *peak * (share.use.is_both_ways ? 2 : 1);
     share.is_one_core = share.use.bus == MS_BUS_RAM && count_cpus(run) == 1;
+    if (share.use.bus == MS_BUS_RAM)
+        share.die_limit = find_die_limit(run->machine);
     if (series->points->len == 0)
         return share;
     if (ms_unit_find(series->x_unit)->quantity == MS_QUANTITY_BYTES)
@@ -177,6 +191,7 @@ static MsRemark *find_low_bandwidth(const MsRun *run, const MsSeries *series, Ms
         is_explained(run, share.use.bus))
         return NULL;
     if (share.use.bus == MS_BUS_RAM && share.measured < LOW_SHARE_OF_RAM * share.peak &&
+        (share.die_limit == 0 || share.measured < LOW_SHARE_OF_DIES * share.die_limit) &&
         cores_can_fill_bus(run, series, share.peak))
         return new_finding(
             share,

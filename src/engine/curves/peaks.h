@@ -15,6 +15,7 @@ typedef struct {
     double from_x;        /* where on the curve the bus begins to count */
     const MsLevel *level; /* where `measured` comes from, or NULL; lent by the series */
     gboolean is_one_core;
+    double die_limit; /* what the processor's dies can read, if that is well under the peak; or 0 */
 } MsShare;
 
 MsBusUse ms_series_find_bus_use(const MsRun *run, const MsSeries *series);

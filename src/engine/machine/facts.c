@@ -3,8 +3,7 @@
 #include "engine/base/text.h"
 #include "engine/machine/conditions.h"
 #include "engine/machine/core-kinds.h"
-#include "engine/machine/modules/memory-bus.h"
-#include "engine/machine/modules/spd.h"
+#include "engine/machine/modules/modules.h"
 #include "engine/machine/topology.h"
 #include "kernels/kernels.h"
 
@@ -95,6 +94,5 @@ MsMachine *ms_machine_facts(void)
     machine->hypervisor = ms_trimmed_or_null(hypervisor);
     machine->transparent_huge_pages = find_huge_page_mode();
     ms_machine_add_modules(machine);
-    ms_spd_add_loaded(machine->spd);
     return machine;
 }

@@ -7,6 +7,7 @@
 #include "engine/cpu/setup.h"
 #include "engine/formats/json-write.h"
 #include "engine/machine/memory.h"
+#include "engine/machine/modules/modules.h"
 #include "engine/memtest/memory.h"
 #include "engine/memtest/ram-steps.h"
 #include "engine/run/child.h"
@@ -284,6 +285,14 @@ static void share_out(Ram *self, const GArray *cpus)
     }
 }
 
+static void tell_what_is_hidden(MsJob *job)
+{
+    MsRemark *missing = ms_find_missing_memory(job->run->machine);
+
+    if (missing)
+        ms_job_put_remark(job, missing);
+}
+
 static gboolean open_ram(gpointer state, MsJob *job, guint64 asked_bytes,
                          G_GNUC_UNUSED const MsPatternSettings *settings, MsMemoryExtent *extent,
                          GError **error)
@@ -293,6 +302,7 @@ static gboolean open_ram(gpointer state, MsJob *job, guint64 asked_bytes,
     guint64 size_bytes;
 
     self->job = job;
+    tell_what_is_hidden(job);
     self->team = cpus ? ms_start_threads(job, error) : NULL;
     if (!self->team || !ms_ram_choose_size(asked_bytes, cpus->len, &size_bytes, error))
         return FALSE;

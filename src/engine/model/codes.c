@@ -79,9 +79,12 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
                                  "Measure again when the machine is idle, or with more effort.")},
     [MS_NOTE_ZERO_COPY] = {NOTE("zero-copy"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
 
-    [MS_FINDING_BELOW_RATED] = {FINDING("below-rated"), MS_TONE_WARNING,
-                                .clause = N_("below the rated speed"), .part = MS_PART_RAM,
-                                .needs = MS_NEEDS_MODULES},
+    [MS_FINDING_BELOW_RATED] =
+        {FINDING("below-rated"), MS_TONE_WARNING, .clause = N_("slower than its kit"),
+         .part = MS_PART_RAM, .needs = MS_NEEDS_MODULES,
+         .advice = N_("The memory profile seems to be off. Restart, press Del or F2 for the "
+                      "firmware’s setup, and turn on XMP, EXPO or DOCP. Then run the RAM error "
+                      "test, since not every processor and mainboard can hold that speed.")},
     [MS_FINDING_BROKEN_DRIVER] = {FINDING("broken-driver"), MS_TONE_WARNING,
                                   .clause = N_("broken driver"), .state = MS_STATE_NOT_CHECKED,
                                   .part = MS_PART_GPU},
@@ -97,6 +100,11 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
                                        "Switch off, unplug, and press the card firmly into its "
                                        "slot, without any riser cable. Remove any overclock, "
                                        "update the driver, and test the GPU’s memory for errors.")},
+    [MS_FINDING_EMPTY_CHANNELS] =
+        {FINDING("empty-channels"), MS_TONE_WARNING,
+         .clause = N_("channels are empty"), .part = MS_PART_RAM, .needs = MS_NEEDS_MODULES,
+         .advice = N_("If bandwidth matters to your work, put one module on every channel before "
+                      "any gets a second. The machine’s manual names the slots.")},
     [MS_FINDING_GPU_RESET] = {FINDING("gpu-reset"), MS_TONE_WARNING,
                               .clause = N_("the GPU was reset"), .state = MS_STATE_NOT_CHECKED,
                               .part = MS_PART_GPU,
@@ -110,6 +118,17 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
                                  .needs = MS_NEEDS_LINK},
     [MS_FINDING_LOW_BANDWIDTH] = {FINDING("low-bandwidth"), MS_TONE_WARNING,
                                   .clause = N_("low bandwidth"), .needs = MS_NEEDS_PEAK},
+    [MS_FINDING_MISSING_MEMORY] =
+        {FINDING("missing-memory"), MS_TONE_WARNING,
+         .clause = N_("memory is missing"), .part = MS_PART_RAM, .needs = MS_NEEDS_MODULES,
+         .advice = N_("Unless the firmware’s setup keeps that memory for graphics or as a mirror, "
+                      "switch off, unplug, and press each module firmly into its slot. If it stays "
+                      "so, start with one module at a time to find the bad one.")},
+    [MS_FINDING_MIXED_KITS] = {FINDING("mixed-kits"), MS_TONE_QUIET, .clause = N_("mixed kits"),
+                               .part = MS_PART_RAM, .needs = MS_NEEDS_MODULES,
+                               .advice = N_(
+                                   "That usually works, but a profile is promised only for a kit "
+                                   "by itself. If one is on, run the RAM error test for an hour.")},
     [MS_FINDING_NARROW_LINK] = {FINDING("narrow-link"), MS_TONE_WARNING,
                                 .clause = N_("the link lacks lanes"), .part = MS_PART_LINK,
                                 .needs = MS_NEEDS_LOADED_LINK},

@@ -6,7 +6,7 @@
 #include "engine/base/text.h"
 #include "engine/gpu/inventory.h"
 #include "engine/machine/facts.h"
-#include "engine/machine/modules/memory-bus.h"
+#include "engine/machine/modules/modules.h"
 #include "engine/machine/modules/spd.h"
 #include "engine/report/results-method.h"
 #include "engine/report/table-text.h"
@@ -23,7 +23,7 @@ gboolean ms_hardware_load(GCancellable *cancellable)
 GPtrArray *ms_hardware_list_findings(void)
 {
     g_autoptr(MsMachine) machine = ms_machine_facts();
-    GPtrArray *findings = ms_find_module_findings(machine->cpu);
+    GPtrArray *findings = ms_find_module_findings(machine);
 
     ms_remarks_rank(findings);
     return findings;

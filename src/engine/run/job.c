@@ -10,7 +10,7 @@
 #include "engine/curves/peaks.h"
 #include "engine/machine/facts.h"
 #include "engine/machine/memory.h"
-#include "engine/machine/modules/memory-bus.h"
+#include "engine/machine/modules/modules.h"
 #include "engine/machine/modules/spd.h"
 #include "engine/run/child.h"
 #include "engine/run/remote.h"
@@ -290,8 +290,7 @@ gboolean ms_run_test(const MsOptions *options, GCancellable *cancellable, MsEven
             job.run->errors->verdict = MS_VERDICT_NOT_TESTED;
     }
     if (ms_run_uses_ram_bus(job.run))
-        g_ptr_array_extend_and_steal(job.run->findings,
-                                     ms_find_module_findings(job.run->machine->cpu));
+        g_ptr_array_extend_and_steal(job.run->findings, ms_find_module_findings(job.run->machine));
     ms_run_conclude(job.run);
     emit(&job, (MsEvent){.kind = MS_EVENT_END, .error = failure});
     if (!failure)

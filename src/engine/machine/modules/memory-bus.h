@@ -1,12 +1,28 @@
 /* What the firmware's table proves about the memory's width and rate. docs/modules.md has why. */
 #pragma once
 
+#include "engine/machine/modules/slots.h"
 #include "engine/model/machine.h"
-#include "engine/model/remark.h"
 
-/* Fills in the modules, the channels and the peak, once the processor has its name. */
-void ms_machine_add_modules(MsMachine *machine);
+#define MS_MODULE_BITS 64
 
-/* MsRemarks on what the way in which the memory is fitted and set up costs, which takes no
- * measurement. `processor` may be NULL. The caller owns the array. */
-GPtrArray *ms_find_module_findings(const char *processor);
+/* The bus of nearly every laptop and desktop. */
+#define MS_USUAL_BUS_BITS 128
+
+/* Each number is 0 where the table does not prove it. */
+typedef struct {
+    const MsMachine *machine; /* borrowed */
+    GArray *slots;            /* MsSlot, with their channels */
+    GArray *filled;           /* those that hold a module */
+    guint64 speed;            /* MT/s */
+    guint channels, bits;
+    guint processor_bits;
+} MsMemoryBus;
+
+/* `machine` needs only its processor's name. The caller owns the result. */
+MsMemoryBus *ms_memory_bus_read(const MsMachine *machine);
+void ms_memory_bus_free(MsMemoryBus *bus);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsMemoryBus, ms_memory_bus_free)
+
+/* MT/s; 0 if the firmware's figure is in doubt. */
+guint64 ms_slot_running_speed(const MsSlot *slot);

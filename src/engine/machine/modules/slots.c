@@ -9,8 +9,7 @@
 
 #define MOST_SLOTS 1024
 #define SLOWEST_DDR5 3600
-
-#define MOST_SLOTS_IN_CHANNEL 3
+#define MOST_DESKTOP_SLOTS 8
 
 static const char *property(GUdevDevice *table, guint index, const char *name)
 {
@@ -91,6 +90,9 @@ static MsSlot read_slot(GUdevDevice *table, guint index)
     slot.is_persistent = ms_matches("non-volatile", slot.type) ||
                          ms_matches("non-volatile", detail) ||
                          ms_matches("NVDIMM|persistent", technology);
+    /* Either sign alone is often false. */
+    slot.has_ecc = ms_matches("^(72|80)$", property(table, index, "TOTAL_WIDTH")) &&
+                   ms_matches("ECC", g_udev_device_get_property(table, "MEMORY_ARRAY_EC_TYPE"));
     if (g_strcmp0(property(table, index, "TYPE"), "<OUT OF SPEC>") == 0)
         slot.type = guess_newer_type(&slot, form);
     return slot;
@@ -116,13 +118,18 @@ static guint count_entries(GUdevDevice *table)
     return count <= MOST_SLOTS ? (guint)count : 0;
 }
 
-/* A hypervisor makes up slots of "RAM" or "DRAM" that have no speed. */
+/* A hypervisor makes up slots of "RAM" or "DRAM" that have no speed: all filled, or dozens. */
 static gboolean has_real_module(const GArray *slots)
 {
-    MS_EACH (MsSlot, slot, slots)
+    gboolean has_module = FALSE, has_vacancy = FALSE;
+
+    MS_EACH (MsSlot, slot, slots) {
         if (slot->size > 0 && (strstr(slot->type, "DDR") || slot->rated_speed > 0))
             return TRUE;
-    return FALSE;
+        has_module |= slot->size > 0 && slot->is_desktop_sized;
+        has_vacancy |= slot->size == 0;
+    }
+    return has_module && has_vacancy && slots->len <= MOST_DESKTOP_SLOTS;
 }
 
 static char *name_slot(const GArray *slots, const MsSlot *slot)
@@ -241,7 +248,7 @@ static gboolean is_plausible(const GArray *slots)
                 return FALSE;
             in_channel++;
         }
-        if (in_channel > MOST_SLOTS_IN_CHANNEL)
+        if (in_channel > MS_MOST_SLOTS_IN_CHANNEL)
             return FALSE;
     }
     /* Some firmware puts every slot on its first channel. */

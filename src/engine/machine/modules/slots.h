@@ -3,6 +3,8 @@
 
 #include <glib.h>
 
+#define MS_MOST_SLOTS_IN_CHANNEL 3
+
 /* Texts are interned. They are empty, and numbers 0, where the table is silent. Speeds are MT/s. */
 typedef struct {
     const char *locator, *bank;
@@ -10,7 +12,7 @@ typedef struct {
     guint64 size;     /* 0 if the slot is empty */
     const char *type, *maker, *part;
     guint64 data_bits, rated_speed, configured_speed, rank;
-    gboolean is_soldered, is_desktop_sized, is_laptop_sized, is_registered, is_persistent;
+    gboolean is_soldered, is_desktop_sized, is_laptop_sized, is_registered, is_persistent, has_ecc;
 
     /* Each is NULL where the names do not tell. */
     const char *socket, *channel;

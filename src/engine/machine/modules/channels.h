@@ -1,0 +1,10 @@
+/* What it costs if the modules are not spread evenly over all channels. */
+#pragma once
+
+#include "engine/machine/modules/memory-bus.h"
+#include "engine/model/remark.h"
+
+/* Each gives a finding, which the caller owns, or NULL. */
+MsRemark *ms_find_one_channel(const MsMemoryBus *bus);
+MsRemark *ms_find_empty_channels(const MsMemoryBus *bus);
+MsRemark *ms_find_uneven_channels(const MsMemoryBus *bus);

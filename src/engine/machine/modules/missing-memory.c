@@ -1,0 +1,105 @@
+/* A module that the firmware lists, but that gives the system none of its memory. */
+#include "engine/base/each.h"
+#include "engine/base/quantity.h"
+#include "engine/base/text.h"
+#include "engine/machine/conditions.h"
+#include "engine/machine/modules/modules.h"
+#include "engine/machine/modules/slots.h"
+
+#include <glib/gi18n.h>
+
+#define PCI_DEVICES "/sys/bus/pci/devices"
+
+/* The kernel's 64 bytes for each page of 4 KiB are never counted as usable. */
+#define KERNEL_SHARE (1.0 / 64)
+
+/* Firmware, Intel's graphics and an old chipset's hole under 4 GiB together keep less than this. */
+#define MOST_RESERVED_BYTES (1.75 * MS_GIB)
+
+/* A kernel with larger pages keeps less, so a little under a module's size counts too. */
+#define SHARE_OF_MODULE 0.9
+
+static double read_bytes(const char *folder, const char *name)
+{
+    g_autofree char *text = ms_read_attribute(folder, name);
+
+    return g_ascii_strtod(text, NULL);
+}
+
+/* AMD's driver shows these only for a card, which has memory of its own. */
+static gboolean is_card(const char *folder)
+{
+    g_autofree char *maker = ms_read_attribute(folder, "mem_info_vram_vendor");
+    g_autofree char *load = ms_read_attribute(folder, "mem_busy_percent");
+
+    return *maker || *load;
+}
+
+/* The firmware can give an integrated Radeon most of the RAM. */
+static double count_graphics_bytes(void)
+{
+    g_autoptr(GDir) devices = g_dir_open(PCI_DEVICES, 0, NULL);
+    const char *address;
+    double bytes = 0;
+
+    while (devices && (address = g_dir_read_name(devices))) {
+        g_autofree char *folder = g_build_filename(PCI_DEVICES, address, NULL);
+        double own_bytes = read_bytes(folder, "mem_info_vram_total");
+
+        bytes += own_bytes > 0 && !is_card(folder) ? own_bytes : 0;
+    }
+    return bytes;
+}
+
+/* Xen's first guest sees the real table, and so does a kernel that cannot address all of it. */
+static gboolean is_given_only_a_part(const MsMachine *machine)
+{
+    g_autofree char *arguments = ms_read_system_file("/proc/cmdline");
+
+    return ms_matches("(^|\\s)mem(map)?=\\d", arguments) ||
+           ms_matches("^xen$", machine->hypervisor) ||
+           ms_matches("^(i.86|arm)", machine->architecture);
+}
+
+/* Of the smallest module that could have come loose; 0 if there is none to suspect. */
+static guint64 find_smallest_module(const GArray *slots)
+{
+    guint64 smallest = 0;
+
+    MS_EACH (MsSlot, slot, slots) {
+        /* The RAM may then be only its cache. */
+        if (slot->is_persistent)
+            return 0;
+        if (slot->size > 0 && !slot->is_soldered && (smallest == 0 || slot->size < smallest))
+            smallest = slot->size;
+    }
+    return smallest;
+}
+
+/* What is neither usable nor known to be kept for something; 0 where that cannot be told. */
+static double count_unexplained_bytes(const MsMachine *machine, double fitted)
+{
+    double graphics = count_graphics_bytes();
+
+    if (is_given_only_a_part(machine) || (graphics == 0 && ms_matches("Radeon", machine->cpu)))
+        return 0;
+    return fitted - graphics - read_bytes("/sys/kernel", "kexec_crash_size") -
+           (double)machine->ram * (1 + KERNEL_SHARE);
+}
+
+MsRemark *ms_find_missing_memory(const MsMachine *machine)
+{
+    g_autoptr(GArray) slots = ms_slots_read();
+    double smallest = (double)find_smallest_module(slots), fitted = 0;
+
+    MS_EACH (MsSlot, slot, slots)
+        fitted += (double)slot->size;
+    if (smallest == 0 || smallest == fitted ||
+        count_unexplained_bytes(machine, fitted) <
+            MAX(SHARE_OF_MODULE * smallest, MOST_RESERVED_BYTES))
+        return NULL;
+    return ms_remark_new(MS_FINDING_MISSING_MEMORY,
+                         _("%s of memory is fitted, but only %s can be used. A module is probably "
+                           "dead, or sits badly in its slot."),
+                         ms_format_size(fitted).text, ms_format_size((double)machine->ram).text);
+}
