@@ -5,6 +5,7 @@
 #include "engine/run/sweep.h"
 #include "fake-root.h"
 
+#define SUPPLIES "sys/class/power_supply/"
 #define CPUFREQ "sys/devices/system/cpu/cpu0/cpufreq/"
 
 static void assert_notes(const char *times_after, double spread, const char *expected)
@@ -43,8 +44,18 @@ static void test_each_cause_and_none(void)
     assert_notes(idle, 0.3, "wide-spread clock-moved");
     put(CPUFREQ "energy_performance_preference", "");
     put("sys/fs/cgroup/cpu.max", "50000 100000\n");
-    put("sys/class/power_supply/BAT0/status", "Discharging\n");
+    put(SUPPLIES "port/type", "USB\n");
+    put(SUPPLIES "port/status", "Discharging\n");
+    put(SUPPLIES "port/online", "0\n");
+    put(SUPPLIES "mouse/type", "Battery\n");
+    put(SUPPLIES "mouse/scope", "Device\n");
+    put(SUPPLIES "mouse/status", "Discharging\n");
+    assert_notes(idle, 0.01, "power-saving cpu-quota");
+    put(SUPPLIES "BAT0/type", "Battery\n");
+    put(SUPPLIES "BAT0/status", "Discharging\n");
     assert_notes(idle, 0.01, "power-saving cpu-quota on-battery");
+    put(SUPPLIES "port/online", "1\n");
+    assert_notes(idle, 0.01, "power-saving cpu-quota");
 }
 
 static gboolean waver_at_two(MsSweep *sweep, guint64 x, gpointer visits,

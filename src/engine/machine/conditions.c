@@ -152,22 +152,30 @@ char *ms_find_power_saving(const char *root, int cpu)
                : NULL;
 }
 
-/* The battery of a mouse has the scope "Device". */
+/*
+ * A mouse's supply has the scope "Device", and a USB-C port that powers a disk is "Discharging"
+ * too. A battery also drains beside a weak charger, but the clocks then stay those for the mains.
+ */
 gboolean ms_is_on_battery(const char *root)
 {
     g_autofree char *path = g_build_filename(root, "sys/class/power_supply", NULL);
     g_autoptr(GDir) supplies = g_dir_open(path, 0, NULL);
+    gboolean is_draining = FALSE, is_plugged_in = FALSE;
     const char *name;
 
     while (supplies && (name = g_dir_read_name(supplies))) {
         g_autofree char *folder = g_build_filename(path, name, NULL);
-        g_autofree char *status = ms_read_attribute(folder, "status");
+        g_autofree char *type = ms_read_attribute(folder, "type");
         g_autofree char *scope = ms_read_attribute(folder, "scope");
+        gboolean is_battery = g_str_equal(type, "Battery");
+        g_autofree char *state = ms_read_attribute(folder, is_battery ? "status" : "online");
 
-        if (g_str_equal(status, "Discharging") && !g_str_equal(scope, "Device"))
-            return TRUE;
+        if (g_str_equal(scope, "Device"))
+            continue;
+        is_draining |= is_battery && g_str_equal(state, "Discharging");
+        is_plugged_in |= !is_battery && g_ascii_strtod(state, NULL) > 0;
     }
-    return FALSE;
+    return is_draining && !is_plugged_in;
 }
 
 double ms_cpu_quota(const char *root)

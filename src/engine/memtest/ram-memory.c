@@ -180,6 +180,14 @@ static guint64 count_swapped_bytes(const Ram *self)
     return of_process > 0 ? ms_buffer_swapped_bytes(&self->buffer) : 0;
 }
 
+/* Each line has a path, a type, a size and what is used. Swap in zram stays in the RAM. */
+static gboolean swaps_to_disk(void)
+{
+    g_autofree char *areas = ms_read_system_file("/proc/swaps");
+
+    return ms_matches("\\n(?!\\S*/zram\\d)\\S+\\s+\\S+\\s+\\d+\\s+[1-9]", areas);
+}
+
 /* Adds a note the first time that any of it is found swapped out. Cheap enough to call often. */
 static void look_for_swap(Ram *self)
 {
@@ -192,10 +200,13 @@ static void look_for_swap(Ram *self)
     if (swapped_bytes == 0)
         return;
     self->may_be_swapped = FALSE;
-    ms_job_remark(self->job, MS_NOTE_SWAPPED,
-                  _("At least %s of the tested memory was swapped out, so less RAM was tested, and "
-                    "an error may be the disk’s."),
-                  ms_format_size((double)swapped_bytes).text);
+    ms_job_remark(
+        self->job, MS_NOTE_SWAPPED,
+        swaps_to_disk()
+            ? _("At least %s of the tested memory was swapped out, so less RAM was tested, and an "
+                "error may be the disk’s.")
+            : _("At least %s of the tested memory was swapped out, so less RAM was tested."),
+        ms_format_size((double)swapped_bytes).text);
 }
 
 const MsOption ms_option_fill_within = {

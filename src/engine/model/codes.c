@@ -67,7 +67,7 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
     [MS_NOTE_STATUS_UNKNOWN] = {NOTE("status-unknown"), MS_TONE_WARNING,
                                 .bends = MS_BENDS_ALL_FIGURES},
     [MS_NOTE_SWAPPED] = {NOTE("swapped"), MS_TONE_WARNING,
-                         .advice = N_("Choose a smaller size, or allow locking with “ulimit -l”.")},
+                         .advice = N_("Close other programs, or choose a smaller size.")},
     [MS_NOTE_TINY_SIZE] = {NOTE("tiny-size"), MS_TONE_WARNING}, /* only in old results */
     [MS_NOTE_UNIT_ASSUMED] = {NOTE("unit-assumed"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES},
     [MS_NOTE_VERDICT_UNKNOWN] = {NOTE("verdict-unknown"), MS_TONE_WARNING,
