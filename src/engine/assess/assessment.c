@@ -205,6 +205,20 @@ static void add_figures(MsAssessment *self, const MsRun *run)
     }
 }
 
+/* Adds a run's own remarks. Returns the gravest of those about `part`, or NULL. */
+static const MsRemark *add_own(MsAssessment *self, MsPartState *part, const MsRun *run,
+                               const GPtrArray *remarks)
+{
+    const MsRemark *gravest = NULL;
+
+    MS_EACH_IN (const MsRemark, remark, remarks) {
+        const MsRemark *added = add_remark(self, part, run, ms_record_copy(remark));
+
+        gravest = ms_remark_concerns(remark, part->part) ? graver(gravest, added) : gravest;
+    }
+    return gravest;
+}
+
 static void add_run(MsAssessment *self, const MsRun *run)
 {
     MsPartState *part = get_part_of_run(self, run);
@@ -215,21 +229,19 @@ static void add_run(MsAssessment *self, const MsRun *run)
     end = add_remark(self, part, run, ms_run_judge_end(run));
     if (ms_run_found_errors(run))
         gravest = end;
-    MS_EACH_IN (const MsRemark, finding, run->findings)
-        gravest = graver(gravest, add_remark(self, part, run, ms_record_copy(finding)));
-    MS_EACH_IN (const MsRemark, note, run->notes)
-        gravest = graver(gravest, add_remark(self, part, run, ms_record_copy(note)));
+    gravest = graver(gravest, add_own(self, part, run, run->findings));
+    gravest = graver(gravest, add_own(self, part, run, run->notes));
     gravest = graver(gravest, end);
     add_remark(self, part, run, ms_run_judge_share(run, is_in_grid(self, run)));
     add_figures(self, run);
     if (run->errors && gravest) {
-        /* What a pass cannot prove is beside the point once a fault is known. */
-        gboolean is_outweighed = !end || (end != gravest && gravest->state == MS_STATE_FAULTY);
+        /* What a pass cannot prove is beside the point once a fault or a mishap is known. */
+        gboolean is_outweighed = !end || (end != gravest && gravest->state >= MS_STATE_NOT_CHECKED);
         MsTestVerdict verdict = {run,
                                  part,
                                  gravest->state,
                                  tone_of(gravest, gravest->state),
-                                 ms_run_word_verdict(run, gravest),
+                                 ms_run_word_verdict(run, part->part, gravest),
                                  g_strdup(is_outweighed ? NULL : end->advice)};
 
         g_array_append_val(self->verdicts, verdict);

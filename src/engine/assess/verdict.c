@@ -288,6 +288,8 @@ static void append_no_errors(GString *text, const MsRun *run, const MsRemark *gr
 
     if (run->status == MS_STATUS_RUNNING) {
         g_string_append(text, ms_run_was_cut_off(run) ? _("No verdict") : _("No errors so far"));
+    } else if (ms_code_find(gravest->code) == MS_NOTE_OVERHEATED) {
+        g_string_append_printf(text, "%s: %s", _("No verdict"), ms_remark_clause(gravest));
     } else if (run->errors->verdict != MS_VERDICT_PASS) {
         g_string_append(text, _("Not tested"));
     } else if (ms_code_find(gravest->code) == MS_OUTCOME_BARELY_TESTED) {
@@ -302,7 +304,22 @@ static void append_no_errors(GString *text, const MsRun *run, const MsRemark *gr
     }
 }
 
-char *ms_run_word_verdict(const MsRun *run, const MsRemark *gravest)
+static void append_findings(GString *text, const MsRun *run, MsPart part)
+{
+    guint n_doubts = 0;
+
+    MS_EACH_IN (const MsRemark, finding, run->findings) {
+        MsState state = ms_remark_concerns(finding, part) ? ms_remark_state(finding) : 0;
+
+        if (state > MS_STATE_ATTENTION)
+            g_string_append_printf(text, ": %s", ms_remark_clause(finding));
+        else if (state == MS_STATE_ATTENTION)
+            g_string_append_printf(text, n_doubts++ ? ", %s" : _(", but %s"),
+                                   ms_remark_clause(finding));
+    }
+}
+
+char *ms_run_word_verdict(const MsRun *run, MsPart part, const MsRemark *gravest)
 {
     g_autofree char *count = ms_run_found_errors(run) ? count_bad_bits(run->errors) : NULL;
     GString *text = g_string_new(count);
@@ -313,11 +330,8 @@ char *ms_run_word_verdict(const MsRun *run, const MsRemark *gravest)
         append_no_errors(text, run, gravest);
     if (ms_run_was_cut_off(run))
         append_cut_off(text, run);
-    MS_EACH_IN (const MsRemark, finding, run->findings)
-        if (gravest->state < MS_STATE_FAULTY && ms_remark_state(finding) >= MS_STATE_ATTENTION)
-            g_string_append_printf(
-                text, ms_remark_state(finding) == MS_STATE_ATTENTION ? _(", but %s") : ": %s",
-                ms_remark_clause(finding));
+    if (gravest->state < MS_STATE_FAULTY)
+        append_findings(text, run, part);
     if (run->errors->injected)
         g_string_append(text, _(" (fault injected)"));
     return g_string_free(text, FALSE);

@@ -161,10 +161,10 @@ static gboolean collect(MsSoak *self, GError **error)
     return proven;
 }
 
-/* Whether the job is cancelled, or as many errors have been found as were asked for. */
+/* By a cancel, by the heat, or by as many errors as were asked for. */
 static gboolean is_stopped(const MsSoak *self)
 {
-    return ms_job_is_cancelled(self->job) || self->tally->stopped_after > 0;
+    return ms_job_is_cancelled(self->job) || self->is_too_hot || self->tally->stopped_after > 0;
 }
 
 static guint32 issue_ticket(MsSoak *self)
@@ -347,11 +347,14 @@ static void report_after(MsSoak *self, gint64 interval_ns)
 /* One pass over much memory takes seconds, and none of this can wait so long. */
 static void attend(MsSoak *self, double share_of_pass)
 {
-
     pause_with_parent(self);
     show_progress(self, share_of_pass);
     report_after(self, MS_SECOND);
-    ms_watch_poll(self->watch, seconds_tested(self));
+    if (ms_watch_poll(self->watch, seconds_tested(self)) || self->is_too_hot)
+        return;
+    self->is_too_hot = TRUE;
+    ms_job_remark(self->job, MS_NOTE_OVERHEATED,
+                  _("The test was stopped, since a part reached its critical temperature."));
 }
 
 /* Queues a pass, or the start of it if it is stopped. Errors are reported as they show. */

@@ -41,7 +41,7 @@ typedef struct {
     guint held_pattern; /* whose words the memory holds, and so the one that wrong ones count for */
     guint64 queued_checks, queued_words; /* count only once they have been collected */
     guint32 n_tickets, owed_proof;       /* the sum that the memory must show for all work so far */
-    gboolean has_started;
+    gboolean has_started, is_too_hot;
     gint64 start_ns; /* by the job's stopwatch */
 
     MsThroughput throughput;

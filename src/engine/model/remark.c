@@ -83,6 +83,13 @@ MsPart ms_remark_part(const MsRemark *remark)
     return remark->part != MS_PART_OF_RUN ? remark->part : ms_remark_info(remark)->part;
 }
 
+gboolean ms_remark_concerns(const MsRemark *remark, MsPart part)
+{
+    MsPart own = ms_remark_part(remark);
+
+    return own == part || own == MS_PART_OF_RUN || own == MS_PART_NONE;
+}
+
 const char *ms_remark_clause(const MsRemark *remark)
 {
     const char *clause = ms_remark_info(remark)->clause;

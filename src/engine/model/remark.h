@@ -56,6 +56,9 @@ static inline gboolean ms_remark_is_finding(const MsRemark *remark)
 const MsCodeInfo *ms_remark_info(const MsRemark *remark);
 MsPart ms_remark_part(const MsRemark *remark);
 
+/* For a remark of a run that tests `part`: FALSE if it is about another, such as a hot CPU. */
+gboolean ms_remark_concerns(const MsRemark *remark, MsPart part);
+
 /* A few words, within a sentence or by themselves. Translated, and not to be freed. */
 const char *ms_remark_clause(const MsRemark *remark);
 const char *ms_remark_title(const MsRemark *remark);

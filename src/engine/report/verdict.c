@@ -9,14 +9,15 @@
 #define MOST_PARTS_NAMED 2
 #define FEW_PARTS 4
 
-/* "GPU 6 (…): faulty"; nothing if no part is in that state. */
-static void join_parts_in_state(GString *line, const MsAssessment *assessment, MsState state)
+/* "GPU 6 (…): faulty"; nothing if no part but `told`, which may be NULL, is in that state. */
+static void join_parts_in_state(GString *line, const MsAssessment *assessment, MsState state,
+                                const MsPartState *told)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     guint count = 0;
 
     MS_EACH_IN (const MsPartState, part, assessment->parts)
-        if (part->state == state && ++count <= MOST_PARTS_NAMED)
+        if (part != told && part->state == state && ++count <= MOST_PARTS_NAMED)
             ms_join(names, ", ", part->name);
     if (count > MOST_PARTS_NAMED)
         g_string_append_printf(names, _(" and %u more"), count - MOST_PARTS_NAMED);
@@ -28,19 +29,22 @@ static void join_parts_in_state(GString *line, const MsAssessment *assessment, M
 
 char *ms_assessment_sum_up(const MsAssessment *assessment)
 {
+    const MsTestVerdict *only = !assessment->result.name && assessment->verdicts->len > 0
+                                    ? &g_array_index(assessment->verdicts, MsTestVerdict, 0)
+                                    : NULL;
     GString *line;
 
-    if (!assessment->result.name && assessment->verdicts->len > 0)
-        return g_strdup(g_array_index(assessment->verdicts, MsTestVerdict, 0).headline);
     if (assessment->state <= MS_STATE_FINE && assessment->verdicts->len == 0)
         return NULL;
-    if (!assessment->result.name)
+    if (!assessment->result.name && !only)
         return g_strdup(ms_remark_title(assessment->remarks->pdata[0]));
-    line = g_string_new(assessment->state < MS_STATE_ATTENTION ? _("No fault found") : NULL);
+    line = g_string_new(only                                     ? only->headline
+                        : assessment->state < MS_STATE_ATTENTION ? _("No fault found")
+                                                                 : NULL);
     /* Beside a part that needs a look, those that do not are no news. */
     for (MsState state = assessment->state; state > MS_STATE_FINE; state--)
         if (state >= MS_STATE_ATTENTION || state == assessment->state)
-            join_parts_in_state(line, assessment, state);
+            join_parts_in_state(line, assessment, state, only ? only->part : NULL);
     return g_string_free(line, FALSE);
 }
 

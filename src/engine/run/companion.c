@@ -39,6 +39,12 @@ gboolean ms_companion_check(const MsOptions *options, GError **error)
     return !companion || ms_options_check(companion, error);
 }
 
+/* Then the other run has no reason to go on either. */
+static gboolean has_stopped_itself(const MsRun *run)
+{
+    return run->errors->stopped_after > 0 || ms_run_find_remark(run, MS_NOTE_OVERHEATED);
+}
+
 static void on_main_event(const MsEvent *event, gpointer data)
 {
     Duet *self = data;
@@ -65,12 +71,11 @@ static void on_companion_event(const MsEvent *event, gpointer data)
     self->has_started |= event->kind == MS_EVENT_START;
     self->is_testing |= event->kind == MS_EVENT_ERRORS;
     self->has_iterated |= run->errors->iterations > 0;
-    if (run->errors->stopped_after > 0)
+    if (has_stopped_itself(run))
         g_cancellable_cancel(self->main_cancellable);
     self->has_ended |= event->kind == MS_EVENT_END;
     /* The main run may end, and cancel this one, while it is already on its way out. */
-    if ((self->is_dismissed || run->errors->stopped_after > 0) &&
-        run->status == MS_STATUS_CANCELLED)
+    if ((self->is_dismissed || has_stopped_itself(run)) && run->status == MS_STATUS_CANCELLED)
         run->status = MS_STATUS_COMPLETE;
     if (self->has_started)
         self->on_event(&marked, MS_ROLE_COMPANION, self->user_data);
@@ -99,7 +104,7 @@ static gboolean wait_for(Duet *self, const gboolean *condition)
 static void dismiss_companion(Duet *self)
 {
     const MsRun *run = self->runs[MS_ROLE_MAIN];
-    gboolean is_done = run->status == MS_STATUS_COMPLETE && run->errors->stopped_after == 0 &&
+    gboolean is_done = run->status == MS_STATUS_COMPLETE && !has_stopped_itself(run) &&
                        wait_for(self, &self->has_iterated);
 
     g_mutex_lock(&self->mutex);

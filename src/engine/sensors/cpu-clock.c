@@ -1,4 +1,4 @@
-/* The mean clock of the CPUs under test, and Intel's counts of thermal throttling. */
+/* The mean clock of the CPUs under test, and Intel's record of thermal throttling. */
 #include "engine/sensors/sensors.h"
 
 #include <glib/gi18n.h>
@@ -9,18 +9,18 @@
 #define MOST_KILOHERTZ 1e7
 
 #define CLOCK_FILE "cpufreq/scaling_cur_freq"
-#define CORE_FILE "thermal_throttle/core_throttle_count"
-#define PACKAGE_FILE "thermal_throttle/package_throttle_count"
+#define CORE_FILE "thermal_throttle/core_throttle_total_time_ms"
+#define PACKAGE_FILE "thermal_throttle/package_throttle_total_time_ms"
 
 typedef struct {
     const char *folder; /* interned */
-    MsCounter core_throttles, package_throttles;
+    MsCounter core_slowed_ms, package_slowed_ms;
 } Cpu;
 
 typedef struct {
     Cpu cpus[MOST_CPUS];
     guint n_cpus;
-    gboolean throttled;
+    MsThrottling throttling;
 } Clocks;
 
 static gpointer open_clocks(const MsSensorScope *scope)
@@ -33,7 +33,8 @@ static gpointer open_clocks(const MsSensorScope *scope)
         g_autofree char *folder = g_strdup_printf("/sys/devices/system/cpu/cpu%u", cpu);
 
         if (!isnan(ms_read_sensor_file(folder, CLOCK_FILE)) ||
-            !isnan(ms_read_sensor_file(folder, CORE_FILE)))
+            !isnan(ms_read_sensor_file(folder, CORE_FILE)) ||
+            !isnan(ms_read_sensor_file(folder, PACKAGE_FILE)))
             self->cpus[self->n_cpus++].folder = g_intern_string(folder);
     }
     if (self->n_cpus == 0)
@@ -41,33 +42,30 @@ static gpointer open_clocks(const MsSensorScope *scope)
     return self;
 }
 
-static gboolean has_throttled(Cpu *cpu)
+static double count_slowed_seconds(Cpu *cpu)
 {
-    return ms_counter_update(&cpu->core_throttles, ms_read_sensor_file(cpu->folder, CORE_FILE)) ||
-           ms_counter_update(&cpu->package_throttles,
-                             ms_read_sensor_file(cpu->folder, PACKAGE_FILE));
+    ms_counter_update(&cpu->core_slowed_ms, ms_read_sensor_file(cpu->folder, CORE_FILE));
+    ms_counter_update(&cpu->package_slowed_ms, ms_read_sensor_file(cpu->folder, PACKAGE_FILE));
+    return (double)MAX(cpu->core_slowed_ms.rise, cpu->package_slowed_ms.rise) / 1000;
 }
 
 static void read_clocks(gpointer state, MsSensorReading *reading)
 {
     Clocks *self = state;
-    double sum = 0;
+    double sum = 0, most_slowed_seconds = 0;
     guint n_read = 0;
 
     for (guint i = 0; i < self->n_cpus; i++) {
         double kilohertz = ms_read_sensor_file(self->cpus[i].folder, CLOCK_FILE);
+        double slowed_seconds = count_slowed_seconds(&self->cpus[i]);
 
         if (kilohertz > 0 && kilohertz < MOST_KILOHERTZ) {
             sum += kilohertz;
             n_read++;
         }
-        if (!self->throttled && has_throttled(&self->cpus[i])) {
-            self->throttled = TRUE;
-            ms_reading_raise(reading, MS_PART_CPU, "cpu", NULL,
-                             ms_remark_new(MS_FINDING_THROTTLED,
-                                           _("The CPU slowed itself down because of heat.")));
-        }
+        most_slowed_seconds = MAX(most_slowed_seconds, slowed_seconds);
     }
+    ms_throttling_take(&self->throttling, MS_PART_CPU, most_slowed_seconds, reading);
     if (n_read > 0)
         ms_reading_add(reading, "cpu-clock", _("CPU clock"), &ms_unit_megahertz,
                        round(sum / n_read / 1000));

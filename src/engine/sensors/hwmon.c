@@ -3,6 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/machine/conditions.h"
+#include "engine/machine/topology.h"
 #include "engine/sensors/sensors.h"
 
 #include <glib/gi18n.h>
@@ -10,6 +11,9 @@
 #include <math.h>
 
 #define MOST_CHANNELS 64
+
+/* Where a module's sensor has no limit set: the hottest at which JEDEC has DRAM keep its data. */
+#define DRAM_LIMIT_CELSIUS 95
 
 /* Energy counters advance in steps, which a shorter time would turn into false power. */
 #define SHORTEST_ENERGY_NS (250 * MS_MILLISECOND)
@@ -26,14 +30,13 @@ typedef struct {
     MsThermometer thermometer;
     const char *folder;
     guint number;
-    const char *alarm; /* the attribute that goes with the limit, or NULL */
-    gboolean alarm_was_clear, alarm_raised;
+    gboolean heeds_alarm, alarm_was_clear;
 } Channel;
 
 static int compare_parents(gconstpointer first, gconstpointer second)
 {
     const Hwmon *a = first, *b = second;
-    int order = strverscmp(a->parent, b->parent);
+    int order = ms_compare_addresses(a->parent, b->parent);
 
     return order ? order : strverscmp(a->folder, b->folder);
 }
@@ -97,63 +100,39 @@ static double read_attribute(const Channel *channel, const char *attribute)
 }
 
 /*
- * A CPU's "max" is no limit: Intel's is where the fans should reach full speed, and AMD's is a
- * constant in the driver. An alarm whose limit was never set is always on.
+ * Only "crit" is a limit. A "max" is where the fans should reach full speed, a constant in the
+ * driver, or the 55 °C with which a DDR5 module's sensor starts.
  */
-static double choose_limit(Channel *channel)
-{
-    double high =
-        channel->thermometer.part == MS_PART_CPU ? NAN : read_attribute(channel, "max") / 1000;
-    double critical = read_attribute(channel, "crit") / 1000;
-
-    if (ms_is_plausible_limit(high) && !(ms_is_plausible_limit(critical) && critical < high)) {
-        channel->alarm = "max_alarm";
-        return high;
-    }
-    channel->alarm = ms_is_plausible_limit(critical) ? "crit_alarm" : NULL;
-    return critical;
-}
-
 static void add_channel(GPtrArray *channels, const Hwmon *hwmon, guint number,
                         MsThermometer thermometer)
 {
     Channel *channel = g_new(Channel, 1);
 
     *channel = (Channel){thermometer, hwmon->folder, .number = number};
-    channel->thermometer.limit = choose_limit(channel);
+    channel->thermometer.limit = read_attribute(channel, "crit") / 1000;
+    /* An alarm whose limit was never set is always on. */
+    channel->heeds_alarm = ms_is_plausible_limit(channel->thermometer.limit);
+    if (!channel->heeds_alarm && thermometer.part == MS_PART_RAM)
+        channel->thermometer.limit = DRAM_LIMIT_CELSIUS;
     g_ptr_array_add(channels, channel);
 }
 
-/* Alarms latch. So they catch a peak between two readings, but count only once seen clear. */
-static void check_alarm(Channel *channel, MsSensorReading *reading)
-{
-    const MsThermometer *thermometer = &channel->thermometer;
-    double alarm;
-
-    if (!channel->alarm || channel->alarm_raised || thermometer->hot_peak > 0)
-        return;
-    alarm = read_attribute(channel, channel->alarm);
-    channel->alarm_was_clear |= alarm == 0;
-    channel->alarm_raised = alarm == 1 && channel->alarm_was_clear;
-    if (channel->alarm_raised)
-        ms_reading_raise(
-            reading, thermometer->part, thermometer->key, NULL,
-            ms_remark_new(MS_FINDING_HOT,
-                          _("%s set off the device’s own alarm, whose limit is %d °C."),
-                          thermometer->label, (int)lround(thermometer->limit)));
-}
-
+/* Alarms latch. So they catch a peak between two readings, but count only as they go off. */
 static void read_channels(gpointer channels, MsSensorReading *reading)
 {
     const GPtrArray *all = channels;
 
-    MS_EACH_IN (Channel, channel, all)
-        if (ms_thermometer_take(&channel->thermometer, read_attribute(channel, "input") / 1000,
-                                reading))
-            check_alarm(channel, reading);
+    MS_EACH_IN (Channel, channel, all) {
+        double alarm = channel->heeds_alarm ? read_attribute(channel, "crit_alarm") : NAN;
+
+        channel->thermometer.has_alarmed = alarm == 1 && channel->alarm_was_clear;
+        channel->alarm_was_clear = alarm == 0;
+        ms_thermometer_take(&channel->thermometer, read_attribute(channel, "input") / 1000,
+                            reading);
+    }
 }
 
-/* Each of these monitors stands for one package. */
+/* Each of these monitors stands for one package, or for one of its dies. */
 static gboolean is_package(const Hwmon *hwmon)
 {
     static const char *const drivers[] = {"coretemp", "k10temp",     "k8temp",
@@ -191,6 +170,15 @@ static gpointer unless_empty(GPtrArray *channels)
     return channels;
 }
 
+/* AMD's first Threadrippers and EPYCs have a monitor for each die. */
+static gboolean is_die(const Hwmon *hwmon, guint n_monitors)
+{
+    const MsTopology *topology = ms_topology_get(NULL);
+
+    return topology && !g_str_equal(hwmon->name, "coretemp") &&
+           (int)n_monitors > hwloc_get_nbobjs_by_type(topology->hwloc, HWLOC_OBJ_PACKAGE);
+}
+
 static gpointer open_cpus(G_GNUC_UNUSED const MsSensorScope *scope)
 {
     g_autoptr(GArray) monitors = list_monitors();
@@ -201,8 +189,11 @@ static gpointer open_cpus(G_GNUC_UNUSED const MsSensorScope *scope)
         n_packages += is_package(hwmon) != FALSE;
     MS_EACH (Hwmon, hwmon, monitors) {
         if (n_packages > 1 && is_package(hwmon)) {
-            g_autofree char *key = g_strdup_printf("cpu-%u-temperature", package);
-            g_autofree char *label = g_strdup_printf(_("CPU package %u temperature"), package++);
+            gboolean of_die = is_die(hwmon, n_packages);
+            g_autofree char *key =
+                g_strdup_printf("cpu-%s%u-temperature", of_die ? "die-" : "", package);
+            g_autofree char *label = g_strdup_printf(
+                of_die ? _("CPU die %u temperature") : _("CPU package %u temperature"), package++);
 
             add_cpu(channels, hwmon, key, label);
         } else if (n_packages > 0 ? is_package(hwmon) : is_cpu_zone(hwmon)) {
@@ -259,7 +250,8 @@ typedef struct {
 
     const char *intel_folder;
     const IntelFiles *intel;
-    gboolean ran_freely, throttled;
+    gboolean ran_freely;
+    MsThrottling throttling;
 } Gpu;
 
 static void add_temperature(Gpu *self, const Hwmon *hwmon, guint number, MsGpuSensor sensor)
@@ -359,11 +351,7 @@ static void check_intel_throttling(Gpu *self, MsSensorReading *reading)
                       ms_read_sensor_file(self->intel_folder, self->intel->external) == 1;
 
     self->ran_freely |= !slowed;
-    self->throttled = slowed && self->ran_freely;
-    if (self->throttled)
-        ms_reading_raise(
-            reading, MS_PART_GPU, "gpu", NULL,
-            ms_remark_new(MS_FINDING_THROTTLED, _("The GPU slowed itself down because of heat.")));
+    ms_throttling_take_flag(&self->throttling, slowed && self->ran_freely, reading);
 }
 
 static void read_gpu(gpointer state, MsSensorReading *reading)
@@ -378,7 +366,7 @@ static void read_gpu(gpointer state, MsSensorReading *reading)
                                       : ms_read_sensor_file(self->monitor, "freq1_input") / 1e6);
     ms_reading_add_of_gpu(reading, MS_GPU_MEMORY_CLOCK,
                           ms_read_sensor_file(self->monitor, "freq2_input") / 1e6);
-    if (self->intel && !self->throttled)
+    if (self->intel)
         check_intel_throttling(self, reading);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     MsNvml *nvml;
     MsThermometer core, memory;
     MsCounter corrected, uncorrected;
+    MsThrottling throttling;
     gboolean has_baseline;
     guint64 last_reasons;
 } Card;
@@ -45,16 +46,13 @@ static void check_throttling(Card *self, MsSensorReading *reading)
 
     if (reasons & MS_NVML_IDLE)
         reasons = 0;
-    if (reasons & THERMAL)
-        ms_reading_raise(
-            reading, MS_PART_GPU, "gpu", NULL,
-            ms_remark_new(MS_FINDING_THROTTLED, _("The GPU slowed itself down because of heat.")));
-    else if (reasons & MS_NVML_POWER_BRAKE)
+    ms_throttling_take_flag(&self->throttling, (reasons & THERMAL) != 0, reading);
+    if (reasons & MS_NVML_POWER_BRAKE)
         ms_reading_raise(reading, MS_PART_GPU, "gpu-brake",
                          _("Check the power supply and the GPU’s power cables."),
                          ms_remark_new(MS_FINDING_THROTTLED,
                                        _("The system applied the GPU’s emergency power brake.")));
-    else if (reasons & self->last_reasons & MS_NVML_HARDWARE_SLOWDOWN)
+    else if (reasons & self->last_reasons & MS_NVML_HARDWARE_SLOWDOWN && !(reasons & THERMAL))
         ms_reading_raise(
             reading, MS_PART_GPU, "gpu-hardware", _("Check the GPU’s cooling and power supply."),
             ms_remark_new(MS_FINDING_THROTTLED, _("The GPU’s hardware protection cut its clock.")));

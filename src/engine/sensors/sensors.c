@@ -1,5 +1,6 @@
 #include "engine/sensors/sensors.h"
 
+#include "engine/base/clock.h"
 #include "engine/machine/conditions.h"
 
 #include <glib/gi18n.h>
@@ -11,8 +12,20 @@
 #define MOST_WATTS 5000
 #define MOST_MEGAHERTZ 30000
 #define LARGEST_COUNT 1e15
-#define LOWEST_LIMIT 45
+
+/* Anything lower is a threshold for the fans, or one that the sensor starts with. */
+#define LOWEST_LIMIT 70
 #define HIGHEST_LIMIT 125
+
+/* A processor touches its limit when a load begins, before its fans have caught up. */
+#define LASTING_READINGS 3
+
+/* A processor that is this far over its limit has failed to protect itself. */
+#define RUNAWAY_DEGREES 5
+
+/* Every laptop throttles now and then. */
+#define LEAST_SLOWED_SECONDS 0.5
+#define TELLING_SLOWED_SHARE 0.1
 
 extern const MsSensorSource ms_sensors_edac, ms_sensors_cpu_temperature, ms_sensors_modules,
     ms_sensors_cpu_clock, ms_sensors_gpu_hwmon, ms_sensors_nvidia;
@@ -48,7 +61,7 @@ static int compare_keys(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer
 
 MsSensorReading *ms_reading_new(void)
 {
-    MsSensorReading *reading = g_new(MsSensorReading, 1);
+    MsSensorReading *reading = g_new0(MsSensorReading, 1);
 
     reading->values = g_array_new(FALSE, FALSE, sizeof(MsSensorValue));
     reading->findings = g_tree_new_full(compare_keys, NULL, g_free, ms_record_free);
@@ -118,20 +131,74 @@ MsThermometer ms_gpu_thermometer(MsGpuSensor sensor)
     return ms_thermometer(gpu_sensors[sensor].key, _(gpu_sensors[sensor].label), MS_PART_GPU);
 }
 
-gboolean ms_thermometer_take(MsThermometer *thermometer, double celsius, MsSensorReading *reading)
+/* A processor holds itself at its limit by slowing down, but a module only loses data. */
+static MsSeverity judge_heat(const MsThermometer *thermometer, double celsius)
 {
-    if (!ms_reading_add(reading, thermometer->key, thermometer->label, &ms_unit_celsius, celsius))
-        return FALSE;
-    if (ms_is_plausible_limit(thermometer->limit) && celsius >= thermometer->limit &&
-        celsius > thermometer->hot_peak) {
-        thermometer->hot_peak = celsius;
-        ms_reading_raise(reading, thermometer->part, thermometer->key, NULL,
-                         ms_remark_new(MS_FINDING_HOT,
-                                       _("%s reached %d °C; the device’s own limit is %d °C."),
-                                       thermometer->label, (int)lround(celsius),
-                                       (int)lround(thermometer->limit)));
-    }
-    return TRUE;
+    if (thermometer->part == MS_PART_RAM || celsius >= thermometer->limit + RUNAWAY_DEGREES)
+        return MS_SEVERITY_PROBLEM;
+    return thermometer->n_hot >= LASTING_READINGS || !thermometer->was_cool ? MS_SEVERITY_WARNING
+                                                                            : MS_SEVERITY_INFO;
+}
+
+void ms_thermometer_take(MsThermometer *thermometer, double celsius, MsSensorReading *reading)
+{
+    MsSeverity severity;
+
+    if (!ms_reading_add(reading, thermometer->key, thermometer->label, &ms_unit_celsius, celsius) ||
+        !ms_is_plausible_limit(thermometer->limit))
+        return;
+    if (thermometer->has_alarmed)
+        celsius = MAX(celsius, thermometer->limit);
+    thermometer->n_hot = celsius >= thermometer->limit ? thermometer->n_hot + 1 : 0;
+    thermometer->was_cool |= thermometer->n_hot == 0;
+    if (thermometer->n_hot == 0)
+        return;
+    severity = judge_heat(thermometer, celsius);
+    thermometer->severity = MAX(thermometer->severity, severity);
+    thermometer->hot_peak = MAX(thermometer->hot_peak, celsius);
+    reading->is_too_hot |= severity > MS_SEVERITY_INFO;
+    ms_reading_raise(reading, thermometer->part, thermometer->key, NULL,
+                     ms_remark_new(MS_FINDING_HOT,
+                                   _("%s reached %d °C; the critical limit is %d °C."),
+                                   thermometer->label, (int)lround(thermometer->hot_peak),
+                                   (int)lround(thermometer->limit)))
+        ->severity = thermometer->severity;
+}
+
+void ms_throttling_take(MsThrottling *throttling, MsPart part, double slowed_seconds,
+                        MsSensorReading *reading)
+{
+    double share;
+    gboolean is_telling;
+
+    throttling->last_ns = ms_now_ns();
+    throttling->first_ns = throttling->first_ns ? throttling->first_ns : throttling->last_ns;
+    throttling->slowed_seconds = slowed_seconds;
+    if (slowed_seconds < LEAST_SLOWED_SECONDS)
+        return;
+    share = slowed_seconds / MAX(ms_seconds_since(throttling->first_ns), slowed_seconds);
+    is_telling = share >= TELLING_SLOWED_SHARE;
+    throttling->is_raised |= is_telling;
+    /* What loomed large in the first seconds may come to little over an hour. */
+    if (throttling->is_raised)
+        ms_reading_raise(
+            reading, part, ms_part_names[part], NULL,
+            ms_remark_new(
+                MS_FINDING_THROTTLED,
+                part == MS_PART_CPU
+                    ? _("The CPU slowed itself down because of heat, for %d%% of the time.")
+                    : _("The GPU slowed itself down because of heat, for %d%% of the time."),
+                (int)ceil(100 * share)))
+            ->severity = is_telling ? MS_SEVERITY_WARNING : MS_SEVERITY_INFO;
+}
+
+/* A flag shows only a moment, so the time between two readings counts if it is set at both. */
+void ms_throttling_take_flag(MsThrottling *throttling, gboolean is_slowed, MsSensorReading *reading)
+{
+    double more = is_slowed && throttling->was_slowed ? ms_seconds_since(throttling->last_ns) : 0;
+
+    throttling->was_slowed = is_slowed;
+    ms_throttling_take(throttling, MS_PART_GPU, throttling->slowed_seconds + more, reading);
 }
 
 double ms_read_sensor_file(const char *folder, const char *name)

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     GArray *values;  /* MsSensorValue */
     GTree *findings; /* MsRemark by code and sensor; each replaces the earlier one with its key */
+    gboolean is_too_hot; /* to keep any part under load */
 } MsSensorReading;
 
 /* What is under test. */
@@ -64,12 +65,17 @@ typedef enum {
 
 void ms_reading_add_of_gpu(MsSensorReading *reading, MsGpuSensor sensor, double value);
 
-/* A temperature, held against the device's own limit. */
+/* A temperature, held against the device's critical limit. */
 typedef struct {
     const char *key, *label; /* interned */
     MsPart part;
-    double limit;    /* as the device states it; only a plausible one counts */
+    double limit;         /* only a plausible one counts */
+    gboolean has_alarmed; /* it reached the limit since the last reading */
+
     double hot_peak; /* the highest value at or over the limit, or 0 */
+    MsSeverity severity;
+    gboolean was_cool; /* ever */
+    guint n_hot;       /* readings in a row */
 } MsThermometer;
 
 /* Limits that were never set read as 0, or as the register's largest value. */
@@ -78,9 +84,21 @@ gboolean ms_is_plausible_limit(double celsius);
 MsThermometer ms_thermometer(const char *key, const char *label, MsPart part);
 MsThermometer ms_gpu_thermometer(MsGpuSensor sensor);
 
-/* Adds the value if it is plausible, which it returns, and a finding at each new peak over the
- * limit. */
-gboolean ms_thermometer_take(MsThermometer *thermometer, double celsius, MsSensorReading *reading);
+/* Adds the value if it is plausible, and a finding while it is at the limit. */
+void ms_thermometer_take(MsThermometer *thermometer, double celsius, MsSensorReading *reading);
+
+/* How much of the time a processor has slowed itself down. It starts zeroed. */
+typedef struct {
+    gint64 first_ns, last_ns;
+    double slowed_seconds;
+    gboolean was_slowed, is_raised;
+} MsThrottling;
+
+/* Call one at every reading: the first with the seconds in all, the second with a GPU's flag. */
+void ms_throttling_take(MsThrottling *throttling, MsPart part, double slowed_seconds,
+                        MsSensorReading *reading);
+void ms_throttling_take_flag(MsThrottling *throttling, gboolean is_slowed,
+                             MsSensorReading *reading);
 
 /* The number in a system file, or NAN. `folder` may be NULL. */
 double ms_read_sensor_file(const char *folder, const char *name);

@@ -169,7 +169,7 @@ static void wait_for_readers(MsWatch *self)
     g_mutex_unlock(&self->mutex);
 }
 
-/* A run holds one finding of each code, so the sensors share it. */
+/* A run holds one finding of each code, so the sensors share it. The gravest says whose it is. */
 static MsRemark *sum_up(GTree *findings, const MsRemark *latest)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -188,7 +188,11 @@ static MsRemark *sum_up(GTree *findings, const MsRemark *latest)
         if (!strstr(advice->str, finding->advice))
             ms_join(advice, " ", finding->advice);
         sum->count += finding->count;
-        sum->part = finding->part == sum->part ? sum->part : MS_PART_OF_RUN;
+        if (finding->severity > sum->severity)
+            sum->part = finding->part;
+        else if (finding->severity == sum->severity && finding->part != sum->part)
+            sum->part = MS_PART_OF_RUN;
+        sum->severity = MAX(sum->severity, finding->severity);
     }
     if (n_sensors > MOST_SENTENCES) {
         g_string_append_c(text, ' ');
@@ -217,6 +221,7 @@ static void take_deliveries(MsWatch *self)
                 if (!delivery->repeats_time)
                     self->listener.on_value(value, delivery->seconds, self->listener.data);
             g_tree_foreach(delivery->reading->findings, take_finding, self);
+            self->so_far->is_too_hot |= delivery->reading->is_too_hot;
             free_delivery(delivery);
         }
     }
@@ -239,11 +244,12 @@ MsWatch *ms_watch_start(MsSensorScope scope, MsWatchListener listener)
     return self;
 }
 
-void ms_watch_poll(MsWatch *watch, double seconds)
+gboolean ms_watch_poll(MsWatch *watch, double seconds)
 {
     if (seconds >= watch->next_seconds)
         post_round(watch, seconds, FALSE);
     take_deliveries(watch);
+    return !watch->so_far->is_too_hot;
 }
 
 void ms_watch_finish(MsWatch *watch, double seconds)

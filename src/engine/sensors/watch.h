@@ -21,8 +21,11 @@ typedef struct {
 /* Takes `scope`. Call it just before the clock starts: it waits for the counts to start from. */
 MsWatch *ms_watch_start(MsSensorScope scope, MsWatchListener listener);
 
-/* Never waits for a sensor. Call it often, as it also sets the time for each reading. */
-void ms_watch_poll(MsWatch *watch, double seconds);
+/*
+ * Never waits for a sensor. Call it often, as it also sets the time for each reading. Returns FALSE
+ * once some part has been too hot to go on.
+ */
+gboolean ms_watch_poll(MsWatch *watch, double seconds);
 
 /* Waits a moment for a last reading, and frees the watch. */
 void ms_watch_finish(MsWatch *watch, double seconds);
