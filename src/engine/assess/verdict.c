@@ -244,6 +244,9 @@ static MsRemark *judge_pass(const MsRun *run)
                     ms_format_number(ms_round_significant(100 * errors->share, 2)).text,
                     ms_format_duration(round(tested_seconds(run).done)).text);
     append_early_end(text, run);
+    if (errors->memory == MS_MEMORY_RAM && ms_run_find_remark(run, MS_NOTE_ECC) &&
+        !ms_run_find_remark(run, MS_FINDING_CORRECTED_ERRORS))
+        g_string_append(text, _(", though ECC may have corrected some unseen"));
     return ms_remark_new(code, "%s.", text->str);
 }
 

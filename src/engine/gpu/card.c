@@ -205,6 +205,7 @@ static void ask_nvidia(MsCard *card, const MsDevice *device)
                             NVIDIA_TRANSFERS_PER_CLOCK * read_count(nvml, MS_NVML_MEMORY_BITS) /
                             8000;
     card->replays = ms_nvml_read(nvml, MS_NVML_LINK_REPLAYS);
+    card->past = ms_nvml_read_past(nvml);
     if (card->path.in_guest && !card->path.is_tunnelled)
         take_link_from_nvml(&card->path, nvml);
     if (ms_nvml_bypasses_pcie(nvml))
@@ -219,6 +220,7 @@ static void ask_amd(MsCard *card, const char *address)
     MsAmdgpu gpu;
 
     card->replays = ms_amdgpu_count_replays(address);
+    card->past = ms_amdgpu_read_past(address);
     if (!ms_amdgpu_ask(address, &gpu))
         return;
     card->memory_peak = gpu.memory_peak;
@@ -315,11 +317,12 @@ static void foresee_link(MsDevice *device, MsPciPath path)
     }
 }
 
-void ms_device_find_peaks(MsDevice *device)
+void ms_device_ask_card(MsDevice *device)
 {
     MsCard card = ms_card_ask(device);
 
     if (card.memory_peak > 0)
         device->memory_peak = ms_round_significant(card.memory_peak, 4);
     foresee_link(device, card.path);
+    device->past = card.past;
 }

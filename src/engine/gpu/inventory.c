@@ -163,7 +163,7 @@ gboolean ms_probe_serve(GVariant *request, G_GNUC_UNUSED GCancellable *cancellab
 
     ms_gpu_api(api)->probe(found, handles);
     MS_EACH_IN (MsDevice, device, found->by_api)
-        ms_device_find_peaks(device);
+        ms_device_ask_card(device);
     dict = ms_record_to_dict(found);
     ms_worker_answer(ms_dict_to_json(dict, FALSE));
     return TRUE;

@@ -12,6 +12,7 @@ engine_sources += files(
   'no-gpu.c',
   'opencl/drivers.c',
   'opencl/table.c',
+  'past.c',
   'quirks.c',
   'vulkan/context.c',
   'vulkan/drivers.c',

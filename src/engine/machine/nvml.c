@@ -13,6 +13,10 @@ enum {
     ERRORS_CORRECTED = 0,
     ERRORS_UNCORRECTED = 1,
     COUNTER_VOLATILE = 0,
+    COUNTER_AGGREGATE = 1,
+    RETIRED_FOR_CORRECTED = 0,
+    RETIRED_FOR_UNCORRECTED = 1,
+    INSUFFICIENT_SIZE = 7,
     FIELD_MEMORY_TEMPERATURE = 82,
     FIELD_C2C_LINKS = 170,
     TYPE_UNSIGNED = 1,
@@ -135,12 +139,12 @@ static double ask_field(const MsNvml *self, unsigned id)
     return field.type == TYPE_UNSIGNED ? (double)field.value.narrow : (double)field.value.wide;
 }
 
-static double ask_errors(const MsNvml *self, int kind)
+static double ask_errors(const MsNvml *self, int kind, int counter)
 {
     int (*get)(void *, int, int, unsigned long long *) = find(self, "nvmlDeviceGetTotalEccErrors");
     unsigned long long count = 0;
 
-    return get && get(self->card, kind, COUNTER_VOLATILE, &count) == 0 ? (double)count : NAN;
+    return get && get(self->card, kind, counter, &count) == 0 ? (double)count : NAN;
 }
 
 double ms_nvml_read(const MsNvml *nvml, MsNvmlFigure figure)
@@ -161,9 +165,9 @@ double ms_nvml_read(const MsNvml *nvml, MsNvmlFigure figure)
     case MS_NVML_MEMORY_MEGAHERTZ:
         return ask_about(nvml, "nvmlDeviceGetClockInfo", CLOCK_MEMORY);
     case MS_NVML_CORRECTED_ERRORS:
-        return ask_errors(nvml, ERRORS_CORRECTED);
+        return ask_errors(nvml, ERRORS_CORRECTED, COUNTER_VOLATILE);
     case MS_NVML_UNCORRECTED_ERRORS:
-        return ask_errors(nvml, ERRORS_UNCORRECTED);
+        return ask_errors(nvml, ERRORS_UNCORRECTED, COUNTER_VOLATILE);
     case MS_NVML_MEMORY_BITS:
         return ask(nvml, "nvmlDeviceGetMemoryBusWidth");
     case MS_NVML_BEST_MEMORY_MEGAHERTZ:
@@ -180,6 +184,42 @@ double ms_nvml_read(const MsNvml *nvml, MsNvmlFigure figure)
         return ask(nvml, "nvmlDeviceGetPcieReplayCounter");
     }
     return NAN;
+}
+
+/* Without room for their addresses, the driver tells only how many there are. */
+static guint64 count_retired_pages(const MsNvml *self, int cause)
+{
+    int (*get)(void *, int, unsigned *, unsigned long long *) =
+        find(self, "nvmlDeviceGetRetiredPages");
+    unsigned long long unused;
+    unsigned count = 0;
+    int status = get ? get(self->card, cause, &count, &unused) : -1;
+
+    return status == 0 || status == INSUFFICIENT_SIZE ? count : 0;
+}
+
+/* Ampere and later cards swap in spare rows. Earlier ones give up whole pages. */
+MsGpuPast ms_nvml_read_past(const MsNvml *nvml)
+{
+    int (*get_rows)(void *, unsigned *, unsigned *, unsigned *, unsigned *) =
+        find(nvml, "nvmlDeviceGetRemappedRows");
+    unsigned corrected = 0, uncorrected = 0, pending = 0, failed = 0;
+    MsGpuPast past = {
+        (guint64)fmax(ask_errors(nvml, ERRORS_UNCORRECTED, COUNTER_VOLATILE), 0),
+        .lifetime_uncorrectable =
+            (guint64)fmax(ask_errors(nvml, ERRORS_UNCORRECTED, COUNTER_AGGREGATE), 0),
+    };
+
+    if (get_rows && get_rows(nvml->card, &corrected, &uncorrected, &pending, &failed) == 0) {
+        past.retired = (guint64)corrected + uncorrected;
+        past.retirement_pending = pending != 0;
+        past.retirement_failed = failed != 0;
+    } else {
+        past.retired = count_retired_pages(nvml, RETIRED_FOR_CORRECTED) +
+                       count_retired_pages(nvml, RETIRED_FOR_UNCORRECTED);
+        past.retirement_pending = ask(nvml, "nvmlDeviceGetRetiredPagesPendingStatus") > 0;
+    }
+    return past;
 }
 
 gboolean ms_nvml_is_partitioned(const MsNvml *nvml)

@@ -40,6 +40,8 @@ void ms_nvml_close(MsNvml *nvml);
 /* NAN if the card does not tell. */
 double ms_nvml_read(const MsNvml *nvml, MsNvmlFigure figure);
 
+MsGpuPast ms_nvml_read_past(const MsNvml *nvml);
+
 /* Whether it is split into MIG slices, is a vGPU, and reaches its CPU over NVLink-C2C. */
 gboolean ms_nvml_is_partitioned(const MsNvml *nvml);
 gboolean ms_nvml_is_virtual(const MsNvml *nvml);

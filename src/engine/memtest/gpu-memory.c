@@ -1,8 +1,11 @@
 /* The memory of the GPU that a job's options choose, as a memory under test. */
 #include "engine/base/clock.h"
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
+#include "engine/gpu/card.h"
 #include "engine/gpu/gpu.h"
+#include "engine/gpu/past.h"
 #include "engine/gpu/quirks.h"
 #include "engine/memtest/memory.h"
 #include "engine/run/sizes.h"
@@ -268,6 +271,18 @@ static gboolean start_log(GpuMemory *self, GError **error)
                        _("A buffer on the device was cleared and does not read as zeros"));
 }
 
+/* It is asked afresh, as a window lists its devices only once. */
+static void tell_past(MsJob *job)
+{
+    MsDevice *device = job->run->machine->device;
+    g_autoptr(GPtrArray) findings = g_ptr_array_new();
+
+    device->past = ms_card_ask(device).past;
+    ms_add_past_of_gpu(findings, device);
+    MS_EACH_IN (MsRemark, finding, findings)
+        ms_job_put_remark(job, finding);
+}
+
 static gboolean open_memory(gpointer state, MsJob *job, guint64 size_bytes,
                             const MsPatternSettings *settings, MsMemoryExtent *extent,
                             GError **error)
@@ -289,6 +304,7 @@ static gboolean open_memory(gpointer state, MsJob *job, guint64 size_bytes,
     self->batches = (Batches){.gpu = gpu, .flag_buffer = self->error_log};
     *extent = (MsMemoryExtent){self->region.n_words, self->region.chunk_words, gpu->device->memory,
                                &self->batches.done};
+    tell_past(job);
     if (gpu->device->ecc)
         ms_job_remark(job, MS_NOTE_ECC,
                       _("ECC is on. It corrects single bad bits before this test can see them, so "

@@ -11,6 +11,7 @@
 #include "engine/memtest/memory.h"
 #include "engine/memtest/ram-steps.h"
 #include "engine/run/child.h"
+#include "engine/sensors/edac.h"
 #include "kernels/flush.h"
 
 #include <glib/gi18n.h>
@@ -298,10 +299,11 @@ static void share_out(Ram *self, const GArray *cpus)
 
 static void tell_what_is_hidden(MsJob *job)
 {
-    MsRemark *missing = ms_find_missing_memory(job->run->machine);
+    MsRemark *remarks[] = {ms_find_missing_memory(job->run->machine), ms_note_ecc_of_ram()};
 
-    if (missing)
-        ms_job_put_remark(job, missing);
+    for (gsize i = 0; i < G_N_ELEMENTS(remarks); i++)
+        if (remarks[i])
+            ms_job_put_remark(job, remarks[i]);
 }
 
 static gboolean open_ram(gpointer state, MsJob *job, guint64 asked_bytes,

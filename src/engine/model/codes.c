@@ -104,6 +104,8 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
                                        "Switch off, unplug, and press the card firmly into its "
                                        "slot, without any riser cable. Remove any overclock, "
                                        "update the driver, and test the GPU’s memory for errors.")},
+    [MS_FINDING_EARLIER_ERRORS] = {FINDING("earlier-errors"), MS_TONE_WARNING,
+                                   .clause = N_("ECC counted errors earlier")},
     [MS_FINDING_EMPTY_CHANNELS] =
         {FINDING("empty-channels"), MS_TONE_WARNING,
          .clause = N_("channels are empty"), .part = MS_PART_RAM, .needs = MS_NEEDS_MODULES,
@@ -143,12 +145,16 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
     [MS_FINDING_ONE_CHANNEL] = {FINDING("one-channel"), MS_TONE_WARNING,
                                 .clause = N_("only one channel is used"), .part = MS_PART_RAM,
                                 .needs = MS_NEEDS_MODULES},
+    [MS_FINDING_RETIRED_PAGES] = {FINDING("retired-pages"), MS_TONE_WARNING,
+                                  .clause = N_("some of the memory is bad")},
     [MS_FINDING_SLOW_LINK] = {FINDING("slow-link"), MS_TONE_WARNING,
                               .clause = N_("the link is slow"), .part = MS_PART_LINK,
                               .needs = MS_NEEDS_LOADED_LINK},
     [MS_FINDING_THROTTLED] = {FINDING("throttled"), MS_TONE_WARNING,
                               .clause = N_("a processor is throttled"), .needs = MS_NEEDS_SENSORS,
                               .bends = MS_BENDS_ALL_FIGURES},
+    [MS_FINDING_UNCORRECTABLE_ERRORS] = {FINDING("uncorrectable-errors"), MS_TONE_BAD,
+                                         .clause = N_("it lost data earlier")},
     [MS_FINDING_UNCORRECTED_ERRORS] = {FINDING("uncorrected-errors"), MS_TONE_BAD,
                                        .state = MS_STATE_FAULTY,
                                        .clause = N_("uncorrectable ECC errors")},

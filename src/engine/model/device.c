@@ -18,6 +18,11 @@ static gboolean was_link_loaded(gconstpointer device)
     return ((const MsDevice *)device)->link_under_load;
 }
 
+#define PAST_FIELD(member, field_kind)                                                             \
+    {                                                                                              \
+#member, offsetof(MsDevice, past.member), .kind = (field_kind), .zero = MS_ZERO_NEVER      \
+    }
+
 static const MsField fields[] = {
     FIELD(index, MS_FIELD_COUNT),
     FIELD(name, MS_FIELD_TEXT, .compared = TRUE),
@@ -53,6 +58,11 @@ static const MsField fields[] = {
     FIELD(link_under_load, MS_FIELD_FLAG, .zero = MS_ZERO_NEVER),
     FIELD(memory_peak, MS_FIELD_NUMBER, N_("Memory peak (GB/s)"), MS_ZERO_NEVER),
     FIELD(link_peak, MS_FIELD_NUMBER, N_("Link peak (GB/s, at most)"), MS_ZERO_NEVER),
+    PAST_FIELD(uncorrectable, MS_FIELD_COUNT),
+    PAST_FIELD(lifetime_uncorrectable, MS_FIELD_COUNT),
+    PAST_FIELD(retired, MS_FIELD_COUNT),
+    PAST_FIELD(retirement_pending, MS_FIELD_FLAG),
+    PAST_FIELD(retirement_failed, MS_FIELD_FLAG),
     FIELD(shares_ram, MS_FIELD_FLAG),
     FIELD(twin, MS_FIELD_COUNT),
     FIELD(icd, MS_FIELD_TEXT),

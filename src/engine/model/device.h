@@ -29,6 +29,14 @@ typedef enum {
     MS_ARCHITECTURE_RDNA,
 } MsArchitecture;
 
+/* From a card's own records. All is zero if it keeps none. */
+typedef struct {
+    guint64 uncorrectable; /* errors since its driver was loaded */
+    guint64 lifetime_uncorrectable;
+    guint64 retired; /* rows or pages of its memory */
+    gboolean retirement_pending, retirement_failed;
+} MsGpuPast;
+
 /* Sizes are bytes. A device of this machine has a name, a platform and a driver. */
 typedef struct {
     MsRecord record;
@@ -50,6 +58,7 @@ typedef struct {
     gboolean link_under_load;      /* whether those two were seen during copies */
     double memory_peak, link_peak; /* GB/s, the link's in each direction; 0 if not known */
     gboolean ecc, shares_ram;
+    MsGpuPast past;
     guint64 twin; /* how many like it come before */
 
     /* These serve to find it again, and are never in a result. */

@@ -5,12 +5,14 @@
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/gpu/inventory.h"
+#include "engine/gpu/past.h"
 #include "engine/machine/facts.h"
 #include "engine/machine/modules/modules.h"
 #include "engine/machine/modules/spd.h"
 #include "engine/report/results-method.h"
 #include "engine/report/table-text.h"
 #include "engine/report/verdict.h"
+#include "engine/sensors/edac.h"
 
 #include <glib/gi18n.h>
 
@@ -20,11 +22,30 @@ gboolean ms_hardware_load(GCancellable *cancellable)
     return ms_inventory_load(cancellable) != NULL;
 }
 
+/* No assessment says which card these are about, so their texts do. */
+static void add_past_of_gpu(GPtrArray *findings, const MsDevice *device)
+{
+    g_autofree char *name = ms_name_gpu((int)device->index, device);
+    guint first = findings->len;
+
+    ms_add_past_of_gpu(findings, device);
+    for (guint i = first; i < findings->len; i++) {
+        MsRemark *finding = findings->pdata[i];
+        g_autofree char *text = finding->text;
+
+        finding->text = g_strjoin(": ", name, text, NULL);
+    }
+}
+
 GPtrArray *ms_hardware_list_findings(void)
 {
     g_autoptr(MsMachine) machine = ms_machine_facts();
     GPtrArray *findings = ms_find_module_findings(machine);
 
+    ms_add_past_of_ram(findings);
+    if (ms_inventory_peek())
+        MS_EACH_IN (const MsDevice, device, ms_inventory_peek()->devices)
+            add_past_of_gpu(findings, device);
     ms_remarks_rank(findings);
     return findings;
 }

@@ -1,5 +1,7 @@
 #include "engine/sensors/amdgpu.h"
 
+#include "engine/machine/conditions.h"
+#include "engine/machine/memory.h"
 #include "engine/sensors/sensors.h"
 
 #include <fcntl.h>
@@ -110,4 +112,20 @@ double ms_amdgpu_count_replays(const char *address)
     g_autofree char *folder = g_build_filename("/sys/bus/pci/devices", address, NULL);
 
     return ms_read_sensor_file(folder, "pcie_replay_count");
+}
+
+/* Each bad page has a line, which ends with R if it is retired, P if pending, and F if that failed.
+ */
+MsGpuPast ms_amdgpu_read_past(const char *address)
+{
+    g_autofree char *folder = g_build_filename("/sys/bus/pci/devices", address, "ras", NULL);
+    g_autofree char *counts = ms_read_attribute(folder, "umc_err_count");
+    g_autofree char *pages = ms_read_attribute(folder, "gpu_vram_bad_pages");
+    MsGpuPast past = {.retirement_pending = strstr(pages, ": P") != NULL,
+                      .retirement_failed = strstr(pages, ": F") != NULL};
+
+    ms_find_field(counts, "ue:", &past.uncorrectable);
+    for (const char *line = strstr(pages, ": R"); line; line = strstr(line + 1, ": R"))
+        past.retired++;
+    return past;
 }

@@ -1,7 +1,7 @@
 /* What the kernel's amdgpu driver states about a GPU. For workers only. */
 #pragma once
 
-#include <glib.h>
+#include "engine/model/device.h"
 
 typedef struct {
     gboolean is_integrated, is_virtual, is_rdna;
@@ -16,3 +16,6 @@ double ms_amdgpu_free_bytes(const char *address);
 
 /* How many packets the link has had to send again, or NAN. */
 double ms_amdgpu_count_replays(const char *address);
+
+/* Only cards with ECC keep one. */
+MsGpuPast ms_amdgpu_read_past(const char *address);

@@ -1,14 +1,24 @@
-/* The errors that the memory controllers have counted. */
+/* The errors that the memory controllers have counted, and the pages that the kernel gave up. */
+#include "engine/sensors/edac.h"
+
 #include "engine/base/each.h"
+#include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/machine/conditions.h"
+#include "engine/machine/memory.h"
+#include "engine/machine/modules/slots.h"
 #include "engine/sensors/sensors.h"
 
 #include <glib/gi18n.h>
+#include <unistd.h>
 
 /* Kernels differ in which bus they put the controllers on, but not in this folder. */
 #define CONTROLLERS "/sys/devices/system/edac/mc"
 #define MOST_PLACES 4
+
+/* Stray particles flip a few bits a year in a large machine; a weak cell does so again and again.
+ */
+#define TELLING_EARLIER_ERRORS 10
 
 typedef struct {
     const char *folder; /* interned */
@@ -18,6 +28,9 @@ typedef struct {
 typedef struct {
     GArray *controllers, *modules; /* Place, with its corrected errors */
     GArray *uncorrected;           /* the controllers again */
+    gboolean tells_past;           /* only a test of the RAM answers for that */
+    gboolean has_baseline;
+    guint64 retired_bytes;
 } Edac;
 
 static int compare_folders(gconstpointer a, gconstpointer b)
@@ -25,7 +38,8 @@ static int compare_folders(gconstpointer a, gconstpointer b)
     return strverscmp(((const Place *)a)->folder, ((const Place *)b)->folder);
 }
 
-static void add_places(GArray *places, const char *folder, const char *pattern)
+/* With `from_zero`, the first reading finds all errors since the machine started to be a rise. */
+static void add_places(GArray *places, const char *folder, const char *pattern, gboolean from_zero)
 {
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
     const char *name;
@@ -33,7 +47,8 @@ static void add_places(GArray *places, const char *folder, const char *pattern)
     while (dir && (name = g_dir_read_name(dir)))
         if (g_regex_match_simple(pattern, name, 0, 0))
             g_array_append_vals(
-                places, &(Place){.folder = ms_intern(g_build_filename(folder, name, NULL))}, 1);
+                places,
+                &(Place){ms_intern(g_build_filename(folder, name, NULL)), {.known = from_zero}}, 1);
     g_array_sort(places, compare_folders);
 }
 
@@ -47,19 +62,18 @@ static void close_edac(gpointer state)
     g_free(self);
 }
 
-static gpointer open_edac(G_GNUC_UNUSED const MsSensorScope *scope)
+static gpointer open_edac(const MsSensorScope *scope)
 {
-    Edac *self = g_new(Edac, 1);
+    Edac *self = g_new0(Edac, 1);
 
+    self->tells_past = scope->gpu == NULL;
     self->controllers = g_array_new(FALSE, FALSE, sizeof(Place));
     self->modules = g_array_new(FALSE, FALSE, sizeof(Place));
     self->uncorrected = g_array_new(FALSE, FALSE, sizeof(Place));
-    add_places(self->controllers, CONTROLLERS, "^mc[0-9]+$");
-    add_places(self->uncorrected, CONTROLLERS, "^mc[0-9]+$");
+    add_places(self->controllers, CONTROLLERS, "^mc[0-9]+$", self->tells_past);
+    add_places(self->uncorrected, CONTROLLERS, "^mc[0-9]+$", self->tells_past);
     MS_EACH (Place, controller, self->controllers)
-        add_places(self->modules, controller->folder, "^(dimm|rank)[0-9]+$");
-    if (self->controllers->len == 0)
-        g_clear_pointer(&self, close_edac);
+        add_places(self->modules, controller->folder, "^(dimm|rank)[0-9]+$", self->tells_past);
     return self;
 }
 
@@ -109,6 +123,32 @@ static char *list_worst(GArray *places)
     return g_string_free(list, FALSE);
 }
 
+static void raise_count(MsSensorReading *reading, gulong count, const char *advice,
+                        MsRemark *finding)
+{
+    ms_reading_raise(reading, MS_PART_RAM, "ram", advice, finding)->count = count;
+}
+
+static void raise_earlier_corrected(gulong total, const char *places, MsSensorReading *reading)
+{
+    MsRemark *finding = ms_remark_new(
+        MS_FINDING_EARLIER_ERRORS,
+        ngettext(
+            "Since the machine started, the RAM’s error correction has repaired %lu error (%s).",
+            "Since the machine started, the RAM’s error correction has repaired %lu errors (%s).",
+            total),
+        total, places);
+
+    if (total < TELLING_EARLIER_ERRORS)
+        finding->severity = MS_SEVERITY_INFO;
+    raise_count(reading, total,
+                total < TELLING_EARLIER_ERRORS
+                    ? _("So few may be stray events. Look again in some days.")
+                    : _("Such a module often fails later. Return the RAM to its default speed and "
+                        "timings; if the errors go on, reseat the module, and then replace it."),
+                finding);
+}
+
 static void check_corrected(Edac *self, MsSensorReading *reading)
 {
     gboolean rose = FALSE;
@@ -120,16 +160,19 @@ static void check_corrected(Edac *self, MsSensorReading *reading)
     if (!rose)
         return;
     places = list_worst(located > 0 ? self->modules : self->controllers);
-    ms_reading_raise(
-        reading, MS_PART_RAM, "ram",
-        _("Error correction hides these from the test. Return the RAM to its default "
-          "speed and timings; if they go on, reseat the module, and then replace it."),
-        ms_remark_new(
-            MS_FINDING_CORRECTED_ERRORS,
-            ngettext("The RAM’s error correction repaired %lu error during the test (%s).",
-                     "The RAM’s error correction repaired %lu errors during the test (%s).", total),
-            total, places))
-        ->count = total;
+    if (!self->has_baseline)
+        raise_earlier_corrected(total, places, reading);
+    else
+        raise_count(
+            reading, total,
+            _("Error correction hides these from the test. Return the RAM to its default "
+              "speed and timings; if they go on, reseat the module, and then replace it."),
+            ms_remark_new(
+                MS_FINDING_CORRECTED_ERRORS,
+                ngettext("The RAM’s error correction repaired %lu error during the test (%s).",
+                         "The RAM’s error correction repaired %lu errors during the test (%s).",
+                         total),
+                total, places));
 }
 
 /* One in the tested memory ends the worker, so these are in memory that it cannot see. */
@@ -138,22 +181,65 @@ static void check_uncorrected(Edac *self, MsSensorReading *reading)
     gboolean rose = FALSE;
     gulong total = update(self->uncorrected, "ue_count", &rose);
 
-    if (rose)
-        ms_reading_raise(reading, MS_PART_RAM, "ram", _(ms_codes[MS_FINDING_BUS_ERROR].advice),
-                         ms_remark_new(MS_FINDING_UNCORRECTED_ERRORS,
-                                       ngettext("The RAM had %lu error during the test that its "
-                                                "error correction could not repair.",
-                                                "The RAM had %lu errors during the test that its "
-                                                "error correction could not repair.",
-                                                total),
-                                       total))
-            ->count = total;
+    if (!rose)
+        return;
+    raise_count(reading, total, _(ms_codes[MS_FINDING_BUS_ERROR].advice),
+                self->has_baseline
+                    ? ms_remark_new(MS_FINDING_UNCORRECTED_ERRORS,
+                                    ngettext("The RAM had %lu error during the test that its "
+                                             "error correction could not repair.",
+                                             "The RAM had %lu errors during the test that its "
+                                             "error correction could not repair.",
+                                             total),
+                                    total)
+                    : ms_remark_new(MS_FINDING_UNCORRECTABLE_ERRORS,
+                                    ngettext("Since the machine started, the RAM has had %lu error "
+                                             "that its error correction could not repair.",
+                                             "Since the machine started, the RAM has had %lu "
+                                             "errors that its error correction could not repair.",
+                                             total),
+                                    total));
+}
+
+/* The kernel may absorb corrected errors until it retires their page, so this can be all that
+ * shows. */
+static void check_retired(Edac *self, MsSensorReading *reading)
+{
+    g_autofree char *facts = ms_read_system_file("/proc/meminfo");
+    guint64 bytes = 0;
+
+    if (!ms_find_field(facts, "HardwareCorrupted:", &bytes) || bytes <= self->retired_bytes)
+        return;
+    self->retired_bytes = bytes;
+    raise_count(reading, bytes / (guint64)getpagesize(),
+                _("Find the module in the kernel’s log (journalctl -k). If this comes back after a "
+                  "restart, replace it."),
+                ms_remark_new(MS_FINDING_RETIRED_PAGES,
+                              _("Since the machine started, the kernel has taken %s of RAM out of "
+                                "use because of errors."),
+                              ms_format_size((double)bytes).text));
+}
+
+static void forget_rises(GArray *places)
+{
+    for (guint i = 0; i < places->len; i++)
+        g_array_index(places, Place, i).errors.rise = 0;
 }
 
 static void read_edac(gpointer state, MsSensorReading *reading)
 {
-    check_corrected(state, reading);
-    check_uncorrected(state, reading);
+    Edac *self = state;
+
+    check_corrected(self, reading);
+    check_uncorrected(self, reading);
+    if (self->tells_past)
+        check_retired(self, reading);
+    if (self->has_baseline)
+        return;
+    forget_rises(self->controllers);
+    forget_rises(self->modules);
+    forget_rises(self->uncorrected);
+    self->has_baseline = TRUE;
 }
 
 const MsSensorSource ms_sensors_edac = {
@@ -162,3 +248,35 @@ const MsSensorSource ms_sensors_edac = {
     .close = close_edac,
     .counts_errors = TRUE,
 };
+
+void ms_add_past_of_ram(GPtrArray *findings)
+{
+    g_autoptr(MsSensorReading) reading = ms_reading_new();
+    Edac *self = open_edac(&(MsSensorScope){0});
+
+    read_edac(self, reading);
+    close_edac(self);
+    for (GTreeNode *node = g_tree_node_first(reading->findings); node;
+         node = g_tree_node_next(node))
+        g_ptr_array_add(findings, ms_record_copy(g_tree_node_value(node)));
+}
+
+MsRemark *ms_note_ecc_of_ram(void)
+{
+    g_autoptr(GArray) slots = NULL;
+
+    if (g_file_test(CONTROLLERS "/mc0", G_FILE_TEST_IS_DIR))
+        return ms_remark_advise(
+            ms_remark_new(MS_NOTE_ECC, _("ECC corrects single bad bits before this test can see "
+                                         "them. The kernel may ask for its count only every five "
+                                         "minutes, and may keep the first errors to itself.")),
+            _("Test for an hour, and look at the hardware’s findings again later."));
+    slots = ms_slots_read();
+    MS_EACH (MsSlot, slot, slots)
+        if (slot->has_ecc)
+            return ms_remark_advise(
+                ms_remark_new(MS_NOTE_ECC, _("ECC corrects single bad bits before this test can "
+                                             "see them, and no driver here counts them.")),
+                _("Look in the firmware’s event log, or load the EDAC driver for this processor."));
+    return NULL;
+}

@@ -28,7 +28,7 @@ typedef struct {
     /* The source's state, or NULL if it has nothing to tell on this machine. */
     gpointer (*open)(const MsSensorScope *scope);
 
-    /* The first reading is the baseline: counts and flags that it finds raise nothing. */
+    /* The first reading is the baseline: what it finds did not happen during the test. */
     void (*read)(gpointer state, MsSensorReading *reading);
     GDestroyNotify close;
     gboolean is_of_gpu;     /* it is opened for each GPU, and never without one */
