@@ -24,9 +24,12 @@ def memory_table(slots):
     return "\n".join(["P: /devices/virtual/dmi/id", "E: SUBSYSTEM=dmi", *lines, ""])
 
 
-def replay(description, folder):
-    """The environment in which a program sees that machine, with no wrapper around it."""
+def replay(description, folder, files=None):
+    """The environment in which a program sees that machine and its `files`, with no wrapper."""
     (folder / "machine.umockdev").write_text(description)
     subprocess.run(["umockdev-run", "--device", "machine.umockdev", "--", "sh", "-c",
                     'cp -a "$UMOCKDEV_DIR" testbed'], cwd=folder, check=True)
+    for name, content in (files or {}).items():
+        (folder / "testbed" / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "testbed" / name).write_text(str(content))
     return {"LD_PRELOAD": "libumockdev-preload.so.0", "UMOCKDEV_DIR": str(folder / "testbed")}

@@ -75,17 +75,19 @@ shared_library(
   override_options: ['b_sanitize=none'],
 )
 
-# Every build compiles the target, for the warnings and the linter. tests/programs/test_fuzz.py
-# makes the one build that links it.
-fuzz_target = static_library('fuzz-target', 'fuzz/readers.c', dependencies: engine_dep)
-if get_option('c_args').contains('-fsanitize=fuzzer-no-link')
-  executable(
-    'fuzz-readers',
-    link_whole: fuzz_target,
-    link_args: '-fsanitize=fuzzer',
-    dependencies: engine_dep,
-  )
-endif
+# Every build compiles the targets, for the warnings and the linter. tests/programs/test_fuzz.py
+# makes the one build that links them.
+foreach name : ['readers', 'spd']
+  fuzz_target = static_library('fuzz-target-' + name, 'fuzz' / name + '.c', dependencies: engine_dep)
+  if get_option('c_args').contains('-fsanitize=fuzzer-no-link')
+    executable(
+      'fuzz-' + name,
+      link_whole: fuzz_target,
+      link_args: '-fsanitize=fuzzer',
+      dependencies: engine_dep,
+    )
+  endif
+endforeach
 
 if get_option('gui')
   subdir('ui')

@@ -15,6 +15,7 @@ enum {
     SUCCESS = 0,
     NOT_SUPPORTED = 3,
     NOT_FOUND = 6,
+    INSUFFICIENT_SIZE = 7,
     DRIVER_NOT_LOADED = 9
 };
 enum {
@@ -196,8 +197,32 @@ int nvmlDeviceGetFieldValues(const char *card, int count, Field *fields)
 int nvmlDeviceGetTotalEccErrors(const char *card, int uncorrected, int aggregate,
                                 unsigned long long *count)
 {
-    return aggregate ? NOT_SUPPORTED
-                     : read_wide(card, uncorrected ? "uncorrected" : "corrected", count);
+    if (aggregate)
+        return uncorrected ? read_wide(card, "lifetime", count) : NOT_SUPPORTED;
+    return read_wide(card, uncorrected ? "uncorrected" : "corrected", count);
+}
+
+int nvmlDeviceGetRemappedRows(const char *card, unsigned *corrected, unsigned *uncorrected,
+                              unsigned *pending, unsigned *failed)
+{
+    read_narrow(card, "rows", 1, uncorrected);
+    read_narrow(card, "pending", 0, pending);
+    read_narrow(card, "failed", 0, failed);
+    return read_narrow(card, "rows", 0, corrected);
+}
+
+int nvmlDeviceGetRetiredPages(const char *card, unsigned cause, unsigned *count,
+                              const void *addresses)
+{
+    unsigned room = addresses ? *count : 0;
+    int status = read_narrow(card, "pages", cause, count);
+
+    return status == SUCCESS && *count > room ? INSUFFICIENT_SIZE : status;
+}
+
+int nvmlDeviceGetRetiredPagesPendingStatus(const char *card, unsigned *pending)
+{
+    return read_narrow(card, "pending", 0, pending);
 }
 
 /* The older of its two names. */

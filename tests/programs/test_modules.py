@@ -1,9 +1,11 @@
 """Modules, their peak and the findings about them, on machines that umockdev makes up."""
 import csv
 import json
+import os
 
 import pytest
 
+import firmware
 from firmware import memory_table, module, pair, vacant
 from topologies import cores, replay
 
@@ -22,7 +24,9 @@ def fit(cli):
 
 
 def severities(described):
-    return {finding["code"]: finding["severity"] for finding in described.get("findings", [])}
+    """Whether memory is missing depends on how much this machine has."""
+    return {finding["code"]: finding["severity"] for finding in described.get("findings", [])
+            if finding["code"] != "missing-memory"}
 
 
 def soldered(count, bits, kind="LPDDR5", speed=6400):
@@ -84,6 +88,10 @@ def test_the_peak_is_right_or_withheld(cli, fit, name):
     assert (machine.get("memory_channels"), machine.get("memory_peak")) == (channels, peak)
 
 
+def eight_channels(filled):
+    return [(module if letter in filled else vacant)(f"DIMM_{letter}1") for letter in "ABCDEFGH"]
+
+
 KIT = "F4-3600C16-8GTZ"
 FINDINGS = {
     "healthy": (pair(), {}),
@@ -95,7 +103,26 @@ FINDINGS = {
         [module(FOUR[0], form_factor="SODIMM"), vacant(FOUR[2])], {"one-channel": "info"}),
     "only soldered memory": ([module(FOUR[0], form_factor="Row Of Chips")], {}),
     "one module for each socket": (
-        server(["P1-DIMMA1", "P2-DIMMA1"]) + [vacant("P1-DIMMB1"), vacant("P2-DIMMB1")], {}),
+        server(["P1-DIMMA1", "P2-DIMMA1"]) + [vacant("P1-DIMMB1"), vacant("P2-DIMMB1")],
+        {"empty-channels": "warning"}),
+    "two of eight channels": (eight_channels("AE"), {"empty-channels": "warning"}),
+    "six of eight channels": (eight_channels("ABCEFG"), {"empty-channels": "info"}),
+    "eight of eight": (eight_channels("ABCDEFGH"), {}),
+    "a socket without a processor": (
+        server(["P1-DIMMA1", "P1-DIMMB1"]) + [vacant("P2-DIMMA1"), vacant("P2-DIMMB1")], {}),
+    "two of a server's numbered slots": (
+        server(["A1", "A2"]) + [vacant(f"A{n}") for n in range(3, 13)],
+        {"empty-channels": "warning"}),
+    "four of them": (
+        server(f"A{n}" for n in range(1, 5)) + [vacant(f"A{n}") for n in range(5, 13)], {}),
+    "halves of a desktop's channels": (
+        [slot(f"Controller{n}-Channel{letter}") for n in "01"
+         for slot, letter in ((module, "A"), (vacant, "B"))], {}),
+    "a lone module of unknown type": (
+        [module(FOUR[0], type="Unknown"), *map(vacant, FOUR[1:])], {"one-channel": "warning"}),
+    "and of unknown speed, in numbered slots": (
+        [module("DIMM0", type="Other", speed=None), *(vacant(f"DIMM{n}") for n in "123")],
+        {"one-channel": "warning"}),
     "uneven": ([module(FOUR[0]), module(FOUR[2], size=2 * GIB)], {"uneven-channels": "warning"}),
     "three modules": ([module(name) for name in FOUR[:3]], {"uneven-channels": "warning"}),
     "uneven beside soldered memory": (
@@ -108,7 +135,18 @@ FINDINGS = {
     "profile off": (pair(speed=2133, part_number=KIT), {"below-rated": "warning"}),
     "profile on": (pair(speed=3600, speed_mts=2133, part_number=KIT), {}),
     "set by hand": (pair(speed=3200, speed_mts=2133, part_number=KIT), {"below-rated": "info"}),
-    "the processor's limit": (pair(configured_speed_mts=2666), {"below-rated": "info"}),
+    "the processor's limit": (pair(configured_speed_mts=2666), {}),
+    "a server's limit": (server(["DIMM_A1", "DIMM_B1"], configured_speed_mts=2400), {}),
+    "a kit in a laptop": (pair(speed=2400, form_factor="SODIMM", part_number="KF3200C20S4"), {}),
+    "profile off at 2666": (pair(speed=2667, part_number=KIT), {"below-rated": "warning"}),
+    "DDR5's profile off at 5600": (
+        pair(type="DDR5", speed=5600, part_number="F5-7200J3445G16G"), {"below-rated": "warning"}),
+    "four DDR5 modules": (
+        [module(name, type="DDR5", speed=3600, part_number="KF552C40-32") for name in FOUR],
+        {"below-rated": "info"}),
+    "two kits": (
+        [module(FOUR[0], part_number="F4-3200C16-8GVK"), module(FOUR[2], part_number=KIT)],
+        {"mixed-kits": "info"}),
     "a kit at a limit of the processor": (
         pair(speed=3600, configured_speed_mts=2933, part_number=KIT), {"below-rated": "info"}),
     "a kit just above that limit": (
@@ -123,7 +161,7 @@ FINDINGS = {
 @pytest.mark.parametrize("name", FINDINGS)
 def test_findings_fire_only_where_they_should(cli, fit, name):
     slots, expected = FINDINGS[name]
-    described = cli.json("devices", **fit(slots))
+    described = cli.json("devices", **fit(slots), **replay(cli.folder, (GIB // 256, cores(2))))
     assert severities(described) == expected
     assert all(finding["text"] and finding["advice"] for finding in described["findings"])
 
@@ -140,11 +178,69 @@ def test_a_processor_with_one_channel_is_not_told_to_fill_two(cli, fit, name, ha
     assert ("memory_peak" in cli.json("devices", **fit(pair()), **processor)["machine"]) != has_one
 
 
+@pytest.mark.parametrize("name, has_more", [
+    ("AMD Ryzen 7 5800X 8-Core Processor", False), ("Intel(R) Core(TM) i9-9900K CPU", False),
+    ("Intel(R) Xeon(R) CPU E3-1230 v5", False), ("Intel(R) Core(TM) i9-9900X CPU", True),
+    ("AMD Ryzen Threadripper 3970X", True), ("Intel(R) Core(TM) i7-5820K CPU", True)])
+def test_only_a_processor_with_more_channels_is_told_to_fill_them(cli, fit, name, has_more):
+    processor = replay(cli.folder, (GIB // 256, cores(2)), name=name)
+    described = cli.json("devices", **fit(eight_channels("AB")), **processor)
+    assert ("empty-channels" in severities(described)) == has_more
+
+
+@pytest.mark.parametrize("processor, maker, board, severity", [
+    ("Intel", "MSI", "B460M PRO (MS-7C88)", "info"), ("Intel", "ASUS", "PRIME H310M-K", "info"),
+    ("Intel", "ASUS", "PRIME B560M-A", "warning"), ("Intel", "ASUS", "PRIME Z390-A", "warning"),
+    ("AMD", "MSI", "B450 TOMAHAWK", "warning"), ("AMD", "Dell Inc.", "0NW6H5", "info")])
+def test_a_board_without_profiles_is_not_told_to_load_one(cli, processor, maker, board, severity):
+    table = memory_table(pair(speed=2666, part_number=KIT))
+    pc = firmware.replay(f"{table}A: board_vendor={maker}\nA: board_name={board}\n", cli.folder)
+    described = cli.json("devices", **pc, **replay(cli.folder, (0, cores(2)), name=processor))
+    assert severities(described) == {"below-rated": severity}
+
+
+def test_a_wide_low_power_bus_counts_on_its_own_processor(cli, fit):
+    processor = replay(cli.folder, (0, cores(2)), name="AMD RYZEN AI MAX+ 395 w/ Radeon 8060S")
+    described = cli.json("devices", **fit(soldered(8, 32, speed=8000)), **processor)
+    assert (described["machine"]["memory_peak"], described["findings"]) == (256, [])
+
+
+USABLE = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+SOUND, HALF_DEAD = pair(size=int(USABLE * 0.515)), pair(size=int(USABLE * 1.03))
+RADEON = "sys/bus/pci/devices/0000:03:00.0/"
+MISSING = {
+    "sound": (SOUND, {}, False),
+    "one of two is dead": (HALF_DEAD, {}, True),
+    "one of four is dead": ([module(name, size=int(USABLE * 0.345)) for name in FOUR], {}, True),
+    "mem=": (HALF_DEAD, {"proc/cmdline": "ro mem=24G quiet"}, False),
+    "another argument": (HALF_DEAD, {"proc/cmdline": "iomem=1 mem_encrypt=on"}, True),
+    "integrated graphics": (HALF_DEAD, {RADEON + "mem_info_vram_total": USABLE}, False),
+    "a card of that size": (
+        HALF_DEAD, {RADEON + "mem_info_vram_total": USABLE, RADEON + "mem_busy_percent": 0}, True),
+    "a crash kernel": (HALF_DEAD, {"sys/kernel/kexec_crash_size": USABLE // 2}, False),
+    "soldered": (pair(size=USABLE, form_factor="Row Of Chips"), {}, False),
+    "persistent memory": (
+        SOUND + [module("ChannelC-DIMM0", size=USABLE, type_detail="Non-Volatile")], {}, False),
+}
+
+
+@pytest.mark.parametrize("name", MISSING)
+def test_memory_is_missing_only_if_nothing_explains_it(cli, name):
+    slots, files, is_missing = MISSING[name]
+    pc = firmware.replay(memory_table(slots), cli.folder, {"proc/cmdline": "ro", **files})
+    pc.update(replay(cli.folder, (0, cores(2))))
+    for found in (cli.json("devices", **pc),
+                  cli.measure("ram-errors --size 1M --patterns inversions --threads 1", **pc)):
+        assert ("missing-memory" in [f["code"] for f in found.get("findings", [])]) == is_missing
+
+
 def test_the_speed_of_a_kit_is_read_from_its_part_number(cli, fit):
     parts = {"F5-6000J3040F16G": 6000, "CMK16GX4M2B3200C16": 3200, "CMH32GX5M2E6000Z36": 6000,
              "KHX2666C16/8G": 2666, "HX426C16FB3/8": 2666, "KF556C40-32": 5600,
              "BL16G36C16U4B.M16FE1": 3600, "BLS8G4D240FSB": 2400, "TEAMGROUP-UD4-3200": 3200,
-             "4400 C19 Series": 4400, "AX5U6000C3016G": 6000,
+             "4400 C19 Series": 4400, "AX5U6000C3016G": 6000, "6400 Series": 6400,
+             "CL18-22-22 D4-3600": 3600, "CMK5X16G1B60Z40A2": 6000, "CM4X16GC3200C16K2E": 3200,
+             "IRX3200D464L16S/8G": 3200, "KD48GU880-36A180U": 3600,
              "M471A5244CB0-CTD": None, "9905702-136.A00G": None, "CT8G4SFS824A": None}
     slots = [module(f"DIMM{n}", part_number=part) for n, part in enumerate(parts)]
     modules = cli.json("devices", **fit(slots))["machine"]["modules"]
@@ -177,7 +273,7 @@ def test_a_machine_without_a_real_table_says_so(cli, fit, slots):
 
 
 def test_a_share_of_the_peak_stands_beside_a_figure_from_ram(cli, fit):
-    settings = fit(server(f"DIMM{letter}1" for letter in "ABCDEFGHIJKL"))
+    settings = fit(server((f"DIMM{letter}1" for letter in "ABCDEFGHIJKL"), size=GIB // 8))
     caches = cli.json("devices", **settings)["machine"]["caches"]
     size = 5 * sum(cache["size"] * cache["count"] for cache in caches) or 2 * GIB
     text = cli("run cpu-bandwidth --effort quick -o ram.json --sizes", size, **settings).stdout
@@ -185,6 +281,17 @@ def test_a_share_of_the_peak_stands_beside_a_figure_from_ram(cli, fit):
     assert f" {point['value'] / 3.072:.0f}% of 307.2 GB/s, the RAM’s peak." in text
     assert "One core cannot fill the bus" in text and "Warning" not in text
     assert "peak" not in cli("run " + SMALL, **settings).stdout
+
+
+@pytest.mark.parametrize("name, expected", [
+    ("two-of-eight-channels", {"empty-channels": "warning"}), ("lpddr5x-256-bit", {}),
+    ("four-ddr5-at-3600", {"below-rated": "info"}),
+    *((name, {"below-rated": "warning"})
+      for name in ("profile-off-at-2666", "kit-patriot-ddr5", "kit-geil"))])
+def test_machines_that_people_have_reported(cli, samples, name, expected):
+    prefix = ["umockdev-run", "--device", samples / f"machines/{name}.umockdev", "--"]
+    processor = replay(cli.folder, (0, cores(2)))
+    assert severities(cli.json("devices", prefix=prefix, **processor)) == expected
 
 
 def test_real_machines(cli, samples):

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from firmware import memory_table, pair, replay
 from processes import children_of, mib
 
 # Retention mostly sleeps, so these soaks leave the machine to other tests.
 GPU_SOAK = "run gpu-errors --size 1M --patterns retention --retention 50ms"
+RAM_SOAK = "run ram-errors --size 1M --threads 1 --patterns retention --retention 50ms"
 CPUS = sorted(os.sched_getaffinity(0))
 EDAC = "system/edac/mc/mc0"
 NVIDIA = {"POSE_AS_VENDOR": "NVIDIA Corporation"}
@@ -93,6 +95,11 @@ class Soak:
     def set(self, path, value):
         put(self.sys / path, value)
 
+    def end(self):
+        """Waits until it ends by itself, and returns its exit code."""
+        self.wait_for(lambda event: event["event"] == "end" and not event.get("companion"))
+        return self.process.wait()
+
     def stop(self):
         """Returns the codes of all findings."""
         os.kill(int(self.pid), signal.SIGINT)
@@ -150,7 +157,8 @@ def test_a_machine_without_sensors_gets_no_word_about_them(bench):
 
 def test_a_healthy_desktop_gives_traces_and_no_finding(bench):
     run = bench.run(
-        coretemp(temp1_input=88000), module(1), module(3, "jc42", temp1_input=39000),
+        coretemp(temp1_input=88000), module(1, temp1_input=56000, temp1_max_alarm=1),
+        module(3, "jc42", temp1_input=39000),
         processors(cpufreq__scaling_cur_freq=4200000, thermal_throttle__core_throttle_count=7),
         edac(DIMM_A1=12), monitor("nvme0", 9, "nvme", temp1_input=90000, temp1_max=80000),
         card("02", "amdgpu", temp1_input=99000, temp1_crit=90000),
@@ -159,7 +167,7 @@ def test_a_healthy_desktop_gives_traces_and_no_finding(bench):
              power1_average=212000000, freq1_input=2400000000, freq2_input=0),
         POSE_ON_BUS="03")
     assert values(run) == {
-        "cpu-temperature": 88, "cpu-clock": 4200, "module-1-temperature": 41.3,
+        "cpu-temperature": 88, "cpu-clock": 4200, "module-1-temperature": 56,
         "module-2-temperature": 39, "gpu-temperature": 60, "gpu-hotspot-temperature": 75,
         "gpu-memory-temperature": 70, "gpu-power": 212, "gpu-clock": 2400, "gpu-memory-clock": 0}
     assert {trace["unit"] for trace in run["traces"]} == {"°C", "W", "MHz"}
@@ -174,7 +182,11 @@ def test_a_healthy_desktop_gives_traces_and_no_finding(bench):
     ([monitor(f"virtual/thermal/zone{number}", number, name, temp1_input=value)
       for number, (name, value) in enumerate(
           [("cpu0_thermal", 50000), ("bigcore0_thermal", 58000), ("gpu_thermal", 66000)])],
-     {"cpu-temperature": 58})], ids=["two-packages", "ryzen", "arm"])
+     {"cpu-temperature": 58}),
+    ([monitor(f"pci0000:00/0000:00:{0x18 + die:x}.3", die, "k10temp", "pci", temp1_label="Tdie",
+              temp1_input=41000 + 1000 * die) for die in range(4)],
+     {f"cpu-die-{die}-temperature": 41 + die for die in range(4)})],
+    ids=["two-packages", "ryzen", "arm", "threadripper"])
 def test_each_kind_of_cpu_gives_the_temperature_of_the_whole(bench, devices, expected):
     run = bench.run(*devices)
     assert (values(run), findings(run)) == (expected, {})
@@ -190,40 +202,150 @@ def test_absurd_values_and_limits_are_left_out(bench):
     assert (values(run), findings(run)) == ({"module-4-temperature": 41.3}, {})
 
 
+def states(cli, name="soak.json"):
+    (assessment,) = cli.json("show", name)["assessments"]
+    return {part["part"]: part["state"] for part in assessment["parts"]}
+
+
 def test_one_finding_names_all_that_is_hot(bench):
-    run = bench.run(coretemp(temp1_input=100000), module(0), module(1, temp1_input=61000))
-    (finding,) = run["findings"]
-    assert (finding["code"], finding["severity"]) == ("hot", "warning")
-    assert "CPU temperature reached 100 °C; the device’s own limit is 100 °C." in finding["text"]
-    assert "Module 2 temperature reached 61 °C; the device’s own limit is 55 °C." in finding["text"]
+    soak = bench.start(coretemp(temp1_input=100000), module(0), module(1, temp1_input=85000))
+    assert soak.end() == 1
+    finding = soak.findings["hot"]
+    assert (finding["severity"], finding["part"]) == ("problem", "ram")
+    assert "CPU temperature reached 100 °C; the critical limit is 100 °C." in finding["text"]
+    assert "Module 2 temperature reached 85 °C; the critical limit is 85 °C." in finding["text"]
     assert "Module 1" not in finding["text"]
     assert "cooler" in finding["advice"] and "airflow" in finding["advice"]
-    assert run["errors"]["verdict"] == "pass"
 
 
-def test_an_alarm_counts_only_if_it_goes_off_during_the_run(bench):
-    soak = bench.start(module(0, temp1_max_alarm=1), module(1),
-                       module(2, temp1_max=0, temp1_crit=0))
-    first = soak.reading("module-2-temperature")
-    soak.set("class/hwmon/hwmon18/temp1_max_alarm", 1)
-    soak.set("class/hwmon/hwmon19/temp1_max_alarm", 1)
-    soak.set("class/hwmon/hwmon18/temp1_input", 42000)
-    assert soak.reading("module-3-temperature", 42)["x"] >= int(first["x"]) + 1
-    soak.finding("hot", "alarm")
+@pytest.mark.parametrize("limit, more", [(85000, ""), (0, ""), (85000, "--with-gpu")])
+def test_a_module_that_gets_too_hot_stops_the_test_and_the_record_stays(bench, cli, limit, more):
+    soak = bench.start(module(0, temp1_crit=limit), test=f"{RAM_SOAK} {more} -o soak.json")
+    soak.wait_for(lambda event: event["event"] == "errors" and event["errors"]["iterations"])
+    soak.set("class/hwmon/hwmon20/temp1_input", 120000)
+    assert soak.end() == 1
+    run = cli.json("show soak.json")["runs"][0]
+    assert run["errors"]["iterations"] > 0 and run["errors"]["seconds"] < 3600
+    assert "Faulty: a part is too hot" in cli("show soak.json").stdout
+    assert "Stopped by heat" in cli("show soak.json").stdout
+
+
+@pytest.mark.parametrize("celsius, code, cpu", [(100, 3, "attention"), (106, 1, "faulty")])
+def test_a_processor_that_stays_too_hot_stops_the_test_but_is_no_fault_of_the_ram(
+        bench, cli, celsius, code, cpu):
+    soak = bench.start(coretemp(), test=f"{RAM_SOAK} -o soak.json")
+    soak.reading("cpu-temperature", 61)
+    soak.set("class/hwmon/hwmon0/temp1_input", celsius * 1000)
+    assert soak.end() == code
+    assert states(cli) == {"ram": "not-checked", "cpu": cpu}
+    assert "No verdict: stopped by heat\n" in cli("show soak.json").stdout
+
+
+def test_an_alarm_between_readings_is_a_touch_of_the_limit_and_the_test_goes_on(bench):
+    soak = bench.start(coretemp(temp1_crit_alarm=0), module(0, temp1_crit_alarm=1))
+    soak.reading("cpu-temperature")
+    soak.set("class/hwmon/hwmon0/temp1_crit_alarm", 1)
+    first = soak.finding("hot", "CPU temperature reached 100 °C")
+    for celsius in (62, 63, 64):
+        soak.set("class/hwmon/hwmon0/temp1_input", celsius * 1000)
+        soak.reading("cpu-temperature", celsius)
     soak.stop()
-    assert soak.findings["hot"]["text"] == (
-        "Module 2 temperature set off the device’s own alarm, whose limit is 55 °C.")
+    assert soak.findings["hot"] == first and first["severity"] == "info"
+    assert "Module" not in first["text"]
 
 
 @pytest.mark.parametrize("counter", ["core", "package"])
-def test_a_rising_throttle_count_is_a_finding(bench, counter):
-    soak = bench.start(processors(
-        cpufreq__scaling_cur_freq=3000000, thermal_throttle__core_throttle_count=5,
-        thermal_throttle__package_throttle_count=5))
+def test_throttling_is_judged_by_its_time_and_is_the_cpus(bench, cli, counter):
+    def set_all(name, value):
+        for cpu in CPUS:
+            soak.set(f"devices/system/cpu/cpu{cpu}/{name}", value)
+
+    name = f"thermal_throttle/{counter}_throttle"
+    soak = bench.start(processors(cpufreq__scaling_cur_freq=3000000, **{
+        f"{name}_count": 5, f"{name}_total_time_ms": 900}), test=f"{RAM_SOAK} -o soak.json")
     soak.reading("cpu-clock")
-    for cpu in CPUS:
-        soak.set(f"devices/system/cpu/cpu{cpu}/thermal_throttle/{counter}_throttle_count", 6)
-    assert "cooler" in soak.finding("throttled", "The CPU slowed")["advice"]
+    set_all(f"{name}_count", 60)
+    set_all(f"{name}_total_time_ms", 950)
+    for megahertz in (3100, 3200):
+        set_all("cpufreq/scaling_cur_freq", megahertz * 1000)
+        soak.reading("cpu-clock", megahertz)
+    assert not soak.findings
+    set_all(f"{name}_total_time_ms", 10 ** 6)
+    assert "cooler" in soak.finding("throttled", "for 100% of the time")["advice"]
+    soak.stop()
+    soak.process.wait()
+    assert states(cli) == {"ram": "in-part", "cpu": "attention"}
+    assert "but" not in next(line for line in cli("show soak.json").stdout.splitlines()
+                             if line.startswith("Pass"))
+
+
+def controller(corrected=0, lost=0):
+    return device(EDAC, "edac", {"ce_count": corrected, "ue_count": lost,
+                                 "dimm0/dimm_label": "DIMM_E1", "dimm0/dimm_ce_count": corrected})
+
+
+def past(described):
+    return {each["code"]: (each["severity"], each.get("count"))
+            for each in described.get("findings", [])}
+
+
+@pytest.mark.parametrize("counts, retired_kib, expected, code", [
+    ({}, 0, {}, 0),
+    ({"corrected": 2}, 0, {"earlier-errors": ("info", 2)}, 0),
+    ({"corrected": 5000}, 0, {"earlier-errors": ("warning", 5000)}, 0),
+    ({"lost": 1}, 0, {"uncorrectable-errors": ("problem", 1)}, 1),
+    ({}, 64, {"retired-pages": ("warning", 65536 // os.sysconf("SC_PAGE_SIZE"))}, 0)])
+def test_the_past_of_the_ram_is_told(cli, counts, retired_kib, expected, code):
+    pc = replay(controller(**counts), cli.folder, {
+        "proc/meminfo": f"MemAvailable: 2000000 kB\nHardwareCorrupted: {retired_kib:5} kB\n"})
+    described = cli.json("devices", **pc)
+    assert past(described) == past(cli.json(RAM_SOAK, code=code, **pc)["runs"][0]) == expected
+    assert ("DIMM_E1: " in str(described["findings"])) == ("corrected" in counts)
+
+
+def test_a_page_that_is_retired_during_the_test_is_told(bench):
+    soak = bench.start(coretemp(), test=RAM_SOAK)
+    soak.reading("cpu-temperature")
+    soak.set("../proc/meminfo", "HardwareCorrupted:     4 kB\n")
+    assert soak.finding("retired-pages", "4 KiB")["part"] == "ram"
+
+
+ECC_TABLE = memory_table(pair(size=1 << 29, total_width=72))
+
+
+@pytest.mark.parametrize("machine, words", [
+    (controller(), "every five minutes"), (ECC_TABLE, None),
+    (ECC_TABLE + "E: MEMORY_ARRAY_EC_TYPE=Multi-bit ECC\n", "no driver here counts them")])
+def test_no_count_of_ecc_errors_is_no_evidence(cli, machine, words):
+    pc = replay(machine, cli.folder)
+    notes = {note["code"]: note["text"] for note in cli.json(RAM_SOAK, **pc)["runs"][0]["notes"]}
+    assert words in notes["ecc"] if words else "ecc" not in notes
+
+
+@pytest.mark.parametrize("answers, expected, code", [
+    ({"corrected": 31, "uncorrected": 0, "lifetime": 0, "rows_0": 0}, {}, 0),
+    ({"uncorrected": 0, "lifetime": 3}, {"uncorrectable-errors": ("warning", 3)}, 0),
+    ({"uncorrected": 2, "lifetime": 3}, {"uncorrectable-errors": ("problem", 2)}, 1),
+    ({"rows_0": 1, "rows_1": 4}, {"retired-pages": ("warning", 5)}, 0),
+    ({"rows_0": 0, "pending_0": 1}, {"retired-pages": ("warning", None)}, 0),
+    ({"rows_0": 0, "rows_1": 8, "failed_0": 1}, {"retired-pages": ("problem", 8)}, 1),
+    ({"pages_0": 2, "pages_1": 1}, {"retired-pages": ("warning", 3)}, 0)])
+def test_the_past_of_an_nvidia_card_is_told(bench, cli, answers, expected, code):
+    bench.nvml(name="H100", **answers)
+    settings = bench.settings([], {**NVIDIA, "POSE_AS_DISCRETE": "1"})
+    described = cli.json("devices", **settings)
+    assert past(described) == past(cli.json(GPU_SOAK, code=code, **settings)["runs"][0]) == expected
+    assert all(each["text"].startswith("GPU 0 (") for each in described["findings"])
+
+
+def test_the_past_of_an_amd_card_is_told(bench, cli):
+    pages = "".join(f"0x0000000{n} : 0x00001000 : {flag}\\n" for n, flag in enumerate("RRP"))
+    radeon = card("03", "amdgpu", beside={"ras/umc_err_count": "ue: 1\\nce: 7\\n",
+                                          "ras/gpu_vram_bad_pages": pages})
+    settings = bench.settings([radeon], {"POSE_ON_BUS": "03", "POSE_AS_DISCRETE": "1"})
+    run = cli.json(GPU_SOAK, code=1, **settings)["runs"][0]
+    assert past(run) == {"uncorrectable-errors": ("problem", 1), "retired-pages": ("warning", 2)}
+    assert "waiting to be replaced" in findings(run)["retired-pages"]
 
 
 def test_errors_count_while_the_memory_is_being_filled(bench):
@@ -301,8 +423,10 @@ def test_nvidia_cards_are_told_apart_by_their_address(bench):
 
 def test_the_only_nvidia_card_needs_no_address_but_must_be_under_test(bench):
     bench.nvml(name="H100", temperature_0=70, threshold_1=89, field_82=96, threshold_2=95)
-    assert findings(bench.run(**NVIDIA)) == {
-        "hot": "GPU memory temperature reached 96 °C; the device’s own limit is 95 °C."}
+    soak = bench.start(**NVIDIA)
+    assert soak.end() == 3
+    assert soak.findings["hot"]["text"] == (
+        "GPU memory temperature reached 96 °C; the critical limit is 95 °C.")
     assert values(bench.run()) == {}
 
 
@@ -311,7 +435,7 @@ def test_the_only_nvidia_card_needs_no_address_but_must_be_under_test(bench):
     (SLOWDOWN, "protection")])
 def test_nvidia_reasons_that_mean_trouble(bench, reasons, words):
     bench.nvml(name="H100", reasons=reasons)
-    assert bench.start(**NVIDIA).finding("throttled", words)["severity"] == "warning"
+    assert bench.start(**NVIDIA).finding("throttled", words)["part"] == "gpu"
 
 
 def test_an_idle_nvidia_card_is_not_throttled_but_its_errors_count(bench):

@@ -96,6 +96,30 @@ static void test_low_ram(void)
     g_assert_false(is_found_low(with_option(read_ram(CORES, 500, 20), "op", "write")));
 }
 
+static MsRun *on_ryzen(MsRun *run, guint64 n_dies)
+{
+    MsCache *cache = ms_record_new(&ms_cache_type);
+
+    *cache = (MsCache){cache->record, g_strdup("L3"), CACHE_BYTES, .count = n_dies};
+    g_ptr_array_add(run->machine->caches, cache);
+    run->machine->cpu = g_strdup("AMD Ryzen 9");
+    run->machine->cores = 12;
+    run->machine->memory_peak = 128;
+    return run;
+}
+
+static void test_one_die_cannot_fill_a_fast_kit(void)
+{
+    g_autoptr(MsRun) one = on_ryzen(read_ram(12, 500, 62), 1);
+    g_autoptr(MsRun) two = on_ryzen(read_ram(12, 500, 90), 2);
+
+    g_assert_nonnull(strstr(ms_share_describe_usual(ms_run_find_share(one)), "is healthy"));
+    g_assert_nonnull(strstr(ms_share_describe_usual(ms_run_find_share(two)), "60–90%"));
+    g_assert_false(is_found_low(on_ryzen(read_ram(12, 500, 50), 1)));
+    g_assert_true(is_found_low(on_ryzen(read_ram(12, 500, 50), 2)));
+    g_assert_true(is_found_low(on_ryzen(read_ram(12, 500, 30), 1)));
+}
+
 static void test_low_gpu(void)
 {
     g_assert_true(is_found_low(read_gpu(300)));
@@ -190,5 +214,6 @@ int main(int argc, char **argv)
     g_test_add_func("/peaks/narrow-excess", test_a_narrow_excess_leaves_the_findings);
     g_test_add_func("/peaks/shared-buffer", test_a_shared_buffer_beats_no_peak);
     g_test_add_func("/peaks/directions", test_each_direction_has_its_own_limit);
+    g_test_add_func("/peaks/one-die", test_one_die_cannot_fill_a_fast_kit);
     return g_test_run();
 }
