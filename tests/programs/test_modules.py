@@ -178,14 +178,15 @@ def test_a_processor_with_one_channel_is_not_told_to_fill_two(cli, fit, name, ha
     assert ("memory_peak" in cli.json("devices", **fit(pair()), **processor)["machine"]) != has_one
 
 
-@pytest.mark.parametrize("name, has_more", [
-    ("AMD Ryzen 7 5800X 8-Core Processor", False), ("Intel(R) Core(TM) i9-9900K CPU", False),
-    ("Intel(R) Xeon(R) CPU E3-1230 v5", False), ("Intel(R) Core(TM) i9-9900X CPU", True),
-    ("AMD Ryzen Threadripper 3970X", True), ("Intel(R) Core(TM) i7-5820K CPU", True)])
-def test_only_a_processor_with_more_channels_is_told_to_fill_them(cli, fit, name, has_more):
+@pytest.mark.parametrize("name, channels", [
+    ("AMD Ryzen 7 5800X 8-Core Processor", 2), ("Intel(R) Core(TM) i9-9900K CPU", 2),
+    ("Intel(R) Xeon(R) CPU E3-1230 v5", 2), ("Intel(R) Core(TM) i9-9900X CPU", 4),
+    ("AMD Ryzen Threadripper 7960X", 4), ("AMD Ryzen Threadripper PRO 5975WX", 8)])
+def test_only_the_processors_own_channels_count_as_empty(cli, fit, name, channels):
     processor = replay(cli.folder, (GIB // 256, cores(2)), name=name)
     described = cli.json("devices", **fit(eight_channels("AB")), **processor)
-    assert ("empty-channels" in severities(described)) == has_more
+    assert [each["text"][:12] for each in described["findings"] if each["code"] == "empty-channels"
+            ] == [f"Only 2 of {channels} "] * (channels > 2)
 
 
 @pytest.mark.parametrize("processor, maker, board, severity", [
@@ -197,6 +198,12 @@ def test_a_board_without_profiles_is_not_told_to_load_one(cli, processor, maker,
     pc = firmware.replay(f"{table}A: board_vendor={maker}\nA: board_name={board}\n", cli.folder)
     described = cli.json("devices", **pc, **replay(cli.folder, (0, cores(2)), name=processor))
     assert severities(described) == {"below-rated": severity}
+
+
+def test_a_laptop_that_calls_its_module_a_dimm_is_still_a_laptop(cli):
+    table = memory_table([module(FOUR[0], speed=2400, part_number=KIT), vacant(FOUR[2])])
+    pc = firmware.replay(table + "A: chassis_type=10\\n\n", cli.folder)
+    assert severities(cli.json("devices", **pc)) == {"one-channel": "info"}
 
 
 def test_a_wide_low_power_bus_counts_on_its_own_processor(cli, fit):

@@ -98,13 +98,13 @@ static guint count_unnamed_channels(const MsMemoryBus *bus)
                LEAST_SERVER_CHANNELS * (guint)MAX(bus->machine->packages, 1));
 }
 
-/* Many a desktop's table names four channels, where its processor has two. */
+/* A small machine's table may name each half of a channel. */
 static gboolean may_have_many_channels(const MsMemoryBus *bus)
 {
     MS_EACH (MsSlot, slot, bus->filled)
         if (slot->is_soldered || slot->is_laptop_sized || strstr(slot->locator, "Controller"))
             return FALSE;
-    return bus->processor_bits == 0;
+    return TRUE;
 }
 
 MsRemark *ms_find_empty_channels(const MsMemoryBus *bus)
@@ -116,6 +116,9 @@ MsRemark *ms_find_empty_channels(const MsMemoryBus *bus)
     if (used < 2 || !may_have_many_channels(bus))
         return NULL;
     all = is_named ? count_named_channels(bus) : count_unnamed_channels(bus);
+    /* Many a table names more channels than the processor has. */
+    if (bus->processor_bits > 0)
+        all = MIN(all, bus->processor_bits / MS_MODULE_BITS);
     if (used >= all)
         return NULL;
     finding = ms_remark_new(

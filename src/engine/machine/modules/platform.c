@@ -15,7 +15,9 @@ static const struct {
     {"^AMD (PRO )?(E[12]?-|C-|A[469]-9[1-4]\\d\\d|A[468]-(5[0-2]0|[67][0-4]1)0 )", 64},
     {"^AMD .* 7[1-5]20[UC]", 64},
     {"Ryzen AI Max", 256},
-    {"Threadripper|i7 CPU +(X )?9\\d\\d|i7-[3-6][89]\\d0[KX ]|i[79]-\\d{4,5}XE?\\b", 0},
+    {"Threadripper PRO", 0},
+    {"Threadripper|i7-[3-6][89]\\d0[KX ]|i[79]-\\d{4,5}XE?\\b", 256},
+    {"i7 CPU +(X )?9\\d\\d", 192},
     {"Ryzen|Athlon|Phenom|^AMD (FX|A\\d)|EPYC 4\\d{3}", 128},
     {"Core\\(TM\\)|Pentium|Celeron|Atom|Xeon.* (E3-|E3\\d{4}|E-2\\d{3}|W-1[23]\\d\\d|D-1)", 128},
 };
@@ -38,7 +40,8 @@ gboolean ms_board_takes_profiles(const char *processor)
     g_autofree char *maker = ms_read_system_file("/sys/class/dmi/id/board_vendor");
     g_autofree char *board = ms_read_system_file("/sys/class/dmi/id/board_name");
 
-    if (ms_matches("^(Dell|HP|Hewlett|Lenovo|Acer|Fujitsu|Apple)", maker))
+    if (ms_matches("^(Dell|HP|Hewlett|Lenovo|Acer|Fujitsu|Apple)", maker) ||
+        ms_matches("Xeon.* E[35]-", processor))
         return FALSE;
     /* Until the B560, Intel kept faster memory to its Z and X chipsets. */
     return !(ms_matches("Intel", processor) &&

@@ -65,6 +65,14 @@ static const char *guess_newer_type(const MsSlot *slot, const char *form)
     return ms_matches("DIMM", form) ? "DDR5" : "";
 }
 
+/* Many a laptop calls its modules DIMMs. These are the types of case with a lid or a touch screen.
+ */
+static gboolean is_portable(GUdevDevice *table)
+{
+    return ms_matches("^(8|9|10|14|30|31|32)$",
+                      g_udev_device_get_sysfs_attr(table, "chassis_type"));
+}
+
 static MsSlot read_slot(GUdevDevice *table, guint index)
 {
     MsSlot slot = {0};
@@ -84,8 +92,9 @@ static MsSlot read_slot(GUdevDevice *table, guint index)
     slot.rank = read_number(table, index, "RANK", 16);
     slot.is_soldered = ms_slot_is_low_power(&slot) || ms_matches("chip|die|other", form) ||
                        ms_matches("on ?board|motherboard|system board", slot.locator);
-    slot.is_desktop_sized = g_str_equal(form, "DIMM");
-    slot.is_laptop_sized = g_str_equal(form, "SODIMM");
+    slot.is_laptop_sized =
+        g_str_equal(form, "SODIMM") || (g_str_equal(form, "DIMM") && is_portable(table));
+    slot.is_desktop_sized = g_str_equal(form, "DIMM") && !slot.is_laptop_sized;
     slot.is_registered = ms_matches("\\bregistered|LRDIMM", detail);
     slot.is_persistent = ms_matches("non-volatile", slot.type) ||
                          ms_matches("non-volatile", detail) ||
