@@ -358,6 +358,16 @@ def test_errors_count_while_the_memory_is_being_filled(bench):
     assert soak.finding("uncorrected-errors", "could not repair")["count"] == 2
 
 
+def test_memory_that_was_filled_beforehand_needs_no_more_room(bench):
+    soak = bench.start(coretemp(), test="run ram-errors --size 1G --threads 1 --fill-within 1h")
+    while not any(mib(worker, "VmRSS") > 900 for worker in children_of(soak.pid)):
+        assert soak.process.poll() is None
+        time.sleep(0.001)
+    soak.set("../proc/meminfo", "MemAvailable: 300000 kB\n")
+    soak.wait_for(lambda event: event["event"] == "point")
+    soak.stop()
+
+
 def test_corrected_errors_are_counted_from_the_start_and_located(bench):
     soak = bench.start(edac(DIMM_A1=100, DIMM_B1=0, DIMM_C1=9), coretemp(),
                        test="run ram-errors --size 16M --threads 1")

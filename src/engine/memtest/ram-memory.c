@@ -44,7 +44,7 @@ typedef struct {
     guint n_members;
     MsBuffer buffer;
     guint64 size_bytes; /* a multiple of MS_RAM_STEP_BYTES */
-    gboolean may_be_swapped;
+    gboolean has_its_pages, may_be_swapped;
     gint64 swap_seen_ns;
     MsRamWork work;
     gint64 slice_end_ns;
@@ -271,6 +271,7 @@ static gboolean fill_in_time(Ram *self, GError **error)
         if (!check_room(self->size_bytes - fill.bytes_done, error))
             return FALSE;
     }
+    self->has_its_pages = fill.bytes_done == self->size_bytes;
     return TRUE;
 }
 
@@ -392,10 +393,10 @@ static gboolean advance(gpointer state, const MsPass *pass, guint64 *word, GErro
     bytes_left = self->size_bytes - 4 * *word;
     if (bytes_left == 0) {
         self->work.held = self->work.next;
-        self->work.is_filled = TRUE;
+        self->work.is_filled = self->has_its_pages = TRUE;
     }
     look_for_swap(self);
-    return self->work.is_filled || check_room(bytes_left, error);
+    return self->has_its_pages || check_room(bytes_left, error);
 }
 
 static gboolean inject_fault(gpointer state, const MsFault *fault, G_GNUC_UNUSED guint32 stamp,
