@@ -83,6 +83,9 @@ CASES = {
     "one of two unread": ([KIT], {"speed": 4800, "part_number": "KIT-5"},
                           {"below-rated": "warning"}),
     "no profile, whatever the name": ([ddr5()] * 2, {"speed": 4800, "part_number": "UD5-6000"}, {}),
+    "only the first page": (
+        [ddr4()[:256] * 2] * 2, {"type": "DDR4", "speed": 2133, "part_number": "F4-3600C16-8GTZ"},
+        {"below-rated": "warning"}),
     "that speed needs no profile": ([ddr5(FAST, xmp=[FAST])] * 2, {"speed": 4800},
                                     {"below-rated": "info"}),
     "a plain module beside": ([KIT, ddr5(part=b"PLAIN")], {"speed": 4800}, {"mixed-kits": "info"}),
@@ -95,7 +98,7 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_findings_go_by_the_eeproms(describe, name):
     dumps, facts, expected = CASES[name]
-    found = describe(*dumps, slots=pair(type="DDR5", size=1 << 29, **facts))["findings"]
+    found = describe(*dumps, slots=pair(**{"type": "DDR5", "size": 1 << 29, **facts}))["findings"]
     assert {each["code"]: each["severity"] for each in found} == expected
 
 

@@ -82,7 +82,9 @@ static Promise find_promise(const MsMemoryBus *bus, guint index)
 {
     Promise promise = {ms_slot_at(bus->filled, index), .spd = find_spd(bus, index)};
 
-    if (!promise.spd) {
+    /* DDR4's name and profiles lie on a second page, to which not every board can turn. */
+    if (!promise.spd || (!promise.spd->part && promise.spd->profiles->len == 1)) {
+        promise.spd = NULL;
         promise.speed = ms_find_kit_speed(promise.slot->part);
         return promise;
     }
