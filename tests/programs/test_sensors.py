@@ -368,6 +368,17 @@ def test_memory_that_was_filled_beforehand_needs_no_more_room(bench):
     soak.stop()
 
 
+def test_the_ram_test_gives_way_before_anything_is_killed(bench):
+    soak = bench.start(coretemp(), test="run ram-errors --size 64M --threads 1 --patterns copy")
+    soak.reading("cpu-temperature")
+    soak.set("../proc/pressure/memory", "some avg10=36.65 avg60=9.00 avg300=2.00 total=1\n")
+    for celsius in (62, 63):
+        soak.set("class/hwmon/hwmon0/temp1_input", celsius * 1000)
+        soak.reading("cpu-temperature", celsius)
+    soak.set("../proc/meminfo", "MemAvailable: 12000 kB\n")
+    assert soak.end() == 3 and "needed the memory" in soak.process.stderr.read()
+
+
 def test_corrected_errors_are_counted_from_the_start_and_located(bench):
     soak = bench.start(edac(DIMM_A1=100, DIMM_B1=0, DIMM_C1=9), coretemp(),
                        test="run ram-errors --size 16M --threads 1")

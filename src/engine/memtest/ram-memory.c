@@ -45,7 +45,7 @@ typedef struct {
     MsBuffer buffer;
     guint64 size_bytes; /* a multiple of MS_RAM_STEP_BYTES */
     gboolean has_its_pages, may_be_swapped;
-    gint64 swap_seen_ns;
+    gint64 system_seen_ns;
     MsRamWork work;
     gint64 slice_end_ns;
     _Atomic guint64 words_done, bytes_moved; /* in this pass, and in this slice */
@@ -189,15 +189,11 @@ static gboolean swaps_to_disk(void)
     return ms_matches("\\n(?!\\S*/zram\\d)\\S+\\s+\\S+\\s+\\d+\\s+[1-9]", areas);
 }
 
-/* Adds a note the first time that any of it is found swapped out. Cheap enough to call often. */
+/* Adds a note the first time that any of it is found swapped out. */
 static void look_for_swap(Ram *self)
 {
-    guint64 swapped_bytes;
+    guint64 swapped_bytes = self->may_be_swapped ? count_swapped_bytes(self) : 0;
 
-    if (!self->may_be_swapped || ms_now_ns() - self->swap_seen_ns < MS_SECOND)
-        return;
-    swapped_bytes = count_swapped_bytes(self);
-    self->swap_seen_ns = ms_now_ns();
     if (swapped_bytes == 0)
         return;
     self->may_be_swapped = FALSE;
@@ -208,6 +204,19 @@ static void look_for_swap(Ram *self)
                 "error may be the disk’s.")
             : _("At least %s of the tested memory was swapped out, so less RAM was tested."),
         ms_format_size((double)swapped_bytes).text);
+}
+
+/* Cheap enough to call often. Fails if the test should give its memory up. */
+static gboolean mind_the_system(Ram *self, GError **error)
+{
+    if (ms_now_ns() - self->system_seen_ns < MS_SECOND)
+        return TRUE;
+    look_for_swap(self);
+    self->system_seen_ns = ms_now_ns();
+    return !ms_memory_is_thrashing("/", self->size_bytes / 8) ||
+           ms_fail(error, MS_ERROR_UNAVAILABLE,
+                   _("Other programs needed the memory, and the test stopped before the system "
+                     "would kill any; close them, or choose a smaller size"));
 }
 
 const MsOption ms_option_fill_within = {
@@ -395,8 +404,7 @@ static gboolean advance(gpointer state, const MsPass *pass, guint64 *word, GErro
         self->work.held = self->work.next;
         self->work.is_filled = self->has_its_pages = TRUE;
     }
-    look_for_swap(self);
-    return self->has_its_pages || check_room(bytes_left, error);
+    return mind_the_system(self, error) && (self->has_its_pages || check_room(bytes_left, error));
 }
 
 static gboolean inject_fault(gpointer state, const MsFault *fault, G_GNUC_UNUSED guint32 stamp,
