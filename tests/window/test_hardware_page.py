@@ -1,7 +1,8 @@
 from pathlib import Path
 
 from desktop import wait_for
-from firmware import memory_table, module, replay, vacant
+from eeproms import ddr5, on_bus
+from firmware import memory_table, module, pair, replay, vacant
 from processes import children_of
 
 THERMOMETER = """P: /devices/platform/coretemp.0/hwmon/hwmon0
@@ -20,6 +21,15 @@ def test_modules_and_findings_are_shown_as_text(open_window, tmp_path):
     window = open_window(page="Hardware", **replay(memory_table(slots), tmp_path))
     window.see("All memory is on one channel: ChannelA <b>& (8 GiB).")
     window.see("<i>part&")
+
+
+def test_the_modules_own_data_is_shown(open_window, tmp_path):
+    kit = ddr5(expo=[(6000, 30, 38, 38, 96, 1.35)], part=b"<b>kit&")
+    machine = memory_table(pair(type="DDR5", speed=4800)) + on_bus(kit, kit)
+    window = open_window(page="Hardware", **replay(machine, tmp_path))
+    window.see("The memory’s EXPO profile is 6000 MT/s CL30. It runs at 4800")
+    window.see("EXPO: 6000 MT/s, CL30-38-38-96, 1.35 V")
+    window.see("<b>kit&")
 
 
 def test_sensors_are_followed_only_while_they_are_shown(open_window, tmp_path):
