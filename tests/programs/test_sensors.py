@@ -221,7 +221,8 @@ def test_one_finding_names_all_that_is_hot(bench):
 @pytest.mark.parametrize("limit, more", [(85000, ""), (0, ""), (85000, "--with-gpu")])
 def test_a_module_that_gets_too_hot_stops_the_test_and_the_record_stays(bench, cli, limit, more):
     soak = bench.start(module(0, temp1_crit=limit), test=f"{RAM_SOAK} {more} -o soak.json")
-    soak.wait_for(lambda event: event["event"] == "errors" and event["errors"]["iterations"])
+    soak.wait_for(lambda event: event["event"] == "errors" and not event.get("companion")
+                  and event["errors"]["iterations"])
     soak.set("class/hwmon/hwmon20/temp1_input", 120000)
     assert soak.end() == 1
     run = cli.json("show soak.json")["runs"][0]
@@ -239,6 +240,13 @@ def test_a_processor_that_stays_too_hot_stops_the_test_but_is_no_fault_of_the_ra
     assert soak.end() == code
     assert states(cli) == {"ram": "not-checked", "cpu": cpu}
     assert "No verdict: stopped by heat\n" in cli("show soak.json").stdout
+
+
+def test_a_suite_ends_with_the_test_that_the_heat_stopped(bench, cli):
+    (cli.folder / "two.suite").write_text("ram-errors --size 1M --duration 1h\ncpu-bandwidth\n")
+    result = cli.json("suite two.suite", code=1,
+                      **bench.settings([module(0, temp1_input=120000)], {}))
+    assert [run["test"] for run in result["runs"]] == ["ram-errors"]
 
 
 def test_an_alarm_between_readings_is_a_touch_of_the_limit_and_the_test_goes_on(bench):

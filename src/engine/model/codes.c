@@ -58,8 +58,7 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
                             .advice = N_("Close other programs for truer figures.")},
     [MS_NOTE_OVERHEATED] = {NOTE("overheated"), MS_TONE_WARNING, .clause = N_("stopped by heat"),
                             .state = MS_STATE_NOT_CHECKED,
-                            .advice = N_(
-                                "Test again once that is mended. Fewer threads make less heat.")},
+                            .advice = N_("Test again once that is mended.")},
     [MS_NOTE_PARTS_LEFT_OUT] = {NOTE("parts-left-out"), MS_TONE_PLAIN},
     [MS_NOTE_PEAK_WITHDRAWN] = {NOTE("peak-withdrawn"), MS_TONE_WARNING,
                                 .bends = MS_BENDS_ALL_FIGURES},

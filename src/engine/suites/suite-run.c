@@ -220,6 +220,15 @@ static void take_rounds(Conductor *self, GCancellable *cancellable)
         self->round_seconds_left = 0;
 }
 
+/* Most tests read no sensors, and would go on heating that part. */
+static gboolean has_overheated(const GPtrArray *runs)
+{
+    MS_EACH_IN (const MsRun, run, runs)
+        if (ms_run_find_remark(run, MS_NOTE_OVERHEATED))
+            return TRUE;
+    return FALSE;
+}
+
 GPtrArray *ms_suite_run(const MsSuite *suite, GCancellable *cancellable, MsSuiteEventFunc on_event,
                         gpointer user_data, GError **error)
 {
@@ -240,6 +249,8 @@ GPtrArray *ms_suite_run(const MsSuite *suite, GCancellable *cancellable, MsSuite
     for (; self.progress.index < plan->steps->len && !g_cancellable_is_cancelled(cancellable);
          self.progress.index++) {
         run_step(&self, membership, cancellable, runs);
+        if (has_overheated(runs))
+            break;
         if (self.progress.index + 1 == plan->steps->len && plan->plan_devices &&
             !g_cancellable_is_cancelled(cancellable))
             find_devices(plan, cancellable);
