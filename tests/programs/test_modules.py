@@ -120,7 +120,9 @@ FINDINGS = {
          for slot, letter in ((module, "A"), (vacant, "B"))], {}),
     "a lone module of unknown type": (
         [module(FOUR[0], type="Unknown"), *map(vacant, FOUR[1:])], {"one-channel": "warning"}),
-    "and of unknown speed, in numbered slots": (
+    "a guest's made-up slots": (
+        [module("DIMM #0", type="DRAM", speed=667), *(vacant(f"DIMM #{n}") for n in "1234567")], {}),
+    "a lone module of unknown type and speed": (
         [module("DIMM0", type="Other", speed=None), *(vacant(f"DIMM{n}") for n in "123")],
         {"one-channel": "warning"}),
     "uneven": ([module(FOUR[0]), module(FOUR[2], size=2 * GIB)], {"uneven-channels": "warning"}),

@@ -82,7 +82,12 @@ CASES = {
     "a laptop": ([KIT] * 2, {"speed": 4800, "form_factor": "SODIMM"}, {}),
     "one of two unread": ([KIT], {"speed": 4800, "part_number": "KIT-5"},
                           {"below-rated": "warning"}),
-    "no profile, whatever the name": ([ddr5()] * 2, {"speed": 4800, "part_number": "UD5-6000"}, {}),
+    "profile off, though listed as on": (
+        [KIT] * 2, {"speed": 4800, "speed_mts": 6000}, {"below-rated": "warning"}),
+    "a corrupt profile, but a telling name": (
+        [damaged(ddr5(expo=[FAST], part=b"UD5-6000"), 848)] * 2, {"speed": 4800},
+        {"below-rated": "warning"}),
+    "a plain module with such a name": ([ddr5(SECOND, part=b"UD5-5600")] * 2, {"speed": 4800}, {}),
     "only the first page": (
         [ddr4()[:256] * 2] * 2, {"type": "DDR4", "speed": 2133, "part_number": "F4-3600C16-8GTZ"},
         {"below-rated": "warning"}),
@@ -100,6 +105,13 @@ def test_findings_go_by_the_eeproms(describe, name):
     dumps, facts, expected = CASES[name]
     found = describe(*dumps, slots=pair(**{"type": "DDR5", "size": 1 << 29, **facts}))["findings"]
     assert {each["code"]: each["severity"] for each in found} == expected
+
+
+def test_mixed_kits_go_by_the_table_unless_every_eeprom_is_read(describe):
+    slots = pair(type="DDR5", size=1 << 29, speed=6000, part_number="KIT-5")
+    slots[1]["part_number"] = "UD5-6000"
+    (finding,) = describe(KIT, slots=slots)["findings"]
+    assert finding["text"] == "The modules are not of one kit: KIT-5; UD5-6000."
 
 
 def test_they_are_shown_and_stored_without_the_serial_number(cli):

@@ -48,7 +48,7 @@ const char *ms_share_describe_usual(MsShare share)
         return _("One core cannot fill the bus; measure with all threads to judge the RAM.");
     if (share.die_limit > 0)
         return _("Each of this processor’s dies reads about 60 GB/s at most, however fast the RAM "
-                 "is, so a share of about half is healthy.");
+                 "is, so a low share is healthy here.");
     if (share.use.bus == MS_BUS_DEVICE_MEMORY && !share.use.only_reads)
         return NULL;
     return _(words[share.use.bus].usual);

@@ -78,22 +78,27 @@ static const MsSpd *find_spd(const MsMemoryBus *bus, guint index)
     return NULL;
 }
 
+static guint64 find_jedec_speed(const MsSpd *spd)
+{
+    return ((const MsSpdProfile *)spd->profiles->pdata[0])->speed;
+}
+
 static Promise find_promise(const MsMemoryBus *bus, guint index)
 {
-    Promise promise = {ms_slot_at(bus->filled, index), .spd = find_spd(bus, index)};
+    const MsSlot *slot = ms_slot_at(bus->filled, index);
+    const MsSpd *spd = find_spd(bus, index);
+    Promise by_name = {slot, .speed = ms_find_kit_speed(spd && spd->part ? spd->part : slot->part)};
+    Promise promise = {slot, .spd = spd};
 
-    /* DDR4's name and profiles lie on a second page, to which not every board can turn. */
-    if (!promise.spd || (!promise.spd->part && promise.spd->profiles->len == 1)) {
-        promise.spd = NULL;
-        promise.speed = ms_find_kit_speed(promise.slot->part);
-        return promise;
-    }
-    MS_EACH_IN (const MsSpdProfile, profile, promise.spd->profiles)
+    if (!spd)
+        return by_name;
+    MS_EACH_IN (const MsSpdProfile, profile, spd->profiles)
         if (profile->kind != MS_PROFILE_JEDEC && profile->speed > promise.speed) {
             promise.profile = profile;
             promise.speed = profile->speed;
         }
-    return promise;
+    /* A profile may be corrupt, or lie on DDR4's second page, to which not every board can turn. */
+    return !promise.profile && is_slower(find_jedec_speed(spd), by_name.speed) ? by_name : promise;
 }
 
 /* All modules run at one speed, so the slowest sets what can be expected. */
@@ -113,7 +118,7 @@ static Promise find_least_promise(const MsMemoryBus *bus)
 static guint64 find_speed_without_profile(Promise promise)
 {
     if (promise.spd)
-        return ((const MsSpdProfile *)promise.spd->profiles->pdata[0])->speed;
+        return find_jedec_speed(promise.spd);
     if (g_str_equal(promise.slot->type, "DDR5"))
         return 5600;
     return g_str_equal(promise.slot->type, "DDR4") ? 2666 : 1333;
@@ -123,9 +128,9 @@ static gboolean is_profile_off(const MsMemoryBus *bus, Promise promise)
 {
     guint64 plain_speed = find_speed_without_profile(promise);
 
-    /* If it is listed at that speed or needs no profile for it, something else holds it back. */
+    /* If it needs no profile for its speed, something else holds it back. */
     return !is_slower(plain_speed, bus->speed) &&
-           is_slower(MAX(promise.slot->rated_speed, promise.spd ? plain_speed : 0), promise.speed);
+           is_slower(promise.spd ? plain_speed : promise.slot->rated_speed, promise.speed);
 }
 
 static gboolean runs_at_a_profile(const MsMemoryBus *bus, Promise promise)
@@ -142,7 +147,8 @@ static gboolean runs_at_a_profile(const MsMemoryBus *bus, Promise promise)
 /* No processor supports a kit's speed with two DDR5 modules on a channel. */
 static gboolean is_crowded(const MsMemoryBus *bus)
 {
-    guint channels = bus->channels ? bus->channels : 2;
+    guint channels = bus->channels ? bus->channels
+                                   : MAX(bus->processor_bits, MS_USUAL_BUS_BITS) / MS_MODULE_BITS;
 
     return g_str_equal(ms_slot_at(bus->filled, 0)->type, "DDR5") && bus->filled->len > channels;
 }
@@ -209,6 +215,15 @@ static char *name_kit(const MsSpd *spd)
                            : g_steal_pointer(&name);
 }
 
+static gboolean has_every_eeprom_a_name(const MsMemoryBus *bus)
+{
+    guint n_named = 0;
+
+    MS_EACH_IN (const MsSpd, spd, bus->machine->spd)
+        n_named += spd->part != NULL;
+    return n_named == bus->machine->spd->len && n_named >= bus->filled->len;
+}
+
 /* Laptops and servers mix plain modules all the time, and to no harm. */
 MsRemark *ms_find_mixed_kits(const MsMemoryBus *bus)
 {
@@ -216,16 +231,16 @@ MsRemark *ms_find_mixed_kits(const MsMemoryBus *bus)
     g_autofree char *names = NULL;
     gboolean has_profile = FALSE;
 
-    MS_EACH_IN (const MsSpd, spd, bus->machine->spd) {
-        has_profile |= spd->profiles->len > 1;
-        if (spd->part)
+    if (has_every_eeprom_a_name(bus)) {
+        MS_EACH_IN (const MsSpd, spd, bus->machine->spd) {
+            has_profile |= spd->profiles->len > 1;
             ms_texts_take_distinct(kits, name_kit(spd));
-    }
-    for (guint i = 0; bus->machine->spd->len == 0 && i < bus->filled->len; i++) {
-        const MsSlot *slot = ms_slot_at(bus->filled, i);
-
-        has_profile |= slot->is_desktop_sized && ms_find_kit_speed(slot->part) > 0;
-        ms_texts_take_distinct(kits, g_strdup(slot->part));
+        }
+    } else {
+        MS_EACH (MsSlot, slot, bus->filled) {
+            has_profile |= slot->is_desktop_sized && ms_find_kit_speed(slot->part) > 0;
+            ms_texts_take_distinct(kits, g_strdup(slot->part));
+        }
     }
     if (!has_profile || kits->len < 2)
         return NULL;

@@ -113,7 +113,8 @@ MsMemoryBus *ms_memory_bus_read(const MsMachine *machine)
     bus->processor_bits = ms_processor_bus_bits(machine->cpu);
     if (!is_of_one_type(bus->filled)) {
         /* One module beside empty slots is on one channel, whatever it is. */
-        bus->channels = bus->filled->len == 1 && bus->slots->len > 1;
+        bus->channels = bus->filled->len == 1 && bus->slots->len > 1 &&
+                        !ms_slot_may_be_virtual(ms_slot_at(bus->filled, 0));
         return bus;
     }
     bus->speed = find_speed(bus->filled);

@@ -19,7 +19,7 @@ typedef struct {
     guint processor_bits;
 } MsMemoryBus;
 
-/* `machine` needs only its processor's name. The caller owns the result. */
+/* The caller owns the result, which borrows `machine`. */
 MsMemoryBus *ms_memory_bus_read(const MsMachine *machine);
 void ms_memory_bus_free(MsMemoryBus *bus);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsMemoryBus, ms_memory_bus_free)

@@ -127,7 +127,7 @@ static guint count_entries(GUdevDevice *table)
     return count <= MOST_SLOTS ? (guint)count : 0;
 }
 
-/* A hypervisor makes up slots of "RAM" or "DRAM" that have no speed: all filled, or dozens. */
+/* A hypervisor makes up slots that have no speed: all of them filled, or dozens. */
 static gboolean has_real_module(const GArray *slots)
 {
     gboolean has_module = FALSE, has_vacancy = FALSE;
@@ -135,7 +135,7 @@ static gboolean has_real_module(const GArray *slots)
     MS_EACH (MsSlot, slot, slots) {
         if (slot->size > 0 && (strstr(slot->type, "DDR") || slot->rated_speed > 0))
             return TRUE;
-        has_module |= slot->size > 0 && slot->is_desktop_sized;
+        has_module |= slot->size > 0 && slot->is_desktop_sized && !ms_slot_may_be_virtual(slot);
         has_vacancy |= slot->size == 0;
     }
     return has_module && has_vacancy && slots->len <= MOST_DESKTOP_SLOTS;

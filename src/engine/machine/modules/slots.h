@@ -31,5 +31,11 @@ static inline gboolean ms_slot_is_low_power(const MsSlot *slot)
     return g_str_has_prefix(slot->type, "LPDDR");
 }
 
+/* What hypervisors call the modules that they make up. */
+static inline gboolean ms_slot_may_be_virtual(const MsSlot *slot)
+{
+    return g_str_equal(slot->type, "RAM") || g_str_equal(slot->type, "DRAM");
+}
+
 /* How many different channels the slots name. */
 guint ms_slots_count_channels(const GArray *slots);
