@@ -183,10 +183,13 @@ def test_a_healthy_desktop_gives_traces_and_no_finding(bench):
       for number, (name, value) in enumerate(
           [("cpu0_thermal", 50000), ("bigcore0_thermal", 58000), ("gpu_thermal", 66000)])],
      {"cpu-temperature": 58}),
+    ([device(f"system/cpu/cpu{n}", "cpu", {"topology/physical_package_id": n})
+      + monitor(f"smn{n}", n, "k10temp", temp1_input=50000) for n in range(2)],
+     {"cpu-0-temperature": 50, "cpu-1-temperature": 50}),
     ([monitor(f"pci0000:00/0000:00:{0x18 + die:x}.3", die, "k10temp", "pci", temp1_label="Tdie",
               temp1_input=41000 + 1000 * die) for die in range(4)],
      {f"cpu-die-{die}-temperature": 41 + die for die in range(4)})],
-    ids=["two-packages", "ryzen", "arm", "threadripper"])
+    ids=["two-packages", "ryzen", "arm", "two-epycs", "threadripper"])
 def test_each_kind_of_cpu_gives_the_temperature_of_the_whole(bench, devices, expected):
     run = bench.run(*devices)
     assert (values(run), findings(run)) == (expected, {})

@@ -20,6 +20,8 @@
 #include <sys/mman.h>
 
 #define DESKTOP_RESERVE_BYTES MS_GIB
+/* Half of the sixteenth that even the largest test leaves free. */
+#define SHORTAGE_DIVISOR 32
 #define BYTES_PER_THREAD MS_MIB
 #define SMALLEST_PAGE_BYTES (4 * MS_KIB)
 
@@ -213,7 +215,7 @@ static gboolean mind_the_system(Ram *self, GError **error)
         return TRUE;
     look_for_swap(self);
     self->system_seen_ns = ms_now_ns();
-    return !ms_memory_is_thrashing("/", self->size_bytes / 8) ||
+    return !ms_memory_is_thrashing("/", self->size_bytes / SHORTAGE_DIVISOR) ||
            ms_fail(error, MS_ERROR_UNAVAILABLE,
                    _("Other programs needed the memory, and the test stopped before the system "
                      "would kill any; close them, or choose a smaller size"));

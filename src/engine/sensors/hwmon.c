@@ -3,7 +3,6 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/machine/conditions.h"
-#include "engine/machine/topology.h"
 #include "engine/sensors/sensors.h"
 
 #include <glib/gi18n.h>
@@ -170,13 +169,24 @@ static gpointer unless_empty(GPtrArray *channels)
     return channels;
 }
 
+/* By the kernel, as the topology holds only what a control group allows. */
+static guint count_packages(void)
+{
+    double highest = 0, id = 0;
+
+    for (guint cpu = 0; !isnan(id); cpu++) {
+        g_autofree char *folder = g_strdup_printf("/sys/devices/system/cpu/cpu%u/topology", cpu);
+
+        id = ms_read_sensor_file(folder, "physical_package_id");
+        highest = fmax(highest, id);
+    }
+    return (guint)highest + 1;
+}
+
 /* AMD's first Threadrippers and EPYCs have a monitor for each die. */
 static gboolean is_die(const Hwmon *hwmon, guint n_monitors)
 {
-    const MsTopology *topology = ms_topology_get(NULL);
-
-    return topology && !g_str_equal(hwmon->name, "coretemp") &&
-           (int)n_monitors > hwloc_get_nbobjs_by_type(topology->hwloc, HWLOC_OBJ_PACKAGE);
+    return !g_str_equal(hwmon->name, "coretemp") && n_monitors > count_packages();
 }
 
 static gpointer open_cpus(G_GNUC_UNUSED const MsSensorScope *scope)
