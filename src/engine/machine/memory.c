@@ -103,7 +103,8 @@ guint64 ms_memory_available_bytes(const char *root)
 
 gboolean ms_memory_is_thrashing(const char *root, guint64 least_bytes)
 {
-    return read_field(root, "proc/pressure/memory", "some avg10=", 0) >= THRASHING_PERCENT &&
+    return (read_field(root, "proc/self/status", "VmSwap:", 0) > 0 ||
+            read_field(root, "proc/pressure/memory", "some avg10=", 0) >= THRASHING_PERCENT) &&
            ms_memory_available_bytes(root) < least_bytes;
 }
 
