@@ -349,6 +349,15 @@ def test_the_past_of_an_nvidia_card_is_told(bench, cli, answers, expected, code)
     assert all(each["text"].startswith("GPU 0 (") for each in described["findings"])
 
 
+def test_a_remap_that_fails_during_the_test_is_told(bench):
+    bench.nvml(name="H100", temperature_0=40, rows_0=0)
+    soak = bench.start(**NVIDIA, POSE_AS_DISCRETE="1")
+    soak.reading("gpu-temperature")
+    bench.nvml(rows_1=2, failed_0=1)
+    assert soak.stop() == {"retired-pages"}
+    assert soak.findings["retired-pages"]["severity"] == "problem"
+
+
 def test_the_past_of_an_amd_card_is_told(bench, cli):
     pages = "".join(f"0x0000000{n} : 0x00001000 : {flag}\\n" for n, flag in enumerate("RRP"))
     radeon = card("03", "amdgpu", beside={"ras/umc_err_count": "ue: 1\\nce: 7\\n",

@@ -271,16 +271,33 @@ static gboolean start_log(GpuMemory *self, GError **error)
                        _("A buffer on the device was cleared and does not read as zeros"));
 }
 
-/* It is asked afresh, as a window lists its devices only once. */
 static void tell_past(MsJob *job)
 {
-    MsDevice *device = job->run->machine->device;
     g_autoptr(GPtrArray) findings = g_ptr_array_new();
 
-    device->past = ms_card_ask(device).past;
-    ms_add_past_of_gpu(findings, device);
+    ms_add_past_of_gpu(findings, job->run->machine->device);
     MS_EACH_IN (MsRemark, finding, findings)
         ms_job_put_remark(job, finding);
+}
+
+/* Errors during the test are the sensors' to count. A card that is lost tells nothing. */
+static void tell_new_retirements(MsJob *job)
+{
+    MsGpuPast *past = &job->run->machine->device->past;
+    MsGpuPast now = ms_card_ask(job->run->machine->device).past;
+
+    past->retired = MAX(past->retired, now.retired);
+    past->retirement_pending |= now.retirement_pending;
+    past->retirement_failed |= now.retirement_failed;
+    tell_past(job);
+}
+
+/* The card is asked afresh, as a window lists its devices only once, and again at the end. */
+static void follow_past(MsJob *job)
+{
+    job->run->machine->device->past = ms_card_ask(job->run->machine->device).past;
+    tell_past(job);
+    ms_job_own(job, job, tell_new_retirements);
 }
 
 static gboolean open_memory(gpointer state, MsJob *job, guint64 size_bytes,
@@ -304,7 +321,7 @@ static gboolean open_memory(gpointer state, MsJob *job, guint64 size_bytes,
     self->batches = (Batches){.gpu = gpu, .flag_buffer = self->error_log};
     *extent = (MsMemoryExtent){self->region.n_words, self->region.chunk_words, gpu->device->memory,
                                &self->batches.done};
-    tell_past(job);
+    follow_past(job);
     if (gpu->device->ecc)
         ms_job_remark(job, MS_NOTE_ECC,
                       _("ECC is on. It corrects single bad bits before this test can see them, so "
