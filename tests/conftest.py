@@ -12,12 +12,13 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("MEMSCOPE_BUILD", "build/test")
 
-# A GPU in the machine must not change what the tests see.
+# The machine's GPU, heat and earlier errors must not change what the tests see.
 os.environ["OCL_ICD_VENDORS"] = "/etc/OpenCL/vendors/pocl.icd"
 os.environ.pop("OCL_ICD_FILENAMES", None)
 os.environ["VK_DRIVER_FILES"] = os.environ["VK_ICD_FILENAMES"] = "/nonexistent.json"
 os.environ.pop("RUSTICL_ENABLE", None)
 os.environ["MEMSCOPE_IGNORE_UNUSABLE_GPUS"] = "1"
+os.environ["MEMSCOPE_IGNORE_SENSORS"] = "1"
 os.environ["POCL_CACHE_DIR"] = str(ROOT / "build/pocl-cache")
 
 

@@ -32,4 +32,5 @@ def replay(description, folder, files=None):
     for name, content in (files or {}).items():
         (folder / "testbed" / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / "testbed" / name).write_text(str(content))
-    return {"LD_PRELOAD": "libumockdev-preload.so.0", "UMOCKDEV_DIR": str(folder / "testbed")}
+    return {"LD_PRELOAD": "libumockdev-preload.so.0", "UMOCKDEV_DIR": str(folder / "testbed"),
+            "MEMSCOPE_IGNORE_SENSORS": "0"}

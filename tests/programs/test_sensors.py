@@ -134,7 +134,7 @@ class Bench:
 @pytest.fixture
 def bench(cli, faulty, build):
     made = Bench(cli, {**faulty("none"), "LD_LIBRARY_PATH": str(build / "tests"),
-                       "MOCK_NVML": str(cli.folder / "nvml")})
+                       "MOCK_NVML": str(cli.folder / "nvml"), "MEMSCOPE_IGNORE_SENSORS": "0"})
     yield made
     for soak in made.soaks:
         soak.deadline.cancel()
@@ -243,6 +243,11 @@ def test_a_processor_that_stays_too_hot_stops_the_test_but_is_no_fault_of_the_ra
     assert soak.end() == code
     assert states(cli) == {"ram": "not-checked", "cpu": cpu}
     assert "No verdict: stopped by heat\n" in cli("show soak.json").stdout
+
+
+def test_a_processor_that_states_no_limit_has_one_all_the_same(bench):
+    soak = bench.start(monitor("smn", 0, "k10temp", temp1_input=115000))
+    assert soak.end() == 1 and soak.findings["hot"]["part"] == "cpu"
 
 
 def test_a_suite_ends_with_the_test_that_the_heat_stopped(bench, cli):

@@ -111,7 +111,7 @@ static void add_verdict(MsTable *table, const MsNode *node)
                                                    [MS_STATE_IN_PART] = N_("pass, in part"),
                                                    [MS_STATE_ATTENTION] = N_("look at this"),
                                                    [MS_STATE_NOT_CHECKED] = N_("no verdict"),
-                                                   [MS_STATE_FAULTY] = N_("errors")};
+                                                   [MS_STATE_FAULTY] = N_("faulty")};
     const MsNodeOutcome *worst = ms_node_find_verdict(node);
 
     if (worst)

@@ -208,10 +208,11 @@ static void add_part(MsReport *report, const MsAssessment *assessment, const MsP
                      MsMedium medium)
 {
     g_autoptr(GString) text = g_string_new(NULL), advice = g_string_new(NULL);
-    /* Beside a fault, what went well would only mislead. */
+    /* Beside a fault, what went well would only mislead, and so would milder advice. */
     MsState least = part->state == MS_STATE_FAULTY      ? MS_STATE_ATTENTION
                     : part->state >= MS_STATE_ATTENTION ? MS_STATE_FINE
                                                         : MS_STATE_ABSENT;
+    MsState least_advised = part->state == MS_STATE_FAULTY ? MS_STATE_FAULTY : MS_STATE_IN_PART;
     guint n_reasons = 0;
 
     add_sentence(text, _(ms_states[part->state].title));
@@ -220,7 +221,7 @@ static void add_part(MsReport *report, const MsAssessment *assessment, const MsP
             continue;
         n_reasons++;
         add_sentence(text, remark->text);
-        if (remark->state > MS_STATE_FINE && medium != MS_FOR_PICTURE)
+        if (remark->state >= least_advised && medium != MS_FOR_PICTURE)
             add_sentence(advice, remark->advice);
     }
     if (n_reasons > 0)

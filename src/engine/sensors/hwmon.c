@@ -14,6 +14,9 @@
 /* Where a module's sensor has no limit set: the hottest at which JEDEC has DRAM keep its data. */
 #define DRAM_LIMIT_CELSIUS 95
 
+/* AMD's CPUs state no limit. No processor is made to run hotter than this. */
+#define PROCESSOR_LIMIT_CELSIUS 110
+
 /* Energy counters advance in steps, which a shorter time would turn into false power. */
 #define SHORTEST_ENERGY_NS (250 * MS_MILLISECOND)
 
@@ -111,8 +114,9 @@ static void add_channel(GPtrArray *channels, const Hwmon *hwmon, guint number,
     channel->thermometer.limit = read_attribute(channel, "crit") / 1000;
     /* An alarm whose limit was never set is always on. */
     channel->heeds_alarm = ms_is_plausible_limit(channel->thermometer.limit);
-    if (!channel->heeds_alarm && thermometer.part == MS_PART_RAM)
-        channel->thermometer.limit = DRAM_LIMIT_CELSIUS;
+    if (!channel->heeds_alarm)
+        channel->thermometer.limit =
+            thermometer.part == MS_PART_RAM ? DRAM_LIMIT_CELSIUS : PROCESSOR_LIMIT_CELSIUS;
     g_ptr_array_add(channels, channel);
 }
 

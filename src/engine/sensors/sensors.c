@@ -50,7 +50,8 @@ static const struct {
 static const char *const cooling_advice[MS_N_PARTS] = {
     [MS_PART_RAM] = N_("Give the modules more airflow or lower their voltage; memory that is "
                        "stable when cool can fail when hot."),
-    [MS_PART_CPU] = N_("Check the CPU’s cooler and fans, or lower its voltage or power limit."),
+    [MS_PART_CPU] = N_("Check the CPU’s cooler and fans, or lower its power limit. Many laptops "
+                       "run this hot by design, and stay cooler in their power-saving mode."),
     [MS_PART_GPU] = N_("Check the GPU’s fans and airflow, or lower its clocks or power limit."),
 };
 

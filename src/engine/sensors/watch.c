@@ -107,8 +107,9 @@ static gpointer run_reader(gpointer data)
 {
     Reader *reader = data;
     MsWatch *watch = reader->watch;
-    gpointer state =
-        reader->source->is_of_gpu && !watch->scope.gpu ? NULL : reader->source->open(&watch->scope);
+    gboolean is_wanted = g_strcmp0(g_getenv("MEMSCOPE_IGNORE_SENSORS"), "1") != 0 &&
+                         (watch->scope.gpu || !reader->source->is_of_gpu);
+    gpointer state = is_wanted ? reader->source->open(&watch->scope) : NULL;
 
     if (state) {
         read_rounds(reader, state);
