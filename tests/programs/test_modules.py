@@ -221,7 +221,10 @@ MISSING = {
     "sound": (SOUND, {}, False),
     "one of two is dead": (HALF_DEAD, {}, True),
     "one of four is dead": ([module(name, size=int(USABLE * 0.345)) for name in FOUR], {}, True),
-    "mem=": (HALF_DEAD, {"proc/cmdline": "ro mem=24G quiet"}, False),
+    "mem=": (HALF_DEAD, {"proc/cmdline": f"ro mem={(USABLE >> 20) + 2048}M quiet"}, False),
+    "mem= beyond it": (HALF_DEAD, {"proc/cmdline": f"mem={(USABLE >> 30) + 8}g"}, True),
+    "memmap=": (HALF_DEAD, {"proc/cmdline": f"memmap=4K$0x1000,{USABLE:#x}!4G"}, False),
+    "one masked page": (HALF_DEAD, {"proc/cmdline": "memmap=4K$0x12345000"}, True),
     "another argument": (HALF_DEAD, {"proc/cmdline": "iomem=1 mem_encrypt=on"}, True),
     "integrated graphics": (HALF_DEAD, {RADEON + "mem_info_vram_total": USABLE}, False),
     "a card of that size": (
@@ -249,7 +252,8 @@ def test_the_speed_of_a_kit_is_read_from_its_part_number(cli, fit):
              "BL16G36C16U4B.M16FE1": 3600, "BLS8G4D240FSB": 2400, "TEAMGROUP-UD4-3200": 3200,
              "4400 C19 Series": 4400, "AX5U6000C3016G": 6000, "6400 Series": 6400,
              "CL18-22-22 D4-3600": 3600, "CMK5X16G1B60Z40A2": 6000, "CM4X16GC3200C16K2E": 3200,
-             "IRX3200D464L16S/8G": 3200, "KD48GU880-36A180U": 3600,
+             "IRX3200D464L16S/8G": 3200, "KD48GU880-36A180U": 3600, "PVV532G600C30K": 6000,
+             "GAOG416GB3600C18BDC": 3600,
              "M471A5244CB0-CTD": None, "9905702-136.A00G": None, "CT8G4SFS824A": None}
     slots = [module(f"DIMM{n}", part_number=part) for n, part in enumerate(parts)]
     modules = cli.json("devices", **fit(slots))["machine"]["modules"]

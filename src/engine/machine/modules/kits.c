@@ -26,6 +26,8 @@ static const char *const schemes[] = {
     "^(?:TEAMGROUP-)?[US]D[45]-(\\d{4})$",           /* Team: TEAMGROUP-UD4-3200 */
     "^(\\d{4}) ?(?:CL?\\d+ )?Series",                /* Patriot: 3200 C16 Series, 6400 Series */
     "^CL[\\d-]+ D[345]-(\\d{4})",                    /* GeIL: CL18-22-22 D4-3600 */
+    "^PV[A-Z]*[345]\\d+G(\\d\\d)\\dC\\d",            /* Patriot: PVV532G600C30K */
+    "^G[A-Z]+[345]\\d+GB(\\d{4})C\\d",               /* GeIL: GAOG416GB3600C18BDC */
     "^AX[45][US](\\d{4})",                           /* ADATA: AX5U6000C3016G */
     "^IR[A-Z]*-?(\\d{4})D[45]",                      /* Goodram: IRX3200D464L16S/8G */
     "^KD[45]\\w+-(\\d\\d)[A-Z]\\d{3}",               /* KLEVV: KD48GU880-32A160U */
@@ -176,8 +178,8 @@ static const char *find_obstacle(const MsMemoryBus *bus, Promise promise)
         return _("This mainboard most likely allows no more than the processor’s own speed, and "
                  "then nothing is wrong.");
     if (is_crowded(bus))
-        return _("With two DDR5 modules on a channel, processors support only a lower speed, so "
-                 "nothing is wrong. One module on each channel would run faster.");
+        return _("That is usual with two DDR5 modules on a channel, for which processors support "
+                 "only a lower speed. One module on each channel would run faster.");
     if (!is_profile_off(bus, promise))
         return _("This speed was set in the firmware’s setup, or is the limit of the processor or "
                  "the mainboard.");

@@ -7,6 +7,7 @@
 #include "engine/machine/modules/slots.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define PCI_DEVICES "/sys/bus/pci/devices"
 
@@ -15,6 +16,9 @@
 
 /* Firmware, Intel's graphics and an old chipset's hole under 4 GiB together keep less than this. */
 #define MOST_RESERVED_BYTES (1.75 * MS_GIB)
+
+/* The addresses under 4 GiB that belong to devices, with a margin for the firmware. */
+#define MOST_HOLE_BYTES (4.0 * MS_GIB)
 
 /* A kernel with larger pages keeps less, so a little under a module's size counts too. */
 #define SHARE_OF_MODULE 0.9
@@ -54,11 +58,39 @@ static double count_graphics_bytes(void)
 /* Xen's first guest sees the real table, and so does a kernel that cannot address all of it. */
 static gboolean is_given_only_a_part(const MsMachine *machine)
 {
-    g_autofree char *arguments = ms_read_system_file("/proc/cmdline");
-
-    return ms_matches("(^|\\s)mem(map)?=\\d", arguments) ||
-           ms_matches("^xen$", machine->hypervisor) ||
+    return ms_matches("^xen$", machine->hypervisor) ||
            ms_matches("^(i.86|arm)", machine->architecture);
+}
+
+/* The sum of the sizes, such as 512M or 0x1000, that the pattern's group finds. */
+static double add_up_sizes(const char *pattern, const char *arguments)
+{
+    static const char units[] = "KMGT";
+    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    double sum = 0;
+
+    for (g_regex_match(regex, arguments, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *size = g_match_info_fetch(match, 1);
+        char *end;
+        double number = (double)g_ascii_strtoull(size, &end, 0);
+        const char *unit = *end ? strchr(units, g_ascii_toupper(*end)) : NULL;
+
+        sum += unit ? ldexp(number, 10 * (int)(unit - units + 1)) : number;
+    }
+    return sum;
+}
+
+/* mem=SIZE limits the addresses, of which some are no RAM. memmap=SIZE$PLACE sets memory aside. */
+static double count_withheld_bytes(double fitted, double taken)
+{
+    g_autofree char *arguments = ms_read_attribute("/proc", "cmdline");
+    double limit = add_up_sizes("(?<!\\S)mem(?:map)?=(\\d\\w*)(?!\\S)", arguments);
+
+    if (strstr(arguments, "memmap=exactmap") || (limit > 0 && limit <= taken + MOST_HOLE_BYTES))
+        return fitted;
+    return add_up_sizes("(?:memmap=|,)(\\d\\w*)[$!]", arguments);
 }
 
 /* Of the smallest module that could have come loose; 0 if there is none to suspect. */
@@ -76,15 +108,17 @@ static guint64 find_smallest_module(const GArray *slots)
     return smallest;
 }
 
-/* What is neither usable nor known to be kept for something; 0 where that cannot be told. */
+/* What is neither usable nor known to be kept for something; at most 0 where that cannot be told.
+ */
 static double count_unexplained_bytes(const MsMachine *machine, double fitted)
 {
     double graphics = count_graphics_bytes();
+    double taken = (double)machine->ram * (1 + KERNEL_SHARE) + graphics +
+                   read_bytes("/sys/kernel", "kexec_crash_size");
 
     if (is_given_only_a_part(machine) || (graphics == 0 && ms_matches("Radeon", machine->cpu)))
         return 0;
-    return fitted - graphics - read_bytes("/sys/kernel", "kexec_crash_size") -
-           (double)machine->ram * (1 + KERNEL_SHARE);
+    return fitted - taken - count_withheld_bytes(fitted, taken);
 }
 
 MsRemark *ms_find_missing_memory(const MsMachine *machine)
