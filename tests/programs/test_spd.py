@@ -127,6 +127,18 @@ def test_they_are_shown_and_stored_without_the_serial_number(cli):
     assert SERIAL.hex() not in shown and SERIAL.decode().lower() not in shown
 
 
+def test_reports_show_them_and_compare_tells_of_other_chips(cli):
+    for name, kit in (("old", KIT), ("new", ddr5(xmp=[FAST], chips=SAMSUNG))):
+        (cli.folder / name).mkdir()
+        cli(f"run {SOAK} -o {name}.json -o {name}.md -o {name}.html",
+            **replay(memory_table([]) + on_bus(kit, kit), cli.folder / name))
+    for name in ("old.md", "old.html"):
+        report = (cli.folder / name).read_text()
+        assert report.count("CL36-36-36-89") == 1 and "on offer" in report
+    (change,) = cli.json("compare old.json new.json")["machine_changes"]
+    assert (change["fact"], change["value"]) == ("spd", "G.Skill KIT-5 with chips by Samsung")
+
+
 def test_a_suite_and_its_workers_read_each_once(cli):
     pc = replay(memory_table([]) + on_bus(KIT), cli.folder)
     pipe = Path(pc["UMOCKDEV_DIR"], "sys/devices/i2c-0/0-0050/eeprom")

@@ -125,6 +125,28 @@ static void compare_speeds(GArray *changes, const MsMachine *baseline, const MsM
                                        .new = g_strdup(ms_format_number((double)new).text)});
 }
 
+/* Modules of one part number often come with other chips. Addresses vary from start to start. */
+static char *list_kits(const MsMachine *machine)
+{
+    g_autoptr(GPtrArray) kits = ms_texts_new();
+
+    MS_EACH_IN (const MsSpd, spd, machine->spd)
+        if (spd->part)
+            ms_texts_take_distinct(kits, ms_spd_name_kit(spd));
+    return ms_texts_join(kits, "; ");
+}
+
+static void compare_kits(GArray *changes, const MsMachine *baseline, const MsMachine *machine)
+{
+    g_autofree char *old = list_kits(baseline), *new = list_kits(machine);
+
+    if (texts_differ(old, new))
+        add(changes, (MsMachineChange){.key = "spd",
+                                       .title = N_("Memory kit"),
+                                       .old = g_steal_pointer(&old),
+                                       .new = g_steal_pointer(&new)});
+}
+
 static char *describe_module(const MsModule *module)
 {
     const char *words[] = {module->type, module->maker, module->part};
@@ -211,6 +233,8 @@ void ms_machine_changes_add(GArray *changes, const MsMachine *baseline, const Ms
     guint n_known = changes->len;
 
     compare_modules(changes, baseline, machine);
+    if (changes->len == n_known)
+        compare_kits(changes, baseline, machine);
     compare_speeds(changes, baseline, machine);
     compare_facts(changes, baseline, machine, NULL);
     if (baseline->device && machine->device)

@@ -1,5 +1,8 @@
 #include "engine/model/spd.h"
 
+#include "engine/base/quantity.h"
+#include "engine/base/text.h"
+
 #include <glib/gi18n.h>
 
 static const char *const kind_names[] = {"jedec", "xmp", "expo", NULL};
@@ -34,6 +37,21 @@ const MsRecordType ms_spd_type = {sizeof(MsSpd), spd_fields};
 const char *ms_spd_profile_title(const MsSpdProfile *profile)
 {
     return kind_titles[profile->kind];
+}
+
+char *ms_spd_profile_describe(const MsSpdProfile *profile)
+{
+    return g_strdup_printf("%d MT/s, CL%d-%d-%d-%d, %s V", (int)profile->speed, (int)profile->cl,
+                           (int)profile->trcd, (int)profile->trp, (int)profile->tras,
+                           ms_format_number(profile->volts).text);
+}
+
+char *ms_spd_name_kit(const MsSpd *spd)
+{
+    g_autofree char *name = ms_join_all(" ", (const char *[]){spd->maker, spd->part}, 2);
+
+    return spd->chip_maker ? g_strdup_printf(_("%s with chips by %s"), name, spd->chip_maker)
+                           : g_steal_pointer(&name);
 }
 
 static GVariant *without_address(const MsSpd *spd)

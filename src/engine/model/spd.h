@@ -33,5 +33,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsSpd, ms_record_free)
 /* "EXPO" */
 const char *ms_spd_profile_title(const MsSpdProfile *profile);
 
+/* "6000 MT/s, CL30-38-38-96, 1.35 V". The caller owns this text and the next. */
+char *ms_spd_profile_describe(const MsSpdProfile *profile);
+
+/* Its maker, its part number and whose chips it has. */
+char *ms_spd_name_kit(const MsSpd *spd);
+
 /* Whether they say the same, but for their addresses. */
 gboolean ms_spd_is_alike(const MsSpd *a, const MsSpd *b);

@@ -2,8 +2,6 @@
 
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
-#include "engine/base/quantity.h"
-#include "engine/base/text.h"
 #include "engine/gpu/inventory.h"
 #include "engine/gpu/past.h"
 #include "engine/machine/facts.h"
@@ -104,36 +102,6 @@ static void add_modules(GPtrArray *sections, const MsMachine *machine)
     g_ptr_array_add(sections, table);
 }
 
-static void add_profile(MsTable *table, const MsSpdProfile *profile)
-{
-    g_autofree char *text = g_strdup_printf(
-        "%d MT/s, CL%d-%d-%d-%d, %s V", (int)profile->speed, (int)profile->cl, (int)profile->trcd,
-        (int)profile->trp, (int)profile->tras, ms_format_number(profile->volts).text);
-
-    ms_table_add_fact(table, ms_spd_profile_title(profile), text);
-}
-
-/* Modules that are alike share the section of the first. */
-static void add_spd(GPtrArray *sections, const GPtrArray *all, const MsSpd *spd)
-{
-    g_autoptr(GString) addresses = g_string_new(NULL);
-    g_autofree char *title = NULL;
-    MsTable *table;
-
-    MS_EACH_IN (const MsSpd, other, all) {
-        if (!ms_spd_is_alike(other, spd))
-            continue;
-        if (addresses->len == 0 && other != spd)
-            return;
-        ms_join(addresses, ", ", other->address);
-    }
-    title = g_strdup_printf(_("Module Data (SPD): %s"), addresses->str);
-    table =
-        add_section(sections, title, _("These timings are on offer; others may be in force."), spd);
-    MS_EACH_IN (const MsSpdProfile, profile, spd->profiles)
-        add_profile(table, profile);
-}
-
 static void add_device(GPtrArray *sections, const MsDevice *device)
 {
     g_autofree char *title = g_strdup_printf(_("Device %d: %s"), (int)device->index, device->name);
@@ -163,8 +131,7 @@ GPtrArray *ms_hardware_tabulate(void)
 
     ms_table_add_machine_facts(add_section(sections, _("This Machine"), NULL, machine), machine);
     add_modules(sections, machine);
-    MS_EACH_IN (const MsSpd, spd, machine->spd)
-        add_spd(sections, machine->spd, spd);
+    g_ptr_array_extend_and_steal(sections, ms_tabulate_spd(machine));
     if (ms_inventory_peek())
         add_inventory(sections, ms_inventory_peek());
     else

@@ -133,10 +133,50 @@ void ms_table_add_machine_facts(MsTable *facts, const MsMachine *machine)
     ms_table_add_fact(facts, _("Kinds of core"), kinds);
 }
 
+/* NULL unless it is the first of its like. */
+static MsTable *tabulate_like_modules(const GPtrArray *all, const MsSpd *spd)
+{
+    g_autoptr(GString) addresses = g_string_new(NULL);
+    gboolean has_seen_it = FALSE;
+    MsTable *table;
+
+    MS_EACH_IN (const MsSpd, other, all) {
+        has_seen_it |= other == spd;
+        if (!ms_spd_is_alike(other, spd))
+            continue;
+        if (!has_seen_it)
+            return NULL;
+        ms_join(addresses, ", ", other->address ? other->address : "?");
+    }
+    table = ms_table_of_fields(spd);
+    table->title = g_strdup_printf(_("Module Data (SPD): %s"), addresses->str);
+    table->remark = g_strdup(_("These timings are on offer; others may be in force."));
+    MS_EACH_IN (const MsSpdProfile, profile, spd->profiles) {
+        g_autofree char *text = ms_spd_profile_describe(profile);
+
+        ms_table_add_fact(table, ms_spd_profile_title(profile), text);
+    }
+    return table;
+}
+
+GPtrArray *ms_tabulate_spd(const MsMachine *machine)
+{
+    GPtrArray *tables = ms_tables_new();
+
+    MS_EACH_IN (const MsSpd, spd, machine->spd) {
+        MsTable *table = tabulate_like_modules(machine->spd, spd);
+
+        if (table)
+            g_ptr_array_add(tables, table);
+    }
+    return tables;
+}
+
 void ms_result_add_machine(MsReport *report, const MsAssessment *assessment)
 {
     const MsMachine *machine = ((const MsRun *)assessment->result.runs->pdata[0])->machine;
     MsTable *facts = ms_table_of_fields(machine);
+    g_autoptr(GPtrArray) spd = ms_tabulate_spd(machine);
     const MsDevice *told = NULL;
 
     ms_table_add_machine_facts(facts, machine);
@@ -147,6 +187,8 @@ void ms_result_add_machine(MsReport *report, const MsAssessment *assessment)
         modules->title = g_strdup(_("Memory Modules"));
         ms_report_take_table(report, MS_SECTION_MACHINE, modules);
     }
+    while (spd->len > 0)
+        ms_report_take_table(report, MS_SECTION_MACHINE, g_ptr_array_steal_index(spd, 0));
     MS_EACH_IN (const MsPartState, part, assessment->parts) {
         g_autofree char *title = NULL;
 

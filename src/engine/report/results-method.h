@@ -12,3 +12,6 @@ void ms_table_add_machine_facts(MsTable *facts, const MsMachine *machine);
 
 /* When it began, in local time; NULL if that is not recorded. The caller owns the text. */
 char *ms_run_show_date(const MsRun *run);
+
+/* An MsTable for each set of modules whose EEPROMs say the same. The caller owns the array. */
+GPtrArray *ms_tabulate_spd(const MsMachine *machine);

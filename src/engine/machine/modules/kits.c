@@ -209,14 +209,6 @@ MsRemark *ms_find_below_rated(const MsMemoryBus *bus)
     return obstacle ? ms_remark_advise(finding, obstacle) : finding;
 }
 
-static char *name_kit(const MsSpd *spd)
-{
-    g_autofree char *name = ms_join_all(" ", (const char *[]){spd->maker, spd->part}, 2);
-
-    return spd->chip_maker ? g_strdup_printf(_("%s with chips by %s"), name, spd->chip_maker)
-                           : g_steal_pointer(&name);
-}
-
 static gboolean has_every_eeprom_a_name(const MsMemoryBus *bus)
 {
     guint n_named = 0;
@@ -236,7 +228,7 @@ MsRemark *ms_find_mixed_kits(const MsMemoryBus *bus)
     if (has_every_eeprom_a_name(bus)) {
         MS_EACH_IN (const MsSpd, spd, bus->machine->spd) {
             has_profile |= spd->profiles->len > 1;
-            ms_texts_take_distinct(kits, name_kit(spd));
+            ms_texts_take_distinct(kits, ms_spd_name_kit(spd));
         }
     } else {
         MS_EACH (MsSlot, slot, bus->filled) {
