@@ -121,7 +121,8 @@ FINDINGS = {
     "a lone module of unknown type": (
         [module(FOUR[0], type="Unknown"), *map(vacant, FOUR[1:])], {"one-channel": "warning"}),
     "a guest's made-up slots": (
-        [module("DIMM #0", type="DRAM", speed=667), *(vacant(f"DIMM #{n}") for n in "1234567")], {}),
+        [module("DIMM #0", type="DRAM", speed=667), *(vacant(f"DIMM #{n}") for n in "1234567")],
+        {}),
     "a lone module of unknown type and speed": (
         [module("DIMM0", type="Other", speed=None), *(vacant(f"DIMM{n}") for n in "123")],
         {"one-channel": "warning"}),

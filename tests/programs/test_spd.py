@@ -128,15 +128,20 @@ def test_they_are_shown_and_stored_without_the_serial_number(cli):
 
 
 def test_reports_show_them_and_compare_tells_of_other_chips(cli):
+    pc = {}
     for name, kit in (("old", KIT), ("new", ddr5(xmp=[FAST], chips=SAMSUNG))):
         (cli.folder / name).mkdir()
-        cli(f"run {SOAK} -o {name}.json -o {name}.md -o {name}.html",
-            **replay(memory_table([]) + on_bus(kit, kit), cli.folder / name))
+        pc[name] = replay(memory_table([]) + on_bus(kit, kit), cli.folder / name)
+        cli(f"run {SOAK} -o {name}.json -o {name}.md -o {name}.html", **pc[name])
     for name in ("old.md", "old.html"):
         report = (cli.folder / name).read_text()
         assert report.count("CL36-36-36-89") == 1 and "on offer" in report
     (change,) = cli.json("compare old.json new.json")["machine_changes"]
     assert (change["fact"], change["value"]) == ("spd", "G.Skill KIT-5 with chips by Samsung")
+    for name in "ab":
+        cli(f"run {SOAK} -o {name}.json", **pc["old"])
+    nodes = cli.json("fleet new.json old.json a.json b.json")["nodes"]
+    assert [node["file"] for node in nodes if node["state"] == "differs"] == ["new.json"]
 
 
 def test_a_suite_and_its_workers_read_each_once(cli):

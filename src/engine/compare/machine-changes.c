@@ -126,19 +126,9 @@ static void compare_speeds(GArray *changes, const MsMachine *baseline, const MsM
 }
 
 /* Modules of one part number often come with other chips. Addresses vary from start to start. */
-static char *list_kits(const MsMachine *machine)
-{
-    g_autoptr(GPtrArray) kits = ms_texts_new();
-
-    MS_EACH_IN (const MsSpd, spd, machine->spd)
-        if (spd->part)
-            ms_texts_take_distinct(kits, ms_spd_name_kit(spd));
-    return ms_texts_join(kits, "; ");
-}
-
 static void compare_kits(GArray *changes, const MsMachine *baseline, const MsMachine *machine)
 {
-    g_autofree char *old = list_kits(baseline), *new = list_kits(machine);
+    g_autofree char *old = ms_machine_list_kits(baseline), *new = ms_machine_list_kits(machine);
 
     if (texts_differ(old, new))
         add(changes, (MsMachineChange){.key = "spd",

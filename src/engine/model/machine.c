@@ -132,6 +132,16 @@ char *ms_machine_summary(const MsMachine *machine)
     return g_string_free(summary, FALSE);
 }
 
+char *ms_machine_list_kits(const MsMachine *machine)
+{
+    g_autoptr(GPtrArray) kits = ms_texts_new();
+
+    MS_EACH_IN (const MsSpd, spd, machine->spd)
+        if (spd->part)
+            ms_texts_take_distinct(kits, ms_spd_name_kit(spd));
+    return ms_texts_join(kits, "; ");
+}
+
 char *ms_machine_describe_caches(const MsMachine *machine)
 {
     GString *text = g_string_new(NULL);

@@ -78,5 +78,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsMachine, ms_record_free)
 /* One line that names the hardware; empty if nothing is known. The caller owns it. */
 char *ms_machine_summary(const MsMachine *machine);
 
+/* Each kit that its EEPROMs name, once; empty if there is none. The caller owns it. */
+char *ms_machine_list_kits(const MsMachine *machine);
+
 /* NULL if it has none. The caller owns it. */
 char *ms_machine_describe_caches(const MsMachine *machine);

@@ -92,7 +92,8 @@ static void adopt_commonest(MsRecord *usual, const GPtrArray *records)
 
 static char *spell_modules(const MsMachine *machine)
 {
-    GString *text = g_string_new(NULL);
+    g_autofree char *kits = ms_machine_list_kits(machine);
+    GString *text = g_string_new(kits);
 
     MS_EACH_IN (const MsModule, module, machine->modules)
         g_string_append_printf(text, "%s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %s\n",

@@ -160,7 +160,7 @@ static char *describe_promise(Promise promise)
     g_autoptr(GPtrArray) kinds = ms_texts_new();
     g_autofree char *names = NULL;
 
-    if (!promise.spd)
+    if (!promise.profile)
         return g_strdup_printf(_("By its part number, the memory was sold for %d MT/s."),
                                (int)promise.speed);
     MS_EACH_IN (const MsSpdProfile, profile, promise.spd->profiles)

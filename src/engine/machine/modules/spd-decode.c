@@ -47,7 +47,7 @@ struct Generation {
     gsize size, base_bytes; /* of it all, and of the first block with its CRC */
     gsize ranks, maker, part, part_bytes, chip_maker; /* all but one are offsets */
     int speeds_per_hundred; /* DDR4 is also sold at thirds, such as 2933 and 3466 */
-    int least_speed, most_speed, cl_step;
+    int least_speed, most_speed, cas_step;
     Offer (*read_jedec)(const guint8 *dump);
     void (*add_profiles)(MsSpd *spd, const Generation *generation, const guint8 *dump);
 };
@@ -96,7 +96,7 @@ static gboolean add_offer(MsSpd *spd, const Generation *generation, Offer offer)
     profile->kind = offer.kind;
     profile->speed = (guint64)speed;
     profile->cl = count_clocks(offer.cl, offer.period);
-    profile->cl += profile->cl % (guint64)generation->cl_step;
+    profile->cl += profile->cl % (guint64)generation->cas_step;
     profile->trcd = count_clocks(offer.trcd, offer.period);
     profile->trp = count_clocks(offer.trp, offer.period);
     profile->tras = count_clocks(offer.tras, offer.period);
@@ -115,13 +115,13 @@ static int ddr4_time(int steps, guint8 correction)
 
 /* `steps` are those of CL, tRCD, tRP and tRAS. Their corrections are stored backwards. */
 static Offer ddr4_offer(MsSpdProfileKind kind, int period_steps, const guint8 *steps,
-                        const guint8 *period_correction, const guint8 *cl_correction, double volts)
+                        const guint8 *period_correction, const guint8 *cas_correction, double volts)
 {
     return (Offer){kind,
                    ddr4_time(period_steps, *period_correction),
-                   ddr4_time(steps[0], cl_correction[0]),
-                   ddr4_time(steps[1], cl_correction[-1]),
-                   ddr4_time(steps[2], cl_correction[-2]),
+                   ddr4_time(steps[0], cas_correction[0]),
+                   ddr4_time(steps[1], cas_correction[-1]),
+                   ddr4_time(steps[2], cas_correction[-2]),
                    ddr4_time((steps[3] & 0xf) << 8 | steps[4], 0),
                    volts};
 }
@@ -194,11 +194,11 @@ static void add_ddr5_profiles(MsSpd *spd, const Generation *generation, const gu
 static const Generation generations[] = {
     {"DDR4", .type = 0x0c, .size = 512, .base_bytes = 128, .ranks = 12, .maker = 320, .part = 329,
      .part_bytes = 20, .chip_maker = 350, .speeds_per_hundred = 3, .least_speed = 1333,
-     .most_speed = 6000, .cl_step = 1, .read_jedec = read_ddr4_jedec,
+     .most_speed = 6000, .cas_step = 1, .read_jedec = read_ddr4_jedec,
      .add_profiles = add_ddr4_profiles},
     {"DDR5", .type = 0x12, .size = 1024, .base_bytes = 512, .ranks = 234, .maker = 512, .part = 521,
      .part_bytes = 30, .chip_maker = 552, .speeds_per_hundred = 1, .least_speed = 3200,
-     .most_speed = 14000, .cl_step = 2, .read_jedec = read_ddr5_jedec,
+     .most_speed = 14000, .cas_step = 2, .read_jedec = read_ddr5_jedec,
      .add_profiles = add_ddr5_profiles},
 };
 
