@@ -188,7 +188,7 @@ void ms_result_add_machine(MsReport *report, const MsAssessment *assessment)
         ms_report_take_table(report, MS_SECTION_MACHINE, modules);
     }
     while (spd->len > 0)
-        ms_report_take_table(report, MS_SECTION_MACHINE, g_ptr_array_steal_index(spd, 0));
+        ms_report_take_facts(report, MS_SECTION_MACHINE, g_ptr_array_steal_index(spd, 0));
     MS_EACH_IN (const MsPartState, part, assessment->parts) {
         g_autofree char *title = NULL;
 
