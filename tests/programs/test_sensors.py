@@ -481,7 +481,8 @@ def test_the_only_nvidia_card_needs_no_address_but_must_be_under_test(bench):
     (SLOWDOWN, "protection")])
 def test_nvidia_reasons_that_mean_trouble(bench, reasons, words):
     bench.nvml(name="H100", reasons=reasons)
-    assert bench.start(**NVIDIA).finding("throttled", words)["part"] == "gpu"
+    finding = bench.start(**NVIDIA).finding("throttled", words)
+    assert (finding["severity"], finding["part"]) == ("warning", "gpu")
 
 
 def test_an_idle_nvidia_card_is_not_throttled_but_its_errors_count(bench):
