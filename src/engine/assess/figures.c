@@ -14,8 +14,6 @@
 #define SURELY_MEMORY_BYTES (512 * MS_MIB)
 #define PAST_A_CACHE 2
 
-/* Below it, the cost of starting a copy hides the link's speed. */
-
 /* What one series measures, as all its figures spell it. */
 typedef struct {
     const MsRun *run;

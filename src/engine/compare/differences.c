@@ -9,11 +9,6 @@
 
 #define TELLING_PAGE_SHARE 0.3
 
-static gboolean is_empty(GVariant *dict)
-{
-    return g_variant_n_children(dict) == 0;
-}
-
 static void add_if_different(GStrvBuilder *lines, const char *name, const char *old,
                              const char *new)
 {
@@ -114,7 +109,7 @@ static void compare_setups(GStrvBuilder *lines, const MsRun *baseline, const MsR
     add_if_different(lines, "test", baseline->test, run->test);
     if (same_test && ms_methods_differ(baseline, run))
         add_if_different(lines, "method", old_method, new_method);
-    if (same_test && !is_empty(baseline->options) && !is_empty(run->options))
+    if (same_test && ms_run_has_options(baseline) && ms_run_has_options(run))
         compare_options(lines, baseline, run);
     compare_pages(lines, baseline, run);
     if (ms_run_core_kind(baseline) && ms_run_core_kind(run))
@@ -184,7 +179,7 @@ MsLikeness ms_runs_likeness(const MsRun *baseline, const MsRun *run)
     if (!g_str_equal(baseline->test, run->test))
         return MS_UNLIKE;
     /* Without options there is only the label, which by default spells them out. */
-    if (!test || is_empty(baseline->options) || is_empty(run->options))
+    if (!test || !ms_run_has_options(baseline) || !ms_run_has_options(run))
         return ms_run_is_imported(run) || g_str_equal(baseline->label, run->label) ? likeness
                                                                                    : MS_UNLIKE;
     for (const MsOption *const *option = test->options; *option && likeness != MS_UNLIKE;
@@ -201,7 +196,7 @@ GStrv ms_list_unlike_options(const MsRun *baseline, const MsRun *run)
     const MsTest *test = ms_run_find_test(run);
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
 
-    if (!test || is_empty(baseline->options) || is_empty(run->options))
+    if (!test || !ms_run_has_options(baseline) || !ms_run_has_options(run))
         return g_strv_builder_end(lines);
     for (const MsOption *const *option = test->options; *option; option++) {
         g_autofree char *old = ms_run_format_option(baseline, *option),

@@ -40,17 +40,10 @@ double ms_pci_mode_rate(MsPciMode mode)
     return gigabits_per_lane[mode.generation] * mode.lanes / 8;
 }
 
-/* Takes "16.0 GT/s PCIe" and "0x1002" alike. */
-static double read_number(const char *folder, const char *name)
-{
-    g_autofree char *text = ms_read_attribute(folder, name);
-
-    return g_ascii_strtod(text, NULL);
-}
-
 static MsPciMode read_mode(const char *folder, const char *speed_file, const char *width_file)
 {
-    double gigatransfers = read_number(folder, speed_file), lanes = read_number(folder, width_file);
+    double gigatransfers = ms_read_attribute_number(folder, speed_file),
+           lanes = ms_read_attribute_number(folder, width_file);
 
     if (!(gigatransfers >= 2.5 && gigatransfers <= 64 && lanes >= 1 && lanes <= MOST_LANES))
         return (MsPciMode){0};
@@ -91,7 +84,7 @@ static GPtrArray *list_upwards(const char *address)
 /* A hypervisor hides the bridges, or makes some up and gives them any speed. */
 static gboolean is_in_guest(const GPtrArray *chain)
 {
-    guint top_maker = (guint)read_number(chain->pdata[chain->len - 1], "vendor");
+    guint top_maker = (guint)ms_read_attribute_number(chain->pdata[chain->len - 1], "vendor");
 
     /* Real bridges are one root port, and two ports for each switch. */
     return chain->len % 2 == 1 || ms_board_is_virtual(top_maker);
@@ -100,19 +93,19 @@ static gboolean is_in_guest(const GPtrArray *chain)
 /* The link from such a switch to its GPU is inside the chip, and its figures never change. */
 static gboolean has_own_switch(const GPtrArray *chain)
 {
-    double gpu_maker = read_number(chain->pdata[0], "vendor");
+    double gpu_maker = ms_read_attribute_number(chain->pdata[0], "vendor");
     const char *outer_port = chain->len > 2 ? chain->pdata[2] : NULL;
-    double switch_maker = outer_port ? read_number(outer_port, "vendor") : 0;
+    double switch_maker = outer_port ? ms_read_attribute_number(outer_port, "vendor") : 0;
 
     if (gpu_maker == VENDOR_AMD_GRAPHICS && switch_maker == VENDOR_AMD)
-        return read_number(outer_port, "device") == DEVICE_VEGA_BRIDGE;
+        return ms_read_attribute_number(outer_port, "device") == DEVICE_VEGA_BRIDGE;
     return switch_maker == gpu_maker &&
            (gpu_maker == VENDOR_AMD_GRAPHICS || gpu_maker == VENDOR_INTEL);
 }
 
 static gboolean may_show_inner_link(const char *gpu, gboolean in_guest)
 {
-    double maker = read_number(gpu, "vendor");
+    double maker = ms_read_attribute_number(gpu, "vendor");
 
     /* AMD's older cards have no switch, but a guest cannot tell them from the newer. */
     return maker == VENDOR_INTEL || (maker == VENDOR_AMD_GRAPHICS && in_guest);
@@ -194,7 +187,7 @@ static void take_link_from_nvml(MsPciPath *path, const MsNvml *nvml)
         *path = (MsPciPath){.card = hop.best, .hops = {hop}, .n_hops = 1, .in_guest = TRUE};
 }
 
-static void ask_nvidia(MsCard *card, const MsDevice *device)
+static void ask_nvidia(MsCard *card, const MsDevice *device, MsCardTopic topic)
 {
     MsNvml *nvml = ms_nvml_open(device);
 
@@ -205,7 +198,8 @@ static void ask_nvidia(MsCard *card, const MsDevice *device)
                             NVIDIA_TRANSFERS_PER_CLOCK * read_count(nvml, MS_NVML_MEMORY_BITS) /
                             8000;
     card->replays = ms_nvml_read(nvml, MS_NVML_LINK_REPLAYS);
-    card->past = ms_nvml_read_past(nvml);
+    if (topic == MS_CARD_WITH_PAST)
+        card->past = ms_nvml_read_past(nvml);
     if (card->path.in_guest && !card->path.is_tunnelled)
         take_link_from_nvml(&card->path, nvml);
     if (ms_nvml_bypasses_pcie(nvml))
@@ -215,12 +209,13 @@ static void ask_nvidia(MsCard *card, const MsDevice *device)
     ms_nvml_close(nvml);
 }
 
-static void ask_amd(MsCard *card, const char *address)
+static void ask_amd(MsCard *card, const char *address, MsCardTopic topic)
 {
     MsAmdgpu gpu;
 
     card->replays = ms_amdgpu_count_replays(address);
-    card->past = ms_amdgpu_read_past(address);
+    if (topic == MS_CARD_WITH_PAST)
+        card->past = ms_amdgpu_read_past(address);
     if (!ms_amdgpu_ask(address, &gpu))
         return;
     card->memory_peak = gpu.memory_peak;
@@ -231,6 +226,7 @@ static void ask_amd(MsCard *card, const char *address)
 /* The thread owns one of these, as it may outlive the caller's patience. */
 typedef struct {
     MsDevice *device;
+    MsCardTopic topic;
     GAsyncQueue *answers;
 } Question;
 
@@ -243,18 +239,18 @@ static gpointer answer(gpointer data)
 
     card.path = read_path(device->pci);
     if (device->pci)
-        ask_amd(&card, device->pci);
-    ask_nvidia(&card, device);
+        ask_amd(&card, device->pci, question->topic);
+    ask_nvidia(&card, device, question->topic);
     g_async_queue_push(answers, g_memdup2(&card, sizeof card));
     return NULL;
 }
 
-static gboolean start_asking(const MsDevice *device, GAsyncQueue *answers)
+static gboolean start_asking(const MsDevice *device, MsCardTopic topic, GAsyncQueue *answers)
 {
     Question *question = g_new(Question, 1);
     g_autoptr(GThread) thread = NULL;
 
-    *question = (Question){ms_record_copy(device), g_async_queue_ref(answers)};
+    *question = (Question){ms_record_copy(device), topic, g_async_queue_ref(answers)};
     thread = g_thread_try_new("card", answer, question, NULL);
     if (thread)
         return TRUE;
@@ -264,13 +260,13 @@ static gboolean start_asking(const MsDevice *device, GAsyncQueue *answers)
     return FALSE;
 }
 
-MsCard ms_card_ask(const MsDevice *device)
+MsCard ms_card_ask(const MsDevice *device, MsCardTopic topic)
 {
     static gboolean has_hung;
     g_autoptr(GAsyncQueue) answers = g_async_queue_new_full(g_free);
     g_autofree MsCard *card = NULL;
 
-    if (device->shares_ram || has_hung || !start_asking(device, answers))
+    if (device->shares_ram || has_hung || !start_asking(device, topic, answers))
         return unknown_card;
     card = g_async_queue_timeout_pop(answers, (guint64)PATIENCE_SECONDS * G_USEC_PER_SEC);
     has_hung = card == NULL;
@@ -319,7 +315,7 @@ static void foresee_link(MsDevice *device, MsPciPath path)
 
 void ms_device_ask_card(MsDevice *device)
 {
-    MsCard card = ms_card_ask(device);
+    MsCard card = ms_card_ask(device, MS_CARD_WITH_PAST);
 
     if (card.memory_peak > 0)
         device->memory_peak = ms_round_significant(card.memory_peak, 4);

@@ -38,8 +38,14 @@ typedef struct {
     MsGpuPast past;
 } MsCard;
 
+/* The past takes several more calls, during which a link that is being watched lies idle. */
+typedef enum {
+    MS_CARD_PRESENT,
+    MS_CARD_WITH_PAST,
+} MsCardTopic;
+
 /* A driver that takes more than a few seconds is taken to know nothing, then and later. */
-MsCard ms_card_ask(const MsDevice *device);
+MsCard ms_card_ask(const MsDevice *device, MsCardTopic topic);
 
 /* Sets its past, and what can be known of its peaks while it may be idle. */
 void ms_device_ask_card(MsDevice *device);

@@ -193,7 +193,7 @@ static gboolean load(MsLinkWatch *watch, MsLink *link, gsize size_bytes, GError 
 gboolean ms_link_watch_start(MsLinkWatch *watch, MsLink *link, gsize largest_bytes, GError **error)
 {
     gsize size_bytes = MIN(largest_bytes, LARGEST_COPY_BYTES);
-    MsCard card = ms_card_ask(link->gpu.device);
+    MsCard card = ms_card_ask(link->gpu.device, MS_CARD_PRESENT);
     gboolean loads = card.path.n_hops > 0 && size_bytes >= LEAST_LOAD_BYTES;
     gint64 start_ns = ms_now_ns();
 
@@ -202,7 +202,7 @@ gboolean ms_link_watch_start(MsLinkWatch *watch, MsLink *link, gsize largest_byt
             return FALSE;
         if (ms_job_is_cancelled(link->gpu.job))
             return TRUE;
-        card = ms_card_ask(link->gpu.device);
+        card = ms_card_ask(link->gpu.device, MS_CARD_PRESENT);
         keep_better(&watch->path, &card.path);
         loads = may_get_faster(&watch->path) && ms_seconds_since(start_ns) < WAKING_SECONDS;
     }
@@ -233,7 +233,7 @@ void ms_link_watch_finish(MsLinkWatch *watch)
 
     if (!watch->link)
         return;
-    card = ms_card_ask(watch->link->gpu.device);
+    card = ms_card_ask(watch->link->gpu.device, MS_CARD_PRESENT);
     if (watch->path.n_hops > 0) {
         keep_better(&watch->path, &card.path);
         conclude_on_path(watch);

@@ -18,6 +18,13 @@ char *ms_read_attribute(const char *folder, const char *name)
     return text ? text : g_strdup("");
 }
 
+double ms_read_attribute_number(const char *folder, const char *name)
+{
+    g_autofree char *text = ms_read_attribute(folder, name);
+
+    return g_ascii_strtod(text, NULL);
+}
+
 const char *ms_intern(char *text)
 {
     g_autofree char *taken = text;

@@ -6,6 +6,9 @@
 /* The trimmed text of a small system file; empty if it cannot be read. The caller owns it. */
 char *ms_read_attribute(const char *folder, const char *name);
 
+/* The number that such a file starts with, as in "16.0 GT/s PCIe" or "0x1002"; else 0. */
+double ms_read_attribute_number(const char *folder, const char *name);
+
 /* Takes `text`, which may be NULL, and lends it for good. For the few names that a machine has. */
 const char *ms_intern(char *text);
 

@@ -31,8 +31,7 @@ gboolean ms_find_field(const char *text, const char *key, guint64 *value)
     return FALSE;
 }
 
-/* An empty `key` reads a file that holds one number. */
-static guint64 read_field(const char *folder, const char *name, const char *key, guint64 otherwise)
+guint64 ms_read_field(const char *folder, const char *name, const char *key, guint64 otherwise)
 {
     g_autofree char *text = ms_read_attribute(folder, name);
     guint64 value;
@@ -55,13 +54,14 @@ static void heed_cgroups(MsMemoryRoom *room, const char *root)
     g_auto(GStrv) folders = ms_cgroup_folders(root, "memory");
 
     for (char **folder = folders; *folder; folder++) {
-        guint64 used = read_field(*folder, "memory.current", "",
-                                  read_field(*folder, "memory.usage_in_bytes", "", 0));
-        guint64 reclaimable = read_field(*folder, "memory.stat", "total_inactive_file ",
-                                         read_field(*folder, "memory.stat", "inactive_file ", 0));
+        guint64 used = ms_read_field(*folder, "memory.current", "",
+                                     ms_read_field(*folder, "memory.usage_in_bytes", "", 0));
+        guint64 reclaimable =
+            ms_read_field(*folder, "memory.stat", "total_inactive_file ",
+                          ms_read_field(*folder, "memory.stat", "inactive_file ", 0));
 
         for (gsize i = 0; i < G_N_ELEMENTS(limits); i++)
-            tighten(room, read_field(*folder, limits[i], "", G_MAXUINT64),
+            tighten(room, ms_read_field(*folder, limits[i], "", G_MAXUINT64),
                     used - MIN(used, reclaimable), _("the control group’s memory limit leaves"));
     }
 }
@@ -76,9 +76,9 @@ static void heed_rlimit(MsMemoryRoom *room, int resource, guint64 used, const ch
 
 static MsMemoryRoom heed_process_limits(MsMemoryRoom room, const char *root)
 {
-    heed_rlimit(&room, RLIMIT_AS, read_field(root, "proc/self/status", "VmSize:", 0),
+    heed_rlimit(&room, RLIMIT_AS, ms_read_field(root, "proc/self/status", "VmSize:", 0),
                 _("the address-space limit (ulimit -v) leaves"));
-    heed_rlimit(&room, RLIMIT_DATA, read_field(root, "proc/self/status", "VmData:", 0),
+    heed_rlimit(&room, RLIMIT_DATA, ms_read_field(root, "proc/self/status", "VmData:", 0),
                 _("the data limit (ulimit -d) leaves"));
     tighten(&room, G_MAXSIZE / 2, 0, _("a 32-bit process can address"));
     return room;
@@ -87,7 +87,7 @@ static MsMemoryRoom heed_process_limits(MsMemoryRoom room, const char *root)
 static MsMemoryRoom find_available(const char *root)
 {
     guint64 unused = (guint64)sysconf(_SC_AVPHYS_PAGES) * (guint64)sysconf(_SC_PAGESIZE);
-    MsMemoryRoom room = {read_field(root, "proc/meminfo", "MemAvailable:", unused),
+    MsMemoryRoom room = {ms_read_field(root, "proc/meminfo", "MemAvailable:", unused),
                          _("the free memory")};
 
     heed_cgroups(&room, root);
@@ -103,8 +103,8 @@ guint64 ms_memory_available_bytes(const char *root)
 
 gboolean ms_memory_is_thrashing(const char *root, guint64 least_bytes)
 {
-    return (read_field(root, "proc/self/status", "VmSwap:", 0) > 0 ||
-            read_field(root, "proc/pressure/memory", "some avg10=", 0) >= THRASHING_PERCENT) &&
+    return (ms_read_field(root, "proc/self/status", "VmSwap:", 0) > 0 ||
+            ms_read_field(root, "proc/pressure/memory", "some avg10=", 0) >= THRASHING_PERCENT) &&
            ms_memory_available_bytes(root) < least_bytes;
 }
 

@@ -26,6 +26,9 @@ char *ms_memory_describe_process_limit(void);
 /* The number after `key` at the start of a line of a /proc-style file; "kB" is applied. */
 gboolean ms_find_field(const char *text, const char *key, guint64 *value);
 
+/* The same from a file. An empty `key` reads a file that holds one number. */
+guint64 ms_read_field(const char *folder, const char *name, const char *key, guint64 otherwise);
+
 /*
  * The share of the pages of the mapping at `start` that lie on `node`, by the text of
  * /proc/self/numa_maps; -1 if it does not list any.

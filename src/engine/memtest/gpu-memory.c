@@ -284,7 +284,7 @@ static void tell_past(MsJob *job)
 static void tell_new_retirements(MsJob *job)
 {
     MsGpuPast *past = &job->run->machine->device->past;
-    MsGpuPast now = ms_card_ask(job->run->machine->device).past;
+    MsGpuPast now = ms_card_ask(job->run->machine->device, MS_CARD_WITH_PAST).past;
 
     past->retired = MAX(past->retired, now.retired);
     past->retirement_pending |= now.retirement_pending;
@@ -295,7 +295,8 @@ static void tell_new_retirements(MsJob *job)
 /* The card is asked afresh, as a window lists its devices only once, and again at the end. */
 static void follow_past(MsJob *job)
 {
-    job->run->machine->device->past = ms_card_ask(job->run->machine->device).past;
+    job->run->machine->device->past =
+        ms_card_ask(job->run->machine->device, MS_CARD_WITH_PAST).past;
     tell_past(job);
     ms_job_own(job, job, tell_new_retirements);
 }

@@ -8,6 +8,7 @@
 #include "engine/formats/json-write.h"
 #include "engine/machine/memory.h"
 #include "engine/machine/modules/modules.h"
+#include "engine/machine/modules/slots.h"
 #include "engine/memtest/memory.h"
 #include "engine/memtest/ram-steps.h"
 #include "engine/run/child.h"
@@ -176,10 +177,8 @@ static gboolean check_room(guint64 untouched_bytes, GError **error)
 /* The process's total is quick to read; the region's own share takes a walk through its pages. */
 static guint64 count_swapped_bytes(const Ram *self)
 {
-    g_autofree char *status = ms_read_system_file("/proc/self/status");
-    guint64 of_process = 0;
+    guint64 of_process = ms_read_field("/proc/self", "status", "VmSwap:", 0);
 
-    ms_find_field(status, "VmSwap:", &of_process);
     return of_process > 0 ? ms_buffer_swapped_bytes(&self->buffer) : 0;
 }
 
@@ -311,7 +310,9 @@ static void share_out(Ram *self, const GArray *cpus)
 
 static void tell_what_is_hidden(MsJob *job)
 {
-    MsRemark *remarks[] = {ms_find_missing_memory(job->run->machine), ms_note_ecc_of_ram()};
+    g_autoptr(GArray) slots = ms_slots_read();
+    MsRemark *remarks[] = {ms_find_missing_memory(job->run->machine, slots),
+                           ms_note_ecc_of_ram(slots)};
 
     for (gsize i = 0; i < G_N_ELEMENTS(remarks); i++)
         if (remarks[i])

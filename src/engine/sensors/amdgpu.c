@@ -119,12 +119,11 @@ double ms_amdgpu_count_replays(const char *address)
 MsGpuPast ms_amdgpu_read_past(const char *address)
 {
     g_autofree char *folder = g_build_filename("/sys/bus/pci/devices", address, "ras", NULL);
-    g_autofree char *counts = ms_read_attribute(folder, "umc_err_count");
     g_autofree char *pages = ms_read_attribute(folder, "gpu_vram_bad_pages");
-    MsGpuPast past = {.retirement_pending = strstr(pages, ": P") != NULL,
+    MsGpuPast past = {.uncorrectable = ms_read_field(folder, "umc_err_count", "ue:", 0),
+                      .retirement_pending = strstr(pages, ": P") != NULL,
                       .retirement_failed = strstr(pages, ": F") != NULL};
 
-    ms_find_field(counts, "ue:", &past.uncorrectable);
     for (const char *line = strstr(pages, ": R"); line; line = strstr(line + 1, ": R"))
         past.retired++;
     return past;

@@ -205,10 +205,9 @@ static void check_uncorrected(Edac *self, MsSensorReading *reading)
  * shows. */
 static void check_retired(Edac *self, MsSensorReading *reading)
 {
-    g_autofree char *facts = ms_read_system_file("/proc/meminfo");
-    guint64 bytes = 0;
+    guint64 bytes = ms_read_field("/proc", "meminfo", "HardwareCorrupted:", 0);
 
-    if (!ms_find_field(facts, "HardwareCorrupted:", &bytes) || bytes <= self->retired_bytes)
+    if (bytes <= self->retired_bytes)
         return;
     self->retired_bytes = bytes;
     raise_count(reading, bytes / (guint64)getpagesize(),
@@ -261,17 +260,14 @@ void ms_add_past_of_ram(GPtrArray *findings)
         g_ptr_array_add(findings, ms_record_copy(g_tree_node_value(node)));
 }
 
-MsRemark *ms_note_ecc_of_ram(void)
+MsRemark *ms_note_ecc_of_ram(const GArray *slots)
 {
-    g_autoptr(GArray) slots = NULL;
-
     if (g_file_test(CONTROLLERS "/mc0", G_FILE_TEST_IS_DIR))
         return ms_remark_advise(
             ms_remark_new(MS_NOTE_ECC, _("ECC corrects single bad bits before this test can see "
                                          "them. The kernel may ask for its count only every five "
                                          "minutes, and may keep the first errors to itself.")),
             _("Test for an hour, and look at the hardware’s findings again later."));
-    slots = ms_slots_read();
     MS_EACH (MsSlot, slot, slots)
         if (slot->has_ecc)
             return ms_remark_advise(

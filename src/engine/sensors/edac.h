@@ -7,4 +7,4 @@
 void ms_add_past_of_ram(GPtrArray *findings);
 
 /* A note on what ECC hides from a test, or NULL for RAM without it. The caller owns it. */
-MsRemark *ms_note_ecc_of_ram(void);
+MsRemark *ms_note_ecc_of_ram(const GArray *slots);

@@ -187,23 +187,20 @@ static guint count_packages(void)
     return (guint)highest + 1;
 }
 
-/* AMD's first Threadrippers and EPYCs have a monitor for each die. */
-static gboolean is_die(const Hwmon *hwmon, guint n_monitors)
-{
-    return !g_str_equal(hwmon->name, "coretemp") && n_monitors > count_packages();
-}
-
 static gpointer open_cpus(G_GNUC_UNUSED const MsSensorScope *scope)
 {
     g_autoptr(GArray) monitors = list_monitors();
     GPtrArray *channels = g_ptr_array_new_with_free_func(g_free);
     guint n_packages = 0, package = 0;
+    gboolean has_dies;
 
     MS_EACH (Hwmon, hwmon, monitors)
         n_packages += is_package(hwmon) != FALSE;
+    /* AMD's first Threadrippers and EPYCs have a monitor for each die. */
+    has_dies = n_packages > 1 && n_packages > count_packages();
     MS_EACH (Hwmon, hwmon, monitors) {
         if (n_packages > 1 && is_package(hwmon)) {
-            gboolean of_die = is_die(hwmon, n_packages);
+            gboolean of_die = has_dies && !g_str_equal(hwmon->name, "coretemp");
             g_autofree char *key =
                 g_strdup_printf("cpu-%s%u-temperature", of_die ? "die-" : "", package);
             g_autofree char *label = g_strdup_printf(

@@ -23,13 +23,6 @@
 /* A kernel with larger pages keeps less, so a little under a module's size counts too. */
 #define SHARE_OF_MODULE 0.9
 
-static double read_bytes(const char *folder, const char *name)
-{
-    g_autofree char *text = ms_read_attribute(folder, name);
-
-    return g_ascii_strtod(text, NULL);
-}
-
 /* AMD's driver shows these only for a card, which has memory of its own. */
 static gboolean is_card(const char *folder)
 {
@@ -48,7 +41,7 @@ static double count_graphics_bytes(void)
 
     while (devices && (address = g_dir_read_name(devices))) {
         g_autofree char *folder = g_build_filename(PCI_DEVICES, address, NULL);
-        double own_bytes = read_bytes(folder, "mem_info_vram_total");
+        double own_bytes = ms_read_attribute_number(folder, "mem_info_vram_total");
 
         bytes += own_bytes > 0 && !is_card(folder) ? own_bytes : 0;
     }
@@ -114,16 +107,15 @@ static double count_unexplained_bytes(const MsMachine *machine, double fitted)
 {
     double graphics = count_graphics_bytes();
     double taken = (double)machine->ram * (1 + KERNEL_SHARE) + graphics +
-                   read_bytes("/sys/kernel", "kexec_crash_size");
+                   ms_read_attribute_number("/sys/kernel", "kexec_crash_size");
 
     if (is_given_only_a_part(machine) || (graphics == 0 && ms_matches("Radeon", machine->cpu)))
         return 0;
     return fitted - taken - count_withheld_bytes(fitted, taken);
 }
 
-MsRemark *ms_find_missing_memory(const MsMachine *machine)
+MsRemark *ms_find_missing_memory(const MsMachine *machine, const GArray *slots)
 {
-    g_autoptr(GArray) slots = ms_slots_read();
     double smallest = (double)find_smallest_module(slots), fitted = 0;
 
     MS_EACH (MsSlot, slot, slots)

@@ -8,14 +8,14 @@
 
 #include <math.h>
 
-static MsModule *new_module(const MsSlot *slot, guint64 speed)
+static MsModule *new_module(const MsSlot *slot)
 {
     MsModule *module = ms_record_new(&ms_module_type);
 
     module->slot = g_strdup(slot->name);
     module->size = slot->size;
     module->type = ms_trimmed_or_null(slot->type);
-    module->speed = speed;
+    module->speed = ms_slot_running_speed(slot);
     module->rated_speed = slot->rated_speed;
     module->kit_speed = ms_find_kit_speed(slot->part);
     module->channel = g_strdup(slot->channel);
@@ -30,7 +30,7 @@ void ms_machine_add_modules(MsMachine *machine)
     g_autoptr(MsMemoryBus) bus = ms_memory_bus_read(machine);
 
     MS_EACH (MsSlot, slot, bus->filled)
-        g_ptr_array_add(machine->modules, new_module(slot, ms_slot_running_speed(slot)));
+        g_ptr_array_add(machine->modules, new_module(slot));
     ms_spd_add_loaded(machine->spd);
     machine->memory_channels = bus->channels;
     machine->memory_peak = round((double)bus->bits * (double)bus->speed / 800) / 10;
@@ -39,9 +39,12 @@ void ms_machine_add_modules(MsMachine *machine)
 GPtrArray *ms_find_module_findings(const MsMachine *machine)
 {
     g_autoptr(MsMemoryBus) bus = ms_memory_bus_read(machine);
-    MsRemark *found[] = {ms_find_missing_memory(machine), ms_find_one_channel(bus),
-                         ms_find_empty_channels(bus),     ms_find_uneven_channels(bus),
-                         ms_find_below_rated(bus),        ms_find_mixed_kits(bus)};
+    MsRemark *found[] = {ms_find_missing_memory(machine, bus->slots),
+                         ms_find_one_channel(bus),
+                         ms_find_empty_channels(bus),
+                         ms_find_uneven_channels(bus),
+                         ms_find_below_rated(bus),
+                         ms_find_mixed_kits(bus)};
     GPtrArray *findings = ms_records_new();
 
     for (guint i = 0; i < G_N_ELEMENTS(found); i++)

@@ -12,4 +12,4 @@ void ms_machine_add_modules(MsMachine *machine);
 GPtrArray *ms_find_module_findings(const MsMachine *machine);
 
 /* Of those, the one that matters to an error test too, or NULL. The caller owns it. */
-MsRemark *ms_find_missing_memory(const MsMachine *machine);
+MsRemark *ms_find_missing_memory(const MsMachine *machine, const GArray *slots);
