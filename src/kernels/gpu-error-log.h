@@ -12,6 +12,23 @@
 
 #define MS_LOGIC_ITEM_VECTORS 256
 
+/* Copies move blocks of 4 KiB. */
+#define MS_BLOCK_VECTORS 256
+
+/*
+ * One of the two vectors that `item` exchanges, counted from the first of `n_blocks`, which is
+ * even. Those beyond the blocks have no partner, and stay where they are.
+ */
+MS_SHARED ms_u32 ms_exchanged_vector(ms_u32 item, ms_u32 side, ms_u32 n_blocks, ms_u32 bits,
+                                     ms_u32 order)
+{
+    ms_u32 place = item / MS_BLOCK_VECTORS * 2 + side;
+
+    if (place >= n_blocks)
+        return 2 * item + side;
+    return ms_node_at(place, n_blocks, bits, order) * MS_BLOCK_VECTORS + item % MS_BLOCK_VECTORS;
+}
+
 /* Groups share out their wrong words over many sections, as atomics on one would crawl. */
 #define MS_LOG_SECTIONS 64
 #define MS_SECTION_ENTRIES 16

@@ -39,8 +39,10 @@ static bool saw_line(const uint32_t *seen, int side, size_t stop)
     return stop == N_WORDS || memcmp(seen, wanted[side] + stop, MS_LINE_WORDS * sizeof *seen) == 0;
 }
 
-static bool rewrites(const MsVerifier *verifier, int side, const MsContent *held,
-                     const MsContent *next, size_t wrong_word)
+typedef size_t (*Rewrite)(MsSpan, size_t, const MsContent *, const MsContent *, uint32_t *);
+
+static bool rewrites(Rewrite rewrite, int side, const MsContent *held, const MsContent *next,
+                     size_t wrong_word)
 {
     size_t stop = held ? wrong_word / MS_LINE_WORDS * MS_LINE_WORDS : N_WORDS;
     uint32_t seen[MS_LINE_WORDS] = {0};
@@ -48,8 +50,7 @@ static bool rewrites(const MsVerifier *verifier, int side, const MsContent *held
     lay_out(side, held, wrong_word);
     if (next)
         fill(wanted[side], stop, next, origins[side]);
-    return verifier->rewrite((MsSpan){memory[side], origins[side]}, N_WORDS, held, next, seen) ==
-               stop &&
+    return rewrite((MsSpan){memory[side], origins[side]}, N_WORDS, held, next, seen) == stop &&
            memcmp(memory[side], wanted[side], sizeof wanted[side]) == 0 &&
            saw_line(seen, side, stop);
 }
@@ -59,15 +60,53 @@ static bool rewrites_all_forms(const MsVerifier *verifier, int side, size_t wron
 {
     for (uint32_t from = 0; from <= N_FORMS; from++) {
         for (uint32_t to = 0; to <= N_FORMS; to++) {
-            MsContent held = ms_content_new(from, 0x1234567, 0);
-            MsContent next = ms_content_new(to, 0x89abcdea, UINT32_MAX);
+            MsContent held = ms_content_new(from, from == MS_FORM_BEATS ? 16 : 0x1234567, 0);
+            MsContent next = ms_content_new(to, to == MS_FORM_BEATS ? 32 : 0x89abcdea, UINT32_MAX);
 
-            if (!rewrites(verifier, side, from < N_FORMS ? &held : NULL,
+            if (!rewrites(verifier->rewrite, side, from < N_FORMS ? &held : NULL,
                           to < N_FORMS ? &next : NULL, wrong_word))
                 return false;
         }
     }
     return true;
+}
+
+static bool inverts(const MsVerifier *verifier, int side, size_t wrong_word)
+{
+    MsContent held = ms_content_new(MS_FORM_RANDOM, 0x1234567, 0);
+    MsContent next = ms_content_new(MS_FORM_RANDOM, 0x1234567, UINT32_MAX);
+
+    return rewrites(verifier->rewrite, side, &held, &next, wrong_word);
+}
+
+static bool streams(const MsVerifier *verifier, int side, size_t wrong_word)
+{
+    MsContent content = ms_content_new(MS_FORM_BEATS, 64, 0);
+
+    return rewrites(verifier->stream, side, &content, NULL, wrong_word) &&
+           rewrites(verifier->stream, side, NULL, &content, wrong_word);
+}
+
+/* From the last line to the first. */
+static bool inverts_lines(const MsVerifier *verifier, int side, size_t wrong_word)
+{
+    MsContent held = ms_content_new(MS_FORM_RANDOM, 0x1234567, 0);
+    size_t wrong_line = wrong_word / MS_LINE_WORDS * MS_LINE_WORDS;
+    size_t inverted_from = wrong_word < N_WORDS ? wrong_line + MS_LINE_WORDS : 0;
+    uint64_t starts[N_WORDS / MS_LINE_WORDS];
+    uint32_t seen[MS_LINE_WORDS] = {0};
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): where word 0 would lie */
+    uint32_t *words = (uint32_t *)((uintptr_t)memory[side] - 4 * origins[side]);
+
+    lay_out(side, &held, wrong_word);
+    for (size_t i = 0; i < N_WORDS / MS_LINE_WORDS; i++)
+        starts[i] = origins[side] + N_WORDS - (i + 1) * MS_LINE_WORDS;
+    for (size_t i = inverted_from; i < N_WORDS; i++)
+        wanted[side][i] = ~wanted[side][i];
+    return verifier->invert_lines(words, starts, N_WORDS / MS_LINE_WORDS, &held, seen) ==
+               N_WORDS - inverted_from &&
+           memcmp(memory[side], wanted[side], sizeof wanted[side]) == 0 &&
+           saw_line(seen, side, wrong_line);
 }
 
 static bool exchanges(const MsVerifier *verifier, int wrong_side, size_t wrong_word)
@@ -106,6 +145,9 @@ int main(void)
 
     for (const MsVerifier *const *verifier = ms_verifiers; *verifier; verifier++) {
         right &= report(*verifier, "rewrite", rewrites_all_forms, ++number);
+        right &= report(*verifier, "invert", inverts, ++number);
+        right &= report(*verifier, "stream", streams, ++number);
+        right &= report(*verifier, "invert_lines", inverts_lines, ++number);
         right &= report(*verifier, "exchange", exchanges, ++number);
     }
     printf("1..%d\n", number);

@@ -47,16 +47,6 @@ int madvise(void *address, size_t bytes, int advice)
     return -1;
 }
 
-static void test_thrashing(void)
-{
-    put("proc/meminfo", "MemAvailable:   40000 kB\n");
-    put("proc/self/status", "VmSwap:\t       0 kB\n");
-    g_assert_false(ms_memory_is_thrashing(fake_root, 64 * MS_MIB));
-    put("proc/self/status", "VmSwap:\t    2048 kB\n");
-    g_assert_true(ms_memory_is_thrashing(fake_root, 64 * MS_MIB));
-    g_assert_false(ms_memory_is_thrashing(fake_root, MS_MIB));
-}
-
 static void test_pool_on_every_kernel(void)
 {
     static const Kernel kernels[] = {{510, FALSE}, {515, FALSE}, {518, FALSE},
@@ -118,7 +108,6 @@ int main(int argc, char **argv)
     add_test_in_fake_root("/memory/limit-on-an-ancestor", test_limit_on_an_ancestor);
     add_test_in_fake_root("/memory/first-version-in-a-container",
                           test_first_version_in_a_container);
-    add_test_in_fake_root("/memory/thrashing", test_thrashing);
     g_test_add_func("/memory/pool-on-every-kernel", test_pool_on_every_kernel);
     return g_test_run();
 }

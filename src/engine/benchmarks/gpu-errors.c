@@ -27,7 +27,7 @@ const MsTest ms_test_gpu_errors = {
         "Fills a GPU’s memory with test patterns and reads them back, to tell whether it is "
         "sound. Memory that is close to failing often slows down first, so watch the curves too."),
     .part = MS_PART_GPU,
-    .method = 2,
+    .method = 3,
     .options =
         (const MsOption *const[]){&ms_option_device, MS_SOAK_OPTIONS(MS_DEVICE_PATTERN_OPTIONS),
                                   MS_DRIVER_OPTIONS, NULL},

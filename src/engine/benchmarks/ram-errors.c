@@ -2,6 +2,7 @@
 #include "engine/base/error.h"
 #include "engine/cpu/setup.h"
 #include "engine/gpu/choice.h"
+#include "engine/memtest/ram-region.h"
 #include "engine/memtest/soak.h"
 #include "kernels/flush.h"
 
@@ -33,8 +34,6 @@ static MsOptions *plan_gpu_errors(const MsOptions *options)
         ms_options_set(planned, inherited[i], value, NULL);
     }
     ms_options_set(planned, "duration", "forever", NULL);
-    /* An idle GPU gives no heat. */
-    ms_options_set(planned, "retention", "100ms", NULL);
     return planned;
 }
 
@@ -73,7 +72,7 @@ const MsTest ms_test_ram_errors = {
                "tell whether it is stable. After a change to its clock or timings, run it for an "
                "hour or more."),
     .part = MS_PART_RAM,
-    .method = 1,
+    .method = 2,
     .options = (const MsOption *const[]){MS_SOAK_OPTIONS(&ms_option_ram_patterns),
                                          &ms_option_all_threads, &ms_option_cpus, &with_gpu_option,
                                          &gpu_option, &ms_option_fill_within, NULL},

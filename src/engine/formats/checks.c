@@ -89,8 +89,9 @@ static gboolean may_count_errors(const MsErrors *errors)
     MS_EACH_IN (const MsPatternCount, count, errors->by_pattern)
         if (count->bad_words > 0 || count->bad_bits > 0 || has_unreadable_field(&count->record))
             return TRUE;
-    return errors->bad_bits > 0 || errors->first->len > 0 || counts_any(errors->by_bit) ||
-           counts_any(errors->map) || has_unreadable_field(&errors->record);
+    return errors->bad_bits > 0 || errors->first->len > 0 || errors->faults->len > 0 ||
+           counts_any(errors->by_bit) || counts_any(errors->map) ||
+           has_unreadable_field(&errors->record);
 }
 
 gboolean ms_run_check_outcome(const MsRun *run, GError **error)

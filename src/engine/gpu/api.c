@@ -7,8 +7,8 @@ static const char *const *const kernel_names[MS_N_WORKLOADS] = {
     [MS_WORKLOAD_CHASE] = NAMES("link_nodes", "run_up", "chase"),
     [MS_WORKLOAD_STREAM] = NAMES("stream"),
     [MS_WORKLOAD_ROUND_TRIP] = NAMES("copy"),
-    [MS_WORKLOAD_ERRORS] = NAMES("write_words", "check_words", "overwrite_rest", "run_logic",
-                                 "evict", "inject_fault", "audit"),
+    [MS_WORKLOAD_ERRORS] = NAMES("write_words", "check_words", "invert_words", "exchange_blocks",
+                                 "overwrite_rest", "run_logic", "evict", "inject_fault", "audit"),
     [MS_WORKLOAD_ATOMICS] = NAMES("add_up", "hand_over"),
 };
 

@@ -10,9 +10,6 @@
 
 #define FIXED_MARGIN (32 * MS_MIB)
 
-/* Desktops have systemd-oomd kill a whole application once that has been over 50% for 20 s. */
-#define THRASHING_PERCENT 20
-
 gboolean ms_find_field(const char *text, const char *key, guint64 *value)
 {
     for (const char *line = text; line; line = strchr(line, '\n')) {
@@ -99,13 +96,6 @@ guint64 ms_memory_available_bytes(const char *root)
     guint64 bytes = find_available(root).bytes;
 
     return bytes - MIN(bytes, FIXED_MARGIN);
-}
-
-gboolean ms_memory_is_thrashing(const char *root, guint64 least_bytes)
-{
-    return (ms_read_field(root, "proc/self/status", "VmSwap:", 0) > 0 ||
-            ms_read_field(root, "proc/pressure/memory", "some avg10=", 0) >= THRASHING_PERCENT) &&
-           ms_memory_available_bytes(root) < least_bytes;
 }
 
 MsMemoryRoom ms_memory_room(const char *root)

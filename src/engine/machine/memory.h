@@ -14,9 +14,6 @@ MsMemoryRoom ms_memory_room(const char *root);
 /* How much of what is already mapped can still be touched, with next to no margin. */
 guint64 ms_memory_available_bytes(const char *root);
 
-/* Whether under `least_bytes` are left, and this process is swapped or others wait for memory. */
-gboolean ms_memory_is_thrashing(const char *root, guint64 least_bytes);
-
 /* For libraries that abort when an allocation or a thread is refused. */
 gboolean ms_memory_check_process_limits(guint64 bytes, GError **error);
 

@@ -4,17 +4,15 @@
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/gpu/card.h"
-#include "engine/gpu/gpu.h"
 #include "engine/gpu/past.h"
 #include "engine/gpu/quirks.h"
-#include "engine/memtest/memory.h"
-#include "engine/run/sizes.h"
+#include "engine/memtest/gpu-batches.h"
+#include "engine/memtest/gpu-region.h"
 #include "kernels/gpu-error-log.h"
 #include "kernels/proof.h"
 
 #include <glib/gi18n.h>
 
-#define BATCH_NS (20.0 * MS_MILLISECOND)
 #define LAUNCH_NS (4.0 * MS_MILLISECOND)
 #define FIRST_LAUNCH_BYTES (4 * MS_MIB)
 
@@ -22,215 +20,15 @@
 #define USUAL_LCG_STEPS 1024
 #define SLICE_GRANULE_VECTORS 4096
 
-/* The gaps between launches cost a fast card 1% at 2 GiB. A chunk's words are counted in 32 bits.
- */
-#define LARGEST_CHUNK_BYTES (8 * MS_GIB)
-#define MOST_SHARED_BYTES MS_GIB
-
-/* GPUs report one of their small caches, if any; the largest known hold 256 MiB. */
-#define GPU_EVICTION_BYTES (512 * MS_MIB)
-
-typedef struct {
-    MsGpuMark *first, *last, *flag_read; /* the batch owns them */
-    guint64 bytes;
-    gint64 begun_ns;
-    guint stalls_before;
-    guint32 flag;
-} Batch;
-
-/* Keeps a device fed: while one batch of launches runs, the next is already queued behind it. */
-typedef struct {
-    MsGpu *gpu;
-    MsGpuBuffer *flag_buffer; /* its first word, 0 until a kernel flags, is read after each batch */
-
-    Batch pair[2];
-    guint open; /* the one of the pair that launches are added to */
-    gint64 last_end_ns;
-    double bytes_per_ns; /* of the last batch, or 0 */
-
-    /* Of finished batches, until they are collected. */
-    gboolean flagged;
-    MsTraffic done;
-} Batches;
-
-static gboolean await_batch(Batches *self, Batch *batch, GError **error)
-{
-    gboolean completed;
-    double ns;
-
-    if (!batch->first)
-        return TRUE;
-    completed = ms_gpu_await(self->gpu, batch->flag_read, error);
-    ns = self->gpu->trusts_device_timer ? self->gpu->api->span_ns(batch->first, batch->last) : 0;
-    if (ns == 0)
-        ns = (double)(ms_now_ns() - MAX(batch->begun_ns, self->last_end_ns));
-    self->last_end_ns = ms_now_ns();
-    self->bytes_per_ns = (double)batch->bytes / ns;
-    /* Either clock may have run on while the process was stopped. */
-    if (self->gpu->job->stopwatch.n_stalls == batch->stalls_before) {
-        self->done.bytes += (double)batch->bytes;
-        self->done.ns += ns;
-    }
-    self->flagged |= batch->flag != 0;
-    self->gpu->api->release(MS_GPU_MARK, batch->first);
-    self->gpu->api->release(MS_GPU_MARK, batch->last);
-    *batch = (Batch){0};
-    return completed;
-}
-
-static gboolean close_batch(Batches *self, GError **error)
-{
-    Batch *batch = &self->pair[self->open];
-
-    if (batch->first &&
-        !self->gpu->api->read(self->gpu->queue, self->flag_buffer, 0, sizeof batch->flag,
-                              &batch->flag, MS_GPU_NO_WAIT, &batch->flag_read, error))
-        return FALSE;
-    self->open = !self->open;
-    return await_batch(self, &self->pair[self->open], error);
-}
-
-/* `bytes` is the launch's traffic. May wait for an earlier batch. */
-static gboolean add_to_batch(Batches *batches, const MsLaunch *launch, guint64 bytes,
-                             GError **error)
-{
-    Batch *batch = &batches->pair[batches->open];
-    MsGpuMark *mark;
-
-    if (!ms_gpu_enqueue(batches->gpu, launch, &mark, error))
-        return FALSE;
-    if (batch->first) {
-        batches->gpu->api->release(MS_GPU_MARK, batch->last);
-    } else {
-        batch->begun_ns = ms_now_ns();
-        ms_stopwatch_read(&batches->gpu->job->stopwatch);
-        batch->stalls_before = batches->gpu->job->stopwatch.n_stalls;
-        batch->first = batches->gpu->api->share_mark(mark);
-    }
-    batch->last = mark;
-    batch->bytes += bytes;
-    return (double)batch->bytes < batches->bytes_per_ns * BATCH_NS || close_batch(batches, error);
-}
-
-/* Waits for everything. */
-static gboolean finish_batches(Batches *batches, GError **error)
-{
-    return close_batch(batches, error) &&
-           await_batch(batches, &batches->pair[!batches->open], error);
-}
-
-typedef struct {
-    MsGpuBuffer *buffer;
-    guint64 base; /* the index in the region of its first word */
-    guint32 n_words;
-} Chunk;
-
-/* Equal chunks, but for the last, that count as one range of words. */
-typedef struct {
-    GArray *chunks; /* Chunk */
-    guint64 n_words, chunk_words;
-    /* Read to push the chunks out of the caches. Empty if they are far larger than any cache. */
-    Chunk evictor;
-} Region;
-
-static guint64 chunk_vectors(const Chunk *chunk)
-{
-    return ((guint64)chunk->n_words + 3) / 4;
-}
-
-/* Lent by the region. */
-static const Chunk *region_chunk_of(const Region *region, guint64 word)
-{
-    return &g_array_index(region->chunks, Chunk, word / region->chunk_words);
-}
-
-static gboolean allocate_chunk(MsGpu *gpu, Chunk *chunk, GError **error)
-{
-    guint64 size_bytes = ms_round_up((guint64)chunk->n_words * 4, MS_GPU_VECTOR_BYTES);
-
-    chunk->buffer = ms_gpu_new_buffer(gpu, size_bytes, error);
-    return chunk->buffer &&
-           ms_gpu_fill(gpu, chunk->buffer, size_bytes, (guint32)gpu->job->seed, error);
-}
-
-static guint64 eviction_bytes(const MsGpu *gpu)
-{
-    guint64 cache = gpu->device->cache;
-    guint64 wanted =
-        ms_gpu_is_cpu(gpu) ? MAX(2 * cache, 4 * MS_KIB) : MAX(4 * cache, GPU_EVICTION_BYTES);
-    guint64 most = MIN(ms_gpu_room(gpu).bytes / 8, gpu->device->max_buffer);
-
-    return MIN(wanted, MIN(most, LARGEST_CHUNK_BYTES));
-}
-
-/* The memory is full, so the last good chunk goes back too, for the display. */
-static gboolean settle_for_less(Region *region, MsGpu *gpu, guint n_objects)
-{
-    if (region->chunks->len < 2)
-        return FALSE;
-    g_array_set_size(region->chunks, region->chunks->len - 1);
-    ms_gpu_release_since(gpu, n_objects + region->chunks->len);
-    region->n_words = region->chunks->len * region->chunk_words;
-    ms_job_advise(gpu->job, _("Close other programs that use the device to test more."),
-                  MS_NOTE_SIZES_CUT, _("Only %s could be allocated."),
-                  ms_format_size((double)region->n_words * 4).text);
-    return TRUE;
-}
-
-static gboolean allocate_chunks(Region *region, MsGpu *gpu, gboolean may_settle, GError **error)
-{
-    guint n_objects = ms_gpu_count_objects(gpu);
-
-    for (guint64 base = 0; base < region->n_words; base += region->chunk_words) {
-        Chunk chunk = {NULL, base, (guint32)MIN(region->chunk_words, region->n_words - base)};
-        g_autoptr(GError) cause = NULL;
-
-        if (!allocate_chunk(gpu, &chunk, &cause)) {
-            if (may_settle && ms_gpu_error_is_shortage(cause) &&
-                settle_for_less(region, gpu, n_objects))
-                return TRUE;
-            g_propagate_error(error, g_steal_pointer(&cause));
-            return FALSE;
-        }
-        g_array_append_val(region->chunks, chunk);
-    }
-    return TRUE;
-}
-
-/* A size of 0 takes what is safe, or as much of that as the driver really has. `gpu` owns the
- * buffers. */
-static gboolean region_allocate(Region *region, MsGpu *gpu, guint64 size_bytes, GError **error)
-{
-    MsMemoryRoom room = ms_gpu_room(gpu);
-    guint64 safe = room.bytes, sixteenth = gpu->device->memory / 16;
-    guint64 usual = gpu->device->shares_ram ? MIN(safe / 4, MOST_SHARED_BYTES) : safe;
-    guint64 chunk_bytes =
-        MIN(gpu->device->max_buffer, CLAMP(sixteenth, MS_MIB, LARGEST_CHUNK_BYTES));
-
-    if (size_bytes > safe || usual == 0)
-        return ms_sizes_refuse(
-            size_bytes,
-            &(MsSizeRules){.smallest = 4 * MS_KIB, .limit = safe, .limit_name = room.name}, error);
-    region->chunks = ms_job_own_array(gpu->job, g_array_new(FALSE, FALSE, sizeof(Chunk)));
-    region->n_words = (size_bytes ? size_bytes : usual) / 4;
-    region->chunk_words = ((guint64)1 << (g_bit_storage(chunk_bytes) - 1)) / 4;
-    if (!allocate_chunks(region, gpu, size_bytes == 0, error))
-        return FALSE;
-    if (region->n_words * 4 >= 2 * eviction_bytes(gpu))
-        return TRUE;
-    region->evictor.n_words = (guint32)(eviction_bytes(gpu) / 4);
-    return allocate_chunk(gpu, &region->evictor, error);
-}
-
 G_STATIC_ASSERT(MS_LOG_CELLS == MS_MAP_CELLS);
 
 typedef struct {
     MsGpu gpu;
     const MsPatternSettings *settings;
     MsGpuKernel *kernels[MS_N_ERRORS_KERNELS];
-    Region region;
+    MsGpuRegion region;
     MsGpuBuffer *error_log; /* an MsErrorLog */
-    Batches batches;
+    MsGpuBatches batches;
     guint32 queued_stamps; /* the sum of those of all launches so far */
     guint32 own_stamps;    /* the part of it that is for audits and evictions */
     guint32 n_own_tickets;
@@ -316,12 +114,18 @@ static gboolean open_memory(gpointer state, MsJob *job, guint64 size_bytes,
         return ms_fail(error, MS_ERROR_UNAVAILABLE,
                        _("This device cannot run loops that long; choose a logic period below %d"),
                        MS_LLVMPIPE_LOOP_LIMIT / 8 + 1);
-    if (!start_log(self, error) || !region_allocate(&self->region, gpu, size_bytes, error))
+    if (!start_log(self, error) || !ms_gpu_region_allocate(&self->region, gpu, size_bytes, error))
         return FALSE;
     gpu->longest_launch_ns = 0; /* from here on batches are timed, not launches */
-    self->batches = (Batches){.gpu = gpu, .flag_buffer = self->error_log};
-    *extent = (MsMemoryExtent){self->region.n_words, self->region.chunk_words, gpu->device->memory,
-                               &self->batches.done};
+    self->batches = (MsGpuBatches){.gpu = gpu, .flag_buffer = self->error_log};
+    *extent = (MsMemoryExtent){
+        .n_words = self->region.n_words,
+        .granule_words = (guint64)4 * MS_BLOCK_VECTORS,
+        .uncached_words = MAX(self->region.eviction_words, self->region.chunk_words),
+        .chunk_words = self->region.chunk_words,
+        .device_bytes = self->region.whole_bytes,
+        .traffic = &self->batches.done,
+    };
     follow_past(job);
     if (gpu->device->ecc)
         ms_job_remark(job, MS_NOTE_ECC,
@@ -330,49 +134,90 @@ static gboolean open_memory(gpointer state, MsJob *job, guint64 size_bytes,
     return TRUE;
 }
 
+/* Vectors of one chunk. */
+typedef struct {
+    const MsGpuChunk *chunk;
+    guint64 first, end;
+} Piece;
+
+/* The part of `range` that lies in `chunk`. */
+static Piece find_piece(const MsGpuChunk *chunk, MsWordRange range)
+{
+    return (Piece){chunk, (MAX(range.first, chunk->base) - chunk->base) / 4,
+                   (MIN(range.end - chunk->base, chunk->n_words) + 3) / 4};
+}
+
+static MsWordRange find_words(Piece piece)
+{
+    return (MsWordRange){piece.chunk->base + 4 * piece.first,
+                         piece.chunk->base + MIN(4 * piece.end, piece.chunk->n_words)};
+}
+
 /* Those that follow the arguments which all the kernels of a slice have. */
 static gboolean set_own_arguments(const GpuMemory *self, guint kernel, const MsPass *pass,
-                                  gsize group_size, GError **error)
+                                  const MsGpuChunk *chunk, gsize group_size, GError **error)
 {
     guint32 period = self->settings->lcg_period;
     /* Only the top bits of the state change, and those have the full period (Hull and Dobell). */
     guint32 unit = (guint32)((G_GUINT64_CONSTANT(1) << 32) / period);
-    const MsArgument *modulo = MS_ARGUMENTS(MS_U32(pass->place), MS_U32(pass->checks));
-    const MsArgument *logic =
-        MS_ARGUMENTS(MS_U32(1 + 4 * 0x2545f491U * unit), MS_U32(0x9e3779b1U * unit),
-                     MS_U32(pass->loops * period), MS_U32(0), MS_U32(pass->in_local),
-                     MS_LOCAL(group_size * sizeof(guint32)));
+    Piece whole = find_piece(chunk, pass->range);
+    /* Only whole vectors move, in pairs of blocks. */
+    guint64 n_blocks = ms_round_down(ms_range_words(find_words(whole)) / 4 / MS_BLOCK_VECTORS, 2);
+    const MsArgument *own[MS_N_ERRORS_KERNELS] = {
+        [MS_ERRORS_INVERT] = MS_ARGUMENTS(MS_U32(pass->descends)),
+        [MS_ERRORS_EXCHANGE] = MS_ARGUMENTS(MS_U32(whole.first), MS_U32(n_blocks),
+                                            MS_U32(g_bit_storage(MAX(n_blocks, 1) - 1)),
+                                            MS_U32(pass->order), MS_U32(pass->returns)),
+        [MS_ERRORS_OVERWRITE_REST] = MS_ARGUMENTS(MS_U32(pass->place), MS_U32(pass->checks)),
+        [MS_ERRORS_LOGIC] =
+            MS_ARGUMENTS(MS_U32(1 + 4 * 0x2545f491U * unit), MS_U32(0x9e3779b1U * unit),
+                         MS_U32(pass->loops * period), MS_U32(0), MS_U32(pass->in_local),
+                         MS_LOCAL(group_size * sizeof(guint32))),
+    };
 
-    if (kernel != MS_ERRORS_LOGIC && kernel != MS_ERRORS_OVERWRITE_REST)
-        return TRUE;
-    return self->gpu.api->set_arguments(self->kernels[kernel], MS_SLICE_ARGUMENTS,
-                                        kernel == MS_ERRORS_LOGIC ? logic : modulo, error);
+    return !own[kernel] || self->gpu.api->set_arguments(self->kernels[kernel], MS_SLICE_ARGUMENTS,
+                                                        own[kernel], error);
 }
 
-/* A slice is what one launch covers. It starts at `*vector` of the chunk, which moves past it. */
-static gboolean enqueue_slice(GpuMemory *self, guint kernel, const MsPass *pass, const Chunk *chunk,
-                              guint64 *vector, GError **error)
+/* A slice is what one launch covers: as much of `left` as is quick, from the pass's end of it. */
+static Piece cut_slice(const GpuMemory *self, const MsPass *pass, Piece left)
 {
     guint64 slowness = 1 + pass->loops * self->settings->lcg_period / (4 * USUAL_LCG_STEPS);
     guint64 short_bytes =
         MAX((guint64)(self->batches.bytes_per_ns * LAUNCH_NS), FIRST_LAUNCH_BYTES);
-    guint64 wanted = short_bytes / MS_GPU_VECTOR_BYTES / slowness;
-    guint64 first = *vector;
-    guint64 end = MIN(first + ms_round_up(wanted, SLICE_GRANULE_VECTORS), chunk_vectors(chunk));
-    guint64 each = kernel == MS_ERRORS_LOGIC ? MS_LOGIC_ITEM_VECTORS : count_item_vectors(self);
+    guint64 wanted =
+        MIN(ms_round_up(short_bytes / MS_GPU_VECTOR_BYTES / slowness, SLICE_GRANULE_VECTORS),
+            left.end - left.first);
+
+    if (pass->descends)
+        left.first = ms_round_down(left.end - wanted, MS_BLOCK_VECTORS);
+    else
+        left.end = left.first + wanted;
+    return left;
+}
+
+static gboolean enqueue_slice(GpuMemory *self, guint kernel, const MsPass *pass, Piece slice,
+                              GError **error)
+{
+    const MsGpuChunk *chunk = slice.chunk;
+    MsWordRange words = find_words(slice);
+    guint64 n_vectors = slice.end - slice.first;
+    guint64 each = kernel == MS_ERRORS_LOGIC      ? MS_LOGIC_ITEM_VECTORS
+                   : kernel == MS_ERRORS_EXCHANGE ? 2
+                                                  : count_item_vectors(self);
+    guint64 n_moves = kernel == MS_ERRORS_INVERT || kernel == MS_ERRORS_EXCHANGE ? 2 : 1;
     gsize group_size = ms_gpu_fit_group(&self->gpu, self->kernels[kernel], USUAL_GROUP_SIZE);
     MsLaunch launch = {
-        self->kernels[kernel], ms_round_up(end - first, each * group_size) / each, group_size,
+        self->kernels[kernel], ms_round_up(n_vectors, each * group_size) / each, group_size,
         MS_ARGUMENTS(MS_BUFFER(chunk->buffer), MS_BUFFER(self->error_log), MS_U64(chunk->base),
-                     MS_U32(chunk->n_words), MS_U32(first), MS_U32(end),
+                     MS_U32(chunk->n_words), MS_U32(slice.first), MS_U32(slice.end),
                      MS_U64(ms_map_cell_words(self->region.n_words)), MS_U32(pass->form),
                      MS_U32(pass->value), MS_U32(pass->inversion), MS_U32(pass->ticket))};
 
-    *vector = end;
-    self->queued_stamps +=
-        ms_stamp(pass->ticket, chunk->base + 4 * first, chunk->base + MIN(4 * end, chunk->n_words));
-    return set_own_arguments(self, kernel, pass, group_size, error) &&
-           add_to_batch(&self->batches, &launch, (end - first) * MS_GPU_VECTOR_BYTES, error);
+    self->queued_stamps += ms_stamp(pass->ticket, words.first, words.end);
+    return set_own_arguments(self, kernel, pass, chunk, group_size, error) &&
+           ms_gpu_batches_add(&self->batches, &launch, n_moves * n_vectors * MS_GPU_VECTOR_BYTES,
+                              error);
 }
 
 /* These count down, and the soak's up. */
@@ -394,55 +239,81 @@ static gboolean enqueue_audit(GpuMemory *self, const MsPass *pass, GError **erro
     return ms_gpu_enqueue(&self->gpu, &launch, NULL, error);
 }
 
-static gboolean advance(gpointer state, const MsPass *pass, guint64 *word, GError **error)
+static gboolean advance(gpointer state, const MsPass *pass, guint64 *done, GError **error)
 {
     static const guint kernels[] = {
         [MS_PASS_WRITE] = MS_ERRORS_WRITE,
         [MS_PASS_CHECK] = MS_ERRORS_CHECK,
+        [MS_PASS_INVERT] = MS_ERRORS_INVERT,
+        [MS_PASS_EXCHANGE] = MS_ERRORS_EXCHANGE,
         [MS_PASS_OVERWRITE_REST] = MS_ERRORS_OVERWRITE_REST,
         [MS_PASS_LOGIC] = MS_ERRORS_LOGIC,
     };
     GpuMemory *self = state;
-    const Chunk *chunk = region_chunk_of(&self->region, *word);
-    guint64 vector = (*word - chunk->base) / 4;
+    MsWordRange left = pass->descends ? (MsWordRange){pass->range.first, pass->range.end - *done}
+                                      : (MsWordRange){pass->range.first + *done, pass->range.end};
+    const MsGpuChunk *chunk =
+        ms_gpu_region_chunk_of(&self->region, pass->descends ? left.end - 1 : left.first);
+    Piece slice = cut_slice(self, pass, find_piece(chunk, left));
+    gboolean compares = pass->checks || pass->kind == MS_PASS_INVERT;
 
-    if (*word == 0 && pass->checks && !enqueue_audit(self, pass, error))
+    if ((*done == 0 && compares && !enqueue_audit(self, pass, error)) ||
+        !enqueue_slice(self, kernels[pass->kind], pass, slice, error))
         return FALSE;
-    if (!enqueue_slice(self, kernels[pass->kind], pass, chunk, &vector, error))
-        return FALSE;
-    *word = chunk->base + MIN(4 * vector, chunk->n_words);
+    *done += ms_range_words(find_words(slice));
     return TRUE;
 }
 
-static gboolean evict_caches(gpointer state, GError **error)
+/* Of two halves of the region's start, one or the other pushes out any word. */
+static gboolean evict_caches(gpointer state, guint64 n_words, GError **error)
 {
     GpuMemory *self = state;
-    const Chunk *chunk = &self->region.evictor;
-    MsPass pass = {.ticket = issue_own_ticket(self)};
+    const MsGpuRegion *region = &self->region;
+    const MsGpuChunk *evictor = region->evictor.buffer ? &region->evictor : NULL;
+    MsPass pass = {.range = {0, (evictor ? 1 : 2) * region->eviction_words},
+                   .ticket = issue_own_ticket(self)};
     guint32 stamps_before = self->queued_stamps;
-    guint64 vector = 0;
 
-    while (vector < chunk_vectors(chunk) && !ms_job_is_cancelled(self->gpu.job))
-        if (!enqueue_slice(self, MS_ERRORS_EVICT, &pass, chunk, &vector, error))
+    if (!evictor && n_words >= region->eviction_words)
+        return TRUE;
+    for (MsWordRange left = pass.range;
+         left.first < left.end && !ms_job_is_cancelled(self->gpu.job);) {
+        const MsGpuChunk *chunk = evictor ? evictor : ms_gpu_region_chunk_of(region, left.first);
+        Piece slice = cut_slice(self, &pass, find_piece(chunk, left));
+
+        if (!enqueue_slice(self, MS_ERRORS_EVICT, &pass, slice, error))
             return FALSE;
+        left.first = find_words(slice).end;
+    }
     self->own_stamps += self->queued_stamps - stamps_before;
     return TRUE;
 }
 
-static gboolean inject_fault(gpointer state, const MsFault *fault, guint32 stamp, GError **error)
+static gboolean alter(gpointer state, const MsAlteration *alteration, guint32 stamp, GError **error)
 {
     GpuMemory *self = state;
-    const Chunk *target = region_chunk_of(&self->region, fault->word);
-    const Chunk *source = region_chunk_of(&self->region, fault->source_word);
-    MsLaunch launch = {self->kernels[MS_ERRORS_INJECT_FAULT], 1, 1,
-                       MS_ARGUMENTS(MS_BUFFER(target->buffer), MS_U32(fault->word - target->base),
-                                    MS_BUFFER(source->buffer),
-                                    MS_U32(fault->source_word - source->base), MS_U32(fault->keep),
-                                    MS_U32(fault->toggle), MS_BUFFER(self->error_log),
-                                    MS_U32(stamp))};
+    const MsGpuChunk *target = ms_gpu_region_chunk_of(&self->region, alteration->word);
+    const MsGpuChunk *source = ms_gpu_region_chunk_of(&self->region, alteration->source_word);
+    MsLaunch launch = {
+        self->kernels[MS_ERRORS_INJECT_FAULT], 1, 1,
+        MS_ARGUMENTS(MS_BUFFER(target->buffer), MS_U32(alteration->word - target->base),
+                     MS_BUFFER(source->buffer), MS_U32(alteration->source_word - source->base),
+                     MS_U32(alteration->keep), MS_U32(alteration->toggle),
+                     MS_BUFFER(self->error_log), MS_U32(stamp))};
 
     self->queued_stamps += stamp;
     return ms_gpu_enqueue(&self->gpu, &launch, NULL, error);
+}
+
+/* A read that blocks would keep a core spinning for as long as the launches before it take. */
+static gboolean read_word(gpointer state, guint64 word, guint32 *value, GError **error)
+{
+    GpuMemory *self = state;
+    const MsGpuChunk *chunk = ms_gpu_region_chunk_of(&self->region, word);
+
+    return ms_gpu_batches_finish(&self->batches, error) &&
+           ms_gpu_read(&self->gpu, chunk->buffer, 4 * (word - chunk->base), sizeof *value, value,
+                       error);
 }
 
 static gboolean has_wrong_words(gpointer state)
@@ -475,7 +346,7 @@ static gboolean collect(gpointer state, MsWrongWords *wrong, guint32 *proof, GEr
     GpuMemory *self = state;
     g_autofree MsErrorLog *log = g_new0(MsErrorLog, 1);
 
-    if (!finish_batches(&self->batches, error) ||
+    if (!ms_gpu_batches_finish(&self->batches, error) ||
         !ms_gpu_read(&self->gpu, self->error_log, 0, sizeof *log, log, error))
         return FALSE;
     self->batches.flagged = FALSE;
@@ -495,7 +366,8 @@ const MsMemoryUnderTest ms_gpu_memory = {
     .open = open_memory,
     .advance = advance,
     .evict_caches = evict_caches,
-    .inject_fault = inject_fault,
+    .alter = alter,
+    .read_word = read_word,
     .has_wrong_words = has_wrong_words,
     .collect = collect,
 };

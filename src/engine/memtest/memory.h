@@ -8,17 +8,21 @@
 
 extern const MsOption ms_option_inject_fault;
 
-/* Put into memory on purpose, to show that the test finds it: word `word` becomes word
- * `source_word`, ANDed with `keep` and XORed with `toggle`. */
+/* Word `word` becomes word `source_word`, ANDed with `keep` and XORed with `toggle`. */
 typedef struct {
-    gboolean wanted;
     guint64 word, source_word;
     guint32 keep, toggle;
-} MsFault;
+} MsAlteration;
 
-/* Fails if the fault lies outside the first `n_words`. */
-gboolean ms_fault_from_options(MsFault *fault, const MsOptions *options, guint64 n_words,
-                               GError **error);
+/* Made on purpose before each check, to show that the test finds it. */
+typedef struct {
+    gboolean wanted;
+    MsAlteration alteration;
+} MsInjection;
+
+/* Fails if it lies outside the first `n_words`. */
+gboolean ms_injection_from_options(MsInjection *injection, const MsOptions *options,
+                                   guint64 n_words, GError **error);
 
 #define MS_KEPT_WRONG_WORDS 64
 
@@ -51,10 +55,29 @@ typedef struct {
 
 typedef struct {
     guint64 n_words;
-    guint64 chunk_words;  /* the places of the modulo pattern count anew in each chunk */
-    guint64 device_bytes; /* of all the memory that these words are a share of */
-    MsTraffic *traffic;   /* where the memory adds up finished work, until the soak takes it */
+    guint64 granule_words;  /* a pass starts at a multiple of this */
+    guint64 uncached_words; /* a pass over fewer is slowed by getting past the caches */
+    guint64 chunk_words;    /* the places of the modulo pattern count anew in each chunk */
+    guint64 device_bytes;   /* of all the memory that these words are a share of */
+    guint64 reserved_bytes; /* the part of that which the firmware keeps from the system */
+    MsTraffic *traffic;     /* where the memory adds up finished work, until the soak takes it */
 } MsMemoryExtent;
+
+/*
+ * For memory that the system lends page by page, and that other programs may need. It is taken by
+ * the passes that fill it.
+ */
+typedef struct {
+    /* How many more words it is safe to take; negative if so many should be given back. */
+    gint64 (*count_spare_words)(gpointer state);
+    void (*give_back_after)(gpointer state, guint64 n_words);
+
+    /* Empties a range, so that filling it takes other pages, after which the old ones go back. */
+    MsWordRange (*start_renewal)(gpointer state, guint64 n_words);
+
+    /* 0 if the system does not tell. */
+    guint64 (*find_physical_address)(gpointer state, guint64 word);
+} MsPaging;
 
 /*
  * `state` is `state_size` zeroed bytes, which the job owns. Work may be queued, as long as it is
@@ -77,17 +100,22 @@ typedef struct {
     gboolean (*open)(gpointer state, MsJob *job, guint64 size_bytes,
                      const MsPatternSettings *settings, MsMemoryExtent *extent, GError **error);
 
-    /* Carries a pass on from `*word` for a few milliseconds' work, and moves `*word` past that. */
-    gboolean (*advance)(gpointer state, const MsPass *pass, guint64 *word, GError **error);
+    /* Carries a pass on for a few milliseconds, and adds to `*done` the words that it dealt with.
+     */
+    gboolean (*advance)(gpointer state, const MsPass *pass, guint64 *done, GError **error);
 
     /*
-     * Follows each pass that writes, so that the next one reads the memory and not a cache. NULL
-     * if `advance` sees to that.
+     * Follows each write of `n_words`, so that they are then read from the memory and not a cache.
+     * NULL if `advance` and `alter` see to that.
      */
-    gboolean (*evict_caches)(gpointer state, GError **error);
+    gboolean (*evict_caches)(gpointer state, guint64 n_words, GError **error);
 
     /* Adds `stamp` to the sum. */
-    gboolean (*inject_fault)(gpointer state, const MsFault *fault, guint32 stamp, GError **error);
+    gboolean (*alter)(gpointer state, const MsAlteration *alteration, guint32 stamp,
+                      GError **error);
+
+    /* Waits for all work. */
+    gboolean (*read_word)(gpointer state, guint64 word, guint32 *value, GError **error);
 
     /* Whether finished work has left wrong words to collect. Does not wait. */
     gboolean (*has_wrong_words)(gpointer state);
@@ -96,12 +124,7 @@ typedef struct {
      */
     gboolean (*collect)(gpointer state, MsWrongWords *wrong, guint32 *proof, GError **error);
 
+    const MsPaging *paging; /* NULL if `open` takes all of it */
 } MsMemoryUnderTest;
 
 extern const MsMemoryUnderTest ms_gpu_memory, ms_ram_memory;
-
-extern const MsOption ms_option_fill_within;
-
-/* What `asked_bytes` comes to; 0 asks for all that is safe. Fails if too much or too little. */
-gboolean ms_ram_choose_size(guint64 asked_bytes, guint n_threads, guint64 *size_bytes,
-                            GError **error);

@@ -1,10 +1,15 @@
 engine_sources += files(
+  'gpu-batches.c',
   'gpu-memory.c',
+  'gpu-region.c',
   'live-sensors.c',
   'options.c',
   'patterns.c',
   'ram-memory.c',
+  'ram-region.c',
   'ram-steps.c',
+  'rhythm.c',
   'soak.c',
+  'tester.c',
   'throughput.c',
 )

@@ -15,7 +15,7 @@ static gboolean parse_offset(const char *text, guint64 *offset)
                : ms_parse_size(text, offset, NULL);
 }
 
-static gboolean parse_fault(const char *text, MsFault *fault, GError **error)
+static gboolean parse_fault(const char *text, MsAlteration *fault, GError **error)
 {
     g_autofree char *lower = g_ascii_strdown(text, -1);
     g_auto(GStrv) parts = g_regex_split_simple("\\s*:\\s*", lower, 0, 0);
@@ -34,7 +34,7 @@ static gboolean parse_fault(const char *text, MsFault *fault, GError **error)
                          "stuck-0, stuck-1 or "
                          "flip and a bit from 0 to 31, or alias and an address bit from 2 up"),
                        text);
-    *fault = (MsFault){TRUE, offset / 4, offset / 4, G_MAXUINT32, 0};
+    *fault = (MsAlteration){offset / 4, offset / 4, G_MAXUINT32, 0};
     if (alias)
         fault->source_word ^= (guint64)1 << (bit - 2);
     if (g_str_has_prefix(parts[0], "stuck"))
@@ -46,7 +46,7 @@ static gboolean parse_fault(const char *text, MsFault *fault, GError **error)
 
 static gboolean check_fault(const char *text, GError **error)
 {
-    return parse_fault(text, &(MsFault){0}, error);
+    return parse_fault(text, &(MsAlteration){0}, error);
 }
 
 const MsOption ms_option_inject_fault = {
@@ -58,12 +58,13 @@ const MsOption ms_option_inject_fault = {
     .fleeting = TRUE,
 };
 
-gboolean ms_fault_from_options(MsFault *fault, const MsOptions *options, guint64 n_words,
-                               GError **error)
+gboolean ms_injection_from_options(MsInjection *injection, const MsOptions *options,
+                                   guint64 n_words, GError **error)
 {
     const char *text = ms_options_text(options, "inject-fault");
+    MsAlteration *fault = &injection->alteration;
 
-    *fault = (MsFault){0};
+    *injection = (MsInjection){.wanted = text != NULL};
     if (text && !parse_fault(text, fault, error))
         return FALSE;
     if (MAX(fault->word, fault->source_word) >= n_words)
@@ -107,6 +108,16 @@ const MsOption ms_option_retention = {
     MS_OPTION(DURATION, "retention", N_("Retention"), N_("How long data is left alone"), "2s"),
     .max = 86400, .defining = TRUE, .rare = TRUE};
 
+/* Long enough for a GeForce or Radeon to go down to its lowest clocks. */
+const MsOption ms_option_rest = {
+    MS_OPTION(DURATION, "rest", N_("Rest"), N_("How long a soak now and then idles"), "15s"),
+    .max = 86400, .incidental = TRUE, .rare = TRUE};
+
+const MsOption ms_option_fill_within = {
+    MS_KEYWORD_OPTION(DURATION, "fill-within", N_("Fill within"),
+                      N_("Leaves out memory that comes slower"), "forever"),
+    .max = 366 * 86400, .incidental = TRUE, .rare = TRUE};
+
 const MsOption ms_option_modulus = {
     MS_OPTION(COUNT, "modulus", N_("Modulus"), N_("Spacing of the modulo pattern"), "20"), .min = 2,
     .max = 1024, .defining = TRUE, .rare = TRUE};
@@ -127,7 +138,7 @@ gboolean ms_soak_check(const MsOptions *options, GError **error)
     if (period & (period - 1))
         return ms_fail(error, MS_ERROR_USAGE,
                        _("The generator’s period is a power of two, such as 1024"));
-    return ms_fault_from_options(&(MsFault){0}, options, most_words, error);
+    return ms_injection_from_options(&(MsInjection){0}, options, most_words, error);
 }
 
 void ms_soak_describe(const MsOptions *options, GString *label)

@@ -2,6 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"
+#include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "kernels/gpu-shared.h"
 #include "kernels/word-forms.h"
@@ -10,17 +11,24 @@
 
 #define INVERTED 0xffffffffU
 
-/* A pass over all of RAM takes seconds, so an iteration does only this much of each walk. */
-#define RAM_WALK_STEPS 2
+/* RAM scrambles its data, which makes a walk's steps much alike, so an iteration does only one. */
+#define RAM_WALK_STEPS 1
 
+/* They end the table. */
 #define N_CLASSIC 13
+
+#define FOR_GPU (1U << MS_MEMORY_DEVICE)
+#define FOR_RAM (1U << MS_MEMORY_RAM)
+#define FOR_BOTH (FOR_GPU | FOR_RAM)
 
 typedef struct Pattern Pattern;
 struct Pattern {
     const char *name;
     void (*add_passes)(GArray *passes, const Pattern *pattern, const MsPatternSettings *settings);
+    guint memories;
     MsPatternFamily family;
-    guint32 form, count;
+    guint32 count, form;
+    MsPassKind kind;
     gboolean variant; /* walks: zeros; logic: in local memory */
 };
 
@@ -57,7 +65,7 @@ RECIPE(ones_and_zeros)
 
 RECIPE(keyed_both_ways)
 {
-    both_ways(passes, pattern->form, settings->key);
+    both_ways(passes, MS_FORM_CONSTANT, settings->key);
 }
 
 static guint32 count_steps(const Pattern *pattern, const MsPatternSettings *settings)
@@ -124,57 +132,150 @@ RECIPE(logic)
     add(passes, pass, MS_PASS_CHECK);
 }
 
-RECIPE(retention)
+/* Adds a write of random words, and gives the pass that checks them. */
+static MsPass start_random(GArray *passes, const MsPatternSettings *settings)
 {
     MsPass pass = {.form = MS_FORM_RANDOM, .value = settings->key};
 
     add(passes, pass, MS_PASS_WRITE);
-    add(passes, pass, MS_PASS_WAIT);
-    add(passes, pass, MS_PASS_CHECK);
+    pass.checks = pass.completes = TRUE;
+    return pass;
+}
+
+static void invert(GArray *passes, MsPass *pass, MsPassKind kind)
+{
+    pass->inversion ^= INVERTED;
+    add(passes, *pass, kind);
 }
 
 /* Random words, `count` passes that check them as they go, and a last check. */
 RECIPE(disturb)
 {
-    static const MsPassKind kinds[MS_N_FAMILIES] = {[MS_FAMILY_COPY] = MS_PASS_EXCHANGE,
-                                                    [MS_FAMILY_RANDOM_ACCESS] = MS_PASS_SCATTER,
-                                                    [MS_FAMILY_TURNAROUND] = MS_PASS_TURN};
-    MsPassKind kind = kinds[pattern->family];
-    MsPass pass = {.form = MS_FORM_RANDOM, .value = settings->key};
+    MsPass pass = start_random(passes, settings);
 
-    add(passes, pass, MS_PASS_WRITE);
-    pass.checks = pass.completes = TRUE;
     for (guint32 i = 0; i < pattern->count; i++) {
-        if (kind == MS_PASS_EXCHANGE)
-            pass.returns = i % 2 == 1;
-        else
-            pass.inversion ^= INVERTED;
-        if (!pass.returns)
-            pass.order = ms_mix(settings->key + i);
-        add(passes, pass, kind);
+        pass.place = i;
+        pass.order = ms_mix(settings->key + i);
+        invert(passes, &pass, pattern->kind);
     }
     add(passes, pass, MS_PASS_CHECK);
 }
 
+/* Every cell rises and falls both before and after every other, and is read twice in each state. */
+RECIPE(march)
+{
+    MsPass pass = start_random(passes, settings);
+
+    for (guint i = 0; i < 2; i++) {
+        add(passes, pass, MS_PASS_CHECK);
+        invert(passes, &pass, MS_PASS_INVERT);
+    }
+    pass.descends = TRUE;
+    for (guint i = 0; i < 2; i++)
+        invert(passes, &pass, MS_PASS_INVERT);
+    pass.descends = FALSE;
+    add(passes, pass, MS_PASS_CHECK);
+}
+
+RECIPE(copy)
+{
+    MsPass pass = start_random(passes, settings);
+
+    for (guint32 i = 0; i < pattern->count; i++) {
+        pass.returns = i % 2 == 1;
+        pass.order = ms_mix(settings->key + i / 2);
+        add(passes, pass, MS_PASS_EXCHANGE);
+    }
+    add(passes, pass, MS_PASS_CHECK);
+}
+
+/* No one content switches every lane of all three: DDR4's bus, DDR5's and LPDDR's. */
+RECIPE(bursts)
+{
+    MsPass pass = {.form = MS_FORM_BEATS, .value = 64};
+
+    add(passes, pass, MS_PASS_WRITE);
+    pass.checks = pass.completes = TRUE;
+    for (guint32 i = 0; i < pattern->count; i++) {
+        pass.value = 64U >> i;
+        pass.order = ms_mix(settings->key + i);
+        invert(passes, &pass, MS_PASS_BURST);
+    }
+    add(passes, pass, MS_PASS_CHECK);
+}
+
+/* A CPU's threads keep their own rhythm within a pass. A GPU stops between passes. */
+RECIPE(load_steps)
+{
+    const double gaps[] = {0.001, 0.003, 0.01, 0.03, 0.1};
+    MsPass pass;
+
+    if (settings->memory == MS_MEMORY_RAM) {
+        disturb(passes, pattern, settings);
+        return;
+    }
+    pass = start_random(passes, settings);
+    for (gsize i = 0; i < G_N_ELEMENTS(gaps); i++) {
+        gboolean rests = i == 0 && settings->rest_seconds > 0;
+
+        add(passes, (MsPass){.seconds = rests ? settings->rest_seconds : gaps[i], .is_rest = rests},
+            MS_PASS_IDLE);
+        invert(passes, &pass, MS_PASS_INVERT);
+    }
+    add(passes, pass, MS_PASS_CHECK);
+}
+
+/* Each half is held in both polarities, while the other is kept busy. */
+RECIPE(retention)
+{
+    guint64 middle = ms_round_down(settings->n_words / 2, settings->granule_words);
+    const MsWordRange halves[2] = {{0, middle}, {middle, settings->n_words}};
+    MsPass held = start_random(passes, settings);
+    MsPass load = {.form = held.form, .value = held.value, .seconds = settings->retention_seconds};
+
+    for (guint half = middle == 0; half < 2; half++) {
+        held.range = halves[half];
+        load.range = halves[!half];
+        for (guint polarity = 0; polarity < 2; polarity++) {
+            add(passes, load, middle == 0 ? MS_PASS_IDLE : MS_PASS_KEEP_BUSY);
+            invert(passes, &held, MS_PASS_INVERT);
+        }
+    }
+    held.range = (MsWordRange){0};
+    add(passes, held, MS_PASS_CHECK);
+}
+
+/*
+ * A test may be stopped at any moment, so what finds the most for its time comes first: dead cells
+ * and wrong addresses, then cells that disturb each other, then what stresses the bus.
+ */
 static const Pattern patterns[MS_N_PATTERNS] = {
-    {"inversions", ones_and_zeros, MS_FAMILY_PLAIN, 0, 0, FALSE},
-    {"inversions-random", keyed_both_ways, MS_FAMILY_PLAIN, MS_FORM_CONSTANT, 0, FALSE},
-    {"walking-8", bit_in_every_byte, MS_FAMILY_PLAIN, 0, 8, FALSE},
-    {"walking-zeros-8", walk, MS_FAMILY_PLAIN, MS_FORM_WALK_BYTES, 8, TRUE},
-    {"walking-ones-8", walk, MS_FAMILY_PLAIN, MS_FORM_WALK_BYTES, 8, FALSE},
-    {"walking-zeros-32", walk, MS_FAMILY_PLAIN, MS_FORM_WALK_WORDS, 32, TRUE},
-    {"walking-ones-32", walk, MS_FAMILY_PLAIN, MS_FORM_WALK_WORDS, 32, FALSE},
-    {"random-blocks", random_blocks, MS_FAMILY_PLAIN, 0, 0, FALSE},
-    {"modulo", modulo, MS_FAMILY_MODULO, 0, 0, FALSE},
-    {"logic-1", logic, MS_FAMILY_LOGIC, 0, 1, FALSE},
-    {"logic-4", logic, MS_FAMILY_LOGIC, 0, 4, FALSE},
-    {"logic-local-1", logic, MS_FAMILY_LOGIC, 0, 1, TRUE},
-    {"logic-local-4", logic, MS_FAMILY_LOGIC, 0, 4, TRUE},
-    {"own-address", keyed_both_ways, MS_FAMILY_PLAIN, MS_FORM_ADDRESS, 0, FALSE},
-    {"retention", retention, MS_FAMILY_PLAIN, 0, 0, FALSE},
-    {"copy", disturb, MS_FAMILY_COPY, 0, 12, FALSE},
-    {"random-access", disturb, MS_FAMILY_RANDOM_ACCESS, 0, 1, FALSE},
-    {"turnaround", disturb, MS_FAMILY_TURNAROUND, 0, 1, FALSE},
+    {"own-address", disturb, FOR_BOTH, MS_FAMILY_PLAIN, .count = 2, .kind = MS_PASS_INVERT},
+    {"march", march, FOR_BOTH, .family = MS_FAMILY_PLAIN},
+    {"copy", copy, FOR_BOTH, MS_FAMILY_COPY, .count = 8},
+    {"bursts", bursts, FOR_RAM, MS_FAMILY_BURSTS, .count = 3},
+    {"hand-over", disturb, FOR_RAM, MS_FAMILY_HAND_OVER, .count = 2, .kind = MS_PASS_HAND_OVER},
+    {"load-steps", load_steps, FOR_BOTH, MS_FAMILY_LOAD_STEPS, .count = 2,
+     .kind = MS_PASS_STEP_LOAD},
+    {"strides", disturb, FOR_RAM, MS_FAMILY_STRIDES, .count = 1, .kind = MS_PASS_STRIDE},
+    {"turnaround", disturb, FOR_RAM, MS_FAMILY_TURNAROUND, .count = 1, .kind = MS_PASS_TURN},
+    {"retention", retention, FOR_BOTH, .family = MS_FAMILY_PLAIN},
+    {"random-access", disturb, FOR_RAM, MS_FAMILY_RANDOM_ACCESS, .count = 1,
+     .kind = MS_PASS_SCATTER},
+    {"inversions", ones_and_zeros, FOR_BOTH, .family = MS_FAMILY_PLAIN},
+    {"inversions-random", keyed_both_ways, FOR_BOTH, .family = MS_FAMILY_PLAIN},
+    {"walking-8", bit_in_every_byte, FOR_BOTH, MS_FAMILY_PLAIN, .count = 8},
+    {"walking-zeros-8", walk, FOR_BOTH, MS_FAMILY_PLAIN, 8, MS_FORM_WALK_BYTES, .variant = TRUE},
+    {"walking-ones-8", walk, FOR_BOTH, MS_FAMILY_PLAIN, 8, .form = MS_FORM_WALK_BYTES},
+    {"walking-zeros-32", walk, FOR_BOTH, MS_FAMILY_PLAIN, 32, MS_FORM_WALK_WORDS, .variant = TRUE},
+    {"walking-ones-32", walk, FOR_BOTH, MS_FAMILY_PLAIN, 32, .form = MS_FORM_WALK_WORDS},
+    {"random-blocks", random_blocks, FOR_BOTH, .family = MS_FAMILY_PLAIN},
+    /* A CPU writes whole lines, which leaves modulo no word to guard; logic tests a GPU's cores. */
+    {"modulo", modulo, FOR_GPU, .family = MS_FAMILY_MODULO},
+    {"logic-1", logic, FOR_GPU, MS_FAMILY_LOGIC, .count = 1},
+    {"logic-4", logic, FOR_GPU, MS_FAMILY_LOGIC, .count = 4},
+    {"logic-local-1", logic, FOR_GPU, MS_FAMILY_LOGIC, 1, .variant = TRUE},
+    {"logic-local-4", logic, FOR_GPU, MS_FAMILY_LOGIC, 4, .variant = TRUE},
 };
 
 const char *ms_pattern_name(guint pattern)
@@ -195,18 +296,9 @@ MsPatternFamily ms_pass_family(guint pattern, const MsPass *pass, MsMemoryKind m
     return is_plain && memory == MS_MEMORY_RAM ? MS_FAMILY_PLAIN : ms_pattern_family(pattern);
 }
 
-/* A CPU writes whole lines, which leaves modulo no word to guard; logic tests a GPU's cores. */
 static gboolean pattern_suits(guint pattern, MsMemoryKind memory)
 {
-    switch (patterns[pattern].family) {
-    case MS_FAMILY_PLAIN:
-        return TRUE;
-    case MS_FAMILY_MODULO:
-    case MS_FAMILY_LOGIC:
-        return memory == MS_MEMORY_DEVICE;
-    default:
-        return memory == MS_MEMORY_RAM;
-    }
+    return (patterns[pattern].memories >> memory & 1) != 0;
 }
 
 /* RAM compares what a write replaces, so a check just before a write needs no pass of its own. */
@@ -229,6 +321,12 @@ GArray *ms_pattern_passes(guint pattern, const MsPatternSettings *settings)
     patterns[pattern].add_passes(passes, &patterns[pattern], settings);
     if (settings->memory == MS_MEMORY_RAM)
         fold_checks_into_writes(passes);
+    for (guint i = 0; i < passes->len; i++) {
+        MsWordRange *range = &g_array_index(passes, MsPass, i).range;
+
+        if (range->end == 0)
+            range->end = settings->n_words;
+    }
     return passes;
 }
 
@@ -238,7 +336,7 @@ static guint32 find_patterns(const char *name, MsMemoryKind memory)
     guint32 found = 0;
 
     if (memory == MS_MEMORY_DEVICE && g_ascii_strcasecmp(name, "classic") == 0)
-        return (1U << N_CLASSIC) - 1;
+        return ((1U << N_CLASSIC) - 1) << (MS_N_PATTERNS - N_CLASSIC);
     for (guint i = 0; i < MS_N_PATTERNS; i++)
         if (pattern_suits(i, memory) && (all || g_ascii_strcasecmp(name, ms_pattern_name(i)) == 0))
             found |= 1U << i;

@@ -4,10 +4,8 @@
 #include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
-#include "engine/base/text.h"
 #include "engine/machine/topology.h"
 #include "engine/run/child.h"
-#include "kernels/proof.h"
 #include "kernels/random.h"
 
 #include <glib/gi18n.h>
@@ -15,184 +13,66 @@
 
 #define REPORT_INTERVAL_NS (200 * MS_MILLISECOND)
 #define PARENT_INTERVAL_NS (20 * MS_MILLISECOND)
+#define ROOM_INTERVAL_NS (100 * MS_MILLISECOND)
 
 /* Fixed, so that a seed gives the same words however many patterns there are. */
-#define KEYS_PER_ITERATION 15
+#define KEYS_PER_ITERATION 32
 
-static double to_milliseconds_above(double seconds)
-{
-    return ceil(seconds * 1000) / 1000;
-}
+/* It is tested however little time there is. Later stretches grow by the factor. */
+#define FIRST_STRETCH_BYTES (32 * MS_MIB)
+#define STRETCH_GROWTH 3
 
-/* The time spent testing. Time spent stopped is left out. */
+/* What a program that is growing has taken says little of what it will take next. */
+#define EXTRA_SHARE_GIVEN_BACK 8
+
+/* Quicker turns over a small range would hammer its rows. */
+#define SHORTEST_BUSY_TURN_SECONDS 0.001
+
+#define RENEWAL_INTERVAL_SECONDS 10
+
+/* In lengths of a rest, so that a GPU rests for a twentieth of a long soak, and never in a short.
+ */
+#define FIRST_REST_AFTER 4
+#define RESTS_APART 20
+
 static double seconds_tested(MsSoak *self)
 {
-    gint64 now_ns = ms_stopwatch_read(&self->job->stopwatch);
-
-    return self->has_started ? (double)(now_ns - self->start_ns) / MS_SECOND : 0;
+    return ms_tester_seconds(&self->tester);
 }
 
-/* Puts the tally into the run, and announces it. */
-static void report(MsSoak *self)
+static guint64 count_words(const MsSoak *self)
 {
-    MsErrors *tally = self->tally;
-
-    if (tally->bad_bits > 0 || tally->iterations > 0)
-        tally->verdict = tally->bad_bits ? MS_VERDICT_ERRORS : MS_VERDICT_PASS;
-    tally->share =
-        ms_round_significant((double)tally->bytes_tested / (double)self->extent.device_bytes, 4);
-    tally->seconds = to_milliseconds_above(seconds_tested(self));
-    ms_job_put_errors(self->job, ms_record_copy(tally));
+    return self->tester.extent.n_words;
 }
 
-/* So that one pattern's repeats of one fault do not crowd out the others. */
-static gboolean is_known(const MsErrors *tally, const char *pattern, guint64 offset)
+/* The caller owns the array. */
+static GArray *plan_pattern(MsSoak *self, guint pattern)
 {
-    MS_EACH_IN (const MsBadWord, word, tally->first)
-        if (word->offset == offset && g_str_equal(word->pattern, pattern))
-            return TRUE;
-    return FALSE;
+    MsPatternSettings *settings = &self->settings;
+    double now = seconds_tested(self);
+    gboolean may_rest =
+        now >= self->next_rest_seconds && now + 2 * self->rest_seconds < self->seconds;
+
+    settings->iteration = self->tester.tally->iterations;
+    settings->key = (guint32)ms_random_at(self->tester.job->seed,
+                                          settings->iteration * KEYS_PER_ITERATION + pattern);
+    settings->n_words = count_words(self);
+    settings->granule_words = self->tester.extent.granule_words;
+    settings->rest_seconds = may_rest ? self->rest_seconds : 0;
+    return ms_pattern_passes(pattern, settings);
 }
 
-static int compare_places(gconstpointer a, gconstpointer b)
+/* RAM compares what a write replaces, so the next pattern's first write can do the last check. */
+static gboolean leaves_check_to_next(const MsSoak *self, guint pattern)
 {
-    guint64 left = ((const MsWrongWord *)a)->word, right = ((const MsWrongWord *)b)->word;
+    gboolean is_first = (self->patterns & ((1U << pattern) - 1)) == 0;
 
-    return (left > right) - (left < right);
+    return self->settings.memory == MS_MEMORY_RAM && !is_first && self->patterns >> pattern > 1;
 }
 
-static void keep_example(MsErrors *tally, const char *pattern, const MsWrongWord *wrong,
-                         double seconds)
+static double share_covered(const MsSoak *self, guint64 n_words)
 {
-    MsBadWord *word = ms_record_new(&ms_bad_word_type);
-
-    word->pattern = g_strdup(pattern);
-    word->offset = wrong->word * 4;
-    word->expected = wrong->expected;
-    word->actual = wrong->actual;
-    word->seconds = to_milliseconds_above(seconds);
-    word->cpu = wrong->cpu;
-    word->reread = wrong->reread;
-    if (word->reread != MS_REREAD_NOT_DONE)
-        ms_record_mark_complete(word);
-    g_ptr_array_add(tally->first, word);
-}
-
-static guint64 add_counts(GArray *totals, const guint64 *counts)
-{
-    guint64 sum = 0;
-
-    for (guint i = 0; i < totals->len; i++) {
-        g_array_index(totals, guint64, i) += counts[i];
-        sum += counts[i];
-    }
-    return sum;
-}
-
-/* Says whether there were any. Sorts their examples. */
-static gboolean add_to_tally(MsSoak *self, MsWrongWords *wrong)
-{
-    MsErrors *tally = self->tally;
-    MsPatternCount *count = self->counts[self->held_pattern];
-    guint64 bad_bits = add_counts(tally->by_bit, wrong->by_bit);
-    guint64 bad_words = add_counts(tally->map, wrong->by_cell);
-    double seconds = seconds_tested(self);
-
-    tally->bad_bits += bad_bits;
-    count->bad_bits += bad_bits;
-    self->bad_words += bad_words;
-    count->bad_words += bad_words;
-    if (self->bad_words >= self->stop_after)
-        tally->stopped_after = self->stop_after;
-    g_array_sort(wrong->examples, compare_places);
-    MS_EACH (MsWrongWord, word, wrong->examples)
-        if (tally->first->len < MS_KEPT_WRONG_WORDS &&
-            !is_known(tally, count->pattern, word->word * 4))
-            keep_example(tally, count->pattern, word, seconds);
-    return bad_bits > 0;
-}
-
-static void start_tally(MsSoak *self)
-{
-    static const guint64 zeros[MS_MAP_CELLS];
-    MsErrors *tally = ms_job_own(self->job, ms_record_new(&ms_errors_type), ms_record_free);
-    guint64 cell_words = ms_map_cell_words(self->extent.n_words);
-
-    self->tally = tally;
-    tally->memory = self->memory->kind;
-    tally->injected = self->fault.wanted;
-    tally->map_cell_bytes = cell_words * 4;
-    g_array_append_vals(tally->by_bit, zeros, 32);
-    g_array_append_vals(tally->map, zeros,
-                        (guint)(ms_round_up(self->extent.n_words, cell_words) / cell_words));
-    for (guint i = 0; i < MS_N_PATTERNS; i++) {
-        if (!(self->patterns >> i & 1))
-            continue;
-        self->counts[i] = ms_record_new(&ms_pattern_count_type);
-        self->counts[i]->pattern = g_strdup(ms_pattern_name(i));
-        g_ptr_array_add(tally->by_pattern, self->counts[i]);
-    }
-    ms_record_mark_complete(tally);
-}
-
-/* Waits for the memory and brings the tally up to date. Fails if any work lacks its proof. */
-static gboolean collect(MsSoak *self, GError **error)
-{
-    g_autoptr(GArray) examples = g_array_new(FALSE, FALSE, sizeof(MsWrongWord));
-    MsWrongWords wrong = {.examples = examples};
-    guint32 proof = 0;
-    gboolean collected = self->memory->collect(self->state, &wrong, &proof, error);
-    gboolean proven = collected && (self->memory->needs_no_proof || proof == self->owed_proof);
-
-    if (proven) {
-        self->counts[self->pattern]->checks += self->queued_checks;
-        self->tally->bytes_tested = self->queued_words * 4;
-        self->queued_checks = 0;
-    }
-    /* Words that were never written read wrong too, and are no fault of the memory. */
-    if ((proven || self->memory->audits_itself) && add_to_tally(self, &wrong))
-        report(self);
-    if (collected && !proven)
-        return ms_fail(error, MS_ERROR_FAILED,
-                       _("The device accepted writes or checks of the pattern “%s” and did not run "
-                         "them all, so its memory cannot be judged; check the driver and the "
-                         "system log for a reset, and run the test again"),
-                       ms_pattern_name(self->pattern));
-    return proven;
-}
-
-/* By a cancel, by the heat, or by as many errors as were asked for. */
-static gboolean is_stopped(const MsSoak *self)
-{
-    return ms_job_is_cancelled(self->job) || self->is_too_hot || self->tally->stopped_after > 0;
-}
-
-static guint32 issue_ticket(MsSoak *self)
-{
-    return ms_mix(++self->n_tickets);
-}
-
-static gboolean inject_fault(MsSoak *self, GError **error)
-{
-    guint32 stamp = issue_ticket(self);
-
-    self->owed_proof += stamp;
-    return self->memory->inject_fault(self->state, &self->fault, stamp, error);
-}
-
-static gboolean collect_if_found(MsSoak *self, GError **error)
-{
-    return !self->memory->has_wrong_words(self->state) || collect(self, error);
-}
-
-/* A modulo check sees only some words, and a second flip of a guarded one would undo the first. */
-static gboolean looks_at_fault(const MsSoak *self, const MsPass *pass)
-{
-    guint64 in_chunk = self->fault.word % self->extent.chunk_words;
-
-    return self->fault.wanted && pass->checks &&
-           (pass->kind != MS_PASS_OVERWRITE_REST ||
-            (in_chunk + 1) % self->settings.modulus == pass->place);
+    return (double)n_words / (double)count_words(self);
 }
 
 /* Returns a bit for each family among them. */
@@ -201,14 +81,15 @@ static guint32 count_passes(MsSoak *self)
     guint32 families = 0;
 
     for (guint i = 0; i < MS_N_PATTERNS; i++) {
-        g_autoptr(GArray) passes = NULL;
+        g_autoptr(GArray) passes = self->patterns >> i & 1 ? plan_pattern(self, i) : NULL;
 
-        if (!(self->patterns >> i & 1))
+        if (!passes)
             continue;
-        passes = ms_pattern_passes(i, &self->settings);
-        self->passes_per_iteration += passes->len;
+        self->passes_per_iteration -= leaves_check_to_next(self, i);
         MS_EACH (MsPass, pass, passes) {
-            self->waits_per_iteration += pass->kind == MS_PASS_WAIT;
+            if (!ms_pass_is_timed(pass))
+                self->passes_per_iteration += share_covered(self, ms_range_words(pass->range));
+            self->waits_per_iteration += pass->seconds;
             families |= 1U << ms_pass_family(i, pass, self->settings.memory);
         }
     }
@@ -240,61 +121,45 @@ static MsWatch *watch_sensors(MsJob *job)
         scope, (MsWatchListener){on_sensor_value, on_sensor_finding, job, job->cancellable});
 }
 
-static void finish_watch(gpointer soak)
-{
-    MsSoak *self = soak;
-
-    if (self->watch)
-        ms_watch_finish(g_steal_pointer(&self->watch),
-                        self->has_started ? seconds_tested(self) : 0);
-}
-
 gboolean ms_soak_prepare(MsSoak *soak, MsJob *job, const MsMemoryUnderTest *memory, GError **error)
 {
     const MsOptions *options = job->options;
     gboolean once = ms_options_is_default(options, "duration");
 
-    soak->job = job;
-    soak->memory = memory;
-    soak->state = ms_job_new0(job, char, memory->state_size);
     soak->settings = (MsPatternSettings){
         .memory = memory->kind,
         .modulus = (guint32)ms_options_number(options, "modulus", 0),
         .overwrites = (guint32)ms_options_number(options, "overwrites", 0),
         .lcg_period = (guint32)ms_options_number(options, "lcg-period", 0),
+        .retention_seconds = ms_options_seconds(options, "retention", 0),
     };
     soak->patterns = ms_patterns_chosen(options, memory->kind);
-    soak->held_pattern = (guint)g_bit_nth_lsf(soak->patterns, -1);
-    soak->stop_after = ms_options_number(options, "stop-after", 0);
     soak->iterations = ms_options_number(options, "iterations", once ? 1 : G_MAXUINT64);
     soak->seconds = ms_options_seconds(options, "duration", INFINITY);
-    soak->retention_seconds = ms_options_seconds(options, "retention", 0);
-    /* Memory that is filled beforehand can show its ECC errors then. */
-    if (ms_options_seconds(options, "fill-within", -1) >= 0) {
-        soak->watch = watch_sensors(job);
-        ms_job_own(job, soak, finish_watch);
-    }
-    if (!memory->open(soak->state, job, ms_options_number(options, "size", 0), &soak->settings,
-                      &soak->extent, error) ||
-        !ms_fault_from_options(&soak->fault, options, soak->extent.n_words, error))
+    soak->fill_seconds = ms_options_seconds(options, "fill-within", INFINITY);
+    soak->rest_seconds = ms_options_seconds(options, "rest", 0);
+    soak->next_rest_seconds = FIRST_REST_AFTER * soak->rest_seconds;
+    soak->next_renewal_seconds = RENEWAL_INTERVAL_SECONDS;
+    if (!ms_tester_open(&soak->tester, job, memory, soak->patterns, &soak->settings, error))
         return FALSE;
-    start_tally(soak);
-    report(soak);
     ms_throughput_prepare(&soak->throughput, job, count_passes(soak));
-    ms_run_resolve_size(job->run, soak->extent.n_words * 4);
-    ms_run_resolve_count(job->run, "chunk_size", soak->extent.chunk_words * 4);
-    if (soak->fault.wanted)
-        ms_job_remark(
-            job, MS_NOTE_FAULT_INJECTED,
-            _("A fault was injected on purpose; its errors say nothing about the hardware."));
+    ms_run_resolve_size(job->run, count_words(soak) * 4);
+    ms_run_resolve_count(job->run, "chunk_size", soak->tester.extent.chunk_words * 4);
     return TRUE;
 }
 
-/* A soak runs past its time rather than end with no complete iteration. */
-static gboolean should_end(MsSoak *self)
+/* By a cancel, by the heat, or by as many errors as were asked for. */
+static gboolean is_stopped(const MsSoak *self)
 {
-    return is_stopped(self) ||
-           (self->tally->iterations > 0 && seconds_tested(self) >= self->seconds);
+    return ms_job_is_cancelled(self->tester.job) || self->is_too_hot ||
+           self->tester.tally->stopped_after > 0;
+}
+
+/* Also if the range has been given back, in whole or in part. */
+static gboolean must_end(MsSoak *self, const MsPass *pass)
+{
+    return is_stopped(self) || seconds_tested(self) >= self->end_seconds ||
+           (pass->range.end > (pass->fills ? count_words(self) : self->filled_words));
 }
 
 /* Ctrl-Z reaches only the parent, and should pause the soak too. */
@@ -302,154 +167,361 @@ static void pause_with_parent(MsSoak *self)
 {
     if (ms_now_ns() - self->parent_seen_ns < PARENT_INTERVAL_NS)
         return;
-    while (ms_worker_parent_is_stopped() && !ms_job_is_cancelled(self->job))
+    while (ms_worker_parent_is_stopped() && !ms_job_is_cancelled(self->tester.job))
         g_usleep(PARENT_INTERVAL_NS / MS_MICROSECOND);
     self->parent_seen_ns = ms_now_ns();
 }
 
-static double seconds_until(const MsSoak *self, double iterations, double elapsed,
-                            double share_of_pass)
+static double expect_seconds_left(const MsSoak *self, double elapsed)
 {
-    double done = (double)self->passes_done + share_of_pass;
-    double passes_left = iterations * (double)self->passes_per_iteration - done;
+    double iterations = (double)self->iterations;
     double busy = elapsed - self->waited_seconds;
-    /* The first pass may have waited for its pages, so it counts only until there is another. */
-    double per_pass = self->passes_done > 1 ? (busy - self->first_pass_seconds) / (done - 1)
-                                            : busy / MAX(done, 1);
-    double waits = iterations * (double)self->waits_per_iteration;
+    /* The opening may have waited for its pages, so it counts only until there is more. */
+    double per_pass =
+        self->opening_passes > 0 && self->passes_done >= self->opening_passes + 0.5
+            ? (busy - self->opening_seconds) / (self->passes_done - self->opening_passes)
+            : busy / MAX(self->passes_done, 0.1);
 
-    return per_pass * passes_left + (waits * self->retention_seconds - self->waited_seconds);
+    return per_pass * (iterations * self->passes_per_iteration - self->passes_done) +
+           MAX(iterations * self->waits_per_iteration - self->waited_seconds, 0);
 }
 
-static void show_progress(MsSoak *self, double share_of_pass)
+static void show_progress(MsSoak *self)
 {
     double elapsed = seconds_tested(self);
-    double left = MIN(seconds_until(self, (double)self->iterations, elapsed, share_of_pass),
-                      self->seconds - elapsed);
+    double left = MAX(MIN(expect_seconds_left(self, elapsed), self->seconds - elapsed), 0);
 
-    if (self->tally->iterations == 0 && self->passes_done > 1)
-        left = MAX(left, seconds_until(self, 1, elapsed, share_of_pass));
-    left = MAX(left, 0);
     if (self->iterations == G_MAXUINT64 && isinf(self->seconds))
-        ms_job_progress(self->job, 0, -1);
+        ms_job_progress(self->tester.job, 0, -1);
     else
-        ms_job_progress(self->job, elapsed / (elapsed + left), left);
+        ms_job_progress(self->tester.job, elapsed / (elapsed + left), left);
 }
 
-static void report_after(MsSoak *self, gint64 interval_ns)
+static gint64 count_spare_words(MsSoak *self)
 {
-    if (ms_now_ns() - self->reported_ns < interval_ns)
-        return;
-    self->reported_ns = ms_now_ns();
-    report(self);
+    const MsPaging *paging = self->tester.memory->paging;
+
+    self->room_seen_ns = ms_now_ns();
+    return paging ? paging->count_spare_words(self->tester.state) : G_MAXINT64;
+}
+
+/* Fails if nothing is left. */
+static gboolean make_room(MsSoak *self, guint64 n_words, GError **error)
+{
+    if (n_words == 0)
+        return ms_fail(error, MS_ERROR_UNAVAILABLE,
+                       _("Other programs needed the memory, and the test stopped before the system "
+                         "would kill any; close them, or choose a smaller size"));
+    ms_job_advise(self->tester.job, _("Close other programs to test more."), MS_NOTE_SIZES_CUT,
+                  _("Other programs needed memory, so less than the planned %s was tested."),
+                  ms_format_size(ms_run_size_bytes(self->tester.job->run)).text);
+    ms_tester_shrink(&self->tester, n_words);
+    self->taken_words = MIN(self->taken_words, n_words);
+    return TRUE;
+}
+
+/* Blocks may be out of their places just then, so what remains has to be filled afresh. */
+static gboolean give_way(MsSoak *self, GError **error)
+{
+    gint64 spare =
+        ms_now_ns() - self->room_seen_ns < ROOM_INTERVAL_NS ? 0 : count_spare_words(self);
+    guint64 kept = self->taken_words - self->taken_words / EXTRA_SHARE_GIVEN_BACK;
+
+    if (spare >= 0)
+        return TRUE;
+    self->filled_words = 0;
+    kept -= MIN(kept, (guint64)-spare);
+    return make_room(self, ms_round_down(kept, self->tester.extent.granule_words), error);
 }
 
 /* One pass over much memory takes seconds, and none of this can wait so long. */
-static void attend(MsSoak *self, double share_of_pass)
+static gboolean attend(MsSoak *self, GError **error)
 {
     pause_with_parent(self);
-    show_progress(self, share_of_pass);
-    report_after(self, MS_SECOND);
-    if (ms_watch_poll(self->watch, seconds_tested(self)) || self->is_too_hot)
-        return;
-    self->is_too_hot = TRUE;
-    ms_job_remark(self->job, MS_NOTE_OVERHEATED,
-                  _("The test was stopped, since a part reached its critical temperature."));
-}
-
-/* Queues a pass, or the start of it if it is stopped. Errors are reported as they show. */
-static gboolean run_pass(MsSoak *self, const MsPass *pass, GError **error)
-{
-    const MsMemoryUnderTest *memory = self->memory;
-    guint32 owed_before;
-    MsPass ticketed = *pass;
-    guint64 word = 0;
-
-    if (looks_at_fault(self, pass) && !inject_fault(self, error))
-        return FALSE;
-    ticketed.ticket = issue_ticket(self);
-    owed_before = self->owed_proof;
-    while (word < self->extent.n_words && !is_stopped(self)) {
-        if (!memory->advance(self->state, &ticketed, &word, error))
-            return FALSE;
-        self->owed_proof = owed_before + ms_stamp(ticketed.ticket, 0, word);
-        ms_stopwatch_read(&self->job->stopwatch);
-        if (pass->completes)
-            self->queued_words = MAX(self->queued_words, word);
-        if (!collect_if_found(self, error))
-            return FALSE;
-        attend(self, (double)word / (double)self->extent.n_words);
+    show_progress(self);
+    ms_tester_report(&self->tester, MS_SECOND);
+    if (!ms_watch_poll(self->watch, seconds_tested(self)) && !self->is_too_hot) {
+        self->is_too_hot = TRUE;
+        ms_job_remark(self->tester.job, MS_NOTE_OVERHEATED,
+                      _("The test was stopped, since a part reached its critical temperature."));
     }
-    self->held_pattern = self->pattern;
-    self->queued_checks += pass->checks && word == self->extent.n_words;
-    return pass->kind == MS_PASS_CHECK || !memory->evict_caches ||
-           (memory->evict_caches(self->state, error) && collect_if_found(self, error));
+    return give_way(self, error);
 }
 
 static void plot_throughput(MsSoak *self, MsPatternFamily family)
 {
-    ms_throughput_add(&self->throughput, family, *self->extent.traffic,
-                      seconds_tested(self) * MS_SECOND);
-    *self->extent.traffic = (MsTraffic){0};
+    MsTraffic *traffic = self->tester.extent.traffic;
+
+    ms_throughput_add(&self->throughput, family, *traffic, seconds_tested(self) * MS_SECOND);
+    *traffic = (MsTraffic){0};
 }
 
-static gboolean leave_alone(MsSoak *self, GError **error)
+/* The functions that run passes turn `*complete` FALSE if they are cut short, and then do nothing.
+ */
+
+static gboolean run_words(MsSoak *self, MsPass pass, gboolean *complete, GError **error)
+{
+    guint64 done = 0, n_words = ms_range_words(pass.range);
+
+    *complete = *complete && !must_end(self, &pass);
+    if (*complete && !ms_tester_begin(&self->tester, &pass, error))
+        return FALSE;
+    while (*complete && done < n_words) {
+        guint64 before = done;
+
+        if (!ms_tester_advance(&self->tester, &pass, &done, error))
+            return FALSE;
+        if (pass.seconds == 0)
+            self->passes_done += share_covered(self, done - before);
+        if (pass.fills && done == n_words) {
+            self->filled_words = MAX(self->filled_words, pass.range.end);
+            self->taken_words = MAX(self->taken_words, pass.range.end);
+        }
+        if (!attend(self, error))
+            return FALSE;
+        *complete = done == n_words || !must_end(self, &pass);
+    }
+    self->last_pass = pass;
+    return TRUE;
+}
+
+static gboolean keep_busy(MsSoak *self, MsPass load, gboolean *complete, GError **error)
+{
+    double end = seconds_tested(self) + SHORTEST_BUSY_TURN_SECONDS;
+
+    load.kind = MS_PASS_INVERT;
+    for (guint turn = 0; turn < 2; turn++) {
+        load.inversion = ~load.inversion;
+        if (!run_words(self, load, complete, error))
+            return FALSE;
+    }
+    plot_throughput(self, ms_pattern_family(self->tester.pattern));
+    g_usleep((gulong)(MAX(end - seconds_tested(self), 0) * G_USEC_PER_SEC));
+    return TRUE;
+}
+
+static gboolean run_timed(MsSoak *self, const MsPass *pass, gboolean *complete, GError **error)
 {
     double before = self->waited_seconds, start, waited = 0;
 
-    if (!collect(self, error))
+    if (!ms_tester_collect(&self->tester, error))
         return FALSE;
     start = seconds_tested(self);
-    while (waited < self->retention_seconds && !should_end(self)) {
-        g_usleep(10 * G_TIME_SPAN_MILLISECOND);
+    if (pass->is_rest)
+        self->next_rest_seconds = start + RESTS_APART * self->rest_seconds;
+    while (waited < pass->seconds && (*complete = *complete && !must_end(self, pass))) {
+        if (pass->kind == MS_PASS_IDLE)
+            g_usleep((gulong)(MIN(pass->seconds - waited, 0.01) * G_USEC_PER_SEC));
+        else if (!keep_busy(self, *pass, complete, error))
+            return FALSE;
         waited = seconds_tested(self) - start;
         self->waited_seconds = before + waited;
-        attend(self, 0);
+        if (!attend(self, error))
+            return FALSE;
     }
     return TRUE;
 }
 
-/* `*complete` turns FALSE if the pattern was cut short. */
+static gboolean run_pass(MsSoak *self, guint pattern, const MsPass *pass, gboolean *complete,
+                         GError **error)
+{
+    if (!(ms_pass_is_timed(pass) ? run_timed(self, pass, complete, error)
+                                 : run_words(self, *pass, complete, error)))
+        return FALSE;
+    plot_throughput(self, ms_pass_family(pattern, pass, self->settings.memory));
+    return TRUE;
+}
+
+/* The time that the stretches so far have taken. */
+typedef struct {
+    double filling, testing;
+} Opening;
+
+static gboolean run_stretch(MsSoak *self, const GArray *passes, MsWordRange range, Opening *opening,
+                            gboolean *complete, GError **error)
+{
+    for (guint i = 0; i < passes->len; i++) {
+        MsPass pass = g_array_index(passes, MsPass, i);
+        double start = seconds_tested(self);
+
+        pass.range = range;
+        pass.fills = i == 0;
+        if (!run_pass(self, self->tester.pattern, &pass, complete, error) ||
+            (i + 1 == passes->len && !ms_tester_collect(&self->tester, error)))
+            return FALSE;
+        *(pass.fills ? &opening->filling : &opening->testing) += seconds_tested(self) - start;
+    }
+    return TRUE;
+}
+
+static void note_lack_of_time(MsSoak *self, const Opening *opening, guint64 n_words)
+{
+    MsText tested = ms_format_size((double)n_words * 4);
+    MsText planned = ms_format_size((double)count_words(self) * 4);
+
+    if (self->tester.memory->paging &&
+        (opening->filling >= self->fill_seconds ||
+         (opening->testing > 0 && opening->filling > 2 * opening->testing)))
+        ms_job_remark(
+            self->tester.job, MS_NOTE_SLOW_PAGES,
+            _("The system handed out memory so slowly that only %s of %s is tested. A virtual "
+              "machine is often slow with memory that it has not used before."),
+            tested.text, planned.text);
+    else
+        ms_job_advise(self->tester.job, _("A longer test covers more."), MS_NOTE_SIZES_CUT,
+                      _("The time was enough for only %s of %s."), tested.text, planned.text);
+}
+
+/*
+ * Takes the memory stretch by stretch, and runs `passes` over each before the next. It ends with
+ * what it has when room is short, or when the time left is needed for `n_later` passes over that.
+ */
+static gboolean take_memory(MsSoak *self, const GArray *passes, guint n_later, GError **error)
+{
+    const MsMemoryExtent *extent = &self->tester.extent;
+    Opening opening = {0};
+    guint64 end = 0;
+    gboolean complete = TRUE;
+
+    while (end < extent->n_words) {
+        guint64 wanted = CLAMP(STRETCH_GROWTH * end, FIRST_STRETCH_BYTES / 4,
+                               ms_round_up(extent->uncached_words, FIRST_STRETCH_BYTES / 4));
+        MsWordRange stretch = {end, MIN(end + wanted, extent->n_words)};
+        double pass_seconds =
+            passes->len > 1 ? opening.testing / (passes->len - 1) : opening.filling;
+
+        if (count_spare_words(self) < (gint64)ms_range_words(stretch) && end > 0)
+            return make_room(self, end, error);
+        self->end_seconds = end == 0 ? INFINITY : self->seconds - n_later * pass_seconds;
+        complete = end == 0 || opening.filling < self->fill_seconds;
+        if (!run_stretch(self, passes, stretch, &opening, &complete, error))
+            return FALSE;
+        if (is_stopped(self) || self->filled_words < MAX(end, 1))
+            return TRUE;
+        if (!complete) {
+            note_lack_of_time(self, &opening, end);
+            ms_tester_shrink(&self->tester, end);
+            self->filled_words = self->taken_words = end;
+            return TRUE;
+        }
+        end = stretch.end;
+    }
+    return TRUE;
+}
+
+/*
+ * The first pattern opens the test: as many of its passes as can go stretch by stretch. Then the
+ * commonest faults show at once, and a test of any length covers as much as it can.
+ */
+static gboolean open_test(MsSoak *self, guint pattern, guint *n_done, GError **error)
+{
+    g_autoptr(GArray) passes = plan_pattern(self, pattern);
+    guint n_passes = passes->len;
+    guint64 planned_words = count_words(self);
+
+    *n_done = 1;
+    while (*n_done + 1 < n_passes && !ms_pass_is_timed(&g_array_index(passes, MsPass, *n_done)))
+        ++*n_done;
+    if (!take_memory(self, g_array_set_size(passes, *n_done), n_passes - *n_done, error))
+        return FALSE;
+    /* A pass counts as a check when it reaches the end, which these did not know to be one. */
+    MS_EACH (MsPass, pass, passes)
+        self->tester.queued_checks +=
+            pass->checks && count_words(self) < planned_words && self->filled_words > 0;
+    self->opening_passes = self->passes_done = *n_done;
+    self->opening_seconds = seconds_tested(self);
+    return TRUE;
+}
+
+static gboolean conclude_pattern(MsSoak *self, gboolean complete, GError **error)
+{
+    MsErrors *tally = self->tester.tally;
+
+    if (!ms_tester_collect(&self->tester, error))
+        return FALSE;
+    plot_throughput(self, ms_pattern_family(self->tester.pattern));
+    self->proven_seconds = seconds_tested(self);
+    tally->patterns_done += complete && tally->iterations == 0;
+    ms_tester_report(&self->tester,
+                     tally->verdict == MS_VERDICT_NOT_TESTED ? 0 : REPORT_INTERVAL_NS);
+    return TRUE;
+}
+
 static gboolean run_pattern(MsSoak *self, guint pattern, gboolean *complete, GError **error)
 {
     g_autoptr(GArray) passes = NULL;
-    guint done = 0;
+    gboolean opens = self->taken_words == 0, leaves_check = leaves_check_to_next(self, pattern);
+    guint n_done = 0;
 
-    self->settings.iteration = self->tally->iterations;
-    self->settings.key = (guint32)ms_random_at(
-        self->job->seed, self->tally->iterations * KEYS_PER_ITERATION + pattern);
-    passes = ms_pattern_passes(pattern, &self->settings);
-    self->pattern = pattern;
-    for (; done < passes->len && !should_end(self); done++) {
-        const MsPass *pass = &g_array_index(passes, MsPass, done);
-
-        if (!(pass->kind == MS_PASS_WAIT ? leave_alone(self, error) : run_pass(self, pass, error)))
-            return FALSE;
-        if (++self->passes_done == 1)
-            self->first_pass_seconds = seconds_tested(self);
-        plot_throughput(self, ms_pass_family(pattern, pass, self->settings.memory));
-    }
-    *complete = done == passes->len && !is_stopped(self);
-    if (!collect(self, error))
+    if (opens && !open_test(self, pattern, &n_done, error))
         return FALSE;
-    plot_throughput(self, ms_pattern_family(pattern));
-    self->proven_seconds = seconds_tested(self);
+    passes = plan_pattern(self, pattern);
+    /* A GPU's first write checks nothing, and so leaves nothing to count for the pattern before. */
+    if (self->settings.memory == MS_MEMORY_DEVICE)
+        self->tester.pattern = pattern;
+    for (guint i = n_done; *complete && i < passes->len - leaves_check; i++) {
+        MsPass *pass = &g_array_index(passes, MsPass, i);
+
+        /* The opening has left time for the passes that give it a verdict. */
+        self->end_seconds = opens && !ms_pass_is_timed(pass) ? INFINITY : self->seconds;
+        pass->fills = i == 0 && self->filled_words == 0;
+        pass->checks |= i == 0 && self->owes_check && !pass->fills;
+        if (!run_pass(self, pattern, pass, complete, error) ||
+            (i == 0 && self->owes_check &&
+             !conclude_pattern(self, *complete && !pass->fills, error)))
+            return FALSE;
+        self->owes_check = FALSE;
+        self->tester.pattern = pattern;
+    }
+    self->owes_check = leaves_check && *complete;
+    return self->owes_check || conclude_pattern(self, *complete, error);
+}
+
+/* A page that has failed is kept, so that its fault can be followed and harms no other program. */
+static gboolean renew_pages(MsSoak *self, gboolean *complete, GError **error)
+{
+    const MsPaging *paging = self->tester.memory->paging;
+    MsPass refill = self->last_pass;
+
+    if (!paging || self->tester.tally->bad_bits > 0 ||
+        seconds_tested(self) < self->next_renewal_seconds)
+        return TRUE;
+    self->next_renewal_seconds = seconds_tested(self) + RENEWAL_INTERVAL_SECONDS;
+    refill.kind = MS_PASS_WRITE;
+    refill.fills = TRUE;
+    refill.checks = refill.completes = FALSE;
+    refill.range = paging->start_renewal(self->tester.state, count_words(self));
+    return run_words(self, refill, complete, error);
+}
+
+/* A pattern that was dropped to make room for other programs starts again. */
+static gboolean run_iteration(MsSoak *self, gboolean *complete, GError **error)
+{
+    for (guint pattern = 0; *complete && pattern < MS_N_PATTERNS; pattern++) {
+        if (!(self->patterns >> pattern & 1))
+            continue;
+        do {
+            *complete = TRUE;
+            if (!run_pattern(self, pattern, complete, error))
+                return FALSE;
+        } while (!*complete && self->filled_words == 0 && !is_stopped(self) &&
+                 seconds_tested(self) < self->seconds);
+    }
     return TRUE;
 }
 
 static gboolean run_iterations(MsSoak *self, GError **error)
 {
-    MsErrors *tally = self->tally;
-    gboolean complete = TRUE;
+    MsErrors *tally = self->tester.tally;
+    gboolean complete = TRUE, is_renewed = TRUE;
 
     while (complete && tally->iterations < self->iterations) {
-        for (guint pattern = 0; complete && pattern < MS_N_PATTERNS; pattern++) {
-            if (self->patterns >> pattern & 1 && !run_pattern(self, pattern, &complete, error))
-                return FALSE;
-            report_after(self, REPORT_INTERVAL_NS);
-        }
+        if ((tally->iterations > 0 && !renew_pages(self, &is_renewed, error)) ||
+            !run_iteration(self, &complete, error))
+            return FALSE;
+        is_renewed = TRUE;
         if (complete && ++tally->iterations == 1)
-            report(self);
+            ms_tester_report(&self->tester, 0);
     }
     return TRUE;
 }
@@ -459,17 +531,15 @@ gboolean ms_soak_measure(MsJob *job, gpointer soak, GError **error)
     MsSoak *self = soak;
     gboolean proven;
 
-    if (!self->watch)
-        self->watch = watch_sensors(job);
-    self->start_ns = ms_stopwatch_read(&job->stopwatch);
-    self->has_started = TRUE;
+    self->watch = watch_sensors(job);
+    self->tester.start_ns = ms_stopwatch_read(&job->stopwatch);
     proven = run_iterations(self, error);
     if (proven) {
         ms_throughput_finish(&self->throughput);
-        report(self);
+        ms_tester_report(&self->tester, 0);
     } else {
         ms_throughput_withdraw_after(&self->throughput, self->proven_seconds * MS_SECOND);
     }
-    finish_watch(self);
+    ms_watch_finish(g_steal_pointer(&self->watch), seconds_tested(self));
     return proven;
 }

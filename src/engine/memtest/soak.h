@@ -1,15 +1,14 @@
 /* A soak: the chosen patterns over some memory, again and again until the count or time is up. */
 #pragma once
 
-#include "engine/memtest/memory.h"
-#include "engine/memtest/patterns.h"
+#include "engine/memtest/tester.h"
 #include "engine/memtest/throughput.h"
 #include "engine/run/job.h"
 #include "engine/sensors/watch.h"
 
 extern const MsOption ms_option_soak_duration, ms_option_soak_size, ms_option_iterations,
     ms_option_stop_after, ms_option_retention, ms_option_modulus, ms_option_overwrites,
-    ms_option_lcg_period;
+    ms_option_lcg_period, ms_option_rest, ms_option_fill_within;
 
 /* The arguments are the test's option for patterns, and any that tune them. */
 #define MS_SOAK_OPTIONS(...)                                                                       \
@@ -18,7 +17,8 @@ extern const MsOption ms_option_soak_duration, ms_option_soak_size, ms_option_it
         &ms_option_label
 
 #define MS_DEVICE_PATTERN_OPTIONS                                                                  \
-    &ms_option_device_patterns, &ms_option_modulus, &ms_option_overwrites, &ms_option_lcg_period
+    &ms_option_device_patterns, &ms_option_modulus, &ms_option_overwrites, &ms_option_lcg_period,  \
+        &ms_option_rest
 
 /* Fits MsTest.check. */
 gboolean ms_soak_check(const MsOptions *options, GError **error);
@@ -27,31 +27,28 @@ gboolean ms_soak_check(const MsOptions *options, GError **error);
 void ms_soak_describe(const MsOptions *options, GString *label);
 
 typedef struct {
-    MsJob *job;
-    const MsMemoryUnderTest *memory;
-    gpointer state; /* the memory's */
-    MsMemoryExtent extent;
+    MsTester tester;
     MsPatternSettings settings;
-    MsFault fault;
-    guint32 patterns;                      /* a bit for each one chosen */
-    guint64 stop_after, bad_words;         /* a limit of 0 is none */
-    MsErrors *tally;                       /* everything that has been found so far */
-    MsPatternCount *counts[MS_N_PATTERNS]; /* in the tally; NULL for a pattern that is not chosen */
-    guint pattern;                         /* the one under way; collect before changing it */
-    guint held_pattern; /* whose words the memory holds, and so the one that wrong ones count for */
-    guint64 queued_checks, queued_words; /* count only once they have been collected */
-    guint32 n_tickets, owed_proof;       /* the sum that the memory must show for all work so far */
-    gboolean has_started, is_too_hot;
-    gint64 start_ns; /* by the job's stopwatch */
-
+    guint32 patterns; /* a bit for each one chosen */
+    guint64 iterations;
+    double seconds, fill_seconds, rest_seconds; /* the limits and the length that were asked for */
     MsThroughput throughput;
     MsWatch *watch; /* while it measures */
-    guint64 iterations;
-    double seconds, retention_seconds;
-    guint64 passes_per_iteration, waits_per_iteration, passes_done;
-    gint64 reported_ns, parent_seen_ns;
+    gboolean is_too_hot;
+
+    /* The words from here on hold nothing: they are not taken yet, or their pattern was dropped. */
+    guint64 filled_words;
+    guint64 taken_words;
+    MsPass last_pass;
+    gboolean owes_check; /* the pattern before has left its last check to this one's first write */
+    double end_seconds;  /* when the pass under way must stop */
+    double next_rest_seconds, next_renewal_seconds;
     double proven_seconds; /* when the last pattern was collected */
-    double waited_seconds, first_pass_seconds;
+
+    /* For the time left. Passes count by the share of the words that they cover. */
+    double passes_per_iteration, waits_per_iteration;
+    double passes_done, waited_seconds, opening_passes, opening_seconds;
+    gint64 parent_seen_ns, room_seen_ns;
 } MsSoak;
 
 /* The job's test has MS_SOAK_OPTIONS. `soak` starts zeroed. */

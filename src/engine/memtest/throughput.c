@@ -21,6 +21,10 @@ static const struct {
     [MS_FAMILY_COPY] = {"copy", N_("Copy")},
     [MS_FAMILY_RANDOM_ACCESS] = {"random-access", N_("Random access")},
     [MS_FAMILY_TURNAROUND] = {"turnaround", N_("Turnaround")},
+    [MS_FAMILY_BURSTS] = {"bursts", N_("Bursts")},
+    [MS_FAMILY_STRIDES] = {"strides", N_("Strides")},
+    [MS_FAMILY_HAND_OVER] = {"hand-over", N_("Hand-over")},
+    [MS_FAMILY_LOAD_STEPS] = {"load-steps", N_("Load steps")},
 };
 
 void ms_throughput_prepare(MsThroughput *throughput, MsJob *job, guint32 families)

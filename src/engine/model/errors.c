@@ -17,10 +17,27 @@ static const MsField bad_word_fields[] = {
     MS_FIELD(MsBadWord, cpu, MS_FIELD_COUNT, N_("CPU")),
     MS_FIELD(MsBadWord, reread, MS_FIELD_CHOICE, N_("Second read"), MS_ZERO_NEVER,
              .names = reread_names, .words = reread_words),
+    MS_FIELD(MsBadWord, physical, MS_FIELD_COUNT, N_("Physical address"), MS_ZERO_NEVER,
+             .hex_digits = 10),
     {0},
 };
 
 const MsRecordType ms_bad_word_type = {sizeof(MsBadWord), bad_word_fields};
+
+static const char *const fault_names[] = {"once", "repeats", "stuck", NULL};
+static const char *const fault_words[] = {N_("wrong once"), N_("fails repeatedly"), N_("stuck")};
+
+static const MsField fault_fields[] = {
+    MS_FIELD(MsFault, offset, MS_FIELD_COUNT, N_("Offset"), MS_ZERO_ALWAYS, .hex_digits = 10),
+    MS_FIELD(MsFault, physical, MS_FIELD_COUNT, N_("Physical address"), MS_ZERO_NEVER,
+             .hex_digits = 10),
+    MS_FIELD(MsFault, bits, MS_FIELD_COUNT, N_("Bits"), MS_ZERO_ALWAYS, .hex_digits = 8),
+    MS_FIELD(MsFault, kind, MS_FIELD_CHOICE, N_("Fault"), MS_ZERO_ALWAYS, .names = fault_names,
+             .words = fault_words),
+    {0},
+};
+
+const MsRecordType ms_fault_type = {sizeof(MsFault), fault_fields};
 
 static const MsField pattern_count_fields[] = {
     MS_FIELD(MsPatternCount, pattern, MS_FIELD_TEXT, N_("Pattern")),
@@ -49,6 +66,9 @@ static const MsField fields[] = {
     FIELD(map, MS_FIELD_COUNTS),
     FIELD(memory, MS_FIELD_CHOICE, .zero = MS_ZERO_NEVER, .names = ms_memory_kind_names),
     FIELD(stopped_after, MS_FIELD_COUNT, .zero = MS_ZERO_NEVER),
+    FIELD(patterns_done, MS_FIELD_COUNT),
+    FIELD(reserved, MS_FIELD_BYTES, .zero = MS_ZERO_NEVER),
+    FIELD(faults, MS_FIELD_RECORDS, .zero = MS_ZERO_NEVER, .item_type = &ms_fault_type),
     {0},
 };
 

@@ -34,7 +34,26 @@ typedef struct {
     double seconds; /* above 0 if it is known */
     guint64 cpu;
     MsReread reread;
+    guint64 physical; /* 0 if it is not known */
 } MsBadWord;
+
+typedef enum {
+    MS_FAULT_ONCE,
+    MS_FAULT_REPEATS,
+    MS_FAULT_STUCK,
+    MS_N_FAULT_KINDS
+} MsFaultKind;
+
+/* One word that was wrong, however often. */
+typedef struct {
+    MsRecord record;
+    guint64 offset, physical;
+    guint64 bits; /* a mask */
+    MsFaultKind kind;
+} MsFault;
+
+/* A list of faults that has reached this length may lack some. */
+#define MS_MOST_FAULTS 64
 
 typedef struct {
     MsRecord record;
@@ -58,7 +77,10 @@ typedef struct {
     GArray *map; /* guint64 */
     MsMemoryKind memory;
     guint64 stopped_after; /* the limit on errors, if that ended the run */
+    guint64 patterns_done; /* in the first iteration */
+    guint64 reserved;      /* bytes of the RAM that the firmware keeps for graphics */
+    GPtrArray *faults;     /* MsFault */
 } MsErrors;
 
-extern const MsRecordType ms_bad_word_type, ms_pattern_count_type, ms_errors_type;
+extern const MsRecordType ms_bad_word_type, ms_fault_type, ms_pattern_count_type, ms_errors_type;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsErrors, ms_record_free)

@@ -16,8 +16,8 @@ typedef struct {
     /* Held during every event, and guards the rest. */
     GMutex mutex;
     GCond changed;
-    gboolean has_started, is_testing, has_iterated, has_ended; /* the companion */
-    gboolean is_dismissed;                                     /* it has done all that was asked */
+    gboolean has_started, is_testing, has_verdict, has_ended; /* the companion */
+    gboolean is_dismissed;                                    /* it has done all that was asked */
 } Duet;
 
 MsOptions *ms_plan_companion(const MsOptions *options)
@@ -70,7 +70,7 @@ static void on_companion_event(const MsEvent *event, gpointer data)
     marked.is_companion = TRUE;
     self->has_started |= event->kind == MS_EVENT_START;
     self->is_testing |= event->kind == MS_EVENT_ERRORS;
-    self->has_iterated |= run->errors->iterations > 0;
+    self->has_verdict |= run->errors->verdict != MS_VERDICT_NOT_TESTED;
     if (has_stopped_itself(run))
         g_cancellable_cancel(self->main_cancellable);
     self->has_ended |= event->kind == MS_EVENT_END;
@@ -105,7 +105,7 @@ static void dismiss_companion(Duet *self)
 {
     const MsRun *run = self->runs[MS_ROLE_MAIN];
     gboolean is_done = run->status == MS_STATUS_COMPLETE && !has_stopped_itself(run) &&
-                       wait_for(self, &self->has_iterated);
+                       wait_for(self, &self->has_verdict);
 
     g_mutex_lock(&self->mutex);
     self->is_dismissed = is_done && !g_cancellable_is_cancelled(self->cancellable);

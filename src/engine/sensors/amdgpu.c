@@ -107,6 +107,13 @@ double ms_amdgpu_free_bytes(const char *address)
            ms_read_sensor_file(folder, "mem_info_vram_used");
 }
 
+guint64 ms_amdgpu_own_bytes(const char *address)
+{
+    g_autofree char *folder = g_build_filename("/sys/bus/pci/devices", address, NULL);
+
+    return ms_read_field(folder, "mem_info_vram_total", "", 0);
+}
+
 double ms_amdgpu_count_replays(const char *address)
 {
     g_autofree char *folder = g_build_filename("/sys/bus/pci/devices", address, NULL);

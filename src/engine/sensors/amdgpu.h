@@ -14,6 +14,9 @@ gboolean ms_amdgpu_ask(const char *address, MsAmdgpu *gpu);
 /* Of its own memory, or NAN. The driver fills system RAM rather than refuse more than this. */
 double ms_amdgpu_free_bytes(const char *address);
 
+/* All of that memory, or 0. An integrated GPU's is what the firmware reserves of the RAM. */
+guint64 ms_amdgpu_own_bytes(const char *address);
+
 /* How many packets the link has had to send again, or NAN. */
 double ms_amdgpu_count_replays(const char *address);
 

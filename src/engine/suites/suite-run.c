@@ -3,6 +3,7 @@
 #include "engine/base/clock.h"
 #include "engine/base/each.h"
 #include "engine/base/error.h"
+#include "engine/base/quantity.h"
 #include "engine/cpu/arena.h"
 #include "engine/curves/peaks.h"
 #include "engine/gpu/inventory.h"
@@ -12,6 +13,10 @@
 
 #include <glib/gi18n.h>
 #include <math.h>
+
+/* What a test takes beyond its duration, to start its worker and to give its memory back. */
+#define SET_UP_SECONDS 1
+#define LEAST_SHARED_SECONDS 2
 
 typedef struct {
     MsSuite *plan;
@@ -171,11 +176,34 @@ static void keep_arena(gboolean is_wanted)
     ms_arena_yield(ms_memory_room("/").bytes);
 }
 
+/* Afresh before each step, so that whatever ran late is made up for. */
+static void share_out_time(Conductor *self)
+{
+    MsStep *steps = &g_array_index(self->plan->steps, MsStep, 0);
+    double left = self->plan->planned_seconds - ms_seconds_since(self->start_ns) -
+                  MAX(self->round_seconds_left, 0);
+    guint weights = 0;
+
+    for (guint i = self->progress.index; i < self->plan->steps->len; i++) {
+        weights += steps[i].weight;
+        left -= steps[i].weight
+                    ? SET_UP_SECONDS
+                    : steps[i].seconds + ms_step_expect_rounds(&steps[i], self->plan->effort);
+    }
+    for (guint i = self->progress.index; weights > 0 && i < self->plan->steps->len; i++) {
+        if (!steps[i].weight)
+            continue;
+        steps[i].seconds = MAX(floor(left * steps[i].weight / weights), LEAST_SHARED_SECONDS);
+        ms_options_set(steps[i].options, "duration", ms_format_number(steps[i].seconds).text, NULL);
+    }
+}
+
 static void run_step(Conductor *self, MsMembership *membership, GCancellable *cancellable,
                      GPtrArray *runs)
 {
     const MsStep *step = &g_array_index(self->plan->steps, MsStep, self->progress.index);
 
+    share_out_time(self);
     g_free(membership->part);
     membership->part = g_strdup(step->part);
     membership->planned = count_runs(self->plan);
@@ -186,8 +214,6 @@ static void run_step(Conductor *self, MsMembership *membership, GCancellable *ca
         ms_options_set(step->options, "effort", self->plan->effort, NULL);
     keep_arena(step->part != NULL);
     self->round_seconds_left += ms_step_expect_rounds(step, self->plan->effort);
-    if (step->adapt)
-        step->adapt(step->options, step->seconds, runs);
     self->progress.count = self->plan->steps->len;
     self->step_start_ns = ms_now_ns();
     g_ptr_array_extend_and_steal(

@@ -39,6 +39,7 @@ MsSuite *ms_suite_copy(const MsSuite *suite)
     copy->starts_before_devices = suite->starts_before_devices;
     copy->effort = suite->effort;
     copy->seconds = suite->seconds;
+    copy->planned_seconds = suite->planned_seconds;
     return copy;
 }
 

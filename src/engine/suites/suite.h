@@ -11,8 +11,7 @@ typedef struct {
     const char *part; /* static, or NULL */
     guint line;       /* in a user's file, or 0 */
     double seconds;   /* how long it is expected to take by itself */
-    /* May be NULL. Sets options that depend on what the `earlier` runs have measured. */
-    void (*adapt)(MsOptions *options, double seconds, const GPtrArray *earlier);
+    guint weight; /* if not 0, its duration is so many shares of the time that the others leave */
 } MsStep;
 
 /* Owns all that it holds. */
@@ -27,6 +26,7 @@ struct MsSuite {
                              driver; NULL if it wants none */
     gboolean starts_before_devices; /* its first steps need neither a device nor a check */
     double seconds;                 /* that the user has allowed for all of it, or 0 */
+    double planned_seconds;         /* for all of it, if any step has a weight */
     const char *effort; /* static: a value of ms_option_effort; NULL for the usual one */
 };
 

@@ -25,8 +25,6 @@ uint4 pattern(uint form, uint value, ulong word)
     case MS_FORM_RANDOM:
         return (uint4)(ms_fill_word(value, word), ms_fill_word(value, word + 1),
                        ms_fill_word(value, word + 2), ms_fill_word(value, word + 3));
-    case MS_FORM_ADDRESS:
-        return low ^ (value ^ ms_fold_upper_half(word));
     default:
         return value;
     }
@@ -110,22 +108,77 @@ kernel void write_words(SLICE)
     STAMP(ITEM_VECTORS);
 }
 
+/* Logs vector `at` if it is wrong, and says whether it was. */
+#define IS_LOGGED(at, expected, actual)                                                            \
+    (any((actual) != (expected)) &&                                                                \
+     (log_wrong_words(error_log, ticket, base + 4 * (ulong)(at), cell_words, expected, actual,     \
+                      min(n_words - 4 * (at), 4U)),                                                \
+      true))
+
+/* A wrong word is put right, so that a stray flip counts once. */
 kernel void check_words(SLICE)
 {
     uint4 actual[ITEM_VECTORS];
 
 #pragma unroll
-    for (uint i = 0; i < ITEM_VECTORS; i++)
-        actual[i] = chunk[min(FIRST_AT(ITEM_VECTORS) + i * GROUP, end - 1)];
+    for (uint i = 0; i < ITEM_VECTORS; i++) {
+        const uint at = FIRST_AT(ITEM_VECTORS) + i * GROUP;
+
+        actual[i] = at < end ? chunk[at] : 0;
+    }
     STAMP(ITEM_VECTORS);
 #pragma unroll
     for (uint i = 0; i < ITEM_VECTORS; i++) {
         const uint at = FIRST_AT(ITEM_VECTORS) + i * GROUP;
-        const uint4 expected = EXPECTED(at), wrong = actual[i] ^ expected;
+        const uint4 expected = EXPECTED(at);
 
-        if ((wrong.x | wrong.y | wrong.z | wrong.w) && at < end)
-            log_wrong_words(error_log, ticket, base + 4 * (ulong)at, cell_words, expected,
-                            actual[i], min(n_words - 4 * at, 4U));
+        if (at < end && IS_LOGGED(at, expected, actual[i]))
+            chunk[at] = expected;
+    }
+}
+
+/* Writes each word over its complement, which it checks first. */
+kernel void invert_words(SLICE, uint descends)
+{
+#pragma unroll
+    for (uint i = 0; i < ITEM_VECTORS; i++) {
+        const uint place = FIRST_AT(ITEM_VECTORS) + i * GROUP;
+        const uint at = descends ? first + (end - 1 - place) : place;
+
+        if (place < end) {
+            const uint4 actual = chunk[at], expected = ~EXPECTED(at);
+
+            chunk[at] = ~expected;
+            (void)IS_LOGGED(at, expected, actual);
+        }
+    }
+    STAMP(ITEM_VECTORS);
+}
+
+/*
+ * Each item checks two vectors of the blocks that begin at `start`, and copies each over the other.
+ * If it `returns`, they have changed places before.
+ */
+kernel void exchange_blocks(SLICE, uint start, uint n_blocks, uint bits, uint order, uint returns)
+{
+    const uint item = (first - start) / 2 + (uint)get_global_id(0);
+    const uint has_partner = 2 * item < n_blocks * MS_BLOCK_VECTORS;
+    uint at[2];
+    uint4 actual[2];
+
+#pragma unroll
+    for (uint side = 0; side < 2; side++) {
+        at[side] = start + ms_exchanged_vector(item, side, n_blocks, bits, order);
+        actual[side] = start + 2 * item + side < end ? chunk[at[side]] : 0;
+    }
+    STAMP(2);
+#pragma unroll
+    for (uint side = 0; side < 2; side++) {
+        const uint other = has_partner ? at[1 - side] : at[side];
+        const uint4 expected = EXPECTED(returns ? other : at[side]);
+
+        if (start + 2 * item + side < end)
+            chunk[other] = IS_LOGGED(at[side], expected, actual[side]) ? expected : actual[side];
     }
 }
 

@@ -11,8 +11,7 @@
 
 typedef struct {
     uint32_t form, value, inversion;
-    /* All but random words are `period[index % MS_PERIOD_WORDS]`, XORed with the masked address. */
-    uint32_t address_mask;
+    /* All but random words are `period[index % MS_PERIOD_WORDS]`. */
     uint32_t period[MS_PERIOD_WORDS];
 } MsContent;
 

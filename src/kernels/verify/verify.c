@@ -24,6 +24,18 @@ static size_t rewrite(MsSpan span, size_t n_words, const MsContent *held, const 
     return n_words;
 }
 
+static size_t invert_lines(uint32_t *words, const uint64_t *starts, size_t n_lines,
+                           const MsContent *held, uint32_t seen[MS_LINE_WORDS])
+{
+    for (size_t line = 0; line < n_lines; line++) {
+        if (!load_line((MsSpan){words + starts[line], starts[line]}, 0, held, seen))
+            return line * MS_LINE_WORDS;
+        for (size_t i = 0; i < MS_LINE_WORDS; i++)
+            words[starts[line] + i] = ~seen[i];
+    }
+    return n_lines * MS_LINE_WORDS;
+}
+
 static size_t exchange(const MsSpan spans[2], size_t n_words, const MsContent *held,
                        uint32_t seen[2 * MS_LINE_WORDS])
 {
@@ -40,7 +52,9 @@ static size_t exchange(const MsSpan spans[2], size_t n_words, const MsContent *h
     return n_words;
 }
 
-static const MsVerifier reference = {"scalar", MS_FEATURE_BASELINE, rewrite, exchange};
+/* Plain C has no non-temporal access. */
+static const MsVerifier reference = {"scalar", MS_FEATURE_BASELINE, rewrite,
+                                     rewrite,  invert_lines,        exchange};
 extern const MsVerifier ms_verifier_avx2, ms_verifier_avx512, ms_verifier_neon;
 
 const MsVerifier *const ms_verifiers[] = {

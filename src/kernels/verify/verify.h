@@ -14,7 +14,7 @@ typedef struct {
 } MsSpan;
 
 /*
- * Both functions return how many words they have dealt with. They stop before a line that is
+ * All functions return how many words they have dealt with. They stop before a line that is
  * wrong, leave it as it is, and put into `seen` what they loaded, which memory may not repeat.
  */
 typedef struct {
@@ -24,6 +24,15 @@ typedef struct {
     /* Compares with `held` and then writes `next`. Either may be NULL. */
     size_t (*rewrite)(MsSpan span, size_t n_words, const MsContent *held, const MsContent *next,
                       uint32_t seen[MS_LINE_WORDS]);
+
+    /* Does one half of that, with non-temporal loads or stores. The content is not random. */
+    size_t (*stream)(MsSpan span, size_t n_words, const MsContent *held, const MsContent *next,
+                     uint32_t seen[MS_LINE_WORDS]);
+
+    /* Compares the lines that start at the indices `starts` with `held`, which is random, and
+     * inverts them, in that order. */
+    size_t (*invert_lines)(uint32_t *words, const uint64_t *starts, size_t n_lines,
+                           const MsContent *held, uint32_t seen[MS_LINE_WORDS]);
 
     /* Compares both spans with `held`, which is random, and copies each over the other. */
     size_t (*exchange)(const MsSpan spans[2], size_t n_words, const MsContent *held,

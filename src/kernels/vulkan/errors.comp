@@ -43,6 +43,10 @@ void main()
 
 #if defined(KERNEL_overwrite_rest)
 ARGUMENTS(SLICE; uint place; uint checks);
+#elif defined(KERNEL_invert_words)
+ARGUMENTS(SLICE; uint descends);
+#elif defined(KERNEL_exchange_blocks)
+ARGUMENTS(SLICE; uint start; uint n_blocks; uint bits; uint order; uint returns);
 #elif defined(KERNEL_run_logic)
 ARGUMENTS(SLICE; uint multiplier; uint increment; uint steps; uint zero; uint in_local);
 #else
@@ -67,8 +71,6 @@ uvec4 pattern(uint64_t word)
         return uvec4(1) << ((low + value) & 31);
     case MS_FORM_RANDOM:
         return fill_vector(value, word);
-    case MS_FORM_ADDRESS:
-        return low ^ (value ^ ms_fold_upper_half(word));
     default:
         return uvec4(value);
     }
@@ -150,8 +152,54 @@ void main()
     EACH_VECTOR(i) {
         const uvec4 expected = EXPECTED(AT(i));
 
-        if (actual[i] != expected && AT(i) < end)
+        if (actual[i] != expected && AT(i) < end) {
             log_wrong_words(AT(i), expected, actual[i]);
+            VECTOR(chunk, AT(i)) = expected;
+        }
+    }
+}
+
+#elif defined(KERNEL_invert_words)
+void main()
+{
+    EACH_VECTOR(i) {
+        const uint at = descends != 0 ? first + (end - 1 - AT(i)) : AT(i);
+
+        if (AT(i) < end) {
+            const uvec4 actual = VECTOR(chunk, at), expected = ~EXPECTED(at);
+
+            VECTOR(chunk, at) = ~expected;
+            if (actual != expected)
+                log_wrong_words(at, expected, actual);
+        }
+    }
+    stamp_group(ITEM_VECTORS);
+}
+
+#elif defined(KERNEL_exchange_blocks)
+void main()
+{
+    const uint item = (first - start) / 2 + GLOBAL_ID;
+    const bool has_partner = 2 * item < n_blocks * MS_BLOCK_VECTORS;
+    uint at[2];
+    uvec4 actual[2];
+
+    [[unroll]] for (uint side = 0; side < 2; side++) {
+        at[side] = start + ms_exchanged_vector(item, side, n_blocks, bits, order);
+        actual[side] = start + 2 * item + side < end ? VECTOR(chunk, at[side]) : uvec4(0);
+    }
+    stamp_group(2);
+    [[unroll]] for (uint side = 0; side < 2; side++) {
+        const uint other = has_partner ? at[1 - side] : at[side];
+        const uvec4 expected = EXPECTED(returns != 0 ? other : at[side]);
+
+        if (start + 2 * item + side >= end)
+            continue;
+        if (actual[side] != expected) {
+            log_wrong_words(at[side], expected, actual[side]);
+            actual[side] = expected;
+        }
+        VECTOR(chunk, other) = actual[side];
     }
 }
 

@@ -8,7 +8,10 @@ shader_names = {
   ],
   'stream': ['stream', 'stream-texture'],
   'round-trip': ['copy'],
-  'errors': ['write_words', 'check_words', 'overwrite_rest', 'run_logic', 'evict', 'inject_fault', 'audit'],
+  'errors': [
+    'write_words', 'check_words', 'invert_words', 'exchange_blocks', 'overwrite_rest', 'run_logic',
+    'evict', 'inject_fault', 'audit',
+  ],
   'atomics': ['add_up', 'hand_over'],
 }
 

@@ -32,8 +32,7 @@ static gboolean is_card(const char *folder)
     return *maker || *load;
 }
 
-/* The firmware can give an integrated Radeon most of the RAM. */
-static double count_graphics_bytes(void)
+guint64 ms_count_graphics_bytes(void)
 {
     g_autoptr(GDir) devices = g_dir_open(PCI_DEVICES, 0, NULL);
     const char *address;
@@ -45,7 +44,7 @@ static double count_graphics_bytes(void)
 
         bytes += own_bytes > 0 && !is_card(folder) ? own_bytes : 0;
     }
-    return bytes;
+    return (guint64)bytes;
 }
 
 /* Xen's first guest sees the real table, and so does a kernel that cannot address all of it. */
@@ -105,7 +104,7 @@ static guint64 find_smallest_module(const GArray *slots)
  */
 static double count_unexplained_bytes(const MsMachine *machine, double fitted)
 {
-    double graphics = count_graphics_bytes();
+    double graphics = (double)ms_count_graphics_bytes();
     double taken = (double)machine->ram * (1 + KERNEL_SHARE) + graphics +
                    ms_read_attribute_number("/sys/kernel", "kexec_crash_size");
 

@@ -13,3 +13,6 @@ GPtrArray *ms_find_module_findings(const MsMachine *machine);
 
 /* Of those, the one that matters to an error test too, or NULL. The caller owns it. */
 MsRemark *ms_find_missing_memory(const MsMachine *machine, const GArray *slots);
+
+/* Of the RAM that the firmware keeps for an integrated Radeon, which can be most of it. */
+guint64 ms_count_graphics_bytes(void);
