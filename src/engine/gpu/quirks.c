@@ -8,6 +8,7 @@
 
 #define AMD 0x1002
 #define NVIDIA 0x10de
+#define INTEL 0x8086
 
 /* Chips as Mesa and ROCm name them. */
 #define RDNA_CHIPS                                                                                 \
@@ -64,7 +65,7 @@ static const char *name_vendor(guint64 id)
         return "AMD";
     case NVIDIA:
         return "NVIDIA Corporation";
-    case 0x8086:
+    case INTEL:
         return "Intel";
     case 0x10005:
         return "Mesa";
@@ -98,6 +99,11 @@ gboolean ms_device_is_makers_opencl(const MsDevice *device)
 {
     return device->api == MS_API_OPENCL && !ms_device_is_rusticl(device) &&
            !ms_device_is_clover(device);
+}
+
+gboolean ms_device_may_compress(const MsDevice *device)
+{
+    return device->type == MS_DEVICE_GPU && device->vendor_id == INTEL;
 }
 
 const char *ms_device_find_visible_list(const MsDevice *device)

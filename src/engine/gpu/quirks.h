@@ -14,6 +14,9 @@ gboolean ms_device_is_clover(const MsDevice *device);
 /* OpenCL from anyone but Mesa. */
 gboolean ms_device_is_makers_opencl(const MsDevice *device);
 
+/* From Xe2 on, Intel's drivers compress buffers, so that plain data never reaches the cells. */
+gboolean ms_device_may_compress(const MsDevice *device);
+
 /* What CUDA_VISIBLE_DEVICES, or its like for this GPU's make, is set to; or NULL. Lent. */
 const char *ms_device_find_visible_list(const MsDevice *device);
 

@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "engine/gpu/api.h"
 #include "engine/gpu/opencl/drivers.h"
+#include "engine/gpu/quirks.h"
 #include "engine/opencl-sources.h"
 
 #include <glib/gi18n.h>
@@ -10,10 +11,14 @@
 
 #define MOST_LOG_CHARACTERS 4000
 
+/* Intel's driver keeps it out of the public headers. */
+#define MEM_UNCOMPRESSED_HINT_INTEL (1U << 22)
+
 /* Every other opaque object of the interface is OpenCL's own handle, cast. */
 struct MsGpuContext {
     cl_device_id device;
     cl_context context;
+    cl_mem_flags uncompressed; /* the flag that asks for that, or 0 */
 };
 
 static char *define_constants(const MsGpuWorkload *workload)
@@ -132,10 +137,10 @@ static void CL_CALLBACK log_complaint(const char *text, G_GNUC_UNUSED const void
     fprintf(stderr, "OpenCL: %s\n", text);
 }
 
-static MsGpuContext *open_device(G_GNUC_UNUSED const MsDevice *device, gpointer handle,
-                                 GError **error)
+static MsGpuContext *open_device(const MsDevice *device, gpointer handle, GError **error)
 {
-    MsGpuContext opened = {handle, NULL};
+    gboolean compresses = ms_device_may_compress(device) && ms_device_is_makers_opencl(device);
+    MsGpuContext opened = {handle, NULL, compresses ? MEM_UNCOMPRESSED_HINT_INTEL : 0};
     cl_int status;
 
     opened.context = clCreateContext(NULL, 1, &opened.device, log_complaint, NULL, &status);
@@ -164,8 +169,12 @@ static MsGpuBuffer *new_buffer(MsGpuContext *context, MsGpuPlace place, guint64 
     cl_mem_flags flags =
         CL_MEM_READ_WRITE | (place == MS_GPU_PINNED_HOST_MEMORY ? CL_MEM_ALLOC_HOST_PTR : 0);
     cl_int status;
-    cl_mem buffer = clCreateBuffer(context->context, flags, size_bytes, NULL, &status);
+    cl_mem buffer =
+        clCreateBuffer(context->context, flags | context->uncompressed, size_bytes, NULL, &status);
 
+    /* A driver that is too old to know the flag compresses nothing. */
+    if (status == CL_INVALID_VALUE && context->uncompressed)
+        buffer = clCreateBuffer(context->context, flags, size_bytes, NULL, &status);
     return ms_cl_check(status, "clCreateBuffer", error) ? (MsGpuBuffer *)buffer : NULL;
 }
 

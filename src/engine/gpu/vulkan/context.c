@@ -1,6 +1,7 @@
 #include "engine/gpu/vulkan/context.h"
 
 #include "engine/base/each.h"
+#include "engine/gpu/quirks.h"
 
 #include <glib/gi18n.h>
 
@@ -101,6 +102,19 @@ static gboolean has_all(VkFlags flags, VkFlags wanted)
 }
 
 /*
+ * No flag says so. Mesa lists a compressed type first, followed on a card by its plain twin, and
+ * on an integrated GPU by one that can be mapped, which is never compressed.
+ */
+static gboolean may_be_compressed(const MsGpuContext *context, guint index)
+{
+    const VkMemoryType *types = context->memory.memoryTypes;
+
+    return index == 0 && ms_device_may_compress(context->facts) &&
+           types[0].propertyFlags == LOCAL && types[1].heapIndex == types[0].heapIndex &&
+           types[1].propertyFlags == (context->facts->shares_ram ? LOCAL | MAPPABLE : LOCAL);
+}
+
+/*
  * 0 if it will not do. Other flags than the usual ones mark memory that bypasses the GPU's caches,
  * is protected, or is not really there. The host reads uncached memory ten times as slowly.
  */
@@ -122,8 +136,9 @@ static int choose_type(const MsGpuContext *context, guint32 allowed, MsGpuPlace 
     int best = -1, best_rating = 0;
 
     for (guint i = 0; i < context->memory.memoryTypeCount; i++) {
-        int rating =
-            allowed >> i & 1 ? rate_type(context, context->memory.memoryTypes[i], place) : 0;
+        int rating = allowed >> i & 1 && !may_be_compressed(context, i)
+                         ? rate_type(context, context->memory.memoryTypes[i], place)
+                         : 0;
 
         if (rating > best_rating) {
             best = (int)i;
