@@ -3,6 +3,7 @@
 
 #include "cli/interrupt.h"
 #include "cli/output.h"
+#include "cli/wakefulness.h"
 #include "engine/assess/assessment.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
@@ -37,6 +38,7 @@ typedef struct {
     MsRequest *request;
     GCancellable *cancellable;
     MsInterrupt *interrupt;
+    MsWakefulness *wakefulness; /* from the first error test on */
     MsKeeper keeper;
     GError *write_error; /* of standard output, which cancels the run */
     gboolean has_announced_errors[MS_N_ROLES];
@@ -55,6 +57,7 @@ static void start_session(Session *self, MsRequest *request)
 static void clear_session(Session *self)
 {
     ms_keeper_clear(&self->keeper);
+    g_clear_pointer(&self->wakefulness, ms_wakefulness_free);
     ms_interrupt_free(self->interrupt);
     g_object_unref(self->cancellable);
     g_clear_error(&self->write_error);
@@ -116,6 +119,8 @@ static void on_event(const MsEvent *event, MsRole role, gpointer session)
         prints_events ? !event->is_companion && !isatty(STDOUT_FILENO)
                       : role == MS_ROLE_MAIN || self->has_main_ended || event->kind == MS_EVENT_END;
 
+    if (event->kind == MS_EVENT_START && event->run->errors && !self->wakefulness)
+        self->wakefulness = ms_wakefulness_new();
     ms_keeper_follow(&self->keeper, event, role);
     self->has_main_ended |=
         !self->suite.count && role == MS_ROLE_MAIN && event->kind == MS_EVENT_END;

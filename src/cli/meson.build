@@ -6,4 +6,5 @@ cli_sources = files(
   'output.c',
   'reading.c',
   'request.c',
+  'wakefulness.c',
 )
