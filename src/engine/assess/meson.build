@@ -1,6 +1,7 @@
 engine_sources += files(
   'assessment-data.c',
   'assessment.c',
+  'faults.c',
   'figures.c',
   'peers.c',
   'shares.c',

@@ -1,5 +1,6 @@
 #include "engine/assess/verdict.h"
 
+#include "engine/assess/faults.h"
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
@@ -23,6 +24,9 @@
 /* With less, a check-up has not done what it was asked to. */
 #define LEAST_CHECKED_SHARE 0.05
 
+/* Nearly every integrated GPU has a little. */
+#define LEAST_NOTABLE_SHARE 0.05
+
 typedef struct {
     double done, wanted; /* `wanted` is 0 if the run does not say */
 } Extent;
@@ -44,9 +48,32 @@ static Extent tested_iterations(const MsRun *run)
                     options ? (double)ms_options_number(options, "iterations", 0) : 0};
 }
 
+/* Of the RAM, the share that the firmware keeps for graphics. */
+static double find_reserved_share(const MsErrors *errors)
+{
+    return errors->bytes_tested > 0
+               ? MIN(errors->share * (double)errors->reserved / (double)errors->bytes_tested, 0.99)
+               : 0;
+}
+
+/* A check-up tests the reserved part through the GPU, whose own state then speaks for it. */
+static double find_judged_share(const MsRun *run)
+{
+    return run->errors->share /
+           (ms_run_is_of_checkup(run) ? 1 - find_reserved_share(run->errors) : 1);
+}
+
 gboolean ms_run_tested_sliver(const MsRun *run)
 {
-    return run->errors->share < LEAST_TELLING_SHARE;
+    return find_judged_share(run) < LEAST_TELLING_SHARE;
+}
+
+char *ms_run_word_reserved(const MsRun *run)
+{
+    return find_reserved_share(run->errors) >= LEAST_NOTABLE_SHARE
+               ? g_strdup_printf(_("%s is reserved for the GPU, and left to its test"),
+                                 ms_format_size((double)run->errors->reserved).text)
+               : NULL;
 }
 
 gboolean ms_run_is_of_checkup(const MsRun *run)
@@ -61,7 +88,7 @@ static gboolean was_to_run_until_stopped(const MsRun *run)
     Extent iterations = tested_iterations(run);
 
     g_variant_lookup(run->options, "duration", "&s", &duration);
-    return g_str_equal(duration, "forever") && iterations.done >= iterations.wanted;
+    return g_str_equal(duration, "forever") && iterations.done >= MAX(iterations.wanted, 1);
 }
 
 MsReach ms_run_reach(const MsRun *run)
@@ -95,6 +122,20 @@ static void append_early_end(GString *text, const MsRun *run)
                                ms_format_number(iterations.wanted).text);
     else
         g_string_append(text, _(", cut short"));
+}
+
+/* Appends how many of its patterns it got through, if not all. */
+static void append_depth(GString *text, const MsErrors *errors)
+{
+    if (errors->iterations > 0)
+        return;
+    /* CSV keeps no patterns. */
+    if (errors->patterns_done == 0)
+        g_string_append(text, _(", with only some of the patterns"));
+    else
+        g_string_append_printf(text, _(", with %s of %u patterns"),
+                               ms_format_number((double)errors->patterns_done).text,
+                               errors->by_pattern->len);
 }
 
 static void append_cut_off(GString *text, const MsRun *run)
@@ -145,6 +186,18 @@ static guint64 count_bad_words(const MsErrors *errors)
     return MAX(count, errors->first->len);
 }
 
+/* No address says which module it lies in. */
+static char *advise_on_modules(const MsRun *run, const char *diagnosis)
+{
+    return g_strjoin(
+        " ", diagnosis,
+        ms_run_find_remark(run, MS_NOTE_ECC)
+            ? _("The kernel’s log (journalctl -k) may name the module; else test one at a time.")
+            : _("To find the module, switch off, unplug, take out half of the modules and test "
+                "again; go on with whichever half fails. If all fail in one slot, blame the slot."),
+        NULL);
+}
+
 static char *advise_on_errors(const MsRun *run)
 {
     const GPtrArray *words = run->errors->first;
@@ -153,14 +206,17 @@ static char *advise_on_errors(const MsRun *run)
     Likeness like = compare_words(words);
     guint64 n_bad_words = count_bad_words(run->errors);
 
+    if (ms_errors_have_fault(run->errors, MS_FAULT_STUCK) ||
+        (!like.only_misread && (ms_errors_have_fault(run->errors, MS_FAULT_REPEATS) ||
+                                (like.one_place && n_bad_words >= TELLING_AT_ONE_PLACE))))
+        return advise_on_modules(
+            run, _("The same place failed again and again. If it also does at default settings, "
+                   "without XMP or EXPO, a module is faulty."));
     /* More may have followed the last save. */
     if (n_bad_words == 1 && !ms_run_was_cut_off(run))
         return g_strdup(_("One wrong word cannot tell a stray event from a fault. Test again for "
                           "longer; if another appears, turn off any overclock or memory profile "
                           "(XMP, EXPO) and repeat."));
-    if (like.one_place && !like.only_misread && n_bad_words >= TELLING_AT_ONE_PLACE)
-        return g_strdup(_("The same place failed again and again, which suggests a faulty "
-                          "module. Test the modules one at a time, at their default settings."));
     if (like.only_misread && like.one_cpu && like.n_lines >= TELLING_ON_ONE_CPU && cpus->len > 1)
         return g_strdup_printf(
             _("Second reads gave other data, and one CPU did all the listed wrong "
@@ -171,8 +227,9 @@ static char *advise_on_errors(const MsRun *run)
         return g_strdup(_("Second reads gave other data, so reading went wrong. That suggests "
                           "clock, timings or voltage more than a faulty cell. Turn off any "
                           "overclock or memory profile (XMP, EXPO) and test again."));
-    return g_strdup(_("Memory held wrong data. Turn off any overclock or memory profile (XMP, "
-                      "EXPO) and test again; if errors remain, test the modules one at a time."));
+    return advise_on_modules(
+        run, _("Memory held wrong data. Turn off any overclock or memory profile (XMP, EXPO) and "
+               "test again; if errors remain, a module is probably faulty."));
 }
 
 static gboolean was_narrowed(const MsRun *run)
@@ -220,21 +277,16 @@ static char *advise(const MsRun *run)
     return is_ram ? advise_on_pass(run) : NULL;
 }
 
-static char *count_bad_bits(const MsErrors *errors)
-{
-    return g_strdup_printf(ngettext("Errors: %s bad bit", "Errors: %s bad bits", errors->bad_bits),
-                           ms_format_number((double)errors->bad_bits).text);
-}
-
 static MsRemark *judge_pass(const MsRun *run)
 {
     const MsErrors *errors = run->errors;
     g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *reserved = ms_run_word_reserved(run);
     MsCode code = MS_OUTCOME_NO_ERRORS;
 
     if (ms_run_tested_sliver(run) || ms_run_reach(run) != MS_REACH_WHOLE)
         code = MS_OUTCOME_PARTLY_TESTED;
-    if (ms_run_is_of_checkup(run) && errors->share < LEAST_CHECKED_SHARE)
+    if (ms_run_is_of_checkup(run) && find_judged_share(run) < LEAST_CHECKED_SHARE)
         code = MS_OUTCOME_BARELY_TESTED;
     g_string_printf(text,
                     code == MS_OUTCOME_BARELY_TESTED
@@ -243,16 +295,21 @@ static MsRemark *judge_pass(const MsRun *run)
                     ms_format_size((double)errors->bytes_tested).text,
                     ms_format_number(ms_round_significant(100 * errors->share, 2)).text,
                     ms_format_duration(round(tested_seconds(run).done)).text);
+    append_depth(text, errors);
+    if (errors->iterations > 0 && errors->patterns_done > 1)
+        g_string_append_printf(text, _(", with all %u patterns"), errors->by_pattern->len);
     append_early_end(text, run);
     if (errors->memory == MS_MEMORY_RAM && ms_run_find_remark(run, MS_NOTE_ECC) &&
         !ms_run_find_remark(run, MS_FINDING_CORRECTED_ERRORS))
         g_string_append(text, _(", though ECC may have corrected some unseen"));
+    if (reserved)
+        ms_join(text, "; ", reserved);
     return ms_remark_new(code, "%s.", text->str);
 }
 
 static MsRemark *judge_errors(const MsRun *run)
 {
-    g_autofree char *count = count_bad_bits(run->errors);
+    g_autofree char *count = ms_errors_count_faults(run->errors);
 
     return ms_remark_new(MS_OUTCOME_MEMORY_ERRORS, "%s%s.", count,
                          run->errors->injected ? _(" (fault injected)") : "");
@@ -304,6 +361,7 @@ static void append_no_errors(GString *text, const MsRun *run, const MsRemark *gr
         g_string_append(text, _("Pass: no errors"));
         if (ms_run_tested_sliver(run))
             g_string_append_printf(text, _(" in only %s"), size.text);
+        append_depth(text, run->errors);
         append_early_end(text, run);
     }
 }
@@ -325,7 +383,7 @@ static void append_findings(GString *text, const MsRun *run, MsPart part)
 
 char *ms_run_word_verdict(const MsRun *run, MsPart part, const MsRemark *gravest)
 {
-    g_autofree char *count = ms_run_found_errors(run) ? count_bad_bits(run->errors) : NULL;
+    g_autofree char *count = ms_run_found_errors(run) ? ms_errors_count_faults(run->errors) : NULL;
     GString *text = g_string_new(count);
 
     if (!count && gravest->state == MS_STATE_FAULTY)

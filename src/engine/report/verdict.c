@@ -1,5 +1,7 @@
 #include "engine/report/verdict.h"
 
+#include "engine/assess/faults.h"
+#include "engine/assess/verdict.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 
@@ -113,6 +115,7 @@ char *ms_verdict_details(const MsRun *run)
     const MsDevice *device = run->machine->device;
     guint64 iterations = run->errors->iterations;
     double percent = ms_round_significant(100 * run->errors->share, 3);
+    g_autofree char *reserved = ms_run_word_reserved(run);
     GString *text = g_string_new(NULL);
 
     if (run->errors->bytes_tested == 0 && run->status != MS_STATUS_RUNNING)
@@ -123,9 +126,16 @@ char *ms_verdict_details(const MsRun *run)
                         : _("%s checked, %s%% of the device’s memory"),
                     ms_format_size((double)run->errors->bytes_tested).text,
                     percent > 0 && percent < 0.01 ? "<0.01" : ms_format_number(percent).text);
-    g_string_append_printf(
-        text, ngettext(" · %s iteration completed", " · %s iterations completed", iterations),
-        ms_format_number((double)iterations).text);
+    if (reserved)
+        ms_join(text, " · ", reserved);
+    if (iterations == 0 && run->errors->patterns_done > 0)
+        g_string_append_printf(text, _(" · %s of %u patterns completed"),
+                               ms_format_number((double)run->errors->patterns_done).text,
+                               run->errors->by_pattern->len);
+    else
+        g_string_append_printf(
+            text, ngettext(" · %s iteration completed", " · %s iterations completed", iterations),
+            ms_format_number((double)iterations).text);
     if (run->errors->seconds >= 1)
         ms_join(text, " · ", ms_format_duration(floor(run->errors->seconds)).text);
     if (run->errors->stopped_after > 0)
@@ -141,7 +151,12 @@ char *ms_verdict_describe_first(const MsRun *run)
     g_autofree char *offset = word ? ms_record_show_member(word, &word->offset) : NULL;
     g_autofree char *expected = word ? ms_record_show_member(word, &word->expected) : NULL;
     g_autofree char *actual = word ? ms_record_show_member(word, &word->actual) : NULL;
+    g_autofree char *physical = word ? ms_record_show_member(word, &word->physical) : NULL;
 
+    if (physical)
+        return g_strdup_printf(
+            _("Memory error at %s (physical address %s) in %s: expected %s, read %s"), offset,
+            physical, word->pattern ? word->pattern : "", expected, actual);
     return word ? g_strdup_printf(_("Memory error at %s in %s: expected %s, read %s"), offset,
                                   word->pattern ? word->pattern : "", expected, actual)
                 : NULL;
@@ -229,6 +244,40 @@ static void add_part(MsReport *report, const MsAssessment *assessment, const MsP
                              text->str, advice->str);
 }
 
+/*
+ * GRUB's mask leaves out the top bit: with all 64, its search for the first bad range overflows and
+ * never ends. memmap= is known only to kernels for x86.
+ */
+static void add_fence(MsReport *report, const MsRun *run, MsMedium medium)
+{
+    g_autoptr(GArray) pages = ms_errors_list_bad_pages(run->errors);
+    g_autoptr(GString) ranges = g_string_new(NULL), masks = g_string_new(NULL);
+    MsTable *lines;
+
+    if (pages->len == 0 || medium == MS_FOR_PICTURE)
+        return;
+    MS_EACH (guint64, page, pages) {
+        g_string_append_printf(ranges, ",4K$0x%" G_GINT64_MODIFIER "x", *page);
+        g_string_append_printf(masks, ",0x%016" G_GINT64_MODIFIER "x,0x7ffffffffffff000", *page);
+    }
+    g_string_prepend(g_string_erase(ranges, 0, 1), "memmap=");
+    g_string_append(g_string_prepend(g_string_erase(masks, 0, 1), "GRUB_BADRAM=\""), "\"");
+    lines = ms_table_new(2);
+    if (!ms_matches("^(aarch64|arm)", run->machine->architecture))
+        ms_table_add_fact(lines, _("On the kernel’s command line"), ranges->str);
+    ms_table_add_fact(lines, _("Among GRUB’s settings"), masks->str);
+    ms_report_add_text(
+        report, MS_SECTION_VERDICT,
+        run->errors->injected
+            ? _("Were the fault real, either line would keep the system from using that memory:")
+        : run->machine->hypervisor
+            ? _("This is a virtual machine, so tell whoever runs its host. The addresses are its "
+                "own, and these lines fence them off only until the host moves its memory:")
+            : _("Until the module is replaced, either line keeps the system from using the bad "
+                "memory. Memscope has changed nothing."));
+    ms_report_take_facts(report, MS_SECTION_VERDICT, lines);
+}
+
 static int order_by_need(gconstpointer a, gconstpointer b, gpointer sign)
 {
     MsState one = (*(MsPartState *const *)a)->state, other = (*(MsPartState *const *)b)->state;
@@ -253,6 +302,8 @@ static void add_checkup(MsReport *report, const MsAssessment *assessment, MsMedi
                                    GINT_TO_POINTER(medium == MS_FOR_TERMINAL ? 1 : -1));
     MS_EACH_IN (const MsPartState, part, parts)
         add_part(report, assessment, part, medium);
+    MS_EACH (MsTestVerdict, verdict, assessment->verdicts)
+        add_fence(report, verdict->run, medium);
     ms_report_add_text(report, MS_SECTION_VERDICT, medium == MS_FOR_DOCUMENT ? limits : NULL);
     MS_EACH_IN (const MsRemark, remark, assessment->remarks)
         if (!is_answer(remark))
@@ -271,6 +322,7 @@ static void add_verdict(MsReport *report, const MsAssessment *assessment,
         return;
     ms_report_add_text(report, MS_SECTION_VERDICT, details);
     ms_report_add_text(report, MS_SECTION_VERDICT, verdict->advice);
+    add_fence(report, verdict->run, medium);
 }
 
 /* Verdicts and remarks are each ranked; a remark goes first only if it is the graver. */
