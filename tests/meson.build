@@ -29,11 +29,27 @@ if host_machine.cpu_family() == 'x86_64'
   )
 endif
 
-foreach name : ['chain', 'cpu-groups', 'device-chain', 'files', 'in-flight', 'job', 'levels', 'memory', 'merging', 'no-gpu', 'options', 'pair-schedule', 'peaks', 'plot', 'plot-curves', 'plot-names', 'refresh', 'rounds', 'soak', 'sweep', 'text', 'topology', 'trust']
+foreach name : ['chain', 'cpu-groups', 'device-chain', 'files', 'in-flight', 'job', 'levels', 'memory', 'merging', 'no-gpu', 'options', 'pair-schedule', 'peaks', 'plot', 'plot-curves', 'plot-names', 'refresh', 'rounds', 'sweep', 'text', 'topology', 'trust']
   test(
     name,
     executable('test-' + name, 'unit' / name + '.c', dependencies: export_dep),
     env: test_environment,
+    protocol: 'tap',
+    timeout: 600,
+  )
+endforeach
+
+simulation = declare_dependency(
+  link_whole: static_library('simulation', 'unit/simulation.c', dependencies: engine_dep),
+  link_args: '-Wl,--wrap=clock_gettime,--wrap=g_usleep,--wrap=ms_buffer_map,--wrap=ms_verifier_best',
+  dependencies: engine_dep,
+)
+
+foreach name : ['reach', 'soak', 'stress']
+  test(
+    name,
+    executable('test-' + name, 'unit' / name + '.c', dependencies: simulation),
+    env: test_environment + {'MEMSCOPE_IGNORE_SENSORS': '1'},
     protocol: 'tap',
     timeout: 600,
   )

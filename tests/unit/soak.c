@@ -1,184 +1,20 @@
-/* The whole soak over a plain array of the host's, through the interface that a GPU fills. */
-#include "engine/memtest/soak.h"
-#include "kernels/proof.h"
-#include "kernels/word-forms.h"
+/* The whole soak over a simulated GPU. */
+#include "simulation.h"
 
-#include <glib/gi18n.h>
-
-/* Neither divides the other or the size, so that passes end in the middle of both. */
-#define N_DEVICE_PATTERNS 15
-#define CHUNK_WORDS 1000
-#define STEP_WORDS 768
+#define N_DEVICE_PATTERNS 18
 #define SIZE_BYTES 16384
 
-typedef struct {
-    guint32 words[SIZE_BYTES / 4];
-    guint32 modulus, proof;
-    MsWrongWords found;
-    MsTraffic traffic;
-} HostArray;
-
-/* The one step of a run that the array leaves out, counting from 1; 0 for none. */
-static guint dropped_step, n_steps;
-
-static gboolean open_array(gpointer state, MsJob *job, guint64 size_bytes,
-                           const MsPatternSettings *settings, MsMemoryExtent *extent,
-                           G_GNUC_UNUSED GError **error)
-{
-    HostArray *self = state;
-
-    g_assert_cmpuint(size_bytes, ==, SIZE_BYTES);
-    self->modulus = settings->modulus;
-    self->found.examples = ms_job_own_array(job, g_array_new(FALSE, FALSE, sizeof(MsWrongWord)));
-    *extent = (MsMemoryExtent){size_bytes / 4, CHUNK_WORDS, 4 * size_bytes, &self->traffic};
-    return TRUE;
-}
-
-static guint32 word_of_form(guint32 form, guint32 value, guint32 word)
-{
-    guint32 bytes = 0;
-
-    switch (form) {
-    case MS_FORM_WALK_BYTES:
-        for (guint i = 0; i < 4; i++)
-            bytes |= 1U << (8 * i + (4 * word + value + i) % 8);
-        return bytes;
-    case MS_FORM_WALK_WORDS:
-        return 1U << (word + value) % 32;
-    case MS_FORM_RANDOM:
-        return ms_fill_word(value, word);
-    case MS_FORM_ADDRESS:
-        return word ^ value;
-    default:
-        return value;
-    }
-}
-
-static void compare(HostArray *self, guint32 word, guint32 expected)
-{
-    MsWrongWord wrong = {.word = word, .expected = expected, .actual = self->words[word]};
-
-    if (wrong.actual == expected)
-        return;
-    for (guint bit = 0; bit < 32; bit++)
-        self->found.by_bit[bit] += (wrong.actual ^ expected) >> bit & 1;
-    self->found.by_cell[word / ms_map_cell_words(G_N_ELEMENTS(self->words))]++;
-    g_array_append_val(self->found.examples, wrong);
-}
-
-static void pass_over_word(HostArray *self, const MsPass *pass, guint32 word)
-{
-    guint32 expected = word_of_form(pass->form, pass->value, word) ^ pass->inversion;
-    guint32 place = word % CHUNK_WORDS % self->modulus;
-
-    if (pass->kind == MS_PASS_CHECK) {
-        compare(self, word, expected);
-    } else if (pass->kind != MS_PASS_OVERWRITE_REST) {
-        self->words[word] = expected;
-    } else if (place != pass->place) {
-        if (pass->checks && (place + 1) % self->modulus == pass->place)
-            compare(self, word, ~expected);
-        self->words[word] = ~expected;
-    }
-}
-
-static gboolean advance(gpointer state, const MsPass *pass, guint64 *word,
-                        G_GNUC_UNUSED GError **error)
-{
-    HostArray *self = state;
-    guint64 end = MIN(*word + STEP_WORDS, G_N_ELEMENTS(self->words));
-
-    /* A made-up clock, so that the curves are known: 4 GB/s, and 1 for the modulo pattern. */
-    self->traffic.bytes += 4 * (double)(end - *word);
-    self->traffic.ns += (pass->kind == MS_PASS_OVERWRITE_REST ? 4 : 1) * (double)(end - *word);
-    if (++n_steps == dropped_step)
-        *word = end;
-    for (; *word < end; ++*word) {
-        pass_over_word(self, pass, (guint32)*word);
-        self->proof += ms_stamp(pass->ticket, *word, *word + 1);
-    }
-    return TRUE;
-}
-
-static gboolean evict_nothing(G_GNUC_UNUSED gpointer state, G_GNUC_UNUSED GError **error)
-{
-    return TRUE;
-}
-
-static gboolean inject_fault(gpointer state, const MsFault *fault, guint32 stamp,
-                             G_GNUC_UNUSED GError **error)
-{
-    guint32 *words = ((HostArray *)state)->words;
-
-    words[fault->word] = (words[fault->source_word] & fault->keep) ^ fault->toggle;
-    ((HostArray *)state)->proof += stamp;
-    return TRUE;
-}
-
-static gboolean has_wrong_words(gpointer state)
-{
-    return ((HostArray *)state)->found.examples->len > 0;
-}
-
-static gboolean collect(gpointer state, MsWrongWords *wrong, guint32 *proof,
-                        G_GNUC_UNUSED GError **error)
-{
-    MsWrongWords *found = &((HostArray *)state)->found;
-
-    *proof = ((HostArray *)state)->proof;
-    memcpy(wrong->by_bit, found->by_bit, sizeof found->by_bit);
-    memcpy(wrong->by_cell, found->by_cell, sizeof found->by_cell);
-    g_array_append_vals(wrong->examples, found->examples->data, found->examples->len);
-    *found = (MsWrongWords){.examples = g_array_set_size(found->examples, 0)};
-    return TRUE;
-}
-
-static gboolean prepare(MsJob *job, gpointer state, GError **error)
-{
-    static const MsMemoryUnderTest host_array = {
-        .state_size = sizeof(HostArray),
-        .open = open_array,
-        .advance = advance,
-        .evict_caches = evict_nothing,
-        .inject_fault = inject_fault,
-        .has_wrong_words = has_wrong_words,
-        .collect = collect,
-    };
-
-    return ms_soak_prepare(state, job, &host_array, error);
-}
-
-static const MsTest array_errors = {
-    .id = "array-errors",
-    .title = "Errors in an array",
-    .options = (const MsOption *const[]){MS_SOAK_OPTIONS(MS_DEVICE_PATTERN_OPTIONS), NULL},
-    MS_SOAK_TEST,
-    .check = ms_soak_check,
-    .prepare = prepare,
-};
-
-static void stop_at_first_error(const MsEvent *event, gpointer cancellable)
-{
-    if (cancellable && event->kind == MS_EVENT_ERRORS && event->run->errors->bad_bits > 0)
-        g_cancellable_cancel(cancellable);
-}
-
-/* `request` is pairs of option and value. */
-static MsRun *soak(const char *request, GCancellable *stopped_by_an_error)
+static MsRun *soak_with(Simulation simulation, const char *request)
 {
     g_autofree char *all = g_strconcat("size 16K retention 0.02s seed 7 ", request, NULL);
-    g_auto(GStrv) words = g_strsplit(all, " ", -1);
-    g_autoptr(MsOptions) options = ms_options_new(&array_errors);
-    g_autoptr(GError) error = NULL;
-    MsRun *run;
 
-    for (char **word = words; *word; word += 2)
-        g_assert_true(ms_options_set(options, word[0], word[1], NULL));
-    n_steps = 0;
-    ms_run_test(options, stopped_by_an_error, stop_at_first_error, stopped_by_an_error, &run,
-                &error);
-    g_assert_cmpint(error != NULL, ==, dropped_step != 0);
-    return run;
+    simulation.access_ns = 100;
+    return simulate(MS_MEMORY_DEVICE, &simulation, all);
+}
+
+static MsRun *soak(const char *request)
+{
+    return soak_with((Simulation){0}, request);
 }
 
 static double first_rate(const MsRun *run, guint index, const char *key)
@@ -192,7 +28,7 @@ static double first_rate(const MsRun *run, guint index, const char *key)
 
 static void test_sound_memory_passes(void)
 {
-    g_autoptr(MsRun) run = soak("iterations 2", NULL);
+    g_autoptr(MsRun) run = soak("iterations 2");
     const MsErrors *errors = run->errors;
 
     g_assert_cmpint(errors->verdict, ==, MS_VERDICT_PASS);
@@ -210,7 +46,7 @@ static void test_sound_memory_passes(void)
 
 static void test_every_pattern_finds_a_fault(void)
 {
-    g_autoptr(MsRun) run = soak("inject-fault flip:9K:5", NULL);
+    g_autoptr(MsRun) run = soak("inject-fault flip:9K:5");
     const MsErrors *errors = run->errors;
     guint64 reads = 0;
 
@@ -223,7 +59,7 @@ static void test_every_pattern_finds_a_fault(void)
 
         /* Modulo guards each word once in either polarity; the others read it in every check. */
         g_assert_cmpuint(count->bad_words, ==,
-                         ms_pattern_family(i) == MS_FAMILY_MODULO ? 2 : count->checks);
+                         g_str_equal(count->pattern, "modulo") ? 2 : count->checks);
         g_assert_cmpstr(word->pattern, ==, count->pattern);
         g_assert_cmpuint(word->offset, ==, 9 * MS_KIB);
         g_assert_cmphex(word->expected ^ word->actual, ==, 1 << 5);
@@ -237,51 +73,98 @@ static void test_every_pattern_finds_a_fault(void)
 
 static void test_an_error_shows_before_its_pass_ends(void)
 {
-    g_autoptr(GCancellable) cancellable = g_cancellable_new();
-    g_autoptr(MsRun) run = soak("duration forever inject-fault flip:0:0", cancellable);
+    g_autoptr(MsRun) run = soak_with((Simulation){.stops_at_an_error = TRUE},
+                                     "duration forever inject-fault flip:0:0");
 
     g_assert_cmpint(run->status, ==, MS_STATUS_CANCELLED);
     g_assert_cmpint(run->errors->verdict, ==, MS_VERDICT_ERRORS);
-    g_assert_cmpuint(run->errors->bytes_tested, ==, 4 * STEP_WORDS);
+    g_assert_cmpuint(run->errors->bytes_tested, ==, 4 * GPU_STEP_WORDS);
     g_assert_cmpuint(run->errors->iterations, ==, 0);
 }
 
-static void test_a_short_soak_completes_one_iteration(void)
+static void test_a_duration_is_kept(void)
 {
-    g_autoptr(MsRun) run = soak("duration 0.01s", NULL);
+    g_autoptr(MsRun) run = soak("duration 0.1s");
 
     g_assert_cmpint(run->errors->verdict, ==, MS_VERDICT_PASS);
-    g_assert_cmpuint(run->errors->iterations, ==, 1);
+    g_assert_cmpuint(run->errors->iterations, ==, 0);
+    /* It ends in one of the gaps of load-steps. */
+    g_assert_cmpuint(run->errors->patterns_done, ==, 3);
+    g_assert_cmpfloat_with_epsilon(run->errors->seconds, 0.105, 0.0061);
+}
+
+/* The opening takes about 0.4 s for each 32 MiB here, and its stretches end at 32, 128 and 256 MiB.
+ */
+static void test_too_little_time_tests_less(void)
+{
+    g_autoptr(MsRun) run =
+        simulate(MS_MEMORY_DEVICE, &(Simulation){.access_ns = 10}, "size 256M duration 0.7s");
+    const MsPatternCount *opening = run->errors->by_pattern->pdata[0];
+
+    g_assert_cmpint(run->errors->verdict, ==, MS_VERDICT_PASS);
+    g_assert_cmpuint(run->errors->bytes_tested, ==, 32 * MS_MIB);
+    g_assert_cmpuint(opening->checks, ==, 3);
+    g_assert_cmpfloat(run->errors->seconds, <=, 0.71);
+    g_assert_nonnull(ms_run_find_remark(run, MS_NOTE_SIZES_CUT));
+}
+
+static void flip_once(guint32 *words, guint64 first)
+{
+    static gboolean has_flipped;
+
+    if (first == 64 && !has_flipped)
+        words[first] ^= 1 << 5;
+    has_flipped |= first == 64;
+}
+
+static void assert_sole_fault(MsRun *run, MsFaultKind kind)
+{
+    const MsFault *fault = run->errors->faults->pdata[0];
+
+    g_assert_cmpuint(run->errors->faults->len, ==, 1);
+    g_assert_cmpuint(fault->offset, ==, 256);
+    g_assert_cmphex(fault->bits, ==, 1 << 5);
+    g_assert_cmpint(fault->kind, ==, kind);
+    ms_run_free(run);
+}
+
+/* Each test stops at its first wrong word, so only the retest can tell. */
+static void test_a_retest_tells_faults_apart(void)
+{
+    assert_sole_fault(soak("stop-after 1 inject-fault stuck-0:256:5"), MS_FAULT_STUCK);
+    assert_sole_fault(soak("stop-after 1 inject-fault stuck-1:256:5"), MS_FAULT_STUCK);
+    assert_sole_fault(soak("stop-after 1 inject-fault flip:256:5"), MS_FAULT_REPEATS);
+    assert_sole_fault(soak_with((Simulation){.before_load = flip_once}, "iterations 1"),
+                      MS_FAULT_ONCE);
 }
 
 static void test_any_dropped_step_means_not_tested(void)
 {
-    const char *request = "patterns inversions,modulo,logic-1 modulus 2 overwrites 1";
+    const char *request = "patterns march,copy,inversions,modulo,logic-1 modulus 2 overwrites 1";
     guint all_steps;
 
-    ms_run_free(soak(request, NULL));
-    all_steps = n_steps;
+    ms_run_free(soak(request));
+    all_steps = n_gpu_steps;
     g_assert_cmpuint(all_steps, >, 50);
-    for (dropped_step = 1; dropped_step <= all_steps; dropped_step++) {
-        g_autoptr(MsRun) run = soak(request, NULL);
+    for (guint step = 1; step <= all_steps; step++) {
+        g_autoptr(MsRun) run = soak_with((Simulation){.dropped_step = step}, request);
 
         g_assert_cmpint(run->status, ==, MS_STATUS_FAILED);
         g_assert_cmpint(run->errors->verdict, ==, MS_VERDICT_NOT_TESTED);
         g_assert_cmpuint(run->errors->bad_bits, ==, 0);
     }
-    dropped_step = 0;
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    ms_tests_add(&array_errors);
     g_test_add_func("/soak/sound-memory-passes", test_sound_memory_passes);
     g_test_add_func("/soak/every-pattern-finds-a-fault", test_every_pattern_finds_a_fault);
     g_test_add_func("/soak/an-error-shows-before-its-pass-ends",
                     test_an_error_shows_before_its_pass_ends);
-    g_test_add_func("/soak/a-short-soak-completes-one-iteration",
-                    test_a_short_soak_completes_one_iteration);
+    g_test_add_func("/soak/a-duration-is-kept", test_a_duration_is_kept);
+    g_test_add_func("/soak/too-little-time-tests-less", test_too_little_time_tests_less);
+    g_test_add_func("/soak/a-retest-tells-faults-apart", test_a_retest_tells_faults_apart);
     g_test_add_func("/soak/any-dropped-step-means-not-tested",
                     test_any_dropped_step_means_not_tested);
     return g_test_run();

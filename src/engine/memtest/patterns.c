@@ -161,13 +161,17 @@ RECIPE(disturb)
     add(passes, pass, MS_PASS_CHECK);
 }
 
-/* Every cell rises and falls both before and after every other, and is read twice in each state. */
+/*
+ * In each state, every cell is written again and read twice. It rises and falls both before and
+ * after every other.
+ */
 RECIPE(march)
 {
     MsPass pass = start_random(passes, settings);
 
     for (guint i = 0; i < 2; i++) {
         add(passes, pass, MS_PASS_CHECK);
+        write_and_check(passes, pass.form, pass.value, pass.inversion);
         invert(passes, &pass, MS_PASS_INVERT);
     }
     pass.descends = TRUE;

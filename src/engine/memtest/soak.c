@@ -534,12 +534,11 @@ gboolean ms_soak_measure(MsJob *job, gpointer soak, GError **error)
     self->watch = watch_sensors(job);
     self->tester.start_ns = ms_stopwatch_read(&job->stopwatch);
     proven = run_iterations(self, error);
-    if (proven) {
+    if (proven)
         ms_throughput_finish(&self->throughput);
-        ms_tester_report(&self->tester, 0);
-    } else {
+    else
         ms_throughput_withdraw_after(&self->throughput, self->proven_seconds * MS_SECOND);
-    }
+    ms_tester_report(&self->tester, 0);
     ms_watch_finish(g_steal_pointer(&self->watch), seconds_tested(self));
     return proven;
 }

@@ -287,8 +287,6 @@ static gboolean retest_new_faults(MsTester *self, GError **error)
         if (!write_word(self, retest, retest->kept, error))
             return FALSE;
     }
-    if (retests->len > 0)
-        ms_tester_report(self, 0);
     return TRUE;
 }
 
@@ -297,6 +295,7 @@ gboolean ms_tester_collect(MsTester *self, GError **error)
     g_autoptr(GArray) examples = g_array_new(FALSE, FALSE, sizeof(MsWrongWord));
     MsWrongWords wrong = {.examples = examples};
     guint32 proof = 0;
+    gboolean is_spotless = self->tally->bad_bits == 0;
     gboolean collected = self->memory->collect(self->state, &wrong, &proof, error);
     gboolean proven = collected && (self->memory->needs_no_proof || proof == self->owed_proof);
 
@@ -306,7 +305,7 @@ gboolean ms_tester_collect(MsTester *self, GError **error)
         self->queued_checks = 0;
     }
     /* Words that were never written read wrong too, and are no fault of the memory. */
-    if ((proven || self->memory->audits_itself) && add_to_tally(self, &wrong))
+    if ((proven || self->memory->audits_itself) && add_to_tally(self, &wrong) && is_spotless)
         ms_tester_report(self, 0);
     if (collected && !proven)
         return ms_fail(error, MS_ERROR_FAILED,
@@ -314,7 +313,13 @@ gboolean ms_tester_collect(MsTester *self, GError **error)
                          "them all, so its memory cannot be judged; check the driver and the "
                          "system log for a reset, and run the test again"),
                        ms_pattern_name(self->pattern));
-    return proven && retest_new_faults(self, error);
+    if (!proven || !retest_new_faults(self, error))
+        return FALSE;
+    /* The first error is news, and so is its kind. A flood of later ones waits for the next report.
+     */
+    if (is_spotless && self->tally->bad_bits > 0)
+        ms_tester_report(self, 0);
+    return TRUE;
 }
 
 /* A modulo check sees only some words, and a second flip of a guarded one would undo the first. */

@@ -34,7 +34,7 @@ void ms_tester_report(MsTester *self, gint64 interval_ns);
 /* Gives the pass its ticket, and injects the fault that it is to find. */
 gboolean ms_tester_begin(MsTester *self, MsPass *pass, GError **error);
 
-/* Carries it on from `*done`. Errors are reported as they show. */
+/* Carries it on from `*done`. The first error is reported as it shows. */
 gboolean ms_tester_advance(MsTester *self, const MsPass *pass, guint64 *done, GError **error);
 
 /* Waits for the memory and brings the tally up to date. Fails if any work lacks its proof. */

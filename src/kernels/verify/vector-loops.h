@@ -77,7 +77,7 @@ INLINE Vector load_line(uint32_t *words, size_t at, Kind kind, Source source, bo
     {
         uint32_t *address = words + at + v * LANES;
 
-        line[v] = streams ? (Vector)STREAM_LOAD(address) : LOAD(address);
+        line[v] = streams ? (Vector)STREAM_LOAD(address) : (Vector)LOAD(address);
         wrong |= line[v] ^ generate(kind, source, at + v * LANES);
     }
     return wrong;
