@@ -7,10 +7,12 @@ from typing import Any
 
 import peers
 from harness import Measure, Memscope, compare, print_heading, seconds_of
+from stuck_bit import LONGEST_SECONDS, seconds_to_first_error
 
 SECONDS = 6
 SPEED_BYTES = 8 << 30
 START_BYTES = 32 << 30
+STUCK_BYTES = 4 << 30
 
 
 def within_free_memory(size: int) -> int:
@@ -20,8 +22,9 @@ def within_free_memory(size: int) -> int:
 
 
 def soak(memscope: Memscope, size: int, patterns: str) -> list[Any]:
+    """A whole iteration, as a duration would leave the later patterns out."""
     return list(memscope.run(f"ram-errors --size {size} --patterns {patterns} "
-                             f"--duration {SECONDS}s --retention 0.01s")["series"])
+                             "--retention 0.01s")["series"])
 
 
 def median_point(memscope: Memscope, size: int, patterns: str, key: str | None = None) -> float:
@@ -59,6 +62,22 @@ def report_start(memscope: Memscope, threads: int, rounds: int) -> None:
             rounds, lower_wins=True)
 
 
+def report_stuck_bit(memscope: Memscope, threads: int, rounds: int) -> None:
+    """The bit's place decides much, so this takes more rounds."""
+    size = within_free_memory(STUCK_BYTES)
+    ours = partial(
+        seconds_to_first_error,
+        lambda _: [memscope.program, "run", "ram-errors", "--size", str(size)], size, "Memory error")
+    theirs = partial(
+        seconds_to_first_error,
+        lambda log: [peers.find("stressapptest") or "",
+                     *f"-W -M {size >> 20} -m {threads} -s {LONGEST_SECONDS} -l".split(), log],
+        size, "Hardware Error")
+    compare(f"a stuck bit in {size >> 30} GiB is reported after, s", ours,
+            {"stressapptest": theirs if peers.find("stressapptest") else None}, 3 * rounds,
+            lower_wins=True)
+
+
 def report(memscope: Memscope, rounds: int) -> None:
     threads = len(memscope.cpus("all"))
     size = within_free_memory(SPEED_BYTES)
@@ -75,3 +94,4 @@ def report(memscope: Memscope, rounds: int) -> None:
     compare("median of its points, GB/s", partial(median_point, memscope, size, "all"), speed,
             rounds)
     report_start(memscope, threads, rounds)
+    report_stuck_bit(memscope, threads, rounds)

@@ -20,6 +20,7 @@
 #define REAL_MEMORY_BYTES (6 << 20)
 #define PAGE_BYTES 4096
 #define INVERSION_ARGUMENT 9
+#define UNCOMPRESSED_HINT_INTEL (1U << 22)
 #define DEVICE_UUID 0x106A
 #define DEVICE_PCI_BUS_INFO 0x410F
 
@@ -57,6 +58,8 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t s
         snprintf(value, size, "%s", mesa_name);
     if (value && name == CL_DEVICE_VENDOR_ID && mesa_name)
         *(cl_uint *)value = 0x1002;
+    if (value && name == CL_DEVICE_VENDOR_ID && (has("compresses") || has("old-intel")))
+        *(cl_uint *)value = 0x8086;
     if (value && name == CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE && mesa_name)
         *(cl_uint *)value = 0;
     if (value && name == DEVICE_UUID && uuid) {
@@ -129,6 +132,14 @@ static cl_int get_event_time(cl_event event, cl_profiling_info name, size_t size
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                             cl_int *status)
 {
+    if (has("compresses") && !(flags & UNCOMPRESSED_HINT_INTEL))
+        abort();
+    if (has("compresses"))
+        flags &= ~(cl_mem_flags)UNCOMPRESSED_HINT_INTEL;
+    if (flags & UNCOMPRESSED_HINT_INTEL) {
+        *status = CL_INVALID_VALUE;
+        return NULL;
+    }
     allocated_bytes += size;
     largest_live_buffer = size > largest_live_buffer ? size : largest_live_buffer;
     return real.clCreateBuffer(context, flags, size, host, status);

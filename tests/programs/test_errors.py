@@ -8,10 +8,10 @@ CHUNK = 1 << 20
 ODD_SIZE = 2 * CHUNK + 1003
 LAST_WORD = ODD_SIZE // 4 * 4 - 4
 CHECKS = {
+    "own-address": 3, "march": 9, "copy": 9, "load-steps": 6, "retention": 3,
     "inversions": 2, "inversions-random": 2, "walking-8": 16, "walking-zeros-8": 8,
     "walking-ones-8": 8, "walking-zeros-32": 32, "walking-ones-32": 32, "random-blocks": 1,
-    "modulo": 40, "logic-1": 1, "logic-4": 1, "logic-local-1": 1, "logic-local-4": 1,
-    "own-address": 2, "retention": 1}
+    "modulo": 40, "logic-1": 1, "logic-4": 1, "logic-local-1": 1, "logic-local-4": 1}
 SMALL = f"gpu-errors --size {ODD_SIZE} --retention 10ms"
 
 
@@ -49,9 +49,9 @@ def test_a_stuck_bit_shows_whenever_the_other_value_is_written(errors):
     low, high = (by_pattern(errors(f"--seed 1 --inject-fault stuck-{level}:{CHUNK + 8}:19"))
                  for level in (0, 1))
     sets = {"inversions": 1, "inversions-random": 1, "walking-8": 8, "walking-zeros-8": 7,
-            "walking-ones-8": 1, "walking-zeros-32": 31, "walking-ones-32": 1, "modulo": 1,
-            "own-address": 1}
+            "walking-ones-8": 1, "walking-zeros-32": 31, "walking-ones-32": 1, "modulo": 1}
     assert {name: low[name] for name in sets} == sets
+    assert sorted([low["own-address"], high["own-address"]]) == [1, 2]
     assert {name: low[name] + high[name] for name in CHECKS} == {**CHECKS, "modulo": 2}
 
 
@@ -68,7 +68,7 @@ def test_an_aliased_address_line_needs_distinct_words_to_show(errors, offset, bi
     found = errors(f"--inject-fault alias:{offset}:{bit}")
     assert {first["offset"] for first in found["first"]} == {offset}
     words = by_pattern(found, "bad_words")
-    assert (words["own-address"], words["random-blocks"], words["inversions"]) == (2, 1, 0)
+    assert (words["own-address"], words["random-blocks"], words["inversions"]) == (3, 1, 0)
 
 
 @pytest.mark.parametrize("modulus", [2, 3, 7])
@@ -88,6 +88,8 @@ def test_memory_that_is_wrong_throughout_is_counted_exactly(cli, faulty):
     found = cli.measure("gpu-errors --size 1M --patterns inversions", code=1,
                         **faulty("stuck-high"))["errors"]
     assert (found["bad_bits"], len(found["first"])) == (8 * CHUNK, 64)
+    assert f"Errors: {8 * CHUNK} bad bits in many places" in cli(
+        "run gpu-errors --size 1M --patterns inversions", code=1, **faulty("stuck-high")).stdout
     assert found["by_bit"] == [CHUNK // 4] * 32
 
 
@@ -138,16 +140,35 @@ def test_a_soak_lasts_its_time_and_plots_throughput(cli, faulty):
     assert run["series"][0]["x_unit"] == "s" and run["series"][0]["points"]
 
 
+def test_a_duration_is_kept_and_the_verdict_says_how_deep_it_got(cli):
+    cli("run gpu-errors --size 64K --patterns own-address,retention,inversions --retention 1h "
+        "--duration 2s -o short.json")
+    assert "Pass: no errors in only 64 KiB, with 1 of 3 patterns\n" in cli("show short.json").stdout
+
+
+def test_copies_bring_other_words_to_a_place(errors):
+    """A word that stayed would have its bit set in all nine checks, or in none."""
+    counts = {errors(f"--seed 1 --patterns copy,inversions --inject-fault stuck-1:8:{bit}")
+              ["by_pattern"][0]["bad_bits"] for bit in range(3)}
+    assert counts - {0, 9}
+
+
+@pytest.mark.parametrize("driver", ["compresses", "old-intel"])
+def test_intels_driver_is_told_not_to_compress_if_it_knows_how(cli, faulty, driver):
+    assert cli.measure("gpu-errors --size 1M --patterns inversions", POSE_AS_DISCRETE="1",
+                       **faulty(driver))["errors"]["verdict"] == "pass"
+
+
 def test_what_people_read(cli, faulty):
     result = cli("run gpu-errors --size 1M --patterns inversions --inject-fault stuck-1:0x40:4",
                  code=1, **faulty("ecc"))
     assert "Memory error at 0x0000000040" in result.stderr
-    assert "Errors: 1 bad bit (fault injected)" in result.stdout and "ECC on" in result.stdout
+    assert "Errors: one bit is stuck (fault injected)" in result.stdout and "ECC on" in result.stdout
     assert all(name in cli("list").stdout for name in ("walking-zeros-32", "own-address"))
 
 
 @pytest.mark.parametrize("flags,code,message", [
-    ("--patterns stripes", 2, "choose from all, classic, inversions"),
+    ("--patterns stripes", 2, "choose from all, classic, own-address"),
     ("--inject-fault flip:0:32", 2, "KIND:OFFSET:BIT"),
     ("--size 1M --inject-fault flip:1M:0", 2, "lies beyond"),
     ("--size 1M --inject-fault alias:0:20", 2, "lies beyond"),
@@ -160,4 +181,7 @@ def test_bad_input(cli, flags, code, message):
 def test_oclgrind_finds_no_race_or_stray_access(oclgrind):
     run = oclgrind("gpu-errors --size 4100B --modulus 3 --lcg-period 2 --inject-fault flip:4096:1 "
                    "--patterns inversions,walking-ones-8,modulo,logic-local-1,own-address", code=1)
-    assert run["errors"]["bad_bits"] == 15
+    assert run["errors"]["bad_bits"] == 16
+    run = oclgrind("gpu-errors --size 12300B --inject-fault flip:4096:1 --patterns march,copy",
+                   code=1)
+    assert run["errors"]["bad_bits"] == 18

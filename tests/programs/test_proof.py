@@ -37,6 +37,13 @@ def test_one_launch_or_group_is_missed(cli, faulty, fault, kernel):
                                   FAULT_KERNEL=kernel, FAULT_AT="1"))
 
 
+@pytest.mark.parametrize("fault", ["drops-launch", "drops-group"])
+@pytest.mark.parametrize("kernel", ["invert_words", "exchange_blocks"])
+def test_a_missed_march_or_copy_is_no_fault_of_the_memory(cli, faulty, fault, kernel):
+    assert_not_tested(cli.measure("gpu-errors --size 4M --patterns march,copy", code=3,
+                                  **faulty(fault), FAULT_KERNEL=kernel, FAULT_AT="2"))
+
+
 @pytest.mark.parametrize("kernel", ["inject_fault", "audit", "evict"])
 def test_the_lesser_kernels_need_proof_too(cli, faulty, kernel):
     assert_not_tested(cli.measure(f"{FEW} --size 64K --inject-fault flip:0:0", code=3,

@@ -11,11 +11,13 @@ from pathlib import Path
 import pytest
 from processes import available_mib, children_of, read, wait_until_gone
 
-PATTERNS = ["inversions", "inversions-random", "walking-8", "walking-zeros-8", "walking-ones-8",
-            "walking-zeros-32", "walking-ones-32", "random-blocks", "own-address", "retention",
-            "copy", "random-access", "turnaround"]
+PATTERNS = ["own-address", "march", "copy", "bursts", "hand-over", "load-steps", "strides",
+            "turnaround", "retention", "random-access", "inversions", "inversions-random",
+            "walking-8", "walking-zeros-8", "walking-ones-8", "walking-zeros-32", "walking-ones-32",
+            "random-blocks"]
 BRIEF = "ram-errors --retention 0.01s"
 MIB = 1 << 20
+PAGE = os.sysconf("SC_PAGESIZE")
 
 
 def next_errors(process, condition):
@@ -128,6 +130,66 @@ def test_flips_from_outside_are_found_at_any_moment(soaking, size):
     assert found <= flips and len(found) >= n_flips * 15 // 16
 
 
+def test_a_single_flip_is_not_taken_for_a_bad_cell(cli, soaking, tmp_path):
+    process, worker = soaking("--size 2M --patterns retention --retention 0.05s -o once.json")
+    start = find_region(worker, 2 * MIB)
+    with stopped(worker):
+        flip(worker, start + 4096, 3)
+    next_errors(process, lambda errors: errors["bad_bits"] or errors["iterations"] > 100)
+    process.terminate()
+    process.communicate()
+    shown = cli("show once.json").stdout
+    assert "Errors: one bit was wrong once" in shown and "memmap" not in shown
+
+
+def frames_of(worker, address, size):
+    with open(f"/proc/{worker}/pagemap", "rb", buffering=0) as pagemap:
+        entries = os.pread(pagemap.fileno(), size // PAGE * 8, address // PAGE * 8)
+    return [entry % (1 << 55) for entry in memoryview(entries).cast("Q")]
+
+
+def need_frames(frames):
+    if not any(frames):
+        pytest.skip("only root is told physical addresses")
+
+
+def test_a_stuck_bit_is_counted_once_located_and_fenced_off(cli, soaking):
+    process, worker = soaking("--size 2M --inject-fault stuck-1:0x5678:7 -o stuck.json")
+    frames = frames_of(worker, find_region(worker, 2 * MIB) + 0x5678, PAGE)
+    process.terminate()
+    errors = last_run(process)["errors"]
+    shown = cli("show stuck.json").stdout
+    assert errors["bad_bits"] > 10 and "Errors: one bit is stuck (fault injected)" in shown
+    need_frames(frames)
+    physical = frames[0] * PAGE + 0x5678 % PAGE
+    assert errors["faults"] == [
+        {"offset": 0x5678, "physical": physical, "bits": 1 << 7, "kind": "stuck"}]
+    assert {word["physical"] for word in errors["first"]} == {physical}
+    assert f"memmap=4K${physical & ~0xfff:#x}\n" in shown
+    assert f'GRUB_BADRAM="{physical & ~0xfff:#018x},0x7ffffffffffff000"\n' in shown
+
+
+def test_an_ordinary_user_gets_no_address(cli, guest):
+    cli.program, cli.environment, cli.folder = (guest.programs / "memscope-cli", guest.environment,
+                                                guest.home)
+    errors = cli.measure(f"{BRIEF} --size 1M --inject-fault stuck-0:64:0", code=1,
+                         prefix=guest.prefix)["errors"]
+    assert errors["faults"] == [{"offset": 64, "bits": 1, "kind": "stuck"}]
+    assert not any("physical" in word for word in errors["first"])
+
+
+@pytest.mark.slow
+def test_a_long_soak_swaps_pages_for_others(soaking):
+    process, worker = soaking("--size 16M --threads 1 --patterns own-address,retention")
+    start = find_region(worker, 16 * MIB)
+    before = set(frames_of(worker, start, 16 * MIB))
+    need_frames(before)
+    then = next_errors(process, lambda errors: errors["seconds"] > 10)
+    later = next_errors(process, lambda errors: errors["iterations"] > then["iterations"] + 1)
+    assert len(set(frames_of(worker, start, 16 * MIB)) - before) >= 8 * MIB // PAGE
+    assert (later["verdict"], later["bytes_tested"]) == ("pass", 16 * MIB)
+
+
 def test_a_flip_is_put_down_to_the_pattern_that_wrote_the_word(soaking):
     process, worker = soaking("--size 2M --patterns inversions,random-blocks")
     start = find_region(worker, 2 * MIB)
@@ -168,7 +230,7 @@ def test_it_runs_where_memory_may_not_be_locked(cli, guest):
 
 
 @pytest.mark.parametrize("words,code,message", [
-    ("--size 6006", 2, "counts bytes"), ("--patterns modulo", 2, "choose from all, inversions"),
+    ("--size 6006", 2, "counts bytes"), ("--patterns modulo", 2, "choose from all, own-address"),
     ("--patterns classic", 2, "not a list of patterns"), ("--cpus 3-1", 2, "3-1"),
     ("--stop-after 0", 2, "stop-after"), ("--size 1M --inject-fault flip:1M:0", 2, "lies beyond"),
     (f"--size {int(available_mib()) * 4}M", 3, "choose a smaller size")],
@@ -208,6 +270,29 @@ def test_one_place_that_fails_again_in_one_pattern_suggests_a_module(cli, tmp_pa
     result["runs"][0]["errors"]["injected"] = False
     (tmp_path / "found.json").write_text(json.dumps(result))
     assert "same place" in " ".join(cli("show found.json").stdout.split())
+
+
+def fault(physical, kind, bits=1):
+    return {"offset": physical % 4096, "physical": physical, "bits": bits, "kind": kind}
+
+
+@pytest.mark.parametrize("faults,headline,fence", [
+    ([fault(0x5000, "stuck", 3), fault(0x5040, "stuck"), fault(0x9000, "repeats"),
+      fault(0x7000, "once")],
+     "3 bits are stuck, one bit fails repeatedly, one bit was wrong once", "4K$0x5000,4K$0x9000"),
+    ([fault(0x5000, "stuck", 2)], "37 bad bits in many places", None),
+    ([fault(0x5000 + 4 * at, "stuck") for at in range(64)], "37 bad bits in many places", None)],
+    ids=["a few", "another bit was wrong too", "too many to list"])
+def test_faults_are_counted_and_fenced_only_if_all_are_known(cli, tmp_path, faults, headline, fence):
+    result = cli.json(f"run {BRIEF} --size 1M --patterns inversions --inject-fault flip:0:0", code=1)
+    run = result["runs"][0]
+    run["errors"].update(faults=faults, injected=False, bad_bits=37)
+    run["machine"]["architecture"] = "x86_64"
+    run["notes"] = []
+    (tmp_path / "found.json").write_text(json.dumps(result))
+    shown = cli("show found.json").stdout
+    assert f"Errors: {headline}\n" in shown and "take out half of the modules" in shown
+    assert re.findall(r"memmap=(.*)", shown) == [fence] * bool(fence)
 
 
 def test_corrected_errors_qualify_a_pass_also_in_csv(cli, tmp_path):

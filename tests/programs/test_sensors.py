@@ -1,6 +1,7 @@
 """Traces and findings, on machines that umockdev and a mock of NVIDIA's library make up."""
 import json
 import os
+import re
 import signal
 import threading
 import time
@@ -391,6 +392,40 @@ def test_memory_that_was_filled_beforehand_needs_no_more_room(bench):
     soak.set("../proc/meminfo", "MemAvailable: 300000 kB\n")
     soak.wait_for(lambda event: event["event"] == "point")
     soak.stop()
+
+
+def test_the_ram_test_makes_room_and_goes_on_with_less(bench):
+    soak = bench.start(coretemp(), test="run ram-errors --size 256M --threads 1 --patterns copy")
+    soak.wait_for(lambda event: event["event"] == "errors" and event["errors"]["iterations"])
+    soak.set("../proc/meminfo", "MemAvailable: 150000 kB\n")
+    soak.wait_for(lambda event: event["event"] == "note" and "needed memory" in str(event))
+    soak.set("../proc/meminfo", "MemAvailable: 8000000 kB\n")
+    then = soak.wait_for(lambda event: event["event"] == "errors")["errors"]
+    later = soak.wait_for(lambda event: event["event"] == "errors"
+                          and event["errors"]["iterations"] > then["iterations"] + 1)["errors"]
+    assert later["verdict"] == "pass" and 0 < later["bytes_tested"] < 224 << 20
+    assert mib(children_of(soak.pid)[0], "VmRSS") < 250
+    soak.stop()
+
+
+def apu(reserved):
+    return card("03", "amdgpu", beside={"mem_info_vram_total": reserved, "mem_info_vram_used": 0})
+
+
+def test_memory_that_is_reserved_for_graphics_counts_as_untested_ram(bench, cli):
+    run = bench.run(apu(96 << 30), test=RAM_SOAK + " -o apu.json")
+    assert run["errors"]["share"] == pytest.approx(
+        2**20 / (run["machine"]["ram"] + (96 << 30)), rel=1e-3)
+    assert "96 GiB reserved for the GPU" in cli("show apu.json").stdout
+
+
+def test_an_integrated_gpu_tests_its_reserved_memory(bench, cli):
+    """Of the 400 MB that the system has free, it would take an eighth."""
+    soak = "run gpu-errors --patterns random-blocks"
+    meminfo = re.sub(r"MemAvailable:.*", "MemAvailable: 400000 kB", Path("/proc/meminfo").read_text())
+    short = replay(apu(640 << 20), cli.folder, {"proc/meminfo": meminfo})
+    run = cli.json(soak, **{**bench.environment, **short, "POSE_ON_BUS": "03"})["runs"][0]
+    assert run["errors"]["bytes_tested"] == 128 << 20
 
 
 def test_the_ram_test_gives_way_before_anything_is_killed(bench):

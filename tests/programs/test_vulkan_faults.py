@@ -55,7 +55,18 @@ def test_a_pass_needs_proof(cli, faulty_vulkan, fault):
 def test_work_is_split_to_fit(cli, faulty_vulkan, fault):
     errors = cli.measure("gpu-errors --api vulkan --size 5M --patterns own-address "
                          "--inject-fault flip:5000000:1", code=1, **faulty_vulkan(fault))["errors"]
-    assert (errors["bytes_tested"], errors["bad_bits"]) == (5 << 20, 2)
+    assert (errors["bytes_tested"], errors["bad_bits"]) == (5 << 20, 3)
+    errors = cli.measure("gpu-errors --api vulkan --size 5M --patterns march,copy "
+                         "--inject-fault flip:5000000:1", code=1, **faulty_vulkan(fault))["errors"]
+    assert errors["bad_bits"] == 18
+
+
+@pytest.mark.parametrize("kind", ["card", "integrated"])
+def test_intels_compressed_memory_is_left_alone(cli, faulty_vulkan, kind):
+    """That driver aborts if anything is put there."""
+    assert cli.measure("gpu-errors --api vulkan --size 1M --patterns inversions",
+                       **faulty_vulkan("none", POSE_AS_DISCRETE="1", POSE_AS_XE2=kind)
+                       )["errors"]["verdict"] == "pass"
 
 
 def test_the_budget_limits_the_error_test(cli, faulty_vulkan):

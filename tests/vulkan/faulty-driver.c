@@ -2,6 +2,7 @@
  * A Vulkan driver with the fault that $FAULT names. It passes all else to the real driver
  * $FAULT_WRAPS_VULKAN. $POSE_AS_DISCRETE makes it a card with the memory types of a real one, and
  * $POSE_UUID gives it the identity of an OpenCL device with the same variable.
+ * $POSE_AS_XE2 then makes it Intel's, as a "card" or "integrated".
  */
 #define VK_NO_PROTOTYPES
 #include <dlfcn.h>
@@ -55,6 +56,18 @@ static const VkPhysicalDeviceMemoryProperties card_memory = {
      {512 * MIB, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}},
 };
 
+/* The first type is compressed. */
+static const VkPhysicalDeviceMemoryProperties xe2_memories[2] = {
+    {3,
+     {{LOCAL, 0}, {LOCAL, 0}, {MAPPABLE | CACHED, 1}},
+     2,
+     {{512 * MIB, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}, {4096 * MIB, 0}}},
+    {3,
+     {{LOCAL, 0}, {LOCAL | MAPPABLE, 0}, {LOCAL | MAPPABLE | CACHED, 0}},
+     1,
+     {{512 * MIB, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}}},
+};
+
 static bool is_lost;
 
 static bool has(const char *fault)
@@ -67,6 +80,18 @@ static bool has(const char *fault)
 static bool is_card(void)
 {
     return getenv("POSE_AS_DISCRETE") != NULL;
+}
+
+static bool is_xe2(const char *kind)
+{
+    const char *posed = getenv("POSE_AS_XE2");
+
+    return posed && (!kind || strcmp(posed, kind) == 0);
+}
+
+static const VkPhysicalDeviceMemoryProperties *posed_memory(void)
+{
+    return is_xe2(NULL) ? &xe2_memories[is_xe2("integrated")] : &card_memory;
 }
 
 static void crash_or_hang(const char *crash, const char *hang)
@@ -125,6 +150,10 @@ static void GetPhysicalDeviceProperties(VkPhysicalDevice device,
     real.GetPhysicalDeviceProperties(device, properties);
     if (is_card())
         properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    if (is_xe2(NULL))
+        properties->vendorID = 0x8086;
+    if (is_xe2("integrated"))
+        properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
     if (has("few-groups"))
         properties->limits.maxComputeWorkGroupCount[0] = 3;
     if (has("slow-ticks"))
@@ -175,7 +204,7 @@ static void GetPhysicalDeviceMemoryProperties(VkPhysicalDevice device,
 {
     real.GetPhysicalDeviceMemoryProperties(device, memory);
     if (is_card())
-        *memory = card_memory;
+        *memory = *posed_memory();
 }
 
 static void GetPhysicalDeviceMemoryProperties2(VkPhysicalDevice device,
@@ -188,7 +217,7 @@ static void GetPhysicalDeviceMemoryProperties2(VkPhysicalDevice device,
         real.GetPhysicalDeviceMemoryProperties2(device, memory);
         return;
     }
-    memory->memoryProperties = card_memory;
+    memory->memoryProperties = *posed_memory();
     if (budget) {
         budget->heapBudget[2] = has("mostly-taken") ? 12 * MIB : 512 * MIB;
         budget->heapUsage[2] = 4 * MIB;
@@ -208,7 +237,7 @@ static VkResult AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info
 {
     VkMemoryAllocateInfo plain = *info;
 
-    if (is_card() && info->memoryTypeIndex < ON_DEVICE)
+    if (is_card() && info->memoryTypeIndex < (is_xe2(NULL) ? 1 : ON_DEVICE))
         abort();
     if (has("full-memory") && info->allocationSize > 6 * MIB)
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;

@@ -68,14 +68,6 @@ gboolean ms_run_tested_sliver(const MsRun *run)
     return find_judged_share(run) < LEAST_TELLING_SHARE;
 }
 
-char *ms_run_word_reserved(const MsRun *run)
-{
-    return find_reserved_share(run->errors) >= LEAST_NOTABLE_SHARE
-               ? g_strdup_printf(_("%s is reserved for the GPU, and left to its test"),
-                                 ms_format_size((double)run->errors->reserved).text)
-               : NULL;
-}
-
 gboolean ms_run_is_of_checkup(const MsRun *run)
 {
     return run->suite && g_strcmp0(run->suite->name, MS_SUITE_CHECK) == 0;
@@ -88,7 +80,8 @@ static gboolean was_to_run_until_stopped(const MsRun *run)
     Extent iterations = tested_iterations(run);
 
     g_variant_lookup(run->options, "duration", "&s", &duration);
-    return g_str_equal(duration, "forever") && iterations.done >= MAX(iterations.wanted, 1);
+    return g_str_equal(duration, "forever") && iterations.done >= iterations.wanted &&
+           !ms_errors_lack_patterns(run->errors);
 }
 
 MsReach ms_run_reach(const MsRun *run)
@@ -127,12 +120,7 @@ static void append_early_end(GString *text, const MsRun *run)
 /* Appends how many of its patterns it got through, if not all. */
 static void append_depth(GString *text, const MsErrors *errors)
 {
-    if (errors->iterations > 0)
-        return;
-    /* CSV keeps no patterns. */
-    if (errors->patterns_done == 0)
-        g_string_append(text, _(", with only some of the patterns"));
-    else
+    if (ms_errors_lack_patterns(errors))
         g_string_append_printf(text, _(", with %s of %u patterns"),
                                ms_format_number((double)errors->patterns_done).text,
                                errors->by_pattern->len);
@@ -281,7 +269,6 @@ static MsRemark *judge_pass(const MsRun *run)
 {
     const MsErrors *errors = run->errors;
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autofree char *reserved = ms_run_word_reserved(run);
     MsCode code = MS_OUTCOME_NO_ERRORS;
 
     if (ms_run_tested_sliver(run) || ms_run_reach(run) != MS_REACH_WHOLE)
@@ -302,8 +289,9 @@ static MsRemark *judge_pass(const MsRun *run)
     if (errors->memory == MS_MEMORY_RAM && ms_run_find_remark(run, MS_NOTE_ECC) &&
         !ms_run_find_remark(run, MS_FINDING_CORRECTED_ERRORS))
         g_string_append(text, _(", though ECC may have corrected some unseen"));
-    if (reserved)
-        ms_join(text, "; ", reserved);
+    if (find_reserved_share(errors) >= LEAST_NOTABLE_SHARE)
+        g_string_append_printf(text, _("; %s is reserved for the GPU, and left to its test"),
+                               ms_format_size((double)errors->reserved).text);
     return ms_remark_new(code, "%s.", text->str);
 }
 

@@ -22,8 +22,5 @@ MsRemark *ms_run_judge_end(const MsRun *run);
 /* Whether it covers too little of the memory to speak for it. */
 gboolean ms_run_tested_sliver(const MsRun *run);
 
-/* What the firmware keeps from a RAM test, if that is much; else NULL. The caller owns it. */
-char *ms_run_word_reserved(const MsRun *run);
-
 /* "Pass: no errors". `gravest` sets the state of `part`, which it tests. The caller owns it. */
 char *ms_run_word_verdict(const MsRun *run, MsPart part, const MsRemark *gravest);

@@ -82,5 +82,11 @@ typedef struct {
     GPtrArray *faults;     /* MsFault */
 } MsErrors;
 
+/* Whether it got through some of its patterns, but not all. Earlier releases do not say. */
+static inline gboolean ms_errors_lack_patterns(const MsErrors *errors)
+{
+    return errors->iterations == 0 && errors->patterns_done > 0;
+}
+
 extern const MsRecordType ms_bad_word_type, ms_fault_type, ms_pattern_count_type, ms_errors_type;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsErrors, ms_record_free)

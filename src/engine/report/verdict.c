@@ -1,7 +1,6 @@
 #include "engine/report/verdict.h"
 
 #include "engine/assess/faults.h"
-#include "engine/assess/verdict.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 
@@ -115,7 +114,6 @@ char *ms_verdict_details(const MsRun *run)
     const MsDevice *device = run->machine->device;
     guint64 iterations = run->errors->iterations;
     double percent = ms_round_significant(100 * run->errors->share, 3);
-    g_autofree char *reserved = ms_run_word_reserved(run);
     GString *text = g_string_new(NULL);
 
     if (run->errors->bytes_tested == 0 && run->status != MS_STATUS_RUNNING)
@@ -126,9 +124,10 @@ char *ms_verdict_details(const MsRun *run)
                         : _("%s checked, %s%% of the device’s memory"),
                     ms_format_size((double)run->errors->bytes_tested).text,
                     percent > 0 && percent < 0.01 ? "<0.01" : ms_format_number(percent).text);
-    if (reserved)
-        ms_join(text, " · ", reserved);
-    if (iterations == 0 && run->errors->patterns_done > 0)
+    if (run->errors->reserved > 0)
+        g_string_append_printf(text, _(" · %s reserved for the GPU"),
+                               ms_format_size((double)run->errors->reserved).text);
+    if (ms_errors_lack_patterns(run->errors))
         g_string_append_printf(text, _(" · %s of %u patterns completed"),
                                ms_format_number((double)run->errors->patterns_done).text,
                                run->errors->by_pattern->len);

@@ -12,12 +12,13 @@ typedef struct {
     gpointer user_data;
     MsRun *runs[MS_N_ROLES];
     GError *companion_failure;
+    gboolean is_timed; /* the main run has a duration, which an iteration must not overrun */
 
     /* Held during every event, and guards the rest. */
     GMutex mutex;
     GCond changed;
-    gboolean has_started, is_testing, has_verdict, has_ended; /* the companion */
-    gboolean is_dismissed;                                    /* it has done all that was asked */
+    gboolean has_started, is_testing, has_done_enough, has_ended; /* the companion */
+    gboolean is_dismissed; /* it has done all that was asked */
 } Duet;
 
 MsOptions *ms_plan_companion(const MsOptions *options)
@@ -70,7 +71,8 @@ static void on_companion_event(const MsEvent *event, gpointer data)
     marked.is_companion = TRUE;
     self->has_started |= event->kind == MS_EVENT_START;
     self->is_testing |= event->kind == MS_EVENT_ERRORS;
-    self->has_verdict |= run->errors->verdict != MS_VERDICT_NOT_TESTED;
+    self->has_done_enough |= self->is_timed ? run->errors->verdict != MS_VERDICT_NOT_TESTED
+                                            : run->errors->iterations > 0;
     if (has_stopped_itself(run))
         g_cancellable_cancel(self->main_cancellable);
     self->has_ended |= event->kind == MS_EVENT_END;
@@ -105,7 +107,7 @@ static void dismiss_companion(Duet *self)
 {
     const MsRun *run = self->runs[MS_ROLE_MAIN];
     gboolean is_done = run->status == MS_STATUS_COMPLETE && !has_stopped_itself(run) &&
-                       wait_for(self, &self->has_verdict);
+                       wait_for(self, &self->has_done_enough);
 
     g_mutex_lock(&self->mutex);
     self->is_dismissed = is_done && !g_cancellable_is_cancelled(self->cancellable);
@@ -165,6 +167,7 @@ GPtrArray *ms_run_with_companion(const MsOptions *options, GCancellable *cancell
     g_autoptr(GCancellable) main_cancellable = g_cancellable_new();
     g_autoptr(GCancellable) companion_cancellable = g_cancellable_new();
     Duet duet = {.companion_options = companion,
+                 .is_timed = companion && !ms_options_is_default(options, "duration"),
                  .cancellable = cancellable,
                  .main_cancellable = main_cancellable,
                  .companion_cancellable = companion_cancellable,
