@@ -137,22 +137,30 @@ kernel void check_words(SLICE)
     }
 }
 
-/* Writes each word over its complement, which it checks first. */
+/*
+ * Writes each word over its complement, which it checks first. The store takes what was loaded, as
+ * one that overtakes its load costs an H100 two thirds of its speed.
+ */
 kernel void invert_words(SLICE, uint descends)
 {
+    uint at[ITEM_VECTORS];
+    uint4 actual[ITEM_VECTORS];
+
 #pragma unroll
     for (uint i = 0; i < ITEM_VECTORS; i++) {
         const uint place = FIRST_AT(ITEM_VECTORS) + i * GROUP;
-        const uint at = descends ? first + (end - 1 - place) : place;
 
-        if (place < end) {
-            const uint4 actual = chunk[at], expected = ~EXPECTED(at);
-
-            chunk[at] = ~expected;
-            (void)IS_LOGGED(at, expected, actual);
-        }
+        at[i] = descends && place < end ? first + (end - 1 - place) : place;
+        actual[i] = at[i] < end ? chunk[at[i]] : 0;
     }
     STAMP(ITEM_VECTORS);
+#pragma unroll
+    for (uint i = 0; i < ITEM_VECTORS; i++) {
+        const uint4 expected = ~EXPECTED(at[i]);
+
+        if (at[i] < end)
+            chunk[at[i]] = ~(IS_LOGGED(at[i], expected, actual[i]) ? expected : actual[i]);
+    }
 }
 
 /*

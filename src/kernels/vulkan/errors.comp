@@ -162,18 +162,25 @@ void main()
 #elif defined(KERNEL_invert_words)
 void main()
 {
+    uint at[ITEM_VECTORS];
+    uvec4 actual[ITEM_VECTORS];
+
     EACH_VECTOR(i) {
-        const uint at = descends != 0 ? first + (end - 1 - AT(i)) : AT(i);
-
-        if (AT(i) < end) {
-            const uvec4 actual = VECTOR(chunk, at), expected = ~EXPECTED(at);
-
-            VECTOR(chunk, at) = ~expected;
-            if (actual != expected)
-                log_wrong_words(at, expected, actual);
-        }
+        at[i] = descends != 0 && AT(i) < end ? first + (end - 1 - AT(i)) : AT(i);
+        actual[i] = at[i] < end ? VECTOR(chunk, at[i]) : uvec4(0);
     }
     stamp_group(ITEM_VECTORS);
+    EACH_VECTOR(i) {
+        const uvec4 expected = ~EXPECTED(at[i]);
+
+        if (at[i] >= end)
+            continue;
+        if (actual[i] != expected) {
+            log_wrong_words(at[i], expected, actual[i]);
+            actual[i] = expected;
+        }
+        VECTOR(chunk, at[i]) = ~actual[i];
+    }
 }
 
 #elif defined(KERNEL_exchange_blocks)
