@@ -41,7 +41,8 @@ endforeach
 
 simulation = declare_dependency(
   link_whole: static_library('simulation', 'unit/simulation.c', dependencies: engine_dep),
-  link_args: '-Wl,--wrap=clock_gettime,--wrap=g_usleep,--wrap=ms_buffer_map,--wrap=ms_verifier_best',
+  link_args: ['-Wl,--wrap=clock_gettime,--wrap=g_usleep',
+              '-Wl,--wrap=ms_buffer_map,--wrap=ms_memory_available_bytes,--wrap=ms_verifier_best'],
   dependencies: engine_dep,
 )
 

@@ -31,7 +31,7 @@ MS_SHARED ms_u32 ms_exchanged_vector(ms_u32 item, ms_u32 side, ms_u32 n_blocks, 
 
 /* Groups share out their wrong words over many sections, as atomics on one would crawl. */
 #define MS_LOG_SECTIONS 64
-#define MS_SECTION_ENTRIES 16
+#define MS_SECTION_ENTRIES 64 /* as many as the host lists faults */
 #define MS_LOG_CELLS 256
 
 /* Likewise their stamps, over sums that each have a cache line of their own. */

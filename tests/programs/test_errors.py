@@ -172,6 +172,7 @@ def test_what_people_read(cli, faulty):
     ("--inject-fault flip:0:32", 2, "KIND:OFFSET:BIT"),
     ("--size 1M --inject-fault flip:1M:0", 2, "lies beyond"),
     ("--size 1M --inject-fault alias:0:20", 2, "lies beyond"),
+    ("--patterns retention --duration 3s", 2, "waits for 8 s in all"),
     ("--lcg-period 1000", 2, "power of two"), ("--size 900T", 3, "choose at most")])
 def test_bad_input(cli, flags, code, message):
     assert message in cli(f"run gpu-errors {flags}", code=code).stderr

@@ -14,15 +14,14 @@
 static const Simulation *current;
 static guint32 *all_words;
 guint n_gpu_steps;
+static gint64 shortage_at_ns;
 static _Atomic gint64 time_ns = MS_SECOND;
 
-/* Only one thread works at a time where this matters, so it need not lock the bus. */
-static gint64 pass_time(gint64 ns)
+/* For the one thread that is at work where this matters, which need not lock the bus. */
+static void pass_time(gint64 ns)
 {
-    gint64 now_ns = atomic_load_explicit(&time_ns, memory_order_relaxed) + ns;
-
-    atomic_store_explicit(&time_ns, now_ns, memory_order_relaxed);
-    return now_ns;
+    atomic_store_explicit(&time_ns, atomic_load_explicit(&time_ns, memory_order_relaxed) + ns,
+                          memory_order_relaxed);
 }
 
 static gboolean keeps_time(void)
@@ -96,7 +95,7 @@ int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
 
     if (!keeps_time())
         return __real_clock_gettime(clock, now);
-    now_ns = pass_time(MS_MICROSECOND);
+    now_ns = time_ns += MS_MICROSECOND;
     *now = (struct timespec){now_ns / MS_SECOND, now_ns % MS_SECOND};
     return 0;
 }
@@ -115,6 +114,14 @@ gboolean __wrap_ms_buffer_map(MsBuffer *buffer, gsize size_bytes, gboolean huge,
 
     all_words = (guint32 *)buffer->data;
     return is_mapped;
+}
+
+guint64 __wrap_ms_memory_available_bytes(G_GNUC_UNUSED const char *root)
+{
+    if (shortage_at_ns == 0 || time_ns < shortage_at_ns)
+        return MS_GIB;
+    shortage_at_ns = 0;
+    return 0;
 }
 
 const MsVerifier *__wrap_ms_verifier_best(void)
@@ -315,6 +322,7 @@ static const MsTest tests[] = {
         {
             .id = "simulated-ram",
             .title = "Simulated RAM",
+            .part = MS_PART_RAM,
             .options = (const MsOption *const[]){MS_SOAK_OPTIONS(&ms_option_ram_patterns),
                                                  &ms_option_threads, NULL},
             MS_SOAK_TEST,
@@ -344,6 +352,7 @@ MsRun *simulate(MsMemoryKind memory, const Simulation *simulation, const char *r
         g_assert_true(ms_options_set(options, word[0], word[1], NULL));
     current = simulation;
     n_gpu_steps = 0;
+    shortage_at_ns = simulation->shortage_ns ? time_ns + simulation->shortage_ns : 0;
     ms_run_test(options, cancellable, stop_at_first_error, cancellable, &run, &error);
     current = NULL;
     if (simulation->dropped_step == 0)

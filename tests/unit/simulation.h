@@ -20,6 +20,8 @@ typedef struct {
     gint64 access_ns;   /* if not 0, time passes only by accesses, sleeps and looks at it */
     guint dropped_step; /* the one that a GPU leaves out, counting from 1; or 0 */
     gboolean stops_at_an_error;
+    gint64 shortage_ns; /* if not 0, the first look at the free memory after so long finds too
+                           little */
 } Simulation;
 
 /* How many steps the last GPU was given. */

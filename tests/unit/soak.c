@@ -1,5 +1,7 @@
-/* The whole soak over a simulated GPU. */
+/* The whole soak over a simulated GPU or RAM. */
 #include "simulation.h"
+
+#include "engine/base/each.h"
 
 #define N_DEVICE_PATTERNS 18
 #define SIZE_BYTES 16384
@@ -108,6 +110,37 @@ static void test_too_little_time_tests_less(void)
     g_assert_nonnull(ms_run_find_remark(run, MS_NOTE_SIZES_CUT));
 }
 
+/* The second stretch's three passes run from 0.105 s to 0.21 s, and 0.042 s is kept for the end. */
+static void test_an_opening_may_be_cut_in_any_pass(void)
+{
+    for (guint ms = 160; ms < 250; ms += 28) {
+        g_autofree char *request =
+            g_strdup_printf("size 64M patterns own-address duration %ums", ms);
+        g_autoptr(MsRun) run = simulate(MS_MEMORY_RAM, &(Simulation){.access_ns = 10}, request);
+
+        g_assert_cmpint(run->errors->verdict, ==, MS_VERDICT_PASS);
+        g_assert_cmpuint(run->errors->bad_bits, ==, 0);
+    }
+}
+
+/* An iteration takes about 5 s, so the times cover every pass of two, and the renewal after them.
+ */
+static void test_a_shortage_may_come_at_any_time(void)
+{
+    for (gint64 ms = 300; ms < 12000; ms += 250) {
+        g_autoptr(MsRun) run = simulate(
+            MS_MEMORY_RAM, &(Simulation){.access_ns = 1000, .shortage_ns = ms * MS_MILLISECOND},
+            "size 4M patterns own-address,inversions,walking-8,walking-ones-8,random-blocks "
+            "iterations 3");
+
+        g_assert_cmpint(run->errors->verdict, ==, MS_VERDICT_PASS);
+        g_assert_cmpuint(run->errors->iterations, ==, 3);
+        g_assert_cmpuint(run->errors->bytes_tested, <, 4 * MS_MIB);
+        MS_EACH_IN (const MsPatternCount, count, run->errors->by_pattern)
+            g_assert_cmpuint(count->checks, >=, 3);
+    }
+}
+
 static void flip_once(guint32 *words, guint64 first)
 {
     static gboolean has_flipped;
@@ -164,6 +197,9 @@ int main(int argc, char **argv)
                     test_an_error_shows_before_its_pass_ends);
     g_test_add_func("/soak/a-duration-is-kept", test_a_duration_is_kept);
     g_test_add_func("/soak/too-little-time-tests-less", test_too_little_time_tests_less);
+    g_test_add_func("/soak/an-opening-may-be-cut-in-any-pass",
+                    test_an_opening_may_be_cut_in_any_pass);
+    g_test_add_func("/soak/a-shortage-may-come-at-any-time", test_a_shortage_may_come_at_any_time);
     g_test_add_func("/soak/a-retest-tells-faults-apart", test_a_retest_tells_faults_apart);
     g_test_add_func("/soak/any-dropped-step-means-not-tested",
                     test_any_dropped_step_means_not_tested);

@@ -5,6 +5,7 @@
 #include "engine/memtest/soak.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define HIGHEST_ADDRESS_BIT 47
 
@@ -130,6 +131,25 @@ const MsOption ms_option_lcg_period = {
     MS_OPTION(COUNT, "lcg-period", N_("Logic period"), N_("Steps of the generator"), "1024"),
     .min = 2, .max = 65536, .defining = TRUE, .rare = TRUE};
 
+/* A test has no verdict until its first pattern is through. */
+static gboolean check_duration(const MsOptions *options, GError **error)
+{
+    MsPatternSettings settings = {.memory = options->test->part == MS_PART_RAM ? MS_MEMORY_RAM
+                                                                               : MS_MEMORY_DEVICE,
+                                  .retention_seconds = ms_options_seconds(options, "retention", 0),
+                                  .modulus = 2,
+                                  .n_words = 2,
+                                  .granule_words = 1};
+    guint first = (guint)g_bit_nth_lsf(ms_patterns_chosen(options, settings.memory), -1);
+    g_autoptr(GArray) passes = ms_pattern_passes(first, &settings);
+    double waits = ms_pattern_count_waits(passes);
+
+    return waits == 0 || ms_options_seconds(options, "duration", INFINITY) > waits ||
+           ms_fail(error, MS_ERROR_USAGE,
+                   _("The pattern “%s” waits for %s in all; choose a longer duration"),
+                   ms_pattern_name(first), ms_format_duration(waits).text);
+}
+
 gboolean ms_soak_check(const MsOptions *options, GError **error)
 {
     guint64 period = ms_options_number(options, "lcg-period", 0);
@@ -138,7 +158,8 @@ gboolean ms_soak_check(const MsOptions *options, GError **error)
     if (period & (period - 1))
         return ms_fail(error, MS_ERROR_USAGE,
                        _("The generator’s period is a power of two, such as 1024"));
-    return ms_injection_from_options(&(MsInjection){0}, options, most_words, error);
+    return check_duration(options, error) &&
+           ms_injection_from_options(&(MsInjection){0}, options, most_words, error);
 }
 
 void ms_soak_describe(const MsOptions *options, GString *label)

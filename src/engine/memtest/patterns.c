@@ -154,7 +154,7 @@ RECIPE(disturb)
     MsPass pass = start_random(passes, settings);
 
     for (guint32 i = 0; i < pattern->count; i++) {
-        pass.place = i;
+        pass.turn = i;
         pass.order = ms_mix(settings->key + i);
         invert(passes, &pass, pattern->kind);
     }
@@ -332,6 +332,15 @@ GArray *ms_pattern_passes(guint pattern, const MsPatternSettings *settings)
             range->end = settings->n_words;
     }
     return passes;
+}
+
+double ms_pattern_count_waits(const GArray *passes)
+{
+    double seconds = 0;
+
+    MS_EACH (MsPass, pass, passes)
+        seconds += pass->seconds;
+    return seconds;
 }
 
 static guint32 find_patterns(const char *name, MsMemoryKind memory)

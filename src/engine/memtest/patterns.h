@@ -67,7 +67,8 @@ typedef struct {
     gboolean fills;      /* it is the first write of these words, so they hold nothing to check */
     gboolean checks, completes; /* it counts as a check; with it, every word has been compared */
     gboolean descends;          /* invert */
-    guint32 place;              /* modulo: the guarded offset; else its number in the pattern */
+    guint32 place;              /* modulo: the guarded offset */
+    guint32 turn;               /* hand-over: how many came before it */
     guint32 loops;              /* logic */
     gboolean in_local;          /* logic */
     guint32 order;              /* the key of a shuffle or of other random choices */
@@ -101,6 +102,9 @@ MsPatternFamily ms_pass_family(guint pattern, const MsPass *pass, MsMemoryKind m
 
 /* MsPasses, of which the first writes and the last checks. The caller owns the array. */
 GArray *ms_pattern_passes(guint pattern, const MsPatternSettings *settings);
+
+/* The seconds that the timed ones among them take. */
+double ms_pattern_count_waits(const GArray *passes);
 
 extern const MsOption ms_option_device_patterns, ms_option_ram_patterns;
 

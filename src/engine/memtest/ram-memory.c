@@ -204,21 +204,28 @@ static void work_for_a_slice(guint index, gpointer data)
 static void choose_receivers(Ram *self, const MsPass *pass)
 {
     guint count = self->n_members;
-    guint distance = pass->place == 0 ? count / 2 : 1 + pass->order % MAX(count - 1, 1);
+    guint distance = pass->turn == 0 ? count / 2 : 1 + pass->order % MAX(count - 1, 1);
 
     for (guint i = 0; i < count; i++)
         self->neighbours[i]->outbox = &self->neighbours[(i + distance) % count]->inbox;
 }
 
-/* Passes that invert may each have a range of their own. Any other follows on the one before. */
+/* Only a write of new words relies on the pass before, which may have had another range. */
+static MsContent find_held(const MsRamWork *work, const MsPass *pass)
+{
+    gboolean keeps = pass->kind == MS_PASS_CHECK || pass->kind == MS_PASS_EXCHANGE;
+
+    if (pass->kind == MS_PASS_WRITE || pass->kind == MS_PASS_BURST)
+        return work->next;
+    return ms_content_new(pass->form, pass->value, keeps ? pass->inversion : ~pass->inversion);
+}
+
 static void begin_pass(Ram *self, const MsPass *pass)
 {
     MsRamWork *work = &self->work;
 
     work->pass = *pass;
-    work->held = pass->kind == MS_PASS_INVERT
-                     ? ms_content_new(pass->form, pass->value, ~pass->inversion)
-                     : work->next;
+    work->held = find_held(work, pass);
     work->next = ms_content_new(pass->form, pass->value, pass->inversion);
     work->fits_caches = ms_range_words(pass->range) < self->uncached_words;
     self->has_no_steps_left = FALSE;

@@ -91,29 +91,33 @@ static void report_bus_errors(const MsRamRegion *self)
               NULL);
 }
 
+/* Giving back a server's memory at once would take long enough to pass for a hang. */
+static void unmap_in_pieces(MsJob *job, guint8 *start, gsize size_bytes)
+{
+    for (gsize done = 0; done < size_bytes; done += MS_GIB) {
+        munmap(start + done, MIN(size_bytes - done, MS_GIB));
+        ms_stopwatch_read(&job->stopwatch);
+        ms_job_keep_alive(job);
+    }
+}
+
 void ms_ram_region_end_renewal(MsRamRegion *self)
 {
     if (self->set_aside)
-        munmap(g_steal_pointer(&self->set_aside), self->set_aside_bytes);
+        unmap_in_pieces(self->job, g_steal_pointer(&self->set_aside), self->set_aside_bytes);
 }
 
-/* Giving back a server's memory at once would take long enough to pass for a hang. */
 static void give_back_after(gpointer state, guint64 n_words)
 {
     MsRamRegion *self = state;
     MsBuffer *buffer = &self->buffer;
     gsize kept_bytes = MAX(ms_round_up(4 * n_words, MS_HUGE_PAGE_BYTES), MS_HUGE_PAGE_BYTES);
-    gsize slack_bytes = (gsize)(buffer->data - (guint8 *)buffer->mapping);
+    gsize mapping_bytes = (gsize)(buffer->data - (guint8 *)buffer->mapping) + kept_bytes;
 
     ms_ram_region_end_renewal(self);
-    while (buffer->size_bytes > kept_bytes) {
-        buffer->size_bytes -= MIN(buffer->size_bytes - kept_bytes, MS_GIB);
-        munmap(buffer->data + buffer->size_bytes,
-               buffer->mapping_bytes - slack_bytes - buffer->size_bytes);
-        buffer->mapping_bytes = slack_bytes + buffer->size_bytes;
-        ms_stopwatch_read(&self->job->stopwatch);
-        ms_job_keep_alive(self->job);
-    }
+    unmap_in_pieces(self->job, buffer->data + kept_bytes, buffer->mapping_bytes - mapping_bytes);
+    buffer->size_bytes = kept_bytes;
+    buffer->mapping_bytes = mapping_bytes;
 }
 
 static void unmap(MsRamRegion *self)

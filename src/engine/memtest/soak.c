@@ -85,11 +85,11 @@ static guint32 count_passes(MsSoak *self)
 
         if (!passes)
             continue;
+        self->waits_per_iteration += ms_pattern_count_waits(passes);
         self->passes_per_iteration -= leaves_check_to_next(self, i);
         MS_EACH (MsPass, pass, passes) {
             if (!ms_pass_is_timed(pass))
                 self->passes_per_iteration += share_covered(self, ms_range_words(pass->range));
-            self->waits_per_iteration += pass->seconds;
             families |= 1U << ms_pass_family(i, pass, self->settings.memory);
         }
     }
@@ -155,11 +155,9 @@ static gboolean is_stopped(const MsSoak *self)
            self->tester.tally->stopped_after > 0;
 }
 
-/* Also if the range has been given back, in whole or in part. */
-static gboolean must_end(MsSoak *self, const MsPass *pass)
+static gboolean must_end(MsSoak *self)
 {
-    return is_stopped(self) || seconds_tested(self) >= self->end_seconds ||
-           (pass->range.end > (pass->fills ? count_words(self) : self->filled_words));
+    return is_stopped(self) || self->has_given_way || seconds_tested(self) >= self->end_seconds;
 }
 
 /* Ctrl-Z reaches only the parent, and should pause the soak too. */
@@ -229,7 +227,7 @@ static gboolean give_way(MsSoak *self, GError **error)
 
     if (spare >= 0)
         return TRUE;
-    self->filled_words = 0;
+    self->has_given_way = TRUE;
     kept -= MIN(kept, (guint64)-spare);
     return make_room(self, ms_round_down(kept, self->tester.extent.granule_words), error);
 }
@@ -263,7 +261,7 @@ static gboolean run_words(MsSoak *self, MsPass pass, gboolean *complete, GError 
 {
     guint64 done = 0, n_words = ms_range_words(pass.range);
 
-    *complete = *complete && !must_end(self, &pass);
+    *complete = *complete && !must_end(self);
     if (*complete && !ms_tester_begin(&self->tester, &pass, error))
         return FALSE;
     while (*complete && done < n_words) {
@@ -273,13 +271,11 @@ static gboolean run_words(MsSoak *self, MsPass pass, gboolean *complete, GError 
             return FALSE;
         if (pass.seconds == 0)
             self->passes_done += share_covered(self, done - before);
-        if (pass.fills && done == n_words) {
-            self->filled_words = MAX(self->filled_words, pass.range.end);
+        if (pass.fills && done == n_words)
             self->taken_words = MAX(self->taken_words, pass.range.end);
-        }
         if (!attend(self, error))
             return FALSE;
-        *complete = done == n_words || !must_end(self, &pass);
+        *complete = done == n_words ? !self->has_given_way : !must_end(self);
     }
     self->last_pass = pass;
     return TRUE;
@@ -309,7 +305,7 @@ static gboolean run_timed(MsSoak *self, const MsPass *pass, gboolean *complete, 
     start = seconds_tested(self);
     if (pass->is_rest)
         self->next_rest_seconds = start + RESTS_APART * self->rest_seconds;
-    while (waited < pass->seconds && (*complete = *complete && !must_end(self, pass))) {
+    while (waited < pass->seconds && (*complete = *complete && !must_end(self))) {
         if (pass->kind == MS_PASS_IDLE)
             g_usleep((gulong)(MIN(pass->seconds - waited, 0.01) * G_USEC_PER_SEC));
         else if (!keep_busy(self, *pass, complete, error))
@@ -376,7 +372,8 @@ static void note_lack_of_time(MsSoak *self, const Opening *opening, guint64 n_wo
  * Takes the memory stretch by stretch, and runs `passes` over each before the next. It ends with
  * what it has when room is short, or when the time left is needed for `n_later` passes over that.
  */
-static gboolean take_memory(MsSoak *self, const GArray *passes, guint n_later, GError **error)
+static gboolean take_memory(MsSoak *self, const GArray *passes, guint n_later, double later_waits,
+                            GError **error)
 {
     const MsMemoryExtent *extent = &self->tester.extent;
     Opening opening = {0};
@@ -390,18 +387,20 @@ static gboolean take_memory(MsSoak *self, const GArray *passes, guint n_later, G
         double pass_seconds =
             passes->len > 1 ? opening.testing / (passes->len - 1) : opening.filling;
 
-        if (count_spare_words(self) < (gint64)ms_range_words(stretch) && end > 0)
+        if (end > 0 && stretch.end > self->taken_words &&
+            count_spare_words(self) < (gint64)ms_range_words(stretch))
             return make_room(self, end, error);
-        self->end_seconds = end == 0 ? INFINITY : self->seconds - n_later * pass_seconds;
+        self->end_seconds =
+            end == 0 ? INFINITY : self->seconds - later_waits - n_later * pass_seconds;
         complete = end == 0 || opening.filling < self->fill_seconds;
         if (!run_stretch(self, passes, stretch, &opening, &complete, error))
             return FALSE;
-        if (is_stopped(self) || self->filled_words < MAX(end, 1))
+        if (is_stopped(self) || self->has_given_way)
             return TRUE;
         if (!complete) {
             note_lack_of_time(self, &opening, end);
             ms_tester_shrink(&self->tester, end);
-            self->filled_words = self->taken_words = end;
+            self->taken_words = end;
             return TRUE;
         }
         end = stretch.end;
@@ -418,30 +417,34 @@ static gboolean open_test(MsSoak *self, guint pattern, guint *n_done, GError **e
     g_autoptr(GArray) passes = plan_pattern(self, pattern);
     guint n_passes = passes->len;
     guint64 planned_words = count_words(self);
+    double waits = ms_pattern_count_waits(passes);
 
     *n_done = 1;
     while (*n_done + 1 < n_passes && !ms_pass_is_timed(&g_array_index(passes, MsPass, *n_done)))
         ++*n_done;
-    if (!take_memory(self, g_array_set_size(passes, *n_done), n_passes - *n_done, error))
+    if (!take_memory(self, g_array_set_size(passes, *n_done), n_passes - *n_done, waits, error))
         return FALSE;
     /* A pass counts as a check when it reaches the end, which these did not know to be one. */
     MS_EACH (MsPass, pass, passes)
         self->tester.queued_checks +=
-            pass->checks && count_words(self) < planned_words && self->filled_words > 0;
+            pass->checks && count_words(self) < planned_words && !self->has_given_way;
     self->opening_passes = self->passes_done = *n_done;
     self->opening_seconds = seconds_tested(self);
     return TRUE;
 }
 
+/* Of the pattern whose words the memory holds. */
 static gboolean conclude_pattern(MsSoak *self, gboolean complete, GError **error)
 {
     MsErrors *tally = self->tester.tally;
+    guint64 n_done = (guint)__builtin_popcount(self->patterns & ((2U << self->tester.pattern) - 1));
 
     if (!ms_tester_collect(&self->tester, error))
         return FALSE;
     plot_throughput(self, ms_pattern_family(self->tester.pattern));
     self->proven_seconds = seconds_tested(self);
-    tally->patterns_done += complete && tally->iterations == 0;
+    if (complete)
+        tally->patterns_done = MAX(tally->patterns_done, n_done);
     ms_tester_report(&self->tester,
                      tally->verdict == MS_VERDICT_NOT_TESTED ? 0 : REPORT_INTERVAL_NS);
     return TRUE;
@@ -450,9 +453,12 @@ static gboolean conclude_pattern(MsSoak *self, gboolean complete, GError **error
 static gboolean run_pattern(MsSoak *self, guint pattern, gboolean *complete, GError **error)
 {
     g_autoptr(GArray) passes = NULL;
-    gboolean opens = self->taken_words == 0, leaves_check = leaves_check_to_next(self, pattern);
+    gboolean opens = self->tester.tally->patterns_done == 0;
+    gboolean leaves_check = leaves_check_to_next(self, pattern), refills = self->has_given_way;
+    gboolean owes_check = self->owes_check && !refills;
     guint n_done = 0;
 
+    self->has_given_way = FALSE;
     if (opens && !open_test(self, pattern, &n_done, error))
         return FALSE;
     passes = plan_pattern(self, pattern);
@@ -463,14 +469,12 @@ static gboolean run_pattern(MsSoak *self, guint pattern, gboolean *complete, GEr
         MsPass *pass = &g_array_index(passes, MsPass, i);
 
         /* The opening has left time for the passes that give it a verdict. */
-        self->end_seconds = opens && !ms_pass_is_timed(pass) ? INFINITY : self->seconds;
-        pass->fills = i == 0 && self->filled_words == 0;
-        pass->checks |= i == 0 && self->owes_check && !pass->fills;
+        self->end_seconds = opens ? INFINITY : self->seconds;
+        pass->fills = i == 0 && refills;
+        pass->checks |= i == 0 && owes_check;
         if (!run_pass(self, pattern, pass, complete, error) ||
-            (i == 0 && self->owes_check &&
-             !conclude_pattern(self, *complete && !pass->fills, error)))
+            (i == 0 && owes_check && !conclude_pattern(self, *complete, error)))
             return FALSE;
-        self->owes_check = FALSE;
         self->tester.pattern = pattern;
     }
     self->owes_check = leaves_check && *complete;
@@ -483,10 +487,11 @@ static gboolean renew_pages(MsSoak *self, gboolean *complete, GError **error)
     const MsPaging *paging = self->tester.memory->paging;
     MsPass refill = self->last_pass;
 
-    if (!paging || self->tester.tally->bad_bits > 0 ||
+    if (!paging || self->tester.tally->bad_bits > 0 || self->has_given_way ||
         seconds_tested(self) < self->next_renewal_seconds)
         return TRUE;
     self->next_renewal_seconds = seconds_tested(self) + RENEWAL_INTERVAL_SECONDS;
+    self->end_seconds = self->seconds;
     refill.kind = MS_PASS_WRITE;
     refill.fills = TRUE;
     refill.checks = refill.completes = FALSE;
@@ -494,32 +499,26 @@ static gboolean renew_pages(MsSoak *self, gboolean *complete, GError **error)
     return run_words(self, refill, complete, error);
 }
 
-/* A pattern that was dropped to make room for other programs starts again. */
 static gboolean run_iteration(MsSoak *self, gboolean *complete, GError **error)
 {
-    for (guint pattern = 0; *complete && pattern < MS_N_PATTERNS; pattern++) {
-        if (!(self->patterns >> pattern & 1))
-            continue;
-        do {
-            *complete = TRUE;
-            if (!run_pattern(self, pattern, complete, error))
-                return FALSE;
-        } while (!*complete && self->filled_words == 0 && !is_stopped(self) &&
-                 seconds_tested(self) < self->seconds);
-    }
+    *complete = TRUE;
+    if (self->tester.tally->iterations > 0 && !renew_pages(self, complete, error))
+        return FALSE;
+    for (guint pattern = 0; *complete && pattern < MS_N_PATTERNS; pattern++)
+        if (self->patterns >> pattern & 1 && !run_pattern(self, pattern, complete, error))
+            return FALSE;
     return TRUE;
 }
 
+/* One that was dropped to make room for other programs starts again, broad first. */
 static gboolean run_iterations(MsSoak *self, GError **error)
 {
     MsErrors *tally = self->tester.tally;
-    gboolean complete = TRUE, is_renewed = TRUE;
+    gboolean complete = TRUE;
 
-    while (complete && tally->iterations < self->iterations) {
-        if ((tally->iterations > 0 && !renew_pages(self, &is_renewed, error)) ||
-            !run_iteration(self, &complete, error))
+    while ((complete || self->has_given_way) && tally->iterations < self->iterations) {
+        if (!run_iteration(self, &complete, error))
             return FALSE;
-        is_renewed = TRUE;
         if (complete && ++tally->iterations == 1)
             ms_tester_report(&self->tester, 0);
     }

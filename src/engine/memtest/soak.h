@@ -36,9 +36,8 @@ typedef struct {
     MsWatch *watch; /* while it measures */
     gboolean is_too_hot;
 
-    /* The words from here on hold nothing: they are not taken yet, or their pattern was dropped. */
-    guint64 filled_words;
     guint64 taken_words;
+    gboolean has_given_way; /* which drops the iteration under way, with all that the words held */
     MsPass last_pass;
     gboolean owes_check; /* the pattern before has left its last check to this one's first write */
     double end_seconds;  /* when the pass under way must stop */

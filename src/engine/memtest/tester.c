@@ -362,6 +362,9 @@ gboolean ms_tester_advance(MsTester *self, const MsPass *pass, guint64 *done, GE
 
 void ms_tester_shrink(MsTester *self, guint64 n_words)
 {
+    if (self->injection.wanted && self->injection.alteration.word >= n_words)
+        ms_job_remark(self->job, MS_NOTE_FAULT_INJECTED,
+                      _("The injected fault lies beyond the memory that was tested in the end."));
     self->extent.n_words = n_words;
     self->queued_words = MIN(self->queued_words, n_words);
     self->tally->bytes_tested = MIN(self->tally->bytes_tested, n_words * 4);
