@@ -250,6 +250,15 @@ static char *join_parts(const char *first, const char *second)
     return g_strdup_printf("%s: %s", first, second);
 }
 
+/* An error test has many curves, and by itself says under its verdict what its label would. */
+static gboolean goes_unnamed(const GPtrArray *names, const MsRun *run)
+{
+    const char *users_label = "";
+
+    g_variant_lookup(run->options, "label", "&s", &users_label);
+    return names->len == 1 && run->errors && run->series->len > 1 && !*users_label;
+}
+
 void ms_plot_name_curves(MsPlot *plot)
 {
     g_autoptr(GPtrArray) names = name_runs(plot);
@@ -263,7 +272,8 @@ void ms_plot_name_curves(MsPlot *plot)
         g_free(curve->run_name);
         g_free(curve->name);
         curve->run_name = join_parts(curve->side, find_name(names, curve->run)->text->str);
-        name = join_parts(curve->run_name, curve->run->series->len > 1 ? curve->series->label : "");
+        name = join_parts(goes_unnamed(names, curve->run) ? NULL : curve->run_name,
+                          curve->run->series->len > 1 ? curve->series->label : "");
         count = GPOINTER_TO_UINT(g_hash_table_lookup(uses, name)) + 1;
         curve->name = count > 1 ? g_strdup_printf("%s (%u)", name, count) : g_strdup(name);
         g_hash_table_insert(uses, name, GUINT_TO_POINTER(count));
