@@ -67,7 +67,8 @@ def report_stuck_bit(memscope: Memscope, threads: int, rounds: int) -> None:
     size = within_free_memory(STUCK_BYTES)
     ours = partial(
         seconds_to_first_error,
-        lambda _: [memscope.program, "run", "ram-errors", "--size", str(size)], size, "Memory error")
+        lambda _: [memscope.program, "run", "ram-errors", "--size", str(size)],
+        size, "Memory error")
     theirs = partial(
         seconds_to_first_error,
         lambda log: [peers.find("stressapptest") or "",

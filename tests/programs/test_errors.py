@@ -143,7 +143,8 @@ def test_a_soak_lasts_its_time_and_plots_throughput(cli, faulty):
 def test_a_duration_is_kept_and_the_verdict_says_how_deep_it_got(cli):
     cli("run gpu-errors --size 64K --patterns own-address,retention,inversions --retention 1h "
         "--duration 2s -o short.json")
-    assert "Pass: no errors in only 64 KiB, with 1 of 3 patterns\n" in cli("show short.json").stdout
+    shown = cli("show short.json").stdout
+    assert "Pass: no errors in only 64 KiB, with 1 of 3 patterns\n" in shown
 
 
 def test_copies_bring_other_words_to_a_place(errors):

@@ -283,8 +283,9 @@ def fault(physical, kind, bits=1):
     ([fault(0x5000, "stuck", 2)], "37 bad bits in many places", None),
     ([fault(0x5000 + 4 * at, "stuck") for at in range(64)], "37 bad bits in many places", None)],
     ids=["a few", "another bit was wrong too", "too many to list"])
-def test_faults_are_counted_and_fenced_only_if_all_are_known(cli, tmp_path, faults, headline, fence):
-    result = cli.json(f"run {BRIEF} --size 1M --patterns inversions --inject-fault flip:0:0", code=1)
+def test_faults_are_counted_and_fenced_if_all_are_known(cli, tmp_path, faults, headline, fence):
+    result = cli.json(f"run {BRIEF} --size 1M --patterns inversions --inject-fault flip:0:0",
+                      code=1)
     run = result["runs"][0]
     run["errors"].update(faults=faults, injected=False, bad_bits=37)
     run["machine"]["architecture"] = "x86_64"

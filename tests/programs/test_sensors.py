@@ -422,7 +422,8 @@ def test_memory_that_is_reserved_for_graphics_counts_as_untested_ram(bench, cli)
 def test_an_integrated_gpu_tests_its_reserved_memory(bench, cli):
     """Of the 400 MB that the system has free, it would take an eighth."""
     soak = "run gpu-errors --patterns random-blocks"
-    meminfo = re.sub(r"MemAvailable:.*", "MemAvailable: 400000 kB", Path("/proc/meminfo").read_text())
+    meminfo = re.sub(r"MemAvailable:.*", "MemAvailable: 400000 kB",
+                     Path("/proc/meminfo").read_text())
     short = replay(apu(640 << 20), cli.folder, {"proc/meminfo": meminfo})
     run = cli.json(soak, **{**bench.environment, **short, "POSE_ON_BUS": "03"})["runs"][0]
     assert run["errors"]["bytes_tested"] == 128 << 20

@@ -5,7 +5,9 @@
 #include "simulation.h"
 
 /* Each has two cells of the errors' map to itself, which tell whether it was reported. */
-#define N_FAULTS (MS_MAP_CELLS / 2)
+#define N_FAULTS 128
+G_STATIC_ASSERT(2 * N_FAULTS == MS_MAP_CELLS);
+
 #define MOST_VECTORS (512 * 1024 / 16)
 
 /* Longer than any other pause. A pass that reads and writes takes a tenth of it. */
@@ -186,7 +188,7 @@ static double measure_reach(MsMemoryKind memory, Kind of_faults, const char *pat
             n_found += g_array_index(run->errors->map, guint64, map_cells[2 * i]) ||
                        g_array_index(run->errors->map, guint64, map_cells[2 * i + 1]);
     }
-    return 100.0 * n_found / (n_runs * N_FAULTS);
+    return 100.0 * n_found / n_runs / N_FAULTS;
 }
 
 static void test_one_iteration_finds_each_kind(gconstpointer data)

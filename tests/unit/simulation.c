@@ -95,7 +95,7 @@ int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
 
     if (!keeps_time())
         return __real_clock_gettime(clock, now);
-    now_ns = time_ns += MS_MICROSECOND;
+    now_ns = atomic_fetch_add(&time_ns, MS_MICROSECOND);
     *now = (struct timespec){now_ns / MS_SECOND, now_ns % MS_SECOND};
     return 0;
 }
