@@ -87,7 +87,7 @@ def test_healthy_parts_are_fine_with_their_proof(verdicts):
     ({"ram_errors": {"errors": {**passed("ram"), "share": 6 / 32, "reserved": 24 * GIB}}},
      ["fine"] * 3, "19% of the memory, in 20 s; 24 GiB is reserved for the GPU"),
     ({"ram_errors": {"errors": {**passed("ram"), "iterations": 0, "patterns_done": 2,
-                                "by_pattern": [{"pattern": name} for name in "abc"]}}},
+                                "patterns": 3}}},
      ["fine"] * 3, "in 20 s, with 2 of 3 patterns."),
 ])
 def test_a_part_is_as_bad_as_the_worst_that_is_known(verdicts, changes, expected, words):

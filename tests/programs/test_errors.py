@@ -88,7 +88,7 @@ def test_memory_that_is_wrong_throughout_is_counted_exactly(cli, faulty):
     found = cli.measure("gpu-errors --size 1M --patterns inversions", code=1,
                         **faulty("stuck-high"))["errors"]
     assert (found["bad_bits"], len(found["first"])) == (8 * CHUNK, 64)
-    assert f"Errors: {8 * CHUNK} bad bits in many places" in cli(
+    assert f"Errors: {8 * CHUNK} bad bits\n" in cli(
         "run gpu-errors --size 1M --patterns inversions", code=1, **faulty("stuck-high")).stdout
     assert found["by_bit"] == [CHUNK // 4] * 32
 
@@ -143,8 +143,8 @@ def test_a_soak_lasts_its_time_and_plots_throughput(cli, faulty):
 def test_a_duration_is_kept_and_the_verdict_says_how_deep_it_got(cli):
     cli("run gpu-errors --size 64K --patterns own-address,retention,inversions --retention 1h "
         "--duration 2s -o short.json")
-    shown = cli("show short.json").stdout
-    assert "Pass: no errors in only 64 KiB, with 1 of 3 patterns\n" in shown
+    for command in ("show short.json -o short.csv", "show short.csv"):
+        assert "Pass: no errors in only 64 KiB, with 2 of 3 patterns\n" in cli(command).stdout
 
 
 def test_copies_bring_other_words_to_a_place(errors):

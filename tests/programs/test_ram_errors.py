@@ -280,8 +280,8 @@ def fault(physical, kind, bits=1):
     ([fault(0x5000, "stuck", 3), fault(0x5040, "stuck"), fault(0x9000, "repeats"),
       fault(0x7000, "once")],
      "3 bits are stuck, one bit fails repeatedly, one bit was wrong once", "4K$0x5000,4K$0x9000"),
-    ([fault(0x5000, "stuck", 2)], "37 bad bits in many places", None),
-    ([fault(0x5000 + 4 * at, "stuck") for at in range(64)], "37 bad bits in many places", None)],
+    ([fault(0x5000, "stuck", 2)], "37 bad bits", None),
+    ([fault(0x5000 + 4 * at, "stuck") for at in range(64)], "37 bad bits", None)],
     ids=["a few", "another bit was wrong too", "too many to list"])
 def test_faults_are_counted_and_fenced_if_all_are_known(cli, tmp_path, faults, headline, fence):
     result = cli.json(f"run {BRIEF} --size 1M --patterns inversions --inject-fault flip:0:0",
@@ -294,6 +294,18 @@ def test_faults_are_counted_and_fenced_if_all_are_known(cli, tmp_path, faults, h
     shown = cli("show found.json").stdout
     assert f"Errors: {headline}\n" in shown and "take out half of the modules" in shown
     assert re.findall(r"memmap=(.*)", shown) == [fence] * bool(fence)
+    assert (r"write each $ as \\\$" in shown) == bool(fence) and "Run as root" not in shown
+    cli("show found.json -o found.csv")
+    assert f"Errors: {headline}\n" in cli("show found.csv").stdout
+
+
+def test_a_fault_without_an_address_points_to_root(cli, tmp_path):
+    result = cli.json(f"run {BRIEF} --size 1M --patterns inversions --inject-fault flip:0:0",
+                      code=1)
+    result["runs"][0]["errors"].update(faults=[fault(0, "stuck")], injected=False)
+    (tmp_path / "found.json").write_text(json.dumps(result))
+    shown = cli("show found.json").stdout
+    assert "Run as root" in shown and "memmap" not in shown
 
 
 def test_corrected_errors_qualify_a_pass_also_in_csv(cli, tmp_path):

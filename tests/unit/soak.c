@@ -86,13 +86,30 @@ static void test_an_error_shows_before_its_pass_ends(void)
 
 static void test_a_duration_is_kept(void)
 {
-    g_autoptr(MsRun) run = soak("duration 0.1s");
+    g_autoptr(MsRun) run = soak("duration 0.149s");
+    g_autoptr(MsRun) held = soak("patterns retention retention 0.1s duration 0.45s");
 
     g_assert_cmpint(run->errors->verdict, ==, MS_VERDICT_PASS);
     g_assert_cmpuint(run->errors->iterations, ==, 0);
     /* It ends in one of the gaps of load-steps. */
     g_assert_cmpuint(run->errors->patterns_done, ==, 3);
-    g_assert_cmpfloat_with_epsilon(run->errors->seconds, 0.105, 0.0061);
+    g_assert_cmpfloat_with_epsilon(run->errors->seconds, 0.154, 0.0061);
+    /* The first pattern always runs, so this one ends halfway through a wait. */
+    g_assert_cmpuint(held->errors->iterations, ==, 1);
+    g_assert_cmpfloat_with_epsilon(held->errors->seconds, 0.455, 0.0061);
+}
+
+static void test_a_wait_that_cannot_end_is_not_begun(void)
+{
+    g_autoptr(MsRun) run = simulate(MS_MEMORY_RAM, &(Simulation){.access_ns = 100},
+                                    "size 256K patterns own-address,march,retention duration 1s");
+    const GPtrArray *counts = run->errors->by_pattern;
+
+    g_assert_cmpuint(run->errors->iterations, ==, 0);
+    g_assert_cmpuint(run->errors->patterns_done, ==, 2);
+    g_assert_cmpuint(((MsPatternCount *)counts->pdata[1])->checks, >, 100);
+    g_assert_cmpuint(((MsPatternCount *)counts->pdata[2])->checks, ==, 0);
+    g_assert_cmpfloat_with_epsilon(run->errors->seconds, 1, 0.01);
 }
 
 /* The opening takes about 0.4 s for each 32 MiB here, and its stretches end at 32, 128 and 256 MiB.
@@ -196,6 +213,8 @@ int main(int argc, char **argv)
     g_test_add_func("/soak/an-error-shows-before-its-pass-ends",
                     test_an_error_shows_before_its_pass_ends);
     g_test_add_func("/soak/a-duration-is-kept", test_a_duration_is_kept);
+    g_test_add_func("/soak/a-wait-that-cannot-end-is-not-begun",
+                    test_a_wait_that_cannot_end_is_not_begun);
     g_test_add_func("/soak/too-little-time-tests-less", test_too_little_time_tests_less);
     g_test_add_func("/soak/an-opening-may-be-cut-in-any-pass",
                     test_an_opening_may_be_cut_in_any_pass);

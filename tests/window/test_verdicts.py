@@ -78,5 +78,6 @@ def test_a_later_pass_is_no_news_of_a_faulty_suite(open_window, tmp_path, notifi
     window.press("Choose…")
     window.pick_path("Run a Suite File", tmp_path / "two.txt")
     wait_for(lambda: "RAM: faulty" in notifications.read_text(), "the suite's notification")
-    assert "bad bits" in notifications.read_text() and "Pass" not in notifications.read_text()
+    told = notifications.read_text()
+    assert "Errors: one bit fails repeatedly" in told and "Pass" not in told
     window.close()

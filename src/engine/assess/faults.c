@@ -6,30 +6,6 @@
 
 #include <glib/gi18n.h>
 
-static gboolean has_fault_in_cell(const MsErrors *errors, guint cell)
-{
-    MS_EACH_IN (const MsFault, fault, errors->faults)
-        if (fault->offset / MAX(errors->map_cell_bytes, 1) == cell)
-            return TRUE;
-    return FALSE;
-}
-
-/* The counts by bit and by place are exact, while only some of a flood of words is looked at. */
-static gboolean lists_all_faults(const MsErrors *errors)
-{
-    guint64 bits = 0;
-
-    MS_EACH_IN (const MsFault, fault, errors->faults)
-        bits |= fault->bits;
-    for (guint bit = 0; bit < MIN(errors->by_bit->len, 32); bit++)
-        if (g_array_index(errors->by_bit, guint64, bit) > 0 && !(bits >> bit & 1))
-            return FALSE;
-    for (guint cell = 0; cell < errors->map->len; cell++)
-        if (g_array_index(errors->map, guint64, cell) > 0 && !has_fault_in_cell(errors, cell))
-            return FALSE;
-    return bits != 0 && errors->faults->len < MS_MOST_FAULTS;
-}
-
 static guint count_bits(const MsErrors *errors, MsFaultKind kind)
 {
     guint count = 0;
@@ -41,7 +17,7 @@ static guint count_bits(const MsErrors *errors, MsFaultKind kind)
 
 gboolean ms_errors_have_fault(const MsErrors *errors, MsFaultKind kind)
 {
-    return count_bits(errors, kind) > 0 && lists_all_faults(errors);
+    return count_bits(errors, kind) > 0 && ms_errors_list_all_faults(errors);
 }
 
 static char *word_bits(MsFaultKind kind, guint count)
@@ -63,12 +39,9 @@ char *ms_errors_count_faults(const MsErrors *errors)
     MsText bad_bits = ms_format_number((double)errors->bad_bits);
     g_autoptr(GString) kinds = g_string_new(NULL);
 
-    /* CSV and earlier releases have only the count. */
-    if (errors->faults->len == 0)
+    if (!ms_errors_list_all_faults(errors))
         return g_strdup_printf(
             ngettext("Errors: %s bad bit", "Errors: %s bad bits", errors->bad_bits), bad_bits.text);
-    if (!lists_all_faults(errors))
-        return g_strdup_printf(_("Errors: %s bad bits in many places"), bad_bits.text);
     for (MsFaultKind kind = MS_N_FAULT_KINDS; kind-- > 0;) {
         guint count = count_bits(errors, kind);
         g_autofree char *words = count > 0 ? word_bits(kind, count) : NULL;
@@ -83,7 +56,7 @@ GArray *ms_errors_list_bad_pages(const MsErrors *errors)
 {
     GArray *pages = g_array_new(FALSE, FALSE, sizeof(guint64));
 
-    if (!lists_all_faults(errors))
+    if (!ms_errors_list_all_faults(errors))
         return pages;
     MS_EACH_IN (const MsFault, fault, errors->faults) {
         guint64 page = ms_round_down(fault->physical, MS_BAD_PAGE_BYTES);

@@ -121,9 +121,9 @@ static void append_early_end(GString *text, const MsRun *run)
 static void append_depth(GString *text, const MsErrors *errors)
 {
     if (ms_errors_lack_patterns(errors))
-        g_string_append_printf(text, _(", with %s of %u patterns"),
+        g_string_append_printf(text, _(", with %s of %s patterns"),
                                ms_format_number((double)errors->patterns_done).text,
-                               errors->by_pattern->len);
+                               ms_format_number((double)errors->patterns).text);
 }
 
 static void append_cut_off(GString *text, const MsRun *run)
@@ -164,14 +164,11 @@ static Likeness compare_words(const GPtrArray *words)
     return like;
 }
 
-/* A word is listed once for each pattern, however often it was read wrong. */
-static guint64 count_bad_words(const MsErrors *errors)
+static gboolean could_be_fenced_as_root(const MsErrors *errors)
 {
-    guint64 count = 0;
-
-    for (guint i = 0; i < errors->by_pattern->len; i++)
-        count += ((const MsPatternCount *)errors->by_pattern->pdata[i])->bad_words;
-    return MAX(count, errors->first->len);
+    return (ms_errors_have_fault(errors, MS_FAULT_STUCK) ||
+            ms_errors_have_fault(errors, MS_FAULT_REPEATS)) &&
+           ((const MsFault *)errors->faults->pdata[0])->physical == 0;
 }
 
 /* No address says which module it lies in. */
@@ -183,6 +180,9 @@ static char *advise_on_modules(const MsRun *run, const char *diagnosis)
             ? _("The kernel’s log (journalctl -k) may name the module; else test one at a time.")
             : _("To find the module, switch off, unplug, take out half of the modules and test "
                 "again; go on with whichever half fails. If all fail in one slot, blame the slot."),
+        could_be_fenced_as_root(run->errors)
+            ? _("Run as root, the test also says how to keep the system from using the bad place.")
+            : NULL,
         NULL);
 }
 
@@ -192,7 +192,7 @@ static char *advise_on_errors(const MsRun *run)
     const MsBadWord *first = words->pdata[0];
     g_autoptr(GArray) cpus = ms_run_list_cpus(run);
     Likeness like = compare_words(words);
-    guint64 n_bad_words = count_bad_words(run->errors);
+    guint64 n_bad_words = ms_errors_count_bad_words(run->errors);
 
     if (ms_errors_have_fault(run->errors, MS_FAULT_STUCK) ||
         (!like.only_misread && (ms_errors_have_fault(run->errors, MS_FAULT_REPEATS) ||
@@ -284,7 +284,8 @@ static MsRemark *judge_pass(const MsRun *run)
                     ms_format_duration(round(tested_seconds(run).done)).text);
     append_depth(text, errors);
     if (errors->iterations > 0 && errors->patterns_done > 1)
-        g_string_append_printf(text, _(", with all %u patterns"), errors->by_pattern->len);
+        g_string_append_printf(text, _(", with all %s patterns"),
+                               ms_format_number((double)errors->patterns).text);
     append_early_end(text, run);
     if (errors->memory == MS_MEMORY_RAM && ms_run_find_remark(run, MS_NOTE_ECC) &&
         !ms_run_find_remark(run, MS_FINDING_CORRECTED_ERRORS))

@@ -74,6 +74,24 @@ static char *describe_outcome(const MsRun *run)
     return g_string_free(cells, FALSE);
 }
 
+/* The last cells of each row, as in "18,3,stuck:0x40:0x80". Some of the faults would pass for all.
+ */
+static char *describe_depth_and_faults(const MsErrors *errors)
+{
+    g_autoptr(GString) faults = g_string_new(NULL);
+
+    if (!errors || errors->patterns == 0)
+        return g_strdup(",,");
+    if (ms_errors_list_all_faults(errors))
+        MS_EACH_IN (const MsFault, fault, errors->faults) {
+            ms_join(faults, " ", ms_fault_names[fault->kind]);
+            g_string_append_printf(faults, ":0x%" G_GINT64_MODIFIER "x:0x%" G_GINT64_MODIFIER "x",
+                                   fault->offset, fault->bits);
+        }
+    return g_strjoin(",", ms_format_number((double)errors->patterns).text,
+                     ms_format_number((double)errors->patterns_done).text, faults->str, NULL);
+}
+
 /* With the comma before it. */
 static void append_cell(GString *csv, const char *text)
 {
@@ -88,7 +106,7 @@ static void start_row(GString *csv, const MsRun *run, const char *name)
 }
 
 static void append_series(GString *csv, const MsRun *run, const MsSeries *series,
-                          const char *outcome)
+                          const char *outcome, const char *ending)
 {
     g_autofree char *name = ms_run_name_series(run, series);
     g_autofree char *caches = list_caches(series);
@@ -109,8 +127,8 @@ static void append_series(GString *csv, const MsRun *run, const MsSeries *series
         append_cell(csv, series->y_unit);
         append_cell(csv, level_name);
         g_string_append_printf(
-            csv, ",%s,%s,%u,%s\n", caches, outcome, point->rounds,
-            ms_format_number(ms_round_significant(point->margin, MS_MARGIN_DIGITS)).text);
+            csv, ",%s,%s,%u,%s,%s\n", caches, outcome, point->rounds,
+            ms_format_number(ms_round_significant(point->margin, MS_MARGIN_DIGITS)).text, ending);
     }
 }
 
@@ -120,12 +138,13 @@ char *ms_runs_to_csv(const GPtrArray *runs)
 
     MS_EACH_IN (const MsRun, run, runs) {
         g_autofree char *outcome = describe_outcome(run);
+        g_autofree char *ending = describe_depth_and_faults(run->errors);
 
         for (guint j = 0; j < run->series->len; j++)
-            append_series(csv, run, run->series->pdata[j], outcome);
+            append_series(csv, run, run->series->pdata[j], outcome, ending);
         if (ms_run_count_points(run) == 0) {
             start_row(csv, run, run->label);
-            g_string_append_printf(csv, ",,,,,,,,,,,,%s,,\n", outcome);
+            g_string_append_printf(csv, ",,,,,,,,,,,,%s,,,%s\n", outcome, ending);
         }
     }
     return g_string_free(csv, FALSE);

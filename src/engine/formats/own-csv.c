@@ -2,6 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"
+#include "engine/base/quantity.h"
 #include "engine/base/text.h"
 #include "engine/curves/levels.h"
 #include "engine/formats/checks.h"
@@ -30,7 +31,7 @@ typedef enum {
     Y_UNIT,
     LEVEL,
     CACHES,
-    STATUS, /* from here to the findings, they describe the whole run */
+    STATUS, /* from here on, all but the rounds and the margin describe the whole run */
     DEVICE_TYPE,
     VERDICT,
     BAD_BITS,
@@ -43,10 +44,15 @@ typedef enum {
     FINDINGS,
     ROUNDS,
     MARGIN,
+    PATTERNS,
+    PATTERNS_DONE,
+    FAULTS,
     N_COLUMNS
 } Column;
 
 static const Column numeric_columns[] = {X, Y, VALUE, LOW, HIGH, SAMPLES, SHARE, MARGIN};
+static const Column verdict_counts[] = {BAD_BITS, BYTES_TESTED, SHARE,        ITERATIONS,
+                                        INJECTED, PATTERNS,     PATTERNS_DONE};
 
 typedef struct {
     int places[N_COLUMNS]; /* -1 where absent */
@@ -137,6 +143,34 @@ static int find_name(const char *const *names, const char *name)
     return -1;
 }
 
+static gboolean parse_hex(const char *text, guint64 most, guint64 *number)
+{
+    return g_ascii_strncasecmp(text, "0x", 2) == 0 &&
+           g_ascii_string_to_unsigned(text + 2, 16, 0, most, number, NULL);
+}
+
+static gboolean read_faults(MsErrors *errors, const char *list, GError **error)
+{
+    g_auto(GStrv) items = g_strsplit(list, " ", MS_MOST_FAULTS);
+
+    for (char **item = items; *item; item++) {
+        g_auto(GStrv) parts = g_strsplit(*item, ":", 3);
+        int kind = g_strv_length(parts) == 3 ? find_name(ms_fault_names, parts[0]) : -1;
+        MsFault *fault;
+
+        if (!**item)
+            continue;
+        fault = ms_record_new(&ms_fault_type);
+        g_ptr_array_add(errors->faults, fault);
+        if (kind < 0 || !parse_hex(parts[1], MS_LARGEST_EXACT, &fault->offset) ||
+            !parse_hex(parts[2], G_MAXUINT32, &fault->bits))
+            return ms_fail(error, MS_ERROR_BAD_FILE,
+                           _("a run has the unknown fault “%s”; get an unedited copy"), *item);
+        fault->kind = (MsFaultKind)kind;
+    }
+    return TRUE;
+}
+
 static gboolean read_verdict(MsRun *run, const char *const *cells, char decimal_mark,
                              GError **error)
 {
@@ -147,8 +181,10 @@ static gboolean read_verdict(MsRun *run, const char *const *cells, char decimal_
         return ms_fail(error, MS_ERROR_BAD_FILE,
                        _("a run has the unknown verdict “%s”; get an unedited copy"),
                        cells[VERDICT]);
-    for (Column i = BAD_BITS; i <= INJECTED; i++) {
-        numbers[i] = ms_read_number(cells[i], decimal_mark);
+    for (gsize j = 0; j < G_N_ELEMENTS(verdict_counts); j++) {
+        Column i = verdict_counts[j];
+
+        numbers[i] = i >= PATTERNS && !*cells[i] ? 0 : ms_read_number(cells[i], decimal_mark);
         if (!(numbers[i] >= 0 && numbers[i] < (double)G_MAXINT64))
             return ms_fail(error, MS_ERROR_BAD_FILE,
                            _("a verdict lacks one of its counts; get an unedited copy"));
@@ -160,9 +196,11 @@ static gboolean read_verdict(MsRun *run, const char *const *cells, char decimal_
     run->errors->share = numbers[SHARE];
     run->errors->iterations = (guint64)numbers[ITERATIONS];
     run->errors->injected = numbers[INJECTED] > 0;
+    run->errors->patterns = (guint64)numbers[PATTERNS];
+    run->errors->patterns_done = (guint64)numbers[PATTERNS_DONE];
     if (find_name(ms_memory_kind_names, cells[MEMORY]) == MS_MEMORY_RAM)
         run->errors->memory = MS_MEMORY_RAM;
-    return TRUE;
+    return read_faults(run->errors, cells[FAULTS], error);
 }
 
 static void read_findings(MsRun *run, const char *list)
@@ -228,8 +266,8 @@ static gboolean read_outcome(Reader *reader, MsRun *run, const MsRow *row, GErro
     const char *first = g_hash_table_lookup(reader->outcomes, run);
     g_autofree char *joined = NULL;
 
-    for (Column column = STATUS; column <= FINDINGS; column++)
-        cells[column] = cell(reader, row, column);
+    for (Column column = STATUS; column < N_COLUMNS; column++)
+        cells[column] = column == ROUNDS || column == MARGIN ? "" : cell(reader, row, column);
     joined = g_strjoinv("\n", (char **)cells + STATUS);
     if (first)
         return g_str_equal(first, joined) ||

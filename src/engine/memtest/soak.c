@@ -53,7 +53,7 @@ static GArray *plan_pattern(MsSoak *self, guint pattern)
     gboolean may_rest =
         now >= self->next_rest_seconds && now + 2 * self->rest_seconds < self->seconds;
 
-    settings->iteration = self->tester.tally->iterations;
+    settings->iteration = self->laps;
     settings->key = (guint32)ms_random_at(self->tester.job->seed,
                                           settings->iteration * KEYS_PER_ITERATION + pattern);
     settings->n_words = count_words(self);
@@ -85,7 +85,8 @@ static guint32 count_passes(MsSoak *self)
 
         if (!passes)
             continue;
-        self->waits_per_iteration += ms_pattern_count_waits(passes);
+        self->waits[i] = ms_pattern_count_waits(passes);
+        self->waits_per_iteration += self->waits[i];
         self->passes_per_iteration -= leaves_check_to_next(self, i);
         MS_EACH (MsPass, pass, passes) {
             if (!ms_pass_is_timed(pass))
@@ -499,14 +500,31 @@ static gboolean renew_pages(MsSoak *self, gboolean *complete, GError **error)
     return run_words(self, refill, complete, error);
 }
 
+/*
+ * A wait that is cut short finds nothing, so the other patterns get its time. This looks one
+ * pattern ahead, since `current` may leave its last check to the next.
+ */
+static void drop_patterns_without_time(MsSoak *self, guint current)
+{
+    double left = MAX(self->seconds - seconds_tested(self), 0);
+
+    for (guint later = current + 1; later < MS_N_PATTERNS; later++)
+        if (self->waits[later] > left)
+            self->patterns &= ~(1U << later);
+}
+
 static gboolean run_iteration(MsSoak *self, gboolean *complete, GError **error)
 {
     *complete = TRUE;
-    if (self->tester.tally->iterations > 0 && !renew_pages(self, complete, error))
+    if (self->laps > 0 && !renew_pages(self, complete, error))
         return FALSE;
-    for (guint pattern = 0; *complete && pattern < MS_N_PATTERNS; pattern++)
-        if (self->patterns >> pattern & 1 && !run_pattern(self, pattern, complete, error))
+    for (guint pattern = 0; *complete && pattern < MS_N_PATTERNS; pattern++) {
+        if (!(self->patterns >> pattern & 1))
+            continue;
+        drop_patterns_without_time(self, pattern);
+        if (!run_pattern(self, pattern, complete, error))
             return FALSE;
+    }
     return TRUE;
 }
 
@@ -516,10 +534,12 @@ static gboolean run_iterations(MsSoak *self, GError **error)
     MsErrors *tally = self->tester.tally;
     gboolean complete = TRUE;
 
-    while ((complete || self->has_given_way) && tally->iterations < self->iterations) {
+    while ((complete || self->has_given_way) && self->laps < self->iterations) {
         if (!run_iteration(self, &complete, error))
             return FALSE;
-        if (complete && ++tally->iterations == 1)
+        self->laps += complete;
+        if (complete && (guint)__builtin_popcount(self->patterns) == tally->patterns &&
+            ++tally->iterations == 1)
             ms_tester_report(&self->tester, 0);
     }
     return TRUE;

@@ -29,13 +29,15 @@ void ms_soak_describe(const MsOptions *options, GString *label);
 typedef struct {
     MsTester tester;
     MsPatternSettings settings;
-    guint32 patterns; /* a bit for each one chosen */
+    guint32 patterns; /* a bit for each one chosen, for which there is still time */
     guint64 iterations;
     double seconds, fill_seconds, rest_seconds; /* the limits and the length that were asked for */
     MsThroughput throughput;
     MsWatch *watch; /* while it measures */
     gboolean is_too_hot;
 
+    guint64 laps; /* times through `patterns`; they are iterations while none is left out */
+    double waits[MS_N_PATTERNS];
     guint64 taken_words;
     gboolean has_given_way; /* which drops the iteration under way, with all that the words held */
     MsPass last_pass;

@@ -158,6 +158,7 @@ static void start_tally(MsTester *self, guint32 patterns)
         self->counts[i]->pattern = g_strdup(ms_pattern_name(i));
         g_ptr_array_add(tally->by_pattern, self->counts[i]);
     }
+    tally->patterns = tally->by_pattern->len;
     ms_record_mark_complete(tally);
 }
 

@@ -1,5 +1,7 @@
 #include "engine/model/errors.h"
 
+#include "engine/base/each.h"
+
 #include <glib/gi18n.h>
 
 const char *const ms_verdict_names[MS_N_VERDICTS + 1] = {"not-tested", "pass", "errors", NULL};
@@ -24,7 +26,7 @@ static const MsField bad_word_fields[] = {
 
 const MsRecordType ms_bad_word_type = {sizeof(MsBadWord), bad_word_fields};
 
-static const char *const fault_names[] = {"once", "repeats", "stuck", NULL};
+const char *const ms_fault_names[MS_N_FAULT_KINDS + 1] = {"once", "repeats", "stuck", NULL};
 static const char *const fault_words[] = {N_("wrong once"), N_("fails repeatedly"), N_("stuck")};
 
 static const MsField fault_fields[] = {
@@ -32,7 +34,7 @@ static const MsField fault_fields[] = {
     MS_FIELD(MsFault, physical, MS_FIELD_COUNT, N_("Physical address"), MS_ZERO_NEVER,
              .hex_digits = 10),
     MS_FIELD(MsFault, bits, MS_FIELD_COUNT, N_("Bits"), MS_ZERO_ALWAYS, .hex_digits = 8),
-    MS_FIELD(MsFault, kind, MS_FIELD_CHOICE, N_("Fault"), MS_ZERO_ALWAYS, .names = fault_names,
+    MS_FIELD(MsFault, kind, MS_FIELD_CHOICE, N_("Fault"), MS_ZERO_ALWAYS, .names = ms_fault_names,
              .words = fault_words),
     {0},
 };
@@ -66,6 +68,7 @@ static const MsField fields[] = {
     FIELD(map, MS_FIELD_COUNTS),
     FIELD(memory, MS_FIELD_CHOICE, .zero = MS_ZERO_NEVER, .names = ms_memory_kind_names),
     FIELD(stopped_after, MS_FIELD_COUNT, .zero = MS_ZERO_NEVER),
+    FIELD(patterns, MS_FIELD_COUNT),
     FIELD(patterns_done, MS_FIELD_COUNT),
     FIELD(reserved, MS_FIELD_BYTES, .zero = MS_ZERO_NEVER),
     FIELD(faults, MS_FIELD_RECORDS, .zero = MS_ZERO_NEVER, .item_type = &ms_fault_type),
@@ -73,3 +76,37 @@ static const MsField fields[] = {
 };
 
 const MsRecordType ms_errors_type = {sizeof(MsErrors), fields};
+
+static gboolean has_fault_in_cell(const MsErrors *errors, guint cell)
+{
+    MS_EACH_IN (const MsFault, fault, errors->faults)
+        if (fault->offset / MAX(errors->map_cell_bytes, 1) == cell)
+            return TRUE;
+    return FALSE;
+}
+
+/* The counts by bit and by place are exact, while only some of a flood of words is looked at. */
+gboolean ms_errors_list_all_faults(const MsErrors *errors)
+{
+    guint64 bits = 0;
+
+    MS_EACH_IN (const MsFault, fault, errors->faults)
+        bits |= fault->bits;
+    for (guint bit = 0; bit < MIN(errors->by_bit->len, 32); bit++)
+        if (g_array_index(errors->by_bit, guint64, bit) > 0 && !(bits >> bit & 1))
+            return FALSE;
+    for (guint cell = 0; cell < errors->map->len; cell++)
+        if (g_array_index(errors->map, guint64, cell) > 0 && !has_fault_in_cell(errors, cell))
+            return FALSE;
+    return bits != 0 && errors->faults->len < MS_MOST_FAULTS;
+}
+
+/* A word is listed once for each pattern, however often it was read wrong. */
+guint64 ms_errors_count_bad_words(const MsErrors *errors)
+{
+    guint64 count = 0;
+
+    MS_EACH_IN (const MsPatternCount, pattern, errors->by_pattern)
+        count += pattern->bad_words;
+    return MAX(count, errors->first->len);
+}

@@ -44,6 +44,8 @@ typedef enum {
     MS_N_FAULT_KINDS
 } MsFaultKind;
 
+extern const char *const ms_fault_names[MS_N_FAULT_KINDS + 1];
+
 /* One word that was wrong, however often. */
 typedef struct {
     MsRecord record;
@@ -77,7 +79,8 @@ typedef struct {
     GArray *map; /* guint64 */
     MsMemoryKind memory;
     guint64 stopped_after; /* the limit on errors, if that ended the run */
-    guint64 patterns_done; /* in the first iteration */
+    guint64 patterns;      /* how many were chosen */
+    guint64 patterns_done; /* at least once */
     guint64 reserved;      /* bytes of the RAM that the firmware keeps for graphics */
     GPtrArray *faults;     /* MsFault */
 } MsErrors;
@@ -85,8 +88,14 @@ typedef struct {
 /* Whether it got through some of its patterns, but not all. Earlier releases do not say. */
 static inline gboolean ms_errors_lack_patterns(const MsErrors *errors)
 {
-    return errors->iterations == 0 && errors->patterns_done > 0;
+    return errors->iterations == 0 && errors->patterns_done > 0 && errors->patterns > 0;
 }
+
+/* Whether `faults` has every place and bit that was wrong, and there was one. */
+gboolean ms_errors_list_all_faults(const MsErrors *errors);
+
+/* Each as often as it was read wrong. */
+guint64 ms_errors_count_bad_words(const MsErrors *errors);
 
 extern const MsRecordType ms_bad_word_type, ms_fault_type, ms_pattern_count_type, ms_errors_type;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsErrors, ms_record_free)

@@ -244,8 +244,9 @@ static void add_error_test(MsReport *report, const MsRun *run, MsDepth depth)
     add_patterns(report, run, depth);
     add_unless_empty(report, titled(ms_table_of_records(&ms_bad_word_type, run->errors->first),
                                     _("The first bad words")));
-    add_unless_empty(report, titled(ms_table_of_records(&ms_fault_type, run->errors->faults),
-                                    _("The places that failed")));
+    if (ms_errors_list_all_faults(run->errors))
+        add_unless_empty(report, titled(ms_table_of_records(&ms_fault_type, run->errors->faults),
+                                        _("The places that failed")));
     add_unless_empty(report, tabulate_traces(run));
     for (guint i = 0; i < run->series->len; i++)
         if (((const MsSeries *)run->series->pdata[i])->points->len > 0)

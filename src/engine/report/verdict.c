@@ -128,9 +128,9 @@ char *ms_verdict_details(const MsRun *run)
         g_string_append_printf(text, _(" · %s reserved for the GPU"),
                                ms_format_size((double)run->errors->reserved).text);
     if (ms_errors_lack_patterns(run->errors))
-        g_string_append_printf(text, _(" · %s of %u patterns completed"),
+        g_string_append_printf(text, _(" · %s of %s patterns completed"),
                                ms_format_number((double)run->errors->patterns_done).text,
-                               run->errors->by_pattern->len);
+                               ms_format_number((double)run->errors->patterns).text);
     else
         g_string_append_printf(
             text, ngettext(" · %s iteration completed", " · %s iterations completed", iterations),
@@ -251,6 +251,7 @@ static void add_fence(MsReport *report, const MsRun *run, MsMedium medium)
 {
     g_autoptr(GArray) pages = ms_errors_list_bad_pages(run->errors);
     g_autoptr(GString) ranges = g_string_new(NULL), masks = g_string_new(NULL);
+    gboolean knows_memmap = !ms_matches("^(aarch64|arm)", run->machine->architecture);
     MsTable *lines;
 
     if (pages->len == 0 || medium == MS_FOR_PICTURE)
@@ -262,7 +263,7 @@ static void add_fence(MsReport *report, const MsRun *run, MsMedium medium)
     g_string_prepend(g_string_erase(ranges, 0, 1), "memmap=");
     g_string_append(g_string_prepend(g_string_erase(masks, 0, 1), "GRUB_BADRAM=\""), "\"");
     lines = ms_table_new(2);
-    if (!ms_matches("^(aarch64|arm)", run->machine->architecture))
+    if (knows_memmap)
         ms_table_add_fact(lines, _("On the kernel’s command line"), ranges->str);
     ms_table_add_fact(lines, _("Among GRUB’s settings"), masks->str);
     ms_report_add_text(
@@ -275,6 +276,10 @@ static void add_fence(MsReport *report, const MsRun *run, MsMedium medium)
             : _("Until the module is replaced, either line keeps the system from using the bad "
                 "memory. Memscope has changed nothing."));
     ms_report_take_facts(report, MS_SECTION_VERDICT, lines);
+    if (knows_memmap)
+        ms_report_add_text(report, MS_SECTION_VERDICT,
+                           _("If the first goes into GRUB’s settings, write each $ as \\\\\\$, "
+                             "or the system will not start."));
 }
 
 static int order_by_need(gconstpointer a, gconstpointer b, gpointer sign)
