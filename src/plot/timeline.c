@@ -273,8 +273,10 @@ void ms_error_marks_draw(const MsRun *run, MsCanvas *canvas, const MsFrame *fram
 {
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(double));
     MsRect area = frame->area;
-    MsLabel label = {_("Errors"), .y = area.y - 1, .anchor_y = 1, .max_width = area.width,
-                     .colour = &canvas->theme.bad};
+    gboolean marks_all =
+        !run->errors || ms_errors_count_bad_words(run->errors) == run->errors->first->len;
+    MsLabel label = {marks_all ? _("Errors") : _("First errors"), .y = area.y - 1, .anchor_y = 1,
+                     .max_width = area.width, .colour = &canvas->theme.bad};
     double width = ms_canvas_measure(canvas, &label).width, left = ms_rect_right(area) - width;
 
     if (run->errors)

@@ -325,8 +325,12 @@ void ms_plot_view_set_plot(MsPlotView *view, MsPlot *plot)
     g_autoptr(GString) names = g_string_new(NULL);
     g_autofree char *description = NULL;
 
-    MS_EACH (MsCurve, curve, plot->curves)
+    MS_EACH (MsCurve, curve, plot->curves) {
+        /* The legend of a lone run may not say whose curves they are. */
+        if (names->len == 0 && !g_str_has_prefix(curve->name, curve->run_name))
+            g_string_append(names, curve->run_name);
         ms_join(names, "; ", curve->name);
+    }
     description = g_strdup_printf(_("Plot of %s"), names->str);
     ms_set_accessible_name(view, description);
     view->plot = plot;
