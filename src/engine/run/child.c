@@ -44,6 +44,9 @@ MsChild *ms_child_new(void)
     MsChild *child = g_new0(MsChild, 1);
 
     child->launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE);
+    /* Named files are opened before the fork. After it, a preloaded open() may wait for ever on a
+     * lock that another thread held. */
+    g_subprocess_launcher_set_stdin_file_path(child->launcher, "/dev/null");
     child->unread = g_string_new(NULL);
     return child;
 }
@@ -58,8 +61,7 @@ void ms_child_set_variable(MsChild *child, const char *name, const char *value)
 
 void ms_child_discard_stderr(MsChild *child)
 {
-    g_subprocess_launcher_set_flags(child->launcher, G_SUBPROCESS_FLAGS_STDOUT_PIPE |
-                                                         G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+    g_subprocess_launcher_set_stderr_file_path(child->launcher, "/dev/null");
 }
 
 const char *ms_child_scratch_folder(MsChild *child, GError **error)
