@@ -164,7 +164,8 @@ def test_what_people_read(cli, faulty):
     result = cli("run gpu-errors --size 1M --patterns inversions --inject-fault stuck-1:0x40:4",
                  code=1, **faulty("ecc"))
     assert "Memory error at 0x0000000040" in result.stderr
-    assert "Errors: one bit is stuck (fault injected)" in result.stdout and "ECC on" in result.stdout
+    assert "Errors: one bit is stuck (fault injected)" in result.stdout
+    assert "ECC on" in result.stdout
     assert all(name in cli("list").stdout for name in ("walking-zeros-32", "own-address"))
 
 

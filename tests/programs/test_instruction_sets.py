@@ -79,7 +79,8 @@ def arm_checker(root, tmp_path_factory):
 def test_neon_verifies_as_the_reference_does(root, tmp_path):
     checker = build_for_arm(root, tmp_path, "check-verifiers")
     report = subprocess.check_output(["qemu-aarch64", checker], text=True)
-    assert re.findall(r"^ok \d+ - (\S+) neon$", report, re.M) == ["rewrite", "exchange"]
+    assert re.findall(r"^ok \d+ - (\S+) neon$", report, re.M) == [
+        "rewrite", "invert", "stream", "invert_lines", "exchange"]
 
 
 @pytest.mark.slow
