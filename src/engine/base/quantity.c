@@ -37,6 +37,12 @@ static double size_multiplier(const char *unit)
     return 0;
 }
 
+gboolean ms_parse_hex(const char *text, guint64 most, guint64 *number)
+{
+    return g_ascii_strncasecmp(text, "0x", 2) == 0 &&
+           g_ascii_string_to_unsigned(text + 2, 16, 0, most, number, NULL);
+}
+
 gboolean ms_parse_size(const char *text, guint64 *size_bytes, GError **error)
 {
     double number;

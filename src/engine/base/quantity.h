@@ -18,6 +18,9 @@ typedef struct {
 /* "16K", "1.5 MiB", "1g" or a bare number of bytes. */
 gboolean ms_parse_size(const char *text, guint64 *size_bytes, GError **error);
 
+/* "0x40", up to `most`. */
+gboolean ms_parse_hex(const char *text, guint64 most, guint64 *number);
+
 /* "90", "500ms", "2s", "10m", "1.5h". */
 gboolean ms_parse_duration(const char *text, double *seconds, GError **error);
 

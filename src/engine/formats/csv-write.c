@@ -74,7 +74,9 @@ static char *describe_outcome(const MsRun *run)
     return g_string_free(cells, FALSE);
 }
 
-/* The last cells of each row, as in "18,3,stuck:0x40:0x80". Some of the faults would pass for all.
+/*
+ * The last cells of each row, as in "18,3,stuck:0x40:0x80". An incomplete list of faults is left
+ * out, since a reader could not tell it from a complete one.
  */
 static char *describe_depth_and_faults(const MsErrors *errors)
 {

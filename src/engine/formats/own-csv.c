@@ -143,12 +143,6 @@ static int find_name(const char *const *names, const char *name)
     return -1;
 }
 
-static gboolean parse_hex(const char *text, guint64 most, guint64 *number)
-{
-    return g_ascii_strncasecmp(text, "0x", 2) == 0 &&
-           g_ascii_string_to_unsigned(text + 2, 16, 0, most, number, NULL);
-}
-
 static gboolean read_faults(MsErrors *errors, const char *list, GError **error)
 {
     g_auto(GStrv) items = g_strsplit(list, " ", MS_MOST_FAULTS);
@@ -162,8 +156,8 @@ static gboolean read_faults(MsErrors *errors, const char *list, GError **error)
             continue;
         fault = ms_record_new(&ms_fault_type);
         g_ptr_array_add(errors->faults, fault);
-        if (kind < 0 || !parse_hex(parts[1], MS_LARGEST_EXACT, &fault->offset) ||
-            !parse_hex(parts[2], G_MAXUINT32, &fault->bits))
+        if (kind < 0 || !ms_parse_hex(parts[1], MS_LARGEST_EXACT, &fault->offset) ||
+            !ms_parse_hex(parts[2], G_MAXUINT32, &fault->bits))
             return ms_fail(error, MS_ERROR_BAD_FILE,
                            _("a run has the unknown fault “%s”; get an unedited copy"), *item);
         fault->kind = (MsFaultKind)kind;

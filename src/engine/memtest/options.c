@@ -11,9 +11,8 @@
 
 static gboolean parse_offset(const char *text, guint64 *offset)
 {
-    return g_str_has_prefix(text, "0x")
-               ? g_ascii_string_to_unsigned(text + 2, 16, 0, MS_LARGEST_EXACT, offset, NULL)
-               : ms_parse_size(text, offset, NULL);
+    return g_str_has_prefix(text, "0x") ? ms_parse_hex(text, MS_LARGEST_EXACT, offset)
+                                        : ms_parse_size(text, offset, NULL);
 }
 
 static gboolean parse_fault(const char *text, MsAlteration *fault, GError **error)

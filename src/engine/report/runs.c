@@ -245,8 +245,9 @@ static void add_error_test(MsReport *report, const MsRun *run, MsDepth depth)
     add_unless_empty(report, titled(ms_table_of_records(&ms_bad_word_type, run->errors->first),
                                     _("The first bad words")));
     if (ms_errors_list_all_faults(run->errors))
-        add_unless_empty(report, titled(ms_table_of_records(&ms_fault_type, run->errors->faults),
-                                        _("The places that failed")));
+        ms_report_take_table(report, MS_SECTION_FIGURES,
+                             titled(ms_table_of_records(&ms_fault_type, run->errors->faults),
+                                    _("The places that failed")));
     add_unless_empty(report, tabulate_traces(run));
     for (guint i = 0; i < run->series->len; i++)
         if (((const MsSeries *)run->series->pdata[i])->points->len > 0)

@@ -251,7 +251,7 @@ static void add_fence(MsReport *report, const MsRun *run, MsMedium medium)
 {
     g_autoptr(GArray) pages = ms_errors_list_bad_pages(run->errors);
     g_autoptr(GString) ranges = g_string_new(NULL), masks = g_string_new(NULL);
-    gboolean knows_memmap = !ms_matches("^(aarch64|arm)", run->machine->architecture);
+    gboolean knows_memmap;
     MsTable *lines;
 
     if (pages->len == 0 || medium == MS_FOR_PICTURE)
@@ -262,6 +262,7 @@ static void add_fence(MsReport *report, const MsRun *run, MsMedium medium)
     }
     g_string_prepend(g_string_erase(ranges, 0, 1), "memmap=");
     g_string_append(g_string_prepend(g_string_erase(masks, 0, 1), "GRUB_BADRAM=\""), "\"");
+    knows_memmap = !ms_matches("^(aarch64|arm)", run->machine->architecture);
     lines = ms_table_new(2);
     if (knows_memmap)
         ms_table_add_fact(lines, _("On the kernel’s command line"), ranges->str);
