@@ -112,7 +112,7 @@ static gboolean time_trip(RoundTrip *self, gsize size_bytes, double *ns, GError 
 {
     MsLink *link = &self->link;
     const MsGpuApi *api = link->gpu.api;
-    MsGpuQueue *queue = link->queues[MS_TO_DEVICE];
+    MsGpuQueue *queue = link->queues[MS_ON_DEVICE];
     gboolean verifies = !ms_options_flag(link->gpu.job->options, "no-verify");
     gsize count = size_bytes / MS_GPU_VECTOR_BYTES;
     gsize length = self->dimensions == 2 ? (gsize)round(sqrt((double)count)) : count;
@@ -136,7 +136,7 @@ static gboolean time_trip(RoundTrip *self, gsize size_bytes, double *ns, GError 
 static gboolean time_empty_launch(MsLink *link, double *ns, GError **error)
 {
     const MsGpuApi *api = link->gpu.api;
-    MsGpuQueue *queue = link->queues[MS_TO_DEVICE];
+    MsGpuQueue *queue = link->queues[MS_ON_DEVICE];
 
     for (int i = 0; i < 3; i++) {
         gint64 start_ns = ms_now_ns();
@@ -193,7 +193,7 @@ const MsTest ms_test_round_trip = {
     .value = {N_("Time"), &ms_unit_microseconds},
     .other_value = {N_("Bandwidth"), &ms_unit_gb_per_second},
     .part = MS_PART_LINK,
-    .method = 1,
+    .method = 2,
     .options =
         (const MsOption *const[]){&ms_option_device, &shape_option, &max_length_option,
                                   MS_PASS_OPTIONS, &ms_option_no_verify, MS_DRIVER_OPTIONS, NULL},

@@ -343,7 +343,7 @@ const MsTest ms_test_transfer = {
     .value = {N_("Bandwidth"), &ms_unit_gb_per_second},
     .part = MS_PART_LINK,
     .figure_name = "direction",
-    .method = 1,
+    .method = 2,
     .options = (const MsOption *const[]){&ms_option_devices, &direction_option, &memory_option,
                                          &access_option, &mode_option, &start_option, &end_option,
                                          &increment_option, MS_SWEEP_OPTIONS, &ms_option_no_verify,

@@ -143,6 +143,12 @@ GQuark ms_gpu_error_quark(void);
 gboolean ms_gpu_error_is_shortage(const GError *error);
 
 typedef enum {
+    MS_QUEUE_TIMED, /* its marks have times, which slows its every command */
+    MS_QUEUE_UNTIMED,
+    MS_QUEUE_LINK, /* only for copies to and from the host; two in a row run side by side */
+} MsQueueUse;
+
+typedef enum {
     MS_GPU_DEVICE_MEMORY,
     MS_GPU_PINNED_HOST_MEMORY, /* once mapped, the device can copy to and from it directly */
 } MsGpuPlace;
@@ -209,8 +215,7 @@ typedef struct {
     /* Of the device's memory; G_MAXUINT64, or NULL for the function, if the API does not say. */
     guint64 (*free_bytes)(MsGpuContext *context);
 
-    /* Only the marks of a `timed` queue have times, which slows its every command. */
-    MsGpuQueue *(*new_queue)(MsGpuContext *context, gboolean timed, GError **error);
+    MsGpuQueue *(*new_queue)(MsGpuContext *context, MsQueueUse use, GError **error);
     MsGpuBuffer *(*new_buffer)(MsGpuContext *context, MsGpuPlace place, guint64 size_bytes,
                                GError **error);
     MsGpuImage *(*new_image)(MsGpuContext *context, MsGpuBuffer *buffer, guint64 size_bytes,

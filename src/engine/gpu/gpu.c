@@ -60,9 +60,9 @@ static guint64 find_free_bytes(const MsGpu *gpu)
     return isnan(by_kernel) ? by_api : MIN(by_api, (guint64)MAX(by_kernel, 0));
 }
 
-MsGpuQueue *ms_gpu_new_queue(MsGpu *gpu, GError **error)
+MsGpuQueue *ms_gpu_new_queue(MsGpu *gpu, MsQueueUse use, GError **error)
 {
-    return own(gpu, MS_GPU_QUEUE, gpu->api->new_queue(gpu->context, FALSE, error));
+    return own(gpu, MS_GPU_QUEUE, gpu->api->new_queue(gpu->context, use, error));
 }
 
 /* Another process has found the device, so the API's handle for it is looked for anew. */
@@ -112,9 +112,9 @@ gboolean ms_gpu_open(MsGpu *gpu, MsJob *job, const MsDevice *device, GError **er
     if (!gpu->context)
         return FALSE;
     gpu->free_bytes = find_free_bytes(gpu);
-    gpu->queue = own(gpu, MS_GPU_QUEUE, gpu->api->new_queue(gpu->context, TRUE, NULL));
+    gpu->queue = ms_gpu_new_queue(gpu, MS_QUEUE_TIMED, NULL);
     if (!gpu->queue)
-        gpu->queue = ms_gpu_new_queue(gpu, error);
+        gpu->queue = ms_gpu_new_queue(gpu, MS_QUEUE_UNTIMED, error);
     return gpu->queue != NULL;
 }
 

@@ -40,8 +40,7 @@ MsMemoryRoom ms_gpu_room(const MsGpu *gpu);
 
 /* Everything made below belongs to `gpu`. */
 
-/* A queue for transfers, which is not timed. */
-MsGpuQueue *ms_gpu_new_queue(MsGpu *gpu, GError **error);
+MsGpuQueue *ms_gpu_new_queue(MsGpu *gpu, MsQueueUse use, GError **error);
 MsGpuBuffer *ms_gpu_new_buffer(MsGpu *gpu, guint64 size_bytes, GError **error);
 MsGpuBuffer *ms_gpu_new_pinned_buffer(MsGpu *gpu, guint64 size_bytes, GError **error);
 

@@ -47,9 +47,12 @@ gboolean ms_link_allocate(MsLink *link, guint64 size_bytes, GError **error)
         ms_job_remark(
             link->gpu.job, MS_NOTE_NOT_VERIFIED,
             _("The data was not checked, so a driver that skips copies would go unnoticed."));
-    for (MsRoute route = 0; route < MS_N_ROUTES; route++)
-        if (!(link->queues[route] = ms_gpu_new_queue(&link->gpu, error)))
+    for (MsRoute route = 0; route < MS_N_ROUTES; route++) {
+        link->queues[route] = ms_gpu_new_queue(
+            &link->gpu, route == MS_ON_DEVICE ? MS_QUEUE_UNTIMED : MS_QUEUE_LINK, error);
+        if (!link->queues[route])
             return FALSE;
+    }
     link->host_source = allocate_on_host(link, 0, size_bytes, error);
     link->host_target = link->host_source ? allocate_on_host(link, 1, size_bytes, error) : NULL;
     if (!link->host_target)
@@ -68,7 +71,7 @@ void ms_link_free_host_memory(MsLink *link)
 
     /* A round trip that failed may have left its upload queued. */
     if (link->host_target)
-        link->gpu.api->finish(link->queues[MS_TO_DEVICE], NULL);
+        link->gpu.api->finish(link->queues[MS_ON_DEVICE], NULL);
     for (int slot = 0; slot < 2; slot++) {
         if (link->pinned && memory[slot])
             link->gpu.api->unmap(link->gpu.queue, link->pinned_buffers[slot], memory[slot], NULL);

@@ -153,11 +153,12 @@ static void close_device(MsGpuContext *context)
     g_free(context);
 }
 
-static MsGpuQueue *new_queue(MsGpuContext *context, gboolean timed, GError **error)
+static MsGpuQueue *new_queue(MsGpuContext *context, MsQueueUse use, GError **error)
 {
     cl_int status;
-    cl_command_queue queue = clCreateCommandQueue(context->context, context->device,
-                                                  timed ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+    cl_command_queue queue =
+        clCreateCommandQueue(context->context, context->device,
+                             use == MS_QUEUE_TIMED ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
 
     return ms_cl_check(status, "clCreateCommandQueue", error) ? (MsGpuQueue *)queue : NULL;
 }

@@ -11,41 +11,58 @@
 #define MAPPABLE (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
 #define CACHED VK_MEMORY_PROPERTY_HOST_CACHED_BIT
 
-/* Work on a family without graphics holds up no desktop. */
-static int rate_family(const VkQueueFamilyProperties *family)
+/* 0 if it will not do. Work on a family without graphics holds up no desktop. */
+static int rate_family(const VkQueueFamilyProperties *family, guint kind)
 {
+    if (kind == MS_FAMILY_COPY)
+        return (family->queueFlags & ~(VkFlags)VK_QUEUE_SPARSE_BINDING_BIT) ==
+               VK_QUEUE_TRANSFER_BIT;
     if (!(family->queueFlags & VK_QUEUE_COMPUTE_BIT))
         return 0;
     return 1 + 2 * (family->timestampValidBits > 0) + !(family->queueFlags & VK_QUEUE_GRAPHICS_BIT);
 }
 
-static void choose_family(MsGpuContext *self)
+static MsVulkanFamily choose_family(VkPhysicalDevice physical, guint kind)
 {
     VkQueueFamilyProperties families[MOST_FAMILIES];
-    guint32 count = MOST_FAMILIES;
+    guint32 count = MOST_FAMILIES, best = 0;
 
-    ms_vk.GetPhysicalDeviceQueueFamilyProperties(self->physical, &count, families);
+    ms_vk.GetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
     for (guint32 i = 1; i < count; i++)
-        if (rate_family(&families[i]) > rate_family(&families[self->family]))
-            self->family = i;
-    self->timestamp_bits = families[self->family].timestampValidBits;
-    self->n_lanes = MIN(families[self->family].queueCount, MS_VULKAN_MOST_QUEUES);
+        if (rate_family(&families[i], kind) > rate_family(&families[best], kind))
+            best = i;
+    if (rate_family(&families[best], kind) == 0)
+        return (MsVulkanFamily){0};
+    return (MsVulkanFamily){best, families[best].timestampValidBits,
+                            .n_lanes = MIN(families[best].queueCount, MS_VULKAN_MOST_LANES)};
+}
+
+static guint32 count_families(const MsGpuContext *self)
+{
+    return self->families[MS_FAMILY_COPY].n_lanes > 0 ? MS_N_FAMILIES : 1;
+}
+
+static VkDeviceQueueCreateInfo ask_for_lanes(const MsVulkanFamily *family)
+{
+    static const float priorities[MS_VULKAN_MOST_LANES] = {0.5F, 0.5F, 0.5F, 0.5F};
+
+    return (VkDeviceQueueCreateInfo){MS_VK_TYPE(DEVICE_QUEUE_CREATE_INFO),
+                                     .queueFamilyIndex = family->index,
+                                     .queueCount = family->n_lanes, .pQueuePriorities = priorities};
 }
 
 static gboolean create_device(MsGpuContext *self, GError **error)
 {
-    static const float priorities[MS_VULKAN_MOST_QUEUES] = {0.5F, 0.5F, 0.5F, 0.5F};
-    VkDeviceQueueCreateInfo queues = {MS_VK_TYPE(DEVICE_QUEUE_CREATE_INFO),
-                                      .queueFamilyIndex = self->family, .queueCount = self->n_lanes,
-                                      .pQueuePriorities = priorities};
+    VkDeviceQueueCreateInfo queues[] = {ask_for_lanes(&self->families[MS_FAMILY_COMPUTE]),
+                                        ask_for_lanes(&self->families[MS_FAMILY_COPY])};
     /* Every device of Vulkan 1.2 has the last two. */
     VkPhysicalDeviceVulkan12Features newer = {
         MS_VK_TYPE(PHYSICAL_DEVICE_VULKAN_1_2_FEATURES), .bufferDeviceAddress = VK_TRUE,
         .hostQueryReset = VK_TRUE, .uniformBufferStandardLayout = VK_TRUE};
     VkPhysicalDeviceFeatures features = {.shaderInt64 = VK_TRUE};
     VkDeviceCreateInfo info = {MS_VK_TYPE(DEVICE_CREATE_INFO), .pNext = &newer,
-                               .queueCreateInfoCount = 1, .pQueueCreateInfos = &queues,
-                               .pEnabledFeatures = &features};
+                               .queueCreateInfoCount = count_families(self),
+                               .pQueueCreateInfos = queues, .pEnabledFeatures = &features};
 
     return MS_VK(error, CreateDevice, self->physical, &info, NULL, &self->device);
 }
@@ -62,13 +79,15 @@ MsGpuContext *ms_vulkan_open(const MsDevice *device, gpointer handle, GError **e
     ms_vk.GetPhysicalDeviceMemoryProperties2(self->physical, &memory);
     self->limits = properties.limits;
     self->memory = memory.memoryProperties;
-    choose_family(self);
+    for (guint kind = 0; kind < MS_N_FAMILIES; kind++)
+        self->families[kind] = choose_family(self->physical, kind);
     if (!create_device(self, error))
         return NULL;
-    for (guint i = 0; i < self->n_lanes; i++) {
-        ms_vk.GetDeviceQueue(self->device, self->family, i, &self->lanes[i].handle);
-        g_mutex_init(&self->lanes[i].mutex);
-    }
+    for (MsVulkanFamily *family = self->families; family < self->families + MS_N_FAMILIES; family++)
+        for (guint i = 0; i < family->n_lanes; i++) {
+            ms_vk.GetDeviceQueue(self->device, family->index, i, &family->lanes[i].handle);
+            g_mutex_init(&family->lanes[i].mutex);
+        }
     self->pinned = g_ptr_array_new();
     return g_steal_pointer(&self);
 }
@@ -76,8 +95,9 @@ MsGpuContext *ms_vulkan_open(const MsDevice *device, gpointer handle, GError **e
 void ms_vulkan_close(MsGpuContext *context)
 {
     ms_vk.DestroyDevice(context->device, NULL);
-    for (guint i = 0; i < context->n_lanes; i++)
-        g_mutex_clear(&context->lanes[i].mutex);
+    for (guint kind = 0; kind < MS_N_FAMILIES; kind++)
+        for (guint i = 0; i < context->families[kind].n_lanes; i++)
+            g_mutex_clear(&context->families[kind].lanes[i].mutex);
     g_ptr_array_unref(context->pinned);
     g_free(context);
 }
@@ -178,8 +198,15 @@ static MsGpuBuffer *allocate(MsGpuContext *context, MsGpuPlace place, guint64 si
                              GError **error)
 {
     MsGpuBuffer *self = g_new(MsGpuBuffer, 1);
+    guint32 families[] = {context->families[MS_FAMILY_COMPUTE].index,
+                          context->families[MS_FAMILY_COPY].index};
     VkBufferCreateInfo info = {
-        MS_VK_TYPE(BUFFER_CREATE_INFO), .size = size_bytes,
+        MS_VK_TYPE(BUFFER_CREATE_INFO),
+        .size = size_bytes,
+        .sharingMode =
+            count_families(context) > 1 ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE,
+        .queueFamilyIndexCount = count_families(context),
+        .pQueueFamilyIndices = families,
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                  VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                  VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |

@@ -4,7 +4,7 @@
 #include "engine/gpu/api.h"
 #include "engine/gpu/vulkan/drivers.h"
 
-#define MS_VULKAN_MOST_QUEUES 4
+#define MS_VULKAN_MOST_LANES 4
 
 /* Several MsGpuQueues share one where the device has few. */
 typedef struct {
@@ -12,15 +12,27 @@ typedef struct {
     GMutex mutex;
 } MsVulkanLane;
 
+typedef struct {
+    guint32 index, timestamp_bits;
+    MsVulkanLane lanes[MS_VULKAN_MOST_LANES];
+    guint n_lanes; /* 0 if the device has no such family */
+    guint n_queues_made;
+} MsVulkanFamily;
+
+enum {
+    MS_FAMILY_COMPUTE,
+    MS_FAMILY_COPY, /* the copy engines, which can do nothing else */
+    MS_N_FAMILIES
+};
+
 struct MsGpuContext {
     const MsDevice *facts; /* borrowed */
     VkPhysicalDevice physical;
     VkDevice device;
     VkPhysicalDeviceLimits limits;
     VkPhysicalDeviceMemoryProperties memory;
-    guint32 family, timestamp_bits;
-    MsVulkanLane lanes[MS_VULKAN_MOST_QUEUES];
-    guint n_lanes, n_queues_made;
+    MsVulkanFamily families[MS_N_FAMILIES];
+    guint n_link_queues_made;
     GPtrArray *pinned; /* the MsGpuBuffers on the host that callers may copy to and from */
     guint64 n_objects_made;
 };
@@ -78,6 +90,11 @@ MsGpuProgram *ms_vulkan_build(MsGpuContext *context, const MsGpuWorkload *worklo
 MsGpuKernel *ms_vulkan_new_kernel(MsGpuProgram *program, MsGpuWorkloadKind workload, guint kernel,
                                   GError **error);
 void ms_vulkan_free_kernel(MsGpuKernel *kernel);
+
+/* A kernel for the API's own copies, and its launch on vectors of 16 bytes, which cannot fail. */
+MsGpuKernel *ms_vulkan_new_copier(MsGpuContext *context, GError **error);
+void ms_vulkan_record_copy(MsGpuKernel *copier, VkCommandBuffer commands, VkDeviceAddress from,
+                           VkDeviceAddress to, guint64 n_vectors);
 
 gsize ms_vulkan_largest_group(MsGpuContext *context, MsGpuKernel *kernel);
 guint64 ms_vulkan_own_local_bytes(MsGpuContext *context, MsGpuKernel *kernel);

@@ -12,6 +12,7 @@
 
 #define MOST_ARGUMENTS 20
 #define USUAL_GROUP_SIZE 128
+#define COPY_GROUP_SIZE 256
 #define MOST_CONSTANTS 7
 
 /* How a kernel reads its first argument, if not by its address. */
@@ -342,4 +343,27 @@ gboolean ms_vulkan_launch(MsGpuQueue *queue, MsGpuKernel *kernel, const MsGpuGri
     if (mark)
         ms_vulkan_end_mark(*mark);
     return TRUE;
+}
+
+MsGpuKernel *ms_vulkan_new_copier(MsGpuContext *context, GError **error)
+{
+    MsGpuKernel *copier =
+        ms_vulkan_new_kernel(&(MsGpuProgram){.context = context}, MS_WORKLOAD_ROUND_TRIP, 0, error);
+    Shape shape = {.group_size = (guint32)MIN(COPY_GROUP_SIZE, context->facts->max_group)};
+
+    if (copier && !find_pipeline(copier, shape, error))
+        g_clear_pointer(&copier, ms_vulkan_free_kernel);
+    return copier;
+}
+
+void ms_vulkan_record_copy(MsGpuKernel *copier, VkCommandBuffer commands, VkDeviceAddress from,
+                           VkDeviceAddress to, guint64 n_vectors)
+{
+    const Pipeline *pipeline = &g_array_index(copier->pipelines, Pipeline, 0);
+    PushConstants constants = {.width = (guint32)n_vectors};
+    guint32 group_size = pipeline->shape.group_size;
+
+    pack(&constants, pack(&constants, 0, &from, sizeof from), &to, sizeof to);
+    ms_vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
+    dispatch(copier, commands, &constants, ms_round_up(n_vectors, group_size) / group_size, 1);
 }

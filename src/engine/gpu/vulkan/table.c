@@ -7,12 +7,24 @@
 
 #include <glib/gi18n.h>
 
-#define STAGES (VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT)
-#define WRITES (VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT)
-#define READS (VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT)
+/* What the commands of a family do. */
+static const struct {
+    VkPipelineStageFlags stages;
+    VkAccessFlags writes, reads;
+} work[MS_N_FAMILIES] = {
+    [MS_FAMILY_COMPUTE] = {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
+                           VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
+                           VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT |
+                               VK_ACCESS_TRANSFER_READ_BIT},
+    [MS_FAMILY_COPY] = {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
+                        VK_ACCESS_TRANSFER_READ_BIT},
+};
 
 /* The receipt has a page to itself, so that staged data is aligned. */
 #define RECEIPT_BYTES (4 * MS_KIB)
+
+/* What each item of the copying kernel moves. */
+#define VECTOR_BYTES 16
 
 /* Enough for the host to fill one staging buffer while the device empties another. */
 #define MOST_SENT 3
@@ -30,6 +42,7 @@ typedef struct {
 /* Commands that go to the device together, with all that they need until they have ended. */
 typedef struct {
     MsGpuContext *context;
+    guint family;
     VkCommandPool pool;
     VkCommandBuffer commands;
     VkFence fence;
@@ -44,8 +57,10 @@ typedef struct {
 
 struct MsGpuQueue {
     MsGpuContext *context;
+    guint family;
     MsVulkanLane *lane;
     gboolean is_timed;
+    MsGpuKernel *copier;    /* NULL if the driver does its copies */
     GPtrArray *submissions; /* all that it has made */
     Submission *open;       /* the one that takes commands, or NULL */
     GQueue sent;            /* those that have yet to end, oldest first */
@@ -67,7 +82,8 @@ static gboolean create_parts(Submission *self, gboolean timed, GError **error)
 {
     VkDevice device = self->context->device;
     VkCommandPoolCreateInfo pool = {MS_VK_TYPE(COMMAND_POOL_CREATE_INFO),
-                                    .queueFamilyIndex = self->context->family};
+                                    .queueFamilyIndex =
+                                        self->context->families[self->family].index};
     VkCommandBufferAllocateInfo commands = {MS_VK_TYPE(COMMAND_BUFFER_ALLOCATE_INFO),
                                             .commandBufferCount = 1};
     VkFenceCreateInfo fence = {MS_VK_TYPE(FENCE_CREATE_INFO)};
@@ -83,14 +99,15 @@ static gboolean create_parts(Submission *self, gboolean timed, GError **error)
            (!timed || MS_VK(error, CreateQueryPool, device, &times, NULL, &self->times));
 }
 
-static Submission *submission_new(MsGpuContext *context, gboolean timed, GError **error)
+static Submission *submission_new(const MsGpuQueue *queue, GError **error)
 {
     Submission *self = g_new(Submission, 1);
 
     /* All its queries count as used, since they must be reset before their first use too. */
-    *self = (Submission){context, .deliveries = g_array_new(FALSE, FALSE, sizeof(Delivery)),
+    *self = (Submission){queue->context, queue->family,
+                         .deliveries = g_array_new(FALSE, FALSE, sizeof(Delivery)),
                          .n_marks = MOST_MARKS};
-    if (!create_parts(self, timed, error))
+    if (!create_parts(self, queue->is_timed, error))
         g_clear_pointer(&self, submission_free);
     return self;
 }
@@ -115,25 +132,48 @@ static gboolean submission_begin(Submission *submission, GError **error)
 
 static void add_barrier(Submission *self, VkPipelineStageFlags stages, VkAccessFlags accesses)
 {
-    VkMemoryBarrier barrier = {MS_VK_TYPE(MEMORY_BARRIER), .srcAccessMask = WRITES,
+    VkMemoryBarrier barrier = {MS_VK_TYPE(MEMORY_BARRIER),
+                               .srcAccessMask = work[self->family].writes,
                                .dstAccessMask = accesses};
 
-    ms_vk.CmdPipelineBarrier(self->commands, STAGES, stages, 0, 1, &barrier, 0, NULL, 0, NULL);
+    ms_vk.CmdPipelineBarrier(self->commands, work[self->family].stages, stages, 0, 1, &barrier, 0,
+                             NULL, 0, NULL);
 }
 
 /* Makes the next command wait for all earlier ones on the queue, and see what they wrote. */
 static void submission_add_barrier(Submission *submission)
 {
-    add_barrier(submission, STAGES, READS | WRITES);
+    guint family = submission->family;
+
+    add_barrier(submission, work[family].stages, work[family].reads | work[family].writes);
+}
+
+/* Within the open submission, behind a barrier. What a kernel cannot take is left to the driver. */
+static void record_copy(MsGpuQueue *queue, const MsGpuBuffer *from, const MsGpuBuffer *to,
+                        VkBufferCopy part)
+{
+    VkCommandBuffer commands = queue->open->commands;
+    gboolean is_aligned = (part.srcOffset | part.dstOffset) % VECTOR_BYTES == 0;
+    guint64 by_kernel = queue->copier && is_aligned ? ms_round_down(part.size, VECTOR_BYTES) : 0;
+    VkBufferCopy rest = {part.srcOffset + by_kernel, part.dstOffset + by_kernel,
+                         part.size - by_kernel};
+
+    if (by_kernel > 0)
+        ms_vulkan_record_copy(queue->copier, commands, from->address + part.srcOffset,
+                              to->address + part.dstOffset, by_kernel / VECTOR_BYTES);
+    if (rest.size > 0)
+        ms_vk.CmdCopyBuffer(commands, from->handle, to->handle, 1, &rest);
 }
 
 /* A lost device's fences may succeed. Kernels prove their own work, but copies need this. */
-static void ask_for_receipt(Submission *self)
+static void ask_for_receipt(MsGpuQueue *queue)
 {
+    Submission *self = queue->open;
+
     *(guint32 *)self->staging->data = self->receipt++;
+    *(guint32 *)(self->staging->data + VECTOR_BYTES) = self->receipt;
     submission_add_barrier(self);
-    ms_vk.CmdFillBuffer(self->commands, self->staging->handle, 0, sizeof self->receipt,
-                        self->receipt);
+    record_copy(queue, self->staging, self->staging, (VkBufferCopy){VECTOR_BYTES, 0, VECTOR_BYTES});
     add_barrier(self, VK_PIPELINE_STAGE_HOST_BIT,
                 VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
 }
@@ -144,8 +184,6 @@ static gboolean submission_send(Submission *submission, MsVulkanLane *lane, GErr
     VkSubmitInfo info = {MS_VK_TYPE(SUBMIT_INFO), .commandBufferCount = 1,
                          .pCommandBuffers = &submission->commands};
 
-    if (submission->staged_bytes > 0)
-        ask_for_receipt(submission);
     submission->is_pending = MS_VK(error, EndCommandBuffer, submission->commands) &&
                              MS_VK(error, QueueSubmit, lane->handle, 1, &info, submission->fence);
     return submission->is_pending;
@@ -180,19 +218,40 @@ struct MsGpuMark {
     guint32 first_query;
 };
 
-static MsGpuQueue *new_queue(MsGpuContext *context, gboolean timed, G_GNUC_UNUSED GError **error)
+/* Where there is a single copy engine, it can serve only one of the two directions. */
+static guint choose_family(MsGpuContext *context, MsQueueUse use)
 {
-    MsGpuQueue *queue = g_new(MsGpuQueue, 1);
+    return use == MS_QUEUE_LINK &&
+                   context->n_link_queues_made++ % 2 < context->families[MS_FAMILY_COPY].n_lanes
+               ? MS_FAMILY_COPY
+               : MS_FAMILY_COMPUTE;
+}
 
-    *queue = (MsGpuQueue){context, &context->lanes[context->n_queues_made++ % context->n_lanes],
-                          timed && context->timestamp_bits > 0,
-                          .submissions =
-                              g_ptr_array_new_with_free_func((GDestroyNotify)submission_free)};
-    return queue;
+/*
+ * A driver may give every copy to a copy engine. That is made for the link: an H100's moves a
+ * quarter of what its memory can, and each change between it and a kernel takes 10 µs.
+ */
+static gboolean copies_by_kernel(const MsGpuContext *context, MsQueueUse use)
+{
+    return use == MS_QUEUE_UNTIMED && context->facts->type != MS_DEVICE_CPU;
+}
+
+static MsGpuQueue *new_queue(MsGpuContext *context, MsQueueUse use, GError **error)
+{
+    guint kind = choose_family(context, use);
+    MsVulkanFamily *family = &context->families[kind];
+    MsGpuQueue queue = {context, kind, &family->lanes[family->n_queues_made++ % family->n_lanes],
+                        .is_timed = use == MS_QUEUE_TIMED && family->timestamp_bits > 0};
+
+    if (copies_by_kernel(context, use) && !(queue.copier = ms_vulkan_new_copier(context, error)))
+        return NULL;
+    queue.submissions = g_ptr_array_new_with_free_func((GDestroyNotify)submission_free);
+    return g_memdup2(&queue, sizeof queue);
 }
 
 static void free_queue(MsGpuQueue *queue)
 {
+    g_clear_pointer(&queue->copier, ms_vulkan_free_kernel);
     g_queue_clear(&queue->sent);
     g_ptr_array_unref(queue->submissions);
     g_free(queue);
@@ -224,7 +283,7 @@ static Submission *find_unused(MsGpuQueue *self, GError **error)
     MS_EACH_IN (Submission, made, self->submissions)
         if (!made->is_pending && made->n_held_marks == 0)
             return made;
-    submission = submission_new(self->context, self->is_timed, error);
+    submission = submission_new(self, error);
     if (submission)
         g_ptr_array_add(self->submissions, submission);
     return submission;
@@ -246,10 +305,13 @@ static gboolean open_submission(MsGpuQueue *self, GError **error)
 
 static gboolean submit(MsGpuQueue *queue, GError **error)
 {
-    Submission *submission = g_steal_pointer(&queue->open);
+    Submission *submission = queue->open;
 
     if (!submission)
         return TRUE;
+    if (submission->staged_bytes > 0)
+        ask_for_receipt(queue);
+    queue->open = NULL;
     if (!submission_send(submission, queue->lane, error)) {
         cancel_deliveries(queue);
         return FALSE;
@@ -332,7 +394,8 @@ static double span_ns(MsGpuMark *first, MsGpuMark *last)
         !read_time(last, last->first_query + 1, &end))
         return 0;
     /* The counter may be narrow, and wrap. */
-    return (double)((end - start) & G_MAXUINT64 >> (64 - context->timestamp_bits)) *
+    return (double)((end - start) &
+                    G_MAXUINT64 >> (64 - context->families[MS_FAMILY_COMPUTE].timestamp_bits)) *
            context->limits.timestampPeriod;
 }
 
@@ -367,7 +430,7 @@ static gboolean copy_part(MsGpuQueue *queue, MsGpuBuffer *from, MsGpuBuffer *to,
     Submission *submission = next_copy(queue, error);
 
     if (submission)
-        ms_vk.CmdCopyBuffer(submission->commands, from->handle, to->handle, 1, &part);
+        record_copy(queue, from, to, part);
     return submission != NULL;
 }
 
@@ -391,8 +454,8 @@ static gboolean write_staged(MsGpuQueue *queue, MsGpuBuffer *buffer, guint64 off
             return FALSE;
         part = reserve_staging(submission, size_bytes - done, &staged_at);
         memcpy(submission->staging->data + staged_at, from + done, part);
-        ms_vk.CmdCopyBuffer(submission->commands, submission->staging->handle, buffer->handle, 1,
-                            &(VkBufferCopy){staged_at, offset + done, part});
+        record_copy(queue, submission->staging, buffer,
+                    (VkBufferCopy){staged_at, offset + done, part});
     }
     return TRUE;
 }
@@ -406,8 +469,8 @@ static gboolean read_staged(MsGpuQueue *queue, MsGpuBuffer *buffer, guint64 offs
         if (!submission)
             return FALSE;
         part = reserve_staging(submission, size_bytes - done, &staged_at);
-        ms_vk.CmdCopyBuffer(submission->commands, buffer->handle, submission->staging->handle, 1,
-                            &(VkBufferCopy){offset + done, staged_at, part});
+        record_copy(queue, buffer, submission->staging,
+                    (VkBufferCopy){offset + done, staged_at, part});
         g_array_append_vals(submission->deliveries,
                             &(Delivery){(guint8 *)into + done, staged_at, part}, 1);
     }
