@@ -99,10 +99,8 @@ static MsRun *find_bearer(const MsAssessment *assessment, const MsPartState *par
     MsRun *own = NULL, *any = NULL;
 
     MS_EACH_IN (MsRun, run, assessment->result.runs) {
-        const MsTest *test = ms_run_find_test(run);
-
         any = run;
-        if (test && test->part == part->part && ms_run_device_index(run) == part->index)
+        if (ms_run_part(run) == part->part && ms_run_device_index(run) == part->index)
             own = run;
     }
     return own ? own : any;

@@ -91,10 +91,9 @@ static MsPartState *get_part(MsAssessment *self, MsPart part, int index)
 
 static MsPartState *get_part_of_run(MsAssessment *self, const MsRun *run)
 {
-    const MsTest *test = ms_run_find_test(run);
-    MsPart part = run->machine->device ? MS_PART_GPU : MS_PART_RAM;
+    MsPart part = ms_run_part(run), likely = run->machine->device ? MS_PART_GPU : MS_PART_RAM;
 
-    return get_part(self, test && test->part ? test->part : part, ms_run_device_index(run));
+    return get_part(self, part ? part : likely, ms_run_device_index(run));
 }
 
 /* A GPU that uses the RAM, and software, copy over no link. */

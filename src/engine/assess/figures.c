@@ -103,14 +103,14 @@ static Subject find_subject(const MsRun *run, const MsSeries *series)
         return subject;
     subject.measure = g_strdup(subject.test->figure_name);
     for (const MsOption *const *option = subject.test->options; *option; option++)
-        if ((*option)->defining && !(*option)->names_devices)
+        if ((*option)->defining && !(*option)->names_devices && !(*option)->crosses_link)
             add_option(&subject, options, *option);
     return subject;
 }
 
 static gboolean is_of_link(const Subject *subject)
 {
-    return subject->test && subject->measure && subject->test->part == MS_PART_LINK;
+    return subject->measure && ms_run_part(subject->run) == MS_PART_LINK;
 }
 
 static char *name_measure(const Subject *subject, const char *place)

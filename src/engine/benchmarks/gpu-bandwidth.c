@@ -19,10 +19,15 @@
 
 #define SAMPLES_PER_VISIT 2
 #define SAMPLE_NS (6.0 * MS_MILLISECOND)
+#define SHORTEST_NS (20.0 * MS_MICROSECOND)
 #define WARM_NS (1.0 * MS_MILLISECOND)
 #define MOST_WARM_LAUNCHES 12
 #define WARM_BYTES (256 * MS_MIB)
 #define USUAL_GROUP_SIZE 256
+
+/* From this size on, one pass across the link is long enough to time. */
+#define LEAST_BYTES_FOR_LINK (16 * MS_MIB)
+#define MOST_BYTES_FOR_LINK (256 * MS_MIB)
 
 typedef struct {
     MsGpu gpu;
@@ -39,7 +44,9 @@ typedef struct {
     MsGpuBuffer *target, *report;
     guint32 n_rows, next_row, bursts, key;
     GArray *sizes;
-    double bytes_per_ns; /* of the last launch, from which the next is sized */
+    guint64 turns_in_one_pass; /* if a launch must take no more; else G_MAXUINT64 */
+    double bytes_per_ns;       /* of the last launch, from which the next is sized */
+    gboolean is_resolved;      /* it took long enough for that to be a figure */
 } Bandwidth;
 
 static guint64 row_bytes(const Bandwidth *self)
@@ -61,13 +68,6 @@ static guint32 scaled_key(const Bandwidth *self)
     return ms_mix((guint32)self->gpu.job->seed + 1);
 }
 
-static MsGpuBuffer *new_filled_buffer(MsGpu *gpu, guint64 size_bytes, guint32 key, GError **error)
-{
-    MsGpuBuffer *buffer = ms_gpu_new_buffer(gpu, size_bytes, error);
-
-    return buffer && ms_gpu_fill(gpu, buffer, size_bytes, key, error) ? buffer : NULL;
-}
-
 /* A buffer that the operation does not use is a token. */
 static gboolean allocate(gpointer state, guint64 largest_bytes, GError **error)
 {
@@ -76,7 +76,7 @@ static gboolean allocate(gpointer state, guint64 largest_bytes, GError **error)
     guint64 each = largest_bytes / count_buffers(self);
     guint32 key = (guint32)gpu->job->seed;
     MsGpuBuffer *source =
-        new_filled_buffer(gpu, self->op == MS_STREAM_WRITE ? REPORT_BYTES : each, key, error);
+        ms_gpu_new_data(gpu, self->op == MS_STREAM_WRITE ? REPORT_BYTES : each, key, error);
 
     if (!source)
         return FALSE;
@@ -86,12 +86,12 @@ static gboolean allocate(gpointer state, guint64 largest_bytes, GError **error)
         if (!self->source.image)
             return FALSE;
     }
-    self->scaled = new_filled_buffer(gpu, self->op == MS_STREAM_TRIAD ? each : REPORT_BYTES,
-                                     scaled_key(self), error);
+    self->scaled = ms_gpu_new_data(gpu, self->op == MS_STREAM_TRIAD ? each : REPORT_BYTES,
+                                   scaled_key(self), error);
     if (!self->scaled)
         return FALSE;
     self->target =
-        new_filled_buffer(gpu, self->op == MS_STREAM_READ ? REPORT_BYTES : each, ~key, error);
+        ms_gpu_new_data(gpu, self->op == MS_STREAM_READ ? REPORT_BYTES : each, ~key, error);
     return self->target != NULL;
 }
 
@@ -115,11 +115,16 @@ static GArray *plan_sizes(Bandwidth *self, GError **error)
     MsGpu *gpu = &self->gpu;
     MsSizeRules rules = ms_gpu_size_rules(gpu, count_buffers(self));
 
-    self->report = new_filled_buffer(gpu, REPORT_BYTES, 0, error);
+    self->report = ms_gpu_new_buffer(gpu, REPORT_BYTES, error);
     if (!self->report || !build_kernel(self, error))
         return NULL;
     rules.granule = rules.smallest = row_bytes(self) * count_buffers(self);
     rules.default_min = MAX(4 * MS_KIB, rules.smallest);
+    if (ms_wants_host_memory(gpu->job->options)) {
+        rules.default_min = LEAST_BYTES_FOR_LINK;
+        rules.default_max = MOST_BYTES_FOR_LINK;
+        rules.steps_per_octave = 1;
+    }
     ms_rules_tighten(&rules, 16 * MS_GIB * count_buffers(self), _("the kernels can address"));
     if (self->path == MS_STREAM_LOCAL)
         ms_rules_end_at(&rules, ms_gpu_local_room(gpu, self->kernel),
@@ -133,11 +138,16 @@ static GArray *plan_sizes(Bandwidth *self, GError **error)
 /* Makes the launches that follow pass over `size_bytes`. Returns the bytes that a turn counts. */
 static guint64 resize(Bandwidth *self, guint64 size_bytes)
 {
+    /* A GPU may cache the host's memory within a launch, though not from one to the next. */
+    gboolean stays_cold = ms_gpu_works_across_link(&self->gpu) &&
+                          size_bytes > LEAST_BYTES_FOR_LINK - row_bytes(self) * count_buffers(self);
+
     self->n_rows = (guint32)(size_bytes / count_buffers(self) / row_bytes(self));
     self->next_row %= self->n_rows;
     self->bursts = self->path == MS_STREAM_LOCAL
                        ? MAX(LOCAL_BURSTS, 8 * self->n_rows)
                        : (guint32)CLAMP(SEVERAL_BURSTS_BELOW / size_bytes, 1, MOST_BURSTS);
+    self->turns_in_one_pass = stays_cold ? self->n_rows / self->burst_rows : G_MAXUINT64;
     return row_bytes(self) * self->burst_rows * self->bursts * count_buffers(self);
 }
 
@@ -235,7 +245,8 @@ static gboolean check_path(const MsOptions *options, guint path, GError **error)
     if (path != MS_STREAM_GLOBAL && ms_options_choice(options, "op") != MS_STREAM_READ)
         return ms_fail(error, MS_ERROR_USAGE,
                        _("Local memory and textures are only read; use read, or the global path"));
-    return path != MS_STREAM_TEXTURE || ms_check_images(options, error);
+    return (path == MS_STREAM_GLOBAL || ms_check_not_on_host(options, error)) &&
+           (path != MS_STREAM_TEXTURE || ms_check_images(options, error));
 }
 
 static const MsOption path_option = {
@@ -274,7 +285,7 @@ static gboolean check(const MsOptions *options, GError **error)
 
 static MsHierarchy hierarchy(const MsOptions *options, G_GNUC_UNUSED const MsMachine *machine)
 {
-    if (ms_options_choice(options, "path") == MS_STREAM_LOCAL)
+    if (ms_options_choice(options, "path") == MS_STREAM_LOCAL || ms_wants_host_memory(options))
         return MS_HIERARCHY_NONE;
     return ms_options_choice(options, "op") == MS_STREAM_READ ? MS_HIERARCHY_GPU
                                                               : MS_HIERARCHY_GPU_FROM_L2;
@@ -282,11 +293,14 @@ static MsHierarchy hierarchy(const MsOptions *options, G_GNUC_UNUSED const MsMac
 
 static MsBusUse bus(const MsOptions *options, G_GNUC_UNUSED const char *series_key)
 {
-    guint path = ms_options_choice(options, "path");
+    guint path = ms_options_choice(options, "path"), op = ms_options_choice(options, "op");
 
+    if (ms_wants_host_memory(options))
+        return (MsBusUse){MS_BUS_LINK,
+                          .is_both_ways = op == MS_STREAM_COPY || op == MS_STREAM_TRIAD};
     return (MsBusUse){
         .bus = path == MS_STREAM_LOCAL ? MS_BUS_NONE : MS_BUS_DEVICE_MEMORY,
-        .only_reads = ms_options_choice(options, "op") == MS_STREAM_READ,
+        .only_reads = op == MS_STREAM_READ,
         .is_flat_out = path == MS_STREAM_GLOBAL && ms_options_is_default(options, "op") &&
                        ms_options_is_default(options, "groups") &&
                        ms_options_is_default(options, "group-size"),
@@ -300,6 +314,7 @@ static void describe(const MsOptions *options, GString *label)
 
     ms_describe_devices(options, label);
     ms_join(label, ", ", ms_options_choice_title(options, "op"));
+    ms_describe_memory(options, label);
     if (!ms_options_is_default(options, "path"))
         ms_join(label, ", ", ms_options_choice_title(options, "path"));
     if (groups)
@@ -354,11 +369,15 @@ static gboolean launch_for(Bandwidth *self, guint64 turn_bytes, double target_ns
     guint64 units = MAX(self->gpu.device->compute_units, 1);
     double wanted = self->bytes_per_ns * target_ns / (double)turn_bytes;
     guint64 most = MIN(G_MAXINT / MAX(self->group_size, 8) - units, count_most_turns(self));
-    guint64 turns = ms_round_up((guint64)CLAMP(wanted, 1, (double)most), units);
+    guint64 turns =
+        MIN(ms_round_up((guint64)CLAMP(wanted, 1, (double)most), units), self->turns_in_one_pass);
+    /* A launch that is far shorter than it was meant to be says little of the rate. */
+    double least_ns = turns == self->turns_in_one_pass ? SHORTEST_NS : target_ns / 16;
 
     if (!take_turns(self, turns, ns, error))
         return FALSE;
-    self->bytes_per_ns = (double)(turns * turn_bytes) / MAX(*ns, target_ns / 16);
+    self->bytes_per_ns = (double)(turns * turn_bytes) / MAX(*ns, least_ns);
+    self->is_resolved = *ns >= least_ns;
     return TRUE;
 }
 
@@ -389,7 +408,7 @@ static gboolean visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GError
         if (!launch_for(self, turn_bytes, SAMPLE_NS, &ns, error))
             return FALSE;
         ms_sweep_add(sweep, 0,
-                     &(MsSample){.figures = {ns < SAMPLE_NS / 16 ? 0 : self->bytes_per_ns}});
+                     &(MsSample){.figures = {self->is_resolved ? self->bytes_per_ns : 0}});
     }
     return TRUE;
 }
@@ -411,9 +430,9 @@ const MsTest ms_test_gpu_bandwidth = {
     .part = MS_PART_GPU,
     .figure_name = "op",
     .method = 2,
-    .options =
-        (const MsOption *const[]){&ms_option_device, &op_option, &path_option, &group_size_option,
-                                  &groups_option, MS_SWEEP_OPTIONS, MS_DRIVER_OPTIONS, NULL},
+    .options = (const MsOption *const[]){&ms_option_device, &ms_option_gpu_memory, &op_option,
+                                         &path_option, &group_size_option, &groups_option,
+                                         MS_SWEEP_OPTIONS, MS_DRIVER_OPTIONS, NULL},
     MS_GPU_TEST,
     .check = check,
     .hierarchy = hierarchy,

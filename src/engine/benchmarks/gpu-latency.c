@@ -7,7 +7,7 @@
 static MsHierarchy hierarchy(const MsOptions *options, const MsMachine *machine)
 {
     gboolean shows_levels =
-        ms_options_choice(options, "path") != MS_PATH_LOCAL &&
+        ms_options_choice(options, "path") != MS_PATH_LOCAL && !ms_wants_host_memory(options) &&
         ms_stride_shows_levels(options, machine->device ? machine->device->line : 0);
 
     return shows_levels ? MS_HIERARCHY_GPU : MS_HIERARCHY_NONE;
@@ -26,7 +26,7 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
         return FALSE;
     chase->spacing_bytes = ms_chase_stride(chase);
     chase->bytes_per_x = 1;
-    return ms_chase_prepare(chase, ms_gpu_size_rules(&chase->gpu, 1), error);
+    return ms_chase_prepare(chase, error);
 }
 
 const MsTest ms_test_gpu_latency = {
@@ -39,10 +39,11 @@ const MsTest ms_test_gpu_latency = {
     .value = {N_("Latency"), &ms_unit_nanoseconds},
     .part = MS_PART_GPU,
     .figure_name = "latency",
-    .method = 1,
-    .options = (const MsOption *const[]){&ms_option_device, &ms_option_chase_path,
-                                         &ms_option_chase_addressing, &ms_option_chase_stride,
-                                         MS_SWEEP_OPTIONS, MS_DRIVER_OPTIONS, NULL},
+    .method = 2,
+    .options =
+        (const MsOption *const[]){&ms_option_device, &ms_option_gpu_memory, &ms_option_chase_path,
+                                  &ms_option_chase_addressing, &ms_option_chase_stride,
+                                  MS_SWEEP_OPTIONS, MS_DRIVER_OPTIONS, NULL},
     MS_GPU_TEST,
     .check = ms_chase_check,
     .hierarchy = hierarchy,

@@ -48,7 +48,6 @@ static guint64 usual_page_bytes(const MsGpu *gpu)
 static gboolean prepare(MsJob *job, gpointer state, GError **error)
 {
     MsChase *chase = state;
-    MsSizeRules rules;
     guint64 page;
 
     if (!ms_gpu_open_chosen(&chase->gpu, job, error))
@@ -60,10 +59,9 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
         return ms_fail(error, MS_ERROR_USAGE,
                        _("The stride moves each node on within its page; choose at most %s"),
                        ms_format_size((double)page).text);
-    rules = ms_gpu_size_rules(&chase->gpu, 1);
-    rules.default_max = MIN(DEFAULT_PAGES * page, MIN(rules.limit, 16 * MS_GIB - MS_MIB));
+    chase->wanted_bytes = DEFAULT_PAGES * page;
     ms_run_resolve_count(job->run, "page_size", page);
-    return ms_chase_prepare(chase, rules, error);
+    return ms_chase_prepare(chase, error);
 }
 
 const MsTest ms_test_gpu_tlb = {
@@ -76,7 +74,7 @@ const MsTest ms_test_gpu_tlb = {
     .x = {N_("Pages"), &ms_unit_pages},
     .value = {N_("Latency"), &ms_unit_nanoseconds},
     .part = MS_PART_GPU,
-    .method = 1,
+    .method = 2,
     .options =
         (const MsOption *const[]){&ms_option_device, &page_size_option, &ms_option_chase_path,
                                   &ms_option_chase_addressing, &ms_option_chase_stride,

@@ -2,6 +2,7 @@
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
+#include "engine/cpu/setup.h"
 #include "engine/gpu/choice.h"
 #include "engine/gpu/gpu.h"
 #include "engine/gpu/link-watch.h"
@@ -137,8 +138,9 @@ static const MsOption access_option = {
 static gboolean check(const MsOptions *options, GError **error)
 {
     g_autoptr(GPtrArray) devices = ms_choose_devices(options, error);
+    g_autoptr(GArray) cpus = devices ? ms_place_all(options, error) : NULL;
 
-    return devices && transfer_sizes_check(options, error);
+    return cpus && transfer_sizes_check(options, error);
 }
 
 /* Series of several devices have other keys, and a mapping may move nothing over the link. */
@@ -160,6 +162,7 @@ static void describe(const MsOptions *options, GString *label)
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
         if (!ms_options_is_default(options, names[i]))
             ms_join(label, ", ", ms_options_choice_title(options, names[i]));
+    ms_describe_cpus(options, NULL, label);
 }
 
 static void add_series(Transfer *self, const char *owner_key, const char *owner, gboolean zero_copy)
@@ -344,10 +347,11 @@ const MsTest ms_test_transfer = {
     .part = MS_PART_LINK,
     .figure_name = "direction",
     .method = 2,
-    .options = (const MsOption *const[]){&ms_option_devices, &direction_option, &memory_option,
-                                         &access_option, &mode_option, &start_option, &end_option,
-                                         &increment_option, MS_SWEEP_OPTIONS, &ms_option_no_verify,
-                                         MS_DRIVER_OPTIONS, NULL},
+    .options =
+        (const MsOption *const[]){&ms_option_devices, &direction_option, &memory_option,
+                                  &access_option, &ms_option_cpus, &mode_option, &start_option,
+                                  &end_option, &increment_option, MS_SWEEP_OPTIONS,
+                                  &ms_option_no_verify, MS_DRIVER_OPTIONS, NULL},
     MS_GPU_TEST,
     .check = check,
     .bus = bus,

@@ -135,7 +135,7 @@ static Setting find_setting(const MsRun *run, const MsSeries *series)
     g_autoptr(GArray) cpus = ms_run_list_cpus(run);
     Setting setting = {
         series,
-        test && test->device && is_on_card ? test->part : MS_PART_RAM,
+        test && test->device && is_on_card ? ms_run_part(run) : MS_PART_RAM,
         .is_known = ms_run_has_options(run),
         .is_guest = run->machine->hypervisor != NULL,
         .is_shared = run->machine->hypervisor || ms_run_find_remark(run, MS_NOTE_OTHER_LOAD),

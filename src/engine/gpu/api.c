@@ -4,7 +4,7 @@
 
 static const char *const *const kernel_names[MS_N_WORKLOADS] = {
     [MS_WORKLOAD_BASICS] = NAMES("fill", "idle", "busy"),
-    [MS_WORKLOAD_CHASE] = NAMES("link_nodes", "run_up", "chase"),
+    [MS_WORKLOAD_CHASE] = NAMES("link_nodes", "chase"),
     [MS_WORKLOAD_STREAM] = NAMES("stream"),
     [MS_WORKLOAD_ROUND_TRIP] = NAMES("copy"),
     [MS_WORKLOAD_ERRORS] = NAMES("write_words", "check_words", "invert_words", "exchange_blocks",

@@ -26,7 +26,6 @@ enum {
 };
 enum {
     MS_CHASE_LINK,
-    MS_CHASE_RUN_UP,
     MS_CHASE_FOLLOW,
     MS_N_CHASE_KERNELS
 };
@@ -71,7 +70,8 @@ typedef enum {
 
 typedef struct {
     MsPath path;
-    gboolean pointers; /* else the links are indices */
+    gboolean pointers;   /* else the links are indices */
+    const GArray *table; /* guint32: the nodes, if they are compiled into the kernel; else NULL */
 } MsChaseConstants;
 
 typedef struct {
@@ -151,6 +151,7 @@ typedef enum {
 typedef enum {
     MS_GPU_DEVICE_MEMORY,
     MS_GPU_PINNED_HOST_MEMORY, /* once mapped, the device can copy to and from it directly */
+    MS_GPU_HOST_MEMORY,        /* kernels work on it where it is, across the link */
 } MsGpuPlace;
 
 typedef enum {
@@ -226,6 +227,8 @@ typedef struct {
                                GError **error);
     void (*release)(MsGpuObjectKind kind, gpointer object);
 
+    /* Where kernels find the buffer, for good. NULL for the function if buffers may move. */
+    guint64 (*address)(MsGpuBuffer *buffer);
     gsize (*largest_group)(MsGpuContext *context, MsGpuKernel *kernel);
     guint64 (*own_local_bytes)(MsGpuContext *context, MsGpuKernel *kernel);
 

@@ -11,11 +11,13 @@ typedef struct {
     guint64 spacing_bytes; /* from one node to the next */
     guint64 skew_bytes;    /* 0, or how much further into its spacing each node lies */
     guint64 bytes_per_x;
+    guint64 wanted_bytes; /* where a default sweep ends if it can; 0 for the usual size */
 
     MsPath path;
     gboolean pointers;
     MsGpuKernel *kernels[MS_N_CHASE_KERNELS];
-    MsGpuBuffer *buffer;
+    guint n_objects_before_kernels;
+    MsGpuBuffer *buffer; /* the nodes, or the list of the buffers that hold them */
     MsArgument nodes;    /* the buffer, or an image over it */
     MsGpuBuffer *report; /* where the last chase ended */
     GArray *positions;
@@ -30,7 +32,7 @@ gboolean ms_chase_check(const MsOptions *options, GError **error);
 guint64 ms_chase_stride(const MsChase *chase);
 
 /* The test opens the device and sets the first group of fields beforehand. */
-gboolean ms_chase_prepare(MsChase *chase, MsSizeRules rules, GError **error);
+gboolean ms_chase_prepare(MsChase *chase, GError **error);
 
 /* Starts a label with the device, `subject`, and what is special about the path. */
 void ms_chase_describe(const MsOptions *options, const char *subject, GString *label);

@@ -80,6 +80,31 @@ const MsOption ms_option_no_verify = {
     .rare = TRUE,
 };
 
+const MsOption ms_option_gpu_memory = {
+    MS_OPTION(CHOICE, "memory", N_("Memory"), N_("The host’s lies across the link"), "device"),
+    .choices = MS_CHOICES({"device", N_("Device")}, {"host", N_("Host")}), .defining = TRUE,
+    .crosses_link = TRUE};
+
+gboolean ms_wants_host_memory(const MsOptions *options)
+{
+    return ms_options_find(options, "memory") == &ms_option_gpu_memory &&
+           !ms_options_is_default(options, "memory");
+}
+
+gboolean ms_check_not_on_host(const MsOptions *options, GError **error)
+{
+    return !ms_wants_host_memory(options) ||
+           ms_fail(error, MS_ERROR_USAGE,
+                   _("Only the default path reaches the host’s memory; choose that path, or the "
+                     "device’s memory"));
+}
+
+void ms_describe_memory(const MsOptions *options, GString *label)
+{
+    if (ms_wants_host_memory(options))
+        ms_join(label, ", ", _("host memory"));
+}
+
 gboolean ms_gpu_available(GError **error)
 {
     if (!ms_inventory_peek())

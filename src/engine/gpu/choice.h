@@ -9,6 +9,9 @@ extern const MsOption ms_option_device, ms_option_devices;
 extern const MsOption ms_option_api, ms_option_build_options, ms_option_verbose,
     ms_option_no_verify;
 
+/* Whose memory a kernel works on. */
+extern const MsOption ms_option_gpu_memory;
+
 #define MS_DRIVER_OPTIONS &ms_option_api, &ms_option_build_options, &ms_option_verbose
 
 /* Fits MsTest.available. */
@@ -26,6 +29,15 @@ gboolean ms_check_device(const MsOptions *options, GError **error);
 
 /* Whether the chosen device has images; also TRUE if there is no such device. */
 gboolean ms_check_images(const MsOptions *options, GError **error);
+
+/* FALSE for a test without ms_option_gpu_memory. */
+gboolean ms_wants_host_memory(const MsOptions *options);
+
+/* For the paths that cannot reach it. */
+gboolean ms_check_not_on_host(const MsOptions *options, GError **error);
+
+/* Adds to a label that the memory is the host's, if it is. */
+void ms_describe_memory(const MsOptions *options, GString *label);
 
 /* Short enough for a legend, and honest about a device that is no GPU. The caller owns it. */
 char *ms_device_short_name(const MsDevice *device);

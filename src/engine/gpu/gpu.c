@@ -7,6 +7,7 @@
 #include "engine/gpu/identity.h"
 #include "engine/gpu/quirks.h"
 #include "engine/sensors/amdgpu.h"
+#include "kernels/gpu-shared.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -108,6 +109,8 @@ gboolean ms_gpu_open(MsGpu *gpu, MsJob *job, const MsDevice *device, GError **er
     if (ms_gpu_is_cpu(gpu))
         ms_job_advise(job, advice, MS_NOTE_CPU_DEVICE,
                       _("This device is software on the CPU, so these are not a GPU’s figures."));
+    if (!ms_host_side_choose(&gpu->host_side, job, device, error))
+        return FALSE;
     gpu->context = open_context(gpu, error);
     if (!gpu->context)
         return FALSE;
@@ -129,8 +132,14 @@ gboolean ms_gpu_is_serial(const MsGpu *gpu)
     return ms_gpu_is_cpu(gpu) && !ms_device_is_llvmpipe(gpu->device);
 }
 
+gboolean ms_gpu_works_across_link(const MsGpu *gpu)
+{
+    return ms_wants_host_memory(gpu->job->options) && !gpu->device->shares_ram;
+}
+
 MsMemoryRoom ms_gpu_room(const MsGpu *gpu)
 {
+    gboolean is_on_host = ms_wants_host_memory(gpu->job->options);
     guint64 memory = gpu->device->memory;
     MsMemoryRoom room = {memory - MAX(memory / 16, MIN(MS_GIB, memory / 2)),
                          _("the device can spare")};
@@ -138,10 +147,10 @@ MsMemoryRoom ms_gpu_room(const MsGpu *gpu)
 
     if (spare_of_free < room.bytes)
         room = (MsMemoryRoom){spare_of_free, _("other programs leave free on the device")};
-    if (gpu->device->shares_ram) {
+    if (gpu->device->shares_ram || is_on_host) {
         MsMemoryRoom host = ms_memory_room("/");
 
-        if (host.bytes / 2 < room.bytes)
+        if (is_on_host || host.bytes / 2 < room.bytes)
             room = (MsMemoryRoom){host.bytes / 2, host.name};
     }
     room.bytes = ms_round_down(room.bytes, MS_MIB);
@@ -291,6 +300,37 @@ gboolean ms_gpu_fill(MsGpu *gpu, MsGpuBuffer *buffer, guint64 size_bytes, guint3
             return FALSE;
     }
     return TRUE;
+}
+
+/* A driver that has moved the buffer to the card leaves the host's view of it as it was. */
+static gboolean fill_on_host(MsGpu *gpu, MsGpuBuffer *buffer, guint64 size_bytes, guint32 key,
+                             GError **error)
+{
+    guint32 *words = gpu->api->map(gpu->queue, buffer, size_bytes, MS_GPU_MAP_READ, error);
+    guint64 last = size_bytes / sizeof *words - 1;
+    gboolean is_filled = words && ms_gpu_fill(gpu, buffer, size_bytes, key, error) &&
+                         ms_gpu_read(gpu, buffer, 0, sizeof(guint32), &(guint32){0}, error);
+    gboolean is_there = is_filled && words[last] == ms_fill_word(key, last);
+
+    if (words && !gpu->api->unmap(gpu->queue, buffer, words, is_filled ? error : NULL))
+        return FALSE;
+    return is_filled &&
+           (is_there || ms_fail(error, MS_ERROR_UNAVAILABLE,
+                                _("This driver gives its kernels a copy of the host’s memory, so "
+                                  "the link would not be measured; choose another API")));
+}
+
+MsGpuBuffer *ms_gpu_new_data(MsGpu *gpu, guint64 size_bytes, guint32 key, GError **error)
+{
+    gboolean is_on_host = ms_wants_host_memory(gpu->job->options);
+    MsGpuBuffer *buffer = own(
+        gpu, MS_GPU_BUFFER,
+        gpu->api->new_buffer(gpu->context, is_on_host ? MS_GPU_HOST_MEMORY : MS_GPU_DEVICE_MEMORY,
+                             size_bytes, error));
+
+    return buffer && (is_on_host ? fill_on_host : ms_gpu_fill)(gpu, buffer, size_bytes, key, error)
+               ? buffer
+               : NULL;
 }
 
 guint64 ms_scale_amount(guint64 amount, double ns, double target_ns)

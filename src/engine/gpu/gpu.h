@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/gpu/api.h"
+#include "engine/gpu/host-side.h"
 #include "engine/machine/memory.h"
 #include "engine/run/job.h"
 #include "engine/run/sizes.h"
@@ -15,6 +16,7 @@ typedef struct {
     const MsDevice *device; /* lent by the inventory */
     const MsGpuApi *api;
     MsGpuContext *context;
+    MsHostSide host_side;
     guint64 free_bytes; /* of its memory when it was opened; G_MAXUINT64 if nothing tells */
     MsGpuQueue *queue;  /* timed, if the driver can do that */
     MsGpuKernel *basics[MS_N_BASICS_KERNELS];
@@ -35,6 +37,9 @@ gboolean ms_gpu_is_cpu(const MsGpu *gpu);
 /* Whether it runs a group's items one after another, so that each should take much. */
 gboolean ms_gpu_is_serial(const MsGpu *gpu);
 
+/* Whether its kernels work on the host's memory, and have a link to cross for that. */
+gboolean ms_gpu_works_across_link(const MsGpu *gpu);
+
 /* How much memory a test may take in all, with room left for the display or the system. */
 MsMemoryRoom ms_gpu_room(const MsGpu *gpu);
 
@@ -43,6 +48,9 @@ MsMemoryRoom ms_gpu_room(const MsGpu *gpu);
 MsGpuQueue *ms_gpu_new_queue(MsGpu *gpu, MsQueueUse use, GError **error);
 MsGpuBuffer *ms_gpu_new_buffer(MsGpu *gpu, guint64 size_bytes, GError **error);
 MsGpuBuffer *ms_gpu_new_pinned_buffer(MsGpu *gpu, guint64 size_bytes, GError **error);
+
+/* What a test measures: filled as by ms_gpu_fill(), and on the host if its options say so. */
+MsGpuBuffer *ms_gpu_new_data(MsGpu *gpu, guint64 size_bytes, guint32 key, GError **error);
 
 /* A read-only image of one or four 32-bit channels over the start of `buffer`. */
 MsGpuImage *ms_gpu_new_image(MsGpu *gpu, MsGpuBuffer *buffer, guint64 size_bytes, guint channels,

@@ -42,6 +42,7 @@ static MsGpuBuffer *allocate_on_device(MsLink *self, guint64 size_bytes, GError 
 gboolean ms_link_allocate(MsLink *link, guint64 size_bytes, GError **error)
 {
     size_bytes = ms_round_up(size_bytes, sizeof(guint64));
+    ms_host_side_enter(&link->gpu.host_side);
     ms_job_own(link->gpu.job, link, ms_link_free_host_memory);
     if (ms_options_flag(link->gpu.job->options, "no-verify"))
         ms_job_remark(
@@ -232,9 +233,11 @@ static gpointer run_flow(gpointer data)
     FlowThread *self = data;
     Shared *shared = self->shared;
     guint64 counted = shared->size_bytes * (self->flow->route == MS_ON_DEVICE ? 2 : 1);
-    gint64 start_ns = ms_now_ns();
+    gint64 start_ns;
     double fitting;
 
+    ms_host_side_enter(&self->flow->link->gpu.host_side);
+    start_ns = ms_now_ns();
     copy_batch(self);
     fitting = BATCH_NS / (double)(ms_now_ns() - start_ns + 1);
     self->batch = (guint)CLAMP(fitting, 1, LARGEST_BATCH);

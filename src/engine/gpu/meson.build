@@ -5,6 +5,7 @@ engine_sources += files(
   'choice.c',
   'gpu.c',
   'hooks.c',
+  'host-side.c',
   'identity.c',
   'inventory.c',
   'link-watch.c',

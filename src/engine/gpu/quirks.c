@@ -106,6 +106,18 @@ gboolean ms_device_may_compress(const MsDevice *device)
     return device->type == MS_DEVICE_GPU && device->vendor_id == INTEL;
 }
 
+/* Mesa makes vector loads of pointers, whatever the path. NVIDIA's GPUs have no other kind. */
+gboolean ms_device_has_scalar_pointers(const MsDevice *device)
+{
+    return device->api == MS_API_VULKAN ? device->vendor_id == NVIDIA
+                                        : !ms_device_is_rusticl(device);
+}
+
+gboolean ms_device_needs_constants_compiled_in(const MsDevice *device)
+{
+    return device->vendor_id == NVIDIA && ms_device_is_makers_opencl(device);
+}
+
 const char *ms_device_find_visible_list(const MsDevice *device)
 {
     if (device->type != MS_DEVICE_GPU)

@@ -17,6 +17,13 @@ gboolean ms_device_is_makers_opencl(const MsDevice *device);
 /* From Xe2 on, Intel's drivers compress buffers, so that plain data never reaches the cells. */
 gboolean ms_device_may_compress(const MsDevice *device);
 
+/* Whether a chase on the scalar path can follow pointers, and still get scalar loads if any do. */
+gboolean ms_device_has_scalar_pointers(const MsDevice *device);
+
+/* NVIDIA's OpenCL reads a constant argument as global memory. Only a program's own tables lie in
+ * constant memory. */
+gboolean ms_device_needs_constants_compiled_in(const MsDevice *device);
+
 /* What CUDA_VISIBLE_DEVICES, or its like for this GPU's make, is set to; or NULL. Lent. */
 const char *ms_device_find_visible_list(const MsDevice *device);
 

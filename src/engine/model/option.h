@@ -44,12 +44,13 @@ typedef struct {
     gboolean defining;         /* changes what is measured, not just how thoroughly */
     const char *resolved_as;   /* the key in a run's `resolved` for what it came to, or NULL */
     gboolean names_devices;    /* it came to the device that a run records */
-    gboolean names_api;  /* it came to the API of that device, unless the run says otherwise */
-    gboolean incidental; /* a comparison does not mention that it differs */
-    gboolean rare;       /* folded away in the window */
-    gboolean wide;       /* its values are long */
-    gboolean repeatable; /* text whose flag may be given several times */
-    gboolean fleeting;   /* the window does not remember it */
+    gboolean names_api;    /* it came to the API of that device, unless the run says otherwise */
+    gboolean crosses_link; /* anything but its default makes the run one of the GPU's link */
+    gboolean incidental;   /* a comparison does not mention that it differs */
+    gboolean rare;         /* folded away in the window */
+    gboolean wide;         /* its values are long */
+    gboolean repeatable;   /* text whose flag may be given several times */
+    gboolean fleeting;     /* the window does not remember it */
 
     /* Choices: whether this machine can use one, given the other options. */
     gboolean (*check_choice)(const MsOptions *options, guint choice, GError **error);

@@ -134,6 +134,22 @@ char *ms_run_format_option(const MsRun *run, const MsOption *option)
     return ms_option_format(option, value);
 }
 
+MsPart ms_run_part(const MsRun *run)
+{
+    const MsTest *test = ms_run_find_test(run);
+
+    if (!test)
+        return MS_PART_OF_RUN;
+    for (const MsOption *const *option = test->options; *option; option++) {
+        g_autofree char *value =
+            (*option)->crosses_link ? ms_run_format_option(run, *option) : NULL;
+
+        if (value && !g_str_equal(value, (*option)->fallback))
+            return MS_PART_LINK;
+    }
+    return test->part;
+}
+
 char *ms_run_format_start(const MsRun *run, const char *format)
 {
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();

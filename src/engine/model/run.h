@@ -56,6 +56,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsRun, ms_run_free)
 /* The declaration of the run's test; NULL if this release has no such test. */
 const MsTest *ms_run_find_test(const MsRun *run);
 
+/* Of the machine, that it measures; MS_PART_OF_RUN if this release has no such test. */
+MsPart ms_run_part(const MsRun *run);
+
 /* One from CSV or from another tool states none. */
 static inline gboolean ms_run_has_options(const MsRun *run)
 {

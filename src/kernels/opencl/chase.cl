@@ -1,4 +1,7 @@
-/* A random cycle and a chase round it. One PATH_ macro is defined, and POINTERS if links are. */
+/*
+ * A random cycle and a chase round it. One PATH_ macro is defined, POINTERS if links are, and TABLE
+ * if the nodes are compiled in.
+ */
 
 #define CHAIN uint n_nodes, uint bits, uint key, uint spacing, uint skew
 #define WORD_AT(place)                                                                             \
@@ -7,6 +10,10 @@
 #if defined(PATH_TEXTURE)
 #define NODES read_only image1d_buffer_t nodes
 #define LOAD(word) read_imageui(nodes, (int)(word)).x
+#elif defined(TABLE)
+constant uint table[] = {TABLE};
+#define NODES global const uint *unused
+#define LOAD(word) table[word]
 #elif defined(PATH_CONSTANT)
 #define NODES constant uint *nodes
 #define LOAD(word) nodes[word]
@@ -31,17 +38,6 @@ kernel void link_nodes(global uint *nodes, global ulong *report, CHAIN, uint fir
 #endif
 }
 
-/* One group loads nodes in the cycle's order, side by side, into the caches that it will chase. */
-kernel void run_up(NODES, global ulong *report, CHAIN, uint first, uint count)
-{
-    uint sum = 0;
-
-    for (uint i = get_local_id(0); i < count; i += get_local_size(0))
-        sum += LOAD(WORD_AT(first + i));
-    if (sum == key)
-        report[2] = key;
-}
-
 #ifdef PATH_LOCAL
 #define SPACE local
 /* Declared wide, so that it is aligned for pointers. */
@@ -53,24 +49,40 @@ kernel void run_up(NODES, global ulong *report, CHAIN, uint first, uint count)
 #define base nodes
 #endif
 
-kernel void chase(NODES, global ulong *report, CHAIN, uint first, uint steps, uint ticket SCRATCH)
+/*
+ * The whole group first loads the `n_before` nodes that lead up to place `first`, side by side and
+ * in the cycle's order. One item then goes on from there. That `n_chasers` is 1 stays hidden from
+ * the compiler, which would make every load a scalar one.
+ */
+kernel void chase(NODES, global ulong *report, CHAIN, uint first, uint n_before, uint n_chasers,
+                  uint steps, uint ticket SCRATCH)
 {
-#ifdef PATH_VECTOR
-    /* The compiler cannot tell that this is the same for all items, of which there is one. */
-    first += get_global_id(0);
-#endif
-#ifdef PATH_LOCAL
-    for (uint node = 0; node < n_nodes; node++) {
-        uint word = ms_node_word(node, spacing, skew);
-#ifdef POINTERS
+    uint sum = 0;
+
+    for (uint i = get_local_id(0); i < n_before; i += get_local_size(0)) {
+        const uint word = WORD_AT(first + (n_nodes - n_before + i));
+
+#if defined(PATH_LOCAL) && defined(POINTERS)
         *(local uintptr_t *)(base + word) = (uintptr_t)(base + nodes[word]);
-#else
+#elif defined(PATH_LOCAL)
         base[word] = nodes[word];
+#else
+        sum += LOAD(word);
 #endif
     }
+    if (sum == key)
+        report[2] = key;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) >= n_chasers)
+        return;
+#ifdef PATH_VECTOR
+    first += get_local_id(0);
+#endif
+
+#ifdef PATH_LOCAL
 #undef LOAD
 #define LOAD(word) base[word]
-#elif defined(POINTERS)
+#elif defined(POINTERS) && !defined(TABLE)
     /* OpenCL lets a buffer move between launches, which would leave every link dangling. */
     if (report[1] != (uintptr_t)nodes) {
         report[0] = ULONG_MAX;
@@ -78,7 +90,12 @@ kernel void chase(NODES, global ulong *report, CHAIN, uint first, uint steps, ui
     }
 #endif
 
-#ifdef POINTERS
+#if defined(POINTERS) && defined(TABLE)
+    /* The table is all there is of constant memory, so an offset into it serves as a pointer. */
+    uint at = WORD_AT(first) * sizeof(uint);
+#define STEP at = *(constant uint *)((constant uchar *)table + at)
+#define WORD_REACHED at / sizeof(uint)
+#elif defined(POINTERS)
     uintptr_t at = (uintptr_t)(base + WORD_AT(first));
 #define STEP at = *(SPACE const uintptr_t *)at
 #define WORD_REACHED (at - (uintptr_t)base) / sizeof(uint)

@@ -1,10 +1,5 @@
 #version 460
-/* A random cycle and a chase round it. A BINDING_ macro is defined if the nodes are bound. */
-
-#ifdef KERNEL_chase
-/* Only one item runs, but a compiler that knew this would make every load a scalar one. */
-#define FIXED_GROUP_SIZE 2
-#endif
+/* A random cycle and a chase round it, as in opencl/chase.cl. A BINDING_ macro says how it is read. */
 #include "launch.glsl"
 
 #include "constant-size.h"
@@ -15,6 +10,15 @@ layout(constant_id = 4) const bool PATH_LOCAL = false;
 
 #define CHAIN uint64_t nodes; uint64_t report; uint n_nodes; uint bits; uint key; uint spacing; uint skew
 #define WORD_AT(place) ms_node_word(ms_node_at((place) % n_nodes, n_nodes, bits, key), spacing, skew)
+
+/*
+ * Pointers may lead through several buffers, as one holds under 4 GiB. `nodes` then lists the words
+ * in each piece, the number of pieces, and their addresses.
+ */
+#define PIECE_WORDS uint(LONG(nodes, 0))
+#define N_PIECES uint(LONG(nodes, 1))
+#define PIECE(index) LONG(nodes, 2 + (index))
+#define ADDRESS(word) (PIECE((word) >> findMSB(PIECE_WORDS)) + 4 * uint64_t((word) & (PIECE_WORDS - 1)))
 
 #if defined(BINDING_texture)
 layout(binding = 0) uniform usamplerBuffer bound;
@@ -27,7 +31,7 @@ layout(binding = 0, std430) uniform Bound { uint bound[MS_VULKAN_CONSTANT_BYTES 
 layout(binding = 0, std430) restrict readonly buffer Bound { uint bound[]; };
 #define LOAD(word) bound[word]
 #else
-#define LOAD(word) WORD(nodes, word)
+#define LOAD(word) (POINTERS ? Word(ADDRESS(word)).value : WORD(nodes, word))
 #endif
 
 #if defined(KERNEL_link_nodes)
@@ -39,28 +43,17 @@ void main()
 
     if (place >= n_nodes)
         return;
+
+    const uint word = WORD_AT(place), next = WORD_AT(place + 1);
+
     if (POINTERS)
-        LONG(nodes, WORD_AT(place) / 2) = nodes + 4 * uint64_t(WORD_AT(place + 1));
+        Long(ADDRESS(word)).value = ADDRESS(next);
     else
-        WORD(nodes, WORD_AT(place)) = WORD_AT(place + 1);
-}
-
-#elif defined(KERNEL_run_up)
-ARGUMENTS(CHAIN; uint first; uint count);
-
-/* One group loads nodes in the cycle's order, side by side, into the caches that it will chase. */
-void main()
-{
-    uint sum = 0;
-
-    for (uint i = LOCAL_ID; i < count; i += GROUP_SIZE)
-        sum += LOAD(WORD_AT(first + i));
-    if (sum == key)
-        LONG(report, 2) = key;
+        WORD(nodes, word) = next;
 }
 
 #elif defined(KERNEL_chase)
-ARGUMENTS(CHAIN; uint first; uint steps; uint ticket);
+ARGUMENTS(CHAIN; uint first; uint n_before; uint n_chasers; uint steps; uint ticket);
 
 shared uint scratch[PATH_LOCAL ? LOCAL_BYTES / 4 : 1];
 
@@ -68,39 +61,49 @@ shared uint scratch[PATH_LOCAL ? LOCAL_BYTES / 4 : 1];
 
 uint follow_pointers(uint word)
 {
-    uint64_t at = nodes + 4 * uint64_t(word);
+    uint64_t at = ADDRESS(word);
 
     FOLLOW(at = Long(at).value);
-    return uint((at - nodes) / 4);
+    for (uint piece = 0; piece < N_PIECES; piece++) {
+        const uint64_t words = (at - PIECE(piece)) / 4;
+
+        if (words < PIECE_WORDS)
+            return piece * PIECE_WORDS + uint(words);
+    }
+    return ~0U;
 }
 
 uint follow_indices(uint at)
 {
-    FOLLOW(at = LOAD(at));
+    FOLLOW(at = PATH_LOCAL ? scratch[at] : LOAD(at));
     return at;
 }
 
-uint follow_local(uint at)
+void run_up()
 {
-    for (uint node = 0; node < n_nodes; node++) {
-        const uint word = ms_node_word(node, spacing, skew);
+    uint sum = 0;
 
-        scratch[word] = LOAD(word);
+    for (uint i = LOCAL_ID; i < n_before; i += GROUP_SIZE) {
+        const uint word = WORD_AT(first + (n_nodes - n_before + i));
+
+        if (PATH_LOCAL)
+            scratch[word] = LOAD(word);
+        else
+            sum += LOAD(word);
     }
-    FOLLOW(at = scratch[at]);
-    return at;
+    if (sum == key)
+        LONG(report, 2) = key;
 }
 
 void main()
 {
-    if (LOCAL_ID >= width)
+    run_up();
+    barrier();
+    if (LOCAL_ID >= n_chasers)
         return;
 
     const uint start = WORD_AT(first + (IS_UNIFORM ? 0 : LOCAL_ID));
-    const uint reached = PATH_LOCAL ? follow_local(start)
-                         : POINTERS ? follow_pointers(start)
-                                    : follow_indices(start);
 
-    LONG(report, 0) = ms_chase_report(reached, ticket);
+    LONG(report, 0) = ms_chase_report(POINTERS ? follow_pointers(start) : follow_indices(start), ticket);
 }
 #endif

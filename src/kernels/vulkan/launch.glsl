@@ -9,11 +9,7 @@
 
 #include "kernels/gpu-shared.h"
 
-#ifdef FIXED_GROUP_SIZE
-layout(local_size_x = FIXED_GROUP_SIZE) in;
-#else
 layout(local_size_x_id = 0) in;
-#endif
 layout(constant_id = 1) const uint LOCAL_BYTES = 0;
 
 /* A launch may take several dispatches, each from its `first_group`. `width` counts its items. */

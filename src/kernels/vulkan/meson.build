@@ -1,11 +1,7 @@
 # For each file, its kernels. One that reads through a binding has that after a hyphen.
 shader_names = {
   'common': ['fill', 'idle', 'busy'],
-  'chase': [
-    'link_nodes',
-    'run_up', 'run_up-constant', 'run_up-storage', 'run_up-texture',
-    'chase', 'chase-constant', 'chase-storage', 'chase-texture',
-  ],
+  'chase': ['link_nodes', 'chase', 'chase-constant', 'chase-storage', 'chase-texture'],
   'stream': ['stream', 'stream-texture'],
   'round-trip': ['copy'],
   'errors': [

@@ -1,4 +1,5 @@
 /* OpenCL 1.2 behind the interface to a GPU. */
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/gpu/api.h"
@@ -14,11 +15,18 @@
 /* Intel's driver keeps it out of the public headers. */
 #define MEM_UNCOMPRESSED_HINT_INTEL (1U << 22)
 
+/* Of the extension cl_nv_create_buffer. */
+#define MEM_LOCATION_HOST_NV 1
+typedef cl_mem(CL_API_CALL *CreateBufferNv)(cl_context context, cl_mem_flags flags,
+                                            cl_bitfield nv_flags, size_t size, void *host,
+                                            cl_int *status);
+
 /* Every other opaque object of the interface is OpenCL's own handle, cast. */
 struct MsGpuContext {
     cl_device_id device;
     cl_context context;
-    cl_mem_flags uncompressed; /* the flag that asks for that, or 0 */
+    cl_mem_flags uncompressed;       /* the flag that asks for that, or 0 */
+    CreateBufferNv create_buffer_nv; /* or NULL */
 };
 
 static char *define_constants(const MsGpuWorkload *workload)
@@ -72,6 +80,19 @@ static GPtrArray *find_texts(const char *files)
     return texts;
 }
 
+/* Too long for the compiler's flags. Empty if the workload has no table. */
+static char *define_table(const MsGpuWorkload *workload)
+{
+    GString *text = g_string_new(NULL);
+
+    if (workload->kind == MS_WORKLOAD_CHASE && workload->chase.table) {
+        g_string_append(text, "#define TABLE ");
+        MS_EACH (guint32, word, workload->chase.table)
+            g_string_append_printf(text, "%u,", *word);
+    }
+    return g_string_free(g_string_append_c(text, '\n'), FALSE);
+}
+
 static char *read_build_log(cl_device_id device, cl_program program)
 {
     g_autofree char *log = NULL;
@@ -100,10 +121,13 @@ static MsGpuProgram *opencl_build(MsGpuContext *context, const MsGpuWorkload *wo
     g_autofree char *flags = g_strstrip(g_strjoin(" ", defines, user_flags, NULL));
     g_autofree char *log = NULL;
     g_autofree char *start = NULL;
+    g_autofree char *table = define_table(workload);
+    cl_program program;
     cl_int status;
-    cl_program program = clCreateProgramWithSource(context->context, texts->len,
-                                                   (const char **)texts->pdata, NULL, &status);
 
+    g_ptr_array_insert(texts, 0, table);
+    program = clCreateProgramWithSource(context->context, texts->len, (const char **)texts->pdata,
+                                        NULL, &status);
     if (!ms_cl_check(status, "clCreateProgramWithSource", error))
         return NULL;
     status = clBuildProgram(program, 1, &context->device, flags, NULL, NULL);
@@ -140,9 +164,14 @@ static void CL_CALLBACK log_complaint(const char *text, G_GNUC_UNUSED const void
 static MsGpuContext *open_device(const MsDevice *device, gpointer handle, GError **error)
 {
     gboolean compresses = ms_device_may_compress(device) && ms_device_is_makers_opencl(device);
-    MsGpuContext opened = {handle, NULL, compresses ? MEM_UNCOMPRESSED_HINT_INTEL : 0};
+    MsGpuContext opened = {handle, NULL,
+                           .uncompressed = compresses ? MEM_UNCOMPRESSED_HINT_INTEL : 0};
+    cl_platform_id platform = NULL;
     cl_int status;
 
+    clGetDeviceInfo(handle, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    opened.create_buffer_nv =
+        (CreateBufferNv)clGetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV");
     opened.context = clCreateContext(NULL, 1, &opened.device, log_complaint, NULL, &status);
     return ms_cl_check(status, "clCreateContext", error) ? g_memdup2(&opened, sizeof opened) : NULL;
 }
@@ -163,15 +192,21 @@ static MsGpuQueue *new_queue(MsGpuContext *context, MsQueueUse use, GError **err
     return ms_cl_check(status, "clCreateCommandQueue", error) ? (MsGpuQueue *)queue : NULL;
 }
 
-/* OpenCL has no call for pinned memory; drivers pin what they map from a buffer on the host. */
+/*
+ * OpenCL has no call for pinned memory; drivers pin what they map from a buffer on the host.
+ * NVIDIA's moves such a buffer to the card for a kernel, unless it is told not to.
+ */
 static MsGpuBuffer *new_buffer(MsGpuContext *context, MsGpuPlace place, guint64 size_bytes,
                                GError **error)
 {
     cl_mem_flags flags =
-        CL_MEM_READ_WRITE | (place == MS_GPU_PINNED_HOST_MEMORY ? CL_MEM_ALLOC_HOST_PTR : 0);
+        CL_MEM_READ_WRITE | (place == MS_GPU_DEVICE_MEMORY ? 0 : CL_MEM_ALLOC_HOST_PTR);
     cl_int status;
-    cl_mem buffer =
-        clCreateBuffer(context->context, flags | context->uncompressed, size_bytes, NULL, &status);
+    cl_mem buffer = place == MS_GPU_HOST_MEMORY && context->create_buffer_nv
+                        ? context->create_buffer_nv(context->context, CL_MEM_READ_WRITE,
+                                                    MEM_LOCATION_HOST_NV, size_bytes, NULL, &status)
+                        : clCreateBuffer(context->context, flags | context->uncompressed,
+                                         size_bytes, NULL, &status);
 
     /* A driver that is too old to know the flag compresses nothing. */
     if (status == CL_INVALID_VALUE && context->uncompressed)

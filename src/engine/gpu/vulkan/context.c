@@ -144,7 +144,7 @@ static int rate_type(const MsGpuContext *context, VkMemoryType type, MsGpuPlace 
 
     if (flags & ~(VkFlags)(LOCAL | MAPPABLE | CACHED))
         return 0;
-    if (place == MS_GPU_PINNED_HOST_MEMORY)
+    if (place != MS_GPU_DEVICE_MEMORY)
         return has_all(flags, MAPPABLE) ? 1 + 2 * has_all(flags, CACHED) + !(flags & LOCAL) : 0;
     return type.heapIndex == ms_vulkan_find_main_heap(&context->memory) ? 1 + !(flags & MAPPABLE)
                                                                         : 0;
@@ -171,7 +171,10 @@ static int choose_type(const MsGpuContext *context, guint32 allowed, MsGpuPlace 
 static gboolean give_memory(MsGpuBuffer *self, MsGpuPlace place, GError **error)
 {
     const MsGpuContext *context = self->context;
-    VkMemoryAllocateFlagsInfo flags = {MS_VK_TYPE(MEMORY_ALLOCATE_FLAGS_INFO),
+    /* Without this, NVIDIA's driver maps it in a way that adds 50 ns of TLB misses beyond 4 GiB. */
+    VkMemoryDedicatedAllocateInfo owner = {MS_VK_TYPE(MEMORY_DEDICATED_ALLOCATE_INFO),
+                                           .buffer = self->handle};
+    VkMemoryAllocateFlagsInfo flags = {MS_VK_TYPE(MEMORY_ALLOCATE_FLAGS_INFO), .pNext = &owner,
                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     VkMemoryAllocateInfo info = {MS_VK_TYPE(MEMORY_ALLOCATE_INFO), .pNext = &flags};
     VkMemoryRequirements needs;

@@ -1,12 +1,9 @@
 /* Which shaders a workload comes to, and their launches. */
 
 #include "engine/base/each.h"
-#include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/gpu/vulkan/context.h"
 #include "kernels/vulkan/vulkan-sources.h"
-
-#include <glib/gi18n.h>
 
 #define TICKET_BYTES 16
 
@@ -38,7 +35,7 @@ static MsGpuProgram specialise_chase(const MsChaseConstants *chase)
                                                         [MS_PATH_TEXTURE] = BINDING_TEXTURE};
 
     return (MsGpuProgram){
-        .binding = bindings[chase->path],
+        .binding = chase->pointers ? BINDING_NONE : bindings[chase->path],
         .constants = {chase->pointers,
                       chase->path == MS_PATH_SCALAR || chase->path == MS_PATH_CONSTANT,
                       chase->path == MS_PATH_LOCAL}};
@@ -73,16 +70,10 @@ static MsGpuProgram specialise(const MsGpuWorkload *workload)
 }
 
 MsGpuProgram *ms_vulkan_build(MsGpuContext *context, const MsGpuWorkload *workload,
-                              G_GNUC_UNUSED const char *user_flags, GError **error)
+                              G_GNUC_UNUSED const char *user_flags, G_GNUC_UNUSED GError **error)
 {
     MsGpuProgram program = specialise(workload);
 
-    if (workload->kind == MS_WORKLOAD_CHASE && workload->chase.pointers &&
-        workload->chase.path != MS_PATH_VECTOR) {
-        g_set_error(error, MS_ERROR, MS_ERROR_UNAVAILABLE,
-                    _("Vulkan has no pointers on this path"));
-        return NULL;
-    }
     program.context = context;
     return g_memdup2(&program, sizeof program);
 }

@@ -563,6 +563,11 @@ static gboolean unmap(MsGpuQueue *queue, MsGpuBuffer *buffer, G_GNUC_UNUSED gpoi
            finish(queue, error);
 }
 
+static guint64 find_address(MsGpuBuffer *buffer)
+{
+    return buffer->address;
+}
+
 /* Unlike OpenCL, Vulkan keeps nothing alive for the commands that still use it. */
 static void release(MsGpuObjectKind kind, gpointer object)
 {
@@ -604,6 +609,7 @@ const MsGpuApi ms_vulkan_api = {
     .build = ms_vulkan_build,
     .new_kernel = ms_vulkan_new_kernel,
     .release = release,
+    .address = find_address,
     .largest_group = ms_vulkan_largest_group,
     .own_local_bytes = ms_vulkan_own_local_bytes,
     .set_arguments = ms_vulkan_set_arguments,
