@@ -29,9 +29,6 @@
 /* Not every Vulkan driver says how many there are. */
 #define ASSUMED_UNITS 32
 
-/* The series of adds come first, and Contention numbers them. */
-#define HAND_OVER_SERIES N_CONTENTIONS
-
 typedef enum {
     UNCONTENDED, /* each item has a word of its own */
     CONTENDED,   /* all share one; in local memory, all of a group do */
@@ -41,6 +38,7 @@ typedef enum {
 typedef struct {
     MsGpu gpu;
     gboolean is_local;
+    Contention first_contention; /* the series of adds come first, from this one on */
 
     MsGpuKernel *kernels[MS_N_ATOMICS_KERNELS];
     gsize group_size;
@@ -127,25 +125,42 @@ static guint32 draw_key(Atomics *self)
     return self->key;
 }
 
+/* Those that share a word if they contend. */
+static gsize count_neighbours(const Atomics *self, guint64 groups)
+{
+    return self->is_local ? self->group_size : groups * self->group_size;
+}
+
+static gsize count_contenders(const Atomics *self, guint64 groups)
+{
+    gsize neighbours = count_neighbours(self, groups);
+
+    return neighbours - neighbours / MS_ITEMS_PER_BYSTANDER;
+}
+
 /* Every item of `groups` makes MS_ADDS_PER_ROUND adds in each of `rounds`. */
 static gboolean time_adds(Atomics *self, Contention contention, guint64 groups, guint32 rounds,
                           double *ns, GError **error)
 {
     gsize items = groups * self->group_size;
-    gsize contenders = self->is_local ? self->group_size : items;
-    gsize items_per_word = contention == CONTENDED ? contenders : 1;
+    gboolean contends = contention == CONTENDED;
     /* Odd, so that no two counts give the same sum. */
     guint32 addend = draw_key(self) | 1;
-    guint32 sum = (guint32)items_per_word * rounds * MS_ADDS_PER_ROUND * addend;
-    MsLaunch launch = {self->kernels[MS_ATOMICS_ADD], items, self->group_size,
-                       MS_ARGUMENTS(MS_BUFFER(self->words), MS_U32(contention == UNCONTENDED),
-                                    MS_U32(rounds), MS_U32(addend))};
+    guint32 sum_of_one = rounds * MS_ADDS_PER_ROUND * addend;
+    MsLaunch launch = {
+        self->kernels[MS_ATOMICS_ADD], items, self->group_size,
+        MS_ARGUMENTS(MS_BUFFER(self->words), MS_U32(contends), MS_U32(rounds), MS_U32(addend))};
 
     if (!run_on_words(self, &launch, items, 0, ns, error))
         return FALSE;
-    for (gsize i = 0; i < items; i++)
-        if (self->found[i] != (i % items_per_word == 0 ? sum : 0))
+    for (gsize i = 0; i < items; i++) {
+        guint32 item = (guint32)(i % count_neighbours(self, groups));
+        gsize adders = contends && item == 0 ? count_contenders(self, groups)
+                                             : ms_word_of_adder(item, contends) == item;
+
+        if (self->found[i] != (guint32)adders * sum_of_one)
             return fail_count(error);
+    }
     return TRUE;
 }
 
@@ -257,15 +272,32 @@ static gboolean try_hand_over(Atomics *self, MsJob *job, GError **error)
     return TRUE;
 }
 
+static void declare_adds(Atomics *self, MsJob *job)
+{
+    if (self->is_local && ms_device_compares_addresses_of_adds(self->gpu.device)) {
+        self->first_contention = CONTENDED;
+        ms_job_advise(job, _("Choose OpenCL to measure them."), MS_NOTE_NO_FIGURE,
+                      _("Uncontended adds have no figure. This driver puts a comparison before "
+                        "each, which takes longer than the add."));
+    } else {
+        ms_job_add_series(job, "uncontended", _("Uncontended"));
+    }
+    ms_job_add_series(job, "contended", _("Contended"));
+}
+
+static guint hand_over_series(const Atomics *self)
+{
+    return N_CONTENTIONS - self->first_contention;
+}
+
 static gboolean prepare(MsJob *job, gpointer state, GError **error)
 {
     Atomics *self = state;
 
-    ms_job_add_series(job, "uncontended", _("Uncontended"));
-    ms_job_add_series(job, "contended", _("Contended"));
     if (!ms_gpu_open_chosen(&self->gpu, job, error))
         return FALSE;
     self->is_local = !ms_options_is_default(job->options, "path");
+    declare_adds(self, job);
     self->group_counts = ms_job_own_array(job, plan_group_counts(&self->gpu));
     self->rounds =
         ms_job_own(job, g_malloc0_n(self->group_counts->len, sizeof *self->rounds), g_free);
@@ -282,6 +314,9 @@ static gboolean sample_adds(Atomics *self, MsSweep *sweep, guint64 groups, Conte
     guint32 *next_rounds = &self->rounds[ms_sweep_position(sweep)][contention];
     double adds_per_round = (double)(groups * self->group_size * MS_ADDS_PER_ROUND);
 
+    if (contention == CONTENDED)
+        adds_per_round *=
+            (double)count_contenders(self, groups) / (double)count_neighbours(self, groups);
     for (int i = 0, samples = 0; i < MOST_LAUNCHES_PER_VISIT && samples < SAMPLES_PER_VISIT; i++) {
         guint32 rounds = MAX(*next_rounds, 1);
         gboolean is_warm_up = *next_rounds == 0;
@@ -292,7 +327,7 @@ static gboolean sample_adds(Atomics *self, MsSweep *sweep, guint64 groups, Conte
         *next_rounds = (guint32)MIN(ms_scale_amount(rounds, ns, SAMPLE_NS), MOST_ROUNDS);
         if (is_warm_up || (ns < SAMPLE_NS / 3 && rounds < MOST_ROUNDS))
             continue;
-        ms_sweep_add(sweep, contention,
+        ms_sweep_add(sweep, contention - self->first_contention,
                      &(MsSample){.figures = {ns < SHORTEST_NS ? 0 : adds_per_round * rounds / ns}});
         samples++;
     }
@@ -318,7 +353,7 @@ static gboolean sample_hand_overs(Atomics *self, MsSweep *sweep, guint64 groups,
         if (!time_hand_over(self, groups, &ns, error))
             return FALSE;
         if (ns > 0) {
-            ms_sweep_add(sweep, HAND_OVER_SERIES, &(MsSample){.figures = {ns}});
+            ms_sweep_add(sweep, hand_over_series(self), &(MsSample){.figures = {ns}});
             samples++;
         } else {
             failures++;
@@ -331,14 +366,15 @@ static gboolean visit(MsSweep *sweep, guint64 groups, gpointer state, GError **e
 {
     Atomics *self = state;
 
-    return sample_adds(self, sweep, groups, UNCONTENDED, error) &&
-           sample_adds(self, sweep, groups, CONTENDED, error) &&
-           (!can_hand_over(self, groups) || sample_hand_overs(self, sweep, groups, error));
+    for (Contention each = self->first_contention; each < N_CONTENTIONS; each++)
+        if (!sample_adds(self, sweep, groups, each, error))
+            return FALSE;
+    return !can_hand_over(self, groups) || sample_hand_overs(self, sweep, groups, error);
 }
 
 static void note_missing_hand_overs(const Atomics *self, MsJob *job)
 {
-    const MsSeries *series = job->run->series->pdata[HAND_OVER_SERIES];
+    const MsSeries *series = job->run->series->pdata[hand_over_series(self)];
     guint tried = 0;
 
     MS_EACH (guint64, groups, self->group_counts)
@@ -407,7 +443,7 @@ const MsTest ms_test_gpu_atomics = {
               &(const MsUnit){"Gop/s", MS_QUANTITY_RATE, MS_BETTER_HIGHER, MS_SPACING_EVEN}},
     .other_value = {N_("Latency"), &ms_unit_nanoseconds},
     .part = MS_PART_GPU,
-    .method = 1,
+    .method = 2,
     .options = (const MsOption *const[]){&ms_option_device, &path_option, &max_groups_option,
                                          MS_PASS_OPTIONS, MS_DRIVER_OPTIONS, NULL},
     MS_GPU_TEST,

@@ -118,6 +118,11 @@ gboolean ms_device_needs_constants_compiled_in(const MsDevice *device)
     return device->vendor_id == NVIDIA && ms_device_is_makers_opencl(device);
 }
 
+gboolean ms_device_compares_addresses_of_adds(const MsDevice *device)
+{
+    return device->api == MS_API_VULKAN && g_strcmp0(device->platform, "NVIDIA") == 0;
+}
+
 const char *ms_device_find_visible_list(const MsDevice *device)
 {
     if (device->type != MS_DEVICE_GPU)

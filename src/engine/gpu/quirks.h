@@ -24,6 +24,10 @@ gboolean ms_device_has_scalar_pointers(const MsDevice *device);
  * constant memory. */
 gboolean ms_device_needs_constants_compiled_in(const MsDevice *device);
 
+/* NVIDIA's Vulkan compares a subgroup's addresses before every atomic add, however it is written.
+ */
+gboolean ms_device_compares_addresses_of_adds(const MsDevice *device);
+
 /* What CUDA_VISIBLE_DEVICES, or its like for this GPU's make, is set to; or NULL. Lent. */
 const char *ms_device_find_visible_list(const MsDevice *device);
 

@@ -44,6 +44,7 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
     [MS_NOTE_KNOWN_TOOL] = {NOTE("known-tool"), MS_TONE_PLAIN, .part = MS_PART_NONE},
     [MS_NOTE_MISSING_VALUES] = {NOTE("missing-values"), MS_TONE_WARNING,
                                 .bends = MS_BENDS_SLIGHTLY},
+    [MS_NOTE_NO_FIGURE] = {NOTE("no-figure"), MS_TONE_PLAIN},
     [MS_NOTE_NO_HUGE_PAGES] = {NOTE("no-huge-pages"), MS_TONE_WARNING, .bends = MS_BENDS_SLIGHTLY},
     [MS_NOTE_NOT_PINNED] = {NOTE("not-pinned"), MS_TONE_WARNING, .bends = MS_BENDS_ALL_FIGURES,
                             .advice = N_("Choose Vulkan to measure the link.")},

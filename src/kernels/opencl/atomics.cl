@@ -6,20 +6,16 @@
 #define SPACE global
 #endif
 
-/*
- * A `stride` of 0 sends all items to one word, and 1 gives each its own. A compiler that could tell
- * the first case would merge the adds of a whole subgroup into one.
- */
-kernel void add_up(global uint *words, uint stride, uint rounds, uint addend)
+kernel void add_up(global uint *words, uint contends, uint rounds, uint addend)
 {
 #ifdef PATH_LOCAL
     local uint scratch[MS_ATOMICS_GROUP_SIZE];
-    volatile local uint *word = &scratch[get_local_id(0) * stride];
+    volatile local uint *word = &scratch[ms_word_of_adder(get_local_id(0), contends)];
 
     scratch[get_local_id(0)] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 #else
-    volatile global uint *word = &words[get_global_id(0) * stride];
+    volatile global uint *word = &words[ms_word_of_adder(get_global_id(0), contends)];
 #endif
     for (uint round = 0; round < rounds; round++) {
 #pragma unroll

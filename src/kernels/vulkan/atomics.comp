@@ -7,12 +7,14 @@
 layout(constant_id = 2) const bool PATH_LOCAL = false;
 
 #if defined(KERNEL_add_up)
-ARGUMENTS(uint64_t words; uint stride; uint rounds; uint addend);
+ARGUMENTS(uint64_t words; uint contends; uint rounds; uint addend);
 
 shared uint scratch[PATH_LOCAL ? MS_ATOMICS_GROUP_SIZE : 1];
 
 void main()
 {
+    const uint word = ms_word_of_adder(PATH_LOCAL ? LOCAL_ID : GLOBAL_ID, contends);
+
     if (PATH_LOCAL) {
         scratch[LOCAL_ID] = 0;
         barrier();
@@ -20,9 +22,9 @@ void main()
     for (uint round = 0; round < rounds; round++) {
         [[unroll]] for (uint i = 0; i < MS_ADDS_PER_ROUND; i++) {
             if (PATH_LOCAL)
-                atomicAdd(scratch[LOCAL_ID * stride], addend);
+                atomicAdd(scratch[word], addend);
             else
-                atomicAdd(WORD(words, GLOBAL_ID * stride), addend);
+                atomicAdd(WORD(words, word), addend);
         }
     }
     if (PATH_LOCAL) {
