@@ -232,6 +232,10 @@ typedef struct {
     gsize (*largest_group)(MsGpuContext *context, MsGpuKernel *kernel);
     guint64 (*own_local_bytes)(MsGpuContext *context, MsGpuKernel *kernel);
 
+    /* Compiles now what the first launch of that shape would. The function may be NULL. */
+    gboolean (*ready_launch)(MsGpuKernel *kernel, gsize group_size, gsize local_bytes,
+                             GError **error);
+
     /* A kernel keeps its arguments, here those from index `first` on, for all later launches. */
     gboolean (*set_arguments)(MsGpuKernel *kernel, guint first, const MsArgument *arguments,
                               GError **error);

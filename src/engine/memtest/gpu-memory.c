@@ -40,12 +40,33 @@ static guint count_item_vectors(const GpuMemory *self)
     return ms_gpu_is_serial(&self->gpu) ? 8 : 1;
 }
 
+static gsize choose_group_size(const GpuMemory *self, guint kernel)
+{
+    if (kernel == MS_ERRORS_AUDIT || kernel == MS_ERRORS_INJECT_FAULT)
+        return 1;
+    return ms_gpu_fit_group(&self->gpu, self->kernels[kernel], USUAL_GROUP_SIZE);
+}
+
+static gsize count_local_bytes(const GpuMemory *self, guint kernel)
+{
+    return kernel == MS_ERRORS_LOGIC ? choose_group_size(self, kernel) * sizeof(guint32) : 0;
+}
+
+/* A compiler at work in mid-test would leave the device idle, and bend the curves. */
 static gboolean load_kernels(GpuMemory *self, GError **error)
 {
     MsGpuWorkload workload = {MS_WORKLOAD_ERRORS,
                               .errors = {self->settings->modulus, count_item_vectors(self)}};
 
-    return ms_gpu_load(&self->gpu, &workload, self->kernels, MS_N_ERRORS_KERNELS, error);
+    if (!ms_gpu_load(&self->gpu, &workload, self->kernels, MS_N_ERRORS_KERNELS, error))
+        return FALSE;
+    for (guint i = 0; self->gpu.api->ready_launch && i < MS_N_ERRORS_KERNELS; i++) {
+        if (!self->gpu.api->ready_launch(self->kernels[i], choose_group_size(self, i),
+                                         count_local_bytes(self, i), error))
+            return FALSE;
+        ms_job_keep_alive(self->gpu.job);
+    }
+    return TRUE;
 }
 
 static gboolean clear_log(GpuMemory *self, gsize size_bytes, GError **error)
@@ -155,7 +176,7 @@ static MsWordRange find_words(Piece piece)
 
 /* Those that follow the arguments which all the kernels of a slice have. */
 static gboolean set_own_arguments(const GpuMemory *self, guint kernel, const MsPass *pass,
-                                  const MsGpuChunk *chunk, gsize group_size, GError **error)
+                                  const MsGpuChunk *chunk, GError **error)
 {
     guint32 period = self->settings->lcg_period;
     /* Only the top bits of the state change, and those have the full period (Hull and Dobell). */
@@ -172,7 +193,7 @@ static gboolean set_own_arguments(const GpuMemory *self, guint kernel, const MsP
         [MS_ERRORS_LOGIC] =
             MS_ARGUMENTS(MS_U32(1 + 4 * 0x2545f491U * unit), MS_U32(0x9e3779b1U * unit),
                          MS_U32(pass->loops * period), MS_U32(0), MS_U32(pass->in_local),
-                         MS_LOCAL(group_size * sizeof(guint32))),
+                         MS_LOCAL(count_local_bytes(self, kernel))),
     };
 
     return !own[kernel] || self->gpu.api->set_arguments(self->kernels[kernel], MS_SLICE_ARGUMENTS,
@@ -206,7 +227,7 @@ static gboolean enqueue_slice(GpuMemory *self, guint kernel, const MsPass *pass,
                    : kernel == MS_ERRORS_EXCHANGE ? 2
                                                   : count_item_vectors(self);
     guint64 n_moves = kernel == MS_ERRORS_INVERT || kernel == MS_ERRORS_EXCHANGE ? 2 : 1;
-    gsize group_size = ms_gpu_fit_group(&self->gpu, self->kernels[kernel], USUAL_GROUP_SIZE);
+    gsize group_size = choose_group_size(self, kernel);
     MsLaunch launch = {
         self->kernels[kernel], ms_round_up(n_vectors, each * group_size) / each, group_size,
         MS_ARGUMENTS(MS_BUFFER(chunk->buffer), MS_BUFFER(self->error_log), MS_U64(chunk->base),
@@ -215,7 +236,7 @@ static gboolean enqueue_slice(GpuMemory *self, guint kernel, const MsPass *pass,
                      MS_U32(pass->value), MS_U32(pass->inversion), MS_U32(pass->ticket))};
 
     self->queued_stamps += ms_stamp(pass->ticket, words.first, words.end);
-    return set_own_arguments(self, kernel, pass, chunk, group_size, error) &&
+    return set_own_arguments(self, kernel, pass, chunk, error) &&
            ms_gpu_batches_add(&self->batches, &launch, n_moves * n_vectors * MS_GPU_VECTOR_BYTES,
                               error);
 }

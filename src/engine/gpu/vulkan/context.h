@@ -103,6 +103,9 @@ guint64 ms_vulkan_own_local_bytes(MsGpuContext *context, MsGpuKernel *kernel);
 gboolean ms_vulkan_set_arguments(MsGpuKernel *kernel, guint first, const MsArgument *arguments,
                                  GError **error);
 
+gboolean ms_vulkan_ready_launch(MsGpuKernel *kernel, gsize group_size, gsize local_bytes,
+                                GError **error);
+
 /* The first with each group size and amount of local memory compiles the kernel for those. */
 gboolean ms_vulkan_launch(MsGpuQueue *queue, MsGpuKernel *kernel, const MsGpuGrid *grid,
                           MsGpuMark **mark, GError **error);

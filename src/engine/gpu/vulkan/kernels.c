@@ -295,6 +295,13 @@ static VkPipeline find_pipeline(MsGpuKernel *self, Shape shape, GError **error)
     return made.handle;
 }
 
+gboolean ms_vulkan_ready_launch(MsGpuKernel *kernel, gsize group_size, gsize local_bytes,
+                                GError **error)
+{
+    return find_pipeline(kernel, (Shape){(guint32)group_size, (guint32)local_bytes}, error) !=
+           VK_NULL_HANDLE;
+}
+
 /* One dispatch may be limited to 65,535 groups across. */
 static void dispatch(const MsGpuKernel *self, VkCommandBuffer commands, PushConstants *constants,
                      guint64 n_groups, guint32 height)

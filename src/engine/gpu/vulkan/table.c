@@ -612,6 +612,7 @@ const MsGpuApi ms_vulkan_api = {
     .address = find_address,
     .largest_group = ms_vulkan_largest_group,
     .own_local_bytes = ms_vulkan_own_local_bytes,
+    .ready_launch = ms_vulkan_ready_launch,
     .set_arguments = ms_vulkan_set_arguments,
     .launch = ms_vulkan_launch,
     .write = vulkan_write,
