@@ -4,6 +4,7 @@
 #include "kernels/random.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 #include <stdatomic.h>
 
 #define POISON 0xa5
@@ -13,7 +14,8 @@
 #define ZERO_COPY_RATIO 25
 
 #define SAMPLE_NS (3 * MS_MILLISECOND)
-#define BATCH_NS (1.5 * MS_MILLISECOND)
+/* The device idles between two batches, so one should fill a sample. */
+#define BATCH_NS (1.1 * SAMPLE_NS)
 #define LARGEST_BATCH 64
 
 static guint8 *allocate_on_host(MsLink *self, guint slot, guint64 size_bytes, GError **error)
@@ -211,13 +213,18 @@ typedef struct {
     GError *error;
 } FlowThread;
 
+/* Also sizes the next. */
 static gboolean copy_batch(FlowThread *self)
 {
     const MsFlow *flow = self->flow;
+    gint64 start_ns = ms_now_ns();
+    double fitting;
 
     if (!self->shared->failed &&
         !ms_link_copy(flow->link, flow->route, self->shared->size_bytes, self->batch, &self->error))
         self->shared->failed = TRUE;
+    fitting = ceil(self->batch * BATCH_NS / (double)(ms_now_ns() - start_ns + 1));
+    self->batch = (guint)CLAMP(fitting, 1, LARGEST_BATCH);
     return !self->shared->failed;
 }
 
@@ -233,19 +240,14 @@ static gpointer run_flow(gpointer data)
     FlowThread *self = data;
     Shared *shared = self->shared;
     guint64 counted = shared->size_bytes * (self->flow->route == MS_ON_DEVICE ? 2 : 1);
-    gint64 start_ns;
-    double fitting;
 
     ms_host_side_enter(&self->flow->link->gpu.host_side);
-    start_ns = ms_now_ns();
     copy_batch(self);
-    fitting = BATCH_NS / (double)(ms_now_ns() - start_ns + 1);
-    self->batch = (guint)CLAMP(fitting, 1, LARGEST_BATCH);
     keep_going_until_all(self, &shared->warmed);
     for (int sample = 0; sample < MS_FLOW_SAMPLES; sample++) {
+        gint64 start_ns = ms_now_ns();
         guint64 bytes = 0;
 
-        start_ns = ms_now_ns();
         do
             bytes += self->batch * counted;
         while (copy_batch(self) && ms_now_ns() - start_ns < SAMPLE_NS);

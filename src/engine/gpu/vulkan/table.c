@@ -1,4 +1,5 @@
 /* Vulkan 1.2 behind the interface to a GPU: queues that run their commands strictly in order. */
+#include "engine/base/clock.h"
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/gpu/api.h"
@@ -29,6 +30,7 @@ static const struct {
 /* Enough for the host to fill one staging buffer while the device empties another. */
 #define MOST_SENT 3
 #define MOST_MARKS 64
+#define LONGEST_SPIN_NS (10 * MS_MILLISECOND)
 #define STAGING_BYTES (4 * MS_MIB)
 
 #define STAGING_ALIGNMENT 256
@@ -43,6 +45,7 @@ typedef struct {
 typedef struct {
     MsGpuContext *context;
     guint family;
+    gboolean is_awaited_eagerly;
     VkCommandPool pool;
     VkCommandBuffer commands;
     VkFence fence;
@@ -60,10 +63,11 @@ struct MsGpuQueue {
     guint family;
     MsVulkanLane *lane;
     gboolean is_timed;
-    MsGpuKernel *copier;    /* NULL if the driver does its copies */
-    GPtrArray *submissions; /* all that it has made */
-    Submission *open;       /* the one that takes commands, or NULL */
-    GQueue sent;            /* those that have yet to end, oldest first */
+    gboolean is_awaited_eagerly; /* the host times it, and has no part in its work */
+    MsGpuKernel *copier;         /* NULL if the driver does its copies */
+    GPtrArray *submissions;      /* all that it has made */
+    Submission *open;            /* the one that takes commands, or NULL */
+    GQueue sent;                 /* those that have yet to end, oldest first */
 };
 
 static void submission_free(Submission *submission)
@@ -104,7 +108,7 @@ static Submission *submission_new(const MsGpuQueue *queue, GError **error)
     Submission *self = g_new(Submission, 1);
 
     /* All its queries count as used, since they must be reset before their first use too. */
-    *self = (Submission){queue->context, queue->family,
+    *self = (Submission){queue->context, queue->family, queue->is_awaited_eagerly,
                          .deliveries = g_array_new(FALSE, FALSE, sizeof(Delivery)),
                          .n_marks = MOST_MARKS};
     if (!create_parts(self, queue->is_timed, error))
@@ -172,7 +176,9 @@ static void ask_for_receipt(MsGpuQueue *queue)
 
     *(guint32 *)self->staging->data = self->receipt++;
     *(guint32 *)(self->staging->data + VECTOR_BYTES) = self->receipt;
-    submission_add_barrier(self);
+    /* What a kernel copies is only timed, and this barrier would add a tenth to a round trip. */
+    if (!queue->copier)
+        submission_add_barrier(self);
     record_copy(queue, self->staging, self->staging, (VkBufferCopy){VECTOR_BYTES, 0, VECTOR_BYTES});
     add_barrier(self, VK_PIPELINE_STAGE_HOST_BIT,
                 VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
@@ -189,13 +195,26 @@ static gboolean submission_send(Submission *submission, MsVulkanLane *lane, GErr
     return submission->is_pending;
 }
 
+/* A thread that sleeps on a fence wakes 25 µs late, which is as long as a whole round trip. */
+static VkResult await_fence(const Submission *submission)
+{
+    VkDevice device = submission->context->device;
+    gint64 until_ns = ms_now_ns() + (submission->is_awaited_eagerly ? LONGEST_SPIN_NS : 0);
+    VkResult result = VK_NOT_READY;
+
+    while (result == VK_NOT_READY && ms_now_ns() < until_ns)
+        result = ms_vk.GetFenceStatus(device, submission->fence);
+    return result == VK_NOT_READY
+               ? ms_vk.WaitForFences(device, 1, &submission->fence, VK_TRUE, G_MAXUINT64)
+               : result;
+}
+
 /* If it has ended, hands over what it read and clears `is_pending`; so does a failure. */
 static gboolean submission_settle(Submission *submission, MsGpuWait wait, GError **error)
 {
     VkDevice device = submission->context->device;
-    VkResult result = wait == MS_GPU_WAIT
-                          ? ms_vk.WaitForFences(device, 1, &submission->fence, VK_TRUE, G_MAXUINT64)
-                          : ms_vk.GetFenceStatus(device, submission->fence);
+    VkResult result = wait == MS_GPU_WAIT ? await_fence(submission)
+                                          : ms_vk.GetFenceStatus(device, submission->fence);
 
     if (result == VK_NOT_READY)
         return TRUE;
@@ -241,7 +260,9 @@ static MsGpuQueue *new_queue(MsGpuContext *context, MsQueueUse use, GError **err
     guint kind = choose_family(context, use);
     MsVulkanFamily *family = &context->families[kind];
     MsGpuQueue queue = {context, kind, &family->lanes[family->n_queues_made++ % family->n_lanes],
-                        .is_timed = use == MS_QUEUE_TIMED && family->timestamp_bits > 0};
+                        .is_timed = use == MS_QUEUE_TIMED && family->timestamp_bits > 0,
+                        .is_awaited_eagerly =
+                            use != MS_QUEUE_TIMED && context->facts->type != MS_DEVICE_CPU};
 
     if (copies_by_kernel(context, use) && !(queue.copier = ms_vulkan_new_copier(context, error)))
         return NULL;
