@@ -40,7 +40,7 @@ static void offer_several(GPtrArray *offers)
 }
 
 #define DEVICE_OPTION                                                                              \
-    MS_KEYWORD_OPTION(TEXT, "device", N_("Device"), N_("Default is the first GPU"), "auto"),       \
+    MS_KEYWORD_OPTION(TEXT, "device", N_("Device"), N_("Default is the first card"), "auto"),      \
         .defining = TRUE, .names_devices = TRUE
 
 const MsOption ms_option_device = {DEVICE_OPTION, .offer = offer_one};
@@ -150,14 +150,13 @@ static void add_card(GPtrArray *chosen, guint64 index, guint apis, const char *p
         g_ptr_array_add(chosen, best);
 }
 
+/* Indices follow the drivers, so a laptop's card may well come after its integrated GPU. */
 static void add_default(GPtrArray *chosen, const GPtrArray *devices, guint apis)
 {
-    static const MsDeviceType order[] = {MS_DEVICE_GPU, MS_DEVICE_ACCELERATOR, MS_DEVICE_CPU};
-
-    for (gsize type = 0; type < G_N_ELEMENTS(order); type++)
-        for (guint i = 0; chosen->len == 0 && i < devices->len; i++)
-            if (((const MsDevice *)devices->pdata[i])->type == order[type])
-                add_card(chosen, i, apis, NULL);
+    for (MsDeviceClass wanted = 0; wanted < MS_N_DEVICE_CLASSES; wanted++)
+        MS_EACH_IN (const MsDevice, device, devices)
+            if (chosen->len == 0 && ms_device_class(device) == wanted)
+                add_card(chosen, device->index, apis, NULL);
 }
 
 /* Software would only hold back the cards beside it, but OpenCL's has always been among "all". */

@@ -47,8 +47,7 @@ static int put_cards_first(gconstpointer a, gconstpointer b)
 {
     const MsDevice *one = *(MsDevice *const *)a, *other = *(MsDevice *const *)b;
 
-    return (one->type == MS_DEVICE_CPU) + one->shares_ram - (other->type == MS_DEVICE_CPU) -
-           other->shares_ram;
+    return (int)ms_device_class(one) - (int)ms_device_class(other);
 }
 
 static void sort_from(GPtrArray *devices, guint first)

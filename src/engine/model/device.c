@@ -84,3 +84,10 @@ MsDevice *ms_device_copy_public(const MsDevice *device)
     copy->place = 0;
     return copy;
 }
+
+MsDeviceClass ms_device_class(const MsDevice *device)
+{
+    if (device->type == MS_DEVICE_GPU)
+        return device->shares_ram ? MS_CLASS_INTEGRATED : MS_CLASS_CARD;
+    return device->type == MS_DEVICE_CPU ? MS_CLASS_SOFTWARE : MS_CLASS_ACCELERATOR;
+}

@@ -70,5 +70,16 @@ typedef struct {
 extern const MsRecordType ms_device_type;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsDevice, ms_record_free)
 
+/* In the order in which people mean them by "the GPU". */
+typedef enum {
+    MS_CLASS_CARD,
+    MS_CLASS_INTEGRATED,
+    MS_CLASS_ACCELERATOR,
+    MS_CLASS_SOFTWARE,
+    MS_N_DEVICE_CLASSES,
+} MsDeviceClass;
+
+MsDeviceClass ms_device_class(const MsDevice *device);
+
 /* Without what only serves to find it. The caller owns the copy. */
 MsDevice *ms_device_copy_public(const MsDevice *device);

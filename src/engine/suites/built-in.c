@@ -81,12 +81,15 @@ static void add_gpu_details(MsSuite *suite, const char *index)
 static void plan_review_devices(MsSuite *suite)
 {
     g_autoptr(GPtrArray) gpus = ms_overview_list_gpus();
+    const MsDevice *main_gpu = NULL;
 
+    MS_EACH_IN (const MsDevice, gpu, gpus)
+        if (!main_gpu || ms_device_class(gpu) < ms_device_class(main_gpu))
+            main_gpu = gpu;
     ms_plan_gpu_overviews(suite);
     add_cpu_details(suite);
-    if (gpus->len > 0)
-        add_gpu_details(suite,
-                        ms_format_number((double)((const MsDevice *)gpus->pdata[0])->index).text);
+    if (main_gpu)
+        add_gpu_details(suite, ms_format_number((double)main_gpu->index).text);
     else
         ms_overview_skip_for_no_gpu(suite, "gpu-bandwidth");
 }
