@@ -1,6 +1,5 @@
 """Calls to memscope-cli, and tables of repeated figures."""
 import json
-import math
 import os
 import shutil
 import statistics
@@ -24,13 +23,6 @@ class Memscope:
 
     def figure(self, words: str, key: str = "value") -> float:
         return float(self.run(words)["series"][0]["points"][0][key])
-
-    def series_figure(self, key: str, point: int, words: str) -> float:
-        """NaN if the run has no such figure."""
-        for series in self.run(words)["series"]:
-            if series["key"] == key and series["points"]:
-                return float(series["points"][point]["value"])
-        return math.nan
 
     def cpus(self, threads: str = "1") -> list[int]:
         """Cores differ in their way to L3, so a peer must run where Memscope does."""

@@ -1,7 +1,7 @@
 """
 Runs Memscope and its peers in turn, and prints medians and ranges as Markdown. A peer takes part
-if it is on PATH: likwid-bench, clpeak, multichase, memtestCL, stressapptest, and Chips and Cheese's
-MemoryLatency, MemoryBandwidth and GpuMemLatency.
+if it is on PATH: likwid-bench, clpeak, multichase, memtestCL, stressapptest, nvbandwidth, and Chips
+and Cheese's MemoryLatency, MemoryBandwidth and GpuMemLatency.
 """
 import argparse
 import subprocess
@@ -26,7 +26,7 @@ PARTS = {"bandwidth": bandwidth.report, "latency": latency.report,
          "fleets": fleets.report, "gpu-apis": gpu_apis.report,
          "closer-looks": closer_looks.report, "repeatability": repeatability.report}
 PEERS = ["likwid-bench", "clpeak", "multichase", "memtestCL", "MemoryLatency", "MemoryBandwidth",
-         "GpuMemLatency", "stressapptest"]
+         "GpuMemLatency", "stressapptest", "nvbandwidth"]
 
 
 def main() -> int:

@@ -130,3 +130,12 @@ def stressapptest_set_up_seconds(size: int, threads: int) -> float:
             seconds = time.monotonic() - began
             process.kill()
     return seconds
+
+
+def nvbandwidth_sum(tests: list[str], card: str) -> float:
+    """Of its first card's figures, in GB/s or ns."""
+    distinct = list(dict.fromkeys(tests))
+    output = expect_device(Device(card, 0, 0),
+                           run("nvbandwidth", f"-i 1 -b 256 -t {' '.join(distinct)}"))
+    found = dict(zip(distinct, figures(r"^ ?0 +([\d.]+)", output, len(distinct))))
+    return sum(found[test] for test in tests)
