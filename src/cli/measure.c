@@ -11,6 +11,7 @@
 #include "engine/gpu/inventory.h"
 #include "engine/report/verdict.h"
 #include "engine/run/checkpoint.h"
+#include "engine/run/ensemble.h"
 #include "engine/run/sweep.h"
 #include "engine/suites/built-in.h"
 #include "engine/suites/rounds.h"
@@ -40,17 +41,17 @@ typedef struct {
     MsInterrupt *interrupt;
     MsWakefulness *wakefulness; /* from the first error test on */
     MsKeeper keeper;
-    GError *write_error; /* of standard output, which cancels the run */
-    gboolean has_announced_errors[MS_N_ROLES];
-    gboolean has_main_ended; /* outside a suite */
-    MsSuiteProgress suite;   /* zero outside a suite */
+    GError *write_error;   /* of standard output, which cancels the run */
+    GHashTable *announced; /* the ids of the runs whose first error has been */
+    MsSuiteProgress suite; /* zero outside a suite */
 } Session;
 
 static void start_session(Session *self, MsRequest *request)
 {
     *self =
         (Session){request, g_cancellable_new(),
-                  .keeper = {(MsSaveFunc)ms_output_checkpoint, request, .warn = ms_print_problem}};
+                  .keeper = {(MsSaveFunc)ms_output_checkpoint, request, .warn = ms_print_problem},
+                  .announced = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     self->interrupt = ms_interrupt_new(self->cancellable);
 }
 
@@ -61,6 +62,7 @@ static void clear_session(Session *self)
     ms_interrupt_free(self->interrupt);
     g_object_unref(self->cancellable);
     g_clear_error(&self->write_error);
+    g_hash_table_unref(self->announced);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, clear_session)
@@ -80,7 +82,8 @@ static void show_progress(const Session *self, const MsEvent *event)
     fprintf(stderr, "%s %3d%%  ", event->run->test, (int)(fraction * 100));
     if (seconds_left >= 0)
         fprintf(stderr, _("%s left"), ms_format_duration(seconds_left).text);
-    if (event->run->errors) {
+    /* One card's verdict so far would be taken for that of all. */
+    if (event->run->errors && !event->has_siblings) {
         g_autoptr(MsAssessment) assessment = ms_assess_run(event->run);
         g_autofree char *headline = ms_assessment_sum_up(assessment);
 
@@ -98,6 +101,14 @@ static gboolean announce(char *line)
     return taken != NULL;
 }
 
+/* Nobody should wait out a soak to learn that it has failed. */
+static void announce_first_error(Session *self, const MsRun *run)
+{
+    if (!g_hash_table_contains(self->announced, run->id) &&
+        announce(ms_verdict_describe_first(run)))
+        g_hash_table_add(self->announced, g_strdup(run->id));
+}
+
 /* A finding that is only brought up to date, or calls for nothing, waits for the result. */
 static void announce_finding(const MsEvent *event)
 {
@@ -110,38 +121,33 @@ static void announce_finding(const MsEvent *event)
 }
 
 /* What has been shown has also been saved. */
-static void on_event(const MsEvent *event, MsRole role, gpointer session)
+static void on_event(const MsEvent *event, gpointer session)
 {
     Session *self = session;
     gboolean prints_events = ms_format_is(self->request, "jsonl");
     /* One line has room for only one run's progress. */
-    gboolean has_line =
-        prints_events ? !event->is_companion && !isatty(STDOUT_FILENO)
-                      : role == MS_ROLE_MAIN || self->has_main_ended || event->kind == MS_EVENT_END;
+    gboolean has_line = prints_events ? event->tells_progress && !isatty(STDOUT_FILENO)
+                                      : event->tells_progress || event->kind == MS_EVENT_END;
 
     if (event->kind == MS_EVENT_START && event->run->errors && !self->wakefulness)
         self->wakefulness = ms_wakefulness_new();
-    ms_keeper_follow(&self->keeper, event, role);
-    self->has_main_ended |=
-        !self->suite.count && role == MS_ROLE_MAIN && event->kind == MS_EVENT_END;
+    ms_keeper_follow(&self->keeper, event);
     /* The end event has all that a revision would tell a script. */
     if (prints_events && !self->write_error && event->kind != MS_EVENT_REVISED &&
         !ms_print_event(event, &self->write_error))
         g_cancellable_cancel(self->cancellable);
-    /* Nobody should wait out a soak to learn that it has failed. */
-    if (!prints_events && event->kind == MS_EVENT_ERRORS && !self->has_announced_errors[role])
-        self->has_announced_errors[role] = announce(ms_verdict_describe_first(event->run));
+    if (!prints_events && event->kind == MS_EVENT_ERRORS)
+        announce_first_error(self, event->run);
     if (!prints_events && event->kind == MS_EVENT_FINDING)
         announce_finding(event);
     if (has_line && isatty(STDERR_FILENO))
         show_progress(self, event);
 }
 
-static void on_suite_event(const MsEvent *event, MsRole role, MsSuiteProgress progress,
-                           gpointer session)
+static void on_suite_event(const MsEvent *event, MsSuiteProgress progress, gpointer session)
 {
     ((Session *)session)->suite = progress;
-    on_event(event, role, session);
+    on_event(event, session);
     if (event->error)
         ms_print_problem(event->error->message);
 }
@@ -170,10 +176,10 @@ static MsExit measure_test(MsRequest *request, GError **error)
     const MsRun *run;
 
     start_session(&session, request);
-    runs = ms_run_with_companion(request->options, session.cancellable, on_event, &session, error);
-    run = runs->pdata[MS_ROLE_MAIN];
+    runs = ms_run_ensemble(request->options, session.cancellable, on_event, &session, error);
+    run = runs->pdata[0];
     return conclude(&session, runs,
-                    run->status != MS_STATUS_FAILED || request->has_checkpoint ||
+                    runs->len > 1 || run->status != MS_STATUS_FAILED || request->has_checkpoint ||
                         ms_run_count_points(run) > 0 || ms_run_state(run) == MS_STATE_FAULTY ||
                         (run->errors && !g_error_matches(*error, MS_ERROR, MS_ERROR_USAGE)),
                     error);

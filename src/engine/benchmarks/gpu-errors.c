@@ -29,7 +29,7 @@ const MsTest ms_test_gpu_errors = {
     .part = MS_PART_GPU,
     .method = 3,
     .options =
-        (const MsOption *const[]){&ms_option_device, MS_SOAK_OPTIONS(MS_DEVICE_PATTERN_OPTIONS),
+        (const MsOption *const[]){&ms_option_devices, MS_SOAK_OPTIONS(MS_DEVICE_PATTERN_OPTIONS),
                                   MS_DRIVER_OPTIONS, NULL},
     MS_GPU_TEST,
     MS_SOAK_TEST,

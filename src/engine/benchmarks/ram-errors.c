@@ -11,7 +11,7 @@
 extern const MsTest ms_test_gpu_errors;
 
 static const MsOption with_gpu_option = {
-    MS_OPTION(FLAG, "with-gpu", N_("With GPU"), N_("Tests it too, for heat"), "false")};
+    MS_OPTION(FLAG, "with-gpu", N_("With GPU"), N_("Tests every card too, for heat"), "false")};
 
 static void offer_gpus(GPtrArray *offers)
 {
@@ -20,7 +20,7 @@ static void offer_gpus(GPtrArray *offers)
 
 /* Unlike the GPU tests' own, it says nothing about what this run measures. */
 static const MsOption gpu_option = {
-    MS_KEYWORD_OPTION(TEXT, "device", N_("GPU"), N_("Which one is tested too"), "auto"),
+    MS_KEYWORD_OPTION(TEXT, "device", N_("GPU"), N_("Default is every card"), "auto"),
     .offer = offer_gpus, .incidental = TRUE, .rare = TRUE};
 
 static MsOptions *plan_gpu_errors(const MsOptions *options)
@@ -33,6 +33,8 @@ static MsOptions *plan_gpu_errors(const MsOptions *options)
 
         ms_options_set(planned, inherited[i], value, NULL);
     }
+    if (ms_options_is_default(options, "device"))
+        ms_options_set(planned, "device", "all", NULL);
     ms_options_set(planned, "duration", "forever", NULL);
     return planned;
 }

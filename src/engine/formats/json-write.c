@@ -300,6 +300,8 @@ char *ms_event_to_json_line(const MsEvent *event)
     set_text(object, "event", ms_event_names[event->kind]);
     if (event->is_companion)
         json_object_set_boolean_member(object, "companion", TRUE);
+    if (event->has_siblings)
+        json_object_set_int_member(object, "device", (gint64)event->run->machine->device->index);
     switch (event->kind) {
     case MS_EVENT_POINT:
         json_object_set_int_member(object, "series", event->series);

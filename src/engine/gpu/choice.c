@@ -159,12 +159,13 @@ static void add_default(GPtrArray *chosen, const GPtrArray *devices, guint apis)
                 add_card(chosen, device->index, apis, NULL);
 }
 
-/* Software would only hold back the cards beside it, but OpenCL's has always been among "all". */
-static void add_all(GPtrArray *chosen, const GPtrArray *devices, guint apis)
+/* Software only holds back the cards beside it, but scripts count on OpenCL's among "all" links. */
+static void add_all(GPtrArray *chosen, const GPtrArray *devices, guint apis, gboolean is_for_links)
 {
+    guint software_apis = is_for_links ? apis & 1U << MS_API_OPENCL : 0;
+
     MS_EACH_IN (const MsDevice, device, devices)
-        add_card(chosen, device->index,
-                 device->type == MS_DEVICE_CPU ? apis & 1U << MS_API_OPENCL : apis, NULL);
+        add_card(chosen, device->index, device->type == MS_DEVICE_CPU ? software_apis : apis, NULL);
     add_default(chosen, devices, apis);
 }
 
@@ -253,7 +254,7 @@ GPtrArray *ms_choose_devices(const MsOptions *options, GError **error)
     if (!text)
         add_default(chosen, devices, apis);
     else if (takes_all)
-        add_all(chosen, devices, apis);
+        add_all(chosen, devices, apis, options->test->part == MS_PART_LINK);
     else
         add_matches(chosen, devices, text, apis);
     if (!*known)

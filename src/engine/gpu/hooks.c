@@ -3,6 +3,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"
+#include "engine/base/quantity.h"
 #include "engine/gpu/api.h"
 #include "engine/gpu/quirks.h"
 #include "engine/machine/memory.h"
@@ -14,6 +15,19 @@
 static void find(GCancellable *cancellable)
 {
     ms_inventory_load(cancellable);
+}
+
+static void split(const MsOptions *options, GPtrArray *requests)
+{
+    g_autoptr(GPtrArray) devices = ms_choose_devices(options, NULL);
+
+    MS_EACH_IN (const MsDevice, device, devices) {
+        MsOptions *request = ms_options_copy(options);
+
+        if (devices->len > 1)
+            ms_options_set(request, "device", ms_format_number((double)device->index).text, NULL);
+        g_ptr_array_add(requests, request);
+    }
 }
 
 /* Empty unless the devices had to be found one driver at a time. */
@@ -119,4 +133,5 @@ static void explain(const MsOptions *options, GError **error)
     }
 }
 
-const MsDeviceHooks ms_gpu_hooks = {find, ms_choose_device, ready_worker, adopt, advise, explain};
+const MsDeviceHooks ms_gpu_hooks = {find,  ms_choose_device, split,  ready_worker,
+                                    adopt, advise,           explain};

@@ -6,7 +6,7 @@
 #include "engine/formats/upgrade.h"
 #include "engine/history/store.h"
 #include "engine/history/unfinished.h"
-#include "engine/run/companion.h"
+#include "engine/run/ensemble.h"
 
 #include <sys/stat.h>
 
@@ -159,13 +159,11 @@ static GPtrArray *load(char **paths, GHashTable *files, GError **error)
         g_ptr_array_extend_and_steal(all, runs);
     }
     ms_upgrade_suites(all);
-    /* A companion starts before the test that asks for it. */
-    for (guint i = 1; paths[1] && i < all->len; i++) {
-        if (ms_run_is_companion_of(all->pdata[i - 1], all->pdata[i])) {
-            g_ptr_array_insert(all, (int)i, g_ptr_array_steal_index(all, i - 1));
-            i++;
-        }
-    }
+    /* Companions start before the test that asks for them. */
+    for (guint i = 1; paths[1] && i < all->len; i++)
+        for (guint at = i; at > 0 && ms_run_is_companion_of(all->pdata[at - 1], all->pdata[at]);
+             at--)
+            g_ptr_array_insert(all, (int)at, g_ptr_array_steal_index(all, at - 1));
     return g_steal_pointer(&all);
 }
 

@@ -31,8 +31,13 @@ typedef struct {
     const GError *error;                       /* end or round, if the run failed */
     const MsTrace *trace;                      /* trace */
     MsTracePoint reading;                      /* trace */
-    gboolean is_graver;    /* finding: its code is new, or its severity has risen */
-    gboolean is_companion; /* its run goes on beside the one that was asked for */
+    gboolean is_graver; /* finding: its code is new, or its severity has risen */
+
+    /* Where several runs go on at once, as run/ensemble.h explains. */
+    guint seat;
+    gboolean is_companion;   /* its run goes on beside the one that was asked for */
+    gboolean has_siblings;   /* other cards take the same test */
+    gboolean tells_progress; /* its run's progress, or end, is that of them all */
 } MsEvent;
 
 typedef void (*MsEventFunc)(const MsEvent *event, gpointer user_data);

@@ -151,7 +151,12 @@ char *ms_verdict_describe_first(const MsRun *run)
     g_autofree char *expected = word ? ms_record_show_member(word, &word->expected) : NULL;
     g_autofree char *actual = word ? ms_record_show_member(word, &word->actual) : NULL;
     g_autofree char *physical = word ? ms_record_show_member(word, &word->physical) : NULL;
+    g_autofree char *gpu =
+        run->machine->device ? ms_name_gpu(ms_run_device_index(run), run->machine->device) : NULL;
 
+    if (word && gpu)
+        return g_strdup_printf(_("Memory error at %s of %s in %s: expected %s, read %s"), offset,
+                               gpu, word->pattern ? word->pattern : "", expected, actual);
     if (physical)
         return g_strdup_printf(
             _("Memory error at %s (physical address %s) in %s: expected %s, read %s"), offset,

@@ -1,6 +1,7 @@
 #include "engine/run/checkpoint.h"
 
 #include "engine/base/clock.h"
+#include "engine/base/each.h"
 #include "engine/base/quantity.h"
 
 #include <glib/gi18n.h>
@@ -9,7 +10,27 @@
 #define INTERVAL_NS (9 * MS_SECOND)
 #define REST_PER_SAVING 100
 
-typedef struct MsCheckpoint Checkpoint;
+typedef struct {
+    MsRun *run; /* as it was last saved, or NULL */
+    gint64 start_ns;
+    gint64 saved_ns; /* 0 until testing has begun */
+} Checkpoint;
+
+static void clear_checkpoint(gpointer checkpoint)
+{
+    g_clear_pointer(&((Checkpoint *)checkpoint)->run, ms_run_free);
+}
+
+/* Lent until the next call. */
+static Checkpoint *get_checkpoint(MsKeeper *self, guint seat)
+{
+    if (!self->latest) {
+        self->latest = g_array_new(FALSE, TRUE, sizeof(Checkpoint));
+        g_array_set_clear_func(self->latest, clear_checkpoint);
+    }
+    g_array_set_size(self->latest, MAX(self->latest->len, seat + 1));
+    return &g_array_index(self->latest, Checkpoint, seat);
+}
 
 static void save(MsKeeper *self)
 {
@@ -18,9 +39,9 @@ static void save(MsKeeper *self)
 
     if (self->earlier)
         g_ptr_array_extend(runs, self->earlier, NULL, NULL);
-    for (MsRole role = 0; role < MS_N_ROLES; role++)
-        if (self->latest[role].run)
-            g_ptr_array_add(runs, self->latest[role].run);
+    MS_EACH (Checkpoint, each, self->latest)
+        if (each->run)
+            g_ptr_array_add(runs, each->run);
     if (self->save(self->target, runs, &error) || self->has_warned)
         return;
     self->has_warned = TRUE;
@@ -33,12 +54,22 @@ static gboolean is_going(const Checkpoint *checkpoint)
     return checkpoint->run && checkpoint->run->status == MS_STATUS_RUNNING;
 }
 
+static gboolean is_any_going(const MsKeeper *self)
+{
+    MS_EACH (Checkpoint, each, self->latest)
+        if (is_going(each))
+            return TRUE;
+    return FALSE;
+}
+
 /* As a run starts, those that have ended become earlier ones. */
 static void retire_ended(MsKeeper *self)
 {
     if (!self->earlier)
         self->earlier = ms_runs_new();
-    for (Checkpoint *each = self->latest; each < self->latest + MS_N_ROLES; each++) {
+    for (guint seat = 0; seat < self->latest->len; seat++) {
+        Checkpoint *each = &g_array_index(self->latest, Checkpoint, seat);
+
         if (each->run && !is_going(each)) {
             g_ptr_array_add(self->earlier, each->run);
             *each = (Checkpoint){0};
@@ -80,14 +111,15 @@ static gboolean is_due(const Checkpoint *last, const MsEvent *event)
            ms_now_ns() - last->saved_ns >= INTERVAL_NS;
 }
 
-void ms_keeper_follow(MsKeeper *keeper, const MsEvent *event, MsRole role)
+void ms_keeper_follow(MsKeeper *keeper, const MsEvent *event)
 {
-    Checkpoint *latest = &keeper->latest[role];
+    Checkpoint *latest = get_checkpoint(keeper, event->seat);
     gboolean has_ended = event->kind == MS_EVENT_END;
 
     if (event->kind == MS_EVENT_ROUND)
         take_round(keeper, event->run);
-    if (event->kind == MS_EVENT_START && event->run->suite)
+    /* A run that could not start has only its end. */
+    if (event->run->suite && (event->kind == MS_EVENT_START || has_ended))
         retire_ended(keeper);
     if (event->kind == MS_EVENT_START)
         latest->start_ns = ms_now_ns();
@@ -100,8 +132,8 @@ void ms_keeper_follow(MsKeeper *keeper, const MsEvent *event, MsRole role)
         latest->run->seconds = ms_round_significant(ms_seconds_since(latest->start_ns), 4);
         ms_run_mark_cut_off(latest->run);
     }
-    /* With neither going, the caller is about to save anyway, unless a suite goes on. */
-    if (is_going(&keeper->latest[MS_ROLE_MAIN]) || is_going(&keeper->latest[MS_ROLE_COMPANION]))
+    /* With none going, the caller is about to save anyway, unless a suite goes on. */
+    if (is_any_going(keeper))
         save(keeper);
     else
         save_suite_so_far(keeper, event->run);
@@ -110,6 +142,5 @@ void ms_keeper_follow(MsKeeper *keeper, const MsEvent *event, MsRole role)
 void ms_keeper_clear(MsKeeper *keeper)
 {
     g_clear_pointer(&keeper->earlier, g_ptr_array_unref);
-    for (MsRole role = 0; role < MS_N_ROLES; role++)
-        g_clear_pointer(&keeper->latest[role].run, ms_run_free);
+    g_clear_pointer(&keeper->latest, g_array_unref);
 }

@@ -1,22 +1,18 @@
 /* Saves runs while they go on, in case the machine does not. */
 #pragma once
 
-#include "engine/run/companion.h"
+#include "engine/model/event.h"
 
 /* Gets all the runs so far. One that is going is as it should read if nothing more is saved. */
 typedef gboolean (*MsSaveFunc)(gpointer target, const GPtrArray *runs, GError **error);
 
-/* Follows a run with its companion, or a suite. It starts zeroed but for its first three fields. */
+/* Follows an ensemble or a suite. It starts zeroed but for its first three fields. */
 typedef struct {
     MsSaveFunc save;
     gpointer target;
     void (*warn)(const char *message); /* of the first save that fails, which stops nothing */
 
-    struct MsCheckpoint {
-        MsRun *run; /* as it was last saved, or NULL */
-        gint64 start_ns;
-        gint64 saved_ns; /* 0 until testing has begun */
-    } latest[MS_N_ROLES];
+    GArray *latest;       /* what was saved of each seat, or NULL */
     GPtrArray *earlier;   /* a suite's finished runs, or NULL */
     gint64 rest_until_ns; /* so that saving after each run of a suite costs little */
     gboolean has_warned;
@@ -26,7 +22,7 @@ typedef struct {
  * Takes every event. It saves a test for memory errors when testing begins, at the first error, and
  * at least every ten seconds, and a suite after its runs. The last save is left to the caller.
  */
-void ms_keeper_follow(MsKeeper *keeper, const MsEvent *event, MsRole role);
+void ms_keeper_follow(MsKeeper *keeper, const MsEvent *event);
 
 void ms_keeper_clear(MsKeeper *keeper);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MsKeeper, ms_keeper_clear)

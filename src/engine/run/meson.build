@@ -1,7 +1,7 @@
 engine_sources += files(
   'checkpoint.c',
   'child.c',
-  'companion.c',
+  'ensemble.c',
   'job.c',
   'remote.c',
   'sizes.c',

@@ -13,6 +13,9 @@ struct MsDeviceHooks {
     /* The device that a run with these options records, lent; NULL if they choose none. */
     const MsDevice *(*choose)(const MsOptions *options, GError **error);
 
+    /* Adds MsOptions to `requests` for each device that these good ones choose. */
+    void (*split)(const MsOptions *options, GPtrArray *requests);
+
     /*
      * In the parent: chooses the devices and sets `worker` up for them before it starts. Returns a
      * dictionary, which the caller owns, and which `adopt` is lent in the worker.

@@ -2,6 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
+#include "engine/base/text.h"
 #include "engine/suites/overview.h"
 #include "engine/suites/rounds.h"
 
@@ -9,7 +10,7 @@
 
 #define USUAL_SECONDS 60
 #define FULL_SWEEP_SECONDS 4
-/* The RAM's share of the time against one GPU's. It is the larger memory, and the slower. */
+/* The RAM's share of the time against that of the GPUs, which is the same however many they are. */
 #define RAM_WEIGHT 2
 
 static MsStep *add_error_test(MsSuite *suite, const char *test, guint weight)
@@ -20,22 +21,35 @@ static MsStep *add_error_test(MsSuite *suite, const char *test, guint weight)
     return step;
 }
 
+/* Neither more effort nor more cards to measure take anything from the error tests. */
+static double choose_check_seconds(const MsSuite *suite, guint n_gpus)
+{
+    double seconds = USUAL_SECONDS;
+
+    MS_EACH (MsStep, step, suite->steps) {
+        double usual = step->seconds + ms_step_expect_rounds(step, NULL);
+
+        seconds += step->seconds + ms_step_expect_rounds(step, suite->effort) -
+                   usual / (step->options->test->device ? n_gpus : 1);
+    }
+    return seconds;
+}
+
 static void plan_check_devices(MsSuite *suite)
 {
     g_autoptr(GPtrArray) gpus = ms_overview_list_gpus();
+    g_autoptr(GString) indices = g_string_new(NULL);
 
     ms_plan_gpu_overviews(suite);
-    suite->planned_seconds = suite->seconds > 0 ? suite->seconds : USUAL_SECONDS;
-    /* More effort takes nothing from the error tests, unless the user has fixed the whole time. */
-    MS_EACH (MsStep, step, suite->steps)
-        if (suite->seconds == 0)
-            suite->planned_seconds +=
-                ms_step_expect_rounds(step, suite->effort) - ms_step_expect_rounds(step, NULL);
+    suite->planned_seconds =
+        suite->seconds > 0 ? suite->seconds : choose_check_seconds(suite, gpus->len);
     add_error_test(suite, "ram-errors", RAM_WEIGHT);
     MS_EACH_IN (const MsDevice, gpu, gpus)
-        ms_options_set(add_error_test(suite, "gpu-errors", 1)->options, "device",
-                       ms_format_number((double)gpu->index).text, NULL);
-    if (gpus->len == 0)
+        ms_join(indices, ",", ms_format_number((double)gpu->index).text);
+    if (gpus->len > 0)
+        ms_options_set(add_error_test(suite, "gpu-errors", 1)->options, "device", indices->str,
+                       NULL);
+    else
         ms_overview_skip_for_no_gpu(suite, "gpu-errors");
 }
 

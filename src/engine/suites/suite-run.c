@@ -122,17 +122,17 @@ static void update_progress(Conductor *self, const MsEvent *event)
     self->progress.fraction = MAX(self->progress.fraction, elapsed / (elapsed + left));
 }
 
-static void relay_event(const MsEvent *event, MsRole role, gpointer data)
+static void relay_event(const MsEvent *event, gpointer data)
 {
     Conductor *self = data;
     MsEvent relayed = *event;
 
-    if (role == MS_ROLE_MAIN && (event->kind == MS_EVENT_PROGRESS || event->kind == MS_EVENT_END ||
-                                 event->kind == MS_EVENT_ROUND))
+    if (event->tells_progress && (event->kind == MS_EVENT_PROGRESS || event->kind == MS_EVENT_END ||
+                                  event->kind == MS_EVENT_ROUND))
         update_progress(self, event);
     relayed.suite_fraction = self->progress.fraction;
     relayed.suite_seconds_left = self->progress.seconds_left;
-    self->on_event(&relayed, role, self->progress, self->user_data);
+    self->on_event(&relayed, self->progress, self->user_data);
 }
 
 static MsMembership *new_membership(const MsSuite *plan)
@@ -158,11 +158,8 @@ static guint count_runs(const MsSuite *plan)
 {
     guint count = 0;
 
-    MS_EACH (MsStep, step, plan->steps) {
-        g_autoptr(MsOptions) companion = ms_plan_companion(step->options);
-
-        count += companion ? 2 : 1;
-    }
+    MS_EACH (MsStep, step, plan->steps)
+        count += ms_count_seats(step->options);
     return count;
 }
 
@@ -217,7 +214,7 @@ static void run_step(Conductor *self, MsMembership *membership, GCancellable *ca
     self->progress.count = self->plan->steps->len;
     self->step_start_ns = ms_now_ns();
     g_ptr_array_extend_and_steal(
-        runs, ms_run_with_companion(step->options, cancellable, relay_event, self, NULL));
+        runs, ms_run_ensemble(step->options, cancellable, relay_event, self, NULL));
     if (step->part)
         ms_rounds_add(self->rounds, runs->pdata[runs->len - 1]);
 }
@@ -240,7 +237,8 @@ static void take_rounds(Conductor *self, GCancellable *cancellable)
         if (!run)
             break;
         self->round_seconds_left -= ms_seconds_since(start_ns);
-        relay_event(&(MsEvent){MS_EVENT_ROUND, run, .error = failure}, MS_ROLE_MAIN, self);
+        relay_event(&(MsEvent){MS_EVENT_ROUND, run, .error = failure, .tells_progress = TRUE},
+                    self);
     }
     if (has_all_runs)
         self->round_seconds_left = 0;

@@ -1,7 +1,7 @@
 /* Carries out a suite. */
 #pragma once
 
-#include "engine/run/companion.h"
+#include "engine/run/ensemble.h"
 #include "engine/suites/suite.h"
 
 /* Where the suite stands. `count` grows if devices are found after the start. */
@@ -11,11 +11,11 @@ typedef struct {
     double seconds_left; /* negative if a run goes on until it is stopped */
 } MsSuiteProgress;
 
-typedef void (*MsSuiteEventFunc)(const MsEvent *event, MsRole role, MsSuiteProgress progress,
+typedef void (*MsSuiteEventFunc)(const MsEvent *event, MsSuiteProgress progress,
                                  gpointer user_data);
 
 /*
- * Blocks, and calls `on_event` as ms_run_with_companion() does, and for each round of an overview.
+ * Blocks, and calls `on_event` as ms_run_ensemble() does, and for each round of an overview.
  * What this machine cannot do is skipped, and a run that fails leaves the others to go on; its end
  * event has the error.
  *

@@ -2,7 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/run/companion.h"
+#include "engine/run/ensemble.h"
 
 #define USUAL_SECONDS 6
 

@@ -4,7 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/compare/comparison.h"
-#include "engine/run/companion.h"
+#include "engine/run/ensemble.h"
 #include "export/file-stem.h"
 #include "export/sparing.h"
 #include "plot/picture.h"
@@ -88,8 +88,7 @@ static gboolean belong_together(const MsRun *one, const MsRun *other)
 {
     if (one->suite && other->suite)
         return g_strcmp0(one->suite->id, other->suite->id) == 0;
-    return one == other || ms_run_is_companion_of(one, other) ||
-           ms_run_is_companion_of(other, one) ||
+    return one == other || ms_runs_were_together(one, other) ||
            (one->source && g_strcmp0(one->source, other->source) == 0);
 }
 

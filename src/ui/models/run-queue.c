@@ -4,6 +4,7 @@
 #include "engine/history/store.h"
 #include "engine/history/unfinished.h"
 #include "engine/run/checkpoint.h"
+#include "engine/run/ensemble.h"
 #include "ui/models/history.h"
 #include "ui/models/signals.h"
 
@@ -17,7 +18,7 @@ typedef struct {
     MsRun *result;      /* if it has ended */
 } News;
 
-/* A run and its companion each have one. */
+/* Each seat of an ensemble has one. */
 typedef struct {
     MsRunItem *run; /* the main thread's; NULL between runs */
 
@@ -35,8 +36,8 @@ struct _MsRunQueue {
     GCancellable *cancellable; /* NULL while idle */
     guint update_source;
     gboolean is_busy;
-    Lane lanes[MS_N_ROLES];
-    MsKeeper keeper; /* the engine's, where saving needs no main loop */
+    GPtrArray *lanes; /* shared; it only grows */
+    MsKeeper keeper;  /* the engine's, where saving needs no main loop */
     GMutex mutex;
     MsSuiteProgress progress; /* shared */
     GPtrArray *rounds;        /* shared: MsRuns that had ended, as rounds have since revised them */
@@ -44,6 +45,23 @@ struct _MsRunQueue {
 };
 
 G_DEFINE_FINAL_TYPE(MsRunQueue, ms_run_queue, G_TYPE_OBJECT)
+
+/* Any thread may ask. */
+static Lane *get_lane(MsRunQueue *self, guint seat)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
+
+    while (self->lanes->len <= seat)
+        g_ptr_array_add(self->lanes, g_new0(Lane, 1));
+    return self->lanes->pdata[seat];
+}
+
+static guint count_lanes(MsRunQueue *self)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
+
+    return self->lanes->len;
+}
 
 /* This and the next four run on the engine's threads. */
 static void gather(MsRunQueue *self, Lane *lane, const MsEvent *event)
@@ -64,17 +82,16 @@ static void gather(MsRunQueue *self, Lane *lane, const MsEvent *event)
         news->result = ms_run_copy(event->run);
 }
 
-static void on_event(const MsEvent *event, MsRole role, gpointer data)
+static void on_event(const MsEvent *event, gpointer data)
 {
     MsRunQueue *self = data;
 
-    ms_keeper_follow(&self->keeper, event, role);
+    ms_keeper_follow(&self->keeper, event);
     if (event->kind != MS_EVENT_ROUND)
-        gather(self, &self->lanes[role], event);
+        gather(self, get_lane(self, event->seat), event);
 }
 
-static void on_suite_event(const MsEvent *event, MsRole role, MsSuiteProgress progress,
-                           gpointer data)
+static void on_suite_event(const MsEvent *event, MsSuiteProgress progress, gpointer data)
 {
     MsRunQueue *self = data;
 
@@ -83,13 +100,13 @@ static void on_suite_event(const MsEvent *event, MsRole role, MsSuiteProgress pr
     if (event->kind == MS_EVENT_ROUND)
         g_ptr_array_add(self->rounds, ms_run_copy(event->run));
     g_mutex_unlock(&self->mutex);
-    on_event(event, role, self);
+    on_event(event, self);
 }
 
 /* The end event brings the result, and a failure travels in its status and notes. */
 static void do_run(GTask *task, gpointer self, gpointer options, GCancellable *cancellable)
 {
-    g_ptr_array_unref(ms_run_with_companion(options, cancellable, on_event, self, NULL));
+    g_ptr_array_unref(ms_run_ensemble(options, cancellable, on_event, self, NULL));
     g_task_return_pointer(task, NULL, NULL);
 }
 
@@ -105,15 +122,15 @@ static void do_suite(GTask *task, gpointer self, gpointer suite, GCancellable *c
 }
 
 /* Takes `item`. */
-static void begin_run(MsRunQueue *self, MsRole role, MsRunItem *item)
+static void begin_run(MsRunQueue *self, Lane *lane, MsRunItem *item)
 {
-    self->lanes[role].run = item;
+    lane->run = item;
     ms_run_item_start(item);
     g_signal_emit_by_name(self, "started", item);
 }
 
 /* For a run that the engine has started of its own accord. */
-static void adopt_run(MsRunQueue *self, MsRole role, const News *news)
+static void adopt_run(MsRunQueue *self, Lane *lane, const News *news)
 {
     MsRunItem *item = ms_run_item_new_queued(news->options);
 
@@ -121,18 +138,17 @@ static void adopt_run(MsRunQueue *self, MsRole role, const News *news)
         ms_suite_item_add_run(self->suite, item);
     else
         g_signal_emit_by_name(self, "companion-added", item);
-    begin_run(self, role, item);
+    begin_run(self, lane, item);
 }
 
-static void pass_on(MsRunQueue *self, MsRole role, News *taken)
+static void pass_on(MsRunQueue *self, Lane *lane, News *taken)
 {
-    Lane *lane = &self->lanes[role];
     g_autofree News *news = taken;
     G_GNUC_UNUSED g_autoptr(MsOptions) options = news->options;
     g_autoptr(MsRunItem) finished = NULL;
 
     if (!lane->run)
-        adopt_run(self, role, news);
+        adopt_run(self, lane, news);
     ms_run_item_update(lane->run, news->update);
     if (!news->result)
         return;
@@ -180,15 +196,16 @@ static gboolean pass_on_news(gpointer data)
     rounds = self->rounds;
     self->rounds = ms_runs_new();
     g_mutex_unlock(&self->mutex);
-    for (MsRole role = 0; role < MS_N_ROLES; role++) {
+    for (guint seat = 0; seat < count_lanes(self); seat++) {
+        Lane *lane = get_lane(self, seat);
         GQueue news;
 
         g_mutex_lock(&self->mutex);
-        news = self->lanes[role].news;
-        g_queue_init(&self->lanes[role].news);
+        news = lane->news;
+        g_queue_init(&lane->news);
         g_mutex_unlock(&self->mutex);
         while (!g_queue_is_empty(&news))
-            pass_on(self, role, g_queue_pop_head(&news));
+            pass_on(self, lane, g_queue_pop_head(&news));
     }
     for (guint i = 0; i < rounds->len; i++)
         revise(self, rounds->pdata[i]);
@@ -259,7 +276,7 @@ static void start_next(MsRunQueue *self)
         g_task_set_task_data(task, (gpointer)self->suite->suite, NULL);
         g_task_run_in_thread(task, do_suite);
     } else {
-        begin_run(self, MS_ROLE_MAIN, item);
+        begin_run(self, get_lane(self, 0), item);
         g_task_set_task_data(task, ms_options_copy(MS_RUN_ITEM(item)->options),
                              (GDestroyNotify)ms_options_free);
         g_task_run_in_thread(task, do_run);
@@ -283,10 +300,17 @@ static void drop(MsRunQueue *self, gpointer item)
     g_object_unref(item);
 }
 
+static gboolean is_in_a_lane(MsRunQueue *self, gconstpointer item)
+{
+    for (guint seat = 0; seat < count_lanes(self); seat++)
+        if (get_lane(self, seat)->run == item)
+            return TRUE;
+    return FALSE;
+}
+
 void ms_run_queue_withdraw(MsRunQueue *queue, gpointer item)
 {
-    if (item == queue->lanes[MS_ROLE_MAIN].run || item == queue->lanes[MS_ROLE_COMPANION].run ||
-        item == queue->current)
+    if (item == queue->current || is_in_a_lane(queue, item))
         g_cancellable_cancel(queue->cancellable);
     else if (g_queue_remove(&queue->waiting, item))
         drop(queue, item);
@@ -317,6 +341,7 @@ gboolean ms_run_queue_is_busy(MsRunQueue *queue)
 static void finalize(GObject *object)
 {
     g_mutex_clear(&MS_RUN_QUEUE(object)->mutex);
+    g_ptr_array_unref(MS_RUN_QUEUE(object)->lanes);
     g_ptr_array_unref(MS_RUN_QUEUE(object)->rounds);
     g_ptr_array_unref(MS_RUN_QUEUE(object)->unsaved);
     G_OBJECT_CLASS(ms_run_queue_parent_class)->finalize(object);
@@ -338,6 +363,7 @@ static void ms_run_queue_class_init(MsRunQueueClass *class)
 static void ms_run_queue_init(MsRunQueue *self)
 {
     g_mutex_init(&self->mutex);
+    self->lanes = g_ptr_array_new_with_free_func(g_free);
     self->rounds = ms_runs_new();
     self->unsaved = g_ptr_array_new();
 }

@@ -3,7 +3,7 @@
 #include "engine/base/text.h"
 #include "engine/report/headline.h"
 #include "engine/report/results-method.h"
-#include "engine/run/companion.h"
+#include "engine/run/ensemble.h"
 #include "ui/dialogs/run-editor.h"
 #include "ui/models/history.h"
 #include "ui/models/overlays.h"
@@ -198,16 +198,27 @@ static GPtrArray *copy_result(MsPage *page)
     return runs;
 }
 
-/* The headline must not stay green over a companion's first fault. */
+/* A run that is going on is not checked yet, which is no news. */
+static MsState find_alarm(const MsRunItem *item)
+{
+    MsState state = ms_run_state(item->run);
+
+    return state == MS_STATE_FAULTY ||
+                   (state == MS_STATE_NOT_CHECKED && item->run->status == MS_STATUS_FAILED)
+               ? state
+               : MS_STATE_FINE;
+}
+
+/* The headline must not stay green over the first fault, or the failure, of a run beside it. */
 static void on_companion_tally(MsTestPage *self, MsRunItem *item)
 {
     MsRunItem *focus = self->runs->focus;
 
-    if (ms_run_state(item->run) != MS_STATE_FAULTY)
+    if (find_alarm(item) == MS_STATE_FINE)
         return;
     g_signal_handlers_disconnect_by_func(item, on_companion_tally, self);
     if (g_ptr_array_find(self->runs->items, item, NULL) &&
-        !(focus && ms_run_state(focus->run) == MS_STATE_FAULTY))
+        !(focus && find_alarm(focus) >= find_alarm(item)))
         ms_run_list_show(self->runs, &item, 1);
 }
 
@@ -218,6 +229,7 @@ static void on_companion_added(MsTestPage *self, MsRunItem *item)
     ms_run_list_add(self->runs, item);
     ms_listen(item, "errors-changed", on_companion_tally, self);
     ms_listen(item, "notes-changed", on_companion_tally, self);
+    ms_listen(item, "state-changed", on_companion_tally, self);
 }
 
 static void on_crowded(MsTestPage *self)
