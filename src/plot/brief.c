@@ -190,7 +190,8 @@ static void draw_lines(const GArray *blocks, guint first, MsTextStyle style, MsC
     ms_rect_cut_top(bounds, count > 0 ? TABLE_GAP : 0);
 }
 
-/* The tables of the host or of one GPU: one with a title, and those without that follow it. */
+/* The tables of the host, of one GPU or of like ones: one with a title, and those without that
+ * follow it. */
 typedef struct {
     const MsBlock *first;
     guint n_tables;
@@ -223,16 +224,26 @@ static GArray *rank_groups(const MsReport *brief)
     return groups;
 }
 
+static guint count_gpus_of_last(const GArray *groups, guint n_groups)
+{
+    guint count = 0;
+
+    for (guint i = groups->len - n_groups; i < groups->len; i++)
+        count += MAX(g_array_index(groups, Group, i).first->table->n_cards, 1);
+    return count;
+}
+
 static void draw_grid(const MsReport *brief, guint n_left_out, MsCanvas *canvas, MsRect *bounds)
 {
     g_autoptr(GArray) groups = rank_groups(brief);
     g_autoptr(GPtrArray) tables = g_ptr_array_new();
     g_autofree Place *places = g_new0(Place, brief->sections[MS_SECTION_FIGURES]->len);
+    guint n_gpus = count_gpus_of_last(groups, n_left_out);
     g_autofree char *rest = g_strdup_printf(
         ngettext("The figures of %u more GPU are left out; a report or a taller picture has them.",
                  "The figures of %u more GPUs are left out; a report or a taller picture has them.",
-                 n_left_out),
-        n_left_out);
+                 n_gpus),
+        n_gpus);
     double height;
 
     g_array_set_size(groups, groups->len - n_left_out);

@@ -1,15 +1,12 @@
 #include "engine/assess/assessment.h"
 
-#include "engine/assess/peers.h"
 #include "engine/assess/shares.h"
+#include "engine/assess/siblings.h"
 #include "engine/assess/verdict.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 
 #include <glib/gi18n.h>
-
-/* Like cards in one machine differ by less, though their slots and cooling are not alike. */
-#define SIBLING_TOLERANCE_PERCENT 15
 
 const MsStateInfo ms_states[MS_N_STATES] = {
     [MS_STATE_ABSENT] = {"absent", N_("not found"), MS_TONE_PLAIN},
@@ -334,40 +331,20 @@ static void add_gaps(MsAssessment *self)
             ms_remark_new(MS_OUTCOME_UNFINISHED, _("Some of the suite’s runs are missing.")));
 }
 
-/* `siblings` are MsPeerFigures that have been judged. */
-static void judge_device_part(MsAssessment *self, MsPartState *part, const GArray *siblings)
-{
-    g_autoptr(GPtrArray) odd = g_ptr_array_new();
-    g_autofree char *figures = NULL;
-
-    if (part->part == MS_PART_LINK)
-        add_remark(
-            self, part, NULL,
-            ms_link_judge_directions(ms_assessment_find_figure(self, "link.to-device", part->index),
-                                     ms_assessment_find_figure(self, "link.to-host", part->index)));
-    MS_EACH (MsPeerFigure, each, siblings)
-        if (each->standing == MS_STANDING_ODD && each->figure.device == part->index &&
-            get_part_of_run(self, each->figure.run)->part == part->part)
-            g_ptr_array_add(odd, (gpointer)each);
-    figures = ms_peer_figures_describe(odd);
-    if (odd->len > 0)
-        add_remark(self, part, NULL,
-                   ms_remark_new(MS_FINDING_ODD_SIBLING,
-                                 _("Slower than like GPUs in this machine. %s"), figures));
-}
-
 static void judge_devices(MsAssessment *self)
 {
-    g_autoptr(GArray) siblings = g_array_new(FALSE, FALSE, sizeof(MsPeerFigure));
-    g_autoptr(GPtrArray) lists = g_ptr_array_new();
+    g_autoptr(GArray) siblings = ms_siblings_judge(self->figures);
 
-    if (self->parts->len >= MS_LEAST_PEERS)
-        ms_peer_figures_add(siblings, self->figures);
-    g_ptr_array_add(lists, siblings);
-    g_ptr_array_unref(ms_peer_figures_judge(lists, SIBLING_TOLERANCE_PERCENT));
-    MS_EACH_IN (MsPartState, part, self->parts)
-        if (part->index >= 0 && !is_no_link(part))
-            judge_device_part(self, part, siblings);
+    MS_EACH_IN (MsPartState, part, self->parts) {
+        if (part->index < 0 || is_no_link(part))
+            continue;
+        if (part->part == MS_PART_LINK)
+            add_remark(self, part, NULL,
+                       ms_link_judge_directions(
+                           ms_assessment_find_figure(self, "link.to-device", part->index),
+                           ms_assessment_find_figure(self, "link.to-host", part->index)));
+        add_remark(self, part, NULL, ms_part_judge_by_siblings(part, self->parts, siblings));
+    }
 }
 
 static int order_parts(gconstpointer a, gconstpointer b)

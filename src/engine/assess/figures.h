@@ -18,6 +18,7 @@ typedef struct {
     gboolean uncertain;   /* as files say it of a level */
     gboolean is_in_doubt; /* in a way that its margin does not tell, so it gets a question mark */
     gboolean is_of_cache;
+    double odd_percent; /* how far it lies from that of like cards, if that makes it odd; else 0 */
 
     const MsRun *run;
     const MsSeries *series;

@@ -5,5 +5,6 @@ engine_sources += files(
   'figures.c',
   'peers.c',
   'shares.c',
+  'siblings.c',
   'verdict.c',
 )

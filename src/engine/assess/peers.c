@@ -59,6 +59,17 @@ static gboolean may_be_helped_by_cache(const MsKeyFigure *figure)
                TIMES_HELPING_CACHE * g_array_index(caches, MsMark, caches->len - 1).x;
 }
 
+/* A run over several cards records only the first. Its labels begin "RTX 4090 #2: " for each. */
+static char *name_model_in_label(const MsSeries *series)
+{
+    const char *end =
+        series->key && strchr(series->key, '/') ? g_strrstr(series->label, ": ") : NULL;
+    const char *twin = end ? g_strrstr_len(series->label, end - series->label, " #") : NULL;
+
+    return end ? g_strndup(series->label, (gsize)((twin ? twin : end) - series->label))
+               : g_strdup("");
+}
+
 static MsPeerFigure place_among_peers(const MsKeyFigure *figure)
 {
     const MsRun *run = figure->run;
@@ -66,8 +77,9 @@ static MsPeerFigure place_among_peers(const MsKeyFigure *figure)
     g_autofree char *processor = ms_machine_name_class(run->machine);
     g_autofree char *hardware =
         processor ? g_strjoin(", ", processor, device ? device->name : NULL, NULL) : NULL;
+    g_autofree char *model = name_model_in_label(figure->series);
     g_autofree char *set =
-        g_strdup_printf("%s\n%s\n%s\n%s\n%u\n%g\n%d", hardware ? hardware : "",
+        g_strdup_printf("%s\n%s\n%s\n%s\n%s\n%u\n%g\n%d", hardware ? hardware : "", model,
                         ms_machine_spell_model(run->machine), figure->key, figure->unit,
                         run->method, figure->size, may_be_helped_by_cache(figure));
     MsPeerFigure placed = {*figure,
@@ -129,32 +141,44 @@ static double count_deviations(guint count)
     return sqrt(2 * log(FLEETS_PER_FALSE_ALARM * count)) + EXTRA_DEVIATIONS_OF_FEW / (count - 2);
 }
 
-/* Only medians go into it, so that bad machines cannot hide by widening it. */
-static MsPeers describe_peers(const GPtrArray *figures)
+static int put_best_first(gconstpointer a, gconstpointer b)
 {
-    guint count = figures->len;
+    const MsKeyFigure *one = &(*(MsPeerFigure *const *)a)->figure,
+                      *other = &(*(MsPeerFigure *const *)b)->figure;
+    int order = (one->value > other->value) - (one->value < other->value);
+
+    return one->better == MS_BETTER_LOWER ? order : -order;
+}
+
+/* Only medians go into it, so that bad machines cannot hide by widening it. */
+static MsPeers describe_peers(GPtrArray *figures, MsPeerKind kind)
+{
+    guint count = figures->len, n_standard = kind == MS_AMONG_CARDS ? (count + 1) / 2 : count;
     g_autofree double *values = g_new(double, count), *margins = g_new(double, count);
-    MsPeers peers = {.count = count};
+    MsPeers peers = {count, .are_enough = count >= (kind == MS_AMONG_CARDS ? 2 : MS_LEAST_PEERS)};
     const MsPeerFigure *first = figures->pdata[0];
     double deviation;
 
-    for (guint i = 0; i < count; i++) {
+    if (kind == MS_AMONG_CARDS)
+        g_ptr_array_sort(figures, put_best_first);
+    for (guint i = 0; i < n_standard; i++) {
         const MsPeerFigure *figure = figures->pdata[i];
 
         values[i] = figure->figure.value;
         margins[i] = figure->figure.margin;
     }
-    peers.median = ms_median(values, count);
-    peers.margin = ms_median(margins, count);
-    if (count < MS_LEAST_PEERS)
+    peers.median = ms_median(values, n_standard);
+    peers.margin = ms_median(margins, n_standard);
+    if (!peers.are_enough)
         return peers;
-    for (guint i = 0; i < count; i++)
+    for (guint i = 0; i < n_standard; i++)
         values[i] = fabs(log(values[i] / peers.median));
-    deviation = DEVIATIONS_PER_MEDIAN_DEVIATION * ms_median(values, count);
-    peers.spread = fmax(fmax(deviation * count_deviations(count), peers.margin),
-                        ms_margins_add_for_many(peers.margin, peers.margin, count - 1));
+    deviation = DEVIATIONS_PER_MEDIAN_DEVIATION * ms_median(values, n_standard);
+    peers.spread =
+        fmax(fmax(deviation * count_deviations(MAX(count, MS_LEAST_PEERS)), peers.margin),
+             ms_margins_add_for_many(peers.margin, peers.margin, count - 1));
     peers.allowance = fmax(peers.spread, first->figure.is_of_cache ? LEAST_SPREAD_OF_CACHES : 0);
-    peers.allowance = fmax(peers.allowance, LEAST_SPREAD_OF_FEW / (count - 1));
+    peers.allowance = fmax(peers.allowance, LEAST_SPREAD_OF_FEW / (MAX(count, MS_LEAST_PEERS) - 1));
     return peers;
 }
 
@@ -186,7 +210,7 @@ static MsStanding find_standing(const MsPeerFigure *figure, double tolerance_per
         distance > figure->figure.margin &&
         (!figure->figure.is_in_doubt || distance > allowed + log(FACTOR_IF_IN_DOUBT));
 
-    if (peers->count < MS_LEAST_PEERS)
+    if (!peers->are_enough)
         return MS_STANDING_NOT_JUDGED;
     if (distance <= peers->spread)
         return ms_peers_disagree(peers) ? MS_STANDING_NOT_JUDGED : MS_STANDING_USUAL;
@@ -199,9 +223,9 @@ static MsStanding find_standing(const MsPeerFigure *figure, double tolerance_per
     return MS_STANDING_ODD;
 }
 
-static void judge_set(const GPtrArray *figures, double tolerance_percent)
+static void judge_set(GPtrArray *figures, MsPeerKind kind, double tolerance_percent)
 {
-    MsPeers peers = describe_peers(figures);
+    MsPeers peers = describe_peers(figures, kind);
 
     MS_EACH_IN (MsPeerFigure, figure, figures) {
         figure->peers = peers;
@@ -209,7 +233,7 @@ static void judge_set(const GPtrArray *figures, double tolerance_percent)
     }
 }
 
-GPtrArray *ms_peer_figures_judge(const GPtrArray *lists, double tolerance_percent)
+GPtrArray *ms_peer_figures_judge(const GPtrArray *lists, MsPeerKind kind, double tolerance_percent)
 {
     g_autoptr(GHashTable) sets =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -227,7 +251,7 @@ GPtrArray *ms_peer_figures_judge(const GPtrArray *lists, double tolerance_percen
         }
     }
     MS_EACH_IN (const MsPeerFigure, first, firsts)
-        judge_set(g_hash_table_lookup(sets, first->set), tolerance_percent);
+        judge_set(g_hash_table_lookup(sets, first->set), kind, tolerance_percent);
     return firsts;
 }
 

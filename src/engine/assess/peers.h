@@ -17,9 +17,17 @@ typedef enum {
     MS_N_STANDINGS,
 } MsStanding;
 
+typedef enum {
+    MS_AMONG_MACHINES,
+    /* They are few, and none is ever too fast. So the better half sets the standard, and two are
+     * enough. */
+    MS_AMONG_CARDS,
+} MsPeerKind;
+
 /* What like parts gave for one figure. Distances are logarithms of ratios. */
 typedef struct {
     guint count;
+    gboolean are_enough; /* to judge by */
     double median;
     double margin;    /* the median of theirs */
     double spread;    /* how far from the median their margins and their scatter can explain */
@@ -48,7 +56,7 @@ void ms_peer_figures_add(GArray *list, const GArray *figures);
  * Sets the peers and the standing of the MsPeerFigures in `lists`, which holds GArrays. Returns one
  * of each set. The caller owns the array, which borrows them.
  */
-GPtrArray *ms_peer_figures_judge(const GPtrArray *lists, double tolerance_percent);
+GPtrArray *ms_peer_figures_judge(const GPtrArray *lists, MsPeerKind kind, double tolerance_percent);
 
 /* Above 0 if the value is greater than the median of its peers. */
 double ms_peer_figure_percent(const MsPeerFigure *figure);

@@ -139,7 +139,7 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
                                 .clause = N_("the link lacks lanes"), .part = MS_PART_LINK,
                                 .needs = MS_NEEDS_LOADED_LINK},
     [MS_FINDING_ODD_SIBLING] =
-        {FINDING("odd-sibling"), MS_TONE_WARNING, .clause = N_("slower than like GPUs"),
+        {FINDING("odd-sibling"), MS_TONE_WARNING, .clause = N_("behind like GPUs"),
          .advice = N_("Measure again while nothing else uses the GPUs. If it stays so, compare its "
                       "clocks, cooling and slot with those of the others.")},
     [MS_FINDING_ONE_CHANNEL] = {FINDING("one-channel"), MS_TONE_WARNING,

@@ -1,6 +1,8 @@
 #include "engine/report/grid.h"
 
+#include "engine/assess/siblings.h"
 #include "engine/base/each.h"
+#include "engine/base/text.h"
 #include "engine/compare/differences.h"
 #include "engine/curves/levels.h"
 #include "engine/model/resolved.h"
@@ -69,19 +71,25 @@ static void add_column(Builder *builder, const char *heading, const char *detail
         g_ptr_array_add(builder->grid->series, (gpointer)column.series[NOW]);
 }
 
+static const MsSeries *find_curve(const MsRun *run)
+{
+    return run && run->series->len > 0 ? run->series->pdata[0] : NULL;
+}
+
+static Column take_curves(Builder *builder, const MsRun *old, const MsRun *now, gboolean is_plotted)
+{
+    Column column = {.runs = {old, now}, .series = {find_curve(old), find_curve(now)}};
+
+    for (Side side = 0; side < N_SIDES; side++)
+        if (column.series[side] && is_plotted)
+            g_ptr_array_add(builder->grid->plotted, (gpointer)column.runs[side]);
+    return column;
+}
+
 static void add_curves(Builder *builder, const char *heading, const char *detail, const MsRun *old,
                        const MsRun *now, gboolean is_plotted)
 {
-    Column column = {.runs = {old, now}};
-
-    for (Side side = 0; side < N_SIDES; side++) {
-        const MsRun *run = column.runs[side];
-
-        column.series[side] = run && run->series->len > 0 ? run->series->pdata[0] : NULL;
-        if (column.series[side] && is_plotted)
-            g_ptr_array_add(builder->grid->plotted, (gpointer)run);
-    }
-    add_column(builder, heading, detail, column);
+    add_column(builder, heading, detail, take_curves(builder, old, now, is_plotted));
 }
 
 static void add_ops(Builder *builder, const char *detail, const MsRun *const *old,
@@ -169,11 +177,16 @@ static void add_change(Builder *builder, MsFigureChange figure, const MsRun *run
 
 static void add_figure(Builder *builder, const MsKeyFigure *figure)
 {
-    g_autofree char *aside = ms_key_figure_describe_aside(figure);
+    g_autofree char *aside =
+        figure->odd_percent != 0
+            ? g_strdup_printf(_("%s worse"),
+                              ms_format_percent_change(100, 100 + figure->odd_percent).text)
+            : ms_key_figure_describe_aside(figure);
     MsCell *cell = ms_table_add_detailed(builder->table, ms_key_figure_format(figure).text, aside,
                                          figure->run);
 
     cell->uncertain = figure->is_in_doubt;
+    cell->tone = figure->odd_percent != 0 ? MS_TONE_WARNING : cell->tone;
     mark_margin(cell);
     g_array_append_val(builder->grid->shown, *figure);
 }
@@ -371,15 +384,22 @@ static void add_cpu(Builder *builder, const MsOverview *old, const MsOverview *n
     }
 }
 
+static const char *const directions[MS_N_OVERVIEW_DIRECTIONS] = {N_("To device"), N_("To host"),
+                                                                 N_("Both ways")};
+
+static char *describe_link(MsOverviewGpu gpu)
+{
+    const MsDevice *device = gpu.transfer ? gpu.transfer->machine->device : NULL;
+
+    return device && device->link_generation
+               ? g_strdup_printf("PCIe %d × %d", (int)device->link_generation,
+                                 (int)device->link_width)
+               : g_strdup("");
+}
+
 static void add_link(Builder *builder, MsOverviewGpu old, MsOverviewGpu now)
 {
-    static const char *const directions[MS_N_OVERVIEW_DIRECTIONS] = {N_("To device"), N_("To host"),
-                                                                     N_("Both ways")};
-    const MsDevice *device = now.transfer ? now.transfer->machine->device : NULL;
-    g_autofree char *kind =
-        device && device->link_generation
-            ? g_strdup_printf("PCIe %d × %d", (int)device->link_generation, (int)device->link_width)
-            : g_strdup("");
+    g_autofree char *kind = describe_link(now);
 
     start_table(builder, NULL, "", "");
     for (MsOverviewDirection i = 0; i < MS_N_OVERVIEW_DIRECTIONS; i++)
@@ -409,26 +429,107 @@ static MsTone find_gpu_tone(const Builder *builder, int index)
     return tone;
 }
 
+/* A row has room for two: the first cache that these cards surely show, and the last. */
+static GPtrArray *pick_levels(const GArray *cards)
+{
+    GPtrArray *names = g_ptr_array_new();
+
+    MS_EACH (MsOverviewGpu, card, cards) {
+        const MsSeries *series = find_curve(card->read);
+
+        if (series && names->len == 0)
+            MS_EACH (MsLevel, level, series->levels)
+                if (!ms_level_is_memory(level->name) && !ms_level_is_in_doubt(level))
+                    g_ptr_array_add(names, (gpointer)level->name);
+    }
+    if (names->len > 2)
+        g_ptr_array_remove_range(names, 1, names->len - 2);
+    g_ptr_array_add(names, (gpointer)MS_LEVEL_DEVICE_MEMORY);
+    return names;
+}
+
+static void add_card_row(Builder *builder, MsOverviewGpu card, const GPtrArray *levels)
+{
+    int index = ms_run_device_index(card.latency);
+    Column latency = take_curves(builder, NULL, card.latency, TRUE);
+    Column read = take_curves(builder, NULL, card.read, TRUE);
+    g_autofree char *name = ms_name_gpu(index, NULL);
+    g_autofree char *link = describe_link(card);
+    g_autofree char *place =
+        ms_join_all(", ", (const char *[]){card.latency->machine->device->pci, link}, 2);
+
+    ms_table_add_row(builder->table);
+    ms_table_add_detailed(builder->table, name, place, NULL)->tone = find_gpu_tone(builder, index);
+    add_cell(builder, &latency, MS_LEVEL_DEVICE_MEMORY);
+    MS_EACH_IN (const char, level, levels)
+        add_cell(builder, &read, level);
+    for (MsOverviewDirection i = 0; i < MS_N_OVERVIEW_DIRECTIONS; i++)
+        add_cell(builder, &(Column){.runs[NOW] = card.transfer, .series[NOW] = card.link[i]}, NULL);
+}
+
+/* `cards` are MsOverviewGpus. */
+static void add_like_cards(Builder *builder, const GArray *cards)
+{
+    const MsDevice *model = g_array_index(cards, MsOverviewGpu, 0).latency->machine->device;
+    g_autoptr(GPtrArray) levels = pick_levels(cards);
+
+    start_table(builder, g_strdup_printf("%u × %s", cards->len, model->name), "", "");
+    builder->table->n_cards = cards->len;
+    ms_table_add_detailed(builder->table, _("Latency"), _("ns, memory"), NULL);
+    MS_EACH_IN (const char, level, levels) {
+        g_autofree char *detail =
+            g_strjoin(", ", ms_unit_gb_per_second.symbol,
+                      ms_level_is_memory(level) ? _("memory") : ms_level_title(level), NULL);
+
+        ms_table_add_detailed(builder->table, _("Read"), detail, NULL);
+    }
+    for (MsOverviewDirection i = 0; i < MS_N_OVERVIEW_DIRECTIONS; i++)
+        ms_table_add_detailed(builder->table, _(directions[i]), ms_unit_gb_per_second.symbol, NULL);
+    MS_EACH (MsOverviewGpu, card, cards)
+        add_card_row(builder, *card, levels);
+}
+
+/* MsOverviewGpus, with that one among them if its model is known. */
+static GArray *list_like_cards(const MsOverview *overview, const MsRun *latency)
+{
+    GArray *cards = g_array_new(FALSE, FALSE, sizeof(MsOverviewGpu));
+
+    MS_EACH (MsOverviewGpu, card, overview->gpus)
+        if (ms_cards_are_alike(card->latency->machine->device, latency->machine->device))
+            g_array_append_val(cards, *card);
+    return cards;
+}
+
+static void add_gpu(Builder *builder, MsOverviewGpu before, MsOverviewGpu after,
+                    const MsRun *latest)
+{
+    g_autofree char *name = name_gpu(latest);
+    g_autofree char *former = before.latency ? name_gpu(before.latency) : g_strdup(name);
+
+    start_table(builder, g_strjoin(" → ", former, g_str_equal(former, name) ? NULL : name, NULL),
+                "", "");
+    g_array_index((GArray *)builder->table->rows->pdata[0], MsCell, 0).tone =
+        find_gpu_tone(builder, ms_run_device_index(latest));
+    add_curves(builder, _("Latency"), ms_unit_nanoseconds.symbol, before.latency, after.latency,
+               TRUE);
+    add_curves(builder, _("Read"), ms_unit_gb_per_second.symbol, before.read, after.read, TRUE);
+    add_level_rows(builder, MS_LEVEL_DEVICE_MEMORY, TRUE);
+    if (before.transfer || after.transfer)
+        add_link(builder, before, after);
+}
+
 static void add_gpus(Builder *builder, const MsOverview *old, const MsOverview *now)
 {
     g_autoptr(GArray) matches = match_up(old->gpus, now->gpus);
 
     MS_EACH (Match, match, matches) {
-        MsOverviewGpu before = gpu_at(old, match->old), after = gpu_at(now, match->now);
-        g_autofree char *name = name_gpu(match->latest);
-        g_autofree char *former = before.latency ? name_gpu(before.latency) : g_strdup(name);
+        g_autoptr(GArray) alike = list_like_cards(now, match->latest);
 
-        start_table(builder,
-                    g_strjoin(" → ", former, g_str_equal(former, name) ? NULL : name, NULL), "",
-                    "");
-        g_array_index((GArray *)builder->table->rows->pdata[0], MsCell, 0).tone =
-            find_gpu_tone(builder, ms_run_device_index(match->latest));
-        add_curves(builder, _("Latency"), ms_unit_nanoseconds.symbol, before.latency, after.latency,
-                   TRUE);
-        add_curves(builder, _("Read"), ms_unit_gb_per_second.symbol, before.read, after.read, TRUE);
-        add_level_rows(builder, MS_LEVEL_DEVICE_MEMORY, TRUE);
-        if (before.transfer || after.transfer)
-            add_link(builder, before, after);
+        /* A change may lie in any level, so there each card keeps all of its own. */
+        if (builder->change || alike->len < 2)
+            add_gpu(builder, gpu_at(old, match->old), gpu_at(now, match->now), match->latest);
+        else if (g_array_index(alike, MsOverviewGpu, 0).latency == match->latest)
+            add_like_cards(builder, alike);
     }
 }
 

@@ -7,12 +7,13 @@
 /*
  * The first row and column of each table are headings. The CPU and each GPU have one, and a table
  * without a title, such as a link's, belongs to the one before. Unlike cores have a table for each
- * kind and one for all together, each named in its first cell. A figure in doubt has a "?".
+ * kind and one for all together, each named in its first cell. Like cards share one, with a row
+ * each. A figure in doubt has a "?".
  */
 typedef struct {
     GPtrArray *tables;     /* MsTable */
     GPtrArray *plotted;    /* the runs, of either side, whose curves go under the grid */
-    GPtrArray *series;     /* the later MsSeries that have a column */
+    GPtrArray *series;     /* of a change: the later MsSeries that have a column */
     GArray *shown;         /* the MsKeyFigures of a single side that have a cell */
     guint judged;          /* cells */
     guint left_out;        /* cells that a side lacks, or that were not judged */

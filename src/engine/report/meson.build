@@ -1,5 +1,6 @@
 engine_sources += files(
   'before-after.c',
+  'cards.c',
   'comparison.c',
   'fleet-remarks.c',
   'fleet-report.c',

@@ -4,6 +4,7 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/model/resolved.h"
+#include "engine/report/cards.h"
 #include "engine/report/grid.h"
 #include "engine/report/headline.h"
 #include "engine/report/report-text.h"
@@ -183,6 +184,12 @@ static MsReport *draft_collection(const GPtrArray *results, const GPtrArray *run
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     add_gravest(report, results);
+    for (guint first = 0, count; first < results->len; first += count) {
+        count = ms_count_tested_together(results, first);
+        if (count > 1)
+            ms_report_take_table(report, MS_SECTION_VERDICT,
+                                 ms_tabulate_tested_cards(results, first, count));
+    }
     add_lone_plots(report, results);
     for (guint i = 0; i < results->len; i++) {
         MsReport *part = draft_document(results->pdata[i]);
@@ -272,15 +279,31 @@ static char *write_for_terminal(const MsAssessment *assessment)
     return ms_report_to_text(report);
 }
 
+/* Cards that were tested together end in one table, and only those with news are told of before. */
+static void append_for_terminal(GString *out, const GPtrArray *results, guint first, guint count)
+{
+    g_autoptr(MsTable) cards = count > 1 ? ms_tabulate_tested_cards(results, first, count) : NULL;
+
+    for (guint i = first; i < first + count; i++) {
+        g_autofree char *text = cards && ms_card_needs_only_a_row(results->pdata[i])
+                                    ? NULL
+                                    : write_for_terminal(results->pdata[i]);
+
+        if (text)
+            ms_join(out, "\n", text);
+    }
+    if (cards)
+        ms_table_append_text(cards, "", g_string_append(out, out->len > 0 ? "\n" : ""));
+}
+
 char *ms_runs_to_table(const GPtrArray *runs)
 {
     g_autoptr(GPtrArray) results = ms_assess_runs(runs);
     GString *out = g_string_new(NULL);
 
-    for (guint i = 0; i < results->len; i++) {
-        g_autofree char *text = write_for_terminal(results->pdata[i]);
-
-        ms_join(out, "\n", text);
+    for (guint first = 0, count; first < results->len; first += count) {
+        count = ms_count_tested_together(results, first);
+        append_for_terminal(out, results, first, count);
     }
     return g_string_free(out, FALSE);
 }

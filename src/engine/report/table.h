@@ -17,6 +17,7 @@ typedef struct {
     char *title, *remark; /* either may be NULL */
     guint left_columns;   /* this many are aligned left, the rest right */
     guint n_columns;      /* of the longest row */
+    guint n_cards;        /* that have a row each; 0 in any other table */
     GPtrArray *rows;      /* a GArray of MsCell for each */
 } MsTable;
 

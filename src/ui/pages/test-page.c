@@ -204,7 +204,7 @@ static MsState find_alarm(const MsRunItem *item)
     MsState state = ms_run_state(item->run);
 
     return state == MS_STATE_FAULTY ||
-                   (state == MS_STATE_NOT_CHECKED && item->run->status == MS_STATUS_FAILED)
+                   (state == MS_STATE_NOT_CHECKED && item->state == MS_ITEM_FINISHED)
                ? state
                : MS_STATE_FINE;
 }

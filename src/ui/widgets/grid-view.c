@@ -134,9 +134,9 @@ static void fill_cell(GtkWidget *widget, const MsTable *table, guint row, guint 
         style_figure(gtk_widget_get_first_child(box), cell);
     ms_label_update(gtk_widget_get_first_child(box), cell->text);
     ms_label_show(gtk_widget_get_last_child(box), cell->detail);
+    ms_set_tone(gtk_widget_get_first_child(box), cell->tone);
     if (box == widget)
         return;
-    ms_set_tone(gtk_widget_get_first_child(box), cell->tone);
     gtk_widget_set_sensitive(widget, cell->run != NULL);
     g_object_set_data_full(G_OBJECT(widget), "run", cell->run ? g_strdup(cell->run->id) : NULL,
                            g_free);

@@ -153,7 +153,7 @@ static void judge_figures(MsFleet *fleet, const GPtrArray *nodes)
 
     MS_EACH_IN (const MsNode, node, nodes)
         g_ptr_array_add(lists, node->figures);
-    fleet->measures = ms_peer_figures_judge(lists, fleet->tolerance_percent);
+    fleet->measures = ms_peer_figures_judge(lists, MS_AMONG_MACHINES, fleet->tolerance_percent);
     MS_EACH_IN (const GArray, figures, lists) {
         MS_EACH (MsPeerFigure, each, figures) {
             const MsPeerFigure **column = &fleet->columns[ms_topic_of(&each->figure)];

@@ -1,0 +1,110 @@
+#include "engine/assess/siblings.h"
+
+#include "engine/assess/peers.h"
+#include "engine/base/each.h"
+#include "engine/base/text.h"
+
+#include <glib/gi18n.h>
+
+/* Like cards in one machine differ by less, though their slots and cooling are not alike. */
+#define TOLERANCE_PERCENT 15
+
+gboolean ms_cards_are_alike(const MsDevice *one, const MsDevice *other)
+{
+    return one && other && one->name && g_strcmp0(one->name, other->name) == 0;
+}
+
+static void mark_odd(GArray *figures, const MsPeerFigure *odd)
+{
+    for (guint i = 0; i < figures->len; i++) {
+        MsKeyFigure *figure = &g_array_index(figures, MsKeyFigure, i);
+
+        if (figure->device == odd->figure.device && figure->key == odd->figure.key)
+            figure->odd_percent = ms_peer_figure_percent(odd);
+    }
+}
+
+static gboolean are_of_several_cards(const GArray *figures)
+{
+    int first = -1;
+
+    MS_EACH (MsKeyFigure, figure, figures) {
+        first = first < 0 ? figure->device : first;
+        if (figure->device >= 0 && figure->device != first)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+GArray *ms_siblings_judge(GArray *figures)
+{
+    GArray *siblings = g_array_new(FALSE, FALSE, sizeof(MsPeerFigure));
+    g_autoptr(GPtrArray) lists = g_ptr_array_new();
+
+    /* A fleet assesses thousands of results, most with one card or none. */
+    if (!are_of_several_cards(figures))
+        return siblings;
+    ms_peer_figures_add(siblings, figures);
+    g_ptr_array_add(lists, siblings);
+    g_ptr_array_unref(ms_peer_figures_judge(lists, MS_AMONG_CARDS, TOLERANCE_PERCENT));
+    MS_EACH (MsPeerFigure, each, siblings)
+        if (each->standing == MS_STANDING_ODD && each->figure.device >= 0)
+            mark_odd(figures, each);
+    return siblings;
+}
+
+/* An idle link may have put lanes to sleep. 0 if they are not known. */
+static guint count_lanes(const MsPartState *part)
+{
+    return part->part == MS_PART_LINK && part->device && part->device->link_under_load
+               ? (guint)MIN(part->device->link_width, G_MAXINT)
+               : 0;
+}
+
+static void tell_of_lanes(GString *text, const MsPartState *part, const GPtrArray *parts)
+{
+    guint own = count_lanes(part), most = own;
+
+    MS_EACH_IN (const MsPartState, other, parts)
+        if (ms_cards_are_alike(part->device, other->device))
+            most = MAX(most, count_lanes(other));
+    if (own > 0 && own < most)
+        g_string_append_printf(text, _("On %u lanes, where a like GPU in this machine has %u."),
+                               own, most);
+}
+
+static void tell_of_figures(GString *text, const MsPartState *part, const GArray *siblings)
+{
+    g_autoptr(GPtrArray) odd = g_ptr_array_new();
+    g_autofree char *figures = NULL;
+
+    MS_EACH (MsPeerFigure, each, siblings)
+        if (each->standing == MS_STANDING_ODD && each->figure.device == part->index &&
+            ms_run_part(each->figure.run) == part->part)
+            g_ptr_array_add(odd, (gpointer)each);
+    if (odd->len == 0)
+        return;
+    figures = ms_peer_figures_describe(odd);
+    if (text->len == 0)
+        g_string_append(text, _("Slower than like GPUs in this machine."));
+    ms_join(text, " ", figures);
+}
+
+MsRemark *ms_part_judge_by_siblings(const MsPartState *part, const GPtrArray *parts,
+                                    const GArray *siblings)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    gboolean lacks_lanes;
+    MsRemark *finding;
+
+    tell_of_lanes(text, part, parts);
+    lacks_lanes = text->len > 0;
+    tell_of_figures(text, part, siblings);
+    if (text->len == 0)
+        return NULL;
+    finding = ms_remark_new(MS_FINDING_ODD_SIBLING, "%s", text->str);
+    return lacks_lanes ? ms_remark_advise(finding,
+                                          _("Unless the mainboard’s manual gives that slot fewer "
+                                            "lanes, switch off and reseat the card and any riser."))
+                       : finding;
+}

@@ -1,0 +1,14 @@
+/* Holds the like cards of one machine against each other. */
+#pragma once
+
+#include "engine/assess/assessment.h"
+
+/* Cards of one model. Either may be NULL. */
+gboolean ms_cards_are_alike(const MsDevice *one, const MsDevice *other);
+
+/* Sets `odd_percent` in the MsKeyFigures. Returns them as MsPeerFigures, which the caller owns. */
+GArray *ms_siblings_judge(GArray *figures);
+
+/* A finding, which the caller owns, if that GPU or link falls behind its like among `parts`. */
+MsRemark *ms_part_judge_by_siblings(const MsPartState *part, const GPtrArray *parts,
+                                    const GArray *siblings);
