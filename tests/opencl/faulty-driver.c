@@ -3,10 +3,14 @@
  * replaces entries of its dispatch table. $POSE_AS_VENDOR and $POSE_ON_BUS make it a card,
  * and $POSE_AS_DISCRETE a GPU with memory of its own, behind a link of at most 1 GB/s.
  * $POSE_AS_RUSTICL makes it that driver's AMD GPU of that name, and $POSE_UUID gives it a UUID.
+ * $POSE_AS_INTEGRATED lets that GPU share the RAM, and $POSE_AS_NVIDIA makes it NVIDIA's.
+ * $POSE_MEMORY_MIB sets its memory, and $FAULT_ON_DEVICE keeps the fault to the device of that
+ * index.
  */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -20,6 +24,9 @@
 #define REAL_MEMORY_BYTES (6 << 20)
 #define PAGE_BYTES 4096
 #define INVERSION_ARGUMENT 9
+#define NODES_ARGUMENT 2
+#define BEFORE_ARGUMENT 8
+#define STEPS_ARGUMENT 10
 #define UNCOMPRESSED_HINT_INTEL (1U << 22)
 #define DEVICE_UUID 0x106A
 #define DEVICE_PCI_BUS_INFO 0x410F
@@ -29,12 +36,21 @@ static void *(*real_lookup)(const char *name);
 static size_t largest_live_buffer, allocated_bytes; /* since one was last released */
 static cl_command_queue kernel_queue;
 static bool has_checked;
+static long opened_index = -1;
 
 static bool has(const char *fault)
 {
-    const char *chosen = getenv("FAULT");
+    const char *chosen = getenv("FAULT"), *only = getenv("FAULT_ON_DEVICE");
 
-    return chosen && strcmp(chosen, fault) == 0;
+    return chosen && strcmp(chosen, fault) == 0 &&
+           (!only || strtol(only, NULL, 10) == opened_index);
+}
+
+/* Where a real driver would spin or mismeasure, this one aborts, so that a test can tell. */
+static void forbid(const char *fault, bool happened)
+{
+    if (has(fault) && happened)
+        abort();
 }
 
 static void crash_or_hang(const char *crash, const char *hang)
@@ -47,6 +63,16 @@ static void crash_or_hang(const char *crash, const char *hang)
         pause();
 }
 
+static void pose_limits(cl_device_info name, void *value)
+{
+    const char *mib = getenv("POSE_MEMORY_MIB");
+
+    if (name == CL_DEVICE_GLOBAL_MEM_SIZE && mib)
+        *(cl_ulong *)value = strtoull(mib, NULL, 10) << 20;
+    if (name == CL_DEVICE_VENDOR_ID && getenv("POSE_AS_NVIDIA"))
+        *(cl_uint *)value = 0x10de;
+}
+
 static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t size, void *value,
                               size_t *size_out)
 {
@@ -54,6 +80,8 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t s
     const char *vendor = getenv("POSE_AS_VENDOR"), *bus = getenv("POSE_ON_BUS");
     const char *mesa_name = getenv("POSE_AS_RUSTICL"), *uuid = getenv("POSE_UUID");
 
+    if (value)
+        pose_limits(name, value);
     if (value && name == CL_DEVICE_NAME && mesa_name)
         snprintf(value, size, "%s", mesa_name);
     if (value && name == CL_DEVICE_VENDOR_ID && mesa_name)
@@ -75,7 +103,7 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t s
     if (value && name == CL_DEVICE_TYPE && getenv("POSE_AS_DISCRETE"))
         *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
     if (value && name == CL_DEVICE_HOST_UNIFIED_MEMORY && getenv("POSE_AS_DISCRETE"))
-        *(cl_bool *)value = CL_FALSE;
+        *(cl_bool *)value = getenv("POSE_AS_INTEGRATED") != NULL;
     if (value && name == CL_DEVICE_IMAGE_SUPPORT && has("no-images"))
         *(cl_bool *)value = CL_FALSE;
     if (value && name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && has("small-buffers"))
@@ -109,9 +137,24 @@ static cl_int list_devices(cl_platform_id platform, cl_device_type type, cl_uint
     return real.clGetDeviceIDs(platform, type, room, devices, count);
 }
 
+static long find_index(cl_device_id device)
+{
+    cl_device_id all[16];
+    cl_platform_id platform = NULL;
+    cl_uint count = 0;
+
+    real.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    real.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 16, all, &count);
+    for (cl_uint i = 0; i < count; i++)
+        if (all[i] == device)
+            return i;
+    return -1;
+}
+
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
                                      cl_command_queue_properties properties, cl_int *status)
 {
+    opened_index = find_index(device);
     crash_or_hang("crash-opening", "hang-opening");
     if (!(has("no-profiling") && (properties & CL_QUEUE_PROFILING_ENABLE)))
         return real.clCreateCommandQueue(context, device, properties, status);
@@ -162,6 +205,9 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
 {
     const char *broken = "#error this compiler is broken\n";
 
+    /* NVIDIA's reads a constant argument as global memory. */
+    forbid("hides-constant-cache",
+           strstr(sources[count - 1], "kernel void chase(") && !strstr(sources[0], "TABLE"));
     return has("bad-build")
                ? real.clCreateProgramWithSource(context, 1, &broken, NULL, status)
                : real.clCreateProgramWithSource(context, count, sources, lengths, status);
@@ -184,8 +230,22 @@ static bool is_chosen_launch(cl_kernel kernel)
     return name && at && is_named(kernel, name) && seen++ == strtol(at, NULL, 10);
 }
 
+/* With an L2 that each launch finds empty, a chase must have had a whole lap of its own. */
+static void follow_chase(cl_uint index, const cl_uint *value)
+{
+    static cl_uint n_nodes, n_before;
+
+    n_nodes = index == NODES_ARGUMENT ? *value : n_nodes;
+    n_before = index == BEFORE_ARGUMENT ? *value : n_before;
+    forbid("empties-l2", index == STEPS_ARGUMENT && *value > 0 && n_before < n_nodes);
+    forbid("caches-host",
+           index == STEPS_ARGUMENT && n_nodes > 2 && *value > 0 && n_before + *value > n_nodes);
+}
+
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
+    if (is_named(kernel, "chase") && value && size == sizeof(cl_uint))
+        follow_chase(index, value);
     if (has("stuck-high") && is_named(kernel, "write_words") && index == INVERSION_ARGUMENT)
         return real.clSetKernelArg(kernel, index, size, &(cl_uint){0});
     /* Each write and check then repeats the first, and they agree with each other. */
@@ -244,13 +304,6 @@ static cl_int get_event_info(cl_event event, cl_event_info name, size_t size, vo
     return status;
 }
 
-/* Where a real driver would spin or mismeasure, this one aborts, so that a test can tell. */
-static void forbid(const char *fault, bool happened)
-{
-    if (has(fault) && happened)
-        abort();
-}
-
 static cl_int finish(cl_command_queue queue)
 {
     forbid("spins", queue == kernel_queue);
@@ -263,8 +316,17 @@ static cl_int wait_for_events(cl_uint count, const cl_event *events)
     return real.clWaitForEvents(count, events);
 }
 
+static bool is_kept_to(const char *cpu)
+{
+    cpu_set_t allowed;
+
+    return cpu && sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) == 1 &&
+           CPU_ISSET(strtoul(cpu, NULL, 10), &allowed);
+}
+
 static void cross_link(size_t size)
 {
+    forbid("wants-one-cpu", !is_kept_to(getenv("FAULT_CPU")));
     if (getenv("POSE_AS_DISCRETE"))
         usleep((useconds_t)(size / 1000));
 }
@@ -303,6 +365,27 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
     return status;
 }
 
+/* A driver that keeps the buffer on the card hands out a copy of it. */
+static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
+                        size_t offset, size_t size, cl_uint n_waits, const cl_event *waits,
+                        cl_event *event, cl_int *status)
+{
+    if (!has("moves-host-memory"))
+        return real.clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, size, n_waits, waits,
+                                       event, status);
+    *status = CL_SUCCESS;
+    return calloc(1, size);
+}
+
+static cl_int unmap_buffer(cl_command_queue queue, cl_mem buffer, void *memory, cl_uint n_waits,
+                           const cl_event *waits, cl_event *event)
+{
+    if (!has("moves-host-memory"))
+        return real.clEnqueueUnmapMemObject(queue, buffer, memory, n_waits, waits, event);
+    free(memory);
+    return CL_SUCCESS;
+}
+
 static void take_over(cl_icd_dispatch *table)
 {
     uintptr_t into_page = (uintptr_t)table % (uintptr_t)getpagesize();
@@ -324,6 +407,8 @@ static void take_over(cl_icd_dispatch *table)
     table->clWaitForEvents = wait_for_events;
     table->clEnqueueWriteBuffer = write_buffer;
     table->clEnqueueReadBuffer = read_buffer;
+    table->clEnqueueMapBuffer = map_buffer;
+    table->clEnqueueUnmapMemObject = unmap_buffer;
 }
 
 static cl_int list_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count)

@@ -143,3 +143,17 @@ def test_corrupted_data_is_caught_unless_checks_are_off(cli, faulty, words):
 def test_pitfalls_are_avoided(cli, faulty, fault, words):
     """No blocking wait for a kernel; only aligned buffers and incompressible data."""
     assert len(cli.measure(f"{words} {ONCE}", **faulty(fault))["series"][0]["points"]) == 2
+
+
+@pytest.mark.parametrize("path", ["vector", "scalar", "texture"])
+def test_a_chase_warms_the_l2_within_its_own_launch(cli, faulty, path):
+    run = cli.measure(f"gpu-latency --path {path} --sizes 16K,6M --repeats 1",
+                      **faulty("empties-l2"))
+    assert len(run["series"][0]["points"]) == 2
+
+
+@pytest.mark.parametrize("addressing", ["pointer", "index"])
+def test_nvidias_constant_chase_is_compiled_in(cli, faulty, addressing):
+    run = cli.measure(f"gpu-latency --path constant --addressing {addressing} --sizes 2K,16K "
+                      "--repeats 2", POSE_AS_NVIDIA="1", **faulty("hides-constant-cache"))
+    assert (run["resolved"]["addressing"], len(run["series"][0]["points"])) == (addressing, 2)

@@ -135,3 +135,54 @@ def test_a_result_from_before_vulkan_counts_as_opencl(cli, lavapipe, tmp_path):
     result["runs"][0]["options"]["api"], result["runs"][0]["resolved"]["api"] = "auto", "vulkan"
     (tmp_path / "new.json").write_text(json.dumps(result))
     assert "api: opencl → vulkan" in cli("compare old.json new.json").stdout
+
+
+def test_a_chase_goes_through_several_allocations(cli, faulty_vulkan):
+    """That driver's hold 2 MiB. Indices reach only one."""
+    words = "gpu-tlb --api vulkan --page-size 256K --sizes 1M,9M --repeats 2"
+    assert positions(cli.measure(words, **faulty_vulkan("small-buffers"))) == [4, 36]
+    assert "largest buffer" in cli(f"run {words} --addressing index", code=3,
+                                   **faulty_vulkan("small-buffers")).stderr
+
+
+def test_nvidias_scalar_path_follows_pointers(validated, faulty_vulkan):
+    run = validated(f"gpu-latency {ONCE} --path scalar",
+                    **faulty_vulkan("", POSE_AS_DISCRETE="1", POSE_AS_NVIDIA="1"))
+    assert run["resolved"]["addressing"] == "pointer"
+
+
+@pytest.mark.parametrize("path, keys", [("global", ["uncontended", "contended"]),
+                                        ("local", ["contended"])])
+def test_adds_that_nvidias_compiler_slows_have_no_figure(cli, faulty_vulkan, path, keys):
+    run = cli.measure(f"gpu-atomics --path {path} --max-groups 2 --repeats 1",
+                      **faulty_vulkan("", POSE_AS_DISCRETE="1", POSE_AS_NVIDIA="1"))
+    assert [series["key"] for series in run["series"] if series["unit"] == "Gop/s"] == keys
+    assert all(series["points"] for series in run["series"] if series["unit"] == "Gop/s")
+    assert ("no-figure" in [note["code"] for note in run["notes"]]) == (path == "local")
+
+
+def test_a_card_copies_a_round_trip_by_kernel(validated, faulty_vulkan):
+    run = validated("round-trip --max-length 300000 --repeats 1",
+                    **faulty_vulkan("", POSE_AS_DISCRETE="1"))
+    assert positions(run)[-1] == 300000 * 16
+
+
+@pytest.mark.parametrize("engines, direction, uses_one", [
+    (2, "to-device", True), (2, "to-host", True), (2, "on-device", False),
+    (1, "to-device", True), (1, "to-host", False)])
+def test_each_way_over_the_link_has_a_queue_of_its_own(cli, faulty_vulkan, engines, direction,
+                                                       uses_one):
+    result = cli(f"run transfer --direction {direction} --sizes 1001 --repeats 1 --verbose",
+                 **faulty_vulkan("", POSE_AS_DISCRETE="1", POSE_COPY_ENGINES=str(engines)))
+    assert ("for a copy engine" in result.stderr) == uses_one
+
+
+def test_a_card_is_the_default_before_an_integrated_gpu(cli, faulty, faulty_vulkan):
+    """Only the integrated one has OpenCL, so it is listed first."""
+    laptop = {**faulty(""), **faulty_vulkan("", POSE_AS_DISCRETE="1"), "POSE_AS_INTEGRATED": "1"}
+    assert [(device["type"], device.get("shares_ram", False))
+            for device in cli.json("devices", **laptop)["devices"]] == [("gpu", True),
+                                                                        ("gpu", False)]
+    assert cli.measure(f"gpu-latency {ONCE}", **laptop)["machine"]["device"]["index"] == 1
+    assert cli.measure(f"gpu-latency {ONCE} --api opencl",
+                       **laptop)["machine"]["device"]["index"] == 0

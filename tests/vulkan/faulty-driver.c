@@ -2,18 +2,21 @@
  * A Vulkan driver with the fault that $FAULT names. It passes all else to the real driver
  * $FAULT_WRAPS_VULKAN. $POSE_AS_DISCRETE makes it a card with the memory types of a real one, and
  * $POSE_UUID gives it the identity of an OpenCL device with the same variable.
- * $POSE_AS_XE2 then makes it Intel's, as a "card" or "integrated".
+ * $POSE_AS_XE2 then makes it Intel's, as a "card" or "integrated", and $POSE_AS_NVIDIA NVIDIA's.
+ * $POSE_COPY_ENGINES adds a family of that many queues that can only copy.
  */
 #define VK_NO_PROTOTYPES
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <vulkan/vulkan.h>
 
 #define HEALTHY_CALLS 150
+#define COPY_FAMILY 1
 #define MIB (1ULL << 20)
 #define LOCAL VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
 #define MAPPABLE (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
@@ -21,7 +24,7 @@
 
 // clang-format off
 #define REPLACED(X) \
-    X(AllocateMemory) X(CmdDispatch) X(EnumerateDeviceExtensionProperties) \
+    X(AllocateMemory) X(CmdDispatch) X(CreateCommandPool) X(CreateDevice) X(GetDeviceQueue) X(EnumerateDeviceExtensionProperties) \
     X(EnumeratePhysicalDevices) X(GetBufferMemoryRequirements) X(GetDeviceProcAddr) \
     X(GetFenceStatus) X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceMemoryProperties) \
     X(GetPhysicalDeviceMemoryProperties2) \
@@ -152,6 +155,8 @@ static void GetPhysicalDeviceProperties(VkPhysicalDevice device,
         properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     if (is_xe2(NULL))
         properties->vendorID = 0x8086;
+    if (getenv("POSE_AS_NVIDIA"))
+        properties->vendorID = 0x10de;
     if (is_xe2("integrated"))
         properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
     if (has("few-groups"))
@@ -167,9 +172,13 @@ static void GetPhysicalDeviceProperties2(VkPhysicalDevice device,
         find_in_chain(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES);
     VkPhysicalDeviceMaintenance3Properties *allocation =
         find_in_chain(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES);
+    VkPhysicalDeviceDriverProperties *driver =
+        find_in_chain(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
     const char *uuid = getenv("POSE_UUID");
 
     real.GetPhysicalDeviceProperties2(device, properties);
+    if (driver && getenv("POSE_AS_NVIDIA"))
+        memcpy(driver->driverName, "NVIDIA", sizeof "NVIDIA");
     if (identity && uuid)
         memset(identity->deviceUUID, *uuid, VK_UUID_SIZE);
     if (allocation && has("small-buffers"))
@@ -179,11 +188,48 @@ static void GetPhysicalDeviceProperties2(VkPhysicalDevice device,
 static void GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice device, uint32_t *count,
                                                    VkQueueFamilyProperties *families)
 {
+    const char *engines = getenv("POSE_COPY_ENGINES");
+    uint32_t room = *count;
+
     real.GetPhysicalDeviceQueueFamilyProperties(device, count, families);
+    if (engines && (!families || room > COPY_FAMILY)) {
+        *count = COPY_FAMILY + 1;
+        if (families)
+            families[COPY_FAMILY] = (VkQueueFamilyProperties){
+                VK_QUEUE_TRANSFER_BIT, (uint32_t)strtoul(engines, NULL, 10), 0, {1, 1, 1}};
+    }
     if (families && has("no-timestamps"))
         families[0].timestampValidBits = 0;
     if (families && has("slow-ticks"))
         families[0].timestampValidBits = 22;
+}
+
+/* The real driver has a single queue, which takes the work of all. */
+static VkResult CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+                             const VkAllocationCallbacks *allocator, VkDevice *device)
+{
+    VkDeviceCreateInfo plain = *info;
+
+    plain.queueCreateInfoCount = 1;
+    return real.CreateDevice(physical, &plain, allocator, device);
+}
+
+static void GetDeviceQueue(VkDevice device, uint32_t family, uint32_t index, VkQueue *queue)
+{
+    (void)family;
+    (void)index;
+    real.GetDeviceQueue(device, 0, 0, queue);
+}
+
+static VkResult CreateCommandPool(VkDevice device, const VkCommandPoolCreateInfo *info,
+                                  const VkAllocationCallbacks *allocator, VkCommandPool *pool)
+{
+    VkCommandPoolCreateInfo plain = *info;
+
+    if (info->queueFamilyIndex == COPY_FAMILY)
+        fputs("Commands for a copy engine\n", stderr);
+    plain.queueFamilyIndex = 0;
+    return real.CreateCommandPool(device, &plain, allocator, pool);
 }
 
 /* The counter wraps every 67 ms. */

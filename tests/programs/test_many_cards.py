@@ -1,0 +1,174 @@
+"""Eight cards, played by PoCL behind tests/opencl/faulty-driver.c, and like cards in results."""
+import json
+import os
+import signal
+from datetime import datetime, timedelta
+
+import pytest
+
+import made_up
+from made_up import checkup, pick
+from processes import children_of, wait_until_gone
+
+CARDS = list(range(8))
+ALL = "run gpu-errors --device all --size 64K --patterns inversions"
+
+
+@pytest.fixture
+def cards(faulty):
+    def install(fault="", on=None, count=8, **more):
+        return {**faulty(fault), "POCL_DEVICES": " ".join(["pthread"] * count),
+                "POSE_AS_DISCRETE": "1", "POSE_MEMORY_MIB": "16",
+                **({} if on is None else {"FAULT_ON_DEVICE": str(on)}), **more}
+    return install
+
+
+def verdicts(runs):
+    return {run["machine"]["device"]["index"]: run["errors"]["verdict"]
+            for run in runs if run["test"] == "gpu-errors"}
+
+
+def all_pass_but(exceptions):
+    return {**dict.fromkeys(CARDS, "pass"), **exceptions}
+
+
+def overlap(runs):
+    starts = [datetime.fromisoformat(run["started"]) for run in runs]
+    return max(starts) < min(start + timedelta(seconds=run["seconds"])
+                             for start, run in zip(starts, runs))
+
+
+def test_every_card_is_testing_at_once_in_a_worker_of_its_own(cli, cards, tmp_path):
+    process = cli.start(f"{ALL} --duration forever --format jsonl -o all.json", **cards())
+    testing = set()
+    for event in map(json.loads, process.stdout):
+        if event["event"] == "errors":
+            testing.add(event["device"])
+        if len(testing) == len(CARDS):
+            break
+    workers = children_of(process.pid, "run")
+    process.send_signal(signal.SIGKILL)
+    process.communicate()
+    wait_until_gone(workers)
+    assert len(workers) == len(CARDS)
+    assert verdicts(json.loads((tmp_path / "all.json").read_text())["runs"]) == dict.fromkeys(
+        CARDS, "not-tested")
+
+
+def test_a_bad_card_has_its_own_verdict_and_row(cli, cards, tmp_path):
+    result = cli(f"{ALL} -o all.json -o all.md", code=1, **cards("stuck-high", on=5))
+    runs = json.loads((tmp_path / "all.json").read_text())["runs"]
+    assert list(verdicts(runs).items()) == list(all_pass_but({5: "errors"}).items())
+    assert "of GPU 5 (" in result.stderr
+    title, _, *rows = result.stdout.splitlines()[-10:]
+    assert title == "8 GPUs, tested at the same time"
+    assert [row.split()[1] for row in rows if "Errors" in row] == ["5"]
+    assert result.stdout.count("Checks by pattern") == 1
+    assert title in (tmp_path / "all.md").read_text()
+    assert cli("show all.json").stdout == result.stdout
+
+
+@pytest.mark.parametrize("fault, words", [
+    ("crash-opening", "crashed"), ("crash-later", "crashed"),
+    pytest.param("hang-later", "did not answer", marks=pytest.mark.slow)])
+def test_a_crash_or_a_hang_leaves_the_rest_running(cli, cards, fault, words):
+    result = cli(f"{ALL} --iterations 100 --format json", code=3,
+                 **cards(fault, on=2, MEMSCOPE_DRIVER_TIMEOUT="25"))
+    runs = json.loads(result.stdout)["runs"]
+    assert verdicts(runs) == all_pass_but({2: "not-tested"})
+    assert [run["errors"].get("iterations") for run in runs].count(100) == 7
+    assert "GPU 2: " in result.stderr and words in result.stderr
+
+
+def test_the_limit_on_errors_ends_them_all(cli, cards):
+    runs = cli.json(f"{ALL} --duration forever --stop-after 1", code=1,
+                    **cards("stuck-high", on=1, count=3))["runs"]
+    assert [run["status"] for run in runs] == ["cancelled", "complete", "cancelled"]
+
+
+@pytest.mark.parametrize("fault, code, exceptions",
+                         [("", 0, {}), ("crash-opening", 3, {6: "not-tested"})])
+@pytest.mark.slow
+def test_the_ram_test_takes_every_card_along(cli, cards, fault, code, exceptions):
+    ram, *gpus = cli.json("run ram-errors --with-gpu --size 4M --patterns own-address "
+                          "--duration 1s", code=code, **cards(fault, on=6))["runs"]
+    assert (ram["test"], ram["errors"]["verdict"]) == ("ram-errors", "pass")
+    assert verdicts(gpus) == all_pass_but(exceptions)
+    assert overlap([ram, *(run for run in gpus if run["status"] != "failed")])
+
+
+def test_software_is_not_among_all_beside_a_card(cli, faulty_vulkan):
+    runs = cli.json(ALL, **faulty_vulkan("", POSE_AS_DISCRETE="1"))["runs"]
+    assert verdicts(runs) == {1: "pass"}
+
+
+def test_a_repeat_tests_them_at_once_again(cli, cards):
+    cli(f"{ALL} -o all.json", **cards(count=3))
+    runs = cli.json("suite all.json", **cards(count=3))["runs"]
+    assert list(verdicts(runs)) == [0, 1, 2] and overlap(runs)
+    assert {run["suite"]["planned"] for run in runs} == {3}
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.cpu_count() < 2, reason="needs two CPUs")
+def test_a_check_up_measures_one_by_one_and_tests_all_at_once(cli, cards):
+    process = cli.start("check --duration 1s --effort brief --format json", **cards(count=2))
+    runs = json.loads(process.communicate(timeout=600)[0])["runs"]
+    assert not overlap([run for run in runs if run["test"] == "gpu-bandwidth"])
+    assert overlap(runs[-2:]) and verdicts(runs[-2:]) == {0: "pass", 1: "pass"}
+    assert runs[-1]["suite"]["planned"] == len(runs)
+
+
+@pytest.fixture
+def odd_parts(cli, tmp_path):
+    def find(runs):
+        assessment, = cli.json("show", made_up.save(tmp_path / "cards.json", runs))["assessments"]
+        return [(part["part"], part["device"]) for part in assessment["parts"]
+                if "odd-sibling" in part["remarks"]]
+    return find
+
+
+@pytest.mark.parametrize("count, slow", [(2, [1]), (3, [0]), (4, [1, 2]), (8, [4, 5, 6, 7]),
+                                         (2, []), (8, [])])
+def test_slower_cards_are_odd_even_if_they_are_half(odd_parts, count, slow):
+    runs = checkup(gpus=count)
+    for index in range(count):
+        made_up.scale(pick(runs, "gpu-bandwidth", index)["series"][0],
+                      0.7 if index in slow else 1 - index / 100)
+    assert odd_parts(runs) == [("gpu", index) for index in slow]
+
+
+@pytest.mark.parametrize("change, is_odd", [
+    ({}, True), ({"link_under_load": False}, False), ({"name": "Another card"}, False)])
+def test_fewer_lanes_are_odd_at_any_speed(odd_parts, change, is_odd):
+    runs = checkup(gpus=2)
+    pick(runs, "transfer", 1)["machine"]["device"].update(link_width=8, **change)
+    assert odd_parts(runs) == [("link", 1)] * is_odd
+
+
+def test_unlike_cards_in_one_transfer_are_not_held_against_each_other(odd_parts):
+    rates = {"Card": 25, "Card #2": 12, "Another card": 6}
+    series = [{**made_up.curve("GB/s", {made_up.GIB: rate}, f"{place}/to-device"),
+               "label": f"{name}: To device"} for place, (name, rate) in enumerate(rates.items())]
+    run = made_up.run("transfer", *series, gpu=0)
+    run["options"]["device"] = "all"
+    assert odd_parts([run]) == [("link", 1)]
+
+
+@pytest.mark.parametrize("name, part", [("one-narrow", ("link", 3)), ("slow-caches", ("gpu", 2))])
+def test_the_samples_have_one_odd_sibling(odd_parts, samples, name, part):
+    runs = json.loads((samples / f"verdicts/eight-gpus-{name}.json").read_text())["runs"]
+    assert odd_parts(runs) == [part]
+
+
+def test_like_cards_share_a_table(cli, tmp_path):
+    runs = checkup(gpus=4)
+    made_up.scale(pick(runs, "gpu-bandwidth", 1)["series"][0], 0.5, below=64 << 10)
+    for run in runs:
+        if run["options"].get("device") == "2":
+            run["machine"]["device"]["name"] = "Another card"
+    text = cli("show", made_up.save(tmp_path / "cards.json", runs)).stdout
+    shared = text.split("3 × Card\n")[1].split("\n\n")[0]
+    assert [line.split()[1] for line in shared.splitlines() if line.startswith("GPU")] == [
+        "0", "1", "3"]
+    assert shared.count("50% worse") == 1 and "GPU 2 (Another card, 0000:12:00.0)\n" in text
