@@ -12,7 +12,7 @@
 #define LOAD(word) read_imageui(nodes, (int)(word)).x
 #elif defined(TABLE)
 constant uint table[] = {TABLE};
-#define NODES global const uint *unused
+#define NODES global const uint *nodes
 #define LOAD(word) table[word]
 #elif defined(PATH_CONSTANT)
 #define NODES constant uint *nodes
@@ -42,17 +42,52 @@ kernel void link_nodes(global uint *nodes, global ulong *report, CHAIN, uint fir
 #define SPACE local
 /* Declared wide, so that it is aligned for pointers. */
 #define SCRATCH , local ulong *scratch
+#define CHASED local const uint *nodes
 #define base ((local uint *)scratch)
 #else
 #define SPACE global
 #define SCRATCH
+#define CHASED NODES
 #define base nodes
 #endif
+
+/* OpenCL lets a buffer move between launches, which would leave every link dangling. */
+#if defined(POINTERS) && !defined(PATH_LOCAL) && !defined(TABLE)
+#define HAS_MOVED (report[1] != (uintptr_t)nodes)
+#else
+#define HAS_MOVED false
+#endif
+
+/* Returns the word that `steps` lead to from `word`. */
+uint follow(CHASED, uint word, uint steps)
+{
+#if defined(POINTERS) && defined(TABLE)
+    /* The table is all there is of constant memory, so an offset into it serves as a pointer. */
+    uint at = word * sizeof(uint);
+#define STEP at = *(constant uint *)((constant uchar *)table + at)
+#define WORD_REACHED at / sizeof(uint)
+#elif defined(POINTERS)
+    uintptr_t at = (uintptr_t)(nodes + word);
+#define STEP at = *(SPACE const uintptr_t *)at
+#define WORD_REACHED (at - (uintptr_t)nodes) / sizeof(uint)
+#else
+    uint at = word;
+#define STEP at = LOAD(at)
+#define WORD_REACHED at
+#endif
+    for (uint i = 0; i < steps; i += MS_CHASE_UNROLL) {
+#pragma unroll
+        for (int j = 0; j < MS_CHASE_UNROLL; j++)
+            STEP;
+    }
+    return WORD_REACHED;
+}
 
 /*
  * The whole group first loads the `n_before` nodes that lead up to place `first`, side by side and
  * in the cycle's order. One item then goes on from there. That `n_chasers` is 1 stays hidden from
- * the compiler, which would make every load a scalar one.
+ * the compiler, which would make every load a scalar one. After a store to global memory it would
+ * make none, so those come last.
  */
 kernel void chase(NODES, global ulong *report, CHAIN, uint first, uint n_before, uint n_chasers,
                   uint steps, uint ticket SCRATCH)
@@ -70,44 +105,16 @@ kernel void chase(NODES, global ulong *report, CHAIN, uint first, uint n_before,
         sum += LOAD(word);
 #endif
     }
-    if (sum == key)
-        report[2] = key;
+    /* Rusticl takes a barrier for such a store. The chase begins where all have long been. */
+#if !defined(PATH_SCALAR) && !defined(PATH_CONSTANT)
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (get_local_id(0) >= n_chasers)
-        return;
+#endif
 #ifdef PATH_VECTOR
     first += get_local_id(0);
 #endif
-
-#ifdef PATH_LOCAL
-#undef LOAD
-#define LOAD(word) base[word]
-#elif defined(POINTERS) && !defined(TABLE)
-    /* OpenCL lets a buffer move between launches, which would leave every link dangling. */
-    if (report[1] != (uintptr_t)nodes) {
-        report[0] = ULONG_MAX;
-        return;
-    }
-#endif
-
-#if defined(POINTERS) && defined(TABLE)
-    /* The table is all there is of constant memory, so an offset into it serves as a pointer. */
-    uint at = WORD_AT(first) * sizeof(uint);
-#define STEP at = *(constant uint *)((constant uchar *)table + at)
-#define WORD_REACHED at / sizeof(uint)
-#elif defined(POINTERS)
-    uintptr_t at = (uintptr_t)(base + WORD_AT(first));
-#define STEP at = *(SPACE const uintptr_t *)at
-#define WORD_REACHED (at - (uintptr_t)base) / sizeof(uint)
-#else
-    uint at = WORD_AT(first);
-#define STEP at = LOAD(at)
-#define WORD_REACHED at
-#endif
-    for (uint i = 0; i < steps; i += MS_CHASE_UNROLL) {
-#pragma unroll
-        for (int j = 0; j < MS_CHASE_UNROLL; j++)
-            STEP;
-    }
-    report[0] = ms_chase_report(WORD_REACHED, ticket);
+    if (get_local_id(0) < n_chasers)
+        report[0] =
+            HAS_MOVED ? ULONG_MAX : ms_chase_report(follow(base, WORD_AT(first), steps), ticket);
+    if (sum == key)
+        report[2] = key;
 }
