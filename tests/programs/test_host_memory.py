@@ -38,7 +38,8 @@ def test_no_launch_meets_a_node_twice(cli, faulty):
 @pytest.mark.parametrize("test", ["gpu-latency", "gpu-bandwidth"])
 def test_memory_that_the_driver_moves_gives_no_figure(cli, faulty, test):
     assert "a copy of the host’s memory" in cli(
-        f"run {test} --memory host --sizes 1M", code=3, **faulty("moves-host-memory")).stderr
+        f"run {test} --memory host --sizes 1M", code=3, POSE_AS_DISCRETE="1",
+        **faulty("moves-host-memory")).stderr
 
 
 @pytest.mark.parametrize("test", ["gpu-latency", "gpu-bandwidth"])

@@ -1,5 +1,7 @@
 import pytest
 
+from desktop import wait_for
+
 
 @pytest.mark.slow
 def test_cpu_and_opencl_curves_share_a_plot(open_window):
@@ -57,3 +59,25 @@ def test_the_window_works_while_a_driver_hangs(open_window, faulty):
     window.see("Looking for GPUs")
     assert not window.is_enabled("Run")
     window.close()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault, headline", [("stuck-high", "Errors: "),
+                                             ("crash-opening", "Not tested")])
+def test_the_worst_of_all_cards_has_the_headline(open_window, faulty, notifications, fault,
+                                                 headline):
+    cards = {**faulty(fault), "POCL_DEVICES": "pthread pthread pthread", "POSE_AS_DISCRETE": "1",
+             "POSE_MEMORY_MIB": "8", "FAULT_ON_DEVICE": "1"}
+    window = open_window(page="GPU memory errors", **cards)
+    wait_for(lambda: window.is_enabled("Run"), "the cards")
+    window.choose("Device", 4, "All at once")
+    window.press("Run")
+    wait_for(lambda: sum(name.startswith("Pass") for name in window.names("label")) == 2,
+             "the others' verdicts")
+    window.find("Run", "push button")
+    window.see(headline)
+    window.close()
+    if fault == "stuck-high":
+        window = open_window(page=None, **cards)
+        window.see(headline)
+        window.close()

@@ -328,7 +328,8 @@ MsGpuBuffer *ms_gpu_new_data(MsGpu *gpu, guint64 size_bytes, guint32 key, GError
         gpu->api->new_buffer(gpu->context, is_on_host ? MS_GPU_HOST_MEMORY : MS_GPU_DEVICE_MEMORY,
                              size_bytes, error));
 
-    return buffer && (is_on_host ? fill_on_host : ms_gpu_fill)(gpu, buffer, size_bytes, key, error)
+    return buffer && (ms_gpu_works_across_link(gpu) ? fill_on_host : ms_gpu_fill)(
+                         gpu, buffer, size_bytes, key, error)
                ? buffer
                : NULL;
 }
