@@ -94,12 +94,19 @@ def test_the_ram_test_takes_every_card_along(cli, cards, fault, code, exceptions
                           "--duration 1s", code=code, **cards(fault, on=6))["runs"]
     assert (ram["test"], ram["errors"]["verdict"]) == ("ram-errors", "pass")
     assert verdicts(gpus) == all_pass_but(exceptions)
+    assert {run["ensemble"] for run in gpus} == {ram["ensemble"]}
     assert overlap([ram, *(run for run in gpus if run["status"] != "failed")])
 
 
 def test_software_is_not_among_all_beside_a_card(cli, faulty_vulkan):
     runs = cli.json(ALL, **faulty_vulkan("", POSE_AS_DISCRETE="1"))["runs"]
     assert verdicts(runs) == {1: "pass"}
+
+
+def test_the_only_one_of_all_pairs_with_the_default(cli, cards):
+    cli(f"{ALL} -o all.json", **cards(count=1))
+    cli(ALL.replace("--device all", "-o default.json"), **cards(count=1))
+    assert "nothing pairs" not in cli("compare default.json all.json --strict").stdout
 
 
 def test_a_repeat_tests_them_at_once_again(cli, cards):

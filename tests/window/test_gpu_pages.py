@@ -76,6 +76,7 @@ def test_the_worst_of_all_cards_has_the_headline(open_window, faulty, notificati
              "the others' verdicts")
     window.find("Run", "push button")
     window.see(headline)
+    wait_for(lambda: headline in notifications.read_text(), "the notification")
     window.close()
     if fault == "stuck-high":
         window = open_window(page=None, **cards)

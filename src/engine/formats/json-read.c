@@ -296,6 +296,7 @@ MsRun *ms_run_from_json(JsonObject *object, GError **error)
     ms_set_text(&run->started, ms_json_text(object, "started", ""));
     ms_set_text(&run->label, ms_json_text(object, "label", ""));
     ms_set_text(&run->comment, ms_json_text(object, "comment", ""));
+    run->ensemble = ms_trimmed_or_null(ms_json_text(object, "ensemble", NULL));
     run->opened_from = ms_trimmed_or_null(ms_json_text(object, "opened_from", NULL));
     run->method = (guint)CLAMP(method, 0, G_MAXINT);
     run->seconds = ms_json_number(object, "seconds", 0);

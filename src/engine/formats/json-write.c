@@ -200,6 +200,7 @@ static void write_run(JsonObject *object, const MsRun *run)
     set_text(object, "label", run->label);
     set_text(object, "comment", run->comment);
     set_text(object, "status", ms_status_names[run->status]);
+    set_text(object, "ensemble", run->ensemble);
     set_text(object, "opened_from", run->opened_from);
     set_record(object, "suite", run->suite);
     set_value(object, "options", run->options);

@@ -32,9 +32,9 @@ static const Kind traces = {"traces", KEYS("key", "label", "unit", "points"),
 static const Kind tops[] = {
     [MS_IN_FILE] = {"file", .known = KEYS("format", "version", "runs", "assessments")},
     [MS_IN_RUN] = {"run",
-                   KEYS("id", "test", "method", "app_version", "started", "seconds", "label",
-                        "comment", "status", "options", "resolved", "machine", "errors", "notes",
-                        "series"),
+                   KEYS("id", "test", "method", "app_version", "started", "seconds", "ensemble",
+                        "label", "comment", "status", "options", "resolved", "machine", "errors",
+                        "notes", "series"),
                    .children = {&series, &traces}},
 };
 

@@ -20,11 +20,14 @@ static void find(GCancellable *cancellable)
 static void split(const MsOptions *options, GPtrArray *requests)
 {
     g_autoptr(GPtrArray) devices = ms_choose_devices(options, NULL);
+    const char *asked = ms_options_text(options, "device");
+    /* Even the only one of "all" is recorded as itself, so that it pairs with other runs of it. */
+    gboolean is_plural = devices->len > 1 || (asked && g_ascii_strcasecmp(asked, "all") == 0);
 
     MS_EACH_IN (const MsDevice, device, devices) {
         MsOptions *request = ms_options_copy(options);
 
-        if (devices->len > 1)
+        if (is_plural)
             ms_options_set(request, "device", ms_format_number((double)device->index).text, NULL);
         g_ptr_array_add(requests, request);
     }

@@ -9,6 +9,7 @@ struct MsOptions {
     MsOptionSet set;
     GVariant **values;         /* in the order of the set */
     const MsMembership *suite; /* borrowed; what the run is to record, or NULL */
+    const char *ensemble;      /* likewise */
     guint round;               /* above 0 if it only measures some of an overview's figures again */
 };
 

@@ -41,6 +41,7 @@ MsRun *ms_run_copy(const MsRun *run)
     copy->started = g_strdup(run->started);
     copy->label = g_strdup(run->label);
     copy->comment = g_strdup(run->comment);
+    copy->ensemble = g_strdup(run->ensemble);
     copy->source = g_strdup(run->source);
     copy->opened_from = g_strdup(run->opened_from);
     g_variant_ref(copy->options);
@@ -73,6 +74,7 @@ void ms_run_free(MsRun *run)
     g_free(run->comment);
     g_free(run->source);
     g_free(run->opened_from);
+    g_free(run->ensemble);
     g_variant_unref(run->options);
     g_variant_unref(run->resolved);
     ms_record_free(run->machine);

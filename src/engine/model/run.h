@@ -30,6 +30,7 @@ struct MsRun {
     char *comment;
     char *source;      /* the file that it was read from, or NULL; never saved */
     char *opened_from; /* the name of the file that brought it into the history, or NULL */
+    char *ensemble;    /* the id of the runs that one request made at the same time, or NULL */
     MsStatus status;
     GVariant *options;   /* as requested */
     GVariant *resolved;  /* what "auto" and "all" came to */

@@ -22,7 +22,6 @@ static gboolean is_lone_verdict(const MsAssessment *assessment)
 static gboolean are_together(const MsAssessment *one, const MsAssessment *other)
 {
     return is_lone_verdict(one) && is_lone_verdict(other) &&
-           g_strcmp0(first_run(one)->source, first_run(other)->source) == 0 &&
            ms_runs_are_siblings(first_run(one), first_run(other));
 }
 

@@ -5,13 +5,12 @@
 #include "engine/run/remote.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 typedef struct Ensemble Ensemble;
 
 typedef struct {
     Ensemble *ensemble;
-    const MsOptions *options;
+    MsOptions *options;
     gboolean is_companion;
     gboolean has_siblings; /* other cards take the same test */
     GCancellable *cancellable;
@@ -56,7 +55,7 @@ gboolean ms_companion_check(const MsOptions *options, GError **error)
 
 static gboolean takes_cards_apart(const MsTest *test)
 {
-    return test && test->device && test->shape == MS_SHAPE_VERDICT;
+    return test->device && test->shape == MS_SHAPE_VERDICT;
 }
 
 /* The MsOptions of each run. A bad request stays whole, and fails once. `options` may be NULL. */
@@ -290,7 +289,7 @@ static void play_all(Ensemble *self)
 
 static void add_seats(Ensemble *self, const GPtrArray *requests, gboolean are_companions)
 {
-    MS_EACH_IN (const MsOptions, options, requests)
+    MS_EACH_IN (MsOptions, options, requests)
         g_array_append_vals(self->seats,
                             &(Seat){self, options, are_companions, requests->len > 1,
                                     .cancellable = g_cancellable_new()},
@@ -334,6 +333,7 @@ GPtrArray *ms_run_ensemble(const MsOptions *options, GCancellable *cancellable,
     g_autoptr(GArray) seats = g_array_new(FALSE, FALSE, sizeof(Seat));
     g_autoptr(GPtrArray) own = NULL, companions = NULL;
     Ensemble self = {options, seats, .on_event = on_event, .user_data = user_data};
+    g_autofree char *id = g_uuid_string_random();
     gulong link;
 
     find_devices(options, cancellable);
@@ -344,6 +344,8 @@ GPtrArray *ms_run_ensemble(const MsOptions *options, GCancellable *cancellable,
     self.n_own = own->len;
     add_seats(&self, own, FALSE);
     add_seats(&self, companions, TRUE);
+    MS_EACH (Seat, each, seats)
+        each->options->ensemble = seats->len > 1 ? id : NULL;
     link = g_cancellable_connect(cancellable, G_CALLBACK(on_cancelled), &self, NULL);
     g_mutex_init(&self.mutex);
     g_cond_init(&self.changed);
@@ -354,34 +356,31 @@ GPtrArray *ms_run_ensemble(const MsOptions *options, GCancellable *cancellable,
     return gather_runs(&self, error);
 }
 
-/* NAN if either start is not known. */
-static double seconds_between_starts(const MsRun *run, const MsRun *later)
+gboolean ms_runs_are_siblings(const MsRun *one, const MsRun *other)
+{
+    return one->ensemble && g_strcmp0(one->ensemble, other->ensemble) == 0 &&
+           g_str_equal(one->test, other->test) && !g_str_equal(one->id, other->id);
+}
+
+/* Runs that record no ensemble tell by their times: the companion was going when the other began.
+ */
+static gboolean was_going_at_start(const MsRun *run, const MsRun *later)
 {
     g_autoptr(GDateTime) start = g_date_time_new_from_iso8601(run->started, NULL);
     g_autoptr(GDateTime) later_start = g_date_time_new_from_iso8601(later->started, NULL);
 
-    return start && later_start
-               ? (double)g_date_time_difference(later_start, start) / G_USEC_PER_SEC
-               : NAN;
+    return start && later_start &&
+           (double)g_date_time_difference(later_start, start) < run->seconds * G_USEC_PER_SEC;
 }
 
-/* A companion starts before the test that asks for it, and is still going when that starts. */
 gboolean ms_run_is_companion_of(const MsRun *run, const MsRun *later)
 {
     g_autoptr(MsOptions) options = ms_run_load_options(later);
     g_autoptr(MsOptions) companion = options ? ms_plan_companion(options) : NULL;
 
     return companion && g_str_equal(companion->test->id, run->test) &&
-           seconds_between_starts(run, later) < run->seconds;
-}
-
-gboolean ms_runs_are_siblings(const MsRun *one, const MsRun *other)
-{
-    return takes_cards_apart(ms_run_find_test(one)) && g_str_equal(one->test, other->test) &&
-           one->machine->device && other->machine->device &&
-           one->machine->device->index != other->machine->device->index &&
-           seconds_between_starts(one, other) < one->seconds &&
-           seconds_between_starts(other, one) < other->seconds;
+           g_strcmp0(run->ensemble, later->ensemble) == 0 &&
+           (run->ensemble || was_going_at_start(run, later));
 }
 
 gboolean ms_runs_were_together(const MsRun *one, const MsRun *other)

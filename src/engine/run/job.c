@@ -188,6 +188,7 @@ static MsRun *begin_run(const MsOptions *options)
     ms_set_text(&run->started, started);
     ms_set_text(&run->label, label);
     ms_dict_replace(&run->options, ms_options_to_dict(options));
+    run->ensemble = g_strdup(options->ensemble);
     run->suite = options->suite ? ms_record_copy(options->suite) : NULL;
     ms_record_free(run->machine);
     run->machine = ms_machine_facts();

@@ -72,14 +72,16 @@ static void on_queue_changed(MsRunQueue *queue)
         g_signal_connect(item, "state-changed", G_CALLBACK(announce_suite), NULL);
 }
 
-/* One run's pass is no news of its suite, and must not replace its companion's errors. */
+/* One run's pass is no news of its suite, and must not replace the errors of a run beside it. */
 static void announce_run(GtkWidget *window, const MsRunItem *item)
 {
     const MsRun *run = item->run;
     g_autoptr(MsAssessment) assessment = ms_assess_run(run);
     g_autofree char *verdict = ms_assessment_sum_up(assessment);
-    g_autofree char *details = run->errors ? ms_verdict_details(run) : NULL;
+    g_autofree char *facts = run->errors ? ms_verdict_details(run) : NULL;
     g_autofree char *name = ms_fit_name(run->label);
+    g_autofree char *details =
+        ms_join_all(": ", (const char *[]){run->ensemble ? name : NULL, facts}, 2);
     g_autofree char *text = g_strjoin(": ", name, verdict, NULL);
 
     if (was_stopped(&assessment->result))
@@ -87,7 +89,7 @@ static void announce_run(GtkWidget *window, const MsRunItem *item)
     if (assessment->state >= MS_STATE_NOT_CHECKED)
         ms_toast(window, text);
     if (run->errors && (!run->suite || assessment->state == MS_STATE_FAULTY))
-        notify(run->suite ? run->id : run->test, assessment, details);
+        notify(run->suite || run->ensemble ? run->id : run->test, assessment, details);
 }
 
 static void on_finished(G_GNUC_UNUSED MsRunQueue *queue, MsRunItem *item,

@@ -137,7 +137,7 @@ static void adopt_run(MsRunQueue *self, Lane *lane, const News *news)
     if (self->suite)
         ms_suite_item_add_run(self->suite, item);
     else
-        g_signal_emit_by_name(self, "companion-added", item);
+        g_signal_emit_by_name(self, "joined", item);
     begin_run(self, lane, item);
 }
 
@@ -354,7 +354,7 @@ static void ms_run_queue_class_init(MsRunQueueClass *class)
     ms_signal_new(class, "started", MS_TYPE_RUN_ITEM);
     ms_signal_new(class, "finished", MS_TYPE_RUN_ITEM);
     ms_signal_new(class, "revised", MS_TYPE_RUN_ITEM);
-    ms_signal_new(class, "companion-added", MS_TYPE_RUN_ITEM);
+    ms_signal_new(class, "joined", MS_TYPE_RUN_ITEM);
     ms_signal_new(class, "changed", G_TYPE_NONE);
     ms_signal_new(class, "progressed", G_TYPE_NONE);
     ms_signal_new(class, "dropped", G_TYPE_OBJECT);

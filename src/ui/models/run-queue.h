@@ -8,10 +8,10 @@ G_DECLARE_FINAL_TYPE(MsRunQueue, ms_run_queue, MS, RUN_QUEUE, GObject)
 
 /*
  * Signals: "busy-changed"; "started" and "finished" (MsRunItem), also for each run of a suite and
- * for a companion; "revised" (MsRunItem) if the end of its suite has changed a finished run;
- * "companion-added" (MsRunItem) just before one starts outside a suite. "changed" says that
- * other items run or wait, "progressed" that the running one got further, and "dropped" (item) that
- * one will not be run after all.
+ * of an ensemble; "revised" (MsRunItem) if the end of its suite has changed a finished run;
+ * "joined" (MsRunItem) just before a further run of an ensemble starts outside a suite. "changed"
+ * says that other items run or wait, "progressed" that the running one got further, and "dropped"
+ * (item) that one will not be run after all.
  */
 MsRunQueue *ms_run_queue_new(void);
 
@@ -21,7 +21,7 @@ void ms_run_queue_add(MsRunQueue *queue, gpointer item);
 /* Whether the suite with this id is running now. */
 gboolean ms_run_queue_is_running_suite(MsRunQueue *queue, const char *id);
 
-/* Cancels the item if it is running, with its suite or companion, or drops it if it is waiting. */
+/* Cancels the item if it is running, with its suite or ensemble, or drops it if it is waiting. */
 void ms_run_queue_withdraw(MsRunQueue *queue, gpointer item);
 void ms_run_queue_withdraw_all(MsRunQueue *queue);
 

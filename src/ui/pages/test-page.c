@@ -210,26 +210,26 @@ static MsState find_alarm(const MsRunItem *item)
 }
 
 /* The headline must not stay green over the first fault, or the failure, of a run beside it. */
-static void on_companion_tally(MsTestPage *self, MsRunItem *item)
+static void on_news_from_beside(MsTestPage *self, MsRunItem *item)
 {
     MsRunItem *focus = self->runs->focus;
 
     if (find_alarm(item) == MS_STATE_FINE)
         return;
-    g_signal_handlers_disconnect_by_func(item, on_companion_tally, self);
+    g_signal_handlers_disconnect_by_func(item, on_news_from_beside, self);
     if (g_ptr_array_find(self->runs->items, item, NULL) &&
         !(focus && find_alarm(focus) >= find_alarm(item)))
         ms_run_list_show(self->runs, &item, 1);
 }
 
-static void on_companion_added(MsTestPage *self, MsRunItem *item)
+static void on_joined(MsTestPage *self, MsRunItem *item)
 {
     if (!g_ptr_array_find(self->runs->items, ms_run_queue_get_current(self->queue), NULL))
         return;
     ms_run_list_add(self->runs, item);
-    ms_listen(item, "errors-changed", on_companion_tally, self);
-    ms_listen(item, "notes-changed", on_companion_tally, self);
-    ms_listen(item, "state-changed", on_companion_tally, self);
+    ms_listen(item, "errors-changed", on_news_from_beside, self);
+    ms_listen(item, "notes-changed", on_news_from_beside, self);
+    ms_listen(item, "state-changed", on_news_from_beside, self);
 }
 
 static void on_crowded(MsTestPage *self)
@@ -343,7 +343,7 @@ MsTestPage *ms_test_page_new(const MsTest *test, MsRunQueue *queue)
     ms_listen(self->runs, "crowded", on_crowded, self);
     ms_listen(self->runs, "removed", ms_run_queue_withdraw, queue);
     ms_listen(queue, "dropped", ms_run_list_remove, self->runs);
-    ms_listen(queue, "companion-added", on_companion_added, self);
+    ms_listen(queue, "joined", on_joined, self);
     ms_listen(queue, "busy-changed", show_controls, self);
     ms_listen(ms_history_get(), "annotated", on_annotated, self);
     on_arranged(self);
