@@ -145,6 +145,25 @@ def test_slower_cards_are_odd_even_if_they_are_half(odd_parts, count, slow):
     assert odd_parts(runs) == [("gpu", index) for index in slow]
 
 
+@pytest.mark.parametrize("rates, slow", [
+    ([1, 0.94, 0.7], [2]), ([1, 0.8, 0.3], [1, 2]), ([1, 0.5, 0.5], [1, 2]),
+    ([1, 0.92, 0.92, 0.68], [3]), ([1, 0.9, 0.88], [])])
+def test_scatter_among_the_healthy_hides_no_slow_card(odd_parts, rates, slow):
+    runs = checkup(gpus=len(rates))
+    for index, rate in enumerate(rates):
+        made_up.scale(pick(runs, "gpu-bandwidth", index)["series"][0], rate)
+    assert odd_parts(runs) == [("gpu", index) for index in slow]
+
+
+def test_one_name_with_less_memory_is_another_model(odd_parts):
+    runs = checkup(gpus=2)
+    made_up.scale(pick(runs, "gpu-bandwidth", 1)["series"][0], 0.67)
+    for run in runs:
+        if run["options"].get("device") == "1":
+            run["machine"]["device"]["memory"] = 8 * made_up.GIB
+    assert odd_parts(runs) == []
+
+
 @pytest.mark.parametrize("change, is_odd", [
     ({}, True), ({"link_under_load": False}, False), ({"name": "Another card"}, False)])
 def test_fewer_lanes_are_odd_at_any_speed(odd_parts, change, is_odd):

@@ -59,17 +59,6 @@ static gboolean may_be_helped_by_cache(const MsKeyFigure *figure)
                TIMES_HELPING_CACHE * g_array_index(caches, MsMark, caches->len - 1).x;
 }
 
-/* A run over several cards records only the first. Its labels begin "RTX 4090 #2: " for each. */
-static char *name_model_in_label(const MsSeries *series)
-{
-    const char *end =
-        series->key && strchr(series->key, '/') ? g_strrstr(series->label, ": ") : NULL;
-    const char *twin = end ? g_strrstr_len(series->label, end - series->label, " #") : NULL;
-
-    return end ? g_strndup(series->label, (gsize)((twin ? twin : end) - series->label))
-               : g_strdup("");
-}
-
 static MsPeerFigure place_among_peers(const MsKeyFigure *figure)
 {
     const MsRun *run = figure->run;
@@ -77,9 +66,8 @@ static MsPeerFigure place_among_peers(const MsKeyFigure *figure)
     g_autofree char *processor = ms_machine_name_class(run->machine);
     g_autofree char *hardware =
         processor ? g_strjoin(", ", processor, device ? device->name : NULL, NULL) : NULL;
-    g_autofree char *model = name_model_in_label(figure->series);
     g_autofree char *set =
-        g_strdup_printf("%s\n%s\n%s\n%s\n%s\n%u\n%g\n%d", hardware ? hardware : "", model,
+        g_strdup_printf("%s\n%s\n%s\n%s\n%u\n%g\n%d", hardware ? hardware : "",
                         ms_machine_spell_model(run->machine), figure->key, figure->unit,
                         run->method, figure->size, may_be_helped_by_cache(figure));
     MsPeerFigure placed = {*figure,
@@ -141,6 +129,35 @@ static double count_deviations(guint count)
     return sqrt(2 * log(FLEETS_PER_FALSE_ALARM * count)) + EXTRA_DEVIATIONS_OF_FEW / (count - 2);
 }
 
+/* Only medians go into it, so that bad machines cannot hide by widening it. */
+static MsPeers describe_machines(const GPtrArray *figures)
+{
+    guint count = figures->len;
+    g_autofree double *values = g_new(double, count), *margins = g_new(double, count);
+    MsPeers peers = {count, .are_enough = count >= MS_LEAST_PEERS};
+    const MsPeerFigure *first = figures->pdata[0];
+    double deviation;
+
+    for (guint i = 0; i < count; i++) {
+        const MsPeerFigure *figure = figures->pdata[i];
+
+        values[i] = figure->figure.value;
+        margins[i] = figure->figure.margin;
+    }
+    peers.median = ms_median(values, count);
+    peers.margin = ms_median(margins, count);
+    if (!peers.are_enough)
+        return peers;
+    for (guint i = 0; i < count; i++)
+        values[i] = fabs(log(values[i] / peers.median));
+    deviation = DEVIATIONS_PER_MEDIAN_DEVIATION * ms_median(values, count);
+    peers.spread = fmax(fmax(deviation * count_deviations(count), peers.margin),
+                        ms_margins_add_for_many(peers.margin, peers.margin, count - 1));
+    peers.allowance = fmax(peers.spread, first->figure.is_of_cache ? LEAST_SPREAD_OF_CACHES : 0);
+    peers.allowance = fmax(peers.allowance, LEAST_SPREAD_OF_FEW / (count - 1));
+    return peers;
+}
+
 static int put_best_first(gconstpointer a, gconstpointer b)
 {
     const MsKeyFigure *one = &(*(MsPeerFigure *const *)a)->figure,
@@ -150,35 +167,19 @@ static int put_best_first(gconstpointer a, gconstpointer b)
     return one->better == MS_BETTER_LOWER ? order : -order;
 }
 
-/* Only medians go into it, so that bad machines cannot hide by widening it. */
-static MsPeers describe_peers(GPtrArray *figures, MsPeerKind kind)
+/* Too few to tell their scatter from, so only the margins count. */
+static MsPeers describe_cards(GPtrArray *figures)
 {
-    guint count = figures->len, n_standard = kind == MS_AMONG_CARDS ? (count + 1) / 2 : count;
-    g_autofree double *values = g_new(double, count), *margins = g_new(double, count);
-    MsPeers peers = {count, .are_enough = count >= (kind == MS_AMONG_CARDS ? 2 : MS_LEAST_PEERS)};
-    const MsPeerFigure *first = figures->pdata[0];
-    double deviation;
+    guint count = figures->len;
+    MsPeers peers = {count, .are_enough = count >= 2};
+    const MsKeyFigure *standard;
 
-    if (kind == MS_AMONG_CARDS)
-        g_ptr_array_sort(figures, put_best_first);
-    for (guint i = 0; i < n_standard; i++) {
-        const MsPeerFigure *figure = figures->pdata[i];
-
-        values[i] = figure->figure.value;
-        margins[i] = figure->figure.margin;
-    }
-    peers.median = ms_median(values, n_standard);
-    peers.margin = ms_median(margins, n_standard);
-    if (!peers.are_enough)
-        return peers;
-    for (guint i = 0; i < n_standard; i++)
-        values[i] = fabs(log(values[i] / peers.median));
-    deviation = DEVIATIONS_PER_MEDIAN_DEVIATION * ms_median(values, n_standard);
-    peers.spread =
-        fmax(fmax(deviation * count_deviations(MAX(count, MS_LEAST_PEERS)), peers.margin),
-             ms_margins_add_for_many(peers.margin, peers.margin, count - 1));
-    peers.allowance = fmax(peers.spread, first->figure.is_of_cache ? LEAST_SPREAD_OF_CACHES : 0);
-    peers.allowance = fmax(peers.allowance, LEAST_SPREAD_OF_FEW / (MAX(count, MS_LEAST_PEERS) - 1));
+    g_ptr_array_sort(figures, put_best_first);
+    standard = &((const MsPeerFigure *)figures->pdata[(count - 1) / 4])->figure;
+    peers.median = standard->value;
+    peers.margin = standard->margin;
+    peers.spread = fmax(peers.margin, ms_margins_add_for_many(peers.margin, peers.margin, count));
+    peers.allowance = fmax(peers.spread, standard->is_of_cache ? LEAST_SPREAD_OF_CACHES : 0);
     return peers;
 }
 
@@ -225,7 +226,7 @@ static MsStanding find_standing(const MsPeerFigure *figure, double tolerance_per
 
 static void judge_set(GPtrArray *figures, MsPeerKind kind, double tolerance_percent)
 {
-    MsPeers peers = describe_peers(figures, kind);
+    MsPeers peers = kind == MS_AMONG_CARDS ? describe_cards(figures) : describe_machines(figures);
 
     MS_EACH_IN (MsPeerFigure, figure, figures) {
         figure->peers = peers;

@@ -2,6 +2,7 @@
 
 #include "engine/assess/peers.h"
 #include "engine/base/each.h"
+#include "engine/base/quantity.h"
 #include "engine/base/text.h"
 
 #include <glib/gi18n.h>
@@ -9,9 +10,40 @@
 /* Like cards in one machine differ by less, though their slots and cooling are not alike. */
 #define TOLERANCE_PERCENT 15
 
+/* One name may be sold with two sizes of memory, on buses of different widths. */
+static char *spell_model(const MsDevice *device)
+{
+    return g_strdup_printf("%s\n%.0f", device && device->name ? device->name : "",
+                           device ? (double)device->memory / MS_GIB : 0);
+}
+
 gboolean ms_cards_are_alike(const MsDevice *one, const MsDevice *other)
 {
-    return one && other && one->name && g_strcmp0(one->name, other->name) == 0;
+    g_autofree char *model = spell_model(one), *other_model = spell_model(other);
+
+    return one && one->name && g_str_equal(model, other_model);
+}
+
+/* A run over several cards records only the first. Its labels begin "RTX 4090 #2: " for each. */
+static char *spell_model_of(const MsKeyFigure *figure)
+{
+    const char *label = figure->series->label, *key = figure->series->key;
+    const char *end = key && strchr(key, '/') ? g_strrstr(label, ": ") : NULL;
+    const char *twin = end ? g_strrstr_len(label, end - label, " #") : NULL;
+
+    return end ? g_strndup(label, (gsize)((twin ? twin : end) - label))
+               : spell_model(figure->run->machine->device);
+}
+
+static void keep_models_apart(GArray *siblings)
+{
+    for (guint i = 0; i < siblings->len; i++) {
+        MsPeerFigure *each = &g_array_index(siblings, MsPeerFigure, i);
+        g_autofree char *model = spell_model_of(&each->figure);
+        g_autofree char *set = g_strjoin("\n", each->set, model, NULL);
+
+        each->set = g_intern_string(set);
+    }
 }
 
 static void mark_odd(GArray *figures, const MsPeerFigure *odd)
@@ -45,6 +77,7 @@ GArray *ms_siblings_judge(GArray *figures)
     if (!are_of_several_cards(figures))
         return siblings;
     ms_peer_figures_add(siblings, figures);
+    keep_models_apart(siblings);
     g_ptr_array_add(lists, siblings);
     g_ptr_array_unref(ms_peer_figures_judge(lists, MS_AMONG_CARDS, TOLERANCE_PERCENT));
     MS_EACH (MsPeerFigure, each, siblings)
