@@ -162,7 +162,7 @@ static void add_moves_one_way(const MsPair *pair, MsShift way, GArray *moves)
         if (figure->is_judged)
             has_moved |=
                 add_move(moves, pair, figure->new->title, judge_point(pair, &figure->change), way);
-    if (test && test->part == MS_PART_LINK && test->figure_name)
+    if (test && ms_run_part(pair->run) == MS_PART_LINK && test->figure_name)
         has_moved |= add_move(moves, pair, NULL, judge_point(pair, last_change(pair)), way);
     if (!has_moved)
         add_largest_point(pair, way, moves);

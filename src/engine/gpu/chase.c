@@ -405,6 +405,11 @@ static guint64 count_warm_steps(const MsChase *self)
     return ms_round_up(MIN(2 * (guint64)self->n_nodes, FIRST_LEVEL_LINES), LEAST_STEPS);
 }
 
+static gboolean needs_run_up(const MsChase *self)
+{
+    return !laps_in_launch(self) && !stays_cold(self);
+}
+
 static gboolean visit(MsSweep *sweep, guint64 x, gpointer state, GError **error)
 {
     MsChase *self = state;
@@ -412,7 +417,7 @@ static gboolean visit(MsSweep *sweep, guint64 x, gpointer state, GError **error)
     guint64 warm_steps;
     double ns;
 
-    if (!link_nodes(self, (guint32)n_nodes, error) || !run_up(self, error))
+    if (!link_nodes(self, (guint32)n_nodes, error) || (needs_run_up(self) && !run_up(self, error)))
         return FALSE;
     warm_steps = count_warm_steps(self);
     if (!chase(self, warm_steps, &ns, error))

@@ -302,7 +302,11 @@ gboolean ms_gpu_fill(MsGpu *gpu, MsGpuBuffer *buffer, guint64 size_bytes, guint3
     return TRUE;
 }
 
-/* A driver that has moved the buffer to the card leaves the host's view of it as it was. */
+/*
+ * A driver that has moved the buffer to the card leaves the host's view of it as it was. OpenCL
+ * promises nothing for a kernel on a mapped buffer, so this may refuse too much, but never too
+ * little.
+ */
 static gboolean fill_on_host(MsGpu *gpu, MsGpuBuffer *buffer, guint64 size_bytes, guint32 key,
                              GError **error)
 {

@@ -20,6 +20,22 @@ static hwloc_obj_t find_own_node(hwloc_topology_t hwloc, const MsDevice *device)
     return hwloc_get_numanode_obj_by_os_index(hwloc, (guint)index);
 }
 
+/* As by numactl --membind. Only the first call can tell, as this file then sets a policy itself. */
+static gboolean has_inherited_policy(hwloc_topology_t hwloc)
+{
+    static int answer = -1;
+    hwloc_membind_policy_t policy = HWLOC_MEMBIND_DEFAULT;
+    hwloc_bitmap_t nodes;
+
+    if (answer < 0) {
+        nodes = hwloc_bitmap_alloc();
+        hwloc_get_membind(hwloc, nodes, &policy, HWLOC_MEMBIND_THREAD | HWLOC_MEMBIND_BYNODESET);
+        hwloc_bitmap_free(nodes);
+        answer = policy == HWLOC_MEMBIND_BIND || policy == HWLOC_MEMBIND_INTERLEAVE;
+    }
+    return answer;
+}
+
 static hwloc_bitmap_t new_set(MsJob *job)
 {
     return ms_job_own(job, hwloc_bitmap_alloc(), hwloc_bitmap_free);
@@ -57,6 +73,19 @@ static void record(MsRun *run, const char *key, hwloc_const_bitmap_t set)
     ms_run_resolve_text(run, key, list);
 }
 
+static gboolean bind_thread(const MsHostSide *self, const MsTopology *topology)
+{
+    return hwloc_set_cpubind(topology->hwloc, self->cpus ? self->cpus : topology->allowed,
+                             HWLOC_CPUBIND_THREAD) == 0;
+}
+
+/* The nodes are only preferred, so a full one costs speed and not the run. */
+static gboolean bind_memory(const MsHostSide *self, const MsTopology *topology)
+{
+    return hwloc_set_membind(topology->hwloc, self->nodes, HWLOC_MEMBIND_BIND,
+                             HWLOC_MEMBIND_THREAD | HWLOC_MEMBIND_BYNODESET) == 0;
+}
+
 gboolean ms_host_side_choose(MsHostSide *side, MsJob *job, const MsDevice *device, GError **error)
 {
     const MsTopology *topology;
@@ -71,26 +100,25 @@ gboolean ms_host_side_choose(MsHostSide *side, MsJob *job, const MsDevice *devic
     if (ms_options_text(job->options, "cpus")) {
         if (!take_named_cpus(side, job, topology->hwloc, error))
             return FALSE;
-    } else if (node) {
+    } else if (node && !has_inherited_policy(topology->hwloc)) {
         take_node(side, job, topology, node);
     }
+    /* A container may forbid either. */
+    if (side->cpus && !bind_thread(side, topology))
+        side->cpus = NULL;
+    if (side->nodes && !bind_memory(side, topology))
+        side->nodes = NULL;
     if (device->index == job->run->machine->device->index) {
         record(job->run, "host_cpus", side->cpus);
         record(job->run, "host_nodes", side->nodes);
     }
-    ms_host_side_enter(side);
     return TRUE;
 }
 
-/* The nodes are preferred, so a full one costs speed and not the run. */
 void ms_host_side_enter(const MsHostSide *side)
 {
-    const MsTopology *topology = side->nodes ? ms_topology_get(NULL) : NULL;
-
-    if (!topology)
-        return;
-    hwloc_set_cpubind(topology->hwloc, side->cpus ? side->cpus : topology->allowed,
-                      HWLOC_CPUBIND_THREAD);
-    hwloc_set_membind(topology->hwloc, side->nodes, HWLOC_MEMBIND_BIND,
-                      HWLOC_MEMBIND_THREAD | HWLOC_MEMBIND_BYNODESET);
+    if (side->cpus || side->nodes)
+        bind_thread(side, ms_topology_get(NULL));
+    if (side->nodes)
+        bind_memory(side, ms_topology_get(NULL));
 }

@@ -105,7 +105,8 @@ kernel void chase(NODES, global ulong *report, CHAIN, uint first, uint n_before,
         sum += LOAD(word);
 #endif
     }
-    /* Rusticl takes a barrier for such a store. The chase begins where all have long been. */
+    /* Rusticl takes a barrier for such a store. Without one, the first nodes are still loaded in
+     * time. */
 #if !defined(PATH_SCALAR) && !defined(PATH_CONSTANT)
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif

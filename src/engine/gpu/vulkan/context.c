@@ -22,7 +22,7 @@ static int rate_family(const VkQueueFamilyProperties *family, guint kind)
     return 1 + 2 * (family->timestampValidBits > 0) + !(family->queueFlags & VK_QUEUE_GRAPHICS_BIT);
 }
 
-static MsVulkanFamily choose_family(VkPhysicalDevice physical, guint kind)
+static MsVulkanFamily find_family(VkPhysicalDevice physical, guint kind)
 {
     VkQueueFamilyProperties families[MOST_FAMILIES];
     guint32 count = MOST_FAMILIES, best = 0;
@@ -80,7 +80,7 @@ MsGpuContext *ms_vulkan_open(const MsDevice *device, gpointer handle, GError **e
     self->limits = properties.limits;
     self->memory = memory.memoryProperties;
     for (guint kind = 0; kind < MS_N_FAMILIES; kind++)
-        self->families[kind] = choose_family(self->physical, kind);
+        self->families[kind] = find_family(self->physical, kind);
     if (!create_device(self, error))
         return NULL;
     for (MsVulkanFamily *family = self->families; family < self->families + MS_N_FAMILIES; family++)

@@ -176,7 +176,8 @@ static void ask_for_receipt(MsGpuQueue *queue)
 
     *(guint32 *)self->staging->data = self->receipt++;
     *(guint32 *)(self->staging->data + VECTOR_BYTES) = self->receipt;
-    /* What a kernel copies is only timed, and this barrier would add a tenth to a round trip. */
+    /* The barrier would add a tenth to a round trip. What a kernel copies is only timed, so there
+     * it is enough that the submission ran. */
     if (!queue->copier)
         submission_add_barrier(self);
     record_copy(queue, self->staging, self->staging, (VkBufferCopy){VECTOR_BYTES, 0, VECTOR_BYTES});
