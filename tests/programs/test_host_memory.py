@@ -71,3 +71,12 @@ def test_copies_are_made_from_the_named_cpu(cli, faulty):
 
 def test_a_cpu_that_is_not_there_is_refused(cli):
     assert "9999" in cli(f"run {UPLOAD} --cpus 9999", code=3).stderr
+
+
+@pytest.mark.parametrize("test, title", [("gpu-latency", "Link latency"),
+                                         ("gpu-bandwidth", "Link read bandwidth")])
+def test_the_answer_is_given_unless_the_caches_may_have_given_it(cli, faulty, test, title):
+    large, small = (cli(f"run {test} --memory host --sizes {size} --repeats 2", **faulty(""),
+                        POSE_AS_DISCRETE="1").stdout for size in ("16M", "64K"))
+    assert f"{title}: " in large and "not those of the link" not in large
+    assert f"{title}: " not in small and "not those of the link" in small

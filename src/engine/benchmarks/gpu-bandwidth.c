@@ -135,12 +135,18 @@ static GArray *plan_sizes(Bandwidth *self, GError **error)
     return ms_gpu_plan_sizes(gpu, rules, ms_sizes_plan, allocate, self, error);
 }
 
+/* Sizes are rounded down to whole rows. */
+static guint64 find_least_for_link(const Bandwidth *self)
+{
+    return ms_round_down(LEAST_BYTES_FOR_LINK, row_bytes(self) * count_buffers(self));
+}
+
 /* Makes the launches that follow pass over `size_bytes`. Returns the bytes that a turn counts. */
 static guint64 resize(Bandwidth *self, guint64 size_bytes)
 {
     /* A GPU may cache the host's memory within a launch, though not from one to the next. */
-    gboolean stays_cold = ms_gpu_works_across_link(&self->gpu) &&
-                          size_bytes > LEAST_BYTES_FOR_LINK - row_bytes(self) * count_buffers(self);
+    gboolean stays_cold =
+        ms_gpu_works_across_link(&self->gpu) && size_bytes >= find_least_for_link(self);
 
     self->n_rows = (guint32)(size_bytes / count_buffers(self) / row_bytes(self));
     self->next_row %= self->n_rows;
@@ -359,6 +365,8 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     ms_run_resolve_count(job->run, "group_size", self->group_size);
     ms_job_add_sole_series(job);
     self->sizes = plan_sizes(self, error);
+    if (self->sizes)
+        ms_gpu_note_if_cached(&self->gpu, ms_sizes_largest(self->sizes), find_least_for_link(self));
     return self->sizes != NULL;
 }
 

@@ -364,9 +364,13 @@ gboolean ms_chase_prepare(MsChase *chase, GError **error)
     if (!chase->report || !heed_path_limit(chase, &rules, error))
         return FALSE;
     chase->positions = ms_gpu_plan_sizes(&chase->gpu, rules, ms_sizes_plan, allocate, chase, error);
-    for (guint i = 0; chase->positions && i < chase->positions->len; i++)
+    if (!chase->positions)
+        return FALSE;
+    ms_gpu_note_if_cached(&chase->gpu, ms_sizes_largest(chase->positions),
+                          LEAST_NODES_FOR_LINK * chase->spacing_bytes);
+    for (guint i = 0; i < chase->positions->len; i++)
         g_array_index(chase->positions, guint64, i) /= chase->bytes_per_x;
-    return chase->positions && settle_addressing(chase, error);
+    return settle_addressing(chase, error);
 }
 
 /*

@@ -137,6 +137,15 @@ gboolean ms_gpu_works_across_link(const MsGpu *gpu)
     return ms_wants_host_memory(gpu->job->options) && !gpu->device->shares_ram;
 }
 
+void ms_gpu_note_if_cached(const MsGpu *gpu, guint64 largest_bytes, guint64 least_bytes)
+{
+    if (ms_gpu_works_across_link(gpu) && largest_bytes < least_bytes)
+        ms_job_advise(
+            gpu->job, _("Leave the sizes as they are to measure the link."), MS_NOTE_FITS_CACHE,
+            _("The GPU’s caches may hold all of %s, so these figures are not those of the link."),
+            ms_format_size((double)largest_bytes).text);
+}
+
 MsMemoryRoom ms_gpu_room(const MsGpu *gpu)
 {
     gboolean is_on_host = ms_wants_host_memory(gpu->job->options);

@@ -40,6 +40,9 @@ gboolean ms_gpu_is_serial(const MsGpu *gpu);
 /* Whether its kernels work on the host's memory, and have a link to cross for that. */
 gboolean ms_gpu_works_across_link(const MsGpu *gpu);
 
+/* Notes that a test across the link has only sizes under `least_bytes`, if it has. */
+void ms_gpu_note_if_cached(const MsGpu *gpu, guint64 largest_bytes, guint64 least_bytes);
+
 /* How much memory a test may take in all, with room left for the display or the system. */
 MsMemoryRoom ms_gpu_room(const MsGpu *gpu);
 
