@@ -1,6 +1,7 @@
 """Eight cards, played by PoCL behind tests/opencl/faulty-driver.c, and like cards in results."""
 import json
 import os
+import re
 import signal
 from datetime import datetime, timedelta
 
@@ -56,16 +57,22 @@ def test_every_card_is_testing_at_once_in_a_worker_of_its_own(cli, cards, tmp_pa
 
 
 def test_a_bad_card_has_its_own_verdict_and_row(cli, cards, tmp_path):
-    result = cli(f"{ALL} -o all.json -o all.md", code=1, **cards("stuck-high", on=5))
-    runs = json.loads((tmp_path / "all.json").read_text())["runs"]
-    assert list(verdicts(runs).items()) == list(all_pass_but({5: "errors"}).items())
+    result = cli(f"{ALL} --label node -o all.json -o all.md -o all.csv", code=1,
+                 **cards("stuck-high", on=5))
+    saved = json.loads((tmp_path / "all.json").read_text())
+    assert list(verdicts(saved["runs"]).items()) == list(all_pass_but({5: "errors"}).items())
+    assert [run["label"] for run in saved["runs"]] == [f"node, GPU {index}" for index in CARDS]
+    assessment, = saved["assessments"]
+    assert [part["state"] == "faulty" for part in assessment["parts"]] == [
+        index == 5 for index in CARDS]
     assert "of GPU 5 (" in result.stderr
-    title, _, *rows = result.stdout.splitlines()[-10:]
-    assert title == "8 GPUs, tested at the same time"
-    assert [row.split()[1] for row in rows if "Errors" in row] == ["5"]
-    assert result.stdout.count("Checks by pattern") == 1
-    assert title in (tmp_path / "all.md").read_text()
+    *rows, answer = list(filter(None, result.stdout.splitlines()))[-9:]
+    assert [row.split()[1] for row in rows] == list(map(str, CARDS))
+    assert "Errors" in rows[5] and re.fullmatch(r"GPU 5 \(.*\): faulty", answer)
+    assert result.stdout.count("The first bad words") == 1
+    assert "| GPU 7 (" in (tmp_path / "all.md").read_text()
     assert cli("show all.json").stdout == result.stdout
+    assert re.findall(r"GPU (\d): Errors", cli("show all.csv").stdout) == ["5"]
 
 
 @pytest.mark.parametrize("fault, words", [
@@ -112,8 +119,17 @@ def test_the_only_one_of_all_pairs_with_the_default(cli, cards):
 def test_a_repeat_tests_them_at_once_again(cli, cards):
     cli(f"{ALL} -o all.json", **cards(count=3))
     runs = cli.json("suite all.json", **cards(count=3))["runs"]
-    assert list(verdicts(runs)) == [0, 1, 2] and overlap(runs)
+    assert list(verdicts(runs)) == [0, 1, 2] and len({run["ensemble"] for run in runs}) == 1
     assert {run["suite"]["planned"] for run in runs} == {3}
+
+
+@pytest.mark.parametrize("has_software", [False, True])
+def test_a_repeat_misses_a_card_that_has_dropped_out(cli, cards, lavapipe, has_software):
+    cli(f"{ALL} -o all.json", **cards(count=3))
+    result = cli.json("suite all.json", code=3, **cards(count=2),
+                      **(lavapipe if has_software else {}))
+    assert verdicts(result["runs"]) == {0: "pass", 1: "pass"}
+    assert result["assessments"][0]["state"] == "not-checked"
 
 
 @pytest.mark.slow

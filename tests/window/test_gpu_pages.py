@@ -80,5 +80,5 @@ def test_the_worst_of_all_cards_has_the_headline(open_window, faulty, notificati
     window.close()
     if fault == "stuck-high":
         window = open_window(page=None, **cards)
-        window.see(headline)
+        window.see("): faulty")
         window.close()

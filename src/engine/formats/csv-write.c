@@ -75,7 +75,7 @@ static char *describe_outcome(const MsRun *run)
 }
 
 /*
- * The last cells of each row, as in "18,3,stuck:0x40:0x80". An incomplete list of faults is left
+ * Three cells, as in "18,3,stuck:0x40:0x80". An incomplete list of faults is left
  * out, since a reader could not tell it from a complete one.
  */
 static char *describe_depth_and_faults(const MsErrors *errors)
@@ -140,7 +140,11 @@ char *ms_runs_to_csv(const GPtrArray *runs)
 
     MS_EACH_IN (const MsRun, run, runs) {
         g_autofree char *outcome = describe_outcome(run);
-        g_autofree char *ending = describe_depth_and_faults(run->errors);
+        g_autofree char *depth = describe_depth_and_faults(run->errors);
+        g_autofree char *ending = g_strjoin(
+            ",", depth,
+            run->machine->device ? ms_format_number((double)run->machine->device->index).text : "",
+            NULL);
 
         for (guint j = 0; j < run->series->len; j++)
             append_series(csv, run, run->series->pdata[j], outcome, ending);

@@ -47,6 +47,7 @@ typedef enum {
     PATTERNS,
     PATTERNS_DONE,
     FAULTS,
+    DEVICE,
     N_COLUMNS
 } Column;
 
@@ -245,6 +246,8 @@ static gboolean take_outcome(MsRun *run, const char *const *cells, char decimal_
     if (device_type > MS_DEVICE_UNKNOWN) {
         run->machine->device = ms_record_new(&ms_device_type);
         run->machine->device->type = (MsDeviceType)device_type;
+        g_ascii_string_to_unsigned(cells[DEVICE], 10, 0, G_MAXINT, &run->machine->device->index,
+                                   NULL);
     }
     if (*cells[FAILURE])
         ms_run_remark(run, MS_NOTE_FAILED, "%s", cells[FAILURE]);

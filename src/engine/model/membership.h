@@ -14,6 +14,9 @@ typedef struct {
     char *request; /* as it would stand after "run"; may be NULL */
 } MsSkip;
 
+/* The suite that a lone request for several cards makes, so that it has one answer. */
+#define MS_SUITE_SEVERAL_GPUS "several-gpus"
+
 /* In one that was read from a file, any text may be NULL. */
 typedef struct {
     MsRecord record;

@@ -10,6 +10,7 @@ struct MsOptions {
     GVariant **values;         /* in the order of the set */
     const MsMembership *suite; /* borrowed; what the run is to record, or NULL */
     const char *ensemble;      /* likewise */
+    gboolean has_siblings;     /* other cards take the same test at the same time */
     guint round;               /* above 0 if it only measures some of an overview's figures again */
 };
 

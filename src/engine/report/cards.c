@@ -3,71 +3,60 @@
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
-#include "engine/report/verdict.h"
-#include "engine/run/ensemble.h"
+#include "engine/report/runs.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-static const MsRun *first_run(const MsAssessment *assessment)
+gboolean ms_assessment_tests_several_cards(const MsAssessment *assessment)
 {
-    return assessment->result.runs->pdata[0];
+    int first = -1;
+
+    MS_EACH (MsTestVerdict, verdict, assessment->verdicts) {
+        first = first < 0 ? verdict->part->index : first;
+        if (verdict->part->index >= 0 && verdict->part->index != first)
+            return TRUE;
+    }
+    return FALSE;
 }
 
-static gboolean is_lone_verdict(const MsAssessment *assessment)
+/* Of its first curve, which is the plainest work. Failing memory often slows down first. */
+static char *describe_rate(const MsRun *run)
 {
-    return !assessment->result.name && assessment->verdicts->len == 1;
+    const MsSeries *series = run->series->len > 0 ? run->series->pdata[0] : NULL;
+
+    return series && series->points->len > 0
+               ? g_strjoin(" ", ms_format_figure(ms_series_find_median(series)).text, series->unit,
+                           NULL)
+               : NULL;
 }
 
-static gboolean are_together(const MsAssessment *one, const MsAssessment *other)
+static void add_row(MsTable *table, const MsTestVerdict *verdict)
 {
-    return is_lone_verdict(one) && is_lone_verdict(other) &&
-           ms_runs_are_siblings(first_run(one), first_run(other));
-}
-
-guint ms_count_tested_together(const GPtrArray *assessments, guint first)
-{
-    guint end = first + 1;
-
-    while (end < assessments->len &&
-           are_together(assessments->pdata[end - 1], assessments->pdata[end]))
-        end++;
-    return end - first;
-}
-
-gboolean ms_card_needs_only_a_row(const MsAssessment *assessment)
-{
-    MS_EACH_IN (const MsRemark, remark, assessment->remarks)
-        if (ms_remark_is_finding(remark) || remark->tone >= MS_TONE_WARNING)
-            return FALSE;
-    return assessment->state < MS_STATE_ATTENTION;
-}
-
-static void add_row(MsTable *table, const MsAssessment *assessment)
-{
-    const MsRun *run = first_run(assessment);
-    g_autofree char *name = ms_name_gpu(ms_run_device_index(run), run->machine->device);
-    g_autofree char *headline = ms_assessment_sum_up(assessment);
+    const MsErrors *errors = verdict->run->errors;
 
     ms_table_add_row(table);
-    ms_table_add(table, name);
-    ms_table_add_detailed(table, headline, "", NULL)->tone = assessment->tone;
-    if (run->errors->bytes_tested == 0)
+    ms_table_add(table, verdict->part->name);
+    ms_table_add_detailed(table, verdict->headline, "", NULL)->tone = verdict->tone;
+    if (errors->bytes_tested == 0)
         return;
-    ms_table_add(table, ms_format_size((double)run->errors->bytes_tested).text);
-    ms_table_add(table, ms_format_duration(ceil(run->errors->seconds)).text);
+    ms_table_add(table, ms_format_size((double)errors->bytes_tested).text);
+    ms_table_add(table, ms_format_duration(MAX(floor(errors->seconds), 1)).text);
+    ms_table_take(table, describe_rate(verdict->run));
 }
 
-MsTable *ms_tabulate_tested_cards(const GPtrArray *assessments, guint first, guint count)
+MsTable *ms_tabulate_verdicts(const MsAssessment *assessment)
 {
-    static const char *const headings[] = {N_("Device"), N_("Verdict"), N_("Checked"), N_("Time")};
+    static const char *const headings[] = {N_("Memory"), N_("Verdict"), N_("Checked"), N_("Time"),
+                                           N_("Throughput")};
     MsTable *table = ms_table_new(2);
 
-    table->title = g_strdup_printf(_("%u GPUs, tested at the same time"), count);
     ms_table_add_row(table);
     for (gsize i = 0; i < G_N_ELEMENTS(headings); i++)
         ms_table_add(table, _(headings[i]));
-    for (guint i = first; i < first + count; i++)
-        add_row(table, assessments->pdata[i]);
+    MS_EACH_IN (const MsRun, run, assessment->result.runs)
+        MS_EACH (MsTestVerdict, verdict, assessment->verdicts)
+            if (verdict->run == run)
+                add_row(table, verdict);
     return table;
 }

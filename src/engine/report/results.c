@@ -26,23 +26,41 @@ static char *name_run(const MsRun *run)
     return g_strdup_printf("%s: %s", run->test, run->label);
 }
 
-static void add_run_figures(MsReport *report, const MsResult *result, const MsRun *run,
+static void add_key_figures(MsReport *report, const MsAssessment *assessment, const MsRun *run)
+{
+    MS_EACH (MsKeyFigure, figure, assessment->figures) {
+        g_autofree char *line =
+            figure->run == run ? g_strdup_printf("%s: %s %s", figure->title,
+                                                 ms_key_figure_format(figure).text, figure->unit)
+                               : NULL;
+
+        ms_report_add_text(report, MS_SECTION_FIGURES, line);
+    }
+}
+
+static void add_run_figures(MsReport *report, const MsAssessment *assessment, const MsRun *run,
                             MsMedium medium)
 {
+    const MsResult *result = &assessment->result;
     gboolean is_alone = !result->name, is_for_terminal = medium == MS_FOR_TERMINAL;
     g_autofree char *name = is_for_terminal ? name_run(run) : ms_run_title(run);
 
     if (!is_alone && !run->errors && ms_run_count_points(run) == 0)
         return;
-    /* A check-up's line for the part says all that there is of a test without a bad word. */
-    if (is_for_terminal && ms_result_is_check(result) && run->errors &&
-        run->errors->first->len == 0)
+    /* A check-up's line for the part, or a card's row, says all there is of a test without a bad
+     * word. */
+    if (is_for_terminal &&
+        (ms_result_is_check(result) || ms_assessment_tests_several_cards(assessment)) &&
+        run->errors && run->errors->first->len == 0)
         return;
     if (!is_alone)
         ms_report_add_heading(report, MS_SECTION_FIGURES, name);
     ms_report_add_text(report, MS_SECTION_FIGURES, run->comment);
     ms_run_add_figures(report, run,
                        is_alone && is_for_terminal ? MS_DEPTH_EVERY_POINT : MS_DEPTH_KEY_FIGURES);
+    /* Such a curve has no level to stand for it. */
+    if (ms_run_part(run) == MS_PART_LINK && run->series->len == 1)
+        add_key_figures(report, assessment, run);
 }
 
 static void add_result(MsReport *report, const MsAssessment *assessment, MsMedium medium)
@@ -60,7 +78,7 @@ static void add_result(MsReport *report, const MsAssessment *assessment, MsMediu
     }
     MS_EACH_IN (const MsRun, run, result->runs)
         if (!is_in_grid(result, run))
-            add_run_figures(report, result, run, medium);
+            add_run_figures(report, assessment, run, medium);
     ms_report_add_assessment(report, assessment, medium);
 }
 
@@ -184,12 +202,6 @@ static MsReport *draft_collection(const GPtrArray *results, const GPtrArray *run
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     add_gravest(report, results);
-    for (guint first = 0, count; first < results->len; first += count) {
-        count = ms_count_tested_together(results, first);
-        if (count > 1)
-            ms_report_take_table(report, MS_SECTION_VERDICT,
-                                 ms_tabulate_tested_cards(results, first, count));
-    }
     add_lone_plots(report, results);
     for (guint i = 0; i < results->len; i++) {
         MsReport *part = draft_document(results->pdata[i]);
@@ -231,7 +243,8 @@ static void brief_suite(MsReport *brief, const MsAssessment *assessment)
                                  *result->label ? result->label : NULL, NULL);
         ms_report_take_grid_tables(brief, grid);
     }
-    if (grid || assessment->state >= MS_STATE_ATTENTION) {
+    if (grid || assessment->state >= MS_STATE_ATTENTION ||
+        ms_assessment_tests_several_cards(assessment)) {
         g_autofree char *headline = ms_assessment_sum_up(assessment);
 
         brief->leads_with_verdict = headline != NULL;
@@ -279,31 +292,15 @@ static char *write_for_terminal(const MsAssessment *assessment)
     return ms_report_to_text(report);
 }
 
-/* Cards that were tested together end in one table, and only those with news are told of before. */
-static void append_for_terminal(GString *out, const GPtrArray *results, guint first, guint count)
-{
-    g_autoptr(MsTable) cards = count > 1 ? ms_tabulate_tested_cards(results, first, count) : NULL;
-
-    for (guint i = first; i < first + count; i++) {
-        g_autofree char *text = cards && ms_card_needs_only_a_row(results->pdata[i])
-                                    ? NULL
-                                    : write_for_terminal(results->pdata[i]);
-
-        if (text)
-            ms_join(out, "\n", text);
-    }
-    if (cards)
-        ms_table_append_text(cards, "", g_string_append(out, out->len > 0 ? "\n" : ""));
-}
-
 char *ms_runs_to_table(const GPtrArray *runs)
 {
     g_autoptr(GPtrArray) results = ms_assess_runs(runs);
     GString *out = g_string_new(NULL);
 
-    for (guint first = 0, count; first < results->len; first += count) {
-        count = ms_count_tested_together(results, first);
-        append_for_terminal(out, results, first, count);
+    for (guint i = 0; i < results->len; i++) {
+        g_autofree char *text = write_for_terminal(results->pdata[i]);
+
+        ms_join(out, "\n", text);
     }
     return g_string_free(out, FALSE);
 }

@@ -57,7 +57,7 @@ static MsTable *tabulate_levels(const MsSeries *series)
     return table;
 }
 
-static double find_median(const MsSeries *series)
+double ms_series_find_median(const MsSeries *series)
 {
     g_autofree double *values = g_new(double, series->points->len);
 
@@ -101,7 +101,7 @@ static MsTable *tabulate_range(const MsRun *run, const MsSeries *series)
     }
     add_range_row(table, _("Lowest"), series, lowest->figures[MS_FIGURE_VALUE],
                   describe_position(run, series, lowest));
-    add_range_row(table, _("Median"), series, find_median(series), NULL);
+    add_range_row(table, _("Median"), series, ms_series_find_median(series), NULL);
     add_range_row(table, _("Highest"), series, highest->figures[MS_FIGURE_VALUE],
                   describe_position(run, series, highest));
     return table;
@@ -224,7 +224,7 @@ static void add_throughput(MsReport *report, const MsSeries *series)
     MS_EACH (MsPoint, point, series->points)
         slowest = MIN(slowest, point->low);
     line = g_strdup_printf(_("%s: %s %s, slowest %s"), series->label,
-                           ms_format_figure(find_median(series)).text, series->unit,
+                           ms_format_figure(ms_series_find_median(series)).text, series->unit,
                            ms_format_figure(slowest).text);
     ms_report_add_text(report, MS_SECTION_FIGURES, line);
 }

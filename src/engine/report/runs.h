@@ -15,3 +15,6 @@ void ms_run_add_figures(MsReport *report, const MsRun *run, MsDepth depth);
 
 /* Exact enough for a sensor, without its unit. */
 MsText ms_format_reading(double value);
+
+/* Of the values of its points, of which it must have some. */
+double ms_series_find_median(const MsSeries *series);

@@ -3,6 +3,7 @@
 #include "engine/assess/faults.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "engine/report/cards.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -335,15 +336,33 @@ static void add_verdict(MsReport *report, const MsAssessment *assessment,
     add_fence(report, verdict->run, medium);
 }
 
+/* The answer for all stands where the eye lands. */
+static void add_verdict_table(MsReport *report, const MsAssessment *assessment, MsMedium medium)
+{
+    g_autofree char *headline = ms_assessment_sum_up(assessment);
+    const MsTestVerdict *gravest = &g_array_index(assessment->verdicts, MsTestVerdict, 0);
+
+    ms_report_add_remark(report, MS_SECTION_VERDICT, assessment->tone, NULL,
+                         medium == MS_FOR_DOCUMENT ? headline : NULL, NULL);
+    ms_report_take_table(report, MS_SECTION_VERDICT, ms_tabulate_verdicts(assessment));
+    ms_report_add_text(report, MS_SECTION_VERDICT,
+                       gravest->state < MS_STATE_ATTENTION ? gravest->advice : NULL);
+    ms_report_add_remark(report, MS_SECTION_VERDICT, assessment->tone, NULL,
+                         medium == MS_FOR_TERMINAL ? headline : NULL, NULL);
+}
+
 /* Verdicts and remarks are each ranked; a remark goes first only if it is the graver. */
 void ms_report_add_assessment(MsReport *report, const MsAssessment *assessment, MsMedium medium)
 {
+    gboolean has_table = medium != MS_FOR_PICTURE && ms_assessment_tests_several_cards(assessment);
     guint n_told = 0;
 
     if (ms_result_is_check(&assessment->result)) {
         add_checkup(report, assessment, medium);
         return;
     }
+    if (has_table && medium == MS_FOR_DOCUMENT)
+        add_verdict_table(report, assessment, medium);
     MS_EACH_IN (const MsRemark, remark, assessment->remarks) {
         for (; n_told < assessment->verdicts->len; n_told++) {
             const MsTestVerdict *verdict =
@@ -351,7 +370,8 @@ void ms_report_add_assessment(MsReport *report, const MsAssessment *assessment, 
 
             if (verdict->state < remark->state)
                 break;
-            add_verdict(report, assessment, verdict, medium);
+            if (!has_table || verdict->state >= MS_STATE_ATTENTION)
+                add_verdict(report, assessment, verdict, medium);
         }
         if (!ms_remark_is_in_verdict(remark))
             add_remark(report, assessment, remark,
@@ -359,4 +379,6 @@ void ms_report_add_assessment(MsReport *report, const MsAssessment *assessment, 
                                                                   : MS_SECTION_VERDICT,
                        medium);
     }
+    if (has_table && medium == MS_FOR_TERMINAL)
+        add_verdict_table(report, assessment, medium);
 }

@@ -12,7 +12,6 @@ typedef struct {
     Ensemble *ensemble;
     MsOptions *options;
     gboolean is_companion;
-    gboolean has_siblings; /* other cards take the same test */
     GCancellable *cancellable;
     GThread *thread;
     MsRun *run;
@@ -104,7 +103,9 @@ static void pass_on(Seat *seat, MsEvent event)
 
     event.seat = (guint)(seat - seat_at(self, 0));
     event.is_companion = seat->is_companion;
-    event.has_siblings = seat->has_siblings;
+    event.suite_fraction = event.fraction;
+    event.suite_seconds_left = event.seconds_left;
+    event.has_siblings = seat->options->has_siblings;
     event.tells_progress = tells_progress(self, seat);
     self->on_event(&event, self->user_data);
 }
@@ -240,7 +241,7 @@ static void tell_of_absent_companions(Ensemble *self)
     for (guint i = self->n_own; i < self->seats->len; i++) {
         Seat *seat = seat_at(self, i);
 
-        if (seat->has_siblings && !seat->has_started) {
+        if (seat->options->has_siblings && !seat->has_started) {
             seat->has_started = TRUE;
             pass_on(seat,
                     (MsEvent){.kind = MS_EVENT_END, .run = seat->run, .error = seat->failure});
@@ -289,11 +290,29 @@ static void play_all(Ensemble *self)
 
 static void add_seats(Ensemble *self, const GPtrArray *requests, gboolean are_companions)
 {
-    MS_EACH_IN (MsOptions, options, requests)
-        g_array_append_vals(self->seats,
-                            &(Seat){self, options, are_companions, requests->len > 1,
-                                    .cancellable = g_cancellable_new()},
-                            1);
+    MS_EACH_IN (MsOptions, options, requests) {
+        Seat seat = {self, options, are_companions, .cancellable = g_cancellable_new()};
+
+        options->has_siblings = requests->len > 1;
+        g_array_append_val(self->seats, seat);
+    }
+}
+
+/* Returns what they record of that, which the caller keeps while they run. */
+static MsMembership *unite(Ensemble *self, gboolean has_several_cards)
+{
+    MsMembership *membership = ms_record_new(&ms_membership_type);
+
+    membership->id = g_uuid_string_random();
+    membership->name = g_strdup(MS_SUITE_SEVERAL_GPUS);
+    membership->label = g_strdup(ms_options_text(self->request, "label"));
+    membership->planned = self->seats->len;
+    MS_EACH (Seat, each, self->seats) {
+        each->options->ensemble = self->seats->len > 1 ? membership->id : NULL;
+        if (has_several_cards && !each->options->suite)
+            each->options->suite = membership;
+    }
+    return membership;
 }
 
 static GPtrArray *gather_runs(Ensemble *self, GError **error)
@@ -304,7 +323,7 @@ static GPtrArray *gather_runs(Ensemble *self, GError **error)
     for (guint i = 0; i < self->seats->len; i++) {
         Seat *seat = seat_at(self, i);
 
-        if (seat->failure && seat->has_siblings)
+        if (seat->failure && seat->options->has_siblings)
             g_prefix_error(&seat->failure, "GPU %u: ", (guint)seat->run->machine->device->index);
         if (!first_failure)
             first_failure = g_steal_pointer(&seat->failure);
@@ -333,7 +352,7 @@ GPtrArray *ms_run_ensemble(const MsOptions *options, GCancellable *cancellable,
     g_autoptr(GArray) seats = g_array_new(FALSE, FALSE, sizeof(Seat));
     g_autoptr(GPtrArray) own = NULL, companions = NULL;
     Ensemble self = {options, seats, .on_event = on_event, .user_data = user_data};
-    g_autofree char *id = g_uuid_string_random();
+    g_autoptr(MsMembership) membership = NULL;
     gulong link;
 
     find_devices(options, cancellable);
@@ -344,8 +363,7 @@ GPtrArray *ms_run_ensemble(const MsOptions *options, GCancellable *cancellable,
     self.n_own = own->len;
     add_seats(&self, own, FALSE);
     add_seats(&self, companions, TRUE);
-    MS_EACH (Seat, each, seats)
-        each->options->ensemble = seats->len > 1 ? id : NULL;
+    membership = unite(&self, own->len > 1 || companions->len > 1);
     link = g_cancellable_connect(cancellable, G_CALLBACK(on_cancelled), &self, NULL);
     g_mutex_init(&self.mutex);
     g_cond_init(&self.changed);
@@ -354,12 +372,6 @@ GPtrArray *ms_run_ensemble(const MsOptions *options, GCancellable *cancellable,
     g_cond_clear(&self.changed);
     g_mutex_clear(&self.mutex);
     return gather_runs(&self, error);
-}
-
-gboolean ms_runs_are_siblings(const MsRun *one, const MsRun *other)
-{
-    return one->ensemble && g_strcmp0(one->ensemble, other->ensemble) == 0 &&
-           g_str_equal(one->test, other->test) && !g_str_equal(one->id, other->id);
 }
 
 /* Runs that record no ensemble tell by their times: the companion was going when the other began.
@@ -381,10 +393,4 @@ gboolean ms_run_is_companion_of(const MsRun *run, const MsRun *later)
     return companion && g_str_equal(companion->test->id, run->test) &&
            g_strcmp0(run->ensemble, later->ensemble) == 0 &&
            (run->ensemble || was_going_at_start(run, later));
-}
-
-gboolean ms_runs_were_together(const MsRun *one, const MsRun *other)
-{
-    return ms_runs_are_siblings(one, other) || ms_run_is_companion_of(one, other) ||
-           ms_run_is_companion_of(other, one);
 }

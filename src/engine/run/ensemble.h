@@ -1,6 +1,7 @@
 /*
  * The runs of one request, all at the same time: one for each card that a test for errors is given,
  * and then those of the companion that it may ask for. A run's place in that order is its seat.
+ * With several cards they make one result, as a suite's runs do.
  */
 #pragma once
 
@@ -33,9 +34,3 @@ GPtrArray *ms_run_ensemble(const MsOptions *options, GCancellable *cancellable,
 
 /* Whether `run` was made as a companion of `later`. */
 gboolean ms_run_is_companion_of(const MsRun *run, const MsRun *later);
-
-/* Whether they are one test for errors, on two cards at the same time. */
-gboolean ms_runs_are_siblings(const MsRun *one, const MsRun *other);
-
-/* Whether either of these holds, in either order. */
-gboolean ms_runs_were_together(const MsRun *one, const MsRun *other);

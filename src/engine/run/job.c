@@ -174,14 +174,24 @@ char *ms_label_for(const MsOptions *options)
     return label && *label ? g_strdup(label) : describe(options);
 }
 
+/* Beside like cards, only its index tells which one it is. */
+static char *label_sibling(const MsOptions *options, const MsDevice *device)
+{
+    const char *label = ms_options_text(options, "label");
+
+    return label && *label ? g_strdup_printf("%s, GPU %u", label, (guint)device->index)
+                           : g_strdup_printf("GPU %u", (guint)device->index);
+}
+
 static MsRun *begin_run(const MsOptions *options)
 {
     MsRun *run = ms_run_new(options->test->id);
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *started = g_date_time_format_iso8601(now);
-    g_autofree char *label = ms_label_for(options);
     const MsDeviceHooks *hooks = options->test->device;
     const MsDevice *device = hooks ? hooks->choose(options, NULL) : NULL;
+    g_autofree char *label =
+        options->has_siblings && device ? label_sibling(options, device) : ms_label_for(options);
 
     run->method = options->test->method;
     ms_set_text(&run->app_version, MS_VERSION);
@@ -240,6 +250,9 @@ static gboolean execute(MsJob *job, GError **error)
         if (succeeded)
             ms_note_what_may_bend(job, "/", before, ms_seconds_since(start_ns));
     }
+    /* The signal that cancels also makes a driver's compiler drop its files, and so fail. */
+    if (!has_prepared && ms_job_is_cancelled(job))
+        g_clear_error(error);
     if (*error && test->device)
         test->device->advise(job, has_prepared, error);
     MS_EACH (Owned, each, owned)

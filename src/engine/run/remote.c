@@ -43,7 +43,10 @@ static gboolean adopt_run(MsJob *job, JsonObject *event, GError **error)
     if (!reported)
         return FALSE;
     ms_set_text(&reported->id, own.id);
-    ms_set_text(&reported->ensemble, own.ensemble);
+    g_free(reported->ensemble);
+    reported->ensemble = g_steal_pointer(&own.ensemble);
+    if (job->options->has_siblings)
+        ms_set_text(&reported->label, own.label);
     g_clear_pointer(&reported->suite, ms_record_free);
     reported->suite = g_steal_pointer(&own.suite);
     ms_spd_add_loaded(reported->machine->spd);

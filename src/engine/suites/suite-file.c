@@ -77,6 +77,8 @@ static void add_repeat(MsSuite *suite, const MsResult *result, const MsRun *run,
     MsStep *step = ms_suite_add(suite, options);
 
     ms_options_set(options, "seed", "random", NULL);
+    step->needs_gpu = run->machine->device && run->machine->device->type == MS_DEVICE_GPU;
+    step->ensemble = g_intern_string(run->ensemble);
     step->seconds = run->seconds > 0 ? run->seconds : step->seconds;
     if (g_ptr_array_find(result->overview, run, NULL))
         step->part = MS_SUITE_PART_OVERVIEW;
@@ -85,36 +87,17 @@ static void add_repeat(MsSuite *suite, const MsResult *result, const MsRun *run,
         MAX(step->seconds - ms_step_expect_rounds(step, suite->effort), step->seconds / 10);
 }
 
-static MsOptions *find_last_options(const MsSuite *suite)
-{
-    return suite->steps->len ? g_array_index(suite->steps, MsStep, suite->steps->len - 1).options
-                             : NULL;
-}
-
 /* A companion is run again by the test that asks for it, which comes just before it. */
 static gboolean is_companion(const MsSuite *suite, const MsOptions *options)
 {
-    const MsOptions *last = find_last_options(suite);
+    const MsOptions *last = suite->steps->len
+                                ? g_array_index(suite->steps, MsStep, suite->steps->len - 1).options
+                                : NULL;
     g_autoptr(MsOptions) companion = last ? ms_plan_companion(last) : NULL;
 
     return companion && companion->test == options->test &&
            g_variant_equal(ms_options_value(companion, "duration"),
                            ms_options_value(options, "duration"));
-}
-
-/* Cards that were tested at once are tested at once again. `previous` may be NULL. */
-static gboolean join_last_step(MsSuite *suite, const MsRun *previous, const MsRun *run,
-                               const MsOptions *options)
-{
-    MsOptions *last = find_last_options(suite);
-    g_autofree char *devices = NULL;
-
-    if (!previous || !ms_runs_are_siblings(previous, run) || !last || last->test != options->test ||
-        !ms_options_text(last, "device") || !ms_options_text(options, "device"))
-        return FALSE;
-    devices =
-        g_strjoin(",", ms_options_text(last, "device"), ms_options_text(options, "device"), NULL);
-    return ms_options_set(last, "device", devices, NULL);
 }
 
 /* This machine may be able to do what that one could not. */
@@ -131,8 +114,7 @@ static void retry_skipped(MsSuite *suite, const GPtrArray *skipped)
     }
 }
 
-/* `previous` is the run before its first, or NULL. Returns its last. */
-static const MsRun *suite_add_repeats(MsSuite *suite, const MsResult *result, const MsRun *previous)
+static void suite_add_repeats(MsSuite *suite, const MsResult *result)
 {
     MS_EACH_IN (const MsRun, run, result->runs) {
         const MsTest *test = ms_run_find_test(run);
@@ -143,16 +125,14 @@ static const MsRun *suite_add_repeats(MsSuite *suite, const MsResult *result, co
         else if (!ms_run_has_options(run) || !ms_options_load(options, run->options))
             ms_suite_skip(suite, run->test,
                           _("Its options are not recorded, or are not valid here"));
-        else if (!is_companion(suite, options) && !join_last_step(suite, previous, run, options))
+        else if (!is_companion(suite, options))
             add_repeat(suite, result, run, g_steal_pointer(&options));
-        previous = run;
     }
     retry_skipped(suite, ms_result_skipped(result));
     if (ms_result_lacks_runs(result))
         ms_suite_skip(suite, result->name,
                       _("The repeated result lacks some of its runs; run the suite’s own file to "
                         "get them all"));
-    return previous;
 }
 
 MsSuite *ms_suite_new_repeating(const MsResult *result)
@@ -167,7 +147,7 @@ MsSuite *ms_suite_new_repeating(const MsResult *result)
 
     suite->effort = former ? ms_rounds_spell_effort(former->effort) : NULL;
     if (!is_planned_afresh)
-        suite_add_repeats(suite, result, NULL);
+        suite_add_repeats(suite, result);
     return suite;
 }
 
@@ -191,14 +171,13 @@ static MsSuite *repeat(GBytes *contents, const char *path, MsSuite *suite, GErro
 {
     g_autoptr(GPtrArray) runs = ms_load_bytes(contents, path, NULL, error);
     g_autoptr(GPtrArray) results = runs ? ms_results_from_runs(runs) : NULL;
-    const MsRun *previous = NULL;
 
     if (!results)
         return NULL;
     if (results->len == 1 && ((const MsResult *)results->pdata[0])->name)
         return ms_suite_new_repeating(results->pdata[0]);
-    MS_EACH_IN (const MsResult, result, results)
-        previous = suite_add_repeats(suite, result, previous);
+    for (guint i = 0; i < results->len; i++)
+        suite_add_repeats(suite, results->pdata[i]);
     return ms_suite_copy(suite);
 }
 

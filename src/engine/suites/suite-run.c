@@ -9,6 +9,7 @@
 #include "engine/gpu/inventory.h"
 #include "engine/machine/memory.h"
 #include "engine/model/arguments.h"
+#include "engine/run/remote.h"
 #include "engine/suites/rounds.h"
 
 #include <glib/gi18n.h>
@@ -62,24 +63,57 @@ static gboolean go_without_companion(MsSuite *plan, MsOptions *options, GError *
     return ms_options_set(options, options->test->companion->flag, "false", error);
 }
 
+static gboolean check_still_gpu(const MsStep *step, GError **error)
+{
+    const MsDeviceHooks *hooks = step->needs_gpu ? step->options->test->device : NULL;
+    const MsDevice *device = hooks ? hooks->choose(step->options, NULL) : NULL;
+
+    return !device || device->type != MS_DEVICE_CPU ||
+           ms_fail(error, MS_ERROR_UNAVAILABLE,
+                   _("The GPU of the repeated run is missing; device %u is software on the CPU"),
+                   (guint)device->index);
+}
+
+/* Cards that were tested at once are so again, as far as they are still there. */
+static void join_ensembles(MsSuite *plan)
+{
+    for (guint i = plan->steps->len; i-- > 1;) {
+        const MsStep *step = &g_array_index(plan->steps, MsStep, i), *before = step - 1;
+        g_autofree char *devices = NULL;
+
+        if (!step->ensemble || step->ensemble != before->ensemble ||
+            step->options->test != before->options->test)
+            continue;
+        devices = g_strjoin(",", ms_options_text(before->options, "device"),
+                            ms_options_text(step->options, "device"), NULL);
+        if (*devices && ms_options_set(before->options, "device", devices, NULL))
+            g_array_remove_index(plan->steps, i);
+    }
+}
+
 static gboolean skip_what_cannot_run(MsSuite *plan, GError **error)
 {
     for (guint i = 0; i < plan->steps->len;) {
         const MsStep *step = &g_array_index(plan->steps, MsStep, i);
         g_autoptr(GError) problem = NULL;
 
-        if (ms_options_check(step->options, &problem) &&
+        if (ms_options_check(step->options, &problem) && check_still_gpu(step, &problem) &&
             go_without_companion(plan, step->options, &problem)) {
             i++;
         } else if (!g_error_matches(problem, MS_ERROR, MS_ERROR_USAGE) || step->line == 0) {
-            ms_suite_skip(plan, step->options->test->id, problem->message)->request =
-                ms_arguments_spell(step->options);
+            MsSkip *skip = ms_suite_skip(plan, step->options->test->id, problem->message);
+
+            skip->request = ms_arguments_spell(step->options);
+            /* The other cards' pass must not stand for one that has dropped out. */
+            skip->code =
+                g_strdup(step->ensemble && step->needs_gpu ? ms_codes[MS_NOTE_FAILED].name : NULL);
             g_array_remove_index(plan->steps, i);
         } else {
             return ms_fail(error, MS_ERROR_USAGE, _("In “%s”, line %u: %s"), plan->name, step->line,
                            problem->message);
         }
     }
+    join_ensembles(plan);
     return TRUE;
 }
 

@@ -8,9 +8,11 @@ typedef struct MsSuite MsSuite;
 /* A run that is planned. */
 typedef struct {
     MsOptions *options;
-    const char *part; /* static, or NULL */
-    guint line;       /* in a user's file, or 0 */
-    double seconds;   /* how long it is expected to take by itself */
+    const char *part;     /* static, or NULL */
+    guint line;           /* in a user's file, or 0 */
+    double seconds;       /* how long it is expected to take by itself */
+    gboolean needs_gpu;   /* it repeats a GPU's run, and software may since have got that index */
+    const char *ensemble; /* interned, or NULL; neighbours that share it become one step */
     guint weight; /* if not 0, its duration is so many shares of the time that the others leave */
 } MsStep;
 

@@ -246,21 +246,10 @@ static void on_last_recalled(gpointer window, const MsHistoryAnswer *answer)
     } else if (answer->entries->len == 1) {
         show_entry(self, answer);
     } else {
-        g_autoptr(GPtrArray) together = g_ptr_array_new();
-
-        MS_EACH_IN (MsRun, run, runs)
-            if (run == runs->pdata[0] || ms_runs_were_together(run, runs->pdata[0]))
-                g_ptr_array_add(together, run);
         ms_window_show_run(self, runs->pdata[0]);
-        if (together->len > 1)
-            ms_overlay_runs(ms_window_get_test_page(self), together);
+        if (runs->len == 2 && ms_run_is_companion_of(runs->pdata[1], runs->pdata[0]))
+            ms_overlay_runs(ms_window_get_test_page(self), runs);
     }
-}
-
-static gboolean is_lone_error_test(const MsHistoryEntry *entry)
-{
-    return !entry->suite_name &&
-           ((const MsTest *)entry->homes->pdata[0])->shape == MS_SHAPE_VERDICT;
 }
 
 void ms_window_resume(MsWindow *window)
@@ -278,10 +267,9 @@ void ms_window_resume(MsWindow *window)
     last = window->recent->pdata[0];
     entries = ms_history_entries_new(window->recent->pdata[0]);
     /* A pass must not stand alone where the memory that was tested beside it had errors. */
-    for (guint i = 1; i < MIN(window->recent->len, MS_MOST_TICKED_RUNS) &&
-                      is_lone_error_test(last) && is_lone_error_test(window->recent->pdata[i]);
-         i++)
-        g_ptr_array_add(entries, g_object_ref(window->recent->pdata[i]));
+    if (!last->suite_name && ((const MsTest *)last->homes->pdata[0])->companion &&
+        window->recent->len > 1)
+        g_ptr_array_add(entries, g_object_ref(window->recent->pdata[1]));
     ms_history_recall(entries, window, on_last_recalled);
 }
 

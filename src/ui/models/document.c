@@ -88,7 +88,8 @@ static gboolean belong_together(const MsRun *one, const MsRun *other)
 {
     if (one->suite && other->suite)
         return g_strcmp0(one->suite->id, other->suite->id) == 0;
-    return one == other || ms_runs_were_together(one, other) ||
+    return one == other || ms_run_is_companion_of(one, other) ||
+           ms_run_is_companion_of(other, one) ||
            (one->source && g_strcmp0(one->source, other->source) == 0);
 }
 
