@@ -439,7 +439,9 @@ GBytes *ms_picture_render_brief(const MsReport *brief, const MsOptions *options,
     MsPicture picture = ms_picture_from_options(options, plots);
 
     picture.brief = brief;
-    MS_EACH_IN (MsPlot, plot, plots)
+    MS_EACH_IN (MsPlot, plot, plots) {
         plot->view.hide_remarks |= has_grid(&picture);
+        plot->view.hide_verdicts = brief->leads_with_verdict && !ms_brief_is_of_change(brief);
+    }
     return ms_picture_render(&picture, format, error);
 }

@@ -104,6 +104,15 @@ static gboolean is_told_by_summary(const MsRun *run, const MsSeries *series)
     return FALSE;
 }
 
+static gboolean has_sibling_among(const MsRun *run, const GPtrArray *runs)
+{
+    MS_EACH_IN (const MsRun, other, runs)
+        if (other != run && g_strcmp0(other->ensemble, run->ensemble) == 0 &&
+            g_str_equal(other->test, run->test))
+            return TRUE;
+    return FALSE;
+}
+
 void ms_plot_feature_gravest(MsPlot *plot)
 {
     MsState worst = MS_STATE_ABSENT;
@@ -122,10 +131,13 @@ GPtrArray *ms_plots_for_runs(const GPtrArray *runs)
 {
     GPtrArray *plots = g_ptr_array_new_with_free_func((GDestroyNotify)ms_plot_free);
 
-    MS_EACH_IN (const MsRun, run, runs)
-        for (guint j = 0; j < run->series->len; j++)
+    MS_EACH_IN (const MsRun, run, runs) {
+        guint most = run->ensemble && has_sibling_among(run, runs) ? 1 : G_MAXUINT;
+
+        for (guint j = 0; j < MIN(run->series->len, most); j++)
             if (!is_told_by_summary(run, run->series->pdata[j]))
                 add_to_some_plot(plots, run, run->series->pdata[j]);
+    }
     MS_EACH_IN (MsPlot, plot, plots) {
         ms_plot_name_curves(plot);
         ms_plot_feature_gravest(plot);
@@ -295,11 +307,16 @@ MsFrame ms_plot_draw(const MsPlot *plot, MsCanvas *canvas, MsRect bounds)
 /* The panel leaves its charts out where they would take the strips' place. */
 static void draw_verdict(const MsPlot *plot, MsCanvas *canvas, MsRect *bounds)
 {
-    const MsRun *run = ms_plot_featured_curve(plot)->run;
+    const MsCurve *featured = ms_plot_featured_curve(plot);
+    const MsRun *run = featured->run;
     double kept = ms_strips_least_height(run, canvas);
+    g_autofree char *whose = g_strdup_printf(_("Sensors: %s"), featured->run_name);
 
     bounds->height -= kept;
-    ms_verdict_panel_draw(run, !plot->view.hide_advice, canvas, bounds);
+    if (!plot->view.hide_verdicts || run->errors->first->len > 0)
+        ms_verdict_panel_draw(run, !plot->view.hide_advice, canvas, bounds);
+    else if (run->traces->len > 0)
+        ms_canvas_write_at_top(canvas, (MsLabel){.text = whose}, 2, bounds);
     bounds->height += kept;
 }
 

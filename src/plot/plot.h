@@ -37,8 +37,9 @@ typedef struct {
     gboolean hide_bands;
     gboolean hide_marks;
     gboolean hide_advice;
-    gboolean as_bars;      /* the levels in place of the curves, if there are any */
-    gboolean hide_remarks; /* findings and the like, where they stand elsewhere */
+    gboolean as_bars;       /* the levels in place of the curves, if there are any */
+    gboolean hide_remarks;  /* findings and the like, where they stand elsewhere */
+    gboolean hide_verdicts; /* likewise, except for the panel that shows where errors lie */
 } MsView;
 
 typedef struct {
@@ -78,7 +79,7 @@ gboolean ms_plot_add(MsPlot *plot, const MsRun *run, const MsSeries *series, gui
 
 /*
  * As few MsPlots as show all the series of `runs`, except a lone figure that a run's summary gives.
- * Each error test gets its own.
+ * Each error test gets its own, and cards that were tested at once get one curve each.
  */
 GPtrArray *ms_plots_for_runs(const GPtrArray *runs);
 

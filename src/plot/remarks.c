@@ -231,7 +231,7 @@ static void add_lines_of(GPtrArray *lines, const MsPlot *plot, const MsCurve *cu
     MS_EACH (MsTestVerdict, verdict, assessment->verdicts) {
         const char *words[] = {ms_verdict_subject(assessment, verdict), verdict->headline};
 
-        if (!has_panel)
+        if (!has_panel && !plot->view.hide_verdicts)
             add_line(lines, (Line){verdict->state, verdict->tone, ms_join_all(": ", words, 2),
                                    words[0] ? NULL : curve->run_name});
     }

@@ -207,6 +207,27 @@ static void test_each_error_test_has_its_own_plot(void)
     g_assert_true(ms_plot_traced_run(plots->pdata[1]) == runs->pdata[1]);
 }
 
+static void test_cards_tested_at_once_get_a_curve_each(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GPtrArray) runs = ms_runs_new();
+    g_autoptr(GPtrArray) apart = NULL, together = NULL;
+
+    for (int i = 0; i < 3; i++) {
+        MsRun *run = invent_soak(random, "gpu-errors");
+        const MsSeries *first = run->series->pdata[0];
+
+        ms_run_add_series(run, "Copy", first->x_unit, first->unit);
+        g_ptr_array_add(runs, run);
+    }
+    apart = ms_plots_for_runs(runs);
+    for (guint i = 0; i < runs->len; i++)
+        ((MsRun *)runs->pdata[i])->ensemble = g_strdup("one");
+    together = ms_plots_for_runs(runs);
+    g_assert_cmpuint(((MsPlot *)apart->pdata[0])->curves->len, >=, 6);
+    g_assert_cmpuint(((MsPlot *)together->pdata[0])->curves->len, ==, 3);
+}
+
 static void test_only_equal_axes_overlay(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -327,6 +348,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     ms_register_benchmarks();
     g_test_add_func("/plot/labels-at-any-size", test_labels_at_any_size);
+    g_test_add_func("/plot/cards-tested-at-once-get-a-curve-each",
+                    test_cards_tested_at_once_get_a_curve_each);
     g_test_add_func("/plot/only-equal-axes-overlay", test_only_equal_axes_overlay);
     g_test_add_func("/plot/heat-maps-from-2-to-256-cpus", test_heat_maps_from_2_to_256_cpus);
     g_test_add_func("/plot/soaks-at-any-size", test_soaks_at_any_size);
