@@ -25,8 +25,11 @@ MS_SHARED ms_u32 ms_word_of_adder(ms_u32 item, ms_u32 contends)
     return contends != 0 && (item + 1) % MS_ITEMS_PER_BYSTANDER != 0 ? 0 : item;
 }
 
-/* The tries between two looks at whether to stop, which take as long as a try in local memory. */
-#define MS_TRIES_PER_ROUND 4
+/*
+ * The tries between two looks at whether to stop. A look takes as long as a try in local memory:
+ * with 4, an H100's hand-over there reads up to half again as long.
+ */
+#define MS_TRIES_PER_ROUND 16
 
 /* A word's address decides how far away it is, so a pair uses many in turn. */
 #define MS_HAND_OVER_PLACES 32

@@ -55,18 +55,18 @@ typedef struct {
 typedef struct {
     guint32 turns; /* at each place */
     guint32 meeting_tries;
-    guint32 rounds; /* of MS_TRIES_PER_ROUND, for all of its turns */
+    guint32 tries; /* for all of its turns */
 } Budget;
 
 static Budget choose_budget(const Atomics *self)
 {
-    static const Budget global = {256, 1 << 12, 1 << 14};
+    static const Budget global = {256, 1 << 12, 1 << 16};
     /* Its tries take a tenth as long. */
-    static const Budget local = {1024, 1 << 12, 1 << 16};
+    static const Budget local = {1024, 1 << 12, 1 << 18};
     /* A thread is slow to wake, and a core tries many times while it holds the line. */
-    static const Budget cpu = {1024, 1 << 18, 1 << 19};
+    static const Budget cpu = {1024, 1 << 18, 1 << 21};
     /* Its limit is for all of an item's loops together. */
-    static const Budget llvmpipe = {256, MS_LLVMPIPE_LOOP_LIMIT / 3, MS_LLVMPIPE_LOOP_LIMIT / 2};
+    static const Budget llvmpipe = {256, MS_LLVMPIPE_LOOP_LIMIT / 3, MS_LLVMPIPE_LOOP_LIMIT * 2};
 
     if (ms_device_is_llvmpipe(self->gpu.device))
         return llvmpipe;
@@ -200,7 +200,7 @@ static gboolean time_hand_over(Atomics *self, guint64 groups, double *ns, GError
         self->kernels[MS_ATOMICS_HAND_OVER], n_pairs * groups_per_pair * group_size, group_size,
         MS_ARGUMENTS(MS_BUFFER(self->words), MS_BUFFER(self->arrivals), MS_U32(2 * n_pairs),
                      MS_U32(PLACE_WORDS), MS_U32(first), MS_U32(budget.turns),
-                     MS_U32(budget.meeting_tries), MS_U32(budget.rounds))};
+                     MS_U32(budget.meeting_tries), MS_U32(budget.tries / MS_TRIES_PER_ROUND))};
     gboolean gave_up;
 
     if (!set_words(gpu, self->arrivals, 1, 0, error) ||
