@@ -237,7 +237,11 @@ static gboolean take_outcome(MsRun *run, const char *const *cells, char decimal_
                              GError **error)
 {
     int device_type = find_name(ms_device_type_names, cells[DEVICE_TYPE]);
+    double device = *cells[DEVICE] ? ms_read_number(cells[DEVICE], decimal_mark) : 0;
 
+    if (!(device >= 0 && device <= G_MAXINT))
+        return ms_fail(error, MS_ERROR_BAD_FILE,
+                       _("a run has the unknown device “%s”; get an unedited copy"), cells[DEVICE]);
     run->status = MS_STATUS_COMPLETE;
     if (*cells[STATUS] && !ms_status_parse(cells[STATUS], &run->status, error))
         return FALSE;
@@ -246,8 +250,7 @@ static gboolean take_outcome(MsRun *run, const char *const *cells, char decimal_
     if (device_type > MS_DEVICE_UNKNOWN) {
         run->machine->device = ms_record_new(&ms_device_type);
         run->machine->device->type = (MsDeviceType)device_type;
-        g_ascii_string_to_unsigned(cells[DEVICE], 10, 0, G_MAXINT, &run->machine->device->index,
-                                   NULL);
+        run->machine->device->index = (guint64)device;
     }
     if (*cells[FAILURE])
         ms_run_remark(run, MS_NOTE_FAILED, "%s", cells[FAILURE]);

@@ -37,16 +37,30 @@ static gboolean holds_run(const MsResult *result, const MsRun *run)
     return FALSE;
 }
 
+/* Of runs that were made at once, the RAM's comes first and the cards' by index, whichever ended
+ * first. */
+static gboolean belongs_before(const MsRun *run, const MsRun *other)
+{
+    const MsDevice *device = run->machine->device, *other_device = other->machine->device;
+
+    return run->ensemble && g_strcmp0(run->ensemble, other->ensemble) == 0 && other_device &&
+           (!device || device->index < other_device->index);
+}
+
 /* A file that is named twice gives its suite twice. */
 static void add_member(GPtrArray *results, GHashTable *suites, const MsRun *run)
 {
     MsResult *result = g_hash_table_lookup(suites, run->suite->id);
+    guint place;
 
     if (!result || holds_run(result, run)) {
         result = add_result(results, run);
         g_hash_table_insert(suites, run->suite->id, result);
     }
-    g_ptr_array_add(result->runs, (gpointer)run);
+    place = result->runs->len;
+    while (place > 0 && belongs_before(run, result->runs->pdata[place - 1]))
+        place--;
+    g_ptr_array_insert(result->runs, (int)place, (gpointer)run);
     if (g_strcmp0(run->suite->part, MS_SUITE_PART_OVERVIEW) == 0)
         g_ptr_array_add(result->overview, (gpointer)run);
 }
