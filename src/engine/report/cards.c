@@ -2,7 +2,6 @@
 
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
-#include "engine/base/text.h"
 #include "engine/report/runs.h"
 
 #include <glib/gi18n.h>

@@ -10,7 +10,7 @@
 #define MOST_ROWS 12
 #define MOST_ON_A_LINE 5
 
-static char *format_figure(const MsKeyFigure *figure)
+char *ms_key_figure_describe(const MsKeyFigure *figure)
 {
     return g_strjoin(" ", ms_key_figure_format(figure).text, _(figure->unit), NULL);
 }
@@ -81,7 +81,8 @@ static char *name_in_run(const MsKeyFigure *figure)
 static void add_figure(MsTable *table, const MsKeyFigure *figure)
 {
     g_autofree char *name = name_in_run(figure);
-    g_autofree char *text = format_figure(figure), *aside = ms_key_figure_describe_aside(figure);
+    g_autofree char *text = ms_key_figure_describe(figure),
+                    *aside = ms_key_figure_describe_aside(figure);
     g_autofree char *capacity =
         figure->level ? ms_level_describe_capacity(figure->series, figure->level) : NULL;
     const char *lines[] = {figure->detail, aside, capacity};
@@ -110,7 +111,7 @@ MsTable *ms_tabulate_headline(const MsAssessment *assessment)
 /* `figure` may be NULL. */
 static void join_figure(GString *line, const char *name, const MsKeyFigure *figure)
 {
-    g_autofree char *text = figure ? format_figure(figure) : NULL;
+    g_autofree char *text = figure ? ms_key_figure_describe(figure) : NULL;
 
     if (!figure)
         return;

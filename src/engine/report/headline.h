@@ -10,6 +10,9 @@ MsTable *ms_tabulate_headline(const MsAssessment *assessment);
 /* On one line, without small print. An overview gives those of its memories. May be empty. */
 char *ms_describe_headline(const MsAssessment *assessment);
 
+/* Its value and margin, with the unit. */
+char *ms_key_figure_describe(const MsKeyFigure *figure);
+
 /* Its cycles, or its share of the peak; empty if it has neither. */
 char *ms_key_figure_describe_aside(const MsKeyFigure *figure);
 

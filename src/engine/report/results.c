@@ -29,11 +29,12 @@ static char *name_run(const MsRun *run)
 static void add_key_figures(MsReport *report, const MsAssessment *assessment, const MsRun *run)
 {
     MS_EACH (MsKeyFigure, figure, assessment->figures) {
-        g_autofree char *line =
-            figure->run == run ? g_strdup_printf("%s: %s %s", figure->title,
-                                                 ms_key_figure_format(figure).text, figure->unit)
-                               : NULL;
+        g_autofree char *value = NULL, *line = NULL;
 
+        if (figure->run != run)
+            continue;
+        value = ms_key_figure_describe(figure);
+        line = g_strjoin(": ", figure->title, value, NULL);
         ms_report_add_text(report, MS_SECTION_FIGURES, line);
     }
 }

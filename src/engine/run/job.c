@@ -177,10 +177,9 @@ char *ms_label_for(const MsOptions *options)
 /* Beside like cards, only its index tells which one it is. */
 static char *label_sibling(const MsOptions *options, const MsDevice *device)
 {
-    const char *label = ms_options_text(options, "label");
+    g_autofree char *card = g_strdup_printf("GPU %u", (guint)device->index);
 
-    return label && *label ? g_strdup_printf("%s, GPU %u", label, (guint)device->index)
-                           : g_strdup_printf("GPU %u", (guint)device->index);
+    return ms_join_all(", ", (const char *[]){ms_options_text(options, "label"), card}, 2);
 }
 
 static MsRun *begin_run(const MsOptions *options)
