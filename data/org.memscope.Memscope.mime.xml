@@ -8,7 +8,9 @@
     <!-- Weighed below plain JSON, so that only the contents can make a file ours. -->
     <glob pattern="*.json" weight="40"/>
     <magic priority="80">
-      <match type="string" offset="0:16" value="&quot;format&quot; : &quot;memscope&quot;"/>
+      <match type="string" offset="0:16" value="&quot;format&quot;">
+        <match type="string" offset="9:28" value="&quot;memscope&quot;"/>
+      </match>
     </magic>
   </mime-type>
 </mime-info>

@@ -3,7 +3,7 @@ engine_deps = [
   cc.find_library('m'),
   dependency('threads'),
   dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
-  dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system'),
+  dependency('jansson', version: '>= 2.14', include_type: 'system'),
   dependency('OpenCL', include_type: 'system'),
   # Only the headers; the loader is opened at run time.
   dependency('vulkan', version: '>= 1.2', include_type: 'system').partial_dependency(compile_args: true),

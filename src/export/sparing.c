@@ -6,7 +6,6 @@
 #include "engine/base/file.h"
 #include "engine/formats/csv-write.h"
 #include "engine/formats/folder.h"
-#include "engine/formats/json-read.h"
 #include "engine/formats/json-write.h"
 #include "engine/formats/load.h"
 #include "engine/history/store.h"
@@ -49,50 +48,36 @@ gboolean ms_export_spare_sources(const char *path, const GPtrArray *runs, GError
     return !ms_store_holds_file(path) || refuse_input(path, error);
 }
 
-static gboolean node_holds(JsonNode *saved, JsonNode *original);
-
 /* Levels and assessments are not data: they are found afresh whenever a file is opened. */
-static gboolean object_holds(JsonObject *saved, JsonObject *original)
+static gboolean holds(json_t *saved, json_t *original)
 {
-    JsonObjectIter members;
     const char *key;
-    JsonNode *value;
+    json_t *value;
 
-    json_object_iter_init(&members, original);
-    while (json_object_iter_next(&members, &key, &value))
+    if (json_is_number(saved) && json_is_number(original) && saved->type != original->type)
+        return json_number_value(saved) == json_number_value(original);
+    if (!json_is_object(original) && !json_is_array(original))
+        return json_equal(saved, original);
+    if (!saved || saved->type != original->type ||
+        json_array_size(saved) != json_array_size(original))
+        return FALSE;
+    for (gsize i = 0; i < json_array_size(original); i++)
+        if (!holds(json_array_get(saved, i), json_array_get(original, i)))
+            return FALSE;
+    json_object_foreach (original, key, value)
         if (!g_str_equal(key, "levels") && !g_str_equal(key, "assessments") &&
-            !node_holds(json_object_get_member(saved, key), value))
+            !holds(json_object_get(saved, key), value))
             return FALSE;
     return TRUE;
 }
 
-static gboolean node_holds(JsonNode *saved, JsonNode *original)
-{
-    guint length;
-
-    if (!saved || JSON_NODE_TYPE(saved) != JSON_NODE_TYPE(original))
-        return FALSE;
-    if (JSON_NODE_HOLDS_OBJECT(original))
-        return object_holds(json_node_get_object(saved), json_node_get_object(original));
-    if (!JSON_NODE_HOLDS_ARRAY(original))
-        return json_node_equal(saved, original);
-    length = json_array_get_length(json_node_get_array(original));
-    if (json_array_get_length(json_node_get_array(saved)) != length)
-        return FALSE;
-    for (guint i = 0; i < length; i++)
-        if (!node_holds(json_array_get_element(json_node_get_array(saved), i),
-                        json_array_get_element(json_node_get_array(original), i)))
-            return FALSE;
-    return TRUE;
-}
-
-static gboolean json_survives(const char *text, const GPtrArray *runs)
+static gboolean json_survives(GBytes *bytes, const GPtrArray *runs)
 {
     g_autofree char *saved_text = ms_runs_to_json(runs);
-    g_autoptr(JsonObject) saved = ms_json_parse_object(saved_text, NULL);
-    g_autoptr(JsonObject) original = ms_json_parse_object(text, NULL);
+    g_autoptr(json_t) saved = ms_json_parse_object(saved_text, strlen(saved_text), NULL);
+    g_autoptr(json_t) original = ms_load_json(bytes, NULL);
 
-    return saved && original && object_holds(saved, original);
+    return saved && original && holds(saved, original);
 }
 
 /* A line may gain cells at its end, as an earlier release had fewer columns. */
@@ -124,7 +109,7 @@ static gboolean rewriting_loses_nothing(const char *path)
     if (!text || strlen(text) != g_bytes_get_size(bytes))
         return FALSE;
     if (g_str_has_suffix(lower, ".json"))
-        return json_survives(text, runs);
+        return json_survives(bytes, runs);
     return g_str_has_suffix(lower, ".csv") && csv_survives(text, runs);
 }
 

@@ -11,19 +11,32 @@ void ms_dict_replace(GVariant **dict, GVariant *replacement)
     *dict = g_variant_take_ref(replacement);
 }
 
+gboolean ms_dict_entry(GVariant *dict, gsize index, MsEntry *entry)
+{
+    g_autoptr(GVariant) pair =
+        index < g_variant_n_children(dict) ? g_variant_get_child_value(dict, index) : NULL;
+    g_autoptr(GVariant) boxed = pair ? g_variant_get_child_value(pair, 1) : NULL;
+
+    g_clear_pointer(&entry->held_key, g_variant_unref);
+    g_clear_pointer(&entry->value, g_variant_unref);
+    if (!pair)
+        return FALSE;
+    entry->held_key = g_variant_get_child_value(pair, 0);
+    entry->key = g_variant_get_string(entry->held_key, NULL);
+    entry->value = g_variant_get_variant(boxed);
+    return TRUE;
+}
+
 void ms_dict_set(GVariant **dict, const char *key, GVariant *value)
 {
     GVariantBuilder builder = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
     gboolean replaced = FALSE;
-    GVariantIter iter;
-    const char *old_key;
-    GVariant *old_value;
+    MsEntry old = {0};
 
-    g_variant_iter_init(&iter, *dict);
-    while (g_variant_iter_loop(&iter, "{&sv}", &old_key, &old_value)) {
-        gboolean matches = !replaced && g_str_equal(old_key, key);
+    for (gsize i = 0; ms_dict_entry(*dict, i, &old); i++) {
+        gboolean matches = !replaced && g_str_equal(old.key, key);
 
-        g_variant_builder_add(&builder, "{sv}", old_key, matches ? value : old_value);
+        g_variant_builder_add(&builder, "{sv}", old.key, matches ? value : old.value);
         replaced |= matches;
     }
     if (!replaced)
@@ -72,10 +85,9 @@ GVariant *ms_dict_child(GVariant *dict, const char *key)
 
 GVariant *ms_list_get(GVariant *list, gsize index)
 {
-    GVariant *item;
+    g_autoptr(GVariant) boxed = g_variant_get_child_value(list, index);
 
-    g_variant_get_child(list, index, "v", &item);
-    return item;
+    return g_variant_get_variant(boxed);
 }
 
 GVariant *ms_list_new(const GPtrArray *values)

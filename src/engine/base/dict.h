@@ -19,6 +19,17 @@ void ms_dict_set(GVariant **dict, const char *key, GVariant *value);
 void ms_dict_set_text(GVariant **dict, const char *key, const char *text);
 void ms_dict_set_count(GVariant **dict, const char *key, guint64 count);
 
+/* For a loop that runs to its end. */
+typedef struct {
+    const char *key;
+    GVariant *value;
+    GVariant *held_key;
+} MsEntry;
+
+/* Clears `entry`, which starts zeroed, and fills it with that one; FALSE beyond the last. GLib's
+ * own loop would first flatten the dictionary, which makes every later look at it slow. */
+gboolean ms_dict_entry(GVariant *dict, gsize index, MsEntry *entry);
+
 /* A list of guints. Reading gives an empty one if it is absent. */
 void ms_dict_set_indices(GVariant **dict, const char *key, const GArray *indices);
 GArray *ms_dict_indices(GVariant *dict, const char *key);

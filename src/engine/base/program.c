@@ -1,10 +1,12 @@
 #include "engine/base/program.h"
 
 #include <fcntl.h>
+#include <jansson.h>
 #include <libintl.h>
 #include <locale.h>
 #include <malloc.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define DOMAIN "memscope"
@@ -40,13 +42,24 @@ static void occupy_closed_streams(void)
         close(descriptor);
 }
 
+/* A heap for each thread would take 64 MiB of address space at any moment, after sizes were fitted.
+ * But threads that share one wait for each other. */
+static void share_heap_if_space_is_limited(void)
+{
+    struct rlimit space = {0};
+
+    getrlimit(RLIMIT_AS, &space);
+    if (space.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1);
+}
+
 void ms_program_start(void)
 {
     occupy_closed_streams();
     start_translating();
-    /* A heap for each thread would take 64 MiB of address space at any moment, after sizes were
-     * fitted. */
-    mallopt(M_ARENA_MAX, 1);
+    share_heap_if_space_is_limited();
+    /* Jansson would leave out what it has no memory for, and so write part of a result. */
+    json_set_alloc_funcs(g_malloc, g_free);
     /* A closed pipe or a file-size limit becomes a write error, which is reported in good order. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

@@ -41,13 +41,6 @@ gpointer ms_record_new(const MsRecordType *type)
     return record;
 }
 
-gpointer ms_record_copy(gconstpointer record)
-{
-    g_autoptr(GVariant) dict = ms_record_to_dict(record);
-
-    return ms_record_from_dict(((const MsRecord *)record)->type, dict);
-}
-
 static void clear_field(gpointer record, const MsField *field)
 {
     if (field->kind == MS_FIELD_TEXT)
@@ -118,6 +111,48 @@ gboolean ms_record_is_blank(gconstpointer record)
         if (has_value(record, field))
             return FALSE;
     return TRUE;
+}
+
+static void copy_field(gpointer copy, gconstpointer record, const MsField *field)
+{
+    switch (field->kind) {
+    case MS_FIELD_TEXT:
+        AT(char *, copy, field) = g_utf8_make_valid(AT(char *, record, field), -1);
+        break;
+    case MS_FIELD_COUNT:
+    case MS_FIELD_BYTES:
+        AT(guint64, copy, field) = AT(guint64, record, field);
+        break;
+    case MS_FIELD_NUMBER:
+        AT(double, copy, field) = AT(double, record, field);
+        break;
+    case MS_FIELD_COUNTS:
+        g_array_append_vals(AT(GArray *, copy, field), AT(GArray *, record, field)->data,
+                            AT(GArray *, record, field)->len);
+        break;
+    case MS_FIELD_RECORD:
+        AT(gpointer, copy, field) = ms_record_copy(AT(gpointer, record, field));
+        break;
+    case MS_FIELD_RECORDS:
+        MS_EACH_IN (const MsRecord, item, AT(GPtrArray *, record, field))
+            g_ptr_array_add(AT(GPtrArray *, copy, field), ms_record_copy(item));
+        break;
+    default:
+        AT(int, copy, field) = AT(int, record, field);
+    }
+}
+
+gpointer ms_record_copy(gconstpointer record)
+{
+    const MsRecord *original = record;
+    MsRecord *copy = ms_record_new(original->type);
+
+    copy->stated = original->stated;
+    copy->unknown = original->unknown ? g_variant_ref(original->unknown) : NULL;
+    for (const MsField *field = fields_of(record); field->key; field++)
+        if (!ms_record_is_zero(record, field))
+            copy_field(copy, record, field);
+    return copy;
 }
 
 static gboolean is_count(GVariant *value)
@@ -201,19 +236,16 @@ gpointer ms_record_from_dict(const MsRecordType *type, GVariant *dict)
     GVariantBuilder unknown = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
     MsRecord *record = ms_record_new(type);
     gboolean has_unknown = FALSE;
-    GVariantIter iter;
-    const char *key;
-    GVariant *value;
+    MsEntry entry = {0};
 
-    g_variant_iter_init(&iter, dict);
-    while (g_variant_iter_loop(&iter, "{&sv}", &key, &value)) {
-        const MsField *field = find_field(record, key);
+    for (gsize i = 0; ms_dict_entry(dict, i, &entry); i++) {
+        const MsField *field = find_field(record, entry.key);
 
         if (field && !(record->stated & bit_of(record, field)) &&
-            read_field(record, field, value)) {
+            read_field(record, field, entry.value)) {
             record->stated |= bit_of(record, field);
         } else {
-            g_variant_builder_add(&unknown, "{sv}", key, value);
+            g_variant_builder_add(&unknown, "{sv}", entry.key, entry.value);
             has_unknown = TRUE;
         }
     }

@@ -11,32 +11,44 @@
 #define MOST_TABLE_CELLS 32000000
 #define MOST_TABLE_LINES 2000000
 
-gboolean ms_limits_check_size(guint64 size_bytes, GError **error)
+gboolean ms_file_check_size(guint64 size_bytes, GError **error)
 {
     return size_bytes <= MS_LARGEST_FILE_BYTES ||
            ms_fail(error, MS_ERROR_BAD_FILE, _("it is larger than %s, the limit for a result"),
                    ms_format_size(MS_LARGEST_FILE_BYTES).text);
 }
 
+/* A table may begin with a word in brackets. */
+gboolean ms_text_is_json(const char *text, gsize length)
+{
+    const char *end = text + length;
+
+    while (text < end && g_ascii_isspace(*text))
+        text++;
+    return text < end &&
+           (*text == '{' || (*text == '[' && (text + 1 == end || !g_ascii_isalpha(text[1]))));
+}
+
 /* A value takes far more memory than text, so values are counted, generously, by what parts them.
  */
-gboolean ms_limits_check_text(const char *text, GError **error)
+gboolean ms_file_check_text(const char *text, gsize length, GError **error)
 {
-    char first = text[strspn(text, " \t\r\n")];
-    gsize counts[256] = {0}, blanks = 0, length = 0;
+    gsize counts[256] = {0}, blanks = 0;
     gboolean fits;
 
-    for (; text[length]; length++) {
-        counts[(guchar)text[length]]++;
-        blanks += text[length] == ' ' && text[length + 1] != ' ';
+    if (length <= MOST_TABLE_LINES)
+        return TRUE;
+    for (gsize i = 0; i < length; i++) {
+        counts[(guchar)text[i]]++;
+        blanks += i > 0 && text[i - 1] == ' ' && text[i] != ' ';
     }
-    if (first == '{' || first == '[')
+    if (ms_text_is_json(text, length))
         fits = counts[','] + counts['{'] + counts['['] <= MOST_JSON_VALUES;
     else
         fits =
             counts[','] + counts[';'] + counts['\t'] + counts['|'] + blanks <= MOST_TABLE_CELLS &&
             counts['\n'] <= MOST_TABLE_LINES;
-    return ms_limits_check_size(length, error) &&
+    return ms_file_check_size(length, error) &&
            (fits || ms_fail(error, MS_ERROR_BAD_FILE, _("it has more values than a result may")));
 }
 
@@ -45,7 +57,7 @@ gboolean ms_write_result_file(const char *path, const char *text, GError **error
     g_autofree char *name = g_filename_display_name(path);
     g_autoptr(GError) cause = NULL;
 
-    if (!ms_limits_check_text(text, &cause))
+    if (!ms_file_check_text(text, strlen(text), &cause))
         return ms_fail(error, MS_ERROR_BAD_FILE,
                        _("“%s” was not written, as it could not be opened again: %s; put fewer "
                          "runs in each file"),

@@ -8,8 +8,11 @@
 #define MS_LARGEST_FILE_BYTES (256 * MS_MIB)
 
 /* Reading and writing share these limits, which bound memory. */
-gboolean ms_limits_check_size(guint64 size_bytes, GError **error);
-gboolean ms_limits_check_text(const char *text, GError **error);
+gboolean ms_file_check_size(guint64 size_bytes, GError **error);
+gboolean ms_file_check_text(const char *text, gsize length, GError **error);
+
+/* By how it begins. */
+gboolean ms_text_is_json(const char *text, gsize length);
 
 /* ms_file_write() for JSON or CSV, unless the file could not be opened again. */
 gboolean ms_write_result_file(const char *path, const char *text, GError **error);

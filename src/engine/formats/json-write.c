@@ -4,9 +4,8 @@
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
+#include "engine/formats/json-points.h"
 #include "engine/formats/unknown-keys.h"
-
-#include <math.h>
 
 const char *const ms_status_names[MS_N_STATUSES] = {"running", "complete", "cancelled", "failed"};
 const char *const ms_event_names[MS_N_EVENT_KINDS] = {"start", "point",   "progress", "note",
@@ -19,55 +18,43 @@ const char *const ms_error_names[MS_ERROR_FAILED + 1] = {
     [MS_ERROR_FAILED] = "failed",
 };
 
-/* Sizes and counts are written as integers, which is how scripts will read them. */
-static void set_position(JsonObject *object, const char *key, double position)
+static void set_number(json_t *object, const char *key, double number)
 {
-    if (position == floor(position) && fabs(position) <= (double)MS_LARGEST_EXACT)
-        json_object_set_int_member(object, key, (gint64)position);
-    else
-        json_object_set_double_member(object, key, position);
+    json_object_set_new(object, key, json_real(number));
 }
 
-/* NULL leaves the key out. */
-static void set_text(JsonObject *object, const char *key, const char *text)
+static void set_integer(json_t *object, const char *key, gint64 integer)
 {
-    if (text)
-        json_object_set_string_member(object, key, text);
+    json_object_set_new(object, key, json_integer(integer));
 }
 
-static JsonArray *add_array(JsonObject *object, const char *key)
+static json_t *add_array(json_t *object, const char *key)
 {
-    JsonArray *array = json_array_new();
-
-    json_object_set_array_member(object, key, array);
-    return array;
+    json_object_set_new(object, key, json_array());
+    return json_object_get(object, key);
 }
 
-static JsonObject *append_object(JsonArray *array)
+static json_t *append_object(json_t *array)
 {
-    JsonObject *object = json_object_new();
-
-    json_array_add_object_element(array, object);
-    return object;
+    json_array_append_new(array, json_object());
+    return json_array_get(array, json_array_size(array) - 1);
 }
 
-static JsonObject *add_object(JsonObject *parent, const char *key)
+static json_t *add_object(json_t *parent, const char *key)
 {
-    JsonObject *object = json_object_new();
-
-    json_object_set_object_member(parent, key, object);
-    return object;
+    json_object_set_new(parent, key, json_object());
+    return json_object_get(parent, key);
 }
 
 /* Sinks `value`. */
-static void set_value(JsonObject *parent, const char *key, GVariant *value)
+static void set_value(json_t *parent, const char *key, GVariant *value)
 {
     g_autoptr(GVariant) sunk = g_variant_ref_sink(value);
 
-    json_object_set_member(parent, key, json_gvariant_serialize(sunk));
+    json_object_set_new(parent, key, ms_json_from_value(sunk));
 }
 
-static void set_record(JsonObject *parent, const char *key, gconstpointer record)
+static void set_record(json_t *parent, const char *key, gconstpointer record)
 {
     g_autoptr(GVariant) dict = record ? ms_record_to_dict(record) : NULL;
 
@@ -75,94 +62,79 @@ static void set_record(JsonObject *parent, const char *key, gconstpointer record
         set_value(parent, key, dict);
 }
 
-static void write_figures(JsonObject *object, const MsPoint *point)
+static void write_level(json_t *object, const MsLevel *level)
 {
-    json_object_set_double_member(object, "value", point->figures[MS_FIGURE_VALUE]);
-    json_object_set_double_member(object, "low", point->low);
-    json_object_set_double_member(object, "high", point->high);
-    json_object_set_int_member(object, "samples", point->samples);
-    if (point->rounds > 0)
-        json_object_set_int_member(object, "rounds", point->rounds);
-    for (int figure = MS_FIGURE_VALUE + 1; figure < MS_N_FIGURES; figure++)
-        if (point->figures[figure] > 0)
-            json_object_set_double_member(object, ms_figures[figure].key, point->figures[figure]);
-}
-
-static void write_point(JsonObject *object, const MsSeries *series, const MsPoint *point)
-{
-    set_position(object, "x", point->x);
-    if (series->y_unit)
-        set_position(object, "y", point->y);
-    write_figures(object, point);
-}
-
-static void write_level(JsonObject *object, const MsLevel *level)
-{
-    set_text(object, "name", level->name);
-    set_position(object, "from", level->from);
-    set_position(object, "to", level->to);
-    write_figures(object, &level->typical);
+    ms_json_set_text(object, "name", level->name);
+    ms_json_set_position(object, "from", level->from);
+    ms_json_set_position(object, "to", level->to);
+    ms_figures_to_json(object, &level->typical);
     if (level->reported > 0)
-        set_position(object, "reported", level->reported);
-    json_object_set_boolean_member(object, "uncertain", level->uncertain);
+        ms_json_set_position(object, "reported", level->reported);
+    json_object_set_new(object, "uncertain", json_boolean(level->uncertain));
 }
 
 /* A run without options, as from CSV, has nothing else to find its margins from. */
-static void write_series(JsonObject *object, const MsSeries *series, gboolean with_margins)
+static json_t *list_points(const MsRun *run, const MsSeries *series, GArray *late_points)
 {
-    JsonArray *marks, *points, *levels;
+    MsLatePoints late = {series, .with_margins = !ms_run_has_options(run)};
+    json_t *list;
 
-    set_text(object, "key", series->key);
-    set_text(object, "label", series->label);
-    set_text(object, "x_unit", series->x_unit);
-    set_text(object, "y_unit", series->y_unit);
-    set_text(object, "unit", series->unit);
+    if (!ms_run_has_unknown_keys_in_points(run))
+        return ms_json_defer_points(late_points, late);
+    list = json_array();
+    MS_EACH (MsPoint, point, series->points)
+        json_array_append_new(list, ms_late_point_to_json(late, point));
+    return list;
+}
+
+static void write_series(json_t *object, const MsRun *run, const MsSeries *series,
+                         GArray *late_points)
+{
+    json_t *marks, *levels;
+
+    ms_json_set_text(object, "key", series->key);
+    ms_json_set_text(object, "label", series->label);
+    ms_json_set_text(object, "x_unit", series->x_unit);
+    ms_json_set_text(object, "y_unit", series->y_unit);
+    ms_json_set_text(object, "unit", series->unit);
     marks = add_array(object, "marks");
     MS_EACH (MsMark, mark, series->marks) {
-        JsonObject *entry = append_object(marks);
+        json_t *entry = append_object(marks);
 
-        set_text(entry, "name", mark->name);
-        set_position(entry, "x", mark->x);
+        ms_json_set_text(entry, "name", mark->name);
+        ms_json_set_position(entry, "x", mark->x);
     }
-    points = add_array(object, "points");
-    MS_EACH (MsPoint, point, series->points) {
-        JsonObject *entry = append_object(points);
-
-        write_point(entry, series, point);
-        if (with_margins && point->margin > 0)
-            json_object_set_double_member(entry, "margin",
-                                          ms_round_significant(point->margin, MS_MARGIN_DIGITS));
-    }
+    json_object_set_new(object, "points", list_points(run, series, late_points));
     levels = add_array(object, "levels");
     MS_EACH (MsLevel, level, series->levels)
         write_level(append_object(levels), level);
 }
 
-static void write_note(JsonObject *object, const MsRemark *note)
+static void write_note(json_t *object, const MsRemark *note)
 {
-    set_text(object, "code", note->code);
-    set_text(object, "text", note->text);
-    set_text(object, "advice", note->advice);
+    ms_json_set_text(object, "code", note->code);
+    ms_json_set_text(object, "text", note->text);
+    ms_json_set_text(object, "advice", note->advice);
 }
 
-static void write_trace_names(JsonObject *object, const MsTrace *trace)
+static void write_trace_names(json_t *object, const MsTrace *trace)
 {
-    set_text(object, "key", trace->key);
-    set_text(object, "label", trace->label);
-    set_text(object, "unit", trace->unit);
+    ms_json_set_text(object, "key", trace->key);
+    ms_json_set_text(object, "label", trace->label);
+    ms_json_set_text(object, "unit", trace->unit);
 }
 
-static void write_trace_point(JsonObject *object, MsTracePoint point)
+static void write_trace_point(json_t *object, MsTracePoint point)
 {
-    set_position(object, "x", point.x);
-    set_position(object, "value", point.value);
+    ms_json_set_position(object, "x", point.x);
+    ms_json_set_position(object, "value", point.value);
 }
 
-static void write_traces(JsonArray *list, const MsRun *run)
+static void write_traces(json_t *list, const MsRun *run)
 {
     MS_EACH_IN (const MsTrace, trace, run->traces) {
-        JsonObject *object = append_object(list);
-        JsonArray *points;
+        json_t *object = append_object(list);
+        json_t *points;
 
         write_trace_names(object, trace);
         points = add_array(object, "points");
@@ -171,37 +143,37 @@ static void write_traces(JsonArray *list, const MsRun *run)
     }
 }
 
-static void write_summary(JsonObject *object, const MsSummary *summary)
+static void write_summary(json_t *object, const MsSummary *summary)
 {
-    JsonArray *figures = add_array(object, "figures");
+    json_t *figures = add_array(object, "figures");
 
     MS_EACH (MsSummaryFigure, figure, summary->figures) {
-        JsonObject *entry = append_object(figures);
+        json_t *entry = append_object(figures);
 
-        set_text(entry, "key", figure->key);
-        set_text(entry, "title", figure->title);
-        json_object_set_double_member(entry, "value", figure->value);
-        set_text(entry, "unit", figure->unit);
-        set_text(entry, "detail", figure->detail);
+        ms_json_set_text(entry, "key", figure->key);
+        ms_json_set_text(entry, "title", figure->title);
+        set_number(entry, "value", figure->value);
+        ms_json_set_text(entry, "unit", figure->unit);
+        ms_json_set_text(entry, "detail", figure->detail);
     }
-    set_text(object, "remark", summary->remark);
+    ms_json_set_text(object, "remark", summary->remark);
 }
 
-static void write_run(JsonObject *object, const MsRun *run)
+static void write_run(json_t *object, const MsRun *run, GArray *late_points)
 {
-    JsonArray *series;
+    json_t *series;
 
-    set_text(object, "id", run->id);
-    set_text(object, "test", run->test);
-    json_object_set_int_member(object, "method", run->method);
-    set_text(object, "app_version", run->app_version);
-    set_text(object, "started", run->started);
-    json_object_set_double_member(object, "seconds", run->seconds);
-    set_text(object, "label", run->label);
-    set_text(object, "comment", run->comment);
-    set_text(object, "status", ms_status_names[run->status]);
-    set_text(object, "ensemble", run->ensemble);
-    set_text(object, "opened_from", run->opened_from);
+    ms_json_set_text(object, "id", run->id);
+    ms_json_set_text(object, "test", run->test);
+    set_integer(object, "method", run->method);
+    ms_json_set_text(object, "app_version", run->app_version);
+    ms_json_set_text(object, "started", run->started);
+    set_number(object, "seconds", run->seconds);
+    ms_json_set_text(object, "label", run->label);
+    ms_json_set_text(object, "comment", run->comment);
+    ms_json_set_text(object, "status", ms_status_names[run->status]);
+    ms_json_set_text(object, "ensemble", run->ensemble);
+    ms_json_set_text(object, "opened_from", run->opened_from);
     set_record(object, "suite", run->suite);
     set_value(object, "options", run->options);
     set_value(object, "resolved", run->resolved);
@@ -214,62 +186,28 @@ static void write_run(JsonObject *object, const MsRun *run)
         write_summary(add_object(object, "summary"), run->summary);
     series = add_array(object, "series");
     MS_EACH_IN (const MsSeries, each, run->series)
-        write_series(append_object(series), each, !ms_run_has_options(run));
+        write_series(append_object(series), run, each, late_points);
     if (run->traces->len > 0)
         write_traces(add_array(object, "traces"), run);
     ms_restore_unknown_keys(run, MS_IN_RUN, object);
 }
 
-/* json-glib leaves some control characters as they are, and a terminal would act on them. It also
- * writes 1e-08 as "1e-08.0", which is no JSON. */
-char *ms_json_to_text(JsonNode *node, gboolean pretty)
-{
-    g_autofree char *text = json_to_string(node, pretty);
-    GString *escaped = g_string_sized_new(strlen(text) + 1);
-    gboolean is_in_string = FALSE, is_in_exponent = FALSE;
-
-    for (const char *at = text; *at; at++) {
-        gunichar character = g_ascii_isprint(*at) ? ' ' : g_utf8_get_char_validated(at, -1);
-
-        is_in_string ^= *at == '"';
-        is_in_exponent =
-            !is_in_string && (*at == 'e' || (is_in_exponent && strchr("+-.0123456789", *at)));
-        if (*at == '\\') {
-            g_string_append_len(escaped, at++, 2);
-        } else if (is_in_exponent && *at == '.') {
-            at++;
-        } else if (character != ' ' && character != '\n' && ms_is_control(character)) {
-            g_string_append_printf(escaped, "\\u%04x", character);
-            at = g_utf8_next_char(at) - 1;
-        } else {
-            g_string_append_c(escaped, *at);
-        }
-    }
-    return g_string_free(g_string_append_c(escaped, '\n'), FALSE);
-}
-
-static char *object_to_text(JsonObject *object, gboolean pretty)
-{
-    g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), object);
-
-    return ms_json_to_text(node, pretty);
-}
-
 char *ms_runs_to_json_with(const GPtrArray *runs, GVariant *assessments)
 {
-    g_autoptr(JsonObject) root = json_object_new();
-    JsonArray *list;
+    g_autoptr(json_t) root = json_object();
+    g_autoptr(GArray) late_points = g_array_new(FALSE, FALSE, sizeof(MsLatePoints));
+    json_t *list;
 
-    set_text(root, "format", MS_FORMAT_NAME);
-    json_object_set_int_member(root, "version", MS_FORMAT_VERSION);
+    ms_json_set_text(root, "format", MS_FORMAT_NAME);
+    set_integer(root, "version", MS_FORMAT_VERSION);
     if (assessments)
         set_value(root, "assessments", assessments);
     list = add_array(root, "runs");
     for (guint i = 0; i < runs->len; i++) {
-        write_run(append_object(list), runs->pdata[i]);
+        write_run(append_object(list), runs->pdata[i], late_points);
         ms_restore_unknown_keys(runs->pdata[i], MS_IN_FILE, root);
     }
-    return object_to_text(root, TRUE);
+    return ms_json_to_text_with_points(root, late_points, TRUE);
 }
 
 char *ms_runs_to_json(const GPtrArray *runs)
@@ -277,49 +215,50 @@ char *ms_runs_to_json(const GPtrArray *runs)
     return ms_runs_to_json_with(runs, NULL);
 }
 
-static void write_error(JsonObject *object, const GError *error)
+static void write_error(json_t *object, const GError *error)
 {
     MsError code = error->domain == MS_ERROR && error->code < MS_ERROR_FAILED ? (MsError)error->code
                                                                               : MS_ERROR_FAILED;
 
-    set_text(object, "code", ms_error_names[code]);
-    set_text(object, "text", error->message);
+    ms_json_set_text(object, "code", ms_error_names[code]);
+    ms_json_set_text(object, "text", error->message);
 }
 
-static void write_suite_progress(JsonObject *object, const MsEvent *event)
+static void write_suite_progress(json_t *object, const MsEvent *event)
 {
     if (event->run->suite)
-        json_object_set_double_member(object, "suite_fraction", event->suite_fraction);
+        set_number(object, "suite_fraction", event->suite_fraction);
     if (event->run->suite && event->suite_seconds_left >= 0)
-        json_object_set_double_member(object, "suite_seconds_left", event->suite_seconds_left);
+        set_number(object, "suite_seconds_left", event->suite_seconds_left);
 }
 
 char *ms_event_to_json_line(const MsEvent *event)
 {
-    g_autoptr(JsonObject) object = json_object_new();
+    g_autoptr(json_t) object = json_object();
+    g_autoptr(GArray) late_points = g_array_new(FALSE, FALSE, sizeof(MsLatePoints));
 
-    set_text(object, "event", ms_event_names[event->kind]);
+    ms_json_set_text(object, "event", ms_event_names[event->kind]);
     if (event->is_companion)
-        json_object_set_boolean_member(object, "companion", TRUE);
+        json_object_set_new(object, "companion", json_true());
     if (event->has_siblings)
-        json_object_set_int_member(object, "device", (gint64)event->run->machine->device->index);
+        set_integer(object, "device", (gint64)event->run->machine->device->index);
     switch (event->kind) {
     case MS_EVENT_POINT:
-        json_object_set_int_member(object, "series", event->series);
-        write_point(object, event->run->series->pdata[event->series], event->point);
+        set_integer(object, "series", event->series);
+        ms_point_to_json(object, event->run->series->pdata[event->series], event->point);
         break;
     case MS_EVENT_PROGRESS:
-        json_object_set_double_member(object, "fraction", event->fraction);
+        set_number(object, "fraction", event->fraction);
         if (event->seconds_left >= 0)
-            json_object_set_double_member(object, "seconds_left", event->seconds_left);
+            set_number(object, "seconds_left", event->seconds_left);
         write_suite_progress(object, event);
         break;
     case MS_EVENT_NOTE:
         write_note(object, event->remark);
         break;
     case MS_EVENT_WITHDRAW:
-        json_object_set_int_member(object, "series", event->series);
-        set_position(object, "x", event->point->x);
+        set_integer(object, "series", event->series);
+        ms_json_set_position(object, "x", event->point->x);
         break;
     case MS_EVENT_ERRORS:
         set_record(object, "errors", event->run->errors);
@@ -334,17 +273,10 @@ char *ms_event_to_json_line(const MsEvent *event)
     default:
         if (event->kind == MS_EVENT_ROUND)
             write_suite_progress(object, event);
-        set_text(object, "status", ms_status_names[event->run->status]);
+        ms_json_set_text(object, "status", ms_status_names[event->run->status]);
         if (event->error)
             write_error(add_object(object, "error"), event->error);
-        write_run(add_object(object, "run"), event->run);
+        write_run(add_object(object, "run"), event->run, late_points);
     }
-    return object_to_text(object, FALSE);
-}
-
-char *ms_dict_to_json(GVariant *dict, gboolean pretty)
-{
-    g_autoptr(JsonNode) node = json_gvariant_serialize(dict);
-
-    return ms_json_to_text(node, pretty);
+    return ms_json_to_text_with_points(object, late_points, FALSE);
 }

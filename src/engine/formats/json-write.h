@@ -2,9 +2,8 @@
 #pragma once
 
 #include "engine/base/error.h"
+#include "engine/formats/json.h"
 #include "engine/model/event.h"
-
-#include <json-glib/json-glib.h>
 
 #define MS_FORMAT_NAME "memscope"
 #define MS_COMPARISON_FORMAT_NAME "memscope-comparison"
@@ -21,5 +20,3 @@ char *ms_runs_to_json(const GPtrArray *runs);
  * afresh. */
 char *ms_runs_to_json_with(const GPtrArray *runs, GVariant *assessments);
 char *ms_event_to_json_line(const MsEvent *event);
-char *ms_dict_to_json(GVariant *dict, gboolean pretty);
-char *ms_json_to_text(JsonNode *node, gboolean pretty);

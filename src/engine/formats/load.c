@@ -39,7 +39,7 @@ static gboolean read_bounded(FILE *file, GByteArray *bytes, GError **error)
         g_byte_array_append(bytes, chunk, (guint)length);
     if (ferror(file))
         return ms_fail(error, MS_ERROR_BAD_FILE, "%s", g_strerror(errno));
-    return ms_limits_check_size(MAX((guint64)status.st_size, bytes->len), error);
+    return ms_file_check_size(MAX((guint64)status.st_size, bytes->len), error);
 }
 
 GBytes *ms_read_result_file(const char *path, GError **error)
@@ -74,33 +74,38 @@ static GPtrArray *read_peer(const char *text, const char *name, const MsHints *h
     return runs;
 }
 
-/* The text without its byte order mark. The caller owns it. */
-static char *decode(GBytes *bytes, GError **error)
+/* Within a file's bytes, so without a final zero. A result may be too large to copy. */
+typedef struct {
+    const char *start; /* NULL after an error */
+    gsize length;
+} Text;
+
+/* Leaves out the byte order mark. */
+static Text decode(GBytes *bytes, GError **error)
 {
     gsize size, skipped;
     const char *data = g_bytes_get_data(bytes, &size), *end;
 
     if (size == 0)
-        return g_strdup("");
+        return (Text){"", 0};
     /* A file that ends within a character is cut short, which its reader will say. */
     if (!g_utf8_validate_len(data, size, &end) &&
         (*data != '{' || g_utf8_get_char_validated(end, data + size - end) != (gunichar)-2 ||
          !*end)) {
         g_set_error(error, MS_ERROR, MS_ERROR_BAD_FILE,
                     _("its encoding is not UTF-8; save it as UTF-8 text"));
-        return NULL;
+        return (Text){0};
     }
     skipped = size >= 3 && memcmp(data, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
-    return g_strndup(data + skipped, end - data - skipped);
+    return (Text){data + skipped, (gsize)(end - data) - skipped};
 }
 
-static GPtrArray *read_text(const char *text, const char *name, const MsHints *hints,
-                            GError **error)
+static GPtrArray *read_text(Text whole, const char *name, const MsHints *hints, GError **error)
 {
-    const char *first = text + strspn(text, " \t\r\n");
-    gboolean is_json = *first == '{' || (*first == '[' && !g_ascii_isalpha(first[1]));
+    gboolean is_json = ms_text_is_json(whole.start, whole.length);
+    g_autofree char *text = is_json ? NULL : g_strndup(whole.start, whole.length);
     char separator = is_json ? 0 : ms_own_csv_find_separator(text);
-    GPtrArray *runs = is_json     ? ms_runs_from_json(text, error)
+    GPtrArray *runs = is_json     ? ms_runs_from_json(whole.start, whole.length, error)
                       : separator ? ms_own_csv_read(text, separator, error)
                                   : read_peer(text, name, hints, error);
 
@@ -122,36 +127,46 @@ static GPtrArray *read_text(const char *text, const char *name, const MsHints *h
 
 char *ms_decode_file(GBytes *bytes, const char *name, GError **error)
 {
-    char *text = decode(bytes, error);
+    Text text = decode(bytes, error);
 
-    if (!text)
+    if (!text.start)
         name_file(error, name);
-    return text;
+    return g_strndup(text.start, text.length);
+}
+
+json_t *ms_load_json(GBytes *bytes, GError **error)
+{
+    Text text = decode(bytes, error);
+    g_autoptr(GString) copy = g_string_new_len(text.start, (gssize)text.length);
+
+    ms_upgrade_json(copy);
+    return text.start ? ms_json_parse_object(copy->str, copy->len, error) : NULL;
 }
 
 GPtrArray *ms_load_preview(GBytes *bytes, guint n_rows)
 {
-    g_autofree char *text = decode(bytes, NULL);
+    g_autofree char *text = ms_decode_file(bytes, "", NULL);
 
     return ms_peer_preview(text ? text : "", n_rows);
 }
 
-static gboolean check_text(const char *text, GError **error)
+static gboolean check_text(Text text, GError **error)
 {
-    if (!*text)
+    if (text.length == 0)
         return ms_fail(error, MS_ERROR_BAD_FILE, _("it is empty; save the result again"));
-    if (g_ascii_strncasecmp(text, HTML_START, strlen(HTML_START)) == 0)
+    if (text.length >= strlen(HTML_START) &&
+        g_ascii_strncasecmp(text.start, HTML_START, strlen(HTML_START)) == 0)
         return ms_fail(
             error, MS_ERROR_BAD_FILE,
             _("it is a web page, and reports cannot be read back; use the result’s JSON file"));
-    return ms_limits_check_text(text, error);
+    return ms_file_check_text(text.start, text.length, error);
 }
 
 GPtrArray *ms_load_bytes(GBytes *bytes, const char *name, const MsHints *hints, GError **error)
 {
-    g_autofree char *text = decode(bytes, error);
+    Text text = decode(bytes, error);
     g_autoptr(GPtrArray) runs =
-        text && check_text(text, error) ? read_text(text, name, hints, error) : NULL;
+        text.start && check_text(text, error) ? read_text(text, name, hints, error) : NULL;
 
     if (runs && runs->len > 0)
         return g_steal_pointer(&runs);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/formats/import/hints.h"
+#include "engine/formats/json.h"
 #include "engine/model/run.h"
 
 /* At least one run. `hints` may be NULL. Every error names the file. */
@@ -15,6 +16,9 @@ GBytes *ms_read_result_file(const char *path, GError **error);
 
 /* Those contents as text, without a byte order mark. The caller owns it. */
 char *ms_decode_file(GBytes *bytes, const char *name, GError **error);
+
+/* Those contents as a whole tree, for editing. The caller owns it. */
+json_t *ms_load_json(GBytes *bytes, GError **error);
 
 /* The headings and first rows of another tool's table, as GStrvs of one length; empty if there is
  * no table. The caller owns the array. */

@@ -1,13 +1,8 @@
 #include "engine/formats/unknown-keys.h"
 
-#include "engine/formats/json-read.h"
+#include "engine/formats/json-points.h"
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define FIGURE_KEYS                                                                                \
-    "value", "low", "high", "samples", "rounds", "margin", "cycles", "bytes_per_cycle",            \
-        "instructions_per_cycle"
-
-G_STATIC_ASSERT(MS_N_FIGURES == 4);
 
 /* A kind of object in a result. */
 typedef struct Kind {
@@ -19,10 +14,11 @@ typedef struct Kind {
 } Kind;
 
 static const Kind marks = {"marks", KEYS("name", "x"), .identity = KEYS("name")};
-static const Kind levels = {"levels",
-                            KEYS("name", "from", "to", "reported", "uncertain", FIGURE_KEYS),
-                            .identity = KEYS("name")};
-static const Kind points = {"points", KEYS("x", "y", FIGURE_KEYS), .identity = KEYS("x", "y")};
+static const Kind levels = {
+    "levels", KEYS("name", "from", "to", "reported", "uncertain", MS_POINT_FIGURE_KEYS),
+    .identity = KEYS("name")};
+static const Kind points = {"points", KEYS("x", "y", MS_POINT_FIGURE_KEYS),
+                            .identity = KEYS("x", "y")};
 static const Kind readings = {"points", KEYS("x", "value"), .identity = KEYS("x", "value")};
 static const Kind series = {
     "series", KEYS("key", "label", "x_unit", "y_unit", "unit", "marks", "points", "levels"),
@@ -40,7 +36,7 @@ static const Kind tops[] = {
 
 typedef struct Place {
     const Kind *kind;
-    JsonObject *object;
+    json_t *object;
     guint index; /* in its list */
     const struct Place *parent;
 } Place;
@@ -59,41 +55,37 @@ static char *name_place(const Place *place)
     return g_string_free(name, FALSE);
 }
 
-/* The object has been read or written, so its lists are of objects. */
+/* The object has been read or written, so any list in it is of objects. */
 static void walk(GHashTable *kept, Place place, void (*visit)(GHashTable *kept, const Place *place))
 {
     for (const Kind *const *child = place.kind->children; *child; child++) {
-        JsonNode *node = json_object_get_member(place.object, (*child)->list);
-        JsonArray *list = node ? json_node_get_array(node) : NULL;
+        json_t *list = json_object_get(place.object, (*child)->list);
 
-        for (guint i = 0; list && i < json_array_get_length(list); i++)
-            walk(kept, (Place){*child, json_array_get_object_element(list, i), i, &place}, visit);
+        for (guint i = 0; i < json_array_size(list); i++)
+            walk(kept, (Place){*child, json_array_get(list, i), i, &place}, visit);
     }
     visit(kept, &place);
 }
 
-/* The writer leaves a run's traces and findings out while there are none, so an empty list is kept.
- */
-static gboolean is_known(const Kind *kind, const char *key, JsonNode *value)
+/* The writer leaves these out while it has none, so then what the file had is kept. */
+static gboolean is_known(const Kind *kind, const char *key, const json_t *value)
 {
-    return g_strv_contains(kind->known, key) ||
-           (kind == &tops[MS_IN_RUN] && g_strv_contains(KEYS("traces", "findings"), key) &&
-            json_array_get_length(json_node_get_array(value)) > 0);
+    if (kind == &tops[MS_IN_RUN] && g_strv_contains(KEYS("traces", "findings", "suite"), key))
+        return json_array_size(value) > 0 || json_is_object(value);
+    return g_strv_contains(kind->known, key);
 }
 
 static void keep(GHashTable *kept, const Place *place)
 {
-    g_autoptr(JsonObject) unknown = NULL;
-    JsonObjectIter iter;
+    g_autoptr(json_t) unknown = NULL;
     const char *key;
-    JsonNode *value;
+    json_t *value;
 
-    json_object_iter_init_ordered(&iter, place->object);
-    while (json_object_iter_next_ordered(&iter, &key, &value)) {
+    json_object_foreach (place->object, key, value) {
         if (is_known(place->kind, key, value))
             continue;
-        unknown = unknown ? unknown : json_object_new();
-        json_object_set_member(unknown, key, json_node_copy(value));
+        unknown = unknown ? unknown : json_object();
+        json_object_set(unknown, key, value);
     }
     if (unknown)
         g_hash_table_insert(kept, name_place(place), ms_json_to_dict(unknown));
@@ -110,11 +102,11 @@ static void restore(GHashTable *kept, const Place *place)
         return;
     g_variant_iter_init(&iter, unknown);
     while (g_variant_iter_loop(&iter, "{&sv}", &key, &value))
-        if (!json_object_has_member(place->object, key))
-            json_object_set_member(place->object, key, json_gvariant_serialize(value));
+        if (!json_object_get(place->object, key))
+            json_object_set_new(place->object, key, ms_json_from_value(value));
 }
 
-void ms_keep_unknown_keys(MsRun *run, MsJsonPlace place, JsonObject *object)
+void ms_keep_unknown_keys(MsRun *run, MsJsonPlace place, json_t *object)
 {
     if (!run->unknown)
         run->unknown =
@@ -122,8 +114,19 @@ void ms_keep_unknown_keys(MsRun *run, MsJsonPlace place, JsonObject *object)
     walk(run->unknown, (Place){&tops[place], .object = object}, keep);
 }
 
-void ms_restore_unknown_keys(const MsRun *run, MsJsonPlace place, JsonObject *object)
+void ms_restore_unknown_keys(const MsRun *run, MsJsonPlace place, json_t *object)
 {
     if (run->unknown && g_hash_table_size(run->unknown) > 0)
         walk(run->unknown, (Place){&tops[place], .object = object}, restore);
+}
+
+static gboolean is_in_point(gpointer name, G_GNUC_UNUSED gpointer value,
+                            G_GNUC_UNUSED gpointer data)
+{
+    return g_str_has_prefix(name, "/points ");
+}
+
+gboolean ms_run_has_unknown_keys_in_points(const MsRun *run)
+{
+    return run->unknown && g_hash_table_find(run->unknown, is_in_point, NULL);
 }

@@ -4,9 +4,8 @@
  */
 #pragma once
 
+#include "engine/formats/json.h"
 #include "engine/model/run.h"
-
-#include <json-glib/json-glib.h>
 
 typedef enum {
     MS_IN_FILE, /* only its top */
@@ -14,7 +13,9 @@ typedef enum {
 } MsJsonPlace;
 
 /* For a run that is still being read, and so has no copies. */
-void ms_keep_unknown_keys(MsRun *run, MsJsonPlace place, JsonObject *object);
+void ms_keep_unknown_keys(MsRun *run, MsJsonPlace place, json_t *object);
 
 /* Leaves the members that `object` has already as they are. */
-void ms_restore_unknown_keys(const MsRun *run, MsJsonPlace place, JsonObject *object);
+void ms_restore_unknown_keys(const MsRun *run, MsJsonPlace place, json_t *object);
+
+gboolean ms_run_has_unknown_keys_in_points(const MsRun *run);

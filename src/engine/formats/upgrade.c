@@ -10,6 +10,13 @@
 #define LONGEST_PAUSE 45
 /* Overviews overlap in time only if they come from several machines. */
 #define MOST_OVERLAPPING 64
+
+/* Up to 0.3.0, one control character was written as it is, which JSON forbids. */
+void ms_upgrade_json(GString *text)
+{
+    g_string_replace(text, "\x1f", "\\u001f", 0);
+}
+
 static gboolean is_before_0_3(const MsRun *run)
 {
     return *run->app_version && strverscmp(run->app_version, "0.3") < 0;

@@ -6,6 +6,9 @@
 
 #include "engine/model/run.h"
 
+/* For the text of a JSON file, before it is parsed. */
+void ms_upgrade_json(GString *text);
+
 /* For the runs of one file, as they were read. */
 void ms_upgrade_runs(const GPtrArray *runs);
 

@@ -3,7 +3,7 @@
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
 #include "engine/base/error.h"
-#include "engine/formats/json-write.h"
+#include "engine/formats/json.h"
 #include "engine/gpu/api.h"
 #include "engine/gpu/card.h"
 #include "engine/gpu/identity.h"
@@ -105,7 +105,7 @@ static void start_try(Probe *self, char *driver_file)
 static gboolean finish_try(Probe *self, GCancellable *cancellable)
 {
     g_autoptr(MsChild) child = g_steal_pointer(&self->child);
-    g_autoptr(JsonObject) answer =
+    g_autoptr(json_t) answer =
         self->failure ? NULL : ms_child_read(child, PROBE_SECONDS, cancellable, &self->failure);
     g_autoptr(MsInventory) more = ms_json_to_record(&ms_inventory_type, answer);
 

@@ -5,7 +5,6 @@
 #include "engine/base/file.h"
 #include "engine/base/text.h"
 #include "engine/formats/checks.h"
-#include "engine/formats/json-read.h"
 #include "engine/formats/json-write.h"
 #include "engine/formats/load.h"
 #include "engine/suites/result.h"
@@ -259,37 +258,33 @@ gboolean ms_store_revise(const MsRun *run, GError **error)
     return !take_stored_names(revised) || ms_store_replace(revised, error);
 }
 
-typedef void (*EditFunc)(JsonObject *stored, const MsRun *run);
+typedef void (*EditFunc)(json_t *stored, const MsRun *run);
 
 /* The JSON is edited rather than written afresh, which keeps keys that a later release added. */
 static gboolean edit_file(const char *path, const MsRun *run, EditFunc edit, GError **error)
 {
     g_autoptr(GBytes) bytes = ms_read_result_file(path, error);
     g_autoptr(GPtrArray) runs = bytes ? ms_load_bytes(bytes, path, NULL, error) : NULL;
-    g_autofree char *text =
-        runs ? g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
-    g_autoptr(JsonObject) root = text ? ms_json_parse_object(text, error) : NULL;
-    g_autoptr(JsonNode) node = root ? json_node_init_object(json_node_alloc(), root) : NULL;
+    g_autoptr(json_t) root = runs ? ms_load_json(bytes, error) : NULL;
     g_autofree char *edited = NULL;
 
     check_thread();
     if (!root)
         return FALSE;
     for (guint i = 0; i < runs->len; i++) {
-        JsonObject *object =
-            json_array_get_object_element(json_object_get_array_member(root, "runs"), i);
+        json_t *object = json_array_get(json_object_get(root, "runs"), i);
 
         if (runs->len == 1 || g_str_equal(ms_json_text(object, "id", ""), run->id))
             edit(object, run);
     }
-    edited = ms_json_to_text(node, TRUE);
+    edited = ms_json_to_text(root, TRUE);
     return ms_write_result_file(path, edited, error);
 }
 
-static void set_label_and_comment(JsonObject *stored, const MsRun *run)
+static void set_label_and_comment(json_t *stored, const MsRun *run)
 {
-    json_object_set_string_member(stored, "label", run->label);
-    json_object_set_string_member(stored, "comment", run->comment);
+    ms_json_set_text(stored, "label", run->label);
+    ms_json_set_text(stored, "comment", run->comment);
 }
 
 gboolean ms_store_annotate(const char *path, const MsRun *run, GError **error)
@@ -297,18 +292,18 @@ gboolean ms_store_annotate(const char *path, const MsRun *run, GError **error)
     return edit_file(path, run, set_label_and_comment, error);
 }
 
-static void set_suite_label(JsonObject *stored, const MsRun *run)
+static void set_suite_label(json_t *stored, const MsRun *run)
 {
-    JsonObject *suite = ms_json_child(stored, "suite");
+    json_t *suite = ms_json_child(stored, "suite");
 
     if (!suite || !ms_json_text(suite, "id", NULL)) {
-        suite = json_object_new();
-        json_object_set_string_member(suite, "id", run->suite->id);
-        json_object_set_string_member(suite, "name", run->suite->name);
-        json_object_set_string_member(suite, "part", run->suite->part);
-        json_object_set_object_member(stored, "suite", suite);
+        suite = json_object();
+        ms_json_set_text(suite, "id", run->suite->id);
+        ms_json_set_text(suite, "name", run->suite->name);
+        ms_json_set_text(suite, "part", run->suite->part);
+        json_object_set_new(stored, "suite", suite);
     }
-    json_object_set_string_member(suite, "label", run->suite->label);
+    ms_json_set_text(suite, "label", run->suite->label);
 }
 
 gboolean ms_store_name_suite(const char *path, const MsRun *run, GError **error)

@@ -2,7 +2,7 @@
 
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
-#include "engine/formats/json-write.h"
+#include "engine/formats/json.h"
 #include "engine/gpu/inventory.h"
 #include "engine/machine/topology.h"
 
@@ -87,14 +87,13 @@ gboolean ms_sensors_serve(GVariant *request, GCancellable *cancellable, GError *
     return TRUE;
 }
 
-static void pass_on(JsonObject *line, MsReadingFunc report, gpointer data)
+static void pass_on(json_t *line, MsReadingFunc report, gpointer data)
 {
-    JsonNode *node = json_object_get_member(line, "values");
-    JsonArray *values = node && JSON_NODE_HOLDS_ARRAY(node) ? json_node_get_array(node) : NULL;
+    json_t *values = json_object_get(line, "values");
     g_autoptr(MsSensorReading) reading = ms_reading_new();
 
-    for (guint i = 0; values && i < json_array_get_length(values); i++) {
-        JsonObject *value = json_array_get_object_element(values, i);
+    for (guint i = 0; i < json_array_size(values); i++) {
+        json_t *value = json_array_get(values, i);
         g_autofree char *key = g_strdup_printf("%u", i);
 
         ms_reading_add(reading, key, ms_json_text(value, "label", ""),
@@ -111,13 +110,13 @@ void ms_sensors_follow(MsReadingFunc report, gpointer data, GCancellable *cancel
     g_autoptr(GVariant) devices = inventory ? ms_record_to_dict(inventory) : ms_dict_new();
     g_autofree char *request = g_variant_print(devices, TRUE);
     g_autoptr(MsChild) child = ms_child_new();
-    JsonObject *line;
+    json_t *line;
 
     if (!ms_child_start(child, MS_SENSORS_TASK, request, error))
         return;
     while (!g_cancellable_is_cancelled(cancellable) &&
            (line = ms_child_read(child, PATIENCE_SECONDS, cancellable, error))) {
         pass_on(line, report, data);
-        json_object_unref(line);
+        json_decref(line);
     }
 }

@@ -126,12 +126,16 @@ gboolean ms_options_set_all(MsOptions *options, const char *name, char *const *t
 gboolean ms_options_load(MsOptions *options, GVariant *stored)
 {
     gboolean all_valid = TRUE;
+    MsEntry entry = {0};
 
-    for (const MsOption *const *option = options->set.options; *option; option++) {
-        g_autoptr(GVariant) value = g_variant_lookup_value(stored, (*option)->name, NULL);
-        g_autofree char *text = value ? ms_option_format(*option, value) : NULL;
+    for (gsize i = 0; ms_dict_entry(stored, i, &entry); i++) {
+        guint index = index_of(options, entry.key);
+        const MsOption *option = options->set.options[index];
+        g_autofree char *text = option && !g_variant_equal(entry.value, options->values[index])
+                                    ? ms_option_format(option, entry.value)
+                                    : NULL;
 
-        if (text && !ms_options_set(options, (*option)->name, text, NULL))
+        if (text && !ms_options_set(options, option->name, text, NULL))
             all_valid = FALSE;
     }
     return all_valid;

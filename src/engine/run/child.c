@@ -162,13 +162,12 @@ static gboolean await_line(MsChild *child, int seconds, GCancellable *cancellabl
     return TRUE;
 }
 
-JsonObject *ms_child_read(MsChild *child, int usual_seconds, GCancellable *cancellable,
-                          GError **error)
+json_t *ms_child_read(MsChild *child, int usual_seconds, GCancellable *cancellable, GError **error)
 {
     const char *setting = g_getenv("MEMSCOPE_DRIVER_TIMEOUT");
     g_autofree char *line = NULL;
     gint64 seconds = usual_seconds;
-    JsonObject *object;
+    json_t *object;
 
     if (setting)
         g_ascii_string_to_signed(setting, 10, 1, 86400, &seconds, NULL);
@@ -176,7 +175,7 @@ JsonObject *ms_child_read(MsChild *child, int usual_seconds, GCancellable *cance
         return NULL;
     line = g_strndup(child->unread->str, strcspn(child->unread->str, "\n"));
     g_string_erase(child->unread, 0, (gssize)strlen(line) + 1);
-    object = ms_json_parse_object(line, NULL);
+    object = ms_json_parse_object(line, strlen(line), NULL);
     if (!object)
         g_set_error(error, MS_ERROR, MS_ERROR_MISHAP, _("garbled the results"));
     return object;

@@ -1,7 +1,7 @@
 /* A `memscope-cli worker` process from both ends: one task, answered in lines of JSON. */
 #pragma once
 
-#include "engine/formats/json-read.h"
+#include "engine/formats/json.h"
 
 #include <gio/gio.h>
 
@@ -27,8 +27,7 @@ gboolean ms_child_start(MsChild *child, const char *task, const char *request, G
  * The next line, which the caller owns. A cancel asks the child to finish and gives it a moment to;
  * after that the error is G_IO_ERROR_CANCELLED. A crash, silence or nonsense is an MS_ERROR_MISHAP.
  */
-JsonObject *ms_child_read(MsChild *child, int usual_seconds, GCancellable *cancellable,
-                          GError **error);
+json_t *ms_child_read(MsChild *child, int usual_seconds, GCancellable *cancellable, GError **error);
 
 /* The rest is for the worker, which answers on standard output. */
 

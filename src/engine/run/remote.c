@@ -3,6 +3,7 @@
 #include "engine/base/dict.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/formats/json-read.h"
 #include "engine/formats/json-write.h"
 #include "engine/machine/modules/spd.h"
 
@@ -35,7 +36,7 @@ static gboolean start_worker(const MsOptions *options, MsChild *child, GError **
 }
 
 /* The run keeps its place in memory, its identity, and the EEPROMs, which no worker reads. */
-static gboolean adopt_run(MsJob *job, JsonObject *event, GError **error)
+static gboolean adopt_run(MsJob *job, json_t *event, GError **error)
 {
     g_autoptr(MsRun) reported = ms_run_from_json(ms_json_child(event, "run"), error);
     MsRun own = *job->run;
@@ -56,7 +57,7 @@ static gboolean adopt_run(MsJob *job, JsonObject *event, GError **error)
 }
 
 /* The index of that member's text among `names`, or `count`. */
-static guint find_name(JsonObject *object, const char *key, const char *const *names, guint count)
+static guint find_name(json_t *object, const char *key, const char *const *names, guint count)
 {
     guint index = 0;
 
@@ -65,7 +66,7 @@ static guint find_name(JsonObject *object, const char *key, const char *const *n
     return index;
 }
 
-static gboolean pass_on_point(MsJob *job, JsonObject *event, MsEventKind kind, GError **error)
+static gboolean pass_on_point(MsJob *job, json_t *event, MsEventKind kind, GError **error)
 {
     double series = ms_json_number(event, "series", -1);
     MsPoint point;
@@ -81,16 +82,16 @@ static gboolean pass_on_point(MsJob *job, JsonObject *event, MsEventKind kind, G
     return TRUE;
 }
 
-static void pass_on_reading(MsJob *job, JsonObject *event)
+static void pass_on_reading(MsJob *job, json_t *event)
 {
     ms_job_add_trace_point(job, ms_json_text(event, "key", ""), ms_json_text(event, "label", ""),
                            &(MsUnit){.symbol = ms_json_text(event, "unit", "")},
                            ms_json_number(event, "x", -1), ms_json_number(event, "value", 0));
 }
 
-static gboolean pass_on_end(MsJob *job, JsonObject *event, GError **error)
+static gboolean pass_on_end(MsJob *job, json_t *event, GError **error)
 {
-    JsonObject *failure = ms_json_child(event, "error");
+    json_t *failure = ms_json_child(event, "error");
 
     if (!adopt_run(job, event, error))
         return FALSE;
@@ -103,7 +104,7 @@ static gboolean pass_on_end(MsJob *job, JsonObject *event, GError **error)
     return TRUE;
 }
 
-static gboolean pass_on(MsJob *job, JsonObject *event, MsEventKind kind, GError **error)
+static gboolean pass_on(MsJob *job, json_t *event, MsEventKind kind, GError **error)
 {
 
     switch (kind) {
@@ -121,7 +122,7 @@ static gboolean pass_on(MsJob *job, JsonObject *event, MsEventKind kind, GError 
                         ms_json_number(event, "seconds_left", -1));
         break;
     case MS_EVENT_NOTE:
-        json_object_remove_member(event, "event");
+        json_object_del(event, "event");
         ms_job_put_remark(job, ms_json_to_record(&ms_note_type, event));
         break;
     case MS_EVENT_ERRORS:
@@ -146,8 +147,7 @@ static gboolean pass_on(MsJob *job, JsonObject *event, MsEventKind kind, GError 
 static gboolean follow_worker(MsJob *job, MsChild *child, GError **error)
 {
     for (MsEventKind kind = MS_EVENT_START; kind != MS_EVENT_END;) {
-        g_autoptr(JsonObject) event =
-            ms_child_read(child, SILENCE_SECONDS, job->cancellable, error);
+        g_autoptr(json_t) event = ms_child_read(child, SILENCE_SECONDS, job->cancellable, error);
 
         if (!event)
             return FALSE;
