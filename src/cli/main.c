@@ -52,6 +52,7 @@ static const struct {
     {"show", "show FILE...", N_("Print, convert or plot results"), ms_command_show},
     {"compare", "compare BASELINE FILE...", N_("Find regressions"), ms_command_compare},
     {"fleet", "fleet FILE...", N_("Find the odd ones among many machines"), ms_command_fleet},
+    {"limits", "limits FILE...", N_("Draw limits from good results"), ms_command_limits},
 };
 
 static void print_help(GError **error)

@@ -5,9 +5,12 @@
 #include "cli/output.h"
 #include "cli/wakefulness.h"
 #include "engine/assess/assessment.h"
+#include "engine/assess/limits-file.h"
+#include "engine/assess/limits.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
+#include "engine/formats/load.h"
 #include "engine/gpu/inventory.h"
 #include "engine/report/verdict.h"
 #include "engine/run/checkpoint.h"
@@ -231,11 +234,22 @@ static const MsOption label_option = {
 
 static const MsOptionSet suite_flags = {
     .name = "memscope-cli",
-    .options = (const MsOption *const[]){&ms_option_effort, &label_option, NULL}};
+    .options =
+        (const MsOption *const[]){&ms_option_effort, &label_option, &ms_option_limits, NULL}};
 static const MsOptionSet check_flags = {
     .name = "memscope-cli",
     .options = (const MsOption *const[]){&ms_option_check_duration, &ms_option_effort,
-                                         &label_option, NULL}};
+                                         &label_option, &ms_option_limits, NULL}};
+
+static gboolean take_limits(MsSuite *suite, const MsRequest *request, GCancellable *cancellable,
+                            GError **error)
+{
+    const char *path = ms_options_text(request->options, "limits");
+    g_autoptr(GPtrArray) limits = path ? ms_limits_load(path, error) : NULL;
+
+    return !path || (limits && (ms_suite_set_limits(suite, limits, cancellable, error) ||
+                                ms_typed_file_blame(path, error)));
+}
 
 static MsExit measure_suite(MsSuite *suite, MsRequest *request, GError **error)
 {
@@ -246,6 +260,8 @@ static MsExit measure_suite(MsSuite *suite, MsRequest *request, GError **error)
     ms_set_text(&suite->label, ms_options_text(request->options, "label"));
     if (!ms_options_is_default(request->options, "effort"))
         suite->effort = ms_rounds_spell_effort(ms_options_text(request->options, "effort"));
+    if (!take_limits(suite, request, session.cancellable, error))
+        return MS_EXIT_DONE;
     /* Found first, so that the time left is right from the start. */
     if (suite->plan_devices)
         ms_inventory_load(session.cancellable);

@@ -11,9 +11,17 @@
 
 gboolean ms_print(const char *text, GError **error)
 {
-    g_autofree char *printable = ms_printable(text);
+    gboolean is_written = TRUE;
 
-    if (fputs(printable, stdout) == EOF || fflush(stdout) == EOF)
+    /* Line by line, as a copy of it all may be hundreds of megabytes. */
+    for (gsize length; is_written && *text; text += length) {
+        g_autofree char *line =
+            g_strndup(text, length = strcspn(text, "\n") + (strchr(text, '\n') != NULL));
+        g_autofree char *printable = ms_printable(line);
+
+        is_written = fputs(printable, stdout) != EOF;
+    }
+    if (!is_written || fflush(stdout) == EOF)
         return ms_fail(error, MS_ERROR_BAD_FILE, _("Standard output cannot be written: %s"),
                        g_strerror(errno));
     return TRUE;
@@ -38,12 +46,25 @@ void ms_print_problem(const char *message)
     fprintf(stderr, "memscope-cli: %s\n", printable);
 }
 
+static gboolean spare_named_inputs(const MsOptions *options, const char *path, GError **error)
+{
+    for (const MsOption *const *option = options->set.options; *option; option++) {
+        const char *input =
+            (*option)->names_input ? ms_options_text(options, (*option)->name) : NULL;
+
+        if (input && !ms_export_spare_input(path, input, FALSE, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean ms_output_check(const MsRequest *request, GError **error)
 {
     g_auto(GStrv) paths = ms_options_texts(request->output, "output");
 
     for (char **path = paths; *path; path++)
-        if (!ms_export_check(*path, request->exportable, error))
+        if (!ms_export_check(*path, request->exportable, error) ||
+            !spare_named_inputs(request->options, *path, error))
             return FALSE;
     return TRUE;
 }
@@ -57,24 +78,33 @@ gboolean ms_output_check_inputs(MsRequest *request, gboolean may_rewrite, GError
         return FALSE;
     for (char **path = paths; *path; path++)
         for (char **input = request->operands; *input; input++)
-            if (!ms_export_spare_input(*path, *input, may_rewrite, error))
+            if (!ms_export_spare_input(*path, *input, may_rewrite && !ms_lists_figures(request),
+                                       error))
                 return FALSE;
     return TRUE;
+}
+
+static MsExport make_export(const MsRequest *request, gconstpointer subject)
+{
+    return (MsExport){request->exportable, subject, request->picture, ms_lists_figures(request)};
 }
 
 static gboolean save_subject(const MsRequest *request, const char *path, gconstpointer subject,
                              GError **error)
 {
-    return ms_export_to_file(&(MsExport){request->exportable, subject, request->picture}, path,
-                             error);
+    MsExport export = make_export(request, subject);
+
+    return ms_export_to_file(&export, path, error);
 }
 
 static gboolean save_runs(const MsRequest *request, const char *path, gconstpointer runs,
                           GError **error)
 {
+    MsFormatContent content = ms_format_of_path(path)->content;
     g_autoptr(GError) refusal = NULL;
 
-    if ((request->has_checkpoint && !ms_export_is_picture(path)) ||
+    if ((request->has_checkpoint && content != MS_CONTENT_PICTURE) ||
+        content == MS_CONTENT_STATES ||
         ms_export_check_worth(path, runs, request->has_inputs ? error : &refusal))
         return save_subject(request, path, runs, error);
     /* A measurement that came to nothing keeps the exit code that says why. */
@@ -86,7 +116,10 @@ static gboolean save_runs(const MsRequest *request, const char *path, gconstpoin
 static gboolean save_checkpoint(const MsRequest *request, const char *path, gconstpointer runs,
                                 GError **error)
 {
-    return (ms_export_is_picture(path) && !ms_export_check_worth(path, runs, NULL)) ||
+    const MsFormat *format = ms_format_of_path(path);
+
+    return format->is_watched ||
+           (format->content == MS_CONTENT_PICTURE && !ms_export_check_worth(path, runs, NULL)) ||
            save_subject(request, path, runs, error);
 }
 
@@ -126,9 +159,9 @@ gboolean ms_output_write(const MsRequest *request, gconstpointer subject, GError
     gboolean saved =
         save_each(request, request->exportable == &ms_runs_exportable ? save_runs : save_subject,
                   subject, error);
-    g_autofree char *text =
-        ms_export_to_text(&(MsExport){request->exportable, subject, request->picture},
-                          ms_options_text(request->output, "format"), saved ? error : NULL);
+    MsExport export = make_export(request, subject);
+    g_autofree char *text = ms_export_to_text(&export, ms_options_text(request->output, "format"),
+                                              saved ? error : NULL);
 
     return text && ms_print(text, saved ? error : NULL) && saved;
 }

@@ -1,4 +1,4 @@
-/* The commands that read results: show, compare and fleet. */
+/* The commands that read results: show, compare, fleet and limits. */
 #include "cli/commands.h"
 
 #include "cli/output.h"
@@ -7,7 +7,8 @@
 #include "engine/base/text.h"
 #include "engine/compare/comparison.h"
 #include "engine/compare/differences.h"
-#include "engine/compare/fleet/fleet.h"
+#include "engine/compare/fleet/drawn-limits.h"
+#include "engine/compare/tolerance.h"
 #include "engine/formats/folder.h"
 #include "engine/formats/import/headings.h"
 #include "engine/formats/load.h"
@@ -145,28 +146,6 @@ static GPtrArray *read_folder(const char *path, const MsOptions *flags, guint *u
     return imported->len > 0 ? g_steal_pointer(&imported) : NULL;
 }
 
-static gboolean check_tolerance(const char *text, GError **error)
-{
-    char *rest;
-    double percent = g_ascii_strtod(text, &rest);
-
-    return (rest != text && percent >= 0 && percent < 1e6 && (!*rest || g_str_equal(rest, "%"))) ||
-           ms_fail(error, MS_ERROR_USAGE, _("“%s” is not a percentage; write it like 5 or 2.5"),
-                   text);
-}
-
-static double tolerance_percent(const MsOptions *flags)
-{
-    return g_ascii_strtod(ms_options_text(flags, "tolerance"), NULL);
-}
-
-#define TOLERANCE_OPTION(explanation)                                                              \
-    {                                                                                              \
-        .name = "tolerance", .title = N_("Tolerance"), .help = (explanation),                      \
-        .type = MS_OPTION_TEXT, .fallback = G_STRINGIFY(MS_USUAL_TOLERANCE_PERCENT),               \
-        .check_text = check_tolerance                                                              \
-    }
-
 /* `too_few` is the error for fewer than `least` files. Only runs can be saved as they were read. */
 static gboolean parse_inputs(MsRequest *request, char **arguments, guint least, const char *too_few,
                              GError **error)
@@ -222,7 +201,7 @@ MsExit ms_command_show(char **arguments, GError **error)
 }
 
 static const MsOption tolerance_option =
-    TOLERANCE_OPTION(N_("How many percent worse is still no regression"));
+    MS_TOLERANCE_OPTION(N_("How many percent worse is still no regression"));
 
 /* In the order of MsJudgeBy. */
 static const MsOption by_option = {
@@ -308,7 +287,7 @@ static MsRules read_rules(const MsOptions *flags, gboolean is_folder)
 {
     MsRules rules = {ms_options_choice(flags, "by"), .strict = ms_options_flag(flags, "strict")};
 
-    rules.tolerance_percent = tolerance_percent(flags);
+    rules.tolerance_percent = ms_options_tolerance(flags);
     rules.last_counts = rules.by == MS_BY_POINTS && !is_folder;
     return rules;
 }
@@ -363,31 +342,62 @@ MsExit ms_command_compare(char **arguments, GError **error)
     return compare(request.operands, request.options, &request, error);
 }
 
-static const MsOption fleet_tolerance_option =
-    TOLERANCE_OPTION(N_("How many percent worse than like machines is still not odd"));
-
-static const MsOptionSet fleet_flags = {
-    .name = "memscope-cli", .options = (const MsOption *const[]){&fleet_tolerance_option, NULL}};
-
 MsExit ms_command_fleet(char **arguments, GError **error)
 {
     g_auto(MsRequest) request = {
         "fleet FILE... [OPTION...]",
-        _("Holds each machine’s result against those of like machines, and exits 1 on "
-          "errors, a problem or an odd node. Any FILE may be a folder."),
-        ms_options_new_for_set(&fleet_flags), &ms_fleet_exportable, .takes_operands = TRUE};
+        _("Holds each machine’s result against any limits and those of like machines, and exits 1 "
+          "on "
+          "errors, a problem, a broken limit or an odd node. Any FILE may be a folder."),
+        ms_options_new_for_set(&ms_fleet_options), &ms_fleet_exportable, .takes_operands = TRUE};
     g_autoptr(MsFleet) fleet = NULL;
     MsExit code;
 
     if (parse_inputs(&request, arguments, 1,
                      _("Name the results or their folder, as in “memscope-cli fleet results/”"),
                      error))
-        fleet = ms_fleet_load(request.operands, tolerance_percent(request.options), NULL, error);
+        fleet = ms_fleet_load(request.operands, request.options, NULL, error);
     if (!fleet)
         return MS_EXIT_DONE;
     ms_output_write(&request, fleet, error);
     code = ms_exit_for(ms_fleet_state(fleet));
+    if (fleet->idle_limit) {
+        ms_print_problem(fleet->idle_limit->message);
+        return code == MS_EXIT_FOUND_PROBLEM ? code : MS_EXIT_BAD_REQUEST;
+    }
     return code == MS_EXIT_DONE && (fleet->counts[MS_NODE_UNREADABLE] > 0 || fleet->n_judged == 0)
                ? MS_EXIT_BAD_REQUEST
                : code;
+}
+
+static const MsOption slack_option =
+    MS_TOLERANCE_OPTION(N_("How many percent to allow beyond the margins"));
+
+static const MsOptionSet limits_flags = {.name = "memscope-cli",
+                                         .options = (const MsOption *const[]){&slack_option, NULL}};
+
+MsExit ms_command_limits(char **arguments, GError **error)
+{
+    g_auto(MsRequest) request = {"limits FILE... [OPTION...]",
+                                 _("Draws a file for --limits from results that are known to be "
+                                   "good. Any FILE may be a folder."),
+                                 ms_options_new_for_set(&limits_flags), &ms_limits_exportable,
+                                 .takes_operands = TRUE};
+    g_autoptr(MsFleet) fleet = NULL;
+    g_autoptr(MsDrawnLimits) drawn = NULL;
+
+    if (!parse_inputs(&request, arguments, 1,
+                      _("Name good results or their folder, as in “memscope-cli limits results/ -o "
+                        "limits.ini”"),
+                      error))
+        return MS_EXIT_DONE;
+    fleet = ms_fleet_load_without_limits(request.operands, ms_options_tolerance(request.options));
+    drawn = ms_limits_draw(fleet, error);
+    if (!drawn)
+        return MS_EXIT_DONE;
+    MS_EACH_IN (const MsNode, node, drawn->bad)
+        print_line(g_strdup_printf(_("Left out: %s (%s)"), node->file,
+                                   _(ms_node_states[node->state].title)));
+    ms_output_write(&request, drawn, error);
+    return MS_EXIT_DONE;
 }

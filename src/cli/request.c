@@ -2,6 +2,7 @@
 
 #include "cli/output.h"
 #include "engine/base/each.h"
+#include "engine/base/text.h"
 #include "engine/model/arguments.h"
 
 #include <glib/gi18n.h>
@@ -58,10 +59,11 @@ static const MsOption format_option = {
 static const MsOptionSet listing_flags = {"memscope-cli",
                                           (const MsOption *const[]){&format_option, NULL}};
 
-/* --format and -o, as the table of formats has them for one kind of subject. */
+/* --format, -o and --rows, as the table of formats has them for one kind of subject. */
 typedef struct {
-    MsOption format, output;
-    const MsOption *list[3];
+    MsOption format, output, rows;
+    const MsOption *list[4];
+    MsChoice row_choices[3];
     MsChoice choices[];
 } OutputFlags;
 
@@ -88,7 +90,26 @@ static OutputFlags *declare_flags(const MsExportable *exportable)
                                .fallback = ""};
     flags->list[0] = &flags->format;
     flags->list[1] = &flags->output;
+    flags->row_choices[0] = (MsChoice){exportable->csv_rows, ""};
+    flags->row_choices[1] = (MsChoice){"figures", ""};
+    flags->rows = (MsOption){MS_OPTION(CHOICE, "rows", N_("Rows"),
+                                       N_("Of CSV; figures gives one for each key figure"),
+                                       exportable->csv_rows),
+                             .choices = flags->row_choices};
+    flags->list[2] = exportable->csv_rows ? &flags->rows : NULL;
     return flags;
+}
+
+/* Whoever asks for rows wants CSV somewhere. */
+static void give_rows_a_place(MsRequest *request)
+{
+    g_auto(GStrv) paths = ms_options_texts(request->output, "output");
+
+    for (char **path = paths; *path; path++)
+        if (ms_matches("\\.csv$", *path))
+            return;
+    if (ms_lists_figures(request) && ms_options_is_default(request->output, "format"))
+        ms_options_set(request->output, "format", "csv", NULL);
 }
 
 gboolean ms_request_parse(MsRequest *request, char **arguments, GError **error)
@@ -105,6 +126,7 @@ gboolean ms_request_parse(MsRequest *request, char **arguments, GError **error)
         *next = request->picture = ms_options_new_for_set(&ms_picture_options);
     request->operands = ms_arguments_parse(&(MsSyntax){all, request->takes_operands, &wants_help},
                                            arguments, error);
+    give_rows_a_place(request);
     if (!wants_help)
         return request->operands != NULL;
     g_string_printf(help, _("Usage: memscope-cli %s\n\n%s\n"), request->usage, request->help);
@@ -126,4 +148,9 @@ void ms_request_clear(MsRequest *request)
 gboolean ms_format_is(const MsRequest *request, const char *name)
 {
     return g_str_equal(ms_options_text(request->output, "format"), name);
+}
+
+gboolean ms_lists_figures(const MsRequest *request)
+{
+    return g_strcmp0(ms_options_text(request->output, "rows"), "figures") == 0;
 }

@@ -12,7 +12,7 @@ typedef struct {
     gboolean takes_operands;
 
     GStrv operands;
-    MsOptions *output;     /* --format and -o */
+    MsOptions *output;     /* --format, -o and --rows */
     MsOptions *picture;    /* NULL if it gives none */
     gpointer declarations; /* of `output` */
     gboolean has_inputs;
@@ -27,6 +27,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MsRequest, ms_request_clear)
 
 /* Whether --format is `name`. */
 gboolean ms_format_is(const MsRequest *request, const char *name);
+
+/* Whether --rows is "figures". */
+gboolean ms_lists_figures(const MsRequest *request);
 
 /* A row for each option: the flag with its syntax, and its help and default. */
 void ms_flags_describe(const MsOption *const *options, GString *out);

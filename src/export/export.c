@@ -8,6 +8,7 @@
 #include "engine/formats/checks.h"
 #include "engine/formats/csv-write.h"
 #include "engine/formats/json-write.h"
+#include "engine/model/arguments.h"
 #include "engine/report/comparison.h"
 #include "engine/report/fleet-report.h"
 #include "engine/report/report-text.h"
@@ -15,7 +16,10 @@
 #include "export/comparison-data.h"
 #include "export/fleet-data.h"
 #include "export/html.h"
+#include "export/junit.h"
+#include "export/limits-text.h"
 #include "export/markdown.h"
+#include "export/prometheus.h"
 
 #include <glib/gi18n.h>
 
@@ -30,6 +34,19 @@ static GBytes *write_own(const MsFormat *format, const MsExport *export,
                          G_GNUC_UNUSED GError **error)
 {
     return take_text(G_STRUCT_MEMBER(MsToText, export->exportable, format->needs)(export->subject));
+}
+
+static GBytes *write_fleet(const MsFormat *format, const MsExport *export,
+                           G_GNUC_UNUSED GError **error)
+{
+    g_autoptr(MsFleet) fleet = export->exportable->to_fleet(export->subject);
+
+    return take_text(format->of_fleet(fleet));
+}
+
+static GBytes *write_csv(const MsFormat *format, const MsExport *export, GError **error)
+{
+    return (export->lists_figures ? write_fleet : write_own)(format, export, error);
 }
 
 /* It may well be pasted into a terminal, or a forum. */
@@ -70,7 +87,8 @@ static GBytes *write_picture(const MsFormat *format, const MsExport *export, GEr
 static const MsFormat formats[] = {
     {"table", NULL, NULL, MS_CONTENT_REPORT, FROM(to_text), write_text, .is_printed = TRUE},
     {"json", ".json", "JSON", MS_CONTENT_DATA, FROM(to_json), write_own, .is_printed = TRUE},
-    {"csv", ".csv", "CSV", MS_CONTENT_DATA, FROM(to_csv), write_own, .is_printed = TRUE},
+    {"csv", ".csv", "CSV", MS_CONTENT_DATA, FROM(to_csv), write_csv, .is_printed = TRUE,
+     .of_fleet = ms_fleet_to_figure_rows},
     {"jsonl", NULL, NULL, MS_CONTENT_DATA, FROM(to_json_lines), write_own, .is_printed = TRUE},
     {"html", ".html", "HTML", MS_CONTENT_REPORT, FROM(to_report), .write = write_html},
     {"markdown", ".md", "Markdown", MS_CONTENT_REPORT, FROM(to_report), .write = write_markdown},
@@ -80,6 +98,11 @@ static const MsFormat formats[] = {
      .picture = MS_PICTURE_SVG},
     {"pdf", ".pdf", "PDF", MS_CONTENT_PICTURE, FROM(to_picture), write_picture,
      .picture = MS_PICTURE_PDF},
+    {"junit", ".xml", "JUnit", MS_CONTENT_STATES, FROM(to_fleet), write_fleet,
+     .of_fleet = ms_fleet_to_junit},
+    {"prometheus", ".prom", "Prometheus", MS_CONTENT_STATES, FROM(to_fleet), write_fleet,
+     .is_watched = TRUE, .of_fleet = ms_fleet_to_prometheus},
+    {"ini", ".ini", "INI", MS_CONTENT_DATA, FROM(to_ini), .write = write_own},
 };
 
 static gboolean offers(const MsExportable *exportable, const MsFormat *format)
@@ -108,8 +131,7 @@ char *ms_formats_list_extensions(const MsExportable *exportable)
     return g_string_free(list, FALSE);
 }
 
-/* NULL if the name gives none. */
-static const MsFormat *find_format(const char *path)
+const MsFormat *ms_format_of_path(const char *path)
 {
     const char *extension = strrchr(path, '.');
 
@@ -121,7 +143,7 @@ static const MsFormat *find_format(const char *path)
 
 static gboolean check_format(const char *path, const MsExportable *exportable, GError **error)
 {
-    const MsFormat *format = find_format(path);
+    const MsFormat *format = ms_format_of_path(path);
     g_autofree char *name = g_filename_display_name(path);
     g_autofree char *offered = ms_formats_list_extensions(exportable);
 
@@ -143,14 +165,16 @@ GBytes *ms_export_to_bytes(const MsExport *export, const char *format_name, GErr
 
 char *ms_export_to_text(const MsExport *export, const char *format_name, GError **error)
 {
-    g_autoptr(GBytes) bytes = ms_export_to_bytes(export, format_name, error);
+    GBytes *bytes = ms_export_to_bytes(export, format_name, error);
+    gsize size;
 
-    return bytes ? g_strdup(g_bytes_get_data(bytes, NULL)) : NULL;
+    /* Nothing else holds them, so this is the very text that they were made of. */
+    return bytes ? g_bytes_unref_to_data(bytes, &size) : NULL;
 }
 
 gboolean ms_export_to_file(const MsExport *export, const char *path, GError **error)
 {
-    const MsFormat *format = find_format(path);
+    const MsFormat *format = ms_format_of_path(path);
     g_autoptr(GBytes) bytes =
         check_format(path, export->exportable, error) ? format->write(format, export, error) : NULL;
 
@@ -164,13 +188,6 @@ gboolean ms_export_to_file(const MsExport *export, const char *path, GError **er
 gboolean ms_export_check(const char *path, const MsExportable *exportable, GError **error)
 {
     return check_format(path, exportable, error) && ms_file_check_writable(path, error);
-}
-
-gboolean ms_export_is_picture(const char *path)
-{
-    const MsFormat *format = find_format(path);
-
-    return format && format->content == MS_CONTENT_PICTURE;
 }
 
 static GBytes *runs_to_picture(gconstpointer runs, const MsOptions *options, MsPictureFormat format,
@@ -188,10 +205,32 @@ static char *runs_to_json(gconstpointer runs)
     return ms_runs_to_json_with(runs, ms_assessments_to_list(assessments));
 }
 
+/* One from CSV passes on what it was read with. */
+static void record_origin(MsRun *run, const char *machine)
+{
+    g_autoptr(MsOptions) options = ms_run_has_options(run) ? ms_run_load_options(run) : NULL;
+    const MsDevice *device = run->machine->device;
+
+    if (run->origin)
+        return;
+    run->origin = g_new0(char *, MS_N_ORIGINS + 1);
+    run->origin[MS_ORIGIN_MACHINE] = g_strdup(machine);
+    run->origin[MS_ORIGIN_PROCESSOR] = g_strdup(run->machine->cpu ? run->machine->cpu : "");
+    run->origin[MS_ORIGIN_DEVICE] = g_strdup(device && device->name ? device->name : "");
+    run->origin[MS_ORIGIN_OPTIONS] = options ? ms_arguments_spell(options) : g_strdup("");
+}
+
 static char *runs_to_csv(gconstpointer runs)
 {
     g_autoptr(GPtrArray) copies = ms_runs_copy(runs);
+    g_autoptr(GPtrArray) results = ms_results_from_runs(copies);
 
+    MS_EACH_IN (const MsResult, result, results) {
+        g_autofree char *machine = ms_result_name_machine(result);
+
+        MS_EACH_IN (MsRun, run, result->runs)
+            record_origin(run, machine);
+    }
     ms_runs_record_what_suites_tell(copies);
     return ms_runs_to_csv(copies);
 }
@@ -207,6 +246,8 @@ const MsExportable ms_runs_exportable = {
     .to_json = runs_to_json,
     .to_json_lines = no_more_lines,
     .to_csv = runs_to_csv,
+    .csv_rows = "points",
+    .to_fleet = (MsToFleet)ms_fleet_of_runs,
     .to_report = (MsToReport)ms_report_of_runs,
     .to_picture = runs_to_picture,
     .is_read_back = TRUE,
@@ -241,5 +282,12 @@ const MsExportable ms_fleet_exportable = {
     .to_json = (MsToText)ms_fleet_to_json,
     .to_json_lines = (MsToText)ms_fleet_to_json_lines,
     .to_csv = (MsToText)ms_fleet_to_csv,
+    .csv_rows = "nodes",
+    .to_fleet = (MsToFleet)ms_fleet_ref,
     .to_report = (MsToReport)ms_report_of_fleet,
+};
+
+const MsExportable ms_limits_exportable = {
+    .to_text = (MsToText)ms_drawn_limits_to_text,
+    .to_ini = (MsToText)ms_drawn_limits_to_text,
 };

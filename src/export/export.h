@@ -1,10 +1,12 @@
 /* Results in any format: on standard output, as a file, or for the clipboard. */
 #pragma once
 
+#include "engine/compare/fleet/fleet.h"
 #include "engine/report/report.h"
 #include "plot/picture.h"
 
 typedef char *(*MsToText)(gconstpointer subject);
+typedef MsFleet *(*MsToFleet)(gconstpointer subject);
 typedef MsReport *(*MsToReport)(gconstpointer subject);
 
 /*
@@ -12,7 +14,10 @@ typedef MsReport *(*MsToReport)(gconstpointer subject);
  * NULL, and the formats that need it are then not offered. The caller owns what they return.
  */
 typedef struct {
-    MsToText to_text, to_json, to_json_lines, to_csv;
+    MsToText to_text, to_json, to_json_lines, to_csv, to_ini;
+    const char *csv_rows; /* what --rows calls those of `to_csv`, if there is `to_fleet` too */
+    /* Its machines, for JUnit, Prometheus and the rows of figures. */
+    MsToFleet to_fleet;
     MsToReport to_report;
     /* `options` are of the set ms_picture_options. */
     GBytes *(*to_picture)(gconstpointer subject, const MsOptions *options, MsPictureFormat format,
@@ -20,13 +25,15 @@ typedef struct {
     gboolean is_read_back; /* so its data must stay within the readers' limits */
 } MsExportable;
 
-/* Their subjects are a GPtrArray of MsRuns, an MsComparison, and an MsFleet. */
-extern const MsExportable ms_runs_exportable, ms_comparison_exportable, ms_fleet_exportable;
+/* Their subjects are a GPtrArray of MsRuns, an MsComparison, an MsFleet, and MsDrawnLimits. */
+extern const MsExportable ms_runs_exportable, ms_comparison_exportable, ms_fleet_exportable,
+    ms_limits_exportable;
 
 typedef struct {
     const MsExportable *exportable;
     gconstpointer subject;
     const MsOptions *picture_options; /* only pictures need them */
+    gboolean lists_figures;           /* CSV has a row for each key figure */
 } MsExport;
 
 /* In the order in which the window offers them. */
@@ -34,6 +41,7 @@ typedef enum {
     MS_CONTENT_PICTURE,
     MS_CONTENT_REPORT,
     MS_CONTENT_DATA,
+    MS_CONTENT_STATES, /* for another tool to act on, which must not be left with older ones */
     MS_N_CONTENTS
 } MsFormatContent;
 
@@ -46,7 +54,9 @@ struct MsFormat {
     gsize needs; /* the offset in MsExportable of the function that it is made from */
     GBytes *(*write)(const MsFormat *format, const MsExport *export, GError **error);
     gboolean is_printed; /* --format offers it */
+    gboolean is_watched; /* a tool reads it at any time, so it gets nothing in mid-run */
     MsPictureFormat picture;
+    char *(*of_fleet)(const MsFleet *fleet);
 };
 
 /* The formats that `exportable` can be turned into. The caller owns the array. */
@@ -65,4 +75,5 @@ gboolean ms_export_to_file(const MsExport *export, const char *path, GError **er
 /* Whether `path` has the extension of a format that is on offer, and looks writable. */
 gboolean ms_export_check(const char *path, const MsExportable *exportable, GError **error);
 
-gboolean ms_export_is_picture(const char *path);
+/* The format that the name asks for, or NULL. */
+const MsFormat *ms_format_of_path(const char *path);

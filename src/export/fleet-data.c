@@ -1,5 +1,6 @@
 #include "export/fleet-data.h"
 
+#include "engine/assess/assessment-data.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/compare/machine-changes.h"
@@ -81,6 +82,11 @@ static GVariant *difference_to_dict(gconstpointer item)
     return g_variant_builder_end(&entry);
 }
 
+static const char *name_file(const MsNode *node)
+{
+    return node->state == MS_NODE_MISSING ? "" : node->file;
+}
+
 static GVariant *list_items(GArray *items, GVariant *(*to_dict)(gconstpointer))
 {
     GVariantBuilder list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("av"));
@@ -126,7 +132,8 @@ static char *node_to_json(const MsNode *node)
     g_autoptr(GPtrArray) findings = list_findings(node);
     g_autoptr(GVariant) dict = NULL;
 
-    put_text(&entry, "file", node->file);
+    put_text(&entry, "file", name_file(node));
+    put_text(&entry, "name", node->name);
     put_text(&entry, "label", node->label);
     put_text(&entry, "state", ms_node_states[node->state].name);
     put_text(&entry, "assessment", node->refusal ? NULL : ms_states[node->health].name);
@@ -139,6 +146,8 @@ static char *node_to_json(const MsNode *node)
     put(&entry, "outcomes", list_items(node->outcomes, outcome_to_dict));
     put(&entry, "findings", ms_records_to_list(findings));
     put(&entry, "differences", list_items(node->differences, difference_to_dict));
+    if (node->checks->len > 0)
+        put(&entry, "limits", ms_limit_checks_to_list(node->checks));
     put(&entry, "figures", list_items(node->figures, figure_to_dict));
     dict = g_variant_ref_sink(g_variant_builder_end(&entry));
     return g_strchomp(ms_dict_to_json(dict, FALSE));
@@ -194,7 +203,8 @@ static void append_topic(GString *csv, const MsNode *node, const MsPeerFigure *c
 static void append_row(GString *csv, const MsFleet *fleet, const MsNode *node)
 {
     g_autofree char *machine = node->machine ? ms_machine_name_class(node->machine) : NULL;
-    g_autoptr(GPtrArray) remarks = ms_node_list_remarks(node), findings = list_findings(node);
+    g_autoptr(GPtrArray) remarks = ms_node_list_remarks(fleet, node),
+                         findings = list_findings(node);
     g_autoptr(GString) codes = g_string_new(NULL), words = g_string_new(NULL);
 
     MS_EACH_IN (const MsRemark, finding, findings)
@@ -202,7 +212,7 @@ static void append_row(GString *csv, const MsFleet *fleet, const MsNode *node)
             ms_join(codes, " ", finding->code);
     MS_EACH_IN (const MsRemark, remark, remarks)
         ms_join(words, " | ", remark->text);
-    ms_csv_append_text(csv, node->file);
+    ms_csv_append_text(csv, name_file(node));
     append_cell(csv, node->label);
     append_cell(csv, ms_node_states[node->state].name);
     append_cell(csv, ms_node_is_odd(node) ? "true" : "false");
@@ -212,6 +222,7 @@ static void append_row(GString *csv, const MsFleet *fleet, const MsNode *node)
         append_topic(csv, node, fleet->columns[topic]);
     append_cell(csv, codes->str);
     append_cell(csv, words->str);
+    append_cell(csv, node->name);
     g_string_append_c(csv, '\n');
 }
 
@@ -221,8 +232,29 @@ char *ms_fleet_to_csv(const MsFleet *fleet)
 
     for (MsTopic topic = 0; topic < MS_N_TOPICS; topic++)
         g_string_append_printf(csv, ",%s,%s_percent", ms_topics[topic].name, ms_topics[topic].name);
-    g_string_append(csv, ",findings,remarks\n");
+    g_string_append(csv, ",findings,remarks,name\n");
     for (guint i = 0; i < fleet->nodes->len; i++)
         append_row(csv, fleet, fleet->nodes->pdata[i]);
+    return g_string_free(csv, FALSE);
+}
+
+char *ms_fleet_to_figure_rows(const MsFleet *fleet)
+{
+    GString *csv = g_string_new(MS_FIGURES_CSV_HEADER "\n");
+
+    MS_EACH_IN (const MsNode, node, fleet->nodes) {
+        MS_EACH (MsReading, reading, node->readings) {
+            ms_csv_append_text(csv, node->name);
+            append_cell(csv, reading->key);
+            g_string_append_printf(
+                csv, ",%s,%s,%s,%s",
+                reading->device >= 0 ? ms_format_number(reading->device).text : "",
+                ms_format_number(reading->value).text,
+                ms_format_number(ms_round_significant(reading->low, DIGITS)).text,
+                ms_format_number(ms_round_significant(reading->high, DIGITS)).text);
+            append_cell(csv, reading->unit);
+            g_string_append_c(csv, '\n');
+        }
+    }
     return g_string_free(csv, FALSE);
 }

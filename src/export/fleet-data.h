@@ -10,3 +10,6 @@ char *ms_fleet_to_json_lines(const MsFleet *fleet);
 
 /* A row for each node. */
 char *ms_fleet_to_csv(const MsFleet *fleet);
+
+/* A row for each key figure of each node. */
+char *ms_fleet_to_figure_rows(const MsFleet *fleet);

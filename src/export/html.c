@@ -4,6 +4,7 @@
 #include "engine/base/text.h"
 #include "plot/picture.h"
 #include "plot/plot.h"
+#include "plot/spread.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -16,6 +17,7 @@
 #define MOST_LEGEND_LINES 12
 #define VERDICT_HEIGHT 200
 #define STRIPS_HEIGHT 170
+#define SPREAD_WIDTH 400
 #define HALF_A_STEP (0.5 / 255)
 
 static const struct {
@@ -201,7 +203,7 @@ static void draw_bare(const MsPicture *picture, cairo_t *cr)
 
     canvas->saves_bytes = TRUE;
     ms_plot_draw(
-        picture->plots->pdata[0], canvas,
+        picture->subject, canvas,
         (MsRect){MARGIN, MARGIN, picture->width - 2 * MARGIN, picture->height - 2 * MARGIN});
 }
 
@@ -217,23 +219,28 @@ static int choose_height(const MsPlot *plot, const Layout *layout)
            (traced && traced->traces->len > 0 ? STRIPS_HEIGHT : 0);
 }
 
+static gboolean append_svg(Plots *plots, const MsPicture *picture, MsDrawFunc draw,
+                           const char *css_class, const char *escaped_name, GString *out,
+                           GError **error)
+{
+    g_autoptr(GBytes) svg = ms_picture_render_with(picture, draw, MS_PICTURE_SVG, error);
+    g_autofree char *body = svg ? adapt_svg(plots, svg) : NULL;
+
+    if (body)
+        g_string_append_printf(
+            out,
+            "<svg class=\"%s\" viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s\">%s</svg>\n",
+            css_class, picture->width, picture->height, escaped_name, body);
+    return body != NULL;
+}
+
 static gboolean append_drawing(Plots *plots, MsPlot *plot, const Layout *layout,
                                const char *escaped_name, GString *out, GError **error)
 {
-    g_autoptr(GPtrArray) sole = g_ptr_array_new();
-    MsPicture picture = {sole, .width = layout->width, .height = choose_height(plot, layout)};
-    g_autoptr(GBytes) svg = NULL;
-    g_autofree char *body = NULL;
+    MsPicture picture = {
+        .subject = plot, .width = layout->width, .height = choose_height(plot, layout)};
 
-    g_ptr_array_add(sole, plot);
-    svg = ms_picture_render_with(&picture, draw_bare, MS_PICTURE_SVG, error);
-    if (!svg)
-        return FALSE;
-    body = adapt_svg(plots, svg);
-    g_string_append_printf(
-        out, "<svg class=\"%s\" viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s\">%s</svg>\n",
-        layout->css_class, picture.width, picture.height, escaped_name, body);
-    return TRUE;
+    return append_svg(plots, &picture, draw_bare, layout->css_class, escaped_name, out, error);
 }
 
 /* "Latency: Random, GPU", for those who cannot see it. */
@@ -282,6 +289,30 @@ static gboolean append_plots(Plots *plots, const MsBlock *block, GString *out, G
     return TRUE;
 }
 
+static void draw_spread(const MsPicture *picture, cairo_t *cr)
+{
+    g_autoptr(MsCanvas) canvas = ms_canvas_new(cr, page_theme(), NULL, BODY_PIXELS);
+
+    ms_spread_draw(picture->subject, canvas, (MsRect){0, 0, picture->width, picture->height});
+}
+
+static gboolean append_spreads(Plots *plots, const GPtrArray *spreads, GString *out, GError **error)
+{
+    g_string_append(out, "<div class=\"spreads\">\n");
+    MS_EACH_IN (const MsSpread, spread, spreads) {
+        MsPicture picture = {.subject = spread, .width = SPREAD_WIDTH, .height = MS_SPREAD_HEIGHT};
+        g_autofree char *title = ms_public_markup(spread->title),
+                        *words = ms_public_markup(spread->in_words);
+
+        g_string_append_printf(out, "<figure>\n<figcaption>%s</figcaption>\n", title);
+        if (!append_svg(plots, &picture, draw_spread, "spread", words, out, error))
+            return FALSE;
+        g_string_append(out, "</figure>\n");
+    }
+    g_string_append(out, "</div>\n");
+    return TRUE;
+}
+
 static const char rules[] =
     ":root{color-scheme:light dark;--text:#222;--dim:#5e5e5e;--rule:#8884;--tint:#8881}\n"
     "@media screen and (prefers-color-scheme:dark){:root{--text:#e6e6e6;--dim:#aaa}}\n"
@@ -313,6 +344,12 @@ static const char rules[] =
     "thead th{white-space:normal}thead small{white-space:nowrap}\n"
     "tr>:first-child{padding-left:0}tr>:last-child{padding-right:0}\n"
     ".left{text-align:left}\n"
+    "table:has(.why){width:100%}tr:has(+.why)>*{border:0}\n"
+    ".why td{padding:0 0 .5rem;text-align:left;white-space:normal}\n"
+    ".why p{max-width:calc(100vw - 3rem);margin:.2rem 0;padding-left:.6rem;"
+    "border-left:3px solid var(--tone,var(--rule))}.why .advice{margin:0}\n"
+    ".spreads{display:grid;grid-template-columns:repeat(auto-fill,minmax(19rem,1fr));gap:0 2rem}\n"
+    ".spreads figure{margin:0}.spreads figcaption{margin-top:.8rem;font-size:.93rem}\n"
     ".long{min-width:8em;white-space:normal;overflow-wrap:anywhere}\n"
     ".facts th{color:var(--dim);white-space:normal}\n"
     ".facts td,.facts th{padding-block:.15rem;border:0}\n"
@@ -344,8 +381,7 @@ static const char *const tone_classes[MS_N_TONES] = {"plain", "quiet", "good", "
 
 static void append_text(GString *out, const char *text)
 {
-    g_autofree char *line = ms_public_line(text);
-    g_autofree char *escaped = g_markup_escape_text(line, -1);
+    g_autofree char *escaped = ms_public_markup(text);
 
     g_string_append(out, escaped);
 }
@@ -411,6 +447,22 @@ static void append_row(GString *out, const MsTable *table, guint row, gboolean i
     g_string_append(out, is_headings ? "</tr></thead>\n" : "</tr>\n");
 }
 
+static void append_notes(GString *out, const MsTable *table, guint row)
+{
+    const GPtrArray *notes = ms_table_notes(table, row);
+
+    if (!notes)
+        return;
+    g_string_append_printf(out, "<tr class=\"why\"><td colspan=\"%u\">", table->n_columns);
+    MS_EACH_IN (const MsRemark, note, notes) {
+        g_string_append_printf(out, "<p class=\"%s\">", tone_classes[note->tone]);
+        append_text(out, note->text);
+        append_between(out, " <span class=\"advice\">", note->advice, "</span>");
+        g_string_append(out, "</p>");
+    }
+    g_string_append(out, "</td></tr>\n");
+}
+
 /* A wide table scrolls by itself, so that the page does not. */
 static void append_table(GString *out, const MsTable *table, gboolean has_headings)
 {
@@ -418,8 +470,10 @@ static void append_table(GString *out, const MsTable *table, gboolean has_headin
     append_between(out, "<p>", table->remark, "</p>\n");
     g_string_append_printf(out, "<div class=\"scroll\"><table%s>\n",
                            has_headings ? "" : " class=\"facts\"");
-    for (guint row = 0; row < table->rows->len; row++)
+    for (guint row = 0; row < table->rows->len; row++) {
         append_row(out, table, row, has_headings && row == 0);
+        append_notes(out, table, row);
+    }
     g_string_append(out, "</table></div>\n");
 }
 
@@ -448,6 +502,8 @@ static gboolean append_block(GString *out, const MsBlock *block, Plots *plots, G
         break;
     case MS_BLOCK_PLOTS:
         return append_plots(plots, block, out, error);
+    case MS_BLOCK_SPREADS:
+        return append_spreads(plots, block->spreads, out, error);
     }
     return TRUE;
 }

@@ -3,6 +3,8 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 
+#include <glib/gi18n.h>
+
 /* These mean something anywhere in a line, "$" on sites that set mathematics. */
 #define INLINE_MARKUP "\\`*_[]<>|~&#$"
 
@@ -73,17 +75,43 @@ static void append_cell(GString *out, const MsCell *cell)
     g_string_append_c(out, ')');
 }
 
+static gboolean has_any_notes(const MsTable *table)
+{
+    for (guint row = 0; row < table->rows->len; row++)
+        if (ms_table_notes(table, row))
+            return TRUE;
+    return FALSE;
+}
+
+/* No cell can span a row here, so they get a column. */
+static void append_notes(GString *out, const MsTable *table, guint row)
+{
+    const GPtrArray *notes = ms_table_notes(table, row);
+
+    g_string_append(out, " | ");
+    append_escaped(out, row == 0 ? _("Why") : "");
+    for (guint i = 0; notes && i < notes->len; i++) {
+        g_autofree char *text = ms_table_note_text(notes->pdata[i]);
+
+        append_escaped(g_string_append(out, i ? " " : ""), text);
+    }
+}
+
 static void append_rows(GString *out, const MsTable *table)
 {
+    gboolean has_notes = has_any_notes(table);
+
     for (guint row = 0; row < table->rows->len; row++) {
         for (guint column = 0; column < table->n_columns; column++) {
             g_string_append(out, column ? " | " : "| ");
             append_cell(out, ms_table_cell(table, row, column));
         }
+        if (has_notes)
+            append_notes(out, table, row);
         g_string_append(out, " |\n");
         for (guint column = 0; row == 0 && column < table->n_columns; column++)
             g_string_append(out, column < table->left_columns ? "|---" : "|--:");
-        g_string_append(out, row == 0 ? "|\n" : "");
+        g_string_append(out, row > 0 ? "" : has_notes ? "|---|\n" : "|\n");
     }
 }
 
@@ -136,6 +164,7 @@ static void append_block(GString *out, const MsBlock *block)
         break;
     case MS_BLOCK_DETAILS:
     case MS_BLOCK_PLOTS:
+    case MS_BLOCK_SPREADS:
         break;
     }
 }

@@ -4,7 +4,10 @@ export_sources = files(
   'file-stem.c',
   'fleet-data.c',
   'html.c',
+  'junit.c',
+  'limits-text.c',
   'markdown.c',
+  'prometheus.c',
   'sparing.c',
 )
 

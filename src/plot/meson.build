@@ -22,6 +22,7 @@ plot_sources = files(
   'remarks.c',
   'run-words.c',
   'scale.c',
+  'spread.c',
   'theme.c',
   'timeline.c',
   'values.c',

@@ -394,7 +394,7 @@ GBytes *ms_picture_render_with(const MsPicture *picture, MsDrawFunc draw, MsPict
     cairo_status_t status;
     cairo_t *cr;
 
-    if (picture->plots->len == 0 && !has_grid(picture) &&
+    if (!picture->subject && picture->plots->len == 0 && !has_grid(picture) &&
         !(picture->brief && picture->brief->sections[MS_SECTION_VERDICT]->len > 0)) {
         g_set_error(error, MS_ERROR, MS_ERROR_USAGE,
                     _("There is nothing to plot; measure something first"));

@@ -21,6 +21,7 @@ typedef struct {
     const char *title;      /* NULL: the tests' titles */
     const char *subtitle;   /* NULL: the machines */
     const MsReport *brief;  /* what stands above the plots, or NULL */
+    gconstpointer subject;  /* in place of those, for an MsDrawFunc */
     int width, height;
     gboolean dark;
     gboolean hide_footer;

@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-static const MsUnit widgets = {"widgets", MS_QUANTITY_RATE, MS_BETTER_HIGHER, MS_SPACING_EVEN};
+static const MsUnit widgets = {"widgets", MS_QUANTITY_RATE, .better = MS_BETTER_HIGHER};
 
 static const MsOption value_option = {
     .name = "value",

@@ -54,7 +54,8 @@ static const MsTest scripted = {
 static MsRun *run_with_rounds(guint failing_round, MsError failure, GError **error)
 {
     g_autoptr(MsOptions) options = ms_options_new(&scripted);
-    g_autoptr(MsRounds) rounds = ms_rounds_new("thorough");
+    const MsSuite suite = {.effort = "thorough"};
+    g_autoptr(MsRounds) rounds = ms_rounds_new(&suite);
     MsRun *run;
 
     script.failing_round = failing_round;

@@ -64,6 +64,28 @@ static GVariant *figure_to_dict(const MsKeyFigure *figure)
     return entry;
 }
 
+static GVariant *check_to_dict(const MsLimitCheck *check)
+{
+    GVariant *entry = start_entry(&(MsPartState){.part = check->part, .index = check->device});
+
+    ms_dict_set_text(&entry, "key", check->key);
+    ms_dict_set_text(&entry, "bound", ms_bound_names[check->bound]);
+    ms_dict_set(&entry, "limit", g_variant_new_double(check->limit));
+    ms_dict_set_text(&entry, "unit", check->unit);
+    ms_dict_set_text(&entry, "state", ms_states[check->state].name);
+    ms_dict_set_text(&entry, "text", check->text);
+    return entry;
+}
+
+GVariant *ms_limit_checks_to_list(const GArray *checks)
+{
+    g_autoptr(GPtrArray) list = ms_values_new();
+
+    MS_EACH (MsLimitCheck, check, checks)
+        g_ptr_array_add(list, check_to_dict(check));
+    return ms_list_new(list);
+}
+
 static GVariant *assessment_to_dict(const MsAssessment *assessment)
 {
     g_autoptr(GPtrArray) parts = ms_values_new(), remarks = ms_values_new(),
@@ -81,6 +103,8 @@ static GVariant *assessment_to_dict(const MsAssessment *assessment)
     ms_dict_set(&entry, "parts", ms_list_new(parts));
     ms_dict_set(&entry, "remarks", ms_list_new(remarks));
     ms_dict_set(&entry, "figures", ms_list_new(figures));
+    if (assessment->checks->len > 0)
+        ms_dict_set(&entry, "limits", ms_limit_checks_to_list(assessment->checks));
     return entry;
 }
 

@@ -9,3 +9,6 @@ GVariant *ms_assessments_to_list(const GPtrArray *assessments);
 /* For a format that keeps no suites: turns what only a whole suite shows into findings of its runs.
  */
 void ms_runs_record_what_suites_tell(GPtrArray *runs);
+
+/* A floating list for some MsLimitChecks. */
+GVariant *ms_limit_checks_to_list(const GArray *checks);

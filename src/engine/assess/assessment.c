@@ -1,5 +1,6 @@
 #include "engine/assess/assessment.h"
 
+#include "engine/assess/limits.h"
 #include "engine/assess/shares.h"
 #include "engine/assess/siblings.h"
 #include "engine/assess/verdict.h"
@@ -331,10 +332,13 @@ static void add_gaps(MsAssessment *self)
             ms_remark_new(MS_OUTCOME_UNFINISHED, _("Some of the suite’s runs are missing.")));
 }
 
-static void judge_devices(MsAssessment *self)
+static void judge_siblings(MsAssessment *self)
 {
     g_autoptr(GArray) siblings = ms_siblings_judge(self->figures);
+    MsRemark *odd_node = ms_numa_nodes_judge(self->figures);
 
+    if (odd_node)
+        add_remark(self, get_part(self, MS_PART_RAM, -1), NULL, odd_node);
     MS_EACH_IN (MsPartState, part, self->parts) {
         if (part->index < 0 || is_no_link(part))
             continue;
@@ -374,27 +378,65 @@ static int order_verdicts(gconstpointer a, gconstpointer b)
     return (int)((const MsTestVerdict *)b)->state - (int)((const MsTestVerdict *)a)->state;
 }
 
-MsAssessment *ms_assess(const MsResult *result)
+static MsAssessment *begin(const MsResult *result)
 {
     MsAssessment *self = g_new(MsAssessment, 1);
 
-    *self = (MsAssessment){*result, .parts = g_ptr_array_new_with_free_func(free_part),
+    *self = (MsAssessment){*result,
+                           .parts = g_ptr_array_new_with_free_func(free_part),
                            .remarks = ms_records_new(),
                            .verdicts = g_array_new(FALSE, FALSE, sizeof(MsTestVerdict)),
-                           .figures = g_array_new(FALSE, FALSE, sizeof(MsKeyFigure))};
+                           .figures = g_array_new(FALSE, FALSE, sizeof(MsKeyFigure)),
+                           .checks = g_array_new(FALSE, FALSE, sizeof(MsLimitCheck))};
     g_ptr_array_ref(result->runs);
     g_ptr_array_ref(result->overview);
     g_array_set_clear_func(self->verdicts, clear_verdict);
     MS_EACH_IN (const MsRun, run, result->runs)
         add_run(self, run);
-    judge_devices(self);
+    judge_siblings(self);
     if (result->name)
         add_gaps(self);
+    return self;
+}
+
+static void tell_of_limits(MsAssessment *self)
+{
+    guint n_kept = 0;
+
+    MS_EACH (MsLimitCheck, check, self->checks) {
+        MsCode code = check->state == MS_STATE_FAULTY ? MS_FINDING_LIMIT_BROKEN
+                      : check->is_given               ? MS_OUTCOME_TOO_CLOSE
+                                                      : MS_OUTCOME_LIMIT_UNCHECKED;
+
+        if (check->state == MS_STATE_FINE)
+            n_kept++;
+        else
+            add_remark(self, get_part(self, check->part, check->device), NULL,
+                       ms_remark_new(code, "%s", check->text));
+    }
+    if (n_kept > 0 && n_kept == self->checks->len)
+        add_remark(self, NULL, NULL,
+                   ms_remark_new(MS_OUTCOME_LIMITS_KEPT, _("Every limit is kept.")));
+}
+
+static void conclude(MsAssessment *self)
+{
+    tell_of_limits(self);
     g_ptr_array_sort(self->parts, order_parts);
     g_ptr_array_sort(self->remarks, order_remarks);
     g_array_sort(self->verdicts, order_verdicts);
     self->state = find_worst_state(self);
     self->tone = tone_of(self->remarks->len > 0 ? self->remarks->pdata[0] : NULL, self->state);
+}
+
+MsAssessment *ms_assess(const MsResult *result)
+{
+    const MsMembership *suite = ((const MsRun *)result->runs->pdata[0])->suite;
+    MsAssessment *self = begin(result);
+
+    if (result->name && suite)
+        ms_limits_check(suite->limits, &self, 1);
+    conclude(self);
     return self;
 }
 
@@ -421,17 +463,40 @@ void ms_assessment_free(MsAssessment *assessment)
     g_ptr_array_unref(assessment->remarks);
     g_array_unref(assessment->verdicts);
     g_array_unref(assessment->figures);
+    g_array_unref(assessment->checks);
     g_free(assessment);
 }
 
 GPtrArray *ms_assess_runs(const GPtrArray *runs)
 {
+    return ms_assess_runs_against(runs, NULL);
+}
+
+GPtrArray *ms_assess_runs_against(const GPtrArray *runs, const GPtrArray *limits)
+{
     g_autoptr(GPtrArray) results = ms_results_from_runs(runs);
     GPtrArray *assessments = g_ptr_array_new_with_free_func((GDestroyNotify)ms_assessment_free);
 
     MS_EACH_IN (const MsResult, result, results)
-        g_ptr_array_add(assessments, ms_assess(result));
+        g_ptr_array_add(assessments, limits ? begin(result) : ms_assess(result));
+    if (limits && assessments->len > 0) {
+        ms_limits_check(limits, (MsAssessment **)assessments->pdata, assessments->len);
+        MS_EACH_IN (MsAssessment, assessment, assessments)
+            conclude(assessment);
+    }
     return assessments;
+}
+
+GPtrArray *ms_assessment_list_gpus(const MsAssessment *assessment)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GPtrArray *gpus = g_ptr_array_new();
+
+    MS_EACH_IN (MsPartState, part, assessment->parts)
+        if (part->device && part->device->type != MS_DEVICE_CPU &&
+            g_hash_table_add(seen, GINT_TO_POINTER(part->index)))
+            g_ptr_array_add(gpus, part);
+    return gpus;
 }
 
 MsState ms_assessments_state(const GPtrArray *assessments)

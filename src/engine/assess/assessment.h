@@ -31,6 +31,25 @@ typedef struct {
     char *advice;   /* or NULL */
 } MsTestVerdict;
 
+/* A key figure, or a number that tells of the hardware. It outlives its run. */
+typedef struct {
+    const char *key, *unit; /* interned or static; the unit is NULL for a count */
+    int device;             /* its index, or -1 */
+    double value, low, high;
+} MsReading;
+
+/* How one part stands against one limit. It outlives both. */
+typedef struct {
+    MsBound bound;
+    const char *key, *unit; /* interned; the unit is NULL for a count */
+    double limit;
+    MsPart part;
+    int device;        /* its index, or -1 */
+    MsState state;     /* fine, not checked or faulty */
+    gboolean is_given; /* the result has that figure */
+    const char *text;  /* interned; why it is not fine, or NULL */
+} MsLimitCheck;
+
 /* Borrows the runs. */
 typedef struct {
     MsResult result;
@@ -40,8 +59,10 @@ typedef struct {
     GPtrArray *remarks; /* MsRemark, the gravest first, each said once */
     GArray *verdicts;   /* MsTestVerdict, the gravest first */
     GArray *figures;    /* MsKeyFigure */
+    GArray *checks;     /* MsLimitCheck */
 } MsAssessment;
 
+/* By the limits that it was measured under, if it has any. */
 MsAssessment *ms_assess(const MsResult *result);
 
 /* One run by itself, whatever suite it belongs to. */
@@ -53,6 +74,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsAssessment, ms_assessment_free)
 
 /* An MsAssessment for each result that the runs make up. The caller owns the array. */
 GPtrArray *ms_assess_runs(const GPtrArray *runs);
+
+/* The same for the results of one machine, by these MsLimits in place of their own, unless that is
+ * NULL. A limit need find its figure in only one of them. */
+GPtrArray *ms_assess_runs_against(const GPtrArray *runs, const GPtrArray *limits);
+
+/* An MsPartState with a device for each GPU that is not software. The caller owns the array. */
+GPtrArray *ms_assessment_list_gpus(const MsAssessment *assessment);
 
 /* The worst state of some MsAssessments. */
 MsState ms_assessments_state(const GPtrArray *assessments);

@@ -148,6 +148,13 @@ const char *ms_figure_title(const MsRun *run, const MsSeries *series, const char
     return make_title(&subject, name_measure(&subject, place));
 }
 
+char *ms_run_spell_key_ending(const MsRun *run)
+{
+    g_auto(Subject) subject = find_subject(run, &(MsSeries){0});
+
+    return g_strdup(subject.variant->str);
+}
+
 int ms_run_device_index(const MsRun *run)
 {
     const char *asked = "";
@@ -318,6 +325,45 @@ static void add_median(GArray *figures, const Subject *subject)
         from_point(subject, &median, _("Median"), NULL));
 }
 
+/* Each NUMA node's own memory, if there are several. Returns how many figures that makes. */
+static guint add_nodes(GArray *figures, const Subject *subject)
+{
+    g_autoptr(GArray) node_of_cpus = ms_run_list_cpus_nodes(subject->run);
+    g_autoptr(GPtrArray) diagonal = g_ptr_array_new();
+    Subject named = *subject;
+
+    named.measure = subject->series->key;
+    MS_EACH (MsPoint, point, subject->series->points)
+        if (point->x == point->y && named.measure && subject->test && subject->test->has_nodes)
+            g_ptr_array_add(diagonal, (gpointer)point);
+    if (diagonal->len < 2)
+        return 0;
+    MS_EACH_IN (const MsPoint, point, diagonal) {
+        MsText number = ms_format_number(point->x);
+        g_autofree char *place = g_strdup_printf(_("NUMA node %s"), number.text);
+        MsKeyFigure figure = from_point(&named, point, place, place);
+        GString *key = start_key(&named, MS_LEVEL_RAM);
+        g_autofree char *kin = NULL;
+        guint n_cpus = 0;
+
+        MS_EACH (guint, node, node_of_cpus)
+            n_cpus += *node == point->x;
+        /* Fewer CPUs read less, but wait no longer. */
+        kin = g_strdup_printf("%s %u", key->str, figure.better == MS_BETTER_HIGHER ? n_cpus : 0);
+        figure.kin = g_intern_string(kin);
+        g_string_append_printf(key, ".node-%s", number.text);
+        add(figures, subject, key, figure);
+    }
+    return diagonal->len;
+}
+
+static void add_matrix(GArray *figures, const Subject *subject)
+{
+    /* The median of a diagonal alone is not that of the matrix. */
+    if (add_nodes(figures, subject) < subject->series->points->len)
+        add_median(figures, subject);
+}
+
 static void add_best(GArray *figures, const Subject *subject)
 {
     const MsSeries *series = subject->series;
@@ -349,7 +395,7 @@ static void add_series(GArray *figures, const MsRun *run, const MsSeries *series
     if (figures->len > before)
         return;
     if (series->y_unit)
-        add_median(figures, &subject);
+        add_matrix(figures, &subject);
     else if (ms_unit_find(series->x_unit)->quantity == MS_QUANTITY_BYTES &&
              (!subject.test || subject.test->hierarchy || subject.test->figure_name))
         add_end(figures, &subject);

@@ -10,6 +10,7 @@ typedef struct {
     const char *title; /* "RAM read bandwidth (one core)" */
     const char *name;  /* enough among the figures of its run: "RAM" */
     const char *unit;
+    const char *kin; /* shared with the same figure of like NUMA nodes; else NULL */
     double value;
     double margin; /* see curves/margins.h */
     double size;   /* where a sweep ended, if that gave the figure; else 0 */
@@ -18,13 +19,16 @@ typedef struct {
     gboolean uncertain;   /* as files say it of a level */
     gboolean is_in_doubt; /* in a way that its margin does not tell, so it gets a question mark */
     gboolean is_of_cache;
-    double odd_percent; /* how far it lies from that of like cards, if that makes it odd; else 0 */
+    double odd_percent; /* how far it lies from that of like parts, if that makes it odd; else 0 */
 
     const MsRun *run;
     const MsSeries *series;
     const MsLevel *level; /* or NULL */
     const char *detail;   /* small print, or NULL */
 } MsKeyFigure;
+
+/* A figure that is in doubt may lie this much further out than its margin tells. */
+#define MS_FACTOR_IF_IN_DOUBT 1.2
 
 /* The ends of its margin. */
 double ms_key_figure_low(const MsKeyFigure *figure);
@@ -43,6 +47,9 @@ const MsKeyFigure *ms_key_figures_find(const GArray *figures, const MsSeries *se
 /* The title of what `series` measures at `place`, a level's title or a position; or as a whole, for
  * NULL. Interned. */
 const char *ms_figure_title(const MsRun *run, const MsSeries *series, const char *place);
+
+/* What the run's options add to each of its keys: ".one.pages-small". The caller owns the text. */
+char *ms_run_spell_key_ending(const MsRun *run);
 
 /* The index of the device that a run used or, if it failed at once, was asked to use; else -1. */
 int ms_run_device_index(const MsRun *run);

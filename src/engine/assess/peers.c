@@ -20,8 +20,6 @@
 #define EXTRA_DEVIATIONS_OF_FEW 4.0
 #define LEAST_SPREAD_OF_FEW 0.3
 
-#define FACTOR_IF_IN_DOUBT 1.2
-
 /* Caches follow the clock, which differs between healthy parts by less than this. */
 #define LEAST_SPREAD_OF_CACHES 0.2
 
@@ -168,7 +166,7 @@ static int put_best_first(gconstpointer a, gconstpointer b)
 }
 
 /* Too few to tell their scatter from, so only the margins count. */
-static MsPeers describe_cards(GPtrArray *figures)
+static MsPeers describe_siblings(GPtrArray *figures)
 {
     guint count = figures->len;
     MsPeers peers = {count, .are_enough = count >= 2};
@@ -209,7 +207,7 @@ static MsStanding find_standing(const MsPeerFigure *figure, double tolerance_per
     double allowed = find_allowance(peers, tolerance_percent, is_higher);
     gboolean is_sure =
         distance > figure->figure.margin &&
-        (!figure->figure.is_in_doubt || distance > allowed + log(FACTOR_IF_IN_DOUBT));
+        (!figure->figure.is_in_doubt || distance > allowed + log(MS_FACTOR_IF_IN_DOUBT));
 
     if (!peers->are_enough)
         return MS_STANDING_NOT_JUDGED;
@@ -226,7 +224,8 @@ static MsStanding find_standing(const MsPeerFigure *figure, double tolerance_per
 
 static void judge_set(GPtrArray *figures, MsPeerKind kind, double tolerance_percent)
 {
-    MsPeers peers = kind == MS_AMONG_CARDS ? describe_cards(figures) : describe_machines(figures);
+    MsPeers peers =
+        kind == MS_AMONG_SIBLINGS ? describe_siblings(figures) : describe_machines(figures);
 
     MS_EACH_IN (MsPeerFigure, figure, figures) {
         figure->peers = peers;

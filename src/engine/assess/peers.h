@@ -21,7 +21,7 @@ typedef enum {
     MS_AMONG_MACHINES,
     /* They are few, and none is ever too fast. So the better half sets the standard, and two are
      * enough. */
-    MS_AMONG_CARDS,
+    MS_AMONG_SIBLINGS,
 } MsPeerKind;
 
 /* What like parts gave for one figure. Distances are logarithms of ratios. */

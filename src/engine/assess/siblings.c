@@ -7,7 +7,7 @@
 
 #include <glib/gi18n.h>
 
-/* Like cards in one machine differ by less, though their slots and cooling are not alike. */
+/* Like cards or sockets in one machine differ by less, though their cooling is not alike. */
 #define TOLERANCE_PERCENT 15
 
 /* One name may be sold with two sizes of memory, on buses of different widths. */
@@ -68,22 +68,58 @@ static gboolean are_of_several_cards(const GArray *figures)
     return FALSE;
 }
 
+static void judge(GArray *siblings)
+{
+    g_autoptr(GPtrArray) lists = g_ptr_array_new();
+
+    g_ptr_array_add(lists, siblings);
+    g_ptr_array_unref(ms_peer_figures_judge(lists, MS_AMONG_SIBLINGS, TOLERANCE_PERCENT));
+}
+
 GArray *ms_siblings_judge(GArray *figures)
 {
     GArray *siblings = g_array_new(FALSE, FALSE, sizeof(MsPeerFigure));
-    g_autoptr(GPtrArray) lists = g_ptr_array_new();
 
     /* A fleet assesses thousands of results, most with one card or none. */
     if (!are_of_several_cards(figures))
         return siblings;
     ms_peer_figures_add(siblings, figures);
     keep_models_apart(siblings);
-    g_ptr_array_add(lists, siblings);
-    g_ptr_array_unref(ms_peer_figures_judge(lists, MS_AMONG_CARDS, TOLERANCE_PERCENT));
+    judge(siblings);
     MS_EACH (MsPeerFigure, each, siblings)
         if (each->standing == MS_STANDING_ODD && each->figure.device >= 0)
             mark_odd(figures, each);
     return siblings;
+}
+
+MsRemark *ms_numa_nodes_judge(GArray *figures)
+{
+    g_autoptr(GArray) of_nodes = g_array_new(FALSE, FALSE, sizeof(MsKeyFigure));
+    g_autoptr(GArray) siblings = g_array_new(FALSE, FALSE, sizeof(MsPeerFigure));
+    g_autoptr(GPtrArray) odd = g_ptr_array_new();
+    g_autofree char *words = NULL;
+
+    MS_EACH (MsKeyFigure, figure, figures)
+        if (figure->kin)
+            g_array_append_val(of_nodes, *figure);
+    ms_peer_figures_add(siblings, of_nodes);
+    MS_EACH (MsPeerFigure, each, siblings)
+        ((MsPeerFigure *)each)->set = each->figure.kin;
+    judge(siblings);
+    MS_EACH (MsPeerFigure, each, siblings) {
+        if (each->standing != MS_STANDING_ODD)
+            continue;
+        mark_odd(figures, each);
+        g_ptr_array_add(odd, (gpointer)each);
+    }
+    if (odd->len == 0)
+        return NULL;
+    words = ms_peer_figures_describe(odd);
+    return ms_remark_advise(
+        ms_remark_new(MS_FINDING_ODD_SIBLING, _("One part of the RAM is slower than its like. %s"),
+                      words),
+        _("Measure again while the machine is idle. If it stays so, see whether that socket’s "
+          "modules are all there, alike, and in the same slots as the other’s."));
 }
 
 /* An idle link may have put lanes to sleep. 0 if they are not known. */

@@ -119,3 +119,12 @@ void ms_file_add_matches(GPtrArray *paths, const char *folder, const char *patte
     }
     globfree(&matches);
 }
+
+char *ms_file_stem(const char *path)
+{
+    char *name = g_filename_display_basename(path), *extension = strrchr(name, '.');
+
+    if (extension && extension != name)
+        *extension = 0;
+    return name;
+}

@@ -14,5 +14,8 @@ gboolean ms_file_write(const char *path, gconstpointer data, gsize size, GError 
 /* Whether `path` exists and is, by any name, the file `input` or a file in that folder. */
 gboolean ms_file_is_among(const char *path, const char *input);
 
+/* Its name in UTF-8, without the folder and the extension. The caller owns it. */
+char *ms_file_stem(const char *path);
+
 /* Adds the absolute paths that match `pattern` in `folder`, or `folder` itself if that is NULL. */
 void ms_file_add_matches(GPtrArray *paths, const char *folder, const char *pattern);

@@ -173,3 +173,22 @@ void ms_set_text(char **field, const char *text)
     g_free(*field);
     *field = copy;
 }
+
+GStrv ms_split_lines(const char *text)
+{
+    g_autoptr(GString) plain = g_string_new(text);
+    char *end = plain->str;
+
+    for (const char *next = plain->str; *next; next++)
+        if (next[0] != '\r' || next[1] != '\n')
+            *end++ = *next;
+    *end = 0;
+    return g_strsplit_set(plain->str, "\r\n", -1);
+}
+
+char *ms_public_markup(const char *text)
+{
+    g_autofree char *line = ms_public_line(text);
+
+    return g_markup_escape_text(line, -1);
+}

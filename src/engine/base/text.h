@@ -26,6 +26,9 @@ gboolean ms_matches(const char *pattern, const char *text);
 /* What its first group then matches, in capitals; NULL if it does not occur. */
 char *ms_find_group(const char *pattern, const char *text);
 
+/* Whichever system ended them. */
+GStrv ms_split_lines(const char *text);
+
 /* The trimmed text of a small system file, or NULL. */
 char *ms_read_system_file(const char *path);
 
@@ -56,6 +59,9 @@ char *ms_without_folders(const char *text);
 
 /* ms_one_line() without folders: what a report or a picture may show of anyone's text. */
 char *ms_public_line(const char *text);
+
+/* The same for XML or HTML, in an attribute or between tags. */
+char *ms_public_markup(const char *text);
 
 /* A copy in valid UTF-8 without surrounding blanks; NULL if nothing is left, or `text` is NULL. */
 char *ms_trimmed_or_null(const char *text);

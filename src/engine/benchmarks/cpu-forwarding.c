@@ -193,8 +193,12 @@ const MsTest ms_test_cpu_forwarding = {
     .shape = MS_SHAPE_MATRIX,
     .x = {N_("Store offset"), &(const MsUnit){.symbol = "store offset"}},
     .y = {N_("Load offset"), &(const MsUnit){.symbol = "load offset"}},
-    .value = {N_("Time"), &(const MsUnit){"cycles", MS_QUANTITY_TIME, .better = MS_BETTER_LOWER}},
+    .value = {N_("Time"),
+              &(const MsUnit){"cycles", MS_QUANTITY_TIME, MS_BETTER_LOWER, .base = "cycles", 1}},
     .part = MS_PART_CPU,
+    .figure_keys = MS_FIGURE_KEYS(
+        {.keys = "same-address|forwarded|within-store|failed|partial-overlap|independent|"
+                 "across|split-store|split-load"}),
     .method = 1,
     .options = (const MsOption *const[]){&store_option, &load_option, &across_option,
                                          &ms_option_cpus, MS_PASS_OPTIONS, NULL},

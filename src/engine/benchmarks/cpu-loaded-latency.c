@@ -285,6 +285,8 @@ const MsTest ms_test_cpu_loaded_latency = {
     .x = {N_("Bandwidth"), &ms_unit_gb_per_second},
     .value = {N_("Latency"), &ms_unit_nanoseconds},
     .part = MS_PART_RAM,
+    .figure_keys = MS_FIGURE_KEYS({.keys = "(idle|knee|flat-out)-latency"},
+                                  {"knee|flat-out", &ms_unit_gb_per_second}),
     .method = 2,
     .options = (const MsOption *const[]){&ms_option_op, &threads_option, &ms_option_size,
                                          &ms_option_cpus, MS_PASS_OPTIONS, NULL},

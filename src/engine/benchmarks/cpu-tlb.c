@@ -197,6 +197,7 @@ const MsTest ms_test_cpu_tlb = {
     .x = {N_("Pages"), &ms_unit_pages},
     .value = {N_("Latency"), &ms_unit_nanoseconds},
     .part = MS_PART_CPU,
+    .figure_keys = MS_FIGURE_KEYS({.keys = "spread|packed"}),
     .method = 1,
     .options = (const MsOption *const[]){&pages_option, &ms_option_cpus, MS_SWEEP_OPTIONS, NULL},
     .check = ms_rig_check,

@@ -34,7 +34,8 @@ typedef struct {
     MsJob *job;
     Node *nodes;
     guint n_nodes;
-    MsTeam *any_team; /* a node's, lent; it touches the memory of nodes that have no CPU */
+    gboolean is_local; /* only each node's own CPUs visit its memory */
+    MsTeam *any_team;  /* a node's, lent; it touches the memory of nodes that have no CPU */
 
     const MsChaser *read; /* by a team of `n_readers`, each in a slice of its own */
     guint n_readers;
@@ -43,9 +44,16 @@ typedef struct {
     double *scores; /* for each cell, those of MsVariants */
 } Numa;
 
+/* It chooses cells and changes none, so runs pair whatever it is. */
+static const MsOption pairs_option = {
+    MS_OPTION(CHOICE, "pairs", N_("Pairs"), N_("Local is each node’s own memory alone"), "all"),
+    .choices = MS_CHOICES({"all", N_("All")}, {"local", N_("Local")})};
+
 static void describe(const MsOptions *options, GString *label)
 {
     g_string_append(label, "NUMA");
+    if (!ms_options_is_default(options, "pairs"))
+        ms_join(label, ", ", _("local"));
     ms_describe_all_cpus(options, label);
 }
 
@@ -67,6 +75,21 @@ static gboolean start_teams(MsJob *job, Node *node, GArray *unclaimed, GError **
     return node->lone != NULL;
 }
 
+static gboolean is_visited(const Numa *self, const Node *memory)
+{
+    return !self->is_local || memory->all;
+}
+
+static void record_nodes_of_cpus(const Numa *self)
+{
+    g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(guint));
+
+    for (const Node *node = self->nodes; node < self->nodes + self->n_nodes; node++)
+        for (guint i = 0; node->all && i < ms_team_size(node->all); i++)
+            g_array_append_val(numbers, node->object->os_index);
+    ms_run_resolve_cpus_nodes(self->job->run, numbers);
+}
+
 static gboolean prepare(MsJob *job, gpointer state, GError **error)
 {
     g_autoptr(GArray) cpus = ms_place_all(job->options, error);
@@ -77,6 +100,7 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
     if (!cpus)
         return FALSE;
     self->job = job;
+    self->is_local = !ms_options_is_default(job->options, "pairs");
     self->kernel = ms_kernel_widest(MS_OP_READ);
     self->n_nodes =
         (guint)hwloc_get_nbobjs_by_type(ms_topology_get(NULL)->hwloc, HWLOC_OBJ_NUMANODE);
@@ -100,9 +124,11 @@ static gboolean prepare(MsJob *job, gpointer state, GError **error)
         return ms_fail(error, MS_ERROR_UNAVAILABLE,
                        _("None of the allowed CPUs belongs to an allowed memory node; allow the "
                          "CPUs and the memory of at least one node together"));
+    record_nodes_of_cpus(self);
     size = ms_choose_size(job, cpus, self->n_nodes, error);
     for (guint i = 0; size && i < self->n_nodes; i++)
-        if (!ms_chaser_map(&self->nodes[i].memory, job, ms_sizes_largest(size), error))
+        if (is_visited(self, &self->nodes[i]) &&
+            !ms_chaser_map(&self->nodes[i].memory, job, ms_sizes_largest(size), error))
             return FALSE;
     return size != NULL;
 }
@@ -173,7 +199,7 @@ static gboolean visit(MsSweep *sweep, guint64 cell, gpointer state, G_GNUC_UNUSE
                          .scores = &self->scores[cell * MS_N_ORDERS]};
     guint64 slice;
 
-    if (!cpus->all || !memory->is_placed)
+    if (!cpus->all || !memory->is_placed || (self->is_local && cpus != memory))
         return TRUE;
     self->read = &memory->memory;
     self->n_readers = ms_team_size(cpus->all);
@@ -191,7 +217,8 @@ static gboolean measure(MsJob *job, gpointer state, GError **error)
     g_autoptr(GArray) cells = ms_positions_from(0, self->n_nodes * self->n_nodes);
 
     for (guint i = 0; i < self->n_nodes && !ms_job_is_cancelled(job); i++)
-        place_memory(self, &self->nodes[i]);
+        if (is_visited(self, &self->nodes[i]))
+            place_memory(self, &self->nodes[i]);
     return ms_sweep_run(job, cells, visit, state, error);
 }
 
@@ -206,8 +233,10 @@ const MsTest ms_test_numa = {
     .value = {N_("Latency"), &ms_unit_nanoseconds},
     .other_value = {N_("Bandwidth"), &ms_unit_gb_per_second},
     .part = MS_PART_RAM,
+    .figure_keys = MS_FIGURE_KEYS({.keys = "latency"}, {"read", &ms_unit_gb_per_second}),
+    .has_nodes = TRUE,
     .method = 2,
-    .options = (const MsOption *const[]){&ms_option_size, MS_PASS_OPTIONS, NULL},
+    .options = (const MsOption *const[]){&pairs_option, &ms_option_size, MS_PASS_OPTIONS, NULL},
     .describe = describe,
     .state_size = sizeof(Numa),
     .prepare = prepare,

@@ -224,7 +224,7 @@ static void summarise(const MsRun *run, MsSeries *series, MsSummary *summary)
     ms_summary_add(summary, "refresh-stall", _("Stall"), stall_ns, "ns",
                    _("how long a refresh holds up a load (about tRFC)"));
     ms_summary_add(summary, "time-lost", _("Time lost"),
-                   ms_round_significant(100 * stall_ns / interval_ns, 2), "%",
+                   ms_round_significant(100 * stall_ns / interval_ns, 2), ms_unit_percent.symbol,
                    _("the stall’s share of the interval"));
 }
 
@@ -237,6 +237,9 @@ const MsTest ms_test_ram_refresh = {
     .x = {N_("Share of loads"), &(const MsUnit){"percentile", .spacing = MS_SPACING_PERCENTILES}},
     .value = {N_("Latency"), &ms_unit_nanoseconds},
     .part = MS_PART_RAM,
+    .figure_keys = MS_FIGURE_KEYS({.keys = "median|p99|p99\\.99|refresh-stall"},
+                                  {"refresh-interval", &ms_unit_microseconds},
+                                  {"time-lost", &ms_unit_percent}),
     .method = 1,
     .options = (const MsOption *const[]){&ms_option_cpus, MS_PASS_OPTIONS, NULL},
     .available = available,

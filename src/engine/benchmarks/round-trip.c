@@ -193,6 +193,8 @@ const MsTest ms_test_round_trip = {
     .value = {N_("Time"), &ms_unit_microseconds},
     .other_value = {N_("Bandwidth"), &ms_unit_gb_per_second},
     .part = MS_PART_LINK,
+    .figure_keys =
+        MS_FIGURE_KEYS({.keys = "round-trip|empty-launch"}, {"rate", &ms_unit_gb_per_second}),
     .method = 2,
     .options =
         (const MsOption *const[]){&ms_option_device, &shape_option, &max_length_option,

@@ -5,14 +5,13 @@
 #include "engine/compare/level-changes.h"
 #include "engine/compare/machine-changes.h"
 #include "engine/compare/summary-changes.h"
+#include "engine/compare/tolerance.h"
 
 typedef enum {
     MS_BY_AUTO,
     MS_BY_LEVELS,
     MS_BY_POINTS,
 } MsJudgeBy;
-
-#define MS_USUAL_TOLERANCE_PERCENT 5
 
 typedef struct {
     MsJudgeBy by;

@@ -8,7 +8,7 @@
 #include <glib/gi18n.h>
 
 #define MOST_JSON_VALUES 12000000
-#define MOST_TABLE_CELLS 32000000
+#define MOST_TABLE_CELLS 48000000
 #define MOST_TABLE_LINES 2000000
 
 gboolean ms_file_check_size(guint64 size_bytes, GError **error)

@@ -134,6 +134,16 @@ static void append_series(GString *csv, const MsRun *run, const MsSeries *series
     }
 }
 
+static char *describe_origin(const MsRun *run)
+{
+    GString *cells = g_string_new(
+        run->machine->device ? ms_format_number((double)run->machine->device->index).text : "");
+
+    for (MsOrigin origin = 0; origin < MS_N_ORIGINS; origin++)
+        append_cell(cells, run->origin ? run->origin[origin] : NULL);
+    return g_string_free(cells, FALSE);
+}
+
 char *ms_runs_to_csv(const GPtrArray *runs)
 {
     GString *csv = g_string_new(MS_CSV_HEADER "\n");
@@ -141,10 +151,8 @@ char *ms_runs_to_csv(const GPtrArray *runs)
     MS_EACH_IN (const MsRun, run, runs) {
         g_autofree char *outcome = describe_outcome(run);
         g_autofree char *depth = describe_depth_and_faults(run->errors);
-        g_autofree char *ending = g_strjoin(
-            ",", depth,
-            run->machine->device ? ms_format_number((double)run->machine->device->index).text : "",
-            NULL);
+        g_autofree char *origin = describe_origin(run);
+        g_autofree char *ending = g_strjoin(",", depth, origin, NULL);
 
         for (guint j = 0; j < run->series->len; j++)
             append_series(csv, run, run->series->pdata[j], outcome, ending);

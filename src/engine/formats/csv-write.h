@@ -7,7 +7,7 @@
 #define MS_CSV_HEADER                                                                              \
     "run,test,series,x,x_unit,y,value,unit,low,high,samples,y_unit,level,caches,status,"           \
     "device_type,verdict,bad_bits,bytes_tested,share,iterations,injected,failure,memory,findings," \
-    "rounds,margin,patterns,patterns_done,faults,device"
+    "rounds,margin,patterns,patterns_done,faults,device,machine,processor,device_name,options"
 
 /* Follows the name of a level that is uncertain. */
 #define MS_CSV_DOUBT "?"

@@ -7,11 +7,14 @@
 #define MS_FLEET_FORMAT_NAME "memscope-fleet"
 #define MS_FLEET_CSV_START "file,label,state,odd,"
 #define MS_COMPARISON_CSV_START "file,test,series,x_unit,"
+#define MS_FIGURES_CSV_HEADER "machine,key,device,value,low,high,unit"
+#define MS_METRIC_PREFIX "memscope_"
+#define MS_LIMITS_START "# Memscope: "
 
 typedef enum {
     MS_FILE_RESULT,   /* by its name or its start; it may still be damaged, or missing */
     MS_FILE_UNKNOWN,  /* another tool's table, perhaps, or a log */
-    MS_FILE_REPORT,   /* a page, a picture, a comparison or a fleet */
+    MS_FILE_REPORT,   /* a page, a picture, a comparison, a fleet, or what is for another tool */
     MS_FILE_LEFTOVER, /* of an interrupted save or copy, or an editor's backup */
 } MsFileRole;
 

@@ -2,9 +2,11 @@
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"
+#include "engine/base/file.h"
 #include "engine/curves/levels.h"
 #include "engine/curves/margins.h"
 #include "engine/formats/checks.h"
+#include "engine/formats/folder.h"
 #include "engine/formats/import/peer.h"
 #include "engine/formats/json-read.h"
 #include "engine/formats/own-csv.h"
@@ -59,13 +61,10 @@ GBytes *ms_read_result_file(const char *path, GError **error)
 static GPtrArray *read_peer(const char *text, const char *name, const MsHints *hints,
                             GError **error)
 {
-    g_autofree char *label = g_filename_display_basename(name);
-    char *extension = strrchr(label, '.');
+    g_autofree char *label = ms_file_stem(name);
     GPtrArray *runs;
     MsRun *run;
 
-    if (extension && extension != label)
-        *extension = 0;
     run = ms_peer_read(text, label, hints ? hints : &(MsHints){0}, error);
     if (!run)
         return NULL;
@@ -150,15 +149,24 @@ GPtrArray *ms_load_preview(GBytes *bytes, guint n_rows)
     return ms_peer_preview(text ? text : "", n_rows);
 }
 
+static gboolean starts_with(Text text, const char *start)
+{
+    return text.length >= strlen(start) &&
+           g_ascii_strncasecmp(text.start, start, strlen(start)) == 0;
+}
+
 static gboolean check_text(Text text, GError **error)
 {
     if (text.length == 0)
         return ms_fail(error, MS_ERROR_BAD_FILE, _("it is empty; save the result again"));
-    if (text.length >= strlen(HTML_START) &&
-        g_ascii_strncasecmp(text.start, HTML_START, strlen(HTML_START)) == 0)
+    if (starts_with(text, HTML_START))
         return ms_fail(
             error, MS_ERROR_BAD_FILE,
             _("it is a web page, and reports cannot be read back; use the result’s JSON file"));
+    if (starts_with(text, MS_FIGURES_CSV_HEADER))
+        return ms_fail(
+            error, MS_ERROR_BAD_FILE,
+            _("it lists only key figures, and cannot be read back; use the result’s JSON file"));
     return ms_file_check_text(text.start, text.length, error);
 }
 
@@ -181,4 +189,24 @@ GPtrArray *ms_load_file(const char *path, const MsHints *hints, GError **error)
     g_autoptr(GBytes) bytes = ms_read_result_file(path, error);
 
     return bytes ? ms_load_bytes(bytes, path, hints, error) : NULL;
+}
+
+char *ms_load_typed_file(const char *path, GError **error)
+{
+    g_autoptr(GBytes) bytes = ms_read_result_file(path, error);
+
+    if (!bytes || g_bytes_get_size(bytes) <= MS_LARGEST_TYPED_BYTES)
+        return bytes ? ms_decode_file(bytes, path, error) : NULL;
+    g_set_error(error, MS_ERROR, MS_ERROR_BAD_FILE,
+                _("it is over 1 MiB; check that it is the file that you mean"));
+    name_file(error, path);
+    return NULL;
+}
+
+gboolean ms_typed_file_blame(const char *path, GError **error)
+{
+    g_autofree char *name = g_filename_display_name(path);
+
+    g_prefix_error(error, _("In “%s”, "), name);
+    return FALSE;
 }

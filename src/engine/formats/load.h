@@ -23,3 +23,11 @@ json_t *ms_load_json(GBytes *bytes, GError **error);
 /* The headings and first rows of another tool's table, as GStrvs of one length; empty if there is
  * no table. The caller owns the array. */
 GPtrArray *ms_load_preview(GBytes *bytes, guint n_rows);
+
+#define MS_LARGEST_TYPED_BYTES (1 << 20)
+
+/* The text of a file that someone typed, such as a list of nodes. The caller owns it. */
+char *ms_load_typed_file(const char *path, GError **error);
+
+/* Puts its name before a message such as "line 3: …". Returns FALSE. */
+gboolean ms_typed_file_blame(const char *path, GError **error);

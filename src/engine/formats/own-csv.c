@@ -48,7 +48,8 @@ typedef enum {
     PATTERNS_DONE,
     FAULTS,
     DEVICE,
-    N_COLUMNS
+    ORIGIN, /* a column for each MsOrigin, which only passes through */
+    N_COLUMNS = ORIGIN + MS_N_ORIGINS
 } Column;
 
 static const Column numeric_columns[] = {X, Y, VALUE, LOW, HIGH, SAMPLES, SHARE, MARGIN};
@@ -58,6 +59,7 @@ static const Column verdict_counts[] = {BAD_BITS, BYTES_TESTED, SHARE,        IT
 typedef struct {
     int places[N_COLUMNS]; /* -1 where absent */
     guint n_headings;
+    MsMarks marks;
     char mark;
     gboolean names_levels; /* under any header so far */
     GPtrArray *runs;
@@ -129,6 +131,9 @@ static MsRun *find_run(Reader *reader, const MsRow *row)
         run = ms_run_new(*test ? test : MS_IMPORTED);
         if (*cell(reader, row, RUN))
             ms_set_text(&run->id, cell(reader, row, RUN));
+        run->origin = g_new0(char *, MS_N_ORIGINS + 1);
+        for (guint i = 0; i < MS_N_ORIGINS; i++)
+            run->origin[i] = g_strdup(cell(reader, row, ORIGIN + i));
         g_ptr_array_add(reader->runs, run);
         g_hash_table_insert(reader->known, g_steal_pointer(&key), run);
     }
@@ -266,7 +271,7 @@ static gboolean read_outcome(Reader *reader, MsRun *run, const MsRow *row, GErro
     const char *first = g_hash_table_lookup(reader->outcomes, run);
     g_autofree char *joined = NULL;
 
-    for (Column column = STATUS; column < N_COLUMNS; column++)
+    for (Column column = STATUS; column < ORIGIN; column++)
         cells[column] = column == ROUNDS || column == MARGIN ? "" : cell(reader, row, column);
     joined = g_strjoinv("\n", (char **)cells + STATUS);
     if (first)
@@ -494,50 +499,50 @@ static void finish_run(const Reader *reader, MsRun *run)
                 ms_level_doubt_if(&g_array_index(series->levels, MsLevel, i), TRUE);
 }
 
-static char find_mark(Reader *reader, const GArray *rows, guint first, char separator,
-                      GError **error)
+static gboolean is_header(Reader *reader, const MsRow *row)
 {
-    MsMarks marks = {.separator = separator};
-
-    for (guint i = first; i < rows->len; i++)
-        for (gsize j = 0; j < G_N_ELEMENTS(numeric_columns); j++)
-            ms_marks_observe(&marks,
-                             cell(reader, &g_array_index(rows, MsRow, i), numeric_columns[j]),
-                             g_array_index(rows, MsRow, i).line);
-    return ms_marks_decide(&marks, error);
+    return (reader->n_headings == 0 || !ms_looks_numeric(cell(reader, row, X))) &&
+           take_as_header(reader, row);
 }
 
+static gboolean observe_row(const MsRow *row, gpointer data, GError **error)
+{
+    Reader *reader = data;
+
+    if (is_header(reader, row))
+        return !heads_a_comparison(row) || ms_refuse_comparison(error);
+    for (gsize i = 0; reader->n_headings > 0 && i < G_N_ELEMENTS(numeric_columns); i++)
+        ms_marks_observe(&reader->marks, cell(reader, row, numeric_columns[i]), row->line);
+    return TRUE;
+}
+
+static gboolean take_row(const MsRow *row, gpointer data, GError **error)
+{
+    Reader *reader = data;
+
+    return is_header(reader, row) || reader->n_headings == 0 || read_row(reader, row, error);
+}
+
+/* Twice through the text, as the cells of a million rows would take gigabytes. */
 GPtrArray *ms_own_csv_read(const char *text, char separator, GError **error)
 {
-    g_autoptr(GArray) rows = ms_sheet_split(text, separator, error);
     g_autoptr(GPtrArray) runs = ms_runs_new();
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) outcomes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    Reader reader = {.runs = runs, .known = known, .outcomes = outcomes};
-    guint first = 0;
+    Reader reader = {
+        .marks = {.separator = separator}, .runs = runs, .known = known, .outcomes = outcomes};
 
-    while (rows && first < rows->len &&
-           !take_as_header(&reader, &g_array_index(rows, MsRow, first)))
-        first++;
-    if (rows && first == rows->len)
+    if (!ms_sheet_scan(text, separator, observe_row, &reader, error))
+        return NULL;
+    if (reader.n_headings == 0) {
         g_set_error(error, MS_ERROR, MS_ERROR_BAD_FILE,
                     _("its header lacks one of x, x_unit, value and unit"));
-    if (!rows || first == rows->len)
-        return NULL;
-    if (heads_a_comparison(&g_array_index(rows, MsRow, first))) {
-        ms_refuse_comparison(error);
         return NULL;
     }
-    if (!(reader.mark = find_mark(&reader, rows, first, separator, error)))
+    reader.n_headings = 0;
+    reader.mark = ms_marks_decide(&reader.marks, error);
+    if (!reader.mark || !ms_sheet_scan(text, separator, take_row, &reader, error))
         return NULL;
-    for (guint i = first + 1; i < rows->len; i++) {
-        const MsRow *row = &g_array_index(rows, MsRow, i);
-        gboolean is_header =
-            !ms_looks_numeric(cell(&reader, row, X)) && take_as_header(&reader, row);
-
-        if (!is_header && !read_row(&reader, row, error))
-            return NULL;
-    }
     for (guint i = 0; i < runs->len; i++)
         finish_run(&reader, runs->pdata[i]);
     return g_steal_pointer(&runs);

@@ -56,7 +56,7 @@ static char *take_cell(Scanner *scanner)
     for (start = scanner->at; !is_line_end(*scanner->at) && !is_separator(scanner, *scanner->at);)
         scanner->at++;
     rest = g_strchomp(g_strndup(start, (gsize)(scanner->at - start)));
-    return g_strconcat(quoted ? quoted : "", rest, NULL);
+    return quoted ? g_strconcat(quoted, rest, NULL) : g_steal_pointer(&rest);
 }
 
 static gboolean take_row(Scanner *scanner, GArray *rows, GError **error)
@@ -132,6 +132,20 @@ GArray *ms_sheet_split(const char *text, char separator, GError **error)
             return NULL;
     drop_margin(rows);
     return g_steal_pointer(&rows);
+}
+
+gboolean ms_sheet_scan(const char *text, char separator, MsRowFunc take, gpointer data,
+                       GError **error)
+{
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(MsRow));
+    Scanner scanner = {text, 1, separator};
+
+    g_array_set_clear_func(rows, clear_row);
+    for (; *scanner.at; g_array_set_size(rows, 0))
+        if (!take_row(&scanner, rows, error) ||
+            (rows->len > 0 && !take((const MsRow *)rows->data, data, error)))
+            return FALSE;
+    return TRUE;
 }
 
 gboolean ms_looks_numeric(const char *text)

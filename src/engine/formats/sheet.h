@@ -13,6 +13,12 @@ typedef struct {
 /* MsRows, without the empty ones. A space as the separator stands for any run of blanks. */
 GArray *ms_sheet_split(const char *text, char separator, GError **error);
 
+/* The same rows one at a time, each lent, and with any empty columns before the table. It stops
+ * when `take` fails. */
+typedef gboolean (*MsRowFunc)(const MsRow *row, gpointer data, GError **error);
+gboolean ms_sheet_scan(const char *text, char separator, MsRowFunc take, gpointer data,
+                       GError **error);
+
 /* Whether the text is digits with perhaps a sign, marks of either kind, and an exponent. */
 gboolean ms_looks_numeric(const char *text);
 

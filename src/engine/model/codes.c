@@ -119,6 +119,8 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
                                   "and check the cooling, the power supply and the driver.")},
     [MS_FINDING_HOT] = {FINDING("hot"), MS_TONE_WARNING, .clause = N_("a part is too hot"),
                         .needs = MS_NEEDS_SENSORS},
+    [MS_FINDING_LIMIT_BROKEN] = {FINDING("limit-broken"), MS_TONE_BAD, .state = MS_STATE_FAULTY,
+                                 .clause = N_("a limit is broken")},
     [MS_FINDING_LINK_REPLAYS] = {FINDING("link-replays"), MS_TONE_WARNING,
                                  .clause = N_("the link repeats data"), .part = MS_PART_LINK,
                                  .needs = MS_NEEDS_LINK},
@@ -139,7 +141,7 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
                                 .clause = N_("the link lacks lanes"), .part = MS_PART_LINK,
                                 .needs = MS_NEEDS_LOADED_LINK},
     [MS_FINDING_ODD_SIBLING] =
-        {FINDING("odd-sibling"), MS_TONE_WARNING, .clause = N_("behind like GPUs"),
+        {FINDING("odd-sibling"), MS_TONE_WARNING, .clause = N_("behind its like"),
          .advice = N_("Measure again while nothing else uses the GPUs. If it stays so, compare its "
                       "clocks, cooling and slot with those of the others.")},
     [MS_FINDING_ONE_CHANNEL] = {FINDING("one-channel"), MS_TONE_WARNING,
@@ -175,6 +177,10 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
                                   .clause = N_("barely tested"), .state = MS_STATE_NOT_CHECKED,
                                   .advice =
                                       N_("Close other programs, or give the check-up more time.")},
+    [MS_OUTCOME_LIMIT_UNCHECKED] = {OUTCOME("limit-unchecked"), MS_TONE_WARNING,
+                                    .clause = N_("a limit was not checked"),
+                                    .state = MS_STATE_NOT_CHECKED},
+    [MS_OUTCOME_LIMITS_KEPT] = {OUTCOME("limits-kept"), MS_TONE_GOOD, .part = MS_PART_NONE},
     [MS_OUTCOME_MEMORY_ERRORS] = {OUTCOME("memory-errors"), MS_TONE_BAD,
                                   .clause = N_("memory errors"), .state = MS_STATE_FAULTY},
     [MS_OUTCOME_NO_ERRORS] = {OUTCOME("no-errors"), MS_TONE_GOOD, .state = MS_STATE_FINE},
@@ -182,6 +188,10 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
                                   .clause = N_("tested in part"), .state = MS_STATE_IN_PART},
     [MS_OUTCOME_SHARE_OF_PEAK] = {OUTCOME("share-of-peak"), MS_TONE_PLAIN},
     [MS_OUTCOME_SKIPPED] = {OUTCOME("skipped"), MS_TONE_QUIET, .clause = N_("skipped")},
+    [MS_OUTCOME_TOO_CLOSE] =
+        {OUTCOME("too-close"), MS_TONE_WARNING, .clause = N_("near a limit"),
+         .state = MS_STATE_NOT_CHECKED,
+         .advice = N_("Measure again while the machine is idle, with --effort thorough.")},
     [MS_OUTCOME_UNDER_WAY] = {OUTCOME("under-way"), MS_TONE_WARNING, .clause = N_("running"),
                               .state = MS_STATE_NOT_CHECKED},
     [MS_OUTCOME_UNFINISHED] = {OUTCOME("unfinished"), MS_TONE_WARNING, .clause = N_("unfinished"),

@@ -20,6 +20,9 @@ static const MsField fields[] = {
     MS_FIELD(MsMembership, duration, MS_FIELD_NUMBER, .zero = MS_ZERO_NEVER),
     MS_FIELD(MsMembership, skipped, MS_FIELD_RECORDS, .zero = MS_ZERO_NEVER,
              .item_type = &ms_skip_type),
+    MS_FIELD(MsMembership, limits, MS_FIELD_RECORDS, .zero = MS_ZERO_NEVER,
+             .item_type = &ms_limit_type),
+    MS_FIELD(MsMembership, gpus, MS_FIELD_COUNT),
     {0},
 };
 

@@ -1,7 +1,7 @@
 /* What a run records of the suite that it belongs to. docs/file-format.md explains each field. */
 #pragma once
 
-#include "engine/base/record.h"
+#include "engine/model/limit.h"
 
 /* The runs of this part fill the overview's grid. */
 #define MS_SUITE_PART_OVERVIEW "overview"
@@ -27,6 +27,8 @@ typedef struct {
     guint64 planned;    /* runs, as far as they were known when this one began */
     double duration;    /* seconds that the user allowed for all of it, or 0 */
     GPtrArray *skipped; /* MsSkip; the same in all its runs */
+    GPtrArray *limits;  /* MsLimit; only its first run has them */
+    guint64 gpus;       /* that were found; stated only if a limit asks */
 } MsMembership;
 
 extern const MsRecordType ms_skip_type, ms_membership_type;

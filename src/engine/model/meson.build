@@ -4,6 +4,7 @@ engine_sources += files(
   'errors.c',
   'codes.c',
   'remark.c',
+  'limit.c',
   'machine.c',
   'membership.c',
   'option.c',

@@ -192,6 +192,8 @@ char *ms_option_syntax(const MsOption *option)
 {
     if (option->type == MS_OPTION_CHOICE)
         return list_choices(option, "|");
+    if (option->names_input)
+        return g_strdup("FILE");
     return g_strjoin("|", types[option->type].placeholder, option->keyword, option->other_keyword,
                      NULL);
 }

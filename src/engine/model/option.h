@@ -50,6 +50,7 @@ typedef struct {
     gboolean rare;         /* folded away in the window */
     gboolean wide;         /* its values are long */
     gboolean repeatable;   /* text whose flag may be given several times */
+    gboolean names_input;  /* text that is the path of a file to read */
     gboolean fleeting;     /* the window does not remember it */
 
     /* Choices: whether this machine can use one, given the other options. */

@@ -126,3 +126,13 @@ GArray *ms_run_list_sharing(const MsRun *run, MsSharing part)
 {
     return ms_dict_indices(run->resolved, sharing_keys[part]);
 }
+
+void ms_run_resolve_cpus_nodes(MsRun *run, const GArray *nodes)
+{
+    ms_dict_set_indices(&run->resolved, "cpus_nodes", nodes);
+}
+
+GArray *ms_run_list_cpus_nodes(const MsRun *run)
+{
+    return ms_dict_indices(run->resolved, "cpus_nodes");
+}

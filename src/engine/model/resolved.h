@@ -28,6 +28,11 @@ MsPlannedRange ms_run_planned_range(const MsRun *run);
 void ms_run_resolve_cpus(MsRun *run, const GArray *cpus);
 GArray *ms_run_list_cpus(const MsRun *run);
 
+/* The number (guint) of the NUMA node of each of those, in any order. Empty if the run does not
+ * say. The caller owns the array. */
+void ms_run_resolve_cpus_nodes(MsRun *run, const GArray *nodes);
+GArray *ms_run_list_cpus_nodes(const MsRun *run);
+
 /*
  * The MsCoreKinds of those CPUs, and the text for hwloc's kinds, which may be NULL. Reading gives
  * the MsCoreKind's name if there was only one, lent, or NULL.

@@ -43,6 +43,7 @@ MsRun *ms_run_copy(const MsRun *run)
     copy->comment = g_strdup(run->comment);
     copy->ensemble = g_strdup(run->ensemble);
     copy->source = g_strdup(run->source);
+    copy->origin = g_strdupv(run->origin);
     copy->opened_from = g_strdup(run->opened_from);
     g_variant_ref(copy->options);
     g_variant_ref(copy->resolved);
@@ -68,6 +69,7 @@ void ms_run_free(MsRun *run)
 {
     g_free(run->id);
     g_free(run->test);
+    g_strfreev(run->origin);
     g_free(run->app_version);
     g_free(run->started);
     g_free(run->label);

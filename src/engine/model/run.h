@@ -19,6 +19,15 @@ typedef enum {
     MS_N_STATUSES,
 } MsStatus;
 
+/* What a row of CSV says of where it came from. */
+typedef enum {
+    MS_ORIGIN_MACHINE,
+    MS_ORIGIN_PROCESSOR,
+    MS_ORIGIN_DEVICE,
+    MS_ORIGIN_OPTIONS,
+    MS_N_ORIGINS,
+} MsOrigin;
+
 struct MsRun {
     char *id;
     char *test;
@@ -31,6 +40,7 @@ struct MsRun {
     char *source;      /* the file that it was read from, or NULL; never saved */
     char *opened_from; /* the name of the file that brought it into the history, or NULL */
     char *ensemble;    /* the id of the runs that one request made at the same time, or NULL */
+    GStrv origin;      /* a text for each MsOrigin; only on its way from or to CSV, else NULL */
     MsStatus status;
     GVariant *options;   /* as requested */
     GVariant *resolved;  /* what "auto" and "all" came to */

@@ -56,6 +56,14 @@ typedef struct {
     MsOptions *(*plan)(const MsOptions *options);
 } MsCompanion;
 
+/* Key figures that follow a test's id, and share a unit. */
+typedef struct {
+    const char *keys;   /* a regular expression; NULL ends the list */
+    const MsUnit *unit; /* NULL for that of the test's values */
+} MsFigureKeys;
+
+#define MS_FIGURE_KEYS(...) ((const MsFigureKeys[]){__VA_ARGS__, {NULL, NULL}})
+
 /* Titles and help are untranslated. Of the functions, only `prepare` and `measure` are needed. */
 typedef struct {
     const char *id;
@@ -88,6 +96,12 @@ typedef struct {
      * name an option, whose value then stands there. NULL puts the test's id first instead.
      */
     const char *figure_name;
+    /* Else, unless it has levels or a sole series, what its summary and its series are called. A
+     * limit's key is checked by this before anything runs. */
+    const MsFigureKeys *figure_keys;
+    /* Its matrices run from the CPUs of each NUMA node to the memory of each, so that the diagonal
+     * gives the figures of the RAM node by node. */
+    gboolean has_nodes;
 
     /* NULL for a test that no peak applies to. `series_key` may be NULL. */
     MsBusUse (*bus)(const MsOptions *options, const char *series_key);

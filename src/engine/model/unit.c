@@ -2,30 +2,28 @@
 
 #include "engine/model/test.h"
 
-#define TIME(symbol)                                                                               \
+#define TIME(symbol, seconds)                                                                      \
     {                                                                                              \
-        (symbol), MS_QUANTITY_TIME, MS_BETTER_LOWER, MS_SPACING_EVEN                               \
-    }
-#define RATE(symbol)                                                                               \
-    {                                                                                              \
-        (symbol), MS_QUANTITY_RATE, MS_BETTER_HIGHER, MS_SPACING_EVEN                              \
+        (symbol), MS_QUANTITY_TIME, MS_BETTER_LOWER, .base = "seconds", (seconds)                  \
     }
 
 const MsUnit ms_unit_bytes = {"B", MS_QUANTITY_BYTES, .spacing = MS_SPACING_OCTAVES};
 const MsUnit ms_unit_pages = {"pages", .spacing = MS_SPACING_OCTAVES};
 const MsUnit ms_unit_cpus = {.symbol = "CPU"};
-const MsUnit ms_unit_seconds = TIME("s");
-const MsUnit ms_unit_microseconds = TIME("µs");
-const MsUnit ms_unit_nanoseconds = TIME("ns");
-const MsUnit ms_unit_gb_per_second = RATE("GB/s");
+const MsUnit ms_unit_seconds = TIME("s", 1);
+const MsUnit ms_unit_microseconds = TIME("µs", 1e-6);
+const MsUnit ms_unit_nanoseconds = TIME("ns", 1e-9);
+const MsUnit ms_unit_gb_per_second = {"GB/s", MS_QUANTITY_RATE, MS_BETTER_HIGHER,
+                                      .base = "bytes_per_second", 1e9};
 const MsUnit ms_unit_celsius = {.symbol = "°C"};
 const MsUnit ms_unit_watts = {.symbol = "W"};
 const MsUnit ms_unit_megahertz = {.symbol = "MHz"};
+const MsUnit ms_unit_percent = {"%", .base = "ratio", 0.01};
 
 static const MsUnit *const shared_units[] = {
     &ms_unit_bytes, &ms_unit_nanoseconds, &ms_unit_gb_per_second, &ms_unit_pages,
     &ms_unit_cpus,  &ms_unit_seconds,     &ms_unit_microseconds,  &ms_unit_celsius,
-    &ms_unit_watts, &ms_unit_megahertz,
+    &ms_unit_watts, &ms_unit_megahertz,   &ms_unit_percent,
 };
 
 /*
@@ -38,8 +36,9 @@ static const struct {
     const char *pattern;
     MsUnit meaning;
 } foreign_units[] = {
-    {"^(" TIMES ")(/.+)?$", TIME("")},
-    {"^.+/(" TIMES ")$|^[kMGT]?(ops|flops|iops|bps)$", RATE("")},
+    {"^(" TIMES ")(/.+)?$", {"", MS_QUANTITY_TIME, .better = MS_BETTER_LOWER}},
+    {"^.+/(" TIMES ")$|^[kMGT]?(ops|flops|iops|bps)$",
+     {"", MS_QUANTITY_RATE, .better = MS_BETTER_HIGHER}},
 };
 
 static gboolean is_spelt_like(const char *symbol, gsize index)

@@ -29,11 +29,13 @@ typedef struct {
     MsQuantity quantity; /* chooses formats, and whether values get a logarithmic axis */
     MsBetter better;
     MsSpacing spacing;
+    const char *base; /* of a key figure's unit, as Prometheus spells it: "seconds" */
+    double in_base;   /* how many of those it is */
 } MsUnit;
 
 extern const MsUnit ms_unit_bytes, ms_unit_pages, ms_unit_cpus, ms_unit_seconds,
     ms_unit_microseconds, ms_unit_nanoseconds, ms_unit_gb_per_second, ms_unit_celsius,
-    ms_unit_watts, ms_unit_megahertz;
+    ms_unit_watts, ms_unit_megahertz, ms_unit_percent;
 
 /* The unit that Memscope or a test declares. Any other gets what its spelling makes
  * certain, which may be nothing. */

@@ -26,6 +26,19 @@ static const MsDevice *find_device(const MsNode *node, int index)
     return NULL;
 }
 
+static gboolean breaks_limit(const MsNode *node, const char *key, int device)
+{
+    const MsLimitCheck *check = ms_node_find_check(node, key, device);
+
+    return check && check->state == MS_STATE_FAULTY;
+}
+
+/* A figure that breaks a limit has been named for that. */
+static gboolean is_news(const MsNode *node, const MsPeerFigure *each, MsStanding standing)
+{
+    return each->standing == standing && !breaks_limit(node, each->figure.key, each->figure.device);
+}
+
 /* A remark for the host, and one for each GPU. */
 static void add_figures(GPtrArray *remarks, const MsNode *node, MsStanding standing, MsTone tone,
                         const char *opening, const char *advice)
@@ -37,11 +50,11 @@ static void add_figures(GPtrArray *remarks, const MsNode *node, MsStanding stand
         g_autoptr(GPtrArray) figures = NULL;
         g_autofree char *gpu = NULL, *words = NULL, *text = NULL;
 
-        if (first->standing != standing || !g_hash_table_add(told, GINT_TO_POINTER(index)))
+        if (!is_news(node, first, standing) || !g_hash_table_add(told, GINT_TO_POINTER(index)))
             continue;
         figures = g_ptr_array_new();
         MS_EACH (MsPeerFigure, each, node->figures)
-            if (each->standing == standing && each->figure.device == index)
+            if (is_news(node, each, standing) && each->figure.device == index)
                 g_ptr_array_add(figures, (gpointer)each);
         gpu = index >= 0 ? ms_name_gpu(index, find_device(node, index)) : g_strdup("");
         words = ms_peer_figures_describe(figures);
@@ -73,12 +86,12 @@ static void add_why_not_judged(GPtrArray *remarks, const MsNode *node)
     if (lacks_machine)
         add(remarks, MS_TONE_PLAIN, _("The file does not say which machine it is from."),
             _("Save results as JSON."));
-    else if (lacks_peers)
+    else if (lacks_peers && node->checks->len == 0)
         add(remarks, MS_TONE_PLAIN,
             ms_node_is_judged(node) ? _("Too few like machines to judge some of the figures.")
                                     : _("Too few like machines to judge the figures."),
             _("It takes three with the same processor, GPU, options and method version."));
-    else if (node->figures->len == 0 && node->outcomes->len == 0)
+    else if (node->figures->len == 0 && node->outcomes->len == 0 && node->checks->len == 0)
         add(remarks, MS_TONE_PLAIN, _("The file holds no figure that this release can judge."),
             NULL);
 }
@@ -99,24 +112,61 @@ static void add_disagreement(GPtrArray *remarks, const MsNode *node)
     add(remarks, MS_TONE_PLAIN, text, _("Measure again while they are idle, or add more of them."));
 }
 
-GPtrArray *ms_node_list_remarks(const MsNode *node)
+static void add_age(GPtrArray *remarks, const MsFleet *fleet, const MsNode *node)
 {
-    GPtrArray *remarks = ms_records_new();
+    g_autoptr(GDateTime) end = node->end_s ? g_date_time_new_from_unix_local(node->end_s) : NULL;
+    g_autofree char *date = end ? g_date_time_format(end, "%F %R") : NULL;
+    g_autofree char *text =
+        !date ? g_strdup(_("The result does not say when it was made."))
+        : node->end_s > fleet->now_s
+            ? g_strdup_printf(
+                  _("The result is dated %s, which is yet to come, so a clock is wrong."), date)
+            : g_strdup_printf(_("The result is from %s, which is too long ago."), date);
 
-    if (node->refusal) {
+    add(remarks, MS_TONE_WARNING, text, _("Run the check-up on it."));
+}
+
+static void add_lacks(GPtrArray *remarks, const MsFleet *fleet, const MsNode *node)
+{
+    if (node->refusal)
         add(remarks, ms_node_states[node->state].tone, node->refusal, NULL);
-        return remarks;
-    }
-    add_assessed(remarks, node, MS_STATE_FAULTY);
-    add_assessed(remarks, node, MS_STATE_NOT_CHECKED);
+    if (node->is_stale)
+        add_age(remarks, fleet, node);
     if (node->lacks_test)
         add(remarks, MS_TONE_WARNING,
             _("Its memory was not tested for errors, as that of the others was."),
             _("Run the check-up on it."));
-    if (node->has_lost_hardware)
+    if (node->has_lost_hardware && !breaks_limit(node, MS_LIMIT_GPUS, -1) &&
+        !breaks_limit(node, "ram", -1))
         add(remarks, MS_TONE_BAD,
             _("It has fewer GPUs, fewer sockets or less RAM than like machines."), NULL);
     add_figures(remarks, node, MS_STANDING_ODD, MS_TONE_BAD, _("Slower than like machines."), NULL);
+}
+
+GPtrArray *ms_node_list_standing(const MsFleet *fleet, const MsNode *node)
+{
+    GPtrArray *remarks = ms_records_new();
+
+    add_lacks(remarks, fleet, node);
+    if (remarks->len == 0 && ms_node_is_odd(node))
+        add(remarks, MS_TONE_BAD, _("Like machines do not break the limits that this one does."),
+            NULL);
+    if (remarks->len == 0 && ms_node_standing(node) == MS_STATE_NOT_CHECKED)
+        add_assessed(remarks, node, MS_STATE_NOT_CHECKED);
+    if (remarks->len == 0)
+        add_why_not_judged(remarks, node);
+    return remarks;
+}
+
+GPtrArray *ms_node_list_remarks(const MsFleet *fleet, const MsNode *node)
+{
+    GPtrArray *remarks = ms_records_new();
+
+    add_assessed(remarks, node, MS_STATE_FAULTY);
+    add_assessed(remarks, node, MS_STATE_NOT_CHECKED);
+    add_lacks(remarks, fleet, node);
+    if (node->refusal)
+        return remarks;
     add_assessed(remarks, node, MS_STATE_ATTENTION);
     add_figures(remarks, node, MS_STANDING_IN_DOUBT, MS_TONE_WARNING,
                 _("Perhaps slower than like machines, but too unsteady to tell."),
@@ -127,13 +177,24 @@ GPtrArray *ms_node_list_remarks(const MsNode *node)
         g_autofree char *words = ms_machine_change_describe(change);
         g_autofree char *text = g_strdup_printf(_("Differs from the rest. %s"), words);
 
-        add(remarks, MS_TONE_PLAIN, text, NULL);
+        if (!breaks_limit(node, change->key, -1))
+            add(remarks, MS_TONE_PLAIN, text, NULL);
     }
+    if (node->is_unlisted)
+        add(remarks, MS_TONE_PLAIN, _("The list of nodes does not have it."), NULL);
     add_figures(remarks, node, MS_STANDING_SLOWER, MS_TONE_PLAIN,
                 _("A little slower than like machines."), NULL);
     add_figures(remarks, node, MS_STANDING_FASTER, MS_TONE_QUIET, _("Faster than like machines."),
                 NULL);
     return remarks;
+}
+
+static gboolean are_all_held_to_limits(const MsFleet *fleet)
+{
+    MS_EACH_IN (const MsNode, node, fleet->nodes)
+        if (node->state != MS_NODE_LEFT_OUT && node->checks->len == 0)
+            return FALSE;
+    return TRUE;
 }
 
 static const char *find_conclusion(const MsFleet *fleet)
@@ -146,7 +207,8 @@ static const char *find_conclusion(const MsFleet *fleet)
             fleet->counts[MS_NODE_IN_DOUBT] >
         0)
         return _("No odd node was found, but not all could be judged.");
-    return _("No node is odd.");
+    return are_all_held_to_limits(fleet) ? _("Every limit is kept, and no node is odd.")
+                                         : _("No node is odd.");
 }
 
 char *ms_fleet_answer(const MsFleet *fleet)

@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "engine/compare/fleet/fleet.h"
 #include "engine/report/fleet-remarks.h"
+#include "engine/report/fleet-spreads.h"
 #include "engine/report/report-text.h"
 #include "engine/report/table.h"
 
@@ -54,7 +55,8 @@ static GStrv name_nodes(const MsFleet *fleet)
     guint count = count_telling_parts(fleet->nodes);
 
     MS_EACH_IN (const MsNode, node, fleet->nodes) {
-        const char *file = find_tail(node->file, count);
+        const char *file =
+            node->state == MS_NODE_MISSING ? node->name : find_tail(node->file, count);
         g_autofree char *name = strstr(file, node->label)
                                     ? g_strdup(file)
                                     : g_strdup_printf("%s (%s)", file, node->label);
@@ -172,15 +174,44 @@ static void shorten_names(MsTable *table, glong room)
     }
 }
 
+/* The nodes are in order, so these come first. */
+static guint count_rows(const MsFleet *fleet)
+{
+    guint count = 0;
+
+    for (MsNodeState state = 0; state < (fleet->lists_all ? MS_N_NODE_STATES : MS_NODE_NOT_JUDGED);
+         state++)
+        count += fleet->counts[state];
+    return count;
+}
+
+/* One that is healthy has no reasons, and shares its remarks with the others. */
+static gboolean needs_action(const MsNode *node)
+{
+    return node->state < MS_NODE_NOT_JUDGED;
+}
+
+/* Advice that `given` holds is left out. */
+static void add_reasons(MsTable *table, const MsFleet *fleet, const MsNode *node, GHashTable *given)
+{
+    GPtrArray *remarks = ms_node_list_remarks(fleet, node);
+
+    MS_EACH_IN (MsRemark, remark, remarks)
+        if (remark->advice && !g_hash_table_add(given, g_strdup(remark->advice)))
+            g_clear_pointer(&remark->advice, g_free);
+    ms_table_take_notes(table, remarks);
+}
+
 /* Shortens the `names` so that a terminal's line has at most `width` characters, unless that is 0.
  */
 static MsTable *tabulate_nodes(const MsFleet *fleet, char **names, guint width)
 {
     Columns columns = choose_columns(fleet);
     MsTable *table = ms_table_new(1);
+    g_autoptr(GHashTable) advice = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     add_headings(table, &columns);
-    for (guint i = 0; i < fleet->nodes->len; i++) {
+    for (guint i = 0; i < count_rows(fleet); i++) {
         const MsNode *node = fleet->nodes->pdata[i];
 
         ms_table_add_row(table);
@@ -193,6 +224,8 @@ static MsTable *tabulate_nodes(const MsFleet *fleet, char **names, guint width)
         for (MsTopic topic = 0; topic < MS_N_TOPICS; topic++)
             if (columns.topics[topic])
                 add_figure(table, node, columns.topics[topic]->figure.key);
+        if (needs_action(node))
+            add_reasons(table, fleet, node, advice);
     }
     if (width > 0)
         shorten_names(table, find_room_for_names(table, width));
@@ -239,16 +272,18 @@ static void add_remarks(MsReport *report, const MsFleet *fleet, char **names)
     g_autoptr(GHashTable) by_text = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (guint i = 0; i < fleet->nodes->len; i++) {
-        g_autoptr(GPtrArray) remarks = ms_node_list_remarks(fleet->nodes->pdata[i]);
+        g_autoptr(GPtrArray) remarks = needs_action(fleet->nodes->pdata[i])
+                                           ? NULL
+                                           : ms_node_list_remarks(fleet, fleet->nodes->pdata[i]);
 
-        while (remarks->len > 0)
+        while (remarks && remarks->len > 0)
             share(in_order, by_text, g_ptr_array_steal_index(remarks, 0), names[i]);
     }
     MS_EACH_IN (const SharedRemark, shared, in_order) {
         if (shared->count > MOST_NAMES_TOLD)
             g_string_append_printf(shared->names, _(" and %u more"),
                                    shared->count - MOST_NAMES_TOLD);
-        ms_report_add_remark(report, MS_SECTION_VERDICT, shared->remark->tone, shared->names->str,
+        ms_report_add_remark(report, MS_SECTION_NOTES, shared->remark->tone, shared->names->str,
                              shared->remark->text, shared->remark->advice);
     }
 }
@@ -287,7 +322,7 @@ static MsTable *tabulate_measures(const MsFleet *fleet)
 static void add_legend(MsReport *report, const MsFleet *fleet)
 {
     if (fleet->measures->len > 0)
-        ms_report_add_text(report, MS_SECTION_NOTES,
+        ms_report_add_text(report, MS_SECTION_FIGURES,
                            _("Percentages are against the median of like machines. ! marks an odd "
                              "figure, and ? an uncertain one."));
 }
@@ -306,46 +341,72 @@ static void add_method(MsReport *report, const MsFleet *fleet)
     ms_report_take_table(report, MS_SECTION_METHOD, tabulate_measures(fleet));
 }
 
-static MsReport *make_report(const MsFleet *fleet, MsSection section_of_answer, guint width)
+static void add_rest(MsReport *report, const MsFleet *fleet, guint width)
+{
+    guint count = fleet->nodes->len - count_rows(fleet) -
+                  (fleet->lists_all ? 0 : fleet->counts[MS_NODE_LEFT_OUT]);
+    g_autofree char *text =
+        g_strdup_printf(ngettext("%u node shows no fault and is not listed.",
+                                 "%u nodes show no fault and are not listed.", count),
+                        count);
+    g_autofree char *line =
+        g_strjoin(" ", text, width > 0 ? _("--all lists every one.") : NULL, NULL);
+
+    ms_report_add_text(report, MS_SECTION_FIGURES, count > 0 ? line : NULL);
+}
+
+/* `width` is that of a terminal, or 0. */
+static MsReport *make_report(const MsFleet *fleet, guint width)
 {
     MsReport *report = ms_report_new(_("Fleet"), NULL);
     g_autofree char *answer = ms_fleet_answer(fleet);
     g_auto(GStrv) names = name_nodes(fleet);
 
-    report->leads_with_verdict = section_of_answer == MS_SECTION_VERDICT;
-    ms_report_add_remark(report, section_of_answer, ms_states[ms_fleet_state(fleet)].tone, NULL,
+    report->leads_with_verdict = TRUE;
+    ms_report_add_remark(report, MS_SECTION_VERDICT, ms_states[ms_fleet_state(fleet)].tone, NULL,
                          answer, NULL);
+    if (count_rows(fleet) > 0) {
+        ms_report_take_table(report, MS_SECTION_FIGURES, tabulate_nodes(fleet, names, width));
+        add_legend(report, fleet);
+    }
+    add_rest(report, fleet, width);
     add_remarks(report, fleet, names);
-    ms_report_take_table(report, MS_SECTION_FIGURES, tabulate_nodes(fleet, names, width));
-    add_legend(report, fleet);
-    add_method(report, fleet);
     return report;
 }
 
 MsReport *ms_report_of_fleet(const MsFleet *fleet)
 {
-    return make_report(fleet, MS_SECTION_VERDICT, 0);
+    MsReport *report = make_report(fleet, 0);
+
+    if (fleet->idle_limit)
+        ms_report_add_remark(report, MS_SECTION_VERDICT, MS_TONE_WARNING, _("Limits"),
+                             fleet->idle_limit->message, NULL);
+    ms_report_add_spreads(report, fleet);
+    add_method(report, fleet);
+    return report;
 }
 
 /* Breaks at spaces, and indents what follows a break. */
 static void append_wrapped(GString *out, const char *line)
 {
-    const char *indent = "", *space;
+    int indent = 0, further = (int)strspn(line, " ") + 2;
+    const char *space;
     glong room = TERMINAL_WIDTH;
 
     while (g_utf8_strlen(line, -1) > room &&
-           (space = g_strrstr_len(line, g_utf8_offset_to_pointer(line, room + 1) - line, " "))) {
-        g_string_append_printf(out, "%s%.*s\n", indent, (int)(space - line), line);
+           (space = g_strrstr_len(line, g_utf8_offset_to_pointer(line, room + 1) - line, " ")) &&
+           space - line > further) {
+        g_string_append_printf(out, "%*s%.*s\n", indent, "", (int)(space - line), line);
         line = space + 1;
-        indent = "  ";
-        room = TERMINAL_WIDTH - (glong)strlen(indent);
+        indent = further;
+        room = TERMINAL_WIDTH - indent;
     }
-    g_string_append_printf(out, "%s%s\n", indent, line);
+    g_string_append_printf(out, "%*s%s\n", indent, "", line);
 }
 
 char *ms_fleet_to_text(const MsFleet *fleet)
 {
-    g_autoptr(MsReport) report = make_report(fleet, MS_SECTION_FIGURES, TERMINAL_WIDTH);
+    g_autoptr(MsReport) report = make_report(fleet, TERMINAL_WIDTH);
     g_autofree char *text = g_strchomp(ms_report_to_text(report));
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     GString *out = g_string_new(lines[0]);

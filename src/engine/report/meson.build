@@ -4,6 +4,7 @@ engine_sources += files(
   'comparison.c',
   'fleet-remarks.c',
   'fleet-report.c',
+  'fleet-spreads.c',
   'grid.c',
   'hardware.c',
   'headline.c',

@@ -14,6 +14,7 @@ static void clear_block(gpointer data)
     g_clear_pointer(&block->table, ms_table_free);
     g_clear_pointer(&block->runs, g_ptr_array_unref);
     g_clear_pointer(&block->earlier, g_ptr_array_unref);
+    g_clear_pointer(&block->spreads, g_ptr_array_unref);
 }
 
 MsReport *ms_report_new(const char *title, const char *subtitle)
@@ -115,6 +116,11 @@ void ms_report_add_change_plots(MsReport *report, const GPtrArray *runs, const G
             g_ptr_array_add(block.earlier, runs->pdata[i]);
     }
     add_block(report, MS_SECTION_PLOTS, block);
+}
+
+void ms_report_take_spreads(MsReport *report, GPtrArray *spreads)
+{
+    add_block(report, MS_SECTION_PLOTS, (MsBlock){MS_BLOCK_SPREADS, .spreads = spreads});
 }
 
 void ms_report_take_part(MsReport *report, const char *heading, MsReport *part)

@@ -22,6 +22,7 @@ typedef enum {
     MS_BLOCK_FACTS,   /* a table of names and values, without headings */
     MS_BLOCK_DETAILS, /* a long table that HTML folds away under `text`, and others leave out */
     MS_BLOCK_PLOTS,
+    MS_BLOCK_SPREADS,
 } MsBlockKind;
 
 /* All texts are plain, and may be anyone's. */
@@ -33,6 +34,7 @@ typedef struct {
     MsTable *table;      /* table, facts, details */
     GPtrArray *runs;     /* plots: the runs to draw, which it borrows */
     GPtrArray *earlier;  /* plots: those of them from before a change, or NULL */
+    GPtrArray *spreads;  /* spreads: MsSpread */
     guint depth;         /* heading: how many others it stands under */
 } MsBlock;
 
@@ -68,6 +70,9 @@ void ms_report_add_plots(MsReport *report, const GPtrArray *runs);
 /* The same, with the runs that are among `baselines` told from the others. */
 void ms_report_add_change_plots(MsReport *report, const GPtrArray *runs,
                                 const GPtrArray *baselines);
+
+/* Takes an array that owns its MsSpreads. */
+void ms_report_take_spreads(MsReport *report, GPtrArray *spreads);
 
 /* Moves the blocks of `part` here, under `heading` in each section that has some, and frees it. */
 void ms_report_take_part(MsReport *report, const char *heading, MsReport *part);

@@ -55,6 +55,8 @@ static MsTable *split_into_lines(const MsTable *table)
         ms_table_add_row(lines);
         for (guint column = 0; column < table->n_columns; column++)
             ms_table_take(lines, ms_one_line(ms_table_cell(table, row, column)->text));
+        if (ms_table_notes(table, row))
+            ms_table_take_notes(lines, g_ptr_array_ref(ms_table_cell(table, row, 0)->notes));
         for (guint line = 0; line < MOST_DETAIL_LINES && has_details(table, row); line++)
             add_detail_line(table, row, line, lines);
     }
@@ -64,6 +66,15 @@ static MsTable *split_into_lines(const MsTable *table)
 static int width_of(const MsTable *table, guint row, guint column)
 {
     return (int)g_utf8_strlen(ms_table_cell(table, row, column)->text, -1);
+}
+
+static void append_notes(const GPtrArray *notes, GString *out)
+{
+    for (guint i = 0; notes && i < notes->len; i++) {
+        g_autofree char *text = ms_table_note_text(notes->pdata[i]);
+
+        ms_append_line(out, "  ", text);
+    }
 }
 
 void ms_table_append_text(const MsTable *table, const char *indent, GString *out)
@@ -88,6 +99,7 @@ void ms_table_append_text(const MsTable *table, const char *indent, GString *out
                                    slack - before + COLUMN_GAP, "");
         }
         g_string_append_printf(out, "%s\n", g_strchomp(line->str));
+        append_notes(ms_table_notes(lines, row), out);
     }
 }
 

@@ -30,6 +30,7 @@ static void clear_cell(gpointer data)
 {
     g_free(((MsCell *)data)->text);
     g_free(((MsCell *)data)->detail);
+    g_clear_pointer(&((MsCell *)data)->notes, g_ptr_array_unref);
 }
 
 void ms_table_add_row(MsTable *table)
@@ -49,6 +50,23 @@ MsCell *ms_table_add_detailed(MsTable *table, const char *text, const char *deta
     g_array_append_val(row, cell);
     table->n_columns = MAX(table->n_columns, row->len);
     return &g_array_index(row, MsCell, row->len - 1);
+}
+
+void ms_table_take_notes(MsTable *table, GPtrArray *notes)
+{
+    g_array_index((GArray *)table->rows->pdata[table->rows->len - 1], MsCell, 0).notes = notes;
+}
+
+char *ms_table_note_text(const MsRemark *note)
+{
+    return g_strjoin(" ", note->text, note->advice && *note->advice ? note->advice : NULL, NULL);
+}
+
+const GPtrArray *ms_table_notes(const MsTable *table, guint row)
+{
+    const GPtrArray *notes = ms_table_cell(table, row, 0)->notes;
+
+    return notes && notes->len > 0 ? notes : NULL;
 }
 
 void ms_table_add(MsTable *table, const char *text)

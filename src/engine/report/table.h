@@ -10,6 +10,7 @@ typedef struct {
     gboolean uncertain;
     MsTone tone;
     gsize margin_start; /* the byte of `text` at which a margin begins, or 0 */
+    GPtrArray *notes;   /* of a row's first cell: MsRemarks about the row, or NULL */
 } MsCell;
 
 /* Owns its texts. Unless its maker says otherwise, the first row holds the headings. */
@@ -37,6 +38,15 @@ void ms_table_add(MsTable *table, const char *text);
 MsCell *ms_table_add_detailed(MsTable *table, const char *text, const char *detail,
                               const MsRun *run);
 void ms_table_take(MsTable *table, char *text);
+
+/* Takes MsRemarks, from ms_records_new(), that are to stand with the last row. That has a cell. */
+void ms_table_take_notes(MsTable *table, GPtrArray *notes);
+
+/* A note's text and its advice. The caller owns it. */
+char *ms_table_note_text(const MsRemark *note);
+
+/* Lent; NULL if the row has none. */
+const GPtrArray *ms_table_notes(const MsTable *table, guint row);
 
 /* Adds a row of name and value, unless `text` is NULL or empty. */
 void ms_table_add_fact(MsTable *table, const char *name, const char *text);

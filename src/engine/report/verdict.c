@@ -313,6 +313,9 @@ static void add_checkup(MsReport *report, const MsAssessment *assessment, MsMedi
                                    GINT_TO_POINTER(medium == MS_FOR_TERMINAL ? 1 : -1));
     MS_EACH_IN (const MsPartState, part, parts)
         add_part(report, assessment, part, medium);
+    MS_EACH_IN (const MsRemark, remark, assessment->remarks)
+        if (is_answer(remark) && !remark->about)
+            add_remark(report, assessment, remark, MS_SECTION_VERDICT, medium);
     MS_EACH (MsTestVerdict, verdict, assessment->verdicts)
         add_fence(report, verdict->run, medium);
     ms_report_add_text(report, MS_SECTION_VERDICT, medium == MS_FOR_DOCUMENT ? limits : NULL);

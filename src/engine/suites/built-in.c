@@ -3,6 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
+#include "engine/machine/topology.h"
 #include "engine/suites/overview.h"
 #include "engine/suites/rounds.h"
 
@@ -10,6 +11,7 @@
 
 #define USUAL_SECONDS 60
 #define FULL_SWEEP_SECONDS 4
+#define NUMA_NODE_SECONDS 1.0
 /* The RAM's share of the time against that of the GPUs, which is the same however many they are. */
 #define RAM_WEIGHT 2
 
@@ -53,9 +55,30 @@ static void plan_check_devices(MsSuite *suite)
         ms_overview_skip_for_no_gpu(suite, "gpu-errors");
 }
 
+/* Only those whose CPUs may be used count. A node of memory alone lists its neighbour's. */
+static guint count_numa_nodes(void)
+{
+    const MsTopology *topology = ms_topology_get(NULL);
+    hwloc_bitmap_t unclaimed = topology ? hwloc_bitmap_dup(topology->allowed) : NULL;
+    guint count = 0;
+
+    for (hwloc_obj_t node = NULL; unclaimed && (node = hwloc_get_next_obj_by_type(
+                                                    topology->hwloc, HWLOC_OBJ_NUMANODE, node));) {
+        count += (guint)hwloc_bitmap_intersects(unclaimed, node->cpuset);
+        hwloc_bitmap_andnot(unclaimed, unclaimed, node->cpuset);
+    }
+    hwloc_bitmap_free(unclaimed);
+    return count;
+}
+
 static void plan_check(MsSuite *suite)
 {
+    guint n_nodes = count_numa_nodes();
+
     ms_plan_cpu_overview(suite);
+    if (n_nodes > 1)
+        ms_suite_add_test(suite, "numa", "pairs", "local", NULL)->seconds =
+            n_nodes * NUMA_NODE_SECONDS;
     suite->gpu_test = "gpu-errors";
     suite->plan_devices = plan_check_devices;
 }

@@ -1,6 +1,7 @@
 #include "engine/suites/result.h"
 
 #include "engine/base/each.h"
+#include "engine/base/file.h"
 #include "engine/suites/overview.h"
 
 #include <glib/gi18n.h>
@@ -101,6 +102,28 @@ char *ms_result_title(const MsResult *result)
         return g_strdup(((const MsRun *)result->runs->pdata[0])->label);
     return g_strjoin(": ", ms_suite_title(result->name), *result->label ? result->label : NULL,
                      NULL);
+}
+
+/* A run's default label only spells out its options. */
+const char *ms_result_given_label(const MsResult *result)
+{
+    const MsRun *first = result->runs->pdata[0];
+    const char *asked = "";
+
+    g_variant_lookup(first->options, "label", "&s", &asked);
+    return *result->label || !*asked ? result->label : first->label;
+}
+
+char *ms_result_name_machine(const MsResult *result)
+{
+    const MsRun *first = result->runs->pdata[0];
+
+    if (*ms_result_given_label(result))
+        return g_strdup(ms_result_given_label(result));
+    if (first->origin && *first->origin[MS_ORIGIN_MACHINE])
+        return g_strdup(first->origin[MS_ORIGIN_MACHINE]);
+    return first->source ? ms_file_stem(first->source)
+                         : g_strdup(first->machine->cpu ? first->machine->cpu : "");
 }
 
 const GPtrArray *ms_result_skipped(const MsResult *result)

@@ -22,6 +22,13 @@ GPtrArray *ms_results_from_runs(const GPtrArray *runs);
 /* "Overview: after the update"; a lone run's label. The caller owns it. */
 char *ms_result_title(const MsResult *result);
 
+/* What the user called it with --label, or else an empty text. Lent. */
+const char *ms_result_given_label(const MsResult *result);
+
+/* What to call its machine in data: its label, or else its file, or else its processor. May be
+ * empty. The caller owns it. */
+char *ms_result_name_machine(const MsResult *result);
+
 /* Translated if it is built in. Lent. */
 const char *ms_suite_title(const char *name);
 

@@ -10,6 +10,9 @@
 #define FEWEST_OF_A_LEVEL 2
 #define MOST_OVERTIME_ROUNDS 3
 
+/* Beyond these, a margin narrows too slowly to decide a limit. */
+#define MOST_ROUNDS_FOR_LIMITS 4
+
 /* Between runs, rounds keep this far apart, and to this share of the time. */
 #define EARLY_INTERVAL_NS (2 * MS_SECOND)
 #define EARLY_SHARE 0.25
@@ -37,7 +40,7 @@ static const Effort efforts[] = {
 typedef struct {
     MsRun *run;
     GPtrArray *readings; /* for each series, a GArray with an MsPoint for each size and round */
-    guint n_rounds, n_overtime;
+    guint n_rounds, n_overtime, n_for_limits;
     gboolean has_given_up;
     gint64 last_ns;
     double last_seconds, seconds; /* of its last round, and of all */
@@ -45,6 +48,7 @@ typedef struct {
 } Entry;
 
 struct MsRounds {
+    const MsSuite *suite;
     const Effort *effort;
     GArray *entries;
     double curve_seconds, round_seconds; /* that the CPU's runs have taken */
@@ -77,11 +81,12 @@ static void clear_entry(gpointer entry)
     g_ptr_array_unref(((Entry *)entry)->readings);
 }
 
-MsRounds *ms_rounds_new(const char *effort)
+MsRounds *ms_rounds_new(const MsSuite *suite)
 {
     MsRounds *rounds = g_new(MsRounds, 1);
 
-    *rounds = (MsRounds){find_effort(effort), .entries = g_array_new(FALSE, FALSE, sizeof(Entry))};
+    *rounds = (MsRounds){suite, find_effort(suite->effort),
+                         .entries = g_array_new(FALSE, FALSE, sizeof(Entry))};
     g_array_set_clear_func(rounds->entries, clear_entry);
     return rounds;
 }
@@ -97,6 +102,11 @@ static gboolean is_of_device(const Entry *entry)
     return ms_run_find_test(entry->run)->device != NULL;
 }
 
+static gboolean is_of_overview(const Entry *entry)
+{
+    return entry->run->suite && entry->run->suite->part;
+}
+
 void ms_rounds_add(MsRounds *rounds, MsRun *run)
 {
     Entry entry = {run, g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
@@ -104,7 +114,7 @@ void ms_rounds_add(MsRounds *rounds, MsRun *run)
 
     MS_EACH_IN (const MsSeries, series, run->series)
         g_ptr_array_add(entry.readings, g_array_copy(series->points));
-    if (!is_of_device(&entry))
+    if (!is_of_device(&entry) && is_of_overview(&entry))
         rounds->curve_seconds += run->seconds;
     g_array_append_val(rounds->entries, entry);
 }
@@ -124,7 +134,8 @@ static gboolean is_due(const MsRounds *rounds, const Entry *entry, gboolean has_
     const Effort *effort = rounds->effort;
     double seconds = rounds->round_seconds + entry->last_seconds;
 
-    if (entry->has_given_up || (!has_all_runs && ms_now_ns() - entry->last_ns < EARLY_INTERVAL_NS))
+    if (entry->has_given_up || !is_of_overview(entry) ||
+        (!has_all_runs && ms_now_ns() - entry->last_ns < EARLY_INTERVAL_NS))
         return FALSE;
     if (is_of_device(entry))
         return entry->n_rounds < effort->of_device;
@@ -134,6 +145,23 @@ static gboolean is_due(const MsRounds *rounds, const Entry *entry, gboolean has_
            rounds->curve_seconds + seconds < effort->cpu_seconds ||
            (entry->n_overtime < MOST_OVERTIME_ROUNDS &&
             has_level_without_rounds(entry->run, effort->fewest));
+}
+
+/* The first that a limit needs measured again, counted as taken; or NULL. */
+static Entry *take_close_call(const MsRounds *rounds)
+{
+    const MsSuite *suite = rounds->suite;
+
+    for (guint i = 0; suite->is_too_close && i < rounds->entries->len; i++) {
+        Entry *entry = &g_array_index(rounds->entries, Entry, i);
+
+        if (!entry->has_given_up && entry->n_for_limits < MOST_ROUNDS_FOR_LIMITS &&
+            suite->is_too_close(entry->run, suite->limits)) {
+            entry->n_for_limits++;
+            return entry;
+        }
+    }
+    return NULL;
 }
 
 static void add_size(GString *sizes, double size)
@@ -264,6 +292,8 @@ const MsRun *ms_rounds_take(MsRounds *rounds, gboolean has_all_runs, GCancellabl
         if (is_due(rounds, entry, has_all_runs) && (!next || entry->last_ns < next->last_ns))
             next = entry;
     }
+    if (!next && has_all_runs)
+        next = take_close_call(rounds);
     if (!next || g_cancellable_is_cancelled(cancellable))
         return NULL;
     options = plan_round(next);

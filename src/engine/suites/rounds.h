@@ -9,12 +9,13 @@
 
 typedef struct MsRounds MsRounds;
 
-/* `effort` is a value of ms_option_effort, or NULL for the usual one. */
-MsRounds *ms_rounds_new(const char *effort);
+/* Borrows the suite, for its effort and its limits. */
+MsRounds *ms_rounds_new(const MsSuite *suite);
 void ms_rounds_free(MsRounds *rounds);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsRounds, ms_rounds_free)
 
-/* Borrows `run`, which has just ended, and whose points the rounds will revise. */
+/* Borrows `run`, which has just ended, and whose points the rounds will revise. One that is no part
+ * of an overview gets them only while it is too close to a limit. */
 void ms_rounds_add(MsRounds *rounds, MsRun *run);
 
 /*

@@ -2,6 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/formats/load.h"
 #include "engine/formats/own-csv.h"
 #include "engine/model/arguments.h"
@@ -13,8 +14,6 @@
 #include <glib/gi18n.h>
 
 #define MOST_RUNS 1000
-
-#define MOST_TEXT_BYTES (1 << 20)
 
 /* Someone who pastes a whole command means the same. */
 static char **skip_command(char **words)
@@ -153,7 +152,7 @@ MsSuite *ms_suite_new_repeating(const MsResult *result)
 
 static gboolean add_lines(MsSuite *suite, const char *text, const char *name, GError **error)
 {
-    g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text, 0, 0);
+    g_auto(GStrv) lines = ms_split_lines(text);
     g_autoptr(GError) problem = NULL;
 
     for (guint i = 0; lines[i]; i++)
@@ -209,7 +208,7 @@ MsSuite *ms_suite_load(const char *path, GError **error)
         g_set_error(error, MS_ERROR, MS_ERROR_USAGE,
                     _("“%s” is a result as CSV, which records no options; repeat a JSON result"),
                     name);
-    else if (strlen(text) > MOST_TEXT_BYTES)
+    else if (strlen(text) > MS_LARGEST_TYPED_BYTES)
         g_set_error(error, MS_ERROR, MS_ERROR_USAGE,
                     _("“%s” is over 1 MiB, which is too long for a suite"), name);
     else if (add_lines(suite, text, name, error))

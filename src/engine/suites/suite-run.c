@@ -10,6 +10,7 @@
 #include "engine/machine/memory.h"
 #include "engine/model/arguments.h"
 #include "engine/run/remote.h"
+#include "engine/suites/overview.h"
 #include "engine/suites/rounds.h"
 
 #include <glib/gi18n.h>
@@ -169,6 +170,22 @@ static void relay_event(const MsEvent *event, gpointer data)
     self->on_event(&relayed, self->progress, self->user_data);
 }
 
+/* A suite that tests no GPU may still be asked how many there are. */
+static void record_limits(MsMembership *membership, const MsSuite *plan, GCancellable *cancellable)
+{
+    g_autoptr(GPtrArray) gpus =
+        ms_limits_find(plan->limits, MS_LIMIT_GPUS, MS_N_BOUNDS) && ms_inventory_load(cancellable)
+            ? ms_overview_list_gpus()
+            : NULL;
+
+    MS_EACH_IN (const MsLimit, limit, plan->limits)
+        g_ptr_array_add(membership->limits, ms_record_copy(limit));
+    if (gpus) {
+        membership->gpus = gpus->len;
+        ms_record_mark_complete(membership);
+    }
+}
+
 static MsMembership *new_membership(const MsSuite *plan)
 {
     MsMembership *membership = ms_record_new(&ms_membership_type);
@@ -249,7 +266,8 @@ static void run_step(Conductor *self, MsMembership *membership, GCancellable *ca
     self->step_start_ns = ms_now_ns();
     g_ptr_array_extend_and_steal(
         runs, ms_run_ensemble(step->options, cancellable, relay_event, self, NULL));
-    if (step->part)
+    g_ptr_array_set_size(membership->limits, 0);
+    if (step->part || (self->plan->is_too_close && ms_options_find(step->options, "sizes")))
         ms_rounds_add(self->rounds, runs->pdata[runs->len - 1]);
 }
 
@@ -257,16 +275,17 @@ static void run_step(Conductor *self, MsMembership *membership, GCancellable *ca
 static void take_rounds(Conductor *self, GCancellable *cancellable)
 {
     const GArray *steps = self->plan->steps;
+    gboolean is_of_overview = g_array_index(steps, MsStep, self->progress.index).part != NULL;
     gboolean has_all_runs = TRUE;
 
     for (guint i = self->progress.index + 1; i < steps->len; i++)
         has_all_runs &= !g_array_index(steps, MsStep, i).part;
-    while (g_array_index(steps, MsStep, self->progress.index).part) {
+    while (is_of_overview || self->plan->is_too_close) {
         g_autoptr(GError) failure = NULL;
         gint64 start_ns = ms_now_ns();
         const MsRun *run;
 
-        keep_arena(TRUE);
+        keep_arena(is_of_overview);
         run = ms_rounds_take(self->rounds, has_all_runs, cancellable, &failure);
         if (!run)
             break;
@@ -291,7 +310,7 @@ GPtrArray *ms_suite_run(const MsSuite *suite, GCancellable *cancellable, MsSuite
                         gpointer user_data, GError **error)
 {
     g_autoptr(MsSuite) plan = ms_suite_copy(suite);
-    g_autoptr(MsRounds) rounds = ms_rounds_new(plan->effort);
+    g_autoptr(MsRounds) rounds = ms_rounds_new(plan);
     Conductor self = {plan, .rounds = rounds, .start_ns = ms_now_ns(), .on_event = on_event,
                       .user_data = user_data};
     g_autoptr(MsMembership) membership = NULL;
@@ -303,6 +322,7 @@ GPtrArray *ms_suite_run(const MsSuite *suite, GCancellable *cancellable, MsSuite
         !(skip_what_cannot_run(plan, error) && check_has_steps(plan, error)))
         return NULL;
     membership = new_membership(plan);
+    record_limits(membership, plan, cancellable);
     runs = ms_runs_new();
     for (; self.progress.index < plan->steps->len && !g_cancellable_is_cancelled(cancellable);
          self.progress.index++) {

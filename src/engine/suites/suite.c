@@ -16,7 +16,8 @@ MsSuite *ms_suite_new(const char *name)
     MsSuite *suite = g_new(MsSuite, 1);
 
     *suite = (MsSuite){g_utf8_make_valid(name, -1), g_strdup(""),
-                       g_array_new(FALSE, FALSE, sizeof(MsStep)), .skipped = ms_records_new()};
+                       g_array_new(FALSE, FALSE, sizeof(MsStep)), .skipped = ms_records_new(),
+                       .limits = ms_records_new()};
     g_array_set_clear_func(suite->steps, clear_step);
     return suite;
 }
@@ -34,6 +35,9 @@ MsSuite *ms_suite_copy(const MsSuite *suite)
     }
     for (guint i = 0; i < suite->skipped->len; i++)
         g_ptr_array_add(copy->skipped, ms_record_copy(suite->skipped->pdata[i]));
+    MS_EACH_IN (const MsLimit, limit, suite->limits)
+        g_ptr_array_add(copy->limits, ms_record_copy(limit));
+    copy->is_too_close = suite->is_too_close;
     copy->plan_devices = suite->plan_devices;
     copy->gpu_test = suite->gpu_test;
     copy->starts_before_devices = suite->starts_before_devices;
@@ -49,6 +53,7 @@ void ms_suite_free(MsSuite *suite)
     g_free(suite->label);
     g_array_unref(suite->steps);
     g_ptr_array_unref(suite->skipped);
+    g_ptr_array_unref(suite->limits);
     g_free(suite);
 }
 

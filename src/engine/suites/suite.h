@@ -30,6 +30,9 @@ struct MsSuite {
     double seconds;                 /* that the user has allowed for all of it, or 0 */
     double planned_seconds;         /* for all of it, if any step has a weight */
     const char *effort; /* static: a value of ms_option_effort; NULL for the usual one */
+    GPtrArray *limits;  /* MsLimit */
+    /* NULL without limits. Whether a figure of the run has to be measured again to decide one. */
+    gboolean (*is_too_close)(const MsRun *run, const GPtrArray *limits);
 };
 
 MsSuite *ms_suite_new(const char *name);

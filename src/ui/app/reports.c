@@ -4,6 +4,7 @@
 #include "engine/base/each.h"
 #include "engine/compare/comparison.h"
 #include "ui/dialogs/compat.h"
+#include "ui/dialogs/fleet-window.h"
 #include "ui/dialogs/report-window.h"
 #include "ui/models/overlays.h"
 #include "ui/models/signals.h"
@@ -161,14 +162,9 @@ void ms_report_entries(MsWindow *window, GPtrArray *entries)
               "show-run", ms_window_show_run, window);
 }
 
-static MsDocument *load_fleet(gpointer folder, GCancellable *cancellable, GError **error)
-{
-    return ms_document_new_for_fleet(folder, cancellable, error);
-}
-
 static void on_folder_chosen(gpointer window, const char *folder)
 {
-    ms_report_window_show(window, _("Fleet"), load_fleet, g_strdup(folder), g_free);
+    ms_fleet_window_show(window, folder);
 }
 
 void ms_screen_fleet(MsWindow *window)

@@ -9,7 +9,7 @@
 struct _MsReportWindow {
     AdwWindow parent_instance;
 
-    GCancellable *closing;
+    GCancellable *making;
     MsDocument *document; /* NULL until it is ready */
 
     AdwToastOverlay *toasts;
@@ -17,6 +17,8 @@ struct _MsReportWindow {
     AdwStatusPage *status;
     GtkLabel *heading, *subheading;
     AdwBin *report;
+    AdwClamp *options;
+    GtkWidget *options_button;
 };
 
 G_DEFINE_FINAL_TYPE(MsReportWindow, ms_report_window, ADW_TYPE_WINDOW)
@@ -54,10 +56,25 @@ static void enable_actions(MsReportWindow *self)
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "report.export", self->document != NULL);
 }
 
-static void show_error(MsReportWindow *self, const GError *error)
+/* Nobody should read, or export, a report that the options no longer stand for. */
+static void clear(MsReportWindow *self)
 {
-    adw_status_page_set_child(self->status, NULL);
-    ms_status_set(self->status, "dialog-warning-symbolic", _("No Report"), error->message);
+    g_cancellable_cancel(self->making);
+    g_object_unref(self->making);
+    self->making = g_cancellable_new();
+    g_clear_object(&self->document);
+    enable_actions(self);
+    adw_bin_set_child(self->report, NULL);
+    ms_status_set(self->status, NULL, _("Loading…"), NULL);
+    gtk_widget_set_visible(adw_status_page_get_child(self->status), TRUE);
+    gtk_stack_set_visible_child(self->stack, GTK_WIDGET(self->status));
+}
+
+void ms_report_window_refuse(MsReportWindow *window, const GError *error)
+{
+    clear(window);
+    gtk_widget_set_visible(adw_status_page_get_child(window->status), FALSE);
+    ms_status_set(window->status, "dialog-warning-symbolic", _("No Report"), error->message);
 }
 
 /* Takes `document`. */
@@ -82,7 +99,20 @@ static void on_made(G_GNUC_UNUSED GObject *source, GAsyncResult *result, gpointe
     if (document)
         show_document(self, document);
     else if (!g_cancellable_is_cancelled(g_task_get_cancellable(G_TASK(result))))
-        show_error(self, error);
+        ms_report_window_refuse(self, error);
+}
+
+void ms_report_window_remake(MsReportWindow *window, MsMakeDocumentFunc make, gpointer data,
+                             GDestroyNotify free_data)
+{
+    g_autoptr(GTask) task = NULL;
+    Order *order = g_new(Order, 1);
+
+    clear(window);
+    *order = (Order){make, data, free_data};
+    task = g_task_new(NULL, window->making, on_made, window);
+    g_task_set_task_data(task, order, free_order);
+    g_task_run_in_thread(task, make_document);
 }
 
 MsReportWindow *ms_report_window_show(GtkWindow *parent, const char *title, MsMakeDocumentFunc make,
@@ -90,14 +120,16 @@ MsReportWindow *ms_report_window_show(GtkWindow *parent, const char *title, MsMa
 {
     MsReportWindow *self =
         g_object_new(MS_TYPE_REPORT_WINDOW, "transient-for", parent, "title", title, NULL);
-    g_autoptr(GTask) task = g_task_new(NULL, self->closing, on_made, self);
-    Order *order = g_new(Order, 1);
 
-    *order = (Order){make, data, free_data};
-    g_task_set_task_data(task, order, free_order);
-    g_task_run_in_thread(task, make_document);
+    ms_report_window_remake(self, make, data, free_data);
     gtk_window_present(GTK_WINDOW(self));
     return self;
+}
+
+void ms_report_window_add_options(MsReportWindow *window, const char *label, GtkWidget *options)
+{
+    adw_clamp_set_child(window->options, options);
+    g_object_set(window->options_button, "label", label, "visible", TRUE, NULL);
 }
 
 static void on_show_run(GtkWidget *self, G_GNUC_UNUSED const char *action, GVariant *id)
@@ -119,13 +151,13 @@ static void on_output(GtkWidget *widget, const char *action, G_GNUC_UNUSED GVari
 
 static void dispose(GObject *object)
 {
-    g_cancellable_cancel(MS_REPORT_WINDOW(object)->closing);
+    g_cancellable_cancel(MS_REPORT_WINDOW(object)->making);
     G_OBJECT_CLASS(ms_report_window_parent_class)->dispose(object);
 }
 
 static void finalize(GObject *object)
 {
-    g_object_unref(MS_REPORT_WINDOW(object)->closing);
+    g_object_unref(MS_REPORT_WINDOW(object)->making);
     g_clear_object(&MS_REPORT_WINDOW(object)->document);
     G_OBJECT_CLASS(ms_report_window_parent_class)->finalize(object);
 }
@@ -153,12 +185,14 @@ static void ms_report_window_class_init(MsReportWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, MsReportWindow, heading);
     gtk_widget_class_bind_template_child(widget_class, MsReportWindow, subheading);
     gtk_widget_class_bind_template_child(widget_class, MsReportWindow, report);
+    gtk_widget_class_bind_template_child(widget_class, MsReportWindow, options);
+    gtk_widget_class_bind_template_child(widget_class, MsReportWindow, options_button);
 }
 
 static void ms_report_window_init(MsReportWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    self->closing = g_cancellable_new();
+    self->making = g_cancellable_new();
     ms_window_take_toasts(GTK_WINDOW(self), self->toasts);
     ms_mute_while_hidden(self->status);
     enable_actions(self);

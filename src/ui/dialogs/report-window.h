@@ -14,3 +14,13 @@ typedef MsDocument *(*MsMakeDocumentFunc)(gpointer data, GCancellable *cancellab
 /* Takes `data`. The window is lent. Signal: "show-run" (MsRun), when a figure is clicked. */
 MsReportWindow *ms_report_window_show(GtkWindow *parent, const char *title, MsMakeDocumentFunc make,
                                       gpointer data, GDestroyNotify free_data);
+
+/* Puts another document in its place, as soon as that is made. */
+void ms_report_window_remake(MsReportWindow *window, MsMakeDocumentFunc make, gpointer data,
+                             GDestroyNotify free_data);
+
+/* Shows why there can be none. */
+void ms_report_window_refuse(MsReportWindow *window, const GError *error);
+
+/* A button with that label unfolds them above the report. */
+void ms_report_window_add_options(MsReportWindow *window, const char *label, GtkWidget *options);

@@ -187,7 +187,8 @@ static void forget_folders(MsNode *node)
     node->refusal = refusal ? ms_without_folders(refusal) : NULL;
 }
 
-MsDocument *ms_document_new_for_fleet(const char *folder, GCancellable *cancellable, GError **error)
+MsDocument *ms_document_new_for_fleet(const char *folder, const MsOptions *options,
+                                      GCancellable *cancellable, GError **error)
 {
     g_autofree char *base = g_filename_display_basename(folder);
     g_autofree char *subject =
@@ -198,12 +199,11 @@ MsDocument *ms_document_new_for_fleet(const char *folder, GCancellable *cancella
     MsFleet *fleet;
 
     self->folder = g_strdup(folder);
-    fleet = ms_fleet_load((char *[]){self->folder, NULL}, MS_USUAL_TOLERANCE_PERCENT, cancellable,
-                          error);
+    fleet = ms_fleet_load((char *[]){self->folder, NULL}, options, cancellable, error);
     if (!fleet)
         return NULL;
     self->subject = fleet;
-    self->free_subject = (GDestroyNotify)ms_fleet_free;
+    self->free_subject = (GDestroyNotify)ms_fleet_unref;
     if (fleet->nodes->len == 0) {
         g_set_error(
             error, MS_ERROR, MS_ERROR_BAD_FILE,
@@ -241,14 +241,15 @@ const MsRun *ms_document_find_run(MsDocument *document, const char *id)
 
 char *ms_document_to_text(MsDocument *document, const char *format)
 {
-    return ms_export_to_text(&(MsExport){document->exportable, document->subject, NULL}, format,
-                             NULL);
+    return ms_export_to_text(&(MsExport){document->exportable, .subject = document->subject},
+                             format, NULL);
 }
 
 GBytes *ms_document_to_png(MsDocument *document, const MsOptions *picture_options, GError **error)
 {
-    return ms_export_to_bytes(&(MsExport){document->exportable, document->subject, picture_options},
-                              "png", error);
+    return ms_export_to_bytes(
+        &(MsExport){document->exportable, document->subject, .picture_options = picture_options},
+        "png", error);
 }
 
 static gboolean spare_sources(const MsDocument *self, const char *path, GError **error)
@@ -266,7 +267,8 @@ gboolean ms_document_save(MsDocument *document, const char *path, const MsOption
            spare_sources(document, path, error) &&
            (!document->exportable->is_read_back ||
             ms_export_check_worth(path, document->runs, error)) &&
-           ms_export_to_file(&(MsExport){document->exportable, document->subject, picture_options},
+           ms_export_to_file(&(MsExport){document->exportable, document->subject,
+                                         .picture_options = picture_options},
                              path, error);
 }
 

@@ -31,9 +31,9 @@ MsDocument *ms_document_new_for_plot(const MsPlot *plot);
 /* Takes both arrays of runs. It fails if no run has a counterpart in the baseline. */
 MsDocument *ms_document_new_comparing(GPtrArray *baselines, GPtrArray *runs, GError **error);
 
-/* Blocks while it reads the folder. It fails if that holds no result. */
-MsDocument *ms_document_new_for_fleet(const char *folder, GCancellable *cancellable,
-                                      GError **error);
+/* Blocks while it reads the folder. `options` are ms_fleet_options. */
+MsDocument *ms_document_new_for_fleet(const char *folder, const MsOptions *options,
+                                      GCancellable *cancellable, GError **error);
 
 /* Made when first asked for, and lent. */
 const MsReport *ms_document_get_report(MsDocument *document);

@@ -248,6 +248,23 @@ static void on_edited(Field *field)
     g_signal_emit_by_name(self, "changed");
 }
 
+static void on_choose(Field *field)
+{
+    g_signal_emit_by_name(field->panel, "choose-file", field->control);
+}
+
+static GtkWidget *add_chooser(Field *field)
+{
+    g_autofree char *name = g_strdup_printf(_("Choose a File: %s"), _(field->option->title));
+    GtkWidget *button = ms_icon_button_new("document-open-symbolic", name);
+    GtkWidget *box = ms_row_of(0, "linked", field->control, button, NULL);
+
+    gtk_widget_remove_css_class(button, "flat");
+    gtk_widget_set_valign(box, GTK_ALIGN_CENTER);
+    g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_choose), field);
+    return box;
+}
+
 static GtkWidget *new_row(Field *field)
 {
     const MsOption *option = field->option;
@@ -269,7 +286,8 @@ static GtkWidget *new_row(Field *field)
         row = adw_action_row_new();
         adw_action_row_add_suffix(ADW_ACTION_ROW(row), option->suggest
                                                            ? add_suggestions(field->control, option)
-                                                           : field->control);
+                                                       : option->names_input ? add_chooser(field)
+                                                                             : field->control);
         adw_action_row_set_activatable_widget(ADW_ACTION_ROW(row), field->control);
     }
     ms_row_set_text(row, _(option->title), _(option->help));
@@ -378,6 +396,7 @@ static void ms_options_panel_class_init(MsOptionsPanelClass *class)
     G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
     ms_signal_new(class, "changed", G_TYPE_NONE);
+    ms_signal_new(class, "choose-file", G_TYPE_POINTER);
 }
 
 static void ms_options_panel_init(MsOptionsPanel *self)

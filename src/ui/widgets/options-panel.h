@@ -8,7 +8,8 @@
 #define MS_TYPE_OPTIONS_PANEL (ms_options_panel_get_type())
 G_DECLARE_FINAL_TYPE(MsOptionsPanel, ms_options_panel, MS, OPTIONS_PANEL, GtkBox)
 
-/* Takes `options`, and gives them the values that were remembered. Signal: "changed". */
+/* Takes `options`, and gives them the values that were remembered. Signals: "changed", and
+ * "choose-file" with the GtkEditable that wants a path. */
 MsOptionsPanel *ms_options_panel_new(MsOptions *options);
 
 /* The last valid value of every option. */

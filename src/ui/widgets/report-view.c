@@ -1,11 +1,13 @@
 #include "ui/widgets/report-view.h"
 
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/report/table.h"
 #include "plot/plot.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/grid-view.h"
 #include "ui/widgets/plot-cards.h"
+#include "ui/widgets/spread-cards.h"
 #include "ui/widgets/tone.h"
 
 #include <glib/gi18n.h>
@@ -18,6 +20,9 @@
 #define ROWS_AT_A_TIME 100
 #define TEXT_LINE_CHARS 44
 #define HEADING_LINE_CHARS 12
+#define NOTE_LINE_CHARS 80
+/* Of the grid: the cells, and any notes under them. */
+#define LINES_OF_ROW 2
 
 typedef struct {
     const MsTable *table;
@@ -73,6 +78,7 @@ static GtkWidget *new_cell(const MsTable *table, guint row, guint column)
 static char *speak_row(const MsTable *table, guint row, gboolean has_headings)
 {
     GString *spoken = g_string_new(NULL);
+    const GPtrArray *notes = ms_table_notes(table, row);
 
     for (guint column = 0; column < table->n_columns; column++) {
         const MsCell *cell = ms_table_cell(table, row, column);
@@ -88,6 +94,8 @@ static char *speak_row(const MsTable *table, guint row, gboolean has_headings)
             ms_join(words, " ", cell->detail);
         ms_join(spoken, ", ", words->str);
     }
+    for (guint i = 0; notes && i < notes->len; i++)
+        ms_join(spoken, i ? " " : ". ", ((const MsRemark *)notes->pdata[i])->text);
     return g_string_free(spoken, FALSE);
 }
 
@@ -101,13 +109,33 @@ static void attach_stripe(GtkGrid *grid, const MsTable *table, guint row, gboole
     gtk_widget_add_css_class(stripe, "stripe");
     ms_set_css_class(stripe, "ruled", row > 0);
     ms_set_accessible_name(stripe, spoken);
-    gtk_grid_attach(grid, stripe, 0, (int)row, (int)MAX(table->n_columns, 1), 1);
+    gtk_grid_attach(grid, stripe, 0, LINES_OF_ROW * (int)row, (int)MAX(table->n_columns, 1),
+                    LINES_OF_ROW);
 }
 
 static void attach_cell(GtkGrid *grid, GtkWidget *cell, guint row, guint column)
 {
     gtk_widget_add_css_class(cell, "table-cell");
-    gtk_grid_attach(grid, cell, (int)column, (int)row, 1, 1);
+    gtk_grid_attach(grid, cell, (int)column, LINES_OF_ROW * (int)row, 1, 1);
+}
+
+static void attach_notes(GtkGrid *grid, const MsTable *table, guint row)
+{
+    const GPtrArray *notes = ms_table_notes(table, row);
+    GtkWidget *box = notes ? ms_column_of(2, "row-notes", NULL) : NULL;
+
+    if (!notes)
+        return;
+    MS_EACH_IN (const MsRemark, note, notes) {
+        gtk_box_append(GTK_BOX(box), new_label(note->text, TRUE, NOTE_LINE_CHARS));
+        if (note->advice && *note->advice) {
+            GtkWidget *advice = new_label(note->advice, TRUE, NOTE_LINE_CHARS);
+
+            gtk_widget_add_css_class(advice, "dim-label");
+            gtk_box_append(GTK_BOX(box), advice);
+        }
+    }
+    gtk_grid_attach(grid, box, 0, LINES_OF_ROW * (int)row + 1, (int)table->n_columns, 1);
 }
 
 static void add_rows(Rows *rows)
@@ -128,6 +156,7 @@ static void add_rows(Rows *rows)
                          NULL);
             attach_cell(rows->grid, cell, row, column);
         }
+        attach_notes(rows->grid, table, row);
     }
     rows->next_row = end;
     gtk_label_set_text(rows->count, count);
@@ -283,6 +312,8 @@ static GtkWidget *take_blocks(Section *section)
         return new_table_card(block->table);
     case MS_BLOCK_FACTS:
         return new_facts_card(block->table);
+    case MS_BLOCK_SPREADS:
+        return ms_spread_cards_new(block->spreads);
     case MS_BLOCK_DETAILS:
         return NULL; /* its test's page has every point */
     default:

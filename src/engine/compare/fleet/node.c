@@ -1,5 +1,6 @@
 #include "engine/compare/fleet/node.h"
 
+#include "engine/assess/fittings.h"
 #include "engine/assess/verdict.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
@@ -12,8 +13,11 @@
 const MsStateInfo ms_node_states[MS_N_NODE_STATES] = {
     [MS_NODE_ERRORS] = {"errors", N_("errors"), MS_TONE_BAD},
     [MS_NODE_PROBLEM] = {"problem", N_("problem"), MS_TONE_BAD},
+    [MS_NODE_MISSING] = {"missing", N_("missing"), MS_TONE_WARNING},
+    [MS_NODE_STALE] = {"stale", N_("stale"), MS_TONE_WARNING},
     [MS_NODE_UNFINISHED] = {"unfinished", N_("unfinished"), MS_TONE_WARNING},
     [MS_NODE_ODD] = {"odd", N_("odd"), MS_TONE_BAD},
+    [MS_NODE_UNDECIDED] = {"undecided", N_("undecided"), MS_TONE_WARNING},
     [MS_NODE_UNREADABLE] = {"unreadable", N_("unreadable"), MS_TONE_WARNING},
     [MS_NODE_WARNING] = {"warning", N_("warning"), MS_TONE_WARNING},
     [MS_NODE_IN_DOUBT] = {"in-doubt", N_("in doubt"), MS_TONE_WARNING},
@@ -49,6 +53,11 @@ static void clear_outcome(gpointer outcome)
     g_free(((MsNodeOutcome *)outcome)->text);
 }
 
+static void clear_part(gpointer part)
+{
+    g_free(((MsNodePart *)part)->reasons);
+}
+
 MsNode *ms_node_new(const char *path)
 {
     MsNode *node = g_new(MsNode, 1);
@@ -59,10 +68,15 @@ MsNode *ms_node_new(const char *path)
                      .state = MS_NODE_NOT_JUDGED,
                      .devices = ms_records_new(),
                      .figures = g_array_new(FALSE, FALSE, sizeof(MsPeerFigure)),
+                     .readings = g_array_new(FALSE, FALSE, sizeof(MsReading)),
+                     .fittings = g_array_new(FALSE, FALSE, sizeof(MsReading)),
+                     .parts = g_array_new(FALSE, FALSE, sizeof(MsNodePart)),
+                     .checks = g_array_new(FALSE, FALSE, sizeof(MsLimitCheck)),
                      .outcomes = g_array_new(FALSE, FALSE, sizeof(MsNodeOutcome)),
                      .remarks = ms_records_new(),
                      .differences = ms_machine_changes_new()};
     g_array_set_clear_func(node->outcomes, clear_outcome);
+    g_array_set_clear_func(node->parts, clear_part);
     return node;
 }
 
@@ -71,10 +85,15 @@ void ms_node_free(MsNode *node)
     g_free(node->path);
     g_free(node->file);
     g_free(node->label);
+    g_free(node->name);
     g_free(node->refusal);
     g_clear_pointer(&node->machine, ms_record_free);
     g_ptr_array_unref(node->devices);
     g_array_unref(node->figures);
+    g_array_unref(node->readings);
+    g_array_unref(node->fittings);
+    g_array_unref(node->parts);
+    g_array_unref(node->checks);
     g_array_unref(node->outcomes);
     g_ptr_array_unref(node->remarks);
     g_array_unref(node->differences);
@@ -117,14 +136,18 @@ static void add_remark(MsNode *node, const MsRemark *remark)
     gboolean is_finding = ms_remark_is_finding(remark);
     gboolean is_in_outcome = !is_finding && remark->run &&
                              (remark->run->errors || ms_run_reach(remark->run) != MS_REACH_WHOLE);
+    MsCode code = ms_code_find(remark->code);
     MsRemark *copy;
 
+    node->is_unchecked |= remark->state == MS_STATE_NOT_CHECKED && code != MS_OUTCOME_TOO_CLOSE &&
+                          code != MS_OUTCOME_LIMIT_UNCHECKED;
     if (!is_finding && (remark->state < MS_STATE_ATTENTION || is_in_outcome))
         return;
     copy = ms_record_copy(remark);
     copy->tone = remark->tone;
     copy->state = remark->state;
-    if (remark->about && (remark->about->index >= 0 || !is_finding)) {
+    if (remark->about &&
+        (remark->about->index >= 0 || !is_finding || code == MS_FINDING_LIMIT_BROKEN)) {
         g_free(copy->text);
         copy->text = g_strjoin(": ", remark->about->name, remark->text, NULL);
     }
@@ -156,17 +179,110 @@ static void add_hardware(MsNode *node, const MsAssessment *assessment)
     }
 }
 
-/* A run's default label only spells out its options. */
-static const char *find_given_label(const MsResult *result)
+static void add_time(MsNode *node, const MsResult *result)
 {
-    const MsRun *first = result->runs->pdata[0];
-    const char *asked = "";
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    gint64 start_s = 0, end_s = 0;
 
-    g_variant_lookup(first->options, "label", "&s", &asked);
-    return *result->label || !*asked ? result->label : first->label;
+    MS_EACH_IN (const MsRun, run, result->runs) {
+        g_autoptr(GDateTime) started = g_date_time_new_from_iso8601(run->started, utc);
+        gint64 own_s = started ? g_date_time_to_unix(started) : 0;
+
+        start_s = start_s ? start_s : own_s;
+        if (started)
+            end_s = MAX(end_s, own_s + (gint64)CLAMP(run->seconds, 0, G_MAXINT));
+    }
+    if (!node->suite || end_s < node->end_s) {
+        node->start_s = start_s;
+        node->end_s = end_s;
+    }
+    if (!node->suite)
+        node->suite = g_intern_string(result->name ? result->name
+                                                   : ((const MsRun *)result->runs->pdata[0])->test);
 }
 
-static void add_assessment(MsNode *node, const MsAssessment *assessment)
+static MsNodePart *get_part(MsNode *node, const MsPartState *part)
+{
+    MS_EACH (MsNodePart, known, node->parts)
+        if (known->part == part->part && known->device == part->index)
+            return (MsNodePart *)known;
+    g_array_append_vals(node->parts,
+                        &(MsNodePart){part->part, part->index, .reasons = g_strdup("")}, 1);
+    return &g_array_index(node->parts, MsNodePart, node->parts->len - 1);
+}
+
+static void add_part(MsNode *node, const MsAssessment *assessment, const MsPartState *part)
+{
+    MsNodePart *own = get_part(node, part);
+    g_autoptr(GString) reasons = g_string_new(NULL);
+
+    if (part->state < own->state)
+        return;
+    MS_EACH_IN (const MsRemark, remark, assessment->remarks)
+        if (remark->about == part && part->state != MS_STATE_FINE &&
+            remark->state >= MIN(part->state, MS_STATE_ATTENTION))
+            ms_join(reasons, " ", remark->text);
+    own->state = part->state;
+    ms_set_text(&own->reasons, reasons->str);
+}
+
+static void add_check(MsNode *node, const MsLimitCheck *check)
+{
+    for (guint i = 0; i < node->checks->len; i++) {
+        MsLimitCheck *known = &g_array_index(node->checks, MsLimitCheck, i);
+
+        if (known->key == check->key && known->bound == check->bound &&
+            known->device == check->device) {
+            *known = check->state > known->state ? *check : *known;
+            return;
+        }
+    }
+    g_array_append_val(node->checks, *check);
+}
+
+static void put_reading(GArray *readings, MsReading reading)
+{
+    MS_EACH (MsReading, known, readings) {
+        if (known->key == reading.key && known->device == reading.device) {
+            *(MsReading *)known = reading;
+            return;
+        }
+    }
+    g_array_append_val(readings, reading);
+}
+
+/* So that no node votes twice. */
+static void put_figure(GArray *figures, MsPeerFigure each)
+{
+    each.figure.run = NULL;
+    each.figure.series = NULL;
+    each.figure.level = NULL;
+    each.figure.detail = NULL;
+    for (guint i = figures->len; i-- > 0;)
+        if (g_array_index(figures, MsPeerFigure, i).set == each.set &&
+            g_array_index(figures, MsPeerFigure, i).figure.device == each.figure.device)
+            g_array_remove_index(figures, i);
+    g_array_append_val(figures, each);
+}
+
+static void add_figures(MsNode *node, const MsAssessment *assessment)
+{
+    g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(MsPeerFigure));
+    g_autoptr(GArray) fittings = g_array_new(FALSE, FALSE, sizeof(MsReading));
+
+    ms_peer_figures_add(placed, assessment->figures);
+    MS_EACH (MsPeerFigure, each, placed)
+        put_figure(node->figures, *each);
+    MS_EACH (MsKeyFigure, figure, assessment->figures)
+        put_reading(node->readings,
+                    (MsReading){figure->key, figure->unit, figure->device, figure->value,
+                                ms_key_figure_low(figure), ms_key_figure_high(figure)});
+    ms_fittings_read(assessment, fittings);
+    MS_EACH (MsReading, fitting, fittings)
+        put_reading(node->fittings, *fitting);
+}
+
+void ms_node_add(MsNode *node, const MsAssessment *assessment)
 {
     const MsResult *result = &assessment->result;
 
@@ -181,7 +297,7 @@ static void add_assessment(MsNode *node, const MsAssessment *assessment)
     else if (result->overview->len > 0 || g_strcmp0(result->name, MS_SUITE_OVERVIEW) == 0)
         node->has_overview = TRUE;
     if (!*node->label)
-        ms_set_text(&node->label, find_given_label(result));
+        ms_set_text(&node->label, ms_result_given_label(result));
     MS_EACH (MsTestVerdict, verdict, assessment->verdicts)
         add_outcome(node, verdict->run, verdict);
     MS_EACH_IN (const MsRun, run, result->runs)
@@ -190,36 +306,31 @@ static void add_assessment(MsNode *node, const MsAssessment *assessment)
     MS_EACH_IN (const MsRemark, remark, assessment->remarks)
         add_remark(node, remark);
     add_hardware(node, assessment);
-    ms_peer_figures_add(node->figures, assessment->figures);
+    add_time(node, result);
+    MS_EACH_IN (const MsPartState, part, assessment->parts)
+        add_part(node, assessment, part);
+    MS_EACH (MsLimitCheck, check, assessment->checks)
+        add_check(node, check);
+    add_figures(node, assessment);
 }
 
-/* A later result's figure replaces an earlier one's, so that no node votes twice. */
-static gboolean is_superseded(const GArray *figures, guint index)
+char *ms_node_name_kind(const MsNode *node)
 {
-    const MsPeerFigure *all = (const MsPeerFigure *)figures->data;
+    g_autofree char *processor = node->machine ? ms_machine_name_class(node->machine) : NULL;
+    const MsDevice *gpu = node->devices->len > 0 ? node->devices->pdata[0] : NULL;
 
-    for (guint i = index + 1; i < figures->len; i++)
-        if (all[i].set == all[index].set && all[i].figure.device == all[index].figure.device)
-            return TRUE;
-    return FALSE;
+    return processor ? g_strjoin(", ", processor, gpu ? gpu->name : NULL, NULL) : NULL;
 }
 
-void ms_node_sum_up(MsNode *node, const GPtrArray *runs)
+const MsLimitCheck *ms_node_find_check(const MsNode *node, const char *key, int device)
 {
-    g_autoptr(GPtrArray) assessments = ms_assess_runs(runs);
+    const MsLimitCheck *worst = NULL;
 
-    MS_EACH_IN (const MsAssessment, assessment, assessments)
-        add_assessment(node, assessment);
-    for (guint i = node->figures->len; i-- > 0;) {
-        MsKeyFigure *figure = &g_array_index(node->figures, MsPeerFigure, i).figure;
-
-        figure->run = NULL;
-        figure->series = NULL;
-        figure->level = NULL;
-        figure->detail = NULL;
-        if (is_superseded(node->figures, i))
-            g_array_remove_index(node->figures, i);
-    }
+    MS_EACH (MsLimitCheck, check, node->checks)
+        if (check->device == device && g_ascii_strcasecmp(check->key, key) == 0 &&
+            (!worst || check->state > worst->state))
+            worst = check;
+    return worst;
 }
 
 static gboolean has_standing(const MsNode *node, MsStanding standing)
@@ -234,6 +345,9 @@ gboolean ms_node_is_judged(const MsNode *node)
 {
     const MsNodeOutcome *worst = ms_node_find_verdict(node);
 
+    MS_EACH (MsLimitCheck, check, node->checks)
+        if (check->is_given)
+            return TRUE;
     MS_EACH (MsPeerFigure, figure, node->figures)
         if (figure->standing != MS_STANDING_NOT_JUDGED)
             return TRUE;
@@ -276,6 +390,16 @@ static gboolean has_unfinished_run(const MsNode *node)
     return FALSE;
 }
 
+MsState ms_node_standing(const MsNode *node)
+{
+    if (ms_node_is_odd(node))
+        return MS_STATE_FAULTY;
+    if (node->refusal || node->is_stale || node->lacks_test ||
+        (has_unfinished_run(node) && !node->is_unchecked))
+        return MS_STATE_NOT_CHECKED;
+    return ms_node_is_judged(node) ? MS_STATE_FINE : MS_STATE_ABSENT;
+}
+
 /* One noisy figure of several on a topic leaves no gap; one without peers does. */
 static gboolean has_gap(const MsNode *node)
 {
@@ -298,12 +422,14 @@ void ms_node_settle(MsNode *node)
     const gboolean applies[MS_N_NODE_STATES] = {
         [MS_NODE_ERRORS] = node->has_bad_bits,
         [MS_NODE_PROBLEM] = node->health == MS_STATE_FAULTY,
-        [MS_NODE_UNFINISHED] =
-            node->health == MS_STATE_NOT_CHECKED || has_unfinished_run(node) || node->lacks_test,
+        [MS_NODE_STALE] = node->is_stale,
+        [MS_NODE_UNFINISHED] = node->is_unchecked || has_unfinished_run(node) || node->lacks_test,
         [MS_NODE_ODD] = ms_node_is_odd(node),
+        [MS_NODE_UNDECIDED] = node->health == MS_STATE_NOT_CHECKED,
         [MS_NODE_WARNING] = node->health == MS_STATE_ATTENTION,
         [MS_NODE_IN_DOUBT] = has_standing(node, MS_STANDING_IN_DOUBT),
-        [MS_NODE_NOT_JUDGED] = !ms_node_is_judged(node) || has_gap(node),
+        [MS_NODE_NOT_JUDGED] =
+            !ms_node_is_judged(node) || (has_gap(node) && node->checks->len == 0),
         [MS_NODE_DIFFERS] = node->differences->len > 0,
         [MS_NODE_FINE] = TRUE,
     };

@@ -8,8 +8,11 @@
 typedef enum {
     MS_NODE_ERRORS,
     MS_NODE_PROBLEM,
+    MS_NODE_MISSING, /* it was expected, and has no file */
+    MS_NODE_STALE,
     MS_NODE_UNFINISHED,
     MS_NODE_ODD,
+    MS_NODE_UNDECIDED, /* a limit is too close to call, or lacks its figure */
     MS_NODE_UNREADABLE,
     MS_NODE_WARNING,
     MS_NODE_IN_DOUBT,
@@ -54,14 +57,26 @@ typedef struct {
     gboolean is_unfinished;
 } MsNodeOutcome;
 
+typedef struct {
+    MsPart part;
+    int device; /* its index, or -1 */
+    MsState state;
+    char *reasons; /* why it is not fine; may be empty */
+} MsNodePart;
+
 /* Owns all that it holds. */
 typedef struct {
     char *path;
-    char *file;  /* the path in UTF-8 */
-    char *label; /* may be empty */
+    char *file;            /* the path in UTF-8 */
+    char *label;           /* may be empty */
+    char *name;            /* for data; no other node of its fleet has it */
+    const char *suite;     /* interned: the name of its first result's suite, or else the test */
+    gint64 start_s, end_s; /* Unix time of its result that ended first; 0 if that is not known */
+    gboolean is_stale, is_unlisted;
+    gboolean is_unchecked; /* in some part, whatever its limits say */
     gboolean is_from_folder;
     MsNodeState state;
-    char *refusal;  /* why it is unreadable or left out; else NULL */
+    char *refusal;  /* why it is missing, unreadable or left out; else NULL */
     MsState health; /* of its assessments, by themselves */
     gboolean has_overview, has_bad_bits;
     gboolean has_lost_hardware; /* that like machines have */
@@ -69,6 +84,10 @@ typedef struct {
     MsMachine *machine;         /* without a device; NULL if the file does not describe it */
     GPtrArray *devices;         /* MsDevice */
     GArray *figures;            /* MsPeerFigure, without their runs */
+    GArray *readings;           /* MsReading: every key figure, judged or not */
+    GArray *fittings;           /* MsReading */
+    GArray *parts;              /* MsNodePart */
+    GArray *checks;             /* MsLimitCheck */
     GArray *outcomes;           /* MsNodeOutcome */
     GPtrArray
         *remarks; /* MsRemark: findings, and whatever else sets a state; without their parts */
@@ -79,7 +98,14 @@ typedef struct {
 MsNode *ms_node_new(const char *path);
 void ms_node_free(MsNode *node);
 
-void ms_node_sum_up(MsNode *node, const GPtrArray *runs);
+/* Of two that tell of the same, the later figure counts, and the worse state. */
+void ms_node_add(MsNode *node, const MsAssessment *assessment);
+
+/* Its processor and its first GPU; NULL if that is not known. The caller owns the text. */
+char *ms_node_name_kind(const MsNode *node);
+
+/* The worst of its checks of that figure or fitting, or NULL. Lent. */
+const MsLimitCheck *ms_node_find_check(const MsNode *node, const char *key, int device);
 
 /* Takes `reason`. */
 void ms_node_refuse(MsNode *node, MsNodeState state, char *reason);
@@ -87,7 +113,7 @@ void ms_node_refuse(MsNode *node, MsNodeState state, char *reason);
 /* Sets the state, once the figures and the hardware have been held against the others'. */
 void ms_node_settle(MsNode *node);
 
-/* Whether any figure was judged; for a node without figures, whether it has a verdict. */
+/* Whether any figure or limit was judged; for a node without figures, whether it has a verdict. */
 gboolean ms_node_is_judged(const MsNode *node);
 
 /* The worst of its tests for errors, or NULL. Lent. */
@@ -95,6 +121,10 @@ const MsNodeOutcome *ms_node_find_verdict(const MsNode *node);
 
 /* Whether a figure is odd, or hardware is missing. */
 gboolean ms_node_is_odd(const MsNode *node);
+
+/* What the fleet makes of it, apart from its own results: faulty if it is odd, and not checked if
+ * it is missing, unreadable, stale, or less tested than the others. */
+MsState ms_node_standing(const MsNode *node);
 
 /* The worst of its figures with that key, which may be NULL; or NULL. Lent. */
 const MsPeerFigure *ms_node_find_figure(const MsNode *node, const char *key);

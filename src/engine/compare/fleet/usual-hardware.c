@@ -196,7 +196,7 @@ static double count_ram(const MsNode *node)
 /* Only an overview tries them all, and a broken driver may hide any number. */
 static double count_gpus(const MsNode *node)
 {
-    return node->has_overview && node->health != MS_STATE_NOT_CHECKED ? node->devices->len : -1.0;
+    return node->has_overview && !node->is_unchecked ? node->devices->len : -1.0;
 }
 
 /* The machines that have one amount of something. */
