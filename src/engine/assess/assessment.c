@@ -399,22 +399,48 @@ static MsAssessment *begin(const MsResult *result)
     return self;
 }
 
-static void tell_of_limits(MsAssessment *self)
+static gboolean is_same_gap(const MsLimitCheck *one, const MsLimitCheck *other)
 {
-    guint n_kept = 0;
+    return !one->is_given && !other->is_given && one->part == other->part &&
+           one->device == other->device;
+}
+
+/* A part's gaps are told together, and those of a GPU that is known to be missing not at all. */
+static MsRemark *describe_gaps(const MsAssessment *self, const MsLimitCheck *first)
+{
+    g_autoptr(GPtrArray) keys = ms_texts_new();
+    g_autofree char *list = NULL;
 
     MS_EACH (MsLimitCheck, check, self->checks) {
-        MsCode code = check->state == MS_STATE_FAULTY ? MS_FINDING_LIMIT_BROKEN
-                      : check->is_given               ? MS_OUTCOME_TOO_CLOSE
-                                                      : MS_OUTCOME_LIMIT_UNCHECKED;
+        if (first->part >= MS_PART_GPU && first->device < 0 && check->state == MS_STATE_FAULTY &&
+            g_str_equal(check->key, MS_LIMIT_GPUS))
+            return NULL;
+        if (is_same_gap(first, check))
+            ms_texts_take_distinct(keys, g_strdup(check->key));
+    }
+    list = ms_texts_join(keys, ", ");
+    return ms_remark_new(MS_OUTCOME_LIMIT_UNCHECKED,
+                         _("The result does not give what these limits are about: %s."), list);
+}
+
+static void tell_of_limits(MsAssessment *self)
+{
+    gboolean are_kept = self->checks->len > 0;
+
+    MS_EACH (MsLimitCheck, check, self->checks) {
+        MsCode code =
+            check->state == MS_STATE_FAULTY ? MS_FINDING_LIMIT_BROKEN : MS_OUTCOME_TOO_CLOSE;
+        MsRemark *remark;
 
         if (check->state == MS_STATE_FINE)
-            n_kept++;
-        else
-            add_remark(self, get_part(self, check->part, check->device), NULL,
-                       ms_remark_new(code, "%s", check->text));
+            continue;
+        are_kept = FALSE;
+        remark =
+            check->is_given ? ms_remark_new(code, "%s", check->text) : describe_gaps(self, check);
+        if (remark)
+            add_remark(self, get_part(self, check->part, check->device), NULL, remark);
     }
-    if (n_kept > 0 && n_kept == self->checks->len)
+    if (are_kept)
         add_remark(self, NULL, NULL,
                    ms_remark_new(MS_OUTCOME_LIMITS_KEPT, _("Every limit is kept.")));
 }

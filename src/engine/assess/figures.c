@@ -150,7 +150,8 @@ const char *ms_figure_title(const MsRun *run, const MsSeries *series, const char
 
 char *ms_run_spell_key_ending(const MsRun *run)
 {
-    g_auto(Subject) subject = find_subject(run, &(MsSeries){0});
+    g_autoptr(MsSeries) any = ms_series_new("", "", "");
+    g_auto(Subject) subject = find_subject(run, any);
 
     return g_strdup(subject.variant->str);
 }

@@ -33,15 +33,32 @@ static gboolean breaks_limit(const MsNode *node, const char *key, int device)
     return check && check->state == MS_STATE_FAULTY;
 }
 
-/* A figure that breaks a limit has been named for that. */
-static gboolean is_news(const MsNode *node, const MsPeerFigure *each, MsStanding standing)
+/* A broken limit has named its figure, and beside it that part's caches are no news. */
+static gboolean is_told_by_limit(const MsNode *node, const MsKeyFigure *figure)
 {
-    return each->standing == standing && !breaks_limit(node, each->figure.key, each->figure.device);
+    MS_EACH (MsLimitCheck, check, node->checks)
+        if (check->state == MS_STATE_FAULTY && check->device == figure->device && check->unit &&
+            (figure->is_of_cache || g_ascii_strcasecmp(check->key, figure->key) == 0))
+            return TRUE;
+    return FALSE;
+}
+
+/* The figures of one standing, and what is said of them. */
+typedef struct {
+    MsStanding standing;
+    MsTone tone;
+    const char *opening, *advice;
+    gboolean stands_alone; /* the broken limits are not told beside it */
+} Telling;
+
+static gboolean is_news(const MsNode *node, const MsPeerFigure *each, const Telling *telling)
+{
+    return each->standing == telling->standing &&
+           (telling->stands_alone || !is_told_by_limit(node, &each->figure));
 }
 
 /* A remark for the host, and one for each GPU. */
-static void add_figures(GPtrArray *remarks, const MsNode *node, MsStanding standing, MsTone tone,
-                        const char *opening, const char *advice)
+static void add_figures(GPtrArray *remarks, const MsNode *node, Telling telling)
 {
     g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
 
@@ -50,16 +67,16 @@ static void add_figures(GPtrArray *remarks, const MsNode *node, MsStanding stand
         g_autoptr(GPtrArray) figures = NULL;
         g_autofree char *gpu = NULL, *words = NULL, *text = NULL;
 
-        if (!is_news(node, first, standing) || !g_hash_table_add(told, GINT_TO_POINTER(index)))
+        if (!is_news(node, first, &telling) || !g_hash_table_add(told, GINT_TO_POINTER(index)))
             continue;
         figures = g_ptr_array_new();
         MS_EACH (MsPeerFigure, each, node->figures)
-            if (is_news(node, each, standing) && each->figure.device == index)
+            if (is_news(node, each, &telling) && each->figure.device == index)
                 g_ptr_array_add(figures, (gpointer)each);
         gpu = index >= 0 ? ms_name_gpu(index, find_device(node, index)) : g_strdup("");
         words = ms_peer_figures_describe(figures);
-        text = g_strdup_printf("%s%s%s %s", gpu, *gpu ? ": " : "", opening, words);
-        add(remarks, tone, text, advice);
+        text = g_strdup_printf("%s%s%s %s", gpu, *gpu ? ": " : "", telling.opening, words);
+        add(remarks, telling.tone, text, telling.advice);
     }
 }
 
@@ -126,7 +143,8 @@ static void add_age(GPtrArray *remarks, const MsFleet *fleet, const MsNode *node
     add(remarks, MS_TONE_WARNING, text, _("Run the check-up on it."));
 }
 
-static void add_lacks(GPtrArray *remarks, const MsFleet *fleet, const MsNode *node)
+static void add_lacks(GPtrArray *remarks, const MsFleet *fleet, const MsNode *node,
+                      gboolean stands_alone)
 {
     if (node->refusal)
         add(remarks, ms_node_states[node->state].tone, node->refusal, NULL);
@@ -136,21 +154,20 @@ static void add_lacks(GPtrArray *remarks, const MsFleet *fleet, const MsNode *no
         add(remarks, MS_TONE_WARNING,
             _("Its memory was not tested for errors, as that of the others was."),
             _("Run the check-up on it."));
-    if (node->has_lost_hardware && !breaks_limit(node, MS_LIMIT_GPUS, -1) &&
-        !breaks_limit(node, "ram", -1))
+    if (node->has_lost_hardware && (stands_alone || (!breaks_limit(node, MS_LIMIT_GPUS, -1) &&
+                                                     !breaks_limit(node, "ram", -1))))
         add(remarks, MS_TONE_BAD,
             _("It has fewer GPUs, fewer sockets or less RAM than like machines."), NULL);
-    add_figures(remarks, node, MS_STANDING_ODD, MS_TONE_BAD, _("Slower than like machines."), NULL);
+    add_figures(remarks, node,
+                (Telling){MS_STANDING_ODD, MS_TONE_BAD, _("Slower than like machines."),
+                          .stands_alone = stands_alone});
 }
 
 GPtrArray *ms_node_list_standing(const MsFleet *fleet, const MsNode *node)
 {
     GPtrArray *remarks = ms_records_new();
 
-    add_lacks(remarks, fleet, node);
-    if (remarks->len == 0 && ms_node_is_odd(node))
-        add(remarks, MS_TONE_BAD, _("Like machines do not break the limits that this one does."),
-            NULL);
+    add_lacks(remarks, fleet, node, TRUE);
     if (remarks->len == 0 && ms_node_standing(node) == MS_STATE_NOT_CHECKED)
         add_assessed(remarks, node, MS_STATE_NOT_CHECKED);
     if (remarks->len == 0)
@@ -164,13 +181,14 @@ GPtrArray *ms_node_list_remarks(const MsFleet *fleet, const MsNode *node)
 
     add_assessed(remarks, node, MS_STATE_FAULTY);
     add_assessed(remarks, node, MS_STATE_NOT_CHECKED);
-    add_lacks(remarks, fleet, node);
+    add_lacks(remarks, fleet, node, FALSE);
     if (node->refusal)
         return remarks;
     add_assessed(remarks, node, MS_STATE_ATTENTION);
-    add_figures(remarks, node, MS_STANDING_IN_DOUBT, MS_TONE_WARNING,
-                _("Perhaps slower than like machines, but too unsteady to tell."),
-                _("Measure it again while it is idle."));
+    add_figures(remarks, node,
+                (Telling){MS_STANDING_IN_DOUBT, MS_TONE_WARNING,
+                          _("Perhaps slower than like machines, but too unsteady to tell."),
+                          .advice = _("Measure it again while it is idle.")});
     add_why_not_judged(remarks, node);
     add_disagreement(remarks, node);
     MS_EACH (MsMachineChange, change, node->differences) {
@@ -182,10 +200,12 @@ GPtrArray *ms_node_list_remarks(const MsFleet *fleet, const MsNode *node)
     }
     if (node->is_unlisted)
         add(remarks, MS_TONE_PLAIN, _("The list of nodes does not have it."), NULL);
-    add_figures(remarks, node, MS_STANDING_SLOWER, MS_TONE_PLAIN,
-                _("A little slower than like machines."), NULL);
-    add_figures(remarks, node, MS_STANDING_FASTER, MS_TONE_QUIET, _("Faster than like machines."),
-                NULL);
+    add_figures(remarks, node,
+                (Telling){MS_STANDING_SLOWER, MS_TONE_PLAIN,
+                          _("A little slower than like machines."), .advice = NULL});
+    add_figures(remarks, node,
+                (Telling){MS_STANDING_FASTER, MS_TONE_QUIET, _("Faster than like machines."),
+                          .advice = NULL});
     return remarks;
 }
 

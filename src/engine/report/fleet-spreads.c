@@ -152,9 +152,10 @@ void ms_report_add_spreads(MsReport *report, const MsFleet *fleet)
     g_autoptr(GPtrArray) kinds = list_kinds(fleet);
 
     if (kinds->len > 0)
-        ms_report_add_text(report, MS_SECTION_PLOTS,
-                           _("Bars count the machines, or their GPUs, at each value. A red dot is "
-                             "one that is odd or breaks a limit."));
+        ms_report_add_text(
+            report, MS_SECTION_PLOTS,
+            _("Bars count the machines, or their GPUs, at each value. Beyond an amber line one is "
+              "odd, and beyond a red line it breaks a limit. Each that does is a red dot."));
     for (guint i = 0; i < MIN(kinds->len, MOST_KINDS); i++) {
         const Kind *kind = kinds->pdata[i];
         g_autofree char *heading =

@@ -143,11 +143,14 @@ static void add_remark(MsNode *node, const MsRemark *remark)
                           code != MS_OUTCOME_LIMIT_UNCHECKED;
     if (!is_finding && (remark->state < MS_STATE_ATTENTION || is_in_outcome))
         return;
+    /* Beside a fault, a close call is no news. */
+    if (code == MS_OUTCOME_TOO_CLOSE && remark->about && remark->about->state == MS_STATE_FAULTY)
+        return;
     copy = ms_record_copy(remark);
     copy->tone = remark->tone;
     copy->state = remark->state;
-    if (remark->about &&
-        (remark->about->index >= 0 || !is_finding || code == MS_FINDING_LIMIT_BROKEN)) {
+    if (remark->about && (remark->about->index >= 0 || !is_finding) &&
+        !g_str_has_prefix(remark->text, remark->about->name)) {
         g_free(copy->text);
         copy->text = g_strjoin(": ", remark->about->name, remark->text, NULL);
     }
