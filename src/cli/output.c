@@ -160,8 +160,8 @@ gboolean ms_output_write(const MsRequest *request, gconstpointer subject, GError
         save_each(request, request->exportable == &ms_runs_exportable ? save_runs : save_subject,
                   subject, error);
     MsExport export = make_export(request, subject);
-    g_autofree char *text = ms_export_to_text(&export, ms_options_text(request->output, "format"),
-                                              saved ? error : NULL);
 
-    return text && ms_print(text, saved ? error : NULL) && saved;
+    return ms_export_pass(&export, ms_options_text(request->output, "format"), ms_print,
+                          saved ? error : NULL) &&
+           saved;
 }

@@ -86,10 +86,12 @@ static GBytes *write_picture(const MsFormat *format, const MsExport *export, GEr
 /* The first is what standard output gets by default. */
 static const MsFormat formats[] = {
     {"table", NULL, NULL, MS_CONTENT_REPORT, FROM(to_text), write_text, .is_printed = TRUE},
-    {"json", ".json", "JSON", MS_CONTENT_DATA, FROM(to_json), write_own, .is_printed = TRUE},
+    {"json", ".json", "JSON", MS_CONTENT_DATA, FROM(to_json), write_own, .is_printed = TRUE,
+     .piece = FROM(to_json_piece)},
     {"csv", ".csv", "CSV", MS_CONTENT_DATA, FROM(to_csv), write_csv, .is_printed = TRUE,
      .of_fleet = ms_fleet_to_figure_rows},
-    {"jsonl", NULL, NULL, MS_CONTENT_DATA, FROM(to_json_lines), write_own, .is_printed = TRUE},
+    {"jsonl", NULL, NULL, MS_CONTENT_DATA, FROM(to_json_lines), write_own, .is_printed = TRUE,
+     .piece = FROM(to_json_line)},
     {"html", ".html", "HTML", MS_CONTENT_REPORT, FROM(to_report), .write = write_html},
     {"markdown", ".md", "Markdown", MS_CONTENT_REPORT, FROM(to_report), .write = write_markdown},
     {"png", ".png", "PNG", MS_CONTENT_PICTURE, FROM(to_picture), write_picture,
@@ -105,9 +107,14 @@ static const MsFormat formats[] = {
     {"ini", ".ini", "INI", MS_CONTENT_DATA, FROM(to_ini), .write = write_own},
 };
 
+static MsToPiece find_pieces(const MsExportable *exportable, const MsFormat *format)
+{
+    return format->piece ? G_STRUCT_MEMBER(MsToPiece, exportable, format->piece) : NULL;
+}
+
 static gboolean offers(const MsExportable *exportable, const MsFormat *format)
 {
-    return G_STRUCT_MEMBER(GCallback, exportable, format->needs) != NULL;
+    return G_STRUCT_MEMBER(GCallback, exportable, format->needs) || find_pieces(exportable, format);
 }
 
 GPtrArray *ms_formats_list(const MsExportable *exportable)
@@ -155,12 +162,19 @@ static gboolean check_format(const char *path, const MsExportable *exportable, G
                    name, offered);
 }
 
-GBytes *ms_export_to_bytes(const MsExport *export, const char *format_name, GError **error)
+static const MsFormat *find_format(const char *name)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (g_str_equal(formats[i].name, format_name))
-            return formats[i].write(&formats[i], export, error);
+        if (g_str_equal(formats[i].name, name))
+            return &formats[i];
     g_assert_not_reached();
+}
+
+GBytes *ms_export_to_bytes(const MsExport *export, const char *format_name, GError **error)
+{
+    const MsFormat *format = find_format(format_name);
+
+    return format->write(format, export, error);
 }
 
 char *ms_export_to_text(const MsExport *export, const char *format_name, GError **error)
@@ -172,12 +186,34 @@ char *ms_export_to_text(const MsExport *export, const char *format_name, GError 
     return bytes ? g_bytes_unref_to_data(bytes, &size) : NULL;
 }
 
+gboolean ms_export_pass(const MsExport *export, const char *format_name,
+                        gboolean (*take)(const char *text, GError **error), GError **error)
+{
+    MsToPiece to_piece = find_pieces(export->exportable, find_format(format_name));
+
+    for (guint i = 0; to_piece || i == 0; i++) {
+        g_autofree char *text =
+            to_piece ? to_piece(export->subject, i) : ms_export_to_text(export, format_name, error);
+
+        if (!text)
+            return to_piece != NULL;
+        if (!take(text, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean ms_export_to_file(const MsExport *export, const char *path, GError **error)
 {
     const MsFormat *format = ms_format_of_path(path);
-    g_autoptr(GBytes) bytes =
-        check_format(path, export->exportable, error) ? format->write(format, export, error) : NULL;
+    g_autoptr(GBytes) bytes = NULL;
 
+    if (!check_format(path, export->exportable, error))
+        return FALSE;
+    if (find_pieces(export->exportable, format))
+        return ms_file_write_pieces(path, find_pieces(export->exportable, format), export->subject,
+                                    error);
+    bytes = format->write(format, export, error);
     if (!bytes)
         return FALSE;
     if (format->content == MS_CONTENT_DATA && export->exportable->is_read_back)
@@ -279,8 +315,8 @@ const MsExportable ms_comparison_exportable = {
 
 const MsExportable ms_fleet_exportable = {
     .to_text = (MsToText)ms_fleet_to_text,
-    .to_json = (MsToText)ms_fleet_to_json,
-    .to_json_lines = (MsToText)ms_fleet_to_json_lines,
+    .to_json_piece = (MsToPiece)ms_fleet_json_piece,
+    .to_json_line = (MsToPiece)ms_fleet_json_line,
     .to_csv = (MsToText)ms_fleet_to_csv,
     .csv_rows = "nodes",
     .to_fleet = (MsToFleet)ms_fleet_ref,

@@ -1,6 +1,7 @@
 /* Results in any format: on standard output, as a file, or for the clipboard. */
 #pragma once
 
+#include "engine/base/file.h"
 #include "engine/compare/fleet/fleet.h"
 #include "engine/report/report.h"
 #include "plot/picture.h"
@@ -15,6 +16,7 @@ typedef MsReport *(*MsToReport)(gconstpointer subject);
  */
 typedef struct {
     MsToText to_text, to_json, to_json_lines, to_csv, to_ini;
+    MsToPiece to_json_piece, to_json_line; /* in place of those two, where JSON may be huge */
     const char *csv_rows; /* what --rows calls those of `to_csv`, if there is `to_fleet` too */
     /* Its machines, for JUnit, Prometheus and the rows of figures. */
     MsToFleet to_fleet;
@@ -56,6 +58,7 @@ struct MsFormat {
     gboolean is_printed; /* --format offers it */
     gboolean is_watched; /* a tool reads it at any time, so it gets nothing in mid-run */
     MsPictureFormat picture;
+    gsize piece; /* the offset of an MsToPiece that may stand in for `needs`, or 0 */
     char *(*of_fleet)(const MsFleet *fleet);
 };
 
@@ -65,9 +68,15 @@ GPtrArray *ms_formats_list(const MsExportable *exportable);
 /* ".json, .csv, …". The caller owns it. */
 char *ms_formats_list_extensions(const MsExportable *exportable);
 
-/* The format must be one that the subject can be turned into, and for the second no picture. */
+/* The format must be one that the subject can be turned into whole, and for the second no picture.
+ */
 GBytes *ms_export_to_bytes(const MsExport *export, const char *format_name, GError **error);
 char *ms_export_to_text(const MsExport *export, const char *format_name, GError **error);
+
+/* Hands the text to `take`, in pieces if the subject has it so. Any format but a picture will do.
+ */
+gboolean ms_export_pass(const MsExport *export, const char *format_name,
+                        gboolean (*take)(const char *text, GError **error), GError **error);
 
 /* In the format that `path` asks for. An existing file survives a failure. */
 gboolean ms_export_to_file(const MsExport *export, const char *path, GError **error);

@@ -6,7 +6,7 @@
 #include "engine/compare/machine-changes.h"
 #include "engine/formats/csv-write.h"
 #include "engine/formats/folder.h"
-#include "engine/formats/json-write.h"
+#include "engine/formats/json.h"
 #include "engine/report/fleet-remarks.h"
 
 #define FORMAT_VERSION 1
@@ -15,96 +15,69 @@
 static const char *const standing_names[MS_N_STANDINGS] = {"odd",    "in-doubt", "not-judged",
                                                            "slower", "usual",    "faster"};
 
-static void put(GVariantBuilder *entry, const char *key, GVariant *value)
+static json_t *number(double value)
 {
-    g_variant_builder_add(entry, "{sv}", key, value);
+    return json_real(ms_round_significant(value, DIGITS));
 }
 
-/* NULL leaves the key out. */
-static void put_text(GVariantBuilder *entry, const char *key, const char *text)
+static json_t *figure_to_json(const MsPeerFigure *each)
 {
-    if (text)
-        put(entry, key, g_variant_new_take_string(g_utf8_make_valid(text, -1)));
+    const MsKeyFigure *figure = &each->figure;
+    gboolean has_peers = each->peers->count >= MS_LEAST_PEERS;
+
+    return json_pack(
+        "{ss ss ss ss so* ss so* so* so* ss sb si so* so*}", "key", figure->key, "name",
+        figure->title, "topic", ms_topics[ms_topic_of(figure)].name, "test", each->test, "device",
+        figure->device >= 0 ? json_integer(figure->device) : NULL, "standing",
+        standing_names[each->standing], "value", number(figure->value), "low",
+        number(ms_key_figure_low(figure)), "high", number(ms_key_figure_high(figure)), "unit",
+        figure->unit, "uncertain", figure->uncertain, "peers", (int)each->peers->count, "median",
+        has_peers ? number(each->peers->median) : NULL, "percent",
+        has_peers ? number(ms_peer_figure_percent(each)) : NULL);
 }
 
-static void put_number(GVariantBuilder *entry, const char *key, double number)
+static json_t *list_figures(const MsNode *node, gboolean only_odd)
 {
-    put(entry, key, g_variant_new_double(ms_round_significant(number, DIGITS)));
+    json_t *list = json_array();
+
+    MS_EACH (MsPeerFigure, figure, node->figures)
+        if (!only_odd || figure->standing == MS_STANDING_ODD)
+            json_array_append_new(list, figure_to_json(figure));
+    return list;
 }
 
-static GVariant *figure_to_dict(gconstpointer item)
+static json_t *list_outcomes(const MsNode *node)
 {
-    const MsPeerFigure *figure = item;
-    GVariantBuilder entry = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
+    json_t *list = json_array();
 
-    put_text(&entry, "key", figure->figure.key);
-    put_text(&entry, "name", figure->figure.title);
-    put_text(&entry, "topic", ms_topics[ms_topic_of(&figure->figure)].name);
-    put_text(&entry, "test", figure->test);
-    if (figure->figure.device >= 0)
-        put(&entry, "device", g_variant_new_int64(figure->figure.device));
-    put_text(&entry, "standing", standing_names[figure->standing]);
-    put_number(&entry, "value", figure->figure.value);
-    put_number(&entry, "low", ms_key_figure_low(&figure->figure));
-    put_number(&entry, "high", ms_key_figure_high(&figure->figure));
-    put_text(&entry, "unit", figure->figure.unit);
-    put(&entry, "uncertain", g_variant_new_boolean(figure->figure.uncertain));
-    put(&entry, "peers", g_variant_new_int64(figure->peers.count));
-    if (figure->peers.count >= MS_LEAST_PEERS) {
-        put_number(&entry, "median", figure->peers.median);
-        put_number(&entry, "percent", ms_peer_figure_percent(figure));
-    }
-    return g_variant_builder_end(&entry);
+    MS_EACH (MsNodeOutcome, outcome, node->outcomes)
+        json_array_append_new(list, json_pack("{ss* ss* sb ss*}", "test", outcome->test, "verdict",
+                                              outcome->verdict, "unfinished",
+                                              outcome->is_unfinished, "text", outcome->text));
+    return list;
 }
 
-static GVariant *outcome_to_dict(gconstpointer item)
+static json_t *list_differences(const MsNode *node)
 {
-    const MsNodeOutcome *outcome = item;
-    GVariantBuilder entry = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
+    json_t *list = json_array();
 
-    put_text(&entry, "test", outcome->test);
-    put_text(&entry, "verdict", outcome->verdict);
-    put(&entry, "unfinished", g_variant_new_boolean(outcome->is_unfinished));
-    put_text(&entry, "text", outcome->text);
-    return g_variant_builder_end(&entry);
+    MS_EACH (MsMachineChange, change, node->differences)
+        json_array_append_new(list, json_pack("{ss* ss* ss* ss* ss*}", "key", change->key, "slot",
+                                              change->slot, "device", change->device, "usual",
+                                              change->old, "value", change->new));
+    return list;
 }
 
-static GVariant *difference_to_dict(gconstpointer item)
+static json_t *take_list(GVariant *floating)
 {
-    const MsMachineChange *change = item;
-    GVariantBuilder entry = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
+    g_autoptr(GVariant) list = g_variant_ref_sink(floating);
 
-    put_text(&entry, "key", change->key);
-    put_text(&entry, "slot", change->slot);
-    put_text(&entry, "device", change->device);
-    put_text(&entry, "usual", change->old);
-    put_text(&entry, "value", change->new);
-    return g_variant_builder_end(&entry);
+    return ms_json_from_value(list);
 }
 
 static const char *name_file(const MsNode *node)
 {
     return node->state == MS_NODE_MISSING ? "" : node->file;
-}
-
-static GVariant *list_items(GArray *items, GVariant *(*to_dict)(gconstpointer))
-{
-    GVariantBuilder list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("av"));
-
-    for (gsize i = 0; i < items->len; i++)
-        g_variant_builder_add(&list, "v",
-                              to_dict(items->data + i * g_array_get_element_size(items)));
-    return g_variant_builder_end(&list);
-}
-
-static GVariant *list_odd_figures(const MsNode *node)
-{
-    GVariantBuilder list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("av"));
-
-    MS_EACH (MsPeerFigure, figure, node->figures)
-        if (figure->standing == MS_STANDING_ODD)
-            g_variant_builder_add(&list, "v", figure_to_dict(figure));
-    return g_variant_builder_end(&list);
 }
 
 static const char *name_verdict(const MsNode *node)
@@ -125,62 +98,40 @@ static GPtrArray *list_findings(const MsNode *node)
     return findings;
 }
 
-static char *node_to_json(const MsNode *node)
+static char *node_to_line(const MsNode *node)
 {
-    GVariantBuilder entry = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
     g_autofree char *machine = node->machine ? ms_machine_name_class(node->machine) : NULL;
     g_autoptr(GPtrArray) findings = list_findings(node);
-    g_autoptr(GVariant) dict = NULL;
+    g_autoptr(json_t) json = json_pack(
+        "{ss ss ss ss ss* sb sb ss* ss* ss* so so so so so* so}", "file", name_file(node), "name",
+        node->name, "label", node->label, "state", ms_node_states[node->state].name, "assessment",
+        node->refusal ? NULL : ms_states[node->health].name, "odd", ms_node_is_odd(node), "judged",
+        ms_node_is_judged(node), "error", node->refusal, "machine", machine, "verdict",
+        name_verdict(node), "odd_figures", list_figures(node, TRUE), "outcomes",
+        list_outcomes(node), "findings", take_list(ms_records_to_list(findings)), "differences",
+        list_differences(node), "limits",
+        node->checks->len > 0 ? take_list(ms_limit_checks_to_list(node->checks)) : NULL, "figures",
+        list_figures(node, FALSE));
 
-    put_text(&entry, "file", name_file(node));
-    put_text(&entry, "name", node->name);
-    put_text(&entry, "label", node->label);
-    put_text(&entry, "state", ms_node_states[node->state].name);
-    put_text(&entry, "assessment", node->refusal ? NULL : ms_states[node->health].name);
-    put(&entry, "odd", g_variant_new_boolean(ms_node_is_odd(node)));
-    put(&entry, "judged", g_variant_new_boolean(ms_node_is_judged(node)));
-    put_text(&entry, "error", node->refusal);
-    put_text(&entry, "machine", machine);
-    put_text(&entry, "verdict", name_verdict(node));
-    put(&entry, "odd_figures", list_odd_figures(node));
-    put(&entry, "outcomes", list_items(node->outcomes, outcome_to_dict));
-    put(&entry, "findings", ms_records_to_list(findings));
-    put(&entry, "differences", list_items(node->differences, difference_to_dict));
-    if (node->checks->len > 0)
-        put(&entry, "limits", ms_limit_checks_to_list(node->checks));
-    put(&entry, "figures", list_items(node->figures, figure_to_dict));
-    dict = g_variant_ref_sink(g_variant_builder_end(&entry));
-    return g_strchomp(ms_dict_to_json(dict, FALSE));
+    return ms_json_to_text(json, FALSE);
 }
 
-/* Node by node, since a tree of them all would take several times the memory of the fleet. */
-static void append_nodes(GString *out, const MsFleet *fleet, const char *separator)
+char *ms_fleet_json_line(const MsFleet *fleet, guint index)
 {
-    for (guint i = 0; i < fleet->nodes->len; i++) {
-        g_autofree char *json = node_to_json(fleet->nodes->pdata[i]);
-
-        g_string_append_printf(out, "%s%s\n", json, i + 1 < fleet->nodes->len ? separator : "");
-    }
+    return index < fleet->nodes->len ? node_to_line(fleet->nodes->pdata[index]) : NULL;
 }
 
-char *ms_fleet_to_json(const MsFleet *fleet)
+char *ms_fleet_json_piece(const MsFleet *fleet, guint index)
 {
-    GString *out = g_string_new(NULL);
+    g_autofree char *line = index > 0 ? ms_fleet_json_line(fleet, index - 1) : NULL;
 
-    g_string_printf(out, "{\"format\":\"%s\",\"version\":%d,\"tolerance\":%s,\"nodes\":[\n",
-                    MS_FLEET_FORMAT_NAME, FORMAT_VERSION,
-                    ms_format_number(fleet->tolerance_percent).text);
-    append_nodes(out, fleet, ",");
-    g_string_append(out, "]}\n");
-    return g_string_free(out, FALSE);
-}
-
-char *ms_fleet_to_json_lines(const MsFleet *fleet)
-{
-    GString *out = g_string_new(NULL);
-
-    append_nodes(out, fleet, "");
-    return g_string_free(out, FALSE);
+    if (index == 0)
+        return g_strdup_printf("{\"format\":\"%s\",\"version\":%d,\"tolerance\":%s,\"nodes\":[\n",
+                               MS_FLEET_FORMAT_NAME, FORMAT_VERSION,
+                               ms_format_number(fleet->tolerance_percent).text);
+    if (line)
+        return g_strconcat(g_strchomp(line), index < fleet->nodes->len ? ",\n" : "\n", NULL);
+    return index == fleet->nodes->len + 1 ? g_strdup("]}\n") : NULL;
 }
 
 static void append_cell(GString *csv, const char *text)
@@ -192,7 +143,7 @@ static void append_cell(GString *csv, const char *text)
 static void append_topic(GString *csv, const MsNode *node, const MsPeerFigure *column)
 {
     const MsPeerFigure *figure = column ? ms_node_find_figure(node, column->figure.key) : NULL;
-    gboolean has_peers = figure && figure->peers.count >= MS_LEAST_PEERS;
+    gboolean has_peers = figure && figure->peers->count >= MS_LEAST_PEERS;
 
     g_string_append_printf(
         csv, ",%s,%s", figure ? ms_format_number(figure->figure.value).text : "",

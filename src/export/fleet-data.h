@@ -3,10 +3,9 @@
 
 #include "engine/compare/fleet/fleet.h"
 
-char *ms_fleet_to_json(const MsFleet *fleet);
-
-/* Only the nodes, one on each line. */
-char *ms_fleet_to_json_lines(const MsFleet *fleet);
+/* Both are MsToPieces. The second gives only the nodes, one on each line. */
+char *ms_fleet_json_piece(const MsFleet *fleet, guint index);
+char *ms_fleet_json_line(const MsFleet *fleet, guint index);
 
 /* A row for each node. */
 char *ms_fleet_to_csv(const MsFleet *fleet);

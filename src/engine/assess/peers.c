@@ -27,6 +27,22 @@
 
 #define MOST_FIGURES_TOLD 3
 
+static const MsPeers no_peers;
+
+static void clear_figure(gpointer figure)
+{
+    if (((MsPeerFigure *)figure)->peers != &no_peers)
+        g_rc_box_release((gpointer)((MsPeerFigure *)figure)->peers);
+}
+
+GArray *ms_peer_figures_new(void)
+{
+    GArray *figures = g_array_new(FALSE, FALSE, sizeof(MsPeerFigure));
+
+    g_array_set_clear_func(figures, clear_figure);
+    return figures;
+}
+
 char *ms_machine_name_class(const MsMachine *machine)
 {
     /* Not the RAM: a machine that has lost a module must stay among its peers. */
@@ -73,7 +89,8 @@ static MsPeerFigure place_among_peers(const MsKeyFigure *figure)
                            g_intern_string(hardware),
                            g_intern_string(set),
                            run->method,
-                           .standing = MS_STANDING_NOT_JUDGED};
+                           MS_STANDING_NOT_JUDGED,
+                           &no_peers};
 
     if (ms_run_find_remark(run, MS_NOTE_BAD_TIMING))
         placed.figure.uncertain = placed.figure.is_in_doubt = TRUE;
@@ -192,15 +209,15 @@ static double find_allowance(const MsPeers *peers, double tolerance_percent, gbo
 double ms_peer_figure_limit(const MsPeerFigure *figure, double tolerance_percent)
 {
     gboolean is_upwards = figure->figure.better == MS_BETTER_LOWER;
-    double allowed = find_allowance(&figure->peers, tolerance_percent, is_upwards);
-    double limit = figure->peers.median * exp(is_upwards ? allowed : -allowed);
+    double allowed = find_allowance(figure->peers, tolerance_percent, is_upwards);
+    double limit = figure->peers->median * exp(is_upwards ? allowed : -allowed);
 
     return is_upwards || tolerance_percent < 100 ? limit : 0;
 }
 
 static MsStanding find_standing(const MsPeerFigure *figure, double tolerance_percent)
 {
-    const MsPeers *peers = &figure->peers;
+    const MsPeers *peers = figure->peers;
     gboolean is_higher = figure->figure.value > peers->median;
     gboolean is_better = is_higher == (figure->figure.better == MS_BETTER_HIGHER);
     double distance = fabs(log(figure->figure.value / peers->median));
@@ -226,11 +243,13 @@ static void judge_set(GPtrArray *figures, MsPeerKind kind, double tolerance_perc
 {
     MsPeers peers =
         kind == MS_AMONG_SIBLINGS ? describe_siblings(figures) : describe_machines(figures);
+    MsPeers *shared = g_rc_box_dup(sizeof peers, &peers);
 
     MS_EACH_IN (MsPeerFigure, figure, figures) {
-        figure->peers = peers;
+        figure->peers = g_rc_box_acquire(shared);
         figure->standing = find_standing(figure, tolerance_percent);
     }
+    g_rc_box_release(shared);
 }
 
 GPtrArray *ms_peer_figures_judge(const GPtrArray *lists, MsPeerKind kind, double tolerance_percent)
@@ -257,7 +276,7 @@ GPtrArray *ms_peer_figures_judge(const GPtrArray *lists, MsPeerKind kind, double
 
 double ms_peer_figure_percent(const MsPeerFigure *figure)
 {
-    return 100 * (figure->figure.value / figure->peers.median - 1);
+    return 100 * (figure->figure.value / figure->peers->median - 1);
 }
 
 MsText ms_peer_figure_format_percent(const MsPeerFigure *figure)
@@ -294,7 +313,7 @@ char *ms_peer_figures_describe(GPtrArray *figures)
         const MsPeerFigure *each = figures->pdata[i];
         g_autofree char *own = ms_peer_figure_format(each, each->figure.value, each->figure.margin);
         g_autofree char *usual =
-            ms_peer_figure_format(each, each->peers.median, each->peers.margin);
+            ms_peer_figure_format(each, each->peers->median, each->peers->margin);
 
         ms_join(text, " ", each->figure.title);
         g_string_append_printf(text, _(": %s against %s (%s)."), own, usual,

@@ -42,8 +42,11 @@ typedef struct {
     const char *set;      /* the same for all peers */
     guint method;
     MsStanding standing;
-    MsPeers peers;
+    const MsPeers *peers; /* shared, as a fleet holds hundreds of thousands of figures */
 } MsPeerFigure;
+
+/* An array of MsPeerFigures. Until it is judged, they may be copied out of it. */
+GArray *ms_peer_figures_new(void);
 
 /*
  * Adds to `list`, of MsPeerFigures, those MsKeyFigures that can be judged: their run is whole, and

@@ -78,7 +78,7 @@ static void judge(GArray *siblings)
 
 GArray *ms_siblings_judge(GArray *figures)
 {
-    GArray *siblings = g_array_new(FALSE, FALSE, sizeof(MsPeerFigure));
+    GArray *siblings = ms_peer_figures_new();
 
     /* A fleet assesses thousands of results, most with one card or none. */
     if (!are_of_several_cards(figures))
@@ -95,7 +95,7 @@ GArray *ms_siblings_judge(GArray *figures)
 MsRemark *ms_numa_nodes_judge(GArray *figures)
 {
     g_autoptr(GArray) of_nodes = g_array_new(FALSE, FALSE, sizeof(MsKeyFigure));
-    g_autoptr(GArray) siblings = g_array_new(FALSE, FALSE, sizeof(MsPeerFigure));
+    g_autoptr(GArray) siblings = ms_peer_figures_new();
     g_autoptr(GPtrArray) odd = g_ptr_array_new();
     g_autofree char *words = NULL;
 

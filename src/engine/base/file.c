@@ -3,8 +3,11 @@
 #include "engine/base/error.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <glob.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -61,7 +64,11 @@ gboolean ms_file_check_writable(const char *path, GError **error)
     return TRUE;
 }
 
-gboolean ms_file_write(const char *path, gconstpointer data, gsize size, GError **error)
+typedef gboolean (*ReplaceFunc)(const char *target, int mode, gconstpointer contents,
+                                GError **error);
+
+static gboolean write_with(ReplaceFunc replace, const char *path, gconstpointer contents,
+                           GError **error)
 {
     g_autofree char *target = follow_links(path);
     g_autoptr(GError) cause = NULL;
@@ -71,14 +78,62 @@ gboolean ms_file_write(const char *path, gconstpointer data, gsize size, GError 
 
     if (!check_replaceable(path, error))
         return FALSE;
-    if (!g_file_set_contents_full(target, data, (gssize)size,
-                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-                                  (int)mode, &cause))
+    if (!replace(target, (int)mode, contents, &cause))
         return refuse(path, cause->message, error);
     /* The umask may have narrowed the mode. Not every user or file system allows these two. */
     if (existed && (chmod(target, mode) != 0 || chown(target, old.st_uid, old.st_gid) != 0))
         g_debug("The mode or owner of a file was not kept: %s", g_strerror(errno));
     return TRUE;
+}
+
+static gboolean replace_whole(const char *target, int mode, gconstpointer contents, GError **error)
+{
+    const GOutputVector *whole = contents;
+
+    return g_file_set_contents_full(target, whole->buffer, (gssize)whole->size,
+                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                    mode, error);
+}
+
+gboolean ms_file_write(const char *path, gconstpointer data, gsize size, GError **error)
+{
+    return write_with(replace_whole, path, &(GOutputVector){data, size}, error);
+}
+
+typedef struct {
+    MsToPiece to_piece;
+    gconstpointer subject;
+} Pieces;
+
+/* GIO's streams write in place where they cannot rename, and into a new file at once. */
+static gboolean replace_in_pieces(const char *target, int mode, gconstpointer contents,
+                                  GError **error)
+{
+    const Pieces *pieces = contents;
+    g_autofree char *temporary = g_strconcat(target, ".XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, mode);
+    gboolean is_written = descriptor >= 0;
+
+    for (guint i = 0; is_written; i++) {
+        g_autofree char *piece = pieces->to_piece(pieces->subject, i);
+
+        if (!piece)
+            break;
+        is_written = dprintf(descriptor, "%s", piece) >= 0;
+    }
+    is_written = (is_written && fsync(descriptor) == 0 && rename(temporary, target) == 0) ||
+                 ms_fail(error, MS_ERROR_BAD_FILE, "%s", g_strerror(errno));
+    if (descriptor >= 0 && !is_written)
+        unlink(temporary);
+    if (descriptor >= 0)
+        close(descriptor);
+    return is_written;
+}
+
+gboolean ms_file_write_pieces(const char *path, MsToPiece to_piece, gconstpointer subject,
+                              GError **error)
+{
+    return write_with(replace_in_pieces, path, &(Pieces){to_piece, subject}, error);
 }
 
 static gboolean is_same_file(const struct stat *file, const char *path)

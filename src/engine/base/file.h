@@ -11,6 +11,14 @@ gboolean ms_file_check_writable(const char *path, GError **error);
  */
 gboolean ms_file_write(const char *path, gconstpointer data, gsize size, GError **error);
 
+/* The piece with that index of a text that is too long to hold at once; NULL beyond the last. The
+ * caller owns it. */
+typedef char *(*MsToPiece)(gconstpointer subject, guint index);
+
+/* ms_file_write() for such a text. */
+gboolean ms_file_write_pieces(const char *path, MsToPiece to_piece, gconstpointer subject,
+                              GError **error);
+
 /* Whether `path` exists and is, by any name, the file `input` or a file in that folder. */
 gboolean ms_file_is_among(const char *path, const char *input);
 

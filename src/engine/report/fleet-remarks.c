@@ -97,8 +97,8 @@ static void add_why_not_judged(GPtrArray *remarks, const MsNode *node)
 
     MS_EACH (MsPeerFigure, figure, node->figures) {
         lacks_machine |= !figure->hardware;
-        lacks_peers |=
-            figure->hardware && !figure->figure.is_of_cache && figure->peers.count < MS_LEAST_PEERS;
+        lacks_peers |= figure->hardware && !figure->figure.is_of_cache &&
+                       figure->peers->count < MS_LEAST_PEERS;
     }
     if (lacks_machine)
         add(remarks, MS_TONE_PLAIN, _("The file does not say which machine it is from."),
@@ -119,7 +119,7 @@ static void add_disagreement(GPtrArray *remarks, const MsNode *node)
     g_autofree char *text = NULL;
 
     MS_EACH (MsPeerFigure, figure, node->figures)
-        if (ms_peers_disagree(&figure->peers) && !figure->figure.is_of_cache &&
+        if (ms_peers_disagree(figure->peers) && !figure->figure.is_of_cache &&
             !strstr(titles->str, figure->figure.title))
             ms_join(titles, "; ", figure->figure.title);
     if (titles->len == 0)

@@ -93,7 +93,7 @@ static void add_figure(MsTable *table, const MsNode *node, const char *key)
     g_string_printf(text, "%s%s%s", shown->standing == MS_STANDING_ODD ? "! " : "",
                     ms_format_to_margin(shown->figure.value, shown->figure.margin).text,
                     shown->figure.is_in_doubt ? "?" : "");
-    if (shown->peers.count >= MS_LEAST_PEERS)
+    if (shown->peers->count >= MS_LEAST_PEERS)
         g_string_append_printf(text, " %4s", ms_peer_figure_format_percent(shown).text);
     cell = ms_table_add_detailed(table, text->str, "", NULL);
     cell->uncertain = shown->figure.is_in_doubt;
@@ -290,7 +290,7 @@ static void add_remarks(MsReport *report, const MsFleet *fleet, char **names)
 
 static char *describe_limit(const MsPeerFigure *figure, double tolerance_percent)
 {
-    if (figure->peers.count < MS_LEAST_PEERS)
+    if (figure->peers->count < MS_LEAST_PEERS)
         return g_strdup("–");
     return ms_peer_figure_format(
         figure, ms_round_significant(ms_peer_figure_limit(figure, tolerance_percent), 3), 0);
@@ -311,9 +311,9 @@ static MsTable *tabulate_measures(const MsFleet *fleet)
 
         ms_table_add_row(table);
         ms_table_add_detailed(table, figure->figure.title, setting, NULL);
-        ms_table_take(table, g_strdup_printf("%u", figure->peers.count));
+        ms_table_take(table, g_strdup_printf("%u", figure->peers->count));
         ms_table_take(table,
-                      ms_peer_figure_format(figure, figure->peers.median, figure->peers.margin));
+                      ms_peer_figure_format(figure, figure->peers->median, figure->peers->margin));
         ms_table_take(table, describe_limit(figure, fleet->tolerance_percent));
     }
     return table;

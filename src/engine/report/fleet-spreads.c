@@ -76,10 +76,10 @@ static MsSpread *new_spread(const MsFleet *fleet, const MsPeerFigure *each)
         NULL,
         g_array_new(FALSE, FALSE, sizeof(double)),
         g_array_new(FALSE, FALSE, sizeof(MsOutlier)),
-        each->peers.median,
+        each->peers->median,
         NAN,
         NAN,
-        each->peers.are_enough ? ms_peer_figure_limit(each, fleet->tolerance_percent) : NAN};
+        each->peers->are_enough ? ms_peer_figure_limit(each, fleet->tolerance_percent) : NAN};
     g_array_set_clear_func(spread->outliers, clear_outlier);
     return spread;
 }

@@ -60,7 +60,7 @@ static double find_reach(const MsPeerFigure *each, double sign)
     double doubt = figure->is_in_doubt ? log(MS_FACTOR_IF_IN_DOUBT) : 0;
 
     return doubt + fmax(sign * log(figure->value) + figure->margin,
-                        sign * log(each->peers.median) + 2 * each->peers.margin);
+                        sign * log(each->peers->median) + 2 * each->peers->margin);
 }
 
 static void draw_figure(MsDrawnLimits *drawn, const MsKeyFigure *first)

@@ -188,7 +188,7 @@ static guint rate_as_column(const MsPeerFigure *each)
         return 0;
     return g_str_equal(each->figure.key, ms_topics[ms_topic_of(&each->figure)].key)
                ? G_MAXUINT
-               : 1 + each->peers.count;
+               : 1 + each->peers->count;
 }
 
 static void judge_figures(MsFleet *fleet, const GPtrArray *nodes)

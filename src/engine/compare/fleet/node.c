@@ -67,7 +67,7 @@ MsNode *ms_node_new(const char *path)
                      .label = g_strdup(""),
                      .state = MS_NODE_NOT_JUDGED,
                      .devices = ms_records_new(),
-                     .figures = g_array_new(FALSE, FALSE, sizeof(MsPeerFigure)),
+                     .figures = ms_peer_figures_new(),
                      .readings = g_array_new(FALSE, FALSE, sizeof(MsReading)),
                      .fittings = g_array_new(FALSE, FALSE, sizeof(MsReading)),
                      .parts = g_array_new(FALSE, FALSE, sizeof(MsNodePart)),
@@ -270,7 +270,7 @@ static void put_figure(GArray *figures, MsPeerFigure each)
 
 static void add_figures(MsNode *node, const MsAssessment *assessment)
 {
-    g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(MsPeerFigure));
+    g_autoptr(GArray) placed = ms_peer_figures_new();
     g_autoptr(GArray) fittings = g_array_new(FALSE, FALSE, sizeof(MsReading));
 
     ms_peer_figures_add(placed, assessment->figures);
@@ -411,7 +411,7 @@ static gboolean has_gap(const MsNode *node)
     MS_EACH (MsPeerFigure, figure, node->figures) {
         if (figure->figure.is_of_cache)
             continue;
-        if (figure->peers.count < MS_LEAST_PEERS)
+        if (figure->peers->count < MS_LEAST_PEERS)
             return TRUE;
         topics |= 1U << ms_topic_of(&figure->figure);
         if (figure->standing != MS_STANDING_NOT_JUDGED)
@@ -445,5 +445,5 @@ void ms_node_settle(MsNode *node)
     MS_EACH (MsPeerFigure, figure, node->figures)
         if (figure->standing <= MS_STANDING_IN_DOUBT)
             node->shortfall =
-                MAX(node->shortfall, fabs(log(figure->figure.value / figure->peers.median)));
+                MAX(node->shortfall, fabs(log(figure->figure.value / figure->peers->median)));
 }
