@@ -1,5 +1,6 @@
 #include "plot/plot.h"
 
+#include "engine/base/dict.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/history/store.h"
@@ -253,9 +254,8 @@ static char *join_parts(const char *first, const char *second)
 /* An error test has many curves, and by itself says under its verdict what its label would. */
 static gboolean goes_unnamed(const GPtrArray *names, const MsRun *run)
 {
-    const char *users_label = "";
+    const char *users_label = ms_dict_text(run->options, "label", "");
 
-    g_variant_lookup(run->options, "label", "&s", &users_label);
     return names->len == 1 && run->errors && run->series->len > 1 && !*users_label;
 }
 

@@ -1,5 +1,7 @@
 #include "plot/run-words.h"
 
+#include "engine/base/dict.h"
+
 char *ms_run_name_processor(const MsRun *run)
 {
     static GRegex *filler;
@@ -23,9 +25,8 @@ char *ms_run_name_hardware(const MsRun *run)
 /* A sole series keeps the label that the options gave, so a run that differs was renamed. */
 gboolean ms_run_has_own_label(const MsRun *run)
 {
-    const char *asked = "";
+    const char *asked = ms_dict_text(run->options, "label", "");
 
-    g_variant_lookup(run->options, "label", "&s", &asked);
     return *run->label &&
            (*asked || ms_run_is_imported(run) ||
             (run->series->len == 1 &&

@@ -1,5 +1,6 @@
 #include "engine/assess/figures.h"
 
+#include "engine/base/dict.h"
 #include "engine/base/each.h"
 #include "engine/base/statistics.h"
 #include "engine/base/text.h"
@@ -158,12 +159,11 @@ char *ms_run_spell_key_ending(const MsRun *run)
 
 int ms_run_device_index(const MsRun *run)
 {
-    const char *asked = "";
+    const char *asked = ms_dict_text(run->options, "device", "");
     guint64 index;
 
     if (run->machine->device)
         return (int)MIN(run->machine->device->index, G_MAXINT);
-    g_variant_lookup(run->options, "device", "&s", &asked);
     return g_ascii_string_to_unsigned(asked, 10, 0, G_MAXINT, &index, NULL) ? (int)index : -1;
 }
 

@@ -1,6 +1,7 @@
 #include "engine/assess/verdict.h"
 
 #include "engine/assess/faults.h"
+#include "engine/base/dict.h"
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
@@ -76,10 +77,9 @@ gboolean ms_run_is_of_checkup(const MsRun *run)
 /* Stopping is the only way to end such a run. */
 static gboolean was_to_run_until_stopped(const MsRun *run)
 {
-    const char *duration = "";
+    const char *duration = ms_dict_text(run->options, "duration", "");
     Extent iterations = tested_iterations(run);
 
-    g_variant_lookup(run->options, "duration", "&s", &duration);
     return g_str_equal(duration, "forever") && iterations.done >= iterations.wanted &&
            !ms_errors_lack_patterns(run->errors);
 }

@@ -69,6 +69,14 @@ double ms_value_number(GVariant *value)
                                                                        : 0;
 }
 
+/* g_variant_lookup() would flatten the dictionary first. */
+const char *ms_dict_text(GVariant *dict, const char *key, const char *otherwise)
+{
+    g_autoptr(GVariant) value = g_variant_lookup_value(dict, key, G_VARIANT_TYPE_STRING);
+
+    return value ? g_intern_string(g_variant_get_string(value, NULL)) : otherwise;
+}
+
 double ms_dict_number(GVariant *dict, const char *key)
 {
     g_autoptr(GVariant) value = g_variant_lookup_value(dict, key, NULL);

@@ -1,7 +1,7 @@
 /*
  * Free-form values are GVariant dictionaries: immutable, so threads can share them, and made only
  * of what JSON holds: b, x, d, s, av and a{sv}. What has fixed keys is a record instead.
- * Nothing here lends: the caller owns each result, except a floating one that it passes on.
+ * Unless it is interned, the caller owns each result, except a floating one that it passes on.
  */
 #pragma once
 
@@ -33,6 +33,9 @@ gboolean ms_dict_entry(GVariant *dict, gsize index, MsEntry *entry);
 /* A list of guints. Reading gives an empty one if it is absent. */
 void ms_dict_set_indices(GVariant **dict, const char *key, const GArray *indices);
 GArray *ms_dict_indices(GVariant *dict, const char *key);
+
+/* Interned; `otherwise` if it is absent or no text. */
+const char *ms_dict_text(GVariant *dict, const char *key, const char *otherwise);
 
 /* 0 if absent or not a number. */
 double ms_dict_number(GVariant *dict, const char *key);

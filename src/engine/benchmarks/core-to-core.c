@@ -151,8 +151,9 @@ const MsTest ms_test_core_to_core = {
     .value = {N_("Latency"), &ms_unit_nanoseconds},
     .part = MS_PART_CPU,
     .figure_keys = MS_FIGURE_KEYS(
-        {.keys = "(siblings|between-cores|all-pairs|same-(l2|l3|die|socket|group|larger-group)|"
-                 "across-(l2|l3|dies|sockets|groups))(-\\d+)?"}),
+        {.keys =
+             "(main|siblings|between-cores|all-pairs|same-(l2|l3|die|socket|group|larger-group)|"
+             "across-(l2|l3|dies|sockets|groups))(-\\d+)?"}),
     .method = 1,
     .options = (const MsOption *const[]){&ms_option_cpus, MS_PASS_OPTIONS, NULL},
     .available = ms_need_two_cpus,

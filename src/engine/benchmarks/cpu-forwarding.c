@@ -198,7 +198,7 @@ const MsTest ms_test_cpu_forwarding = {
     .part = MS_PART_CPU,
     .figure_keys = MS_FIGURE_KEYS(
         {.keys = "same-address|forwarded|within-store|failed|partial-overlap|independent|"
-                 "across|split-store|split-load"}),
+                 "across|split-store|split-load|main"}),
     .method = 1,
     .options = (const MsOption *const[]){&store_option, &load_option, &across_option,
                                          &ms_option_cpus, MS_PASS_OPTIONS, NULL},

@@ -55,6 +55,9 @@ GBytes *ms_read_result_file(const char *path, GError **error)
         fclose(file);
     if (!read)
         name_file(error, path);
+    /* A zero stays just beyond the bytes. */
+    g_byte_array_append(bytes, (const guint8 *)"", 1);
+    g_byte_array_set_size(bytes, bytes->len - 1);
     return read ? g_byte_array_free_to_bytes(g_steal_pointer(&bytes)) : NULL;
 }
 
@@ -73,10 +76,11 @@ static GPtrArray *read_peer(const char *text, const char *name, const MsHints *h
     return runs;
 }
 
-/* Within a file's bytes, so without a final zero. A result may be too large to copy. */
+/* Within a file's bytes, as a result may be too large to copy. */
 typedef struct {
     const char *start; /* NULL after an error */
     gsize length;
+    gboolean has_zero; /* just beyond its end */
 } Text;
 
 /* Leaves out the byte order mark. */
@@ -86,7 +90,7 @@ static Text decode(GBytes *bytes, GError **error)
     const char *data = g_bytes_get_data(bytes, &size), *end;
 
     if (size == 0)
-        return (Text){"", 0};
+        return (Text){.start = ""};
     /* A file that ends within a character is cut short, which its reader will say. */
     if (!g_utf8_validate_len(data, size, &end) &&
         (*data != '{' || g_utf8_get_char_validated(end, data + size - end) != (gunichar)-2 ||
@@ -96,13 +100,14 @@ static Text decode(GBytes *bytes, GError **error)
         return (Text){0};
     }
     skipped = size >= 3 && memcmp(data, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
-    return (Text){data + skipped, (gsize)(end - data) - skipped};
+    return (Text){data + skipped, .length = (gsize)(end - data) - skipped};
 }
 
 static GPtrArray *read_text(Text whole, const char *name, const MsHints *hints, GError **error)
 {
     gboolean is_json = ms_text_is_json(whole.start, whole.length);
-    g_autofree char *text = is_json ? NULL : g_strndup(whole.start, whole.length);
+    g_autofree char *copy = is_json || whole.has_zero ? NULL : g_strndup(whole.start, whole.length);
+    const char *text = copy ? copy : whole.start;
     char separator = is_json ? 0 : ms_own_csv_find_separator(text);
     GPtrArray *runs = is_json     ? ms_runs_from_json(whole.start, whole.length, error)
                       : separator ? ms_own_csv_read(text, separator, error)
@@ -170,9 +175,8 @@ static gboolean check_text(Text text, GError **error)
     return ms_file_check_text(text.start, text.length, error);
 }
 
-GPtrArray *ms_load_bytes(GBytes *bytes, const char *name, const MsHints *hints, GError **error)
+static GPtrArray *load(Text text, const char *name, const MsHints *hints, GError **error)
 {
-    Text text = decode(bytes, error);
     g_autoptr(GPtrArray) runs =
         text.start && check_text(text, error) ? read_text(text, name, hints, error) : NULL;
 
@@ -184,11 +188,18 @@ GPtrArray *ms_load_bytes(GBytes *bytes, const char *name, const MsHints *hints, 
     return NULL;
 }
 
+GPtrArray *ms_load_bytes(GBytes *bytes, const char *name, const MsHints *hints, GError **error)
+{
+    return load(decode(bytes, error), name, hints, error);
+}
+
 GPtrArray *ms_load_file(const char *path, const MsHints *hints, GError **error)
 {
     g_autoptr(GBytes) bytes = ms_read_result_file(path, error);
+    Text text = bytes ? decode(bytes, error) : (Text){0};
 
-    return bytes ? ms_load_bytes(bytes, path, hints, error) : NULL;
+    text.has_zero = TRUE;
+    return bytes ? load(text, path, hints, error) : NULL;
 }
 
 char *ms_load_typed_file(const char *path, GError **error)

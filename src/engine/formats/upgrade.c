@@ -1,5 +1,6 @@
 #include "engine/formats/upgrade.h"
 
+#include "engine/base/dict.h"
 #include "engine/base/each.h"
 #include "engine/model/resolved.h"
 
@@ -26,10 +27,9 @@ static gboolean is_before_0_3(const MsRun *run)
 static char *find_transfer_key(const MsRun *run, guint index)
 {
     static const char *const all[] = {"to-device", "to-host", "on-device", "both-ways"};
-    const char *direction = "all";
+    const char *direction = ms_dict_text(run->options, "direction", "all");
     guint n_directions, n_owners, owner;
 
-    g_variant_lookup(run->options, "direction", "&s", &direction);
     n_directions = g_str_equal(direction, "all") ? G_N_ELEMENTS(all) : 1;
     n_owners = run->series->len / n_directions;
     owner = index / n_directions;

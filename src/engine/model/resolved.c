@@ -29,10 +29,9 @@ void ms_run_resolve_text(MsRun *run, const char *key, const char *text)
 static GVariant *find_device_index(const MsRun *run, const MsOption *option)
 {
     const MsDevice *device = run->machine->device;
-    const char *asked = "";
+    const char *asked = ms_dict_text(run->options, option->name, "");
     g_autoptr(GArray) indices = NULL;
 
-    g_variant_lookup(run->options, option->name, "&s", &asked);
     indices = ms_parse_index_list(asked, NULL);
     if (!device || ms_record_is_blank(device) || g_ascii_strcasecmp(asked, "all") == 0 ||
         (indices && indices->len > 1))

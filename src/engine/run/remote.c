@@ -187,10 +187,9 @@ gboolean ms_remote_serve(GVariant *request, GCancellable *cancellable, GError **
     g_autoptr(GVariant) handed_over = ms_dict_child(request, HANDED_OVER);
     g_autoptr(MsOptions) options = NULL;
     g_autoptr(MsRun) run = NULL;
-    const char *id = "";
+    const char *id = ms_dict_text(request, TEST, "");
     const MsTest *test;
 
-    g_variant_lookup(request, TEST, "&s", &id);
     test = ms_test_find(id, error);
     if (!test)
         return FALSE;

@@ -1,5 +1,6 @@
 #include "engine/suites/result.h"
 
+#include "engine/base/dict.h"
 #include "engine/base/each.h"
 #include "engine/base/file.h"
 #include "engine/suites/overview.h"
@@ -108,9 +109,8 @@ char *ms_result_title(const MsResult *result)
 const char *ms_result_given_label(const MsResult *result)
 {
     const MsRun *first = result->runs->pdata[0];
-    const char *asked = "";
+    const char *asked = ms_dict_text(first->options, "label", "");
 
-    g_variant_lookup(first->options, "label", "&s", &asked);
     return *result->label || !*asked ? result->label : first->label;
 }
 

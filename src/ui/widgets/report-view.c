@@ -20,7 +20,7 @@
 #define ROWS_AT_A_TIME 100
 #define TEXT_LINE_CHARS 44
 #define HEADING_LINE_CHARS 12
-#define NOTE_LINE_CHARS 80
+#define NOTE_LINE_CHARS 120
 /* Of the grid: the cells, and any notes under them. */
 #define LINES_OF_ROW 2
 
