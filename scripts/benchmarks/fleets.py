@@ -1,4 +1,4 @@
-"""What `fleet` costs for 1,000 and for 10,000 copies of this machine's overview."""
+"""What `fleet` costs for 1,000 and for 10,000 copies of this machine's check-up."""
 import json
 import os
 import subprocess
@@ -21,16 +21,16 @@ def cost(memscope: Memscope, arguments: list[str]) -> list[float]:
 
 
 def report(memscope: Memscope, _rounds: int) -> None:
-    overview = json.dumps(memscope.ask("overview"))
+    checkup = json.dumps(memscope.ask("check"))
     print_heading("Fleet, with HTML and JSON", "Seconds", "CPU seconds", "Peak MiB")
     for count in (1000, 10000):
         with tempfile.TemporaryDirectory() as folder:
             results = Path(folder, "results")
             results.mkdir()
             # Links, because so many copies would take gigabytes.
-            (results / "0.json").write_text(overview)
+            (results / "0.json").write_text(checkup)
             for number in range(1, count):
                 os.link(results / "0.json", results / f"{number}.json")
             figures = cost(memscope, ["fleet", str(results), "-o", f"{folder}/fleet.html",
                                       "-o", f"{folder}/fleet.json"])
-        print_row(f"{count:,} overviews", *(show(figure, 3) for figure in figures))
+        print_row(f"{count:,} check-ups", *(show(figure, 3) for figure in figures))

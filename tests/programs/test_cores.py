@@ -5,6 +5,8 @@ import signal
 
 import pytest
 
+import made_up
+
 CPUS = sorted(os.sched_getaffinity(0))
 needs_two = pytest.mark.skipif(len(CPUS) < 2, reason="needs two CPUs")
 SMT = {"HWLOC_SYNTHETIC": "pack:1 l2:2(size=1048576) core:1 pu:2(indexes=0,2,1,3)"}
@@ -148,3 +150,43 @@ def test_stopping_while_it_sets_up(cli, test):
 
 def test_a_size_that_does_not_fit(cli):
     assert "choose at most" in cli("run cpu-parallelism --size 900T", code=3).stderr
+
+
+def two_nodes(latencies=(90, 90), reads=(200, 200), cpus_nodes=(0, 0, 1, 1), remote=False):
+    def matrix(key, unit, values, factor):
+        cells = {(x, y): value * (1 if x == y else factor)
+                 for x, value in enumerate(values) for y in range(2) if remote or x == y}
+        return {"key": key, "label": key, "x_unit": "memory node", "y_unit": "CPU node",
+                "unit": unit, "points": [
+                    {"x": x, "y": y, "value": value, "low": value * 0.99, "high": value * 1.01,
+                     "samples": 21} for (x, y), value in cells.items()]}
+    run = made_up.run("numa", matrix("latency", "ns", latencies, 1.6),
+                      matrix("read", "GB/s", reads, 0.4))
+    return made_up.as_suite("check", made_up.grid_runs(0), [
+        {**run, "resolved": {"cpus_nodes": cpus_nodes}}, made_up.error_test()])
+
+
+@pytest.mark.parametrize("machine,words", [
+    ({}, None), ({"remote": True}, None), ({"reads": (200, 185)}, None),
+    ({"reads": (200, 100)}, "NUMA node 1 read bandwidth: 100"),
+    ({"reads": (200, 100), "cpus_nodes": (0, 0, 1)}, None),
+    ({"latencies": (150, 90), "cpus_nodes": (0, 0, 1), "remote": True}, "NUMA node 0 latency")])
+def test_a_numa_node_is_held_against_its_like(cli, machine, words):
+    result, = cli.json("show", made_up.save(cli.folder / "a.json", two_nodes(**machine)))[
+        "assessments"]
+    odd = [(each["part"], words in each["text"])
+           for each in result["remarks"] if each["code"] == "odd-sibling"]
+    assert (odd, result["state"]) == (([("ram", True)], "attention") if words else ([], "fine"))
+    keys = {figure["key"] for figure in result["figures"]}
+    assert {"ram.latency.node-0", "ram.read.node-1"} <= keys
+    assert ("numa.latency" in keys) == ("remote" in machine)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not {0, 1} <= os.sched_getaffinity(0), reason="it needs CPUs 0 and 1")
+def test_the_checkup_of_two_sockets_measures_each_nodes_own_memory(cli):
+    process = cli.start("check --duration 1s --effort brief --format json",
+                        HWLOC_SYNTHETIC="pack:2 [numa(indexes=0,900)] core:1 pu:1")
+    run, = (run for run in json.loads(process.communicate()[0])["runs"] if run["test"] == "numa")
+    assert run["resolved"]["cpus_nodes"] == [0, 900]
+    assert [(point["x"], point["y"]) for point in run["series"][0]["points"]] == [(0, 0)]

@@ -212,7 +212,7 @@ def test_a_picture_does_not_name_a_home(cli, tmp_path):
 
 def test_help_offers_the_formats_that_work(cli, tmp_path, fixtures):
     result = fixtures / "v1-curves.json"
-    for command, code, count in (("show", 0, 7), ("fleet", 2, 4)):
+    for command, code, count in (("show", 0, 9), ("fleet", 2, 6)):
         endings = re.search(r"Also write a file \((.*)\)", cli(f"{command} --help").stdout)[1]
         cli(command, result, *(f"--output={command}{ending}" for ending in endings.split(", ")),
             code=code)

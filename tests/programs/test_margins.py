@@ -85,7 +85,7 @@ def test_a_csv_file_from_before_margins_is_not_taken_for_a_quiet_machines(cli, m
     for spread in 0.001, 0.02:
         text = cli("show --format csv", made_up.save(tmp_path / "a.json",
                                                      overview(spread=spread, rounds=0)[1:2])).stdout
-        (tmp_path / "old.csv").write_text(re.sub(r"(,[^,\n]*){6}$", "", text, flags=re.M))
+        (tmp_path / "old.csv").write_text(re.sub(r"(,[^,\n]*){10}$", "", text, flags=re.M))
         widths.append(margins(tmp_path / "old.csv")["cpu-bandwidth.ram"])
     assert 8 < widths[0] < 12 and widths[1] > 30
 

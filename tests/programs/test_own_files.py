@@ -6,6 +6,8 @@ import re
 
 import pytest
 
+import made_up
+
 CONTROLS = "\x1b]0;x\x07\x9b2J\x7f\r\u202e\u2066"
 ANY_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -160,3 +162,35 @@ def test_a_comparison_is_not_taken_for_a_result(cli, result, name):
     result("cpu-latency")
     cli("compare a.json a.json -o", name)
     assert "is a comparison" in cli("show", name, code=2).stderr
+
+
+def test_someones_own_points_stay_as_they_are(cli):
+    theirs = {"points": [{"x": 2, "value": 1, "low": 1}, {"x": 1, "value": 3, "low": 2}]}
+    made_up.save(cli.folder / "a.json", [{**made_up.grid_runs(0)[0], "theirs": theirs}])
+    run, = cli.json("show a.json")["runs"]
+    assert run["theirs"] == theirs and len(run["series"][0]["points"]) == 37
+
+
+def test_broken_json_is_told_by_its_line(cli):
+    text = json.dumps({"format": "memscope", "version": 1, "runs": made_up.grid_runs(0)}, indent=1)
+    (cli.folder / "a.json").write_text(text[:-1] + "?}")
+    assert f"line {len(text.splitlines())}" in cli("show a.json", code=2).stderr
+
+
+def test_a_raw_control_character_of_an_earlier_release_opens(cli):
+    path = made_up.save(cli.folder / "a.json", [{**made_up.grid_runs(0)[0], "comment": "a\x1fb"}])
+    path.write_text(path.read_text().replace("\\u001f", "\x1f"))
+    assert cli.json("show a.json")["runs"][0]["comment"] == "a\x1fb"
+
+
+@pytest.mark.slow
+def test_the_largest_matrix_fits_in_500_mb(cli):
+    point = '{"x":%d,"y":%d,"value":%d.1234,"low":20.1234,"high":120.1234,"samples":21}'
+    points = ",".join(point % (x, y, 30 if x // 64 == y // 64 else 110)
+                      for x in range(1024) for y in range(1024) if x != y)
+    series = {"x_unit": "CPU", "y_unit": "CPU", "unit": "ns", "points": ["here"]}
+    path = made_up.save(cli.folder / "a.json", [made_up.run("core-to-core", series)])
+    path.write_text(path.read_text().replace('"here"', points))
+    for words in ("a.json -o b.json -o b.csv", "b.csv"):
+        used = cli(f"show {words}", prefix=["time", "--format=%M"])
+        assert "1047552 points" in used.stdout and int(used.stderr) * 1024 < 500e6

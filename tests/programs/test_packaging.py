@@ -106,3 +106,18 @@ def test_completion(cli, prefix, typed, offered):
     completion = prefix / "share/bash-completion/completions/memscope-cli"
     assert output_of("bash", "-c", script, completion,
                      cli.program, *typed.split(), env=cli.environment).split() == offered
+
+
+def test_debian_packages_split_the_command_line_from_the_window(root, cli, tmp_path):
+    """The script fails if lintian finds an error."""
+    clone = shutil.copytree(root, tmp_path / "clone", ignore=shutil.ignore_patterns(".*", "build"))
+    built = output_of(clone / "scripts/package", env={**os.environ, "DEB_BUILD_OPTIONS": "noopt"})
+    window, alone = sorted(re.findall(r"^/.*\.deb$", built, re.M), key=lambda path: "-cli_" in path)
+    assert cli("--version").stdout.split()[1] == output_of("dpkg-deb", "-f", alone, "Version").strip()
+    assert "gtk" not in output_of("dpkg-deb", "-f", alone, "Depends")
+    assert "memscope-cli (= " in output_of("dpkg-deb", "-f", window, "Depends")
+    for package in window, alone:
+        output_of("dpkg-deb", "--extract", package, tmp_path / "root")
+    assert "16 KiB" in output_of(tmp_path / "root/usr/bin/memscope-cli", "run", "gpu-latency",
+                                 "--sizes=16K", "--repeats=2", env=cli.environment)
+    assert (tmp_path / f"root/usr/share/applications/{APP}.desktop").exists()

@@ -2,6 +2,7 @@
 import json
 import shutil
 
+import made_up
 from desktop import clipboard, wait_for
 from processes import output_of
 
@@ -25,6 +26,26 @@ def test_a_fleet_is_exported_without_folders(open_window, tmp_path, fixtures):
     saved = (nodes / "fleet.json").read_text()
     assert [node["file"] for node in json.loads(saved)["nodes"]] == ["cut.json", "whole.json"]
     assert "Ann Lee" not in saved
+    window.close()
+
+
+def test_a_fleet_is_held_to_limits_and_names(open_window, tmp_path):
+    for name in ("n1", "n2", "n3"):
+        made_up.save(tmp_path / f"nodes/{name}.json", made_up.checkup())
+    (tmp_path / "mistyped.ini").write_text("[at-least]\nram.raed = 500\n")
+    (tmp_path / "limits.ini").write_text("[at-least]\nram.read = 500\n")
+    (tmp_path / "nodes.txt").write_text("n[1-4]\n")
+    window = open_window(page="Results")
+    window.press("Screen a Fleet…")
+    window.pick_path("Folder of Results", tmp_path / "nodes")
+    window.see("3 nodes show no fault")
+    window.press("Limits and Nodes")
+    for option, file, words in (("Limits", "mistyped.ini", "line 2"),
+                                ("Limits", "limits.ini", "below the limit of 500 GB/s"),
+                                ("Nodes", "nodes.txt", "problem 3, missing 1")):
+        window.press(f"Choose a File: {option}")
+        window.pick_path("Choose a File", tmp_path / file)
+        window.see(words)
     window.close()
 
 

@@ -134,6 +134,9 @@ def test_a_fleet_shows_its_odd_node(open_window, tmp_path, overview):
     window = open_window(page="Results")
     window.press("Screen a Fleet…")
     window.pick_path("Folder of Results", tmp_path / "nodes")
+    window.see("5 nodes show no fault")
+    window.press("Limits and Nodes")
+    window.press("Every Node", "check box")
     window.see("<i>0.json")
     rows = [name for name in window.names("list item") if ".json" in name]
     assert "<i>4.json" in rows[0]
