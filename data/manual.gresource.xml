@@ -20,9 +20,11 @@
     <file compressed="true">installing.md</file>
     <file compressed="true">keeping-soaks.md</file>
     <file compressed="true">levels.md</file>
+    <file compressed="true">limits.md</file>
     <file compressed="true">margins.md</file>
     <file compressed="true">memory-errors.md</file>
     <file compressed="true">modules.md</file>
+    <file compressed="true">monitoring.md</file>
     <file compressed="true">performance.md</file>
     <file compressed="true">plots.md</file>
     <file compressed="true">reports.md</file>
