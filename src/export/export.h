@@ -53,10 +53,10 @@ struct MsFormat {
     const char *extension; /* NULL if it is not for files */
     const char *title;     /* of one that is for files */
     MsFormatContent content;
-    gsize needs; /* the offset in MsExportable of the function that it is made from */
+    gboolean is_watched; /* a tool reads it at any time, so it gets nothing in mid-run */
+    gsize needs;         /* the offset in MsExportable of the function that it is made from */
     GBytes *(*write)(const MsFormat *format, const MsExport *export, GError **error);
     gboolean is_printed; /* --format offers it */
-    gboolean is_watched; /* a tool reads it at any time, so it gets nothing in mid-run */
     MsPictureFormat picture;
     gsize piece; /* the offset of an MsToPiece that may stand in for `needs`, or 0 */
     char *(*of_fleet)(const MsFleet *fleet);

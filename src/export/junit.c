@@ -46,7 +46,8 @@ static void add_limit(Cases *cases, const MsNode *node, const MsLimitCheck *chec
              check->device, check->state, check->text);
 }
 
-/* What only the fleet can tell: that it is there, fresh, and like the others. */
+/* What only the fleet can tell: that it is there, fresh, and like the others. A fleet in which
+ * nothing could be judged does not pass. */
 static void add_standing(Cases *cases, const MsFleet *fleet, const MsNode *node)
 {
     g_autoptr(GPtrArray) remarks = ms_node_list_standing(fleet, node);
@@ -54,7 +55,10 @@ static void add_standing(Cases *cases, const MsFleet *fleet, const MsNode *node)
 
     MS_EACH_IN (const MsRemark, remark, remarks)
         ms_join(text, " ", remark->text);
-    add_case(cases, node, g_strdup("fleet"), -1, ms_node_standing(node), text->str);
+    add_case(cases, node, g_strdup("fleet"), -1,
+             fleet->n_judged == 0 ? MAX(ms_node_standing(node), MS_STATE_NOT_CHECKED)
+                                  : ms_node_standing(node),
+             text->str);
 }
 
 static void append_counts(GString *out, const Cases *cases)

@@ -27,6 +27,9 @@ static void add_limit(GString *out, const MsDrawnLimit *limit)
                 g_str_equal(least, most)
                     ? g_strdup_printf("%s: %s", limit->title, least)
                     : g_strdup_printf(_("%s: from %s to %s"), limit->title, least, most));
+    if (limit->is_in_doubt)
+        ms_append_line(out, "# ",
+                       _("These lie far apart, so see that every result is a good one."));
     g_string_append_printf(out, "%s%s = %s\n", limit->is_optional ? "#" : "", limit->key,
                            is_size ? ms_format_size_exactly((guint64)limit->value).text
                                    : ms_format_number(limit->value).text);

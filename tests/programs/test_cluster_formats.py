@@ -51,6 +51,11 @@ def test_junit_has_a_case_for_each_part_and_limit(results):
     assert ElementTree.parse(results / "a.xml").find(".//testcase").get("classname") == AS_ONE_LINE
 
 
+def test_junit_does_not_pass_a_fleet_that_could_not_be_judged(cli, results):
+    cli("fleet results/b.json -o b.xml", code=2)
+    assert outcomes(ElementTree.parse(results / "b.xml").find("testsuite"))["fleet"] == ["error"]
+
+
 def samples_of(text):
     lines = re.findall(r"^memscope_(\w+)\{(.*)\} (\S+)$", text, re.M)
     return [(name, {key: re.sub(r"\\(.)", r"\1", value)
@@ -158,4 +163,5 @@ def test_the_health_check_drains_only_a_bad_node(cli, floor, code):
     assert subprocess.run(["bash", "-c", script], cwd=cli.folder, env={
         **cli.environment, "SLURMD_NODENAME": "n1"}).returncode == code
     told = (cli.folder / "told").read_text() if (cli.folder / "told").exists() else ""
-    assert bool(re.match(r"update\nNodeName=n1\nState=DRAIN\nReason=.*below the limit", told)) == code
+    drained = re.match(r"update\nNodeName=n1\nState=DRAIN\nReason=.*below the limit", told)
+    assert drained if code else not told

@@ -190,3 +190,11 @@ def test_the_checkup_of_two_sockets_measures_each_nodes_own_memory(cli):
     run, = (run for run in json.loads(process.communicate()[0])["runs"] if run["test"] == "numa")
     assert run["resolved"]["cpus_nodes"] == [0, 900]
     assert [(point["x"], point["y"]) for point in run["series"][0]["points"]] == [(0, 0)]
+
+
+@pytest.mark.parametrize("latency,code", [(90, 0), (150, 0), (300, 1)])
+def test_a_slow_second_socket_breaks_the_limit_on_latency(cli, latency, code):
+    made_up.save(cli.folder / "a.json", two_nodes(latencies=(90, latency)))
+    (cli.folder / "a.ini").write_text("[at-most]\nram.latency = 150\n")
+    text = cli("fleet a.json --limits a.ini", code=code).stdout
+    assert ("NUMA node 1 latency is 300" in text) == (code == 1)

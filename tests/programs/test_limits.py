@@ -37,6 +37,12 @@ def test_limits_judge_a_node_that_has_no_like(judge):
     assert node["state"] == "fine" and len(node["limits"]) == 4 and failing(node) == []
 
 
+def test_limits_alone_do_not_say_that_no_node_is_odd(cli, judge):
+    judge("[expect]\ngpus = 2\n", 0)
+    text = cli("fleet node.json --limits limits.ini").stdout
+    assert text.startswith("Every limit is kept. Of 1") and "Too few like machines" in text
+
+
 def test_a_batch_that_is_bad_throughout_fails(cli):
     for number in range(5):
         save(cli.folder / f"results/{number}.json", checkup())
@@ -53,6 +59,7 @@ def test_a_broken_limit_names_the_card_the_figure_and_the_limit(cli, judge):
     text = " ".join(cli("fleet node.json --limits limits.ini", code=1).stdout.split())
     assert "GPU 1 (Card, 0000:11:00.0): Device memory read bandwidth is 450" in text
     assert text.count("below the limit of 700 GB/s (gpu.memory.read).") == 1
+    assert "Slower than like" not in text and "compare its clocks" in text
 
 
 @pytest.mark.parametrize("section,end,factor,state,code", [
@@ -108,8 +115,25 @@ def test_a_key_that_no_result_gives_is_an_error(cli, judge):
         "fleet node.json --limits limits.ini", code=2).stderr
 
 
+def test_gpus_that_are_missing_are_no_mistake_in_the_file(cli, judge):
+    judge("[expect]\ngpus = 2\n[at-least]\ngpu.memory.read = 5\n", 1, checkup())
+    done = cli("fleet node.json --limits limits.ini -o a.md", code=1)
+    assert done.stderr == "" and "gpu.memory.read" not in done.stdout
+    assert "**gpu.memory.read:** at least 5 GB/s" in (cli.folder / "a.md").read_text()
+
+
+def test_a_broken_limit_in_csv_is_no_memory_error(cli):
+    runs = checkup()
+    runs[0]["suite"]["limits"] = [
+        {"bound": "at-most", "key": "ram.latency", "value": 9, "unit": "ns", "part": "ram"}]
+    cli("show -o a.csv", save(cli.folder / "a.json", runs))
+    node, = cli.json("fleet a.csv", code=1)["nodes"]
+    assert node["state"] == "problem" and "Pass" in node["outcomes"][0]["text"]
+
+
 @pytest.mark.parametrize("typed", [
-    "\ufeff" + KEPT.replace("\n", "\r\n"), KEPT.upper(), "Rack 3, as ordered\n\n" + KEPT,
+    "\ufeff" + KEPT.replace("\n", "\r\n"), KEPT.upper(), KEPT.replace(" 80", '\xa0"80" ; why'),
+    "Rack 3, as ordered\n\n" + KEPT,
     KEPT.replace("at-", "At_").replace(" = ", "\t=\t"), KEPT.replace("\n", "  # why\n\n"),
     KEPT.replace("150", "0,15 µs"), KEPT.replace("80", "80000 MB/s").replace("64G", "64 GiB"),
     KEPT.replace("80", "0.08TB/s"), KEPT.replace("[expect]", "; ordered\n [ expect ] ")])
@@ -130,6 +154,9 @@ def test_a_file_as_people_type_it(judge, typed):
     ("[at-least]\nram.read = 9\n[at-most]\nram.read = 2", "line 4: this ceiling lies below"),
     ("[atleast]\nram.read = 1", "line 1: there is no section [atleast]"),
     ("ram.read = 1", "line 1: “ram.read” stands in no section"),
+    ("expect\ngpus: 8\n[at-most]\nram.latency = 9", "line 1: this is neither"),
+    ("gpus: 8\n[at-most]\nram.latency = 9", "line 1: this is neither"),
+    ("[at-most]\nram.latency = 150; ram.read = 3", "line 2"),
     ("[expect]\ngpu = 1", "line 2: [expect] has no key “gpu”"),
     ("[expect]\nram = 1000", "line 2: “ram” needs its unit"),
     ("[expect]\ngpus = 1.5", "line 2: “gpus” is a count"), ("# none\n[expect]", "no limit is set"),
@@ -151,16 +178,20 @@ def test_every_figure_of_every_recorded_test_can_have_a_limit(cli, fixtures):
     assert len({key.split(".")[0] for key in units}) > 15
     (cli.folder / "limits.ini").write_text(
         "[at-least]\n" + "".join(f"{key} = 0 {unit}\n" for key, unit in units.items()))
-    process = cli.start("fleet --limits limits.ini", *files)
-    assert process.communicate()[1] == ""
+    save(cli.folder / "all.json", [run for run in cli.json("show", *files)["runs"]
+                                   if "errors" not in run and run["status"] == "complete"])
+    process = cli.start("fleet all.json --limits limits.ini --format json")
+    node, = json.loads(process.communicate()[0])["nodes"]
+    assert {each["key"] for each in node["limits"] if each["state"] == "fine"} == {
+        key.lower() for key in units}
 
 
 @pytest.fixture
 def measure(cli):
-    def run(limits, *more, code):
+    def run(limits, *more, code, **environment):
         (cli.folder / "suite.txt").write_text("cpu-latency --sizes 16K --repeats 1\n")
         (cli.folder / "limits.ini").write_text(limits)
-        return cli.json("suite suite.txt --limits limits.ini", *more, code=code)
+        return cli.json("suite suite.txt --limits limits.ini", *more, code=code, **environment)
     return run
 
 
@@ -175,7 +206,8 @@ def test_a_suite_keeps_its_limits_for_every_view(cli, measure):
     cli("fleet a.json --limits limits.ini")
 
 
-def test_a_suite_without_gpus_can_count_them(measure):
+def test_a_suite_without_gpus_can_count_them(measure, faulty):
+    measure("[expect]\ngpus = 8\n", code=3, **faulty("crash-listing"))
     measure("[expect]\ngpus = 0\n", code=0)
     assert "not the expected 8" in json.dumps(measure("[expect]\ngpus = 8\n", code=1))
 

@@ -113,7 +113,7 @@ def test_debian_packages_split_the_command_line_from_the_window(root, cli, tmp_p
     clone = shutil.copytree(root, tmp_path / "clone", ignore=shutil.ignore_patterns(".*", "build"))
     built = output_of(clone / "scripts/package", env={**os.environ, "DEB_BUILD_OPTIONS": "noopt"})
     window, alone = sorted(re.findall(r"^/.*\.deb$", built, re.M), key=lambda path: "-cli_" in path)
-    assert cli("--version").stdout.split()[1] == output_of("dpkg-deb", "-f", alone, "Version").strip()
+    assert cli("--version").stdout.endswith(" " + output_of("dpkg-deb", "-f", alone, "Version"))
     assert "gtk" not in output_of("dpkg-deb", "-f", alone, "Depends")
     assert "memscope-cli (= " in output_of("dpkg-deb", "-f", window, "Depends")
     for package in window, alone:

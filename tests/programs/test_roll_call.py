@@ -21,7 +21,10 @@ def three(cli):
 @pytest.mark.parametrize("text", [
     "n01\nn02\nn03\nn04\n", "n[01-04]", "n0[1-2,4],n03", "n01 n02 n03 n04", "n01;n02;n03;n04",
     "\ufeffn01\r\n\r\nn02 # spare\r\nn03\r\nn04\r\nN04", "NODELIST\nn[01-04]\n",
-    "Rack 3 as delivered\nn01\nn02\nn03\nn04", 'Hostname,Rack\n"n01",a\nn02,a\nn03,b\nn04,b',
+    "NODELIST\nn01,n02,n[03-04]", "Nodes: n03 n04\nn01\nn02", "n01\nn02\nNodeName=n[03-04] CPUs=8",
+    "Rack 3 as delivered\n\nRack;Host name\nA 1;n01\nA 1;n02\n;n03\nB;n04",
+    "PARTITION NODES STATE NODELIST\ncpu* 2 idle n01,n02\ngpu  2 idle n[03-04]",
+    'Hostname,Rack\n"n01",a\nn02,a\nn03,b\nn04,b',
     "n01 slots=8\nn02:8\nn03\nn04"])
 def test_a_node_without_a_file_does_not_pass(cli, three, text):
     (cli.folder / "nodes.txt").write_bytes(text.encode())
@@ -46,6 +49,8 @@ def test_a_result_answers_to_its_label_its_file_or_its_host(cli, three):
 
 @pytest.mark.parametrize("text,words", [
     ("", "no node is named"), ("a\nn[1-", "line 2: “[1-” is no range"),
+    ("\nRack 3 as delivered\nn01\nn02", "line 2: this may be a title or names"),
+    ("login gpu01\nn01\nn02", "line 1: this may be a title or names"),
     ("n[9-1]", "line 1: “9-1” is no range"), ("n[1-99999][1-99999]", "at most 100000 names")])
 def test_a_bad_list_is_refused(cli, three, text, words):
     (cli.folder / "nodes.txt").write_text(text)

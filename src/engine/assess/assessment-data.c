@@ -117,17 +117,24 @@ GVariant *ms_assessments_to_list(const GPtrArray *assessments)
     return ms_list_new(list);
 }
 
-/* The last run of that part, or else the last of any part. */
-static MsRun *find_bearer(const MsAssessment *assessment, const MsPartState *part)
+/* Its own run; else the last of its part, or of any. A broken limit on a test for errors would read
+ * as that test's fault, so a measurement is preferred. */
+static MsRun *find_bearer(const MsAssessment *assessment, const MsRemark *remark)
 {
-    MsRun *own = NULL, *any = NULL;
+    MsRun *best = NULL;
+    int best_rank = 0;
 
     MS_EACH_IN (MsRun, run, assessment->result.runs) {
-        any = run;
-        if (ms_run_part(run) == part->part && ms_run_device_index(run) == part->index)
-            own = run;
+        gboolean is_of_part = ms_run_part(run) == remark->about->part &&
+                              ms_run_device_index(run) == remark->about->index;
+        int rank = run == remark->run ? 4 : 2 * is_of_part + !run->errors;
+
+        if (rank >= best_rank) {
+            best = run;
+            best_rank = rank;
+        }
     }
-    return own ? own : any;
+    return best;
 }
 
 void ms_runs_record_what_suites_tell(GPtrArray *runs)
@@ -144,7 +151,7 @@ void ms_runs_record_what_suites_tell(GPtrArray *runs)
             finding = ms_record_new(&ms_finding_type);
             finding->code = g_strdup(remark->code);
             finding->severity = MS_SEVERITY_WARNING;
-            ms_run_put_remark(find_bearer(assessment, remark->about), finding);
+            ms_run_put_remark(find_bearer(assessment, remark), finding);
         }
     }
 }

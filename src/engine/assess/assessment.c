@@ -420,7 +420,24 @@ static MsRemark *describe_gaps(const MsAssessment *self, const MsLimitCheck *fir
     }
     list = ms_texts_join(keys, ", ");
     return ms_remark_new(MS_OUTCOME_LIMIT_UNCHECKED,
-                         _("The result does not give what these limits are about: %s."), list);
+                         _("These limits are unchecked, as the result lacks their figures: %s."),
+                         list);
+}
+
+/* That the part is also behind its like is then no news, but the advice for that still serves. */
+static MsRemark *describe_breach(MsAssessment *self, const MsLimitCheck *check)
+{
+    MsRemark *breach = ms_remark_new(MS_FINDING_LIMIT_BROKEN, "%s", check->text);
+    const MsPartState *part = get_part(self, check->part, check->device);
+
+    MS_EACH_IN (MsRemark, remark, self->remarks) {
+        if (remark->about == part && part->index >= 0 &&
+            ms_code_find(remark->code) == MS_FINDING_ODD_SIBLING && !remark->is_outweighed) {
+            remark->is_outweighed = TRUE;
+            ms_remark_advise(breach, remark->advice);
+        }
+    }
+    return breach;
 }
 
 static void tell_of_limits(MsAssessment *self)
@@ -428,15 +445,14 @@ static void tell_of_limits(MsAssessment *self)
     gboolean are_kept = self->checks->len > 0;
 
     MS_EACH (MsLimitCheck, check, self->checks) {
-        MsCode code =
-            check->state == MS_STATE_FAULTY ? MS_FINDING_LIMIT_BROKEN : MS_OUTCOME_TOO_CLOSE;
         MsRemark *remark;
 
         if (check->state == MS_STATE_FINE)
             continue;
         are_kept = FALSE;
-        remark =
-            check->is_given ? ms_remark_new(code, "%s", check->text) : describe_gaps(self, check);
+        remark = check->state == MS_STATE_FAULTY ? describe_breach(self, check)
+                 : check->is_given ? ms_remark_new(MS_OUTCOME_TOO_CLOSE, "%s", check->text)
+                                   : describe_gaps(self, check);
         if (remark)
             add_remark(self, get_part(self, check->part, check->device), NULL, remark);
     }

@@ -67,7 +67,7 @@ MsFigureKind ms_options_foresee_figure(const MsOptions *options, const char *key
          each++)
         if (gives(run, g_strdup_printf("%s\\.(%s)", test->id, each->keys), key) ||
             (test->has_nodes &&
-             gives(run, g_strdup_printf("ram\\.(%s)\\.node-\\d+", each->keys), key)))
+             gives(run, g_strdup_printf("ram\\.(%s)" MS_KEY_OF_NODE "\\d+", each->keys), key)))
             return (MsFigureKind){each->unit ? each->unit : test->value.unit, ms_run_part(run)};
     return (MsFigureKind){0};
 }

@@ -352,7 +352,7 @@ static guint add_nodes(GArray *figures, const Subject *subject)
         /* Fewer CPUs read less, but wait no longer. */
         kin = g_strdup_printf("%s %u", key->str, figure.better == MS_BETTER_HIGHER ? n_cpus : 0);
         figure.kin = g_intern_string(kin);
-        g_string_append_printf(key, ".node-%s", number.text);
+        g_string_append_printf(key, MS_KEY_OF_NODE "%s", number.text);
         add(figures, subject, key, figure);
     }
     return diagonal->len;

@@ -27,6 +27,9 @@ typedef struct {
     const char *detail;   /* small print, or NULL */
 } MsKeyFigure;
 
+/* Stands in a key before the number of a NUMA node. */
+#define MS_KEY_OF_NODE ".node-"
+
 /* A figure that is in doubt may lie this much further out than its margin tells. */
 #define MS_FACTOR_IF_IN_DOUBT 1.2
 

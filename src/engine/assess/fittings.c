@@ -91,23 +91,25 @@ static void read_gpu(const MsPartState *part, GArray *readings)
     add_known(readings, LINK_GENERATION, part->index, device->link_generation, factor);
 }
 
-/* Unless a suite has counted them, only a whole built-in one is known to have tried them all. */
-static void count_gpus(const MsResult *result, guint n_seen, GArray *readings)
+/* Unless a suite has counted them, only a whole overview is known to have tried them all. A broken
+ * driver may hide any number. */
+static void count_gpus(const MsAssessment *assessment, guint n_seen, GArray *readings)
 {
+    const MsResult *result = &assessment->result;
     const MsMembership *suite = ((const MsRun *)result->runs->pdata[0])->suite;
     g_autofree char *counted = suite ? ms_record_show_member(suite, &suite->gpus) : NULL;
+    double count = counted ? (double)suite->gpus : n_seen;
 
-    if (counted)
-        add(readings, GPUS, -1, (double)suite->gpus, (double)suite->gpus);
-    else if (result->overview->len > 0 && !ms_result_lacks_runs(result))
-        add(readings, GPUS, -1, n_seen, n_seen);
+    if (counted || (result->overview->len > 0 && !ms_result_lacks_runs(result)))
+        add(readings, GPUS, -1, count,
+            ms_remarks_find(assessment->remarks, MS_FINDING_BROKEN_DRIVER) ? INFINITY : count);
 }
 
 void ms_fittings_read(const MsAssessment *assessment, GArray *readings)
 {
     g_autoptr(GPtrArray) gpus = ms_assessment_list_gpus(assessment);
 
-    count_gpus(&assessment->result, gpus->len, readings);
+    count_gpus(assessment, gpus->len, readings);
     read_machine(((const MsRun *)assessment->result.runs->pdata[0])->machine, readings);
     MS_EACH_IN (const MsPartState, gpu, gpus)
         read_gpu(gpu, readings);

@@ -116,17 +116,41 @@ static gboolean read_entry(Reader *reader, const char *key, const char *value, g
     return TRUE;
 }
 
+/* Without its comment, and without the quotes and blanks that YAML or a web page would bring. After
+ * ";", a second limit is no comment. */
+static char *strip_line(const char *text)
+{
+    const char *semicolon = strchr(text, ';');
+    gboolean is_comment =
+        semicolon && (semicolon == text + strspn(text, " \t") || !strchr(semicolon, '='));
+    GString *bare = g_string_new_len(text, (gssize)strcspn(text, is_comment ? "#;" : "#"));
+
+    g_string_replace(bare, "\u00a0", " ", 0);
+    g_string_replace(bare, "\"", "", 0);
+    return g_strstrip(g_string_free(bare, FALSE));
+}
+
+/* Unlike a section or a limit that lacks its signs. */
+static gboolean is_title(const char *text)
+{
+    g_autofree char *word = ms_find_group("^([\\w.-]+)[\\s:]+\\d", text);
+    g_autofree char *key = word ? tidy_name(word) : NULL;
+
+    return !ms_matches("^\\[|=|^(expect|at.?(least|most))\\W*$", text) &&
+           !(key && (ms_fitting_find(key) || strchr(key, '.')));
+}
+
 /* GKeyFile tells no line numbers and lets a later value win, so it gets one line at a time. */
 static gboolean read_line(Reader *reader, const char *text, guint line, GError **error)
 {
-    g_autofree char *bare = g_strstrip(g_strndup(text, strcspn(text, "#;")));
+    g_autofree char *bare = strip_line(text);
     g_autofree char *data = g_strconcat(*bare == '[' ? "" : "[" ANY_GROUP "]\n", bare, NULL);
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_autofree char *group = NULL, *value = NULL;
     g_auto(GStrv) keys = NULL;
 
-    if (!*bare || (reader->bound == MS_N_BOUNDS && *bare != '[' && !strchr(bare, '=')))
-        return TRUE; /* a title, perhaps */
+    if (!*bare || (reader->bound == MS_N_BOUNDS && is_title(bare)))
+        return TRUE;
     if (g_key_file_load_from_data(file, data, (gsize)-1, G_KEY_FILE_KEEP_TRANSLATIONS, NULL))
         group = g_key_file_get_start_group(file);
     if (group && *bare == '[')

@@ -14,8 +14,7 @@ char *ms_limit_format(double value, const char *unit)
 {
     if (unit && ms_unit_find(unit) == &ms_unit_bytes)
         return g_strdup(ms_format_size(value).text);
-    return g_strjoin(" ", ms_format_number(ms_round_significant(value, 7)).text,
-                     unit ? _(unit) : NULL, NULL);
+    return g_strjoin(" ", ms_format_number(ms_round_significant(value, 7)).text, unit, NULL);
 }
 
 /* Only a range that lies wholly on one side of the limit decides. */
@@ -40,10 +39,14 @@ static MsState judge_figure(const MsLimit *limit, const MsKeyFigure *figure)
 static MsState judge_fitting(const MsLimit *limit, const MsFitting *fitting,
                              const MsReading *reading)
 {
-    if (limit->bound == MS_BOUND_EXPECT && fitting->is_exact)
-        return reading->value == limit->value ? MS_STATE_FINE : MS_STATE_FAULTY;
-    if (isinf(reading->high))
+    gboolean must_equal = limit->bound == MS_BOUND_EXPECT && fitting->is_exact;
+
+    if (isinf(reading->high) && !(must_equal && reading->value > limit->value))
         return compare_range(limit, reading->low, reading->high);
+    if (must_equal)
+        return reading->value == limit->value ? MS_STATE_FINE : MS_STATE_FAULTY;
+    /* A size is sold as anything in its range, so the ends are swapped and the kinder one counts.
+     */
     return compare_range(limit, reading->high, reading->low);
 }
 
@@ -94,10 +97,20 @@ static void check_fitting(const MsLimit *limit, const MsFitting *fitting, MsAsse
     }
 }
 
+/* The RAM's latency is that of one NUMA node, and must not pass for a slow other. Bandwidths add up
+ * instead. A node is measured too briefly for its close calls to count. */
+static gboolean is_broken_by_node(const MsLimit *limit, const MsKeyFigure *figure)
+{
+    return figure->kin && figure->better == MS_BETTER_LOWER &&
+           g_str_has_prefix(figure->key, limit->key) &&
+           g_str_has_prefix(figure->key + strlen(limit->key), MS_KEY_OF_NODE) &&
+           judge_figure(limit, figure) == MS_STATE_FAULTY;
+}
+
 static void check_figure(const MsLimit *limit, MsAssessment *assessment)
 {
     MS_EACH (MsKeyFigure, figure, assessment->figures)
-        if (is_about(limit, figure))
+        if (is_about(limit, figure) || is_broken_by_node(limit, figure))
             add_check(assessment, start_check(limit, figure->device, judge_figure(limit, figure)),
                       figure->title, figure->value,
                       g_strjoin(" ", ms_key_figure_format(figure).text, _(figure->unit), NULL));
@@ -186,7 +199,7 @@ static gboolean may_lack_hardware(const MsSuite *suite, const MsLimit *limit)
     g_autoptr(GPtrArray) gpus = suite->plan_devices ? ms_overview_list_gpus() : NULL;
 
     return limit->part >= MS_PART_GPU ? gpus && gpus->len == 0
-                                      : strstr(limit->key, ".node-") != NULL;
+                                      : strstr(limit->key, MS_KEY_OF_NODE) != NULL;
 }
 
 gboolean ms_suite_set_limits(MsSuite *suite, const GPtrArray *limits, GCancellable *cancellable,

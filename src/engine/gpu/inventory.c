@@ -230,3 +230,11 @@ const MsInventory *ms_inventory_load(GCancellable *cancellable)
     }
     return ms_inventory_peek();
 }
+
+gboolean ms_inventory_may_hide_gpus(const MsInventory *found)
+{
+    MS_EACH_IN (const MsBrokenDriver, driver, found->broken_drivers)
+        if (!driver->outdated)
+            return TRUE;
+    return FALSE;
+}

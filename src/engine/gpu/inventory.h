@@ -51,3 +51,6 @@ gboolean ms_probe_serve(GVariant *request, GCancellable *cancellable, GError **e
  * and sets `no_gpu` and `may_have_gpu`. `root` is "/" except in tests.
  */
 void ms_explain_missing_gpus(MsInventory *found, const char *root, const GPtrArray *driver_files);
+
+/* Whether a driver is broken that could have had a GPU behind it. */
+gboolean ms_inventory_may_hide_gpus(const MsInventory *found);

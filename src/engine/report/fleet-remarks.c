@@ -26,35 +26,18 @@ static const MsDevice *find_device(const MsNode *node, int index)
     return NULL;
 }
 
-static gboolean breaks_limit(const MsNode *node, const char *key, int device)
-{
-    const MsLimitCheck *check = ms_node_find_check(node, key, device);
-
-    return check && check->state == MS_STATE_FAULTY;
-}
-
-/* A broken limit has named its figure, and beside it that part's caches are no news. */
-static gboolean is_told_by_limit(const MsNode *node, const MsKeyFigure *figure)
-{
-    MS_EACH (MsLimitCheck, check, node->checks)
-        if (check->state == MS_STATE_FAULTY && check->device == figure->device && check->unit &&
-            (figure->is_of_cache || g_ascii_strcasecmp(check->key, figure->key) == 0))
-            return TRUE;
-    return FALSE;
-}
-
 /* The figures of one standing, and what is said of them. */
 typedef struct {
     MsStanding standing;
     MsTone tone;
     const char *opening, *advice;
-    gboolean stands_alone; /* the broken limits are not told beside it */
+    gboolean stands_alone; /* its own remarks are not told beside it */
 } Telling;
 
 static gboolean is_news(const MsNode *node, const MsPeerFigure *each, const Telling *telling)
 {
     return each->standing == telling->standing &&
-           (telling->stands_alone || !is_told_by_limit(node, &each->figure));
+           (telling->stands_alone || !ms_node_remarks_tell_of(node, &each->figure));
 }
 
 /* A remark for the host, and one for each GPU. */
@@ -87,7 +70,7 @@ static void add_assessed(GPtrArray *remarks, const MsNode *node, MsState state)
             MAX(outcome->state, outcome->is_unfinished ? MS_STATE_NOT_CHECKED : 0) == state)
             add(remarks, ms_states[state].tone, outcome->text, NULL);
     MS_EACH_IN (const MsRemark, remark, node->remarks)
-        if (remark->state == state)
+        if (remark->state == state && !remark->is_outweighed)
             add(remarks, remark->tone, remark->text, remark->advice);
 }
 
@@ -103,7 +86,7 @@ static void add_why_not_judged(GPtrArray *remarks, const MsNode *node)
     if (lacks_machine)
         add(remarks, MS_TONE_PLAIN, _("The file does not say which machine it is from."),
             _("Save results as JSON."));
-    else if (lacks_peers && node->checks->len == 0)
+    else if (lacks_peers && !ms_node_has_limit_on_figure(node))
         add(remarks, MS_TONE_PLAIN,
             ms_node_is_judged(node) ? _("Too few like machines to judge some of the figures.")
                                     : _("Too few like machines to judge the figures."),
@@ -154,8 +137,7 @@ static void add_lacks(GPtrArray *remarks, const MsFleet *fleet, const MsNode *no
         add(remarks, MS_TONE_WARNING,
             _("Its memory was not tested for errors, as that of the others was."),
             _("Run the check-up on it."));
-    if (node->has_lost_hardware && (stands_alone || (!breaks_limit(node, MS_LIMIT_GPUS, -1) &&
-                                                     !breaks_limit(node, "ram", -1))))
+    if (node->has_lost_hardware && (stands_alone || !ms_node_limits_tell_of_loss(node, NULL)))
         add(remarks, MS_TONE_BAD,
             _("It has fewer GPUs, fewer sockets or less RAM than like machines."), NULL);
     add_figures(remarks, node,
@@ -163,11 +145,24 @@ static void add_lacks(GPtrArray *remarks, const MsFleet *fleet, const MsNode *no
                           .stands_alone = stands_alone});
 }
 
+static void add_differences(GPtrArray *remarks, const MsNode *node, gboolean stands_alone)
+{
+    MS_EACH (MsMachineChange, change, node->differences) {
+        g_autofree char *words = ms_machine_change_describe(change);
+        g_autofree char *text = g_strdup_printf(_("Differs from the rest. %s"), words);
+
+        if (stands_alone || !ms_node_limits_tell_of_loss(node, change))
+            add(remarks, MS_TONE_PLAIN, text, NULL);
+    }
+}
+
 GPtrArray *ms_node_list_standing(const MsFleet *fleet, const MsNode *node)
 {
     GPtrArray *remarks = ms_records_new();
 
     add_lacks(remarks, fleet, node, TRUE);
+    if (node->has_lost_hardware)
+        add_differences(remarks, node, TRUE);
     if (remarks->len == 0 && ms_node_standing(node) == MS_STATE_NOT_CHECKED)
         add_assessed(remarks, node, MS_STATE_NOT_CHECKED);
     if (remarks->len == 0)
@@ -191,13 +186,7 @@ GPtrArray *ms_node_list_remarks(const MsFleet *fleet, const MsNode *node)
                           .advice = _("Measure it again while it is idle.")});
     add_why_not_judged(remarks, node);
     add_disagreement(remarks, node);
-    MS_EACH (MsMachineChange, change, node->differences) {
-        g_autofree char *words = ms_machine_change_describe(change);
-        g_autofree char *text = g_strdup_printf(_("Differs from the rest. %s"), words);
-
-        if (!breaks_limit(node, change->key, -1))
-            add(remarks, MS_TONE_PLAIN, text, NULL);
-    }
+    add_differences(remarks, node, FALSE);
     if (node->is_unlisted)
         add(remarks, MS_TONE_PLAIN, _("The list of nodes does not have it."), NULL);
     add_figures(remarks, node,
@@ -209,12 +198,18 @@ GPtrArray *ms_node_list_remarks(const MsFleet *fleet, const MsNode *node)
     return remarks;
 }
 
-static gboolean are_all_held_to_limits(const MsFleet *fleet)
+/* Limits judge a node without its like, and then nothing is known of whether it is odd. */
+static const char *word_all_well(const MsFleet *fleet)
 {
+    gboolean have_limits = TRUE, have_peers = TRUE;
+
     MS_EACH_IN (const MsNode, node, fleet->nodes)
-        if (node->state != MS_NODE_LEFT_OUT && node->checks->len == 0)
-            return FALSE;
-    return TRUE;
+        have_limits &= node->state == MS_NODE_LEFT_OUT || node->checks->len > 0;
+    MS_EACH_IN (const MsPeerFigure, figure, fleet->measures)
+        have_peers &= figure->peers->are_enough || figure->figure.is_of_cache;
+    if (!have_limits)
+        return _("No node is odd.");
+    return have_peers ? _("Every limit is kept, and no node is odd.") : _("Every limit is kept.");
 }
 
 static const char *find_conclusion(const MsFleet *fleet)
@@ -227,8 +222,7 @@ static const char *find_conclusion(const MsFleet *fleet)
             fleet->counts[MS_NODE_IN_DOUBT] >
         0)
         return _("No odd node was found, but not all could be judged.");
-    return are_all_held_to_limits(fleet) ? _("Every limit is kept, and no node is odd.")
-                                         : _("No node is odd.");
+    return word_all_well(fleet);
 }
 
 char *ms_fleet_answer(const MsFleet *fleet)

@@ -1,5 +1,6 @@
 #include "engine/report/fleet-report.h"
 
+#include "engine/assess/limits.h"
 #include "engine/assess/peers.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
@@ -327,6 +328,27 @@ static void add_legend(MsReport *report, const MsFleet *fleet)
                              "figure, and ? an uncertain one."));
 }
 
+/* So that a report can stand as the record of an acceptance. */
+static void add_limits(MsReport *report, const MsFleet *fleet)
+{
+    static const char *const bounds[MS_N_BOUNDS] = {N_("expected"), N_("at least"), N_("at most")};
+    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(MsTable) table = ms_table_new(2);
+
+    MS_EACH_IN (const MsNode, node, fleet->nodes) {
+        MS_EACH (MsLimitCheck, check, node->checks) {
+            g_autofree char *value = ms_limit_format(check->limit, check->unit);
+            g_autofree char *text = g_strjoin(" ", _(bounds[check->bound]), value, NULL);
+
+            if (g_hash_table_add(told, g_strjoin(" ", check->key, text, NULL)))
+                ms_table_add_fact(table, check->key, text);
+        }
+    }
+    table->title = g_strdup(_("Limits"));
+    if (table->rows->len > 0)
+        ms_report_take_facts(report, MS_SECTION_METHOD, g_steal_pointer(&table));
+}
+
 static void add_method(MsReport *report, const MsFleet *fleet)
 {
     g_autofree char *rule = g_strdup_printf(
@@ -382,6 +404,7 @@ MsReport *ms_report_of_fleet(const MsFleet *fleet)
         ms_report_add_remark(report, MS_SECTION_VERDICT, MS_TONE_WARNING, _("Limits"),
                              fleet->idle_limit->message, NULL);
     ms_report_add_spreads(report, fleet);
+    add_limits(report, fleet);
     add_method(report, fleet);
     return report;
 }

@@ -237,7 +237,8 @@ static void add_part(MsReport *report, const MsAssessment *assessment, const MsP
 
     add_sentence(text, _(ms_states[part->state].title));
     MS_EACH_IN (const MsRemark, remark, assessment->remarks) {
-        if (remark->about != part || !is_answer(remark) || remark->state < least)
+        if (remark->about != part || !is_answer(remark) || remark->state < least ||
+            remark->is_outweighed)
             continue;
         n_reasons++;
         add_sentence(text, remark->text);
@@ -376,7 +377,7 @@ void ms_report_add_assessment(MsReport *report, const MsAssessment *assessment, 
             if (!has_table || verdict->state >= MS_STATE_ATTENTION)
                 add_verdict(report, assessment, verdict, medium);
         }
-        if (!ms_remark_is_in_verdict(remark))
+        if (!ms_remark_is_in_verdict(remark) && !remark->is_outweighed)
             add_remark(report, assessment, remark,
                        medium == MS_FOR_PICTURE && !remark->state ? MS_SECTION_NOTES
                                                                   : MS_SECTION_VERDICT,

@@ -79,10 +79,8 @@ void ms_overview_skip_for_no_gpu(MsSuite *suite, const char *test)
 {
     const MsInventory *inventory = ms_inventory_peek();
 
-    MS_EACH_IN (const MsBrokenDriver, driver, inventory->broken_drivers)
-        if (!driver->outdated)
-            return;
-    ms_suite_skip(suite, test, inventory->no_gpu);
+    if (!ms_inventory_may_hide_gpus(inventory))
+        ms_suite_skip(suite, test, inventory->no_gpu);
 }
 
 void ms_plan_gpu_overviews(MsSuite *suite)

@@ -173,10 +173,11 @@ static void relay_event(const MsEvent *event, gpointer data)
 /* A suite that tests no GPU may still be asked how many there are. */
 static void record_limits(MsMembership *membership, const MsSuite *plan, GCancellable *cancellable)
 {
+    const MsInventory *inventory = ms_limits_find(plan->limits, MS_LIMIT_GPUS, MS_N_BOUNDS)
+                                       ? ms_inventory_load(cancellable)
+                                       : NULL;
     g_autoptr(GPtrArray) gpus =
-        ms_limits_find(plan->limits, MS_LIMIT_GPUS, MS_N_BOUNDS) && ms_inventory_load(cancellable)
-            ? ms_overview_list_gpus()
-            : NULL;
+        inventory && !ms_inventory_may_hide_gpus(inventory) ? ms_overview_list_gpus() : NULL;
 
     MS_EACH_IN (const MsLimit, limit, plan->limits)
         g_ptr_array_add(membership->limits, ms_record_copy(limit));
@@ -266,6 +267,7 @@ static void run_step(Conductor *self, MsMembership *membership, GCancellable *ca
     self->step_start_ns = ms_now_ns();
     g_ptr_array_extend_and_steal(
         runs, ms_run_ensemble(step->options, cancellable, relay_event, self, NULL));
+    /* Only the first run holds the limits, or a large suite would be mostly those. */
     g_ptr_array_set_size(membership->limits, 0);
     if (step->part || (self->plan->is_too_close && ms_options_find(step->options, "sizes")))
         ms_rounds_add(self->rounds, runs->pdata[runs->len - 1]);

@@ -9,6 +9,7 @@
 #include <math.h>
 
 #define DIGITS 3
+#define WIDEST_AGREEMENT 1.5
 
 static double round_away(double value, gboolean is_upwards)
 {
@@ -89,6 +90,7 @@ static void draw_figure(MsDrawnLimits *drawn, const MsKeyFigure *first)
         /* A card that was not measured would leave the limit unchecked. */
         limit.is_optional |= first->device >= 0 && count < node->devices->len;
     }
+    limit.is_in_doubt = !first->is_of_cache && limit.most > WIDEST_AGREEMENT * limit.least;
     limit.value = exp(sign * reach) * (1 + sign * drawn->tolerance_percent / 100);
     limit.value = limit.value > 0 ? round_away(limit.value, is_ceiling) : 0;
     g_array_append_val(drawn->limits, limit);

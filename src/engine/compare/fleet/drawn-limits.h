@@ -9,7 +9,8 @@ typedef struct {
     const char *key, *unit; /* the unit is NULL for a count */
     const char *title;      /* translated */
     double value;
-    double least, most; /* that the results gave */
+    double least, most;   /* that the results gave */
+    gboolean is_in_doubt; /* the results disagree, and are too few to tell which is odd */
     gboolean
         is_optional; /* it varies too much with the clock and the neighbours to be the default */
 } MsDrawnLimit;

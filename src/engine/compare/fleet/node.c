@@ -4,7 +4,6 @@
 #include "engine/assess/verdict.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/compare/machine-changes.h"
 #include "engine/suites/result.h"
 
 #include <glib/gi18n.h>
@@ -149,6 +148,7 @@ static void add_remark(MsNode *node, const MsRemark *remark)
     copy = ms_record_copy(remark);
     copy->tone = remark->tone;
     copy->state = remark->state;
+    copy->is_outweighed = remark->is_outweighed;
     if (remark->about && (remark->about->index >= 0 || !is_finding) &&
         !g_str_has_prefix(remark->text, remark->about->name)) {
         g_free(copy->text);
@@ -222,7 +222,7 @@ static void add_part(MsNode *node, const MsAssessment *assessment, const MsPartS
     if (part->state < own->state)
         return;
     MS_EACH_IN (const MsRemark, remark, assessment->remarks)
-        if (remark->about == part && part->state != MS_STATE_FINE &&
+        if (remark->about == part && !remark->is_outweighed && part->state != MS_STATE_FINE &&
             remark->state >= MIN(part->state, MS_STATE_ATTENTION))
             ms_join(reasons, " ", remark->text);
     own->state = part->state;
@@ -325,15 +325,38 @@ char *ms_node_name_kind(const MsNode *node)
     return processor ? g_strjoin(", ", processor, gpu ? gpu->name : NULL, NULL) : NULL;
 }
 
-const MsLimitCheck *ms_node_find_check(const MsNode *node, const char *key, int device)
+gboolean ms_node_has_limit_on_figure(const MsNode *node)
 {
-    const MsLimitCheck *worst = NULL;
+    MS_EACH (MsLimitCheck, check, node->checks)
+        if (!ms_fitting_find(check->key))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean ms_node_remarks_tell_of(const MsNode *node, const MsKeyFigure *figure)
+{
+    MS_EACH (MsLimitCheck, check, node->checks)
+        if (check->state == MS_STATE_FAULTY && check->device == figure->device &&
+            !ms_fitting_find(check->key) &&
+            (figure->is_of_cache || g_ascii_strcasecmp(check->key, figure->key) == 0))
+            return TRUE;
+    return figure->odd_percent != 0;
+}
+
+gboolean ms_node_limits_tell_of_loss(const MsNode *node, const MsMachineChange *change)
+{
+    static const struct {
+        const char *fitting, *difference;
+        gboolean is_loss;
+    } pairs[] = {
+        {MS_LIMIT_GPUS, "gpus", TRUE}, {"ram", "ram", TRUE}, {"link-lanes", "link_width", FALSE}};
 
     MS_EACH (MsLimitCheck, check, node->checks)
-        if (check->device == device && g_ascii_strcasecmp(check->key, key) == 0 &&
-            (!worst || check->state > worst->state))
-            worst = check;
-    return worst;
+        for (gsize i = 0; check->state == MS_STATE_FAULTY && i < G_N_ELEMENTS(pairs); i++)
+            if (g_str_equal(check->key, pairs[i].fitting) &&
+                (change ? g_str_equal(change->key, pairs[i].difference) : pairs[i].is_loss))
+                return TRUE;
+    return FALSE;
 }
 
 static gboolean has_standing(const MsNode *node, MsStanding standing)

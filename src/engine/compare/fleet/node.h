@@ -3,6 +3,7 @@
 
 #include "engine/assess/assessment.h"
 #include "engine/assess/peers.h"
+#include "engine/compare/machine-changes.h"
 
 /* From worst to best. A node has the first that applies. */
 typedef enum {
@@ -104,8 +105,15 @@ void ms_node_add(MsNode *node, const MsAssessment *assessment);
 /* Its processor and its first GPU; NULL if that is not known. The caller owns the text. */
 char *ms_node_name_kind(const MsNode *node);
 
-/* The worst of its checks of that figure or fitting, or NULL. Lent. */
-const MsLimitCheck *ms_node_find_check(const MsNode *node, const char *key, int device);
+gboolean ms_node_has_limit_on_figure(const MsNode *node);
+
+/* Whether that figure is known to be behind a like card's, or a broken limit names it or, for a
+ * cache's, another of the same chip. */
+gboolean ms_node_remarks_tell_of(const MsNode *node, const MsKeyFigure *figure);
+
+/* Whether a broken limit names that difference in its hardware or, for NULL, any GPUs or RAM that
+ * it lacks. */
+gboolean ms_node_limits_tell_of_loss(const MsNode *node, const MsMachineChange *change);
 
 /* Takes `reason`. */
 void ms_node_refuse(MsNode *node, MsNodeState state, char *reason);

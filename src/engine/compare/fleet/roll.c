@@ -5,15 +5,19 @@
 #include "engine/base/file.h"
 #include "engine/base/text.h"
 #include "engine/formats/load.h"
+#include "engine/formats/sheet.h"
 
 #include <glib/gi18n.h>
 
 #define MOST_NAMES 100000
 #define LONGEST_NAME 255
 
-#define HEADING "^(node|host|machine|server)?[-_]?(name|list)?s?:?$"
+/* The second also heads a count, as in the table of sinfo, so the first is preferred. */
+#define SURE_HEADING "^((node|host|machine|server)[-_ ]?(name|list)?|name|(node|host)names):?$"
+#define HEADING SURE_HEADING "|^(node|host|machine|server|name)s:?$"
 /* Commas within brackets belong to the name. */
-#define WORD "(?:[^\\s,;|\"'[]|\\[[^]]*\\]?)+"
+#define WORD "(?:[^\\s,;|\"'`[]|\\[[^]]*\\]?)+"
+#define MOST_TITLE_LINES 3
 
 static GHashTable *new_text_table(void)
 {
@@ -71,64 +75,130 @@ static gboolean add_names(GPtrArray *names, const char *word, GError **error)
     return TRUE;
 }
 
-/* Without a comment, and what an MPI host file adds to a name: "slots=8" or ":8". */
-static GPtrArray *split_words(const GRegex *word, char *line)
+typedef struct {
+    GRegex *word;
+    GPtrArray *names;
+    int column;     /* that holds the names, under a heading of several; else -1 */
+    char separator; /* of those columns */
+} Reader;
+
+static GPtrArray *split_words(const Reader *reader, const char *line)
 {
     GPtrArray *words = ms_texts_new();
     g_autoptr(GMatchInfo) match = NULL;
 
-    line[strcspn(line, "#")] = 0;
-    for (g_regex_match(word, line, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *text = g_match_info_fetch(match, 0);
-
-        if (!strchr(text, '=') && *text != ':')
-            g_ptr_array_add(words, g_strndup(text, strcspn(text, ":")));
-    }
+    for (g_regex_match(reader->word, line, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL))
+        g_ptr_array_add(words, g_match_info_fetch(match, 0));
     return words;
 }
 
-/* Prose above a list that has one name on each line. */
-static gboolean is_title(const GPtrArray *rows, guint place)
+static GStrv split_cells(const char *line, char separator)
 {
-    const GPtrArray *own = rows->pdata[place];
-    gboolean has_plain_word = FALSE;
-    guint n_below = 0;
+    g_autoptr(GArray) rows = ms_sheet_split(line, separator, NULL);
 
-    for (guint i = place + 1; i < rows->len; i++) {
-        const GPtrArray *row = rows->pdata[i];
-
-        if (row->len > 1 && !ms_matches(HEADING, row->pdata[0]))
-            return FALSE;
-        n_below += row->len;
-    }
-    MS_EACH_IN (const char, word, own)
-        has_plain_word |= !strpbrk(word, "0123456789");
-    return own->len > 1 && n_below > 1 && has_plain_word;
+    return rows && rows->len > 0 ? g_strdupv(g_array_index(rows, MsRow, 0).cells)
+                                 : g_new0(char *, 1);
 }
 
-/* Under a heading, only the first column holds names. */
-static gboolean read_rows(const GPtrArray *rows, GPtrArray *names, GError **error)
+static int find_cell(char **cells, const char *pattern)
 {
-    guint most_words = G_MAXUINT, n_skipped = 0;
+    for (int i = 0; cells[i]; i++)
+        if (ms_matches(pattern, cells[i]))
+            return i;
+    return -1;
+}
 
-    for (guint i = 0; i < rows->len; i++) {
-        const GPtrArray *words = rows->pdata[i];
+static gboolean take_as_heading(Reader *reader, const char *line)
+{
+    const char *mark = strpbrk(line, ",;\t|");
+    char separator = mark ? *mark : ' ';
+    g_auto(GStrv) cells = strpbrk(line, "0123456789") ? NULL : split_cells(line, separator);
+    int column = cells ? find_cell(cells, SURE_HEADING) : -1;
 
-        if (words->len > 0 && names->len == 0 && n_skipped < 2 &&
-            (ms_matches(HEADING, words->pdata[0]) || is_title(rows, i))) {
-            most_words = 1;
-            n_skipped++;
+    column = cells && column < 0 ? find_cell(cells, HEADING) : column;
+    if (column < 0 || strchr(line, ':'))
+        return FALSE;
+    reader->column = cells[1] ? column : -1;
+    reader->separator = separator;
+    return TRUE;
+}
+
+/* What an MPI host file or slurm.conf adds to a name is passed over: "slots=8", ":8", "CPUs=64". */
+static gboolean read_line(Reader *reader, const char *line, GError **error)
+{
+    g_auto(GStrv) cells = reader->column >= 0 ? split_cells(line, reader->separator) : NULL;
+    g_autoptr(GPtrArray) words = split_words(
+        reader,
+        cells && (guint)reader->column < g_strv_length(cells) ? cells[reader->column] : line);
+
+    for (guint i = 0; i < words->len; i++) {
+        char *word = words->pdata[i], *value = strchr(word, '=');
+
+        if (value && i == 0)
+            word = value + 1;
+        else if (value || (i == 0 && g_str_has_suffix(word, ":")))
             continue;
-        }
-        for (guint j = 0; j < MIN(words->len, most_words); j++) {
-            if (!add_names(names, words->pdata[j], error)) {
-                g_prefix_error(error, _("line %u: "), i + 1);
-                return FALSE;
-            }
+        word[strcspn(word, ":")] = 0;
+        if (*word && !add_names(reader->names, word, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Prose, or names that were typed in another way than those below. Neither may be guessed. */
+static gboolean check_no_title(const Reader *reader, char **lines, GError **error)
+{
+    guint n_below = 0;
+
+    if (!ms_matches("^[^,;=:]*(\\S\\s+\\pL+(\\s|$)|^\\pL+\\s+\\S)[^,;=:]*$", lines[0]))
+        return TRUE;
+    for (char **line = lines + 1; *line; line++) {
+        g_autoptr(GPtrArray) words = split_words(reader, *line);
+
+        if (words->len > 1)
+            return TRUE;
+        n_below += words->len;
+    }
+    return n_below == 0 || ms_fail(error, MS_ERROR_USAGE,
+                                   _("this may be a title or names; put # before a title, or each "
+                                     "name on a line of its own"));
+}
+
+/* The first line that can hold names: the one below the heading, if a few lines of title have one.
+ */
+static guint pass_heading(Reader *reader, char **lines)
+{
+    for (guint i = 0, n_titles = 0; lines[i] && n_titles <= MOST_TITLE_LINES; i++) {
+        if (take_as_heading(reader, lines[i]))
+            return i + 1;
+        /* One word with a number in it is a name. */
+        if (ms_matches("^[^\\s\\d]*\\d\\S*$", lines[i]))
+            break;
+        n_titles += *lines[i] != 0;
+    }
+    return 0;
+}
+
+static gboolean read_lines(Reader *reader, char **lines, GError **error)
+{
+    guint first;
+
+    for (char **line = lines; *line; line++) {
+        (*line)[strcspn(*line, "#")] = 0;
+        g_strchomp(*line);
+    }
+    first = pass_heading(reader, lines);
+    for (guint i = first; lines[i]; i++) {
+        gboolean may_be_title = first == 0 && reader->names->len == 0;
+
+        if ((may_be_title && !check_no_title(reader, lines + i, error)) ||
+            !read_line(reader, lines[i], error)) {
+            g_prefix_error(error, _("line %u: "), i + 1);
+            return FALSE;
         }
     }
-    return names->len > 0 ||
+    return reader->names->len > 0 ||
            ms_fail(
                error, MS_ERROR_USAGE,
                _("no node is named; write a name, or a range such as node[01-64], on each line"));
@@ -139,16 +209,13 @@ GStrv ms_roll_load(const char *path, GError **error)
     g_autofree char *text = ms_load_typed_file(path, error);
     g_auto(GStrv) lines = text ? ms_split_lines(text) : NULL;
     g_autoptr(GRegex) word = g_regex_new(WORD, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) names = ms_texts_new();
     g_autoptr(GHashTable) seen = new_text_table();
     g_autoptr(GStrvBuilder) distinct = g_strv_builder_new();
 
     if (!text)
         return NULL;
-    for (char **line = lines; *line; line++)
-        g_ptr_array_add(rows, split_words(word, *line));
-    if (!read_rows(rows, names, error)) {
+    if (!read_lines(&(Reader){word, names, .column = -1}, lines, error)) {
         ms_typed_file_blame(path, error);
         return NULL;
     }
