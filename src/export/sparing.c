@@ -71,13 +71,35 @@ static gboolean holds(json_t *saved, json_t *original)
     return TRUE;
 }
 
+static gboolean are_same_points(const GPtrArray *lists, const GPtrArray *others)
+{
+    for (guint i = 0; i < MIN(lists->len, others->len); i++) {
+        const GArray *one = lists->pdata[i], *other = others->pdata[i];
+
+        if (one->len != other->len ||
+            memcmp(one->data, other->data, one->len * sizeof(MsPoint)) != 0)
+            return FALSE;
+    }
+    return lists->len == others->len;
+}
+
+static json_t *load_as_saved(const GPtrArray *runs, GPtrArray *lifted)
+{
+    char *text = ms_runs_to_json(runs);
+    g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
+
+    return ms_load_json(bytes, lifted, NULL);
+}
+
 static gboolean json_survives(GBytes *bytes, const GPtrArray *runs)
 {
-    g_autofree char *saved_text = ms_runs_to_json(runs);
-    g_autoptr(json_t) saved = ms_json_parse_object(saved_text, strlen(saved_text), NULL);
-    g_autoptr(json_t) original = ms_load_json(bytes, NULL);
+    g_autoptr(GPtrArray) saved_points =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GPtrArray) points = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(json_t) saved = load_as_saved(runs, saved_points);
+    g_autoptr(json_t) original = ms_load_json(bytes, points, NULL);
 
-    return saved && original && holds(saved, original);
+    return saved && original && holds(saved, original) && are_same_points(saved_points, points);
 }
 
 /* A line may gain cells at its end, as an earlier release had fewer columns. */
@@ -103,8 +125,7 @@ static gboolean rewriting_loses_nothing(const char *path)
     g_autofree char *lower = g_ascii_strdown(path, -1);
     g_autoptr(GBytes) bytes = ms_read_result_file(path, NULL);
     g_autoptr(GPtrArray) runs = bytes ? ms_load_bytes(bytes, path, NULL, NULL) : NULL;
-    g_autofree char *text =
-        runs ? g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
+    const char *text = runs ? g_bytes_get_data(bytes, NULL) : NULL;
 
     if (!text || strlen(text) != g_bytes_get_size(bytes))
         return FALSE;

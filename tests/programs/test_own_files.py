@@ -191,6 +191,7 @@ def test_the_largest_matrix_fits_in_500_mb(cli):
     series = {"x_unit": "CPU", "y_unit": "CPU", "unit": "ns", "points": ["here"]}
     path = made_up.save(cli.folder / "a.json", [made_up.run("core-to-core", series)])
     path.write_text(path.read_text().replace('"here"', points))
+    cli("show a.json -o a.json", prefix=["prlimit", "--as=2000000000"])
     for words in ("a.json -o b.json -o b.csv", "b.csv"):
         used = cli(f"show {words}", prefix=["time", "--format=%M"])
         assert "1047552 points" in used.stdout and int(used.stderr) * 1024 < 500e6

@@ -116,7 +116,7 @@ static GArray *take_points(const char **at, const char *end)
     return pass(at, end, ']') ? g_steal_pointer(&points) : NULL;
 }
 
-GString *ms_json_lift_points(const char *text, gsize length, GPtrArray *lifted)
+GString *ms_json_lift_points(const char *text, gsize length, guint least, GPtrArray *lifted)
 {
     const char *end = text + length, *copied = text, *at = text;
     GString *rest = g_string_new(NULL);
@@ -124,20 +124,20 @@ GString *ms_json_lift_points(const char *text, gsize length, GPtrArray *lifted)
     /* A quote within a text has a backslash before it, so these letters always end a text. */
     while ((at = memmem(at, (gsize)(end - at), POINTS_KEY, strlen(POINTS_KEY)))) {
         const char *first;
-        GArray *points;
+        g_autoptr(GArray) points = NULL;
 
         at += strlen(POINTS_KEY);
         if (!pass(&at, end, ':') || !pass(&at, end, '['))
             continue;
         first = at;
         points = take_points(&at, end);
-        if (!points)
+        if (!points || points->len < least)
             continue;
         g_string_append_len(rest, copied, first - copied);
         g_string_append_printf(rest, "%u]", lifted->len);
         for (; (first = memchr(first, '\n', (gsize)(at - first))); first++)
             g_string_append_c(rest, '\n');
-        g_ptr_array_add(lifted, points);
+        g_ptr_array_add(lifted, g_steal_pointer(&points));
         copied = at;
     }
     return g_string_append_len(rest, copied, end - copied);

@@ -23,10 +23,11 @@ void ms_figures_to_json(json_t *object, const MsPoint *point);
 void ms_point_to_json(json_t *object, const MsSeries *series, const MsPoint *point);
 
 /*
- * A copy of `text` without the lists that hold only valid points with known keys. Each goes to
- * `lifted` as a GArray of MsPoints, and leaves its index there as its only item, on the same lines.
+ * A copy of `text` without the lists that hold only valid points with known keys, and at `least` so
+ * many. Each goes to `lifted` as a GArray of MsPoints, and leaves its index there as its only item,
+ * on the same lines.
  */
-GString *ms_json_lift_points(const char *text, gsize length, GPtrArray *lifted);
+GString *ms_json_lift_points(const char *text, gsize length, guint least, GPtrArray *lifted);
 
 /* A series whose points are still to be written. */
 typedef struct {

@@ -262,7 +262,7 @@ static void free_points(gpointer points)
 GPtrArray *ms_runs_from_json(const char *text, gsize length, GError **error)
 {
     g_autoptr(GPtrArray) lifted = g_ptr_array_new_with_free_func(free_points);
-    g_autoptr(GString) rest = ms_json_lift_points(text, length, lifted);
+    g_autoptr(GString) rest = ms_json_lift_points(text, length, 1, lifted);
     g_autoptr(GPtrArray) runs = NULL;
 
     ms_upgrade_json(rest);

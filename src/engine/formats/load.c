@@ -8,6 +8,7 @@
 #include "engine/formats/checks.h"
 #include "engine/formats/folder.h"
 #include "engine/formats/import/peer.h"
+#include "engine/formats/json-points.h"
 #include "engine/formats/json-read.h"
 #include "engine/formats/own-csv.h"
 #include "engine/formats/upgrade.h"
@@ -18,6 +19,7 @@
 #include <sys/stat.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define POINTS_TOO_MANY_FOR_A_TREE 100000
 #define HTML_START "<!DOCTYPE html"
 
 static void name_file(GError **error, const char *path)
@@ -138,10 +140,13 @@ char *ms_decode_file(GBytes *bytes, const char *name, GError **error)
     return g_strndup(text.start, text.length);
 }
 
-json_t *ms_load_json(GBytes *bytes, GError **error)
+json_t *ms_load_json(GBytes *bytes, GPtrArray *lifted, GError **error)
 {
     Text text = decode(bytes, error);
-    g_autoptr(GString) copy = g_string_new_len(text.start, (gssize)text.length);
+    g_autoptr(GString) copy =
+        lifted && text.start
+            ? ms_json_lift_points(text.start, text.length, POINTS_TOO_MANY_FOR_A_TREE, lifted)
+            : g_string_new_len(text.start, (gssize)text.length);
 
     ms_upgrade_json(copy);
     return text.start ? ms_json_parse_object(copy->str, copy->len, error) : NULL;

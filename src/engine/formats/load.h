@@ -11,14 +11,15 @@ GPtrArray *ms_load_file(const char *path, const MsHints *hints, GError **error);
 /* The same from memory. `name` stands in errors, and labels another tool's run. */
 GPtrArray *ms_load_bytes(GBytes *bytes, const char *name, const MsHints *hints, GError **error);
 
-/* The contents, unless the file is far too large for a result. */
+/* The contents, unless the file is far too large for a result. A zero follows them. */
 GBytes *ms_read_result_file(const char *path, GError **error);
 
 /* Those contents as text, without a byte order mark. The caller owns it. */
 char *ms_decode_file(GBytes *bytes, const char *name, GError **error);
 
-/* Those contents as a whole tree, for editing. The caller owns it. */
-json_t *ms_load_json(GBytes *bytes, GError **error);
+/* Those contents as a tree. Unless `lifted` is NULL, huge lists of points go there instead, as in
+ * ms_json_lift_points(). The caller owns it. */
+json_t *ms_load_json(GBytes *bytes, GPtrArray *lifted, GError **error);
 
 /* The headings and first rows of another tool's table, as GStrvs of one length; empty if there is
  * no table. The caller owns the array. */

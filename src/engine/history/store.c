@@ -265,7 +265,7 @@ static gboolean edit_file(const char *path, const MsRun *run, EditFunc edit, GEr
 {
     g_autoptr(GBytes) bytes = ms_read_result_file(path, error);
     g_autoptr(GPtrArray) runs = bytes ? ms_load_bytes(bytes, path, NULL, error) : NULL;
-    g_autoptr(json_t) root = runs ? ms_load_json(bytes, error) : NULL;
+    g_autoptr(json_t) root = runs ? ms_load_json(bytes, NULL, error) : NULL;
     g_autofree char *edited = NULL;
 
     check_thread();
