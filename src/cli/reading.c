@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "engine/base/each.h"
 #include "engine/base/error.h"
+#include "engine/base/program.h"
 #include "engine/base/text.h"
 #include "engine/compare/comparison.h"
 #include "engine/compare/differences.h"
@@ -353,6 +354,7 @@ MsExit ms_command_fleet(char **arguments, GError **error)
     g_autoptr(MsFleet) fleet = NULL;
     MsExit code;
 
+    ms_program_allow_heaps();
     if (parse_inputs(&request, arguments, 1,
                      _("Name the results or their folder, as in “memscope-cli fleet results/”"),
                      error))
@@ -391,6 +393,7 @@ MsExit ms_command_limits(char **arguments, GError **error)
                         "limits.ini”"),
                       error))
         return MS_EXIT_DONE;
+    ms_program_allow_heaps();
     fleet = ms_fleet_load_without_limits(request.operands, ms_options_tolerance(request.options));
     drawn = ms_limits_draw(fleet, error);
     if (!drawn)

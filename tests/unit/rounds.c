@@ -63,7 +63,7 @@ static MsRun *run_with_rounds(guint failing_round, MsError failure, GError **err
     script.visits_in_rounds = 0;
     ms_options_set(options, "effort", "brief", NULL);
     g_assert_true(ms_run_test(options, NULL, NULL, NULL, &run, NULL));
-    ms_rounds_add(rounds, run);
+    ms_rounds_add(rounds, run, TRUE);
     for (int i = 0; i < 9; i++)
         ms_rounds_take(rounds, TRUE, NULL, error);
     return run;

@@ -42,22 +42,22 @@ static void occupy_closed_streams(void)
         close(descriptor);
 }
 
-/* A heap for each thread would take 64 MiB of address space at any moment, after sizes were fitted.
- * But threads that share one wait for each other. */
-static void share_heap_if_space_is_limited(void)
+void ms_program_allow_heaps(void)
 {
     struct rlimit space = {0};
 
     getrlimit(RLIMIT_AS, &space);
-    if (space.rlim_cur != RLIM_INFINITY)
-        mallopt(M_ARENA_MAX, 1);
+    if (space.rlim_cur == RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, (int)g_get_num_processors() + 1);
 }
 
 void ms_program_start(void)
 {
     occupy_closed_streams();
     start_translating();
-    share_heap_if_space_is_limited();
+    /* A heap for each thread would take 64 MiB of address space at any moment, after sizes were
+     * fitted, and keep what the window has freed. */
+    mallopt(M_ARENA_MAX, 1);
     /* Jansson would leave out what it has no memory for, and so write part of a result. */
     json_set_alloc_funcs(g_malloc, g_free);
     /* A closed pipe or a file-size limit becomes a write error, which is reported in good order. */

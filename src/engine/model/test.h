@@ -99,9 +99,6 @@ typedef struct {
     /* Else, unless it has levels or a sole series, what its summary and its series are called. A
      * limit's key is checked by this before anything runs. */
     const MsFigureKeys *figure_keys;
-    /* Its matrices run from the CPUs of each NUMA node to the memory of each, so that the diagonal
-     * gives the figures of the RAM node by node. */
-    gboolean has_nodes;
 
     /* NULL for a test that no peak applies to. `series_key` may be NULL. */
     MsBusUse (*bus)(const MsOptions *options, const char *series_key);
@@ -112,6 +109,9 @@ typedef struct {
      */
     void (*summarise)(const MsRun *run, MsSeries *series, MsSummary *summary);
     gboolean is_judged_by_summary; /* single points vary too much between unchanged runs */
+    /* Its matrices run from the CPUs of each NUMA node to the memory of each, so that the diagonal
+     * gives the figures of the RAM node by node. */
+    gboolean has_nodes;
 
     /* Fills an empty label, to tell this run from the test's others. NULL: the title. */
     void (*describe)(const MsOptions *options, GString *label);

@@ -41,7 +41,7 @@ typedef struct {
     MsRun *run;
     GPtrArray *readings; /* for each series, a GArray with an MsPoint for each size and round */
     guint n_rounds, n_overtime, n_for_limits;
-    gboolean has_given_up;
+    gboolean is_of_overview, has_given_up;
     gint64 last_ns;
     double last_seconds, seconds; /* of its last round, and of all */
     MsCpuTimes load;              /* during all of them */
@@ -102,19 +102,15 @@ static gboolean is_of_device(const Entry *entry)
     return ms_run_find_test(entry->run)->device != NULL;
 }
 
-static gboolean is_of_overview(const Entry *entry)
-{
-    return entry->run->suite && entry->run->suite->part;
-}
-
-void ms_rounds_add(MsRounds *rounds, MsRun *run)
+void ms_rounds_add(MsRounds *rounds, MsRun *run, gboolean is_of_overview)
 {
     Entry entry = {run, g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+                   .is_of_overview = is_of_overview,
                    .has_given_up = run->status != MS_STATUS_COMPLETE, .last_ns = ms_now_ns()};
 
     MS_EACH_IN (const MsSeries, series, run->series)
         g_ptr_array_add(entry.readings, g_array_copy(series->points));
-    if (!is_of_device(&entry) && is_of_overview(&entry))
+    if (!is_of_device(&entry) && is_of_overview)
         rounds->curve_seconds += run->seconds;
     g_array_append_val(rounds->entries, entry);
 }
@@ -134,7 +130,7 @@ static gboolean is_due(const MsRounds *rounds, const Entry *entry, gboolean has_
     const Effort *effort = rounds->effort;
     double seconds = rounds->round_seconds + entry->last_seconds;
 
-    if (entry->has_given_up || !is_of_overview(entry) ||
+    if (entry->has_given_up || !entry->is_of_overview ||
         (!has_all_runs && ms_now_ns() - entry->last_ns < EARLY_INTERVAL_NS))
         return FALSE;
     if (is_of_device(entry))

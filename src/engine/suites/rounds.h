@@ -16,7 +16,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsRounds, ms_rounds_free)
 
 /* Borrows `run`, which has just ended, and whose points the rounds will revise. One that is no part
  * of an overview gets them only while it is too close to a limit. */
-void ms_rounds_add(MsRounds *rounds, MsRun *run);
+void ms_rounds_add(MsRounds *rounds, MsRun *run, gboolean is_of_overview);
 
 /*
  * Takes one round if any is due, and returns the run that it has revised; else NULL. Until

@@ -270,7 +270,7 @@ static void run_step(Conductor *self, MsMembership *membership, GCancellable *ca
     /* Only the first run holds the limits, or a large suite would be mostly those. */
     g_ptr_array_set_size(membership->limits, 0);
     if (step->part || (self->plan->is_too_close && ms_options_find(step->options, "sizes")))
-        ms_rounds_add(self->rounds, runs->pdata[runs->len - 1]);
+        ms_rounds_add(self->rounds, runs->pdata[runs->len - 1], step->part != NULL);
 }
 
 /* Those that are due before the next step. */
