@@ -68,13 +68,6 @@ static json_t *list_differences(const MsNode *node)
     return list;
 }
 
-static json_t *take_list(GVariant *floating)
-{
-    g_autoptr(GVariant) list = g_variant_ref_sink(floating);
-
-    return ms_json_from_value(list);
-}
-
 static const char *name_file(const MsNode *node)
 {
     return node->state == MS_NODE_MISSING ? "" : node->file;
@@ -108,10 +101,10 @@ static char *node_to_line(const MsNode *node)
         node->refusal ? NULL : ms_states[node->health].name, "odd", ms_node_is_odd(node), "judged",
         ms_node_is_judged(node), "error", node->refusal, "machine", machine, "verdict",
         name_verdict(node), "odd_figures", list_figures(node, TRUE), "outcomes",
-        list_outcomes(node), "findings", take_list(ms_records_to_list(findings)), "differences",
-        list_differences(node), "limits",
-        node->checks->len > 0 ? take_list(ms_limit_checks_to_list(node->checks)) : NULL, "figures",
-        list_figures(node, FALSE));
+        list_outcomes(node), "findings", ms_json_take_value(ms_records_to_list(findings)),
+        "differences", list_differences(node), "limits",
+        node->checks->len > 0 ? ms_json_take_value(ms_limit_checks_to_list(node->checks)) : NULL,
+        "figures", list_figures(node, FALSE));
 
     return ms_json_to_text(json, FALSE);
 }

@@ -19,7 +19,7 @@ static void add_comment(GString *out, const char *start, char *text)
 /* The unit is left to the comment, so that any reader of key files gets a plain number. */
 static void add_limit(GString *out, const MsDrawnLimit *limit)
 {
-    gboolean is_size = limit->unit && ms_unit_find(limit->unit) == &ms_unit_bytes;
+    gboolean is_size = ms_unit_is_size(limit->unit);
     g_autofree char *least = ms_limit_format(ms_round_significant(limit->least, 4), limit->unit);
     g_autofree char *most = ms_limit_format(ms_round_significant(limit->most, 4), limit->unit);
 

@@ -412,8 +412,7 @@ static MsRemark *describe_gaps(const MsAssessment *self, const MsLimitCheck *fir
     g_autofree char *list = NULL;
 
     MS_EACH (MsLimitCheck, check, self->checks) {
-        if (first->part >= MS_PART_GPU && first->device < 0 && check->state == MS_STATE_FAULTY &&
-            g_str_equal(check->key, MS_LIMIT_GPUS))
+        if (first->part >= MS_PART_GPU && first->device < 0 && ms_limit_check_miscounts_gpus(check))
             return NULL;
         if (is_same_gap(first, check))
             ms_texts_take_distinct(keys, g_strdup(check->key));

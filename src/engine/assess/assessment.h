@@ -50,6 +50,11 @@ typedef struct {
     const char *text;  /* interned; why it is not fine, or NULL */
 } MsLimitCheck;
 
+static inline gboolean ms_limit_check_miscounts_gpus(const MsLimitCheck *check)
+{
+    return check->state == MS_STATE_FAULTY && g_str_equal(check->key, MS_LIMIT_GPUS);
+}
+
 /* Borrows the runs. */
 typedef struct {
     MsResult result;

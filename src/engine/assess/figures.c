@@ -335,7 +335,7 @@ static guint add_nodes(GArray *figures, const Subject *subject)
 
     named.measure = subject->series->key;
     MS_EACH (MsPoint, point, subject->series->points)
-        if (point->x == point->y && named.measure && subject->test && subject->test->has_nodes)
+        if (point->x == point->y)
             g_ptr_array_add(diagonal, (gpointer)point);
     if (diagonal->len < 2)
         return 0;
@@ -360,8 +360,10 @@ static guint add_nodes(GArray *figures, const Subject *subject)
 
 static void add_matrix(GArray *figures, const Subject *subject)
 {
+    gboolean has_nodes = subject->test && subject->test->has_nodes && subject->series->key;
+
     /* The median of a diagonal alone is not that of the matrix. */
-    if (add_nodes(figures, subject) < subject->series->points->len)
+    if (!has_nodes || add_nodes(figures, subject) < subject->series->points->len)
         add_median(figures, subject);
 }
 

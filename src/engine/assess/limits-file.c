@@ -197,7 +197,7 @@ static gboolean read_value(MsLimit *limit, const char *text, char decimal_mark, 
         return ms_fail(error, MS_ERROR_USAGE,
                        _("“%s” is no limit for “%s”; write a number of 0 or more"), text,
                        limit->key);
-    if (limit->unit && ms_unit_find(limit->unit) == &ms_unit_bytes)
+    if (ms_unit_is_size(limit->unit))
         return read_size(limit, number, unit, error);
     scale = find_scale(limit->unit, unit);
     limit->value = ms_round_significant(number * scale, 12);
@@ -219,12 +219,6 @@ static gboolean check_leaves_room(const GPtrArray *limits, const MsLimit *limit,
                    (guint)floor->line);
 }
 
-static gboolean name_line(guint64 line, GError **error)
-{
-    g_prefix_error(error, _("line %u: "), (guint)line);
-    return FALSE;
-}
-
 static gboolean read_text(Reader *reader, const char *text, GError **error)
 {
     g_auto(GStrv) lines = ms_split_lines(text);
@@ -232,17 +226,17 @@ static gboolean read_text(Reader *reader, const char *text, GError **error)
 
     for (guint i = 0; lines[i]; i++)
         if (!read_line(reader, lines[i], i + 1, error))
-            return name_line(i + 1, error);
+            return ms_typed_line_blame(i + 1, error);
     decimal_mark = ms_marks_decide(&reader->marks, error);
     for (guint i = 0; decimal_mark && i < reader->limits->len; i++) {
         MsLimit *limit = reader->limits->pdata[i];
 
         if (!read_value(limit, reader->values->pdata[i], decimal_mark, error))
-            return name_line(limit->line, error);
+            return ms_typed_line_blame(limit->line, error);
     }
     MS_EACH_IN (const MsLimit, limit, reader->limits)
         if (decimal_mark && !check_leaves_room(reader->limits, limit, error))
-            return name_line(limit->line, error);
+            return ms_typed_line_blame(limit->line, error);
     return decimal_mark &&
            (reader->limits->len > 0 ||
             ms_fail(error, MS_ERROR_USAGE,

@@ -12,7 +12,7 @@
 
 char *ms_limit_format(double value, const char *unit)
 {
-    if (unit && ms_unit_find(unit) == &ms_unit_bytes)
+    if (ms_unit_is_size(unit))
         return g_strdup(ms_format_size(value).text);
     return g_strjoin(" ", ms_format_number(ms_round_significant(value, 7)).text, unit, NULL);
 }
@@ -56,31 +56,31 @@ static gboolean is_about(const MsLimit *limit, const MsKeyFigure *figure)
            g_strcmp0(limit->unit, figure->unit) == 0;
 }
 
-static MsLimitCheck start_check(const MsLimit *limit, int device, MsState state)
+/* Lent until the next is added. */
+static MsLimitCheck *add_check(MsAssessment *assessment, const MsLimit *limit, int device,
+                               MsState state, gboolean is_given)
 {
-    return (MsLimitCheck){
-        limit->bound,  g_intern_string(limit->key),   g_intern_string(limit->unit),
-        limit->value,  MAX(limit->part, MS_PART_RAM), device,
-        .state = state};
+    MsLimitCheck check = {limit->bound, g_intern_string(limit->key),   g_intern_string(limit->unit),
+                          limit->value, MAX(limit->part, MS_PART_RAM), device,
+                          state,        .is_given = is_given};
+
+    g_array_append_val(assessment->checks, check);
+    return &g_array_index(assessment->checks, MsLimitCheck, assessment->checks->len - 1);
 }
 
-/* Takes `shown`, which is the value for people. */
-static void add_check(MsAssessment *assessment, MsLimitCheck check, const char *title, double value,
-                      char *shown)
+/* For one that is not fine. Takes `shown`, which is the value for people. */
+static void explain(MsLimitCheck *check, const char *title, double value, char *shown)
 {
-    g_autofree char *taken = shown, *limit = ms_limit_format(check.limit, check.unit), *text = NULL;
+    g_autofree char *taken = shown, *limit = ms_limit_format(check->limit, check->unit);
+    g_autofree char *text =
+        g_strdup_printf(check->state != MS_STATE_FAULTY
+                            ? _("%s is %s, too close to call against the limit of %s (%s).")
+                        : check->bound == MS_BOUND_EXPECT ? _("%s is %s, not the expected %s (%s).")
+                        : value < check->limit ? _("%s is %s, below the limit of %s (%s).")
+                                               : _("%s is %s, above the limit of %s (%s)."),
+                        title, taken, limit, check->key);
 
-    if (check.state != MS_STATE_FINE)
-        text = g_strdup_printf(check.state != MS_STATE_FAULTY
-                                   ? _("%s is %s, too close to call against the limit of %s (%s).")
-                               : check.bound == MS_BOUND_EXPECT
-                                   ? _("%s is %s, not the expected %s (%s).")
-                               : value < check.limit ? _("%s is %s, below the limit of %s (%s).")
-                                                     : _("%s is %s, above the limit of %s (%s)."),
-                               title, taken, limit, check.key);
-    check.is_given = TRUE;
-    check.text = g_intern_string(text);
-    g_array_append_val(assessment->checks, check);
+    check->text = g_intern_string(text);
 }
 
 static void check_fitting(const MsLimit *limit, const MsFitting *fitting, MsAssessment *assessment)
@@ -89,11 +89,18 @@ static void check_fitting(const MsLimit *limit, const MsFitting *fitting, MsAsse
 
     ms_fittings_read(assessment, readings);
     MS_EACH (MsReading, reading, readings) {
-        MsState state = judge_fitting(limit, fitting, reading);
+        MsLimitCheck *check;
+        MsState state;
 
-        if (reading->key == fitting->key && state != MS_STATE_NOT_CHECKED)
-            add_check(assessment, start_check(limit, reading->device, state), _(fitting->title),
-                      reading->value, ms_limit_format(reading->value, reading->unit));
+        if (reading->key != fitting->key)
+            continue;
+        state = judge_fitting(limit, fitting, reading);
+        if (state == MS_STATE_NOT_CHECKED)
+            continue;
+        check = add_check(assessment, limit, reading->device, state, TRUE);
+        if (state != MS_STATE_FINE)
+            explain(check, _(fitting->title), reading->value,
+                    ms_limit_format(reading->value, reading->unit));
     }
 }
 
@@ -109,22 +116,25 @@ static gboolean is_broken_by_node(const MsLimit *limit, const MsKeyFigure *figur
 
 static void check_figure(const MsLimit *limit, MsAssessment *assessment)
 {
-    MS_EACH (MsKeyFigure, figure, assessment->figures)
-        if (is_about(limit, figure) || is_broken_by_node(limit, figure))
-            add_check(assessment, start_check(limit, figure->device, judge_figure(limit, figure)),
-                      figure->title, figure->value,
-                      g_strjoin(" ", ms_key_figure_format(figure).text, _(figure->unit), NULL));
+    MS_EACH (MsKeyFigure, figure, assessment->figures) {
+        MsLimitCheck *check;
+
+        if (!is_about(limit, figure) && !is_broken_by_node(limit, figure))
+            continue;
+        check = add_check(assessment, limit, figure->device, judge_figure(limit, figure), TRUE);
+        if (check->state != MS_STATE_FINE)
+            explain(check, figure->title, figure->value,
+                    g_strjoin(" ", ms_key_figure_format(figure).text, _(figure->unit), NULL));
+    }
 }
 
 static void add_gap(const MsLimit *limit, MsAssessment *assessment, int device)
 {
-    MsLimitCheck check = start_check(limit, device, MS_STATE_NOT_CHECKED);
     g_autofree char *value = ms_limit_format(limit->value, limit->unit);
     g_autofree char *text = g_strdup_printf(
         _("The result gives no “%s” to hold against the limit of %s."), limit->key, value);
 
-    check.text = g_intern_string(text);
-    g_array_append_val(assessment->checks, check);
+    add_check(assessment, limit, device, MS_STATE_NOT_CHECKED, FALSE)->text = g_intern_string(text);
 }
 
 /* One card's pass must not stand for another that gave no figure. `covered` holds indices. */

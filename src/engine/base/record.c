@@ -66,6 +66,12 @@ GPtrArray *ms_records_new(void)
     return g_ptr_array_new_with_free_func(ms_record_free);
 }
 
+void ms_records_add_copies(GPtrArray *list, const GPtrArray *records)
+{
+    MS_EACH_IN (const MsRecord, record, records)
+        g_ptr_array_add(list, ms_record_copy(record));
+}
+
 void ms_record_mark_complete(gpointer record)
 {
     for (const MsField *field = fields_of(record); field->key; field++)
@@ -134,8 +140,7 @@ static void copy_field(gpointer copy, gconstpointer record, const MsField *field
         AT(gpointer, copy, field) = ms_record_copy(AT(gpointer, record, field));
         break;
     case MS_FIELD_RECORDS:
-        MS_EACH_IN (const MsRecord, item, AT(GPtrArray *, record, field))
-            g_ptr_array_add(AT(GPtrArray *, copy, field), ms_record_copy(item));
+        ms_records_add_copies(AT(GPtrArray *, copy, field), AT(GPtrArray *, record, field));
         break;
     default:
         AT(int, copy, field) = AT(int, record, field);

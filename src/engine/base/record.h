@@ -70,6 +70,9 @@ void ms_record_free(gpointer record);
 /* An array that owns its records. */
 GPtrArray *ms_records_new(void);
 
+/* Appends a copy of each of `records` to such an array. */
+void ms_records_add_copies(GPtrArray *list, const GPtrArray *records);
+
 /* From now on a zero means zero, not that nothing is known. */
 void ms_record_mark_complete(gpointer record);
 

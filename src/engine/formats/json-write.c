@@ -49,9 +49,7 @@ static json_t *add_object(json_t *parent, const char *key)
 /* Sinks `value`. */
 static void set_value(json_t *parent, const char *key, GVariant *value)
 {
-    g_autoptr(GVariant) sunk = g_variant_ref_sink(value);
-
-    json_object_set_new(parent, key, ms_json_from_value(sunk));
+    json_object_set_new(parent, key, ms_json_take_value(value));
 }
 
 static void set_record(json_t *parent, const char *key, gconstpointer record)

@@ -199,6 +199,13 @@ json_t *ms_json_from_value(GVariant *value)
     }
 }
 
+json_t *ms_json_take_value(GVariant *value)
+{
+    g_autoptr(GVariant) sunk = g_variant_ref_sink(value);
+
+    return ms_json_from_value(sunk);
+}
+
 static int append_piece(const char *piece, size_t size, void *out)
 {
     g_string_append_len(out, piece, (gssize)size);

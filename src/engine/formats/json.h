@@ -26,6 +26,9 @@ gpointer ms_json_to_record(const MsRecordType *type, json_t *object);
 
 json_t *ms_json_from_value(GVariant *value);
 
+/* The same, but it sinks `value`. */
+json_t *ms_json_take_value(GVariant *value);
+
 /* Both end with a newline, and hold nothing that a terminal would act on. */
 char *ms_json_to_text(const json_t *json, gboolean pretty);
 char *ms_dict_to_json(GVariant *dict, gboolean pretty);

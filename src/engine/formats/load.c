@@ -226,3 +226,9 @@ gboolean ms_typed_file_blame(const char *path, GError **error)
     g_prefix_error(error, _("In “%s”, "), name);
     return FALSE;
 }
+
+gboolean ms_typed_line_blame(guint64 line, GError **error)
+{
+    g_prefix_error(error, _("line %u: "), (guint)line);
+    return FALSE;
+}

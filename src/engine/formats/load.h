@@ -32,3 +32,6 @@ char *ms_load_typed_file(const char *path, GError **error);
 
 /* Puts its name before a message such as "line 3: …". Returns FALSE. */
 gboolean ms_typed_file_blame(const char *path, GError **error);
+
+/* Puts "line 3: " before a message. Returns FALSE. */
+gboolean ms_typed_line_blame(guint64 line, GError **error);

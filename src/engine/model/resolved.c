@@ -82,10 +82,7 @@ void ms_run_resolve_core_kinds(MsRun *run, const GPtrArray *kinds, const char *h
 
 const char *ms_run_core_kind(const MsRun *run)
 {
-    const char *name = NULL;
-
-    g_variant_lookup(run->resolved, CORE_KIND, "&s", &name);
-    return name;
+    return ms_dict_text(run->resolved, CORE_KIND, NULL);
 }
 
 void ms_run_resolve_size(MsRun *run, guint64 size_bytes)

@@ -54,14 +54,12 @@ MsRun *ms_run_copy(const MsRun *run)
     if (copy->unknown)
         g_hash_table_ref(copy->unknown);
     init_lists(copy);
-    MS_EACH_IN (const MsRemark, note, run->notes)
-        g_ptr_array_add(copy->notes, ms_record_copy(note));
+    ms_records_add_copies(copy->notes, run->notes);
     for (guint i = 0; i < run->series->len; i++)
         g_ptr_array_add(copy->series, ms_series_copy(run->series->pdata[i]));
     for (guint i = 0; i < run->traces->len; i++)
         g_ptr_array_add(copy->traces, ms_trace_copy(run->traces->pdata[i]));
-    for (guint i = 0; i < run->findings->len; i++)
-        g_ptr_array_add(copy->findings, ms_record_copy(run->findings->pdata[i]));
+    ms_records_add_copies(copy->findings, run->findings);
     return copy;
 }
 

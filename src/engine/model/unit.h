@@ -41,5 +41,11 @@ extern const MsUnit ms_unit_bytes, ms_unit_pages, ms_unit_cpus, ms_unit_seconds,
  * certain, which may be nothing. */
 const MsUnit *ms_unit_find(const char *symbol);
 
+/* `symbol` may be NULL, as a count's is. */
+static inline gboolean ms_unit_is_size(const char *symbol)
+{
+    return symbol && ms_unit_find(symbol) == &ms_unit_bytes;
+}
+
 /* A position on an axis: a size in bytes with its prefix, anything else as the bare number. */
 MsText ms_format_position(double position, const char *symbol);

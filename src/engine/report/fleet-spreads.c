@@ -1,7 +1,6 @@
 #include "engine/report/fleet-spreads.h"
 
 #include "engine/base/each.h"
-#include "engine/base/statistics.h"
 #include "engine/base/text.h"
 
 #include <glib/gi18n.h>
@@ -112,7 +111,6 @@ static int put_furthest_first(gconstpointer a, gconstpointer b, gpointer median)
 
 static void finish(MsSpread *spread)
 {
-    ms_sort_doubles((double *)spread->values->data, spread->values->len);
     g_array_sort_with_data(spread->outliers, put_furthest_first, &spread->median);
     spread->in_words =
         g_strdup_printf(_("%s. Median: %s. Odd or beyond a limit: %u of %u."), spread->title,

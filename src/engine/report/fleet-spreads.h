@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     char *title;      /* with the unit */
     char *in_words;   /* for those who cannot see it */
-    GArray *values;   /* double: those of the other nodes, in ascending order */
+    GArray *values;   /* double: those of the other nodes */
     GArray *outliers; /* MsOutlier, the furthest out first */
     double median;
     double floor, ceiling; /* the user's limits; NaN for none */

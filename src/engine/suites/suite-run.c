@@ -179,8 +179,7 @@ static void record_limits(MsMembership *membership, const MsSuite *plan, GCancel
     g_autoptr(GPtrArray) gpus =
         inventory && !ms_inventory_may_hide_gpus(inventory) ? ms_overview_list_gpus() : NULL;
 
-    MS_EACH_IN (const MsLimit, limit, plan->limits)
-        g_ptr_array_add(membership->limits, ms_record_copy(limit));
+    ms_records_add_copies(membership->limits, plan->limits);
     if (gpus) {
         membership->gpus = gpus->len;
         ms_record_mark_complete(membership);

@@ -33,10 +33,8 @@ MsSuite *ms_suite_copy(const MsSuite *suite)
         own.options = ms_options_copy(step->options);
         g_array_append_val(copy->steps, own);
     }
-    for (guint i = 0; i < suite->skipped->len; i++)
-        g_ptr_array_add(copy->skipped, ms_record_copy(suite->skipped->pdata[i]));
-    MS_EACH_IN (const MsLimit, limit, suite->limits)
-        g_ptr_array_add(copy->limits, ms_record_copy(limit));
+    ms_records_add_copies(copy->skipped, suite->skipped);
+    ms_records_add_copies(copy->limits, suite->limits);
     copy->is_too_close = suite->is_too_close;
     copy->plan_devices = suite->plan_devices;
     copy->gpu_test = suite->gpu_test;

@@ -44,7 +44,7 @@ static void draw_fitting(MsDrawnLimits *drawn, const MsFitting *fitting)
             return;
     }
     limit.value = limit.least;
-    if (fitting->unit && ms_unit_find(fitting->unit) == &ms_unit_bytes)
+    if (ms_unit_is_size(fitting->unit))
         limit.value = (double)ms_round_down((guint64)limit.least,
                                             limit.least >= 16 * MS_GIB ? MS_GIB : MS_MIB);
     limit.is_optional = fitting->is_exact && limit.least != limit.most;

@@ -245,11 +245,8 @@ static gboolean is_idle(const MsFleet *fleet, const MsLimit *limit)
     MS_EACH_IN (const MsNode, node, fleet->nodes) {
         MS_EACH (MsLimitCheck, check, node->checks) {
             /* GPUs that are missing are no mistake in the file. */
-            gboolean lacks_gpus =
-                check->state == MS_STATE_FAULTY && g_str_equal(check->key, MS_LIMIT_GPUS);
-
             if ((check->is_given && g_str_equal(check->key, limit->key)) ||
-                (lacks_gpus && limit->part >= MS_PART_GPU))
+                (ms_limit_check_miscounts_gpus(check) && limit->part >= MS_PART_GPU))
                 return FALSE;
             is_sought = TRUE;
         }

@@ -193,10 +193,8 @@ static gboolean read_lines(Reader *reader, char **lines, GError **error)
         gboolean may_be_title = first == 0 && reader->names->len == 0;
 
         if ((may_be_title && !check_no_title(reader, lines + i, error)) ||
-            !read_line(reader, lines[i], error)) {
-            g_prefix_error(error, _("line %u: "), i + 1);
-            return FALSE;
-        }
+            !read_line(reader, lines[i], error))
+            return ms_typed_line_blame(i + 1, error);
     }
     return reader->names->len > 0 ||
            ms_fail(
