@@ -2,6 +2,7 @@ cli_sources = files(
   'interrupt.c',
   'list.c',
   'main.c',
+  'marks.c',
   'measure.c',
   'output.c',
   'reading.c',

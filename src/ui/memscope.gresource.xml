@@ -4,6 +4,10 @@
     <file>dialogs/export-window.ui</file>
     <file>dialogs/report-window.ui</file>
     <file>pages/run-row.ui</file>
+    <file>pages/gpu-tuning-view.ui</file>
+    <file>pages/ram-tuning-view.ui</file>
+    <file>widgets/side-by-side-view.ui</file>
+    <file>dialogs/share-window.ui</file>
     <file>style.css</file>
     <file>app/window.ui</file>
   </gresource>

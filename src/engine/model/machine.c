@@ -93,6 +93,7 @@ const MsRecordType ms_cache_type = {sizeof(MsCache), cache_fields};
 
 static const MsField fields[] = {
     FIELD(cpu, MS_FIELD_TEXT, N_("Processor"), .compared = TRUE),
+    FIELD(mainboard, MS_FIELD_TEXT, N_("Mainboard")),
     FIELD(architecture, MS_FIELD_TEXT, N_("Architecture")),
     FIELD(packages, MS_FIELD_COUNT, N_("Sockets")),
     FIELD(cores, MS_FIELD_COUNT, N_("Cores"), .compared = TRUE),
@@ -108,6 +109,7 @@ static const MsField fields[] = {
     FIELD(caches, MS_FIELD_RECORDS, .item_type = &ms_cache_type),
     FIELD(core_kinds, MS_FIELD_RECORDS, .zero = MS_ZERO_NEVER, .item_type = &ms_core_kind_type),
     FIELD(modules, MS_FIELD_RECORDS, .zero = MS_ZERO_NEVER, .item_type = &ms_module_type),
+    FIELD(empty_slots, MS_FIELD_RECORDS, .item_type = &ms_module_type, .zero = MS_ZERO_NEVER),
     FIELD(spd, MS_FIELD_RECORDS, .zero = MS_ZERO_NEVER, .item_type = &ms_spd_type),
     FIELD(memory_channels, MS_FIELD_COUNT, N_("Memory channels"), MS_ZERO_NEVER, .compared = TRUE),
     FIELD(memory_peak, MS_FIELD_NUMBER, N_("Memory peak (GB/s)"), MS_ZERO_NEVER),

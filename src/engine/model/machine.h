@@ -59,6 +59,7 @@ typedef struct {
 typedef struct {
     MsRecord record;
     char *cpu, *architecture;
+    char *mainboard;
     guint64 packages, cores, logical_cpus;
     char *allowed_cpus;
     guint64 numa_nodes, vector_bits, ram;
@@ -66,6 +67,7 @@ typedef struct {
     GPtrArray *caches;       /* MsCache */
     GPtrArray *core_kinds;   /* MsCoreKind; empty unless the allowed CPUs are of several */
     GPtrArray *modules;      /* MsModule; empty if the firmware's table cannot be had */
+    GPtrArray *empty_slots;  /* MsModule, with only a slot and a channel */
     GPtrArray *spd;          /* MsSpd, of those modules whose EEPROM can be read */
     guint64 memory_channels; /* that are filled; 0 if that is not known */
     double memory_peak;      /* GB/s; likewise */

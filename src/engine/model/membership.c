@@ -14,6 +14,7 @@ static const MsField fields[] = {
     MS_FIELD(MsMembership, id, MS_FIELD_TEXT),
     MS_FIELD(MsMembership, name, MS_FIELD_TEXT),
     MS_FIELD(MsMembership, label, MS_FIELD_TEXT),
+    MS_FIELD(MsMembership, note, MS_FIELD_TEXT),
     MS_FIELD(MsMembership, part, MS_FIELD_TEXT),
     MS_FIELD(MsMembership, effort, MS_FIELD_TEXT),
     MS_FIELD(MsMembership, planned, MS_FIELD_COUNT, .zero = MS_ZERO_NEVER),

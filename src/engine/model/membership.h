@@ -22,6 +22,7 @@ typedef struct {
     MsRecord record;
     char *id; /* shared by the suite's runs */
     char *name, *label;
+    char *note;         /* the user's, perhaps of several lines; NULL if there is none */
     char *part;         /* NULL in a user's suite */
     char *effort;       /* a value of the option; NULL for the usual one */
     guint64 planned;    /* runs, as far as they were known when this one began */

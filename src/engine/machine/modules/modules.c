@@ -8,17 +8,24 @@
 
 #include <math.h>
 
-static MsModule *new_module(const MsSlot *slot)
+static MsModule *new_empty_slot(const MsSlot *slot)
 {
     MsModule *module = ms_record_new(&ms_module_type);
 
     module->slot = g_strdup(slot->name);
+    module->channel = g_strdup(slot->channel);
+    return module;
+}
+
+static MsModule *new_module(const MsSlot *slot)
+{
+    MsModule *module = new_empty_slot(slot);
+
     module->size = slot->size;
     module->type = ms_trimmed_or_null(slot->type);
     module->speed = ms_slot_running_speed(slot);
     module->rated_speed = slot->rated_speed;
     module->kit_speed = ms_find_kit_speed(slot->part);
-    module->channel = g_strdup(slot->channel);
     module->rank = slot->rank;
     module->maker = ms_trimmed_or_null(slot->maker);
     module->part = ms_trimmed_or_null(slot->part);
@@ -31,6 +38,9 @@ void ms_machine_add_modules(MsMachine *machine)
 
     MS_EACH (MsSlot, slot, bus->filled)
         g_ptr_array_add(machine->modules, new_module(slot));
+    MS_EACH (MsSlot, slot, bus->slots)
+        if (slot->size == 0 && bus->filled->len > 0)
+            g_ptr_array_add(machine->empty_slots, new_empty_slot(slot));
     ms_spd_add_loaded(machine->spd);
     machine->memory_channels = bus->channels;
     machine->memory_peak = round((double)bus->bits * (double)bus->speed / 800) / 10;
