@@ -88,6 +88,7 @@ const char *ms_suite_title(const char *name)
     static const char *const titles[][2] = {{MS_SUITE_OVERVIEW, N_("Overview")},
                                             {MS_SUITE_CHECK, N_("Check-up")},
                                             {MS_SUITE_REVIEW, N_("Review")},
+                                            {MS_SUITE_TRIAL, N_("Trial")},
                                             {MS_SUITE_SEVERAL_GPUS, N_("Test of several GPUs")},
                                             {"", N_("Suite")}};
 
