@@ -4,7 +4,7 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/history/store.h"
-#include "plot/run-words.h"
+#include "engine/report/run-words.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

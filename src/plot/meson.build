@@ -22,7 +22,6 @@ plot_sources = files(
   'ranking.c',
   'readout.c',
   'remarks.c',
-  'run-words.c',
   'scale.c',
   'slots.c',
   'spread.c',

@@ -29,6 +29,7 @@ ui_sources = ui_model_sources + files(
   'widgets/options-panel.c',
   'widgets/plot-cards.c',
   'widgets/plot-view.c',
+  'widgets/preview.c',
   'widgets/report-view.c',
   'widgets/result-list.c',
   'widgets/side-by-side-view.c',

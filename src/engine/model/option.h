@@ -52,6 +52,8 @@ typedef struct {
     gboolean repeatable;   /* text whose flag may be given several times */
     gboolean names_input;  /* text that is the path of a file to read */
     gboolean fleeting;     /* the window does not remember it */
+    gboolean
+        leaves_out; /* a flag against what its title names; its switch is on while it is unset */
 
     /* Choices: whether this machine can use one, given the other options. */
     gboolean (*check_choice)(const MsOptions *options, guint choice, GError **error);

@@ -122,6 +122,7 @@ static void add_changes(MsReport *report, const MsPair *pair)
         add_row(table, position->str, ms_format_figure(change->baseline),
                 ms_format_figure(change->value), change, !is_in_changed_level(pair, change));
     }
+    table->n_points = listed->len;
     MS_EACH (MsLevelChange, level, pair->levels)
         add_level_rows(table, pair, level);
     take_line(report, MS_TONE_PLAIN, g_strdup_printf(_("Median change: %s"), median_text));

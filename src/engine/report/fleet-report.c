@@ -216,7 +216,7 @@ static MsTable *tabulate_nodes(const MsFleet *fleet, char **names, guint width)
         const MsNode *node = fleet->nodes->pdata[i];
 
         ms_table_add_row(table);
-        ms_table_add(table, names[i]);
+        ms_table_add_detailed(table, names[i], "", NULL)->is_private = TRUE;
         add_word(table, _(ms_node_states[node->state].title),
                  node->state == MS_NODE_FINE ? ms_states[MAX(node->health, MS_STATE_FINE)].tone
                                              : ms_node_states[node->state].tone);

@@ -4,7 +4,7 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/model/resolved.h"
-#include "engine/report/cards.h"
+#include "engine/report/gpu-verdicts.h"
 #include "engine/report/grid.h"
 #include "engine/report/headline.h"
 #include "engine/report/report-text.h"

@@ -9,8 +9,9 @@ typedef struct {
     const MsRun *run; /* borrowed; where the figure comes from, or NULL */
     gboolean uncertain;
     MsTone tone;
-    gsize margin_start; /* the byte of `text` at which a margin begins, or 0 */
-    GPtrArray *notes;   /* of a row's first cell: MsRemarks about the row, or NULL */
+    gsize margin_start;  /* the byte of `text` at which a margin begins, or 0 */
+    GPtrArray *notes;    /* of a row's first cell: MsRemarks about the row, or NULL */
+    gboolean is_private; /* it names a file or a host, so a card gives its row's number instead */
 } MsCell;
 
 /* Owns its texts. Unless its maker says otherwise, the first row holds the headings. */
@@ -19,6 +20,7 @@ typedef struct {
     guint left_columns;   /* this many are aligned left, the rest right */
     guint n_columns;      /* of the longest row */
     guint n_cards;        /* that have a row each; 0 in any other table */
+    guint n_points;       /* rows after the headings that the later ones sum up; no card has them */
     GPtrArray *rows;      /* a GArray of MsCell for each */
 } MsTable;
 

@@ -3,7 +3,7 @@
 #include "engine/assess/faults.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/report/cards.h"
+#include "engine/report/gpu-verdicts.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

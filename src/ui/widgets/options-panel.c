@@ -192,7 +192,8 @@ static void show_value(const Field *field)
         update_offers(ADW_COMBO_ROW(field->control), ms_option_list_offers(field->option, options),
                       text);
     else if (GTK_IS_SWITCH(field->control))
-        gtk_switch_set_active(GTK_SWITCH(field->control), ms_options_flag(options, name));
+        gtk_switch_set_active(GTK_SWITCH(field->control),
+                              ms_options_flag(options, name) != field->option->leaves_out);
     else
         gtk_editable_set_text(GTK_EDITABLE(field->control),
                               ms_options_is_default(options, name) ? "" : text);
@@ -230,7 +231,9 @@ static void on_edited(Field *field)
     if (ADW_IS_COMBO_ROW(field->control))
         text = get_offered_value(ADW_COMBO_ROW(field->control));
     else if (GTK_IS_SWITCH(field->control))
-        text = gtk_switch_get_active(GTK_SWITCH(field->control)) ? "true" : "false";
+        text = gtk_switch_get_active(GTK_SWITCH(field->control)) != field->option->leaves_out
+                   ? "true"
+                   : "false";
     else
         text = gtk_editable_get_text(GTK_EDITABLE(field->control));
     if (!text)

@@ -1,4 +1,4 @@
-#include "plot/run-words.h"
+#include "engine/report/run-words.h"
 
 #include "engine/base/dict.h"
 

@@ -1,4 +1,4 @@
-#include "engine/report/cards.h"
+#include "engine/report/gpu-verdicts.h"
 
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
