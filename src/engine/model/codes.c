@@ -111,6 +111,12 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
          .clause = N_("channels are empty"), .part = MS_PART_RAM, .needs = MS_NEEDS_MODULES,
          .advice = N_("If bandwidth matters to your work, put one module on every channel before "
                       "any gets a second. The machine’s manual names the slots.")},
+    [MS_FINDING_FALLING_BANDWIDTH] =
+        {FINDING("falling-bandwidth"), MS_TONE_WARNING, .clause = N_("slower at a higher clock"),
+         .part = MS_PART_GPU, .needs = MS_NEEDS_SENSORS,
+         .advice = N_("Memory at its limit repeats transfers before it gives errors. Unless heat "
+                      "or another program slowed the GPU, set the clock a little below that of "
+                      "the best step.")},
     [MS_FINDING_GPU_RESET] = {FINDING("gpu-reset"), MS_TONE_WARNING,
                               .clause = N_("the GPU was reset"), .state = MS_STATE_NOT_CHECKED,
                               .part = MS_PART_GPU,
