@@ -160,11 +160,21 @@ static void draw_rows(MsCanvas *canvas, MsRect area, const char *heading, const 
     }
 }
 
-static MsText format_heading(const MsPlot *plot, double x)
+/* "32 KiB", "12 s", "Threads: 4". */
+static char *format_heading(const MsPlot *plot, double x)
 {
-    return ms_plot_traced_run(plot) && x >= EXACT_SECONDS
-               ? ms_format_duration(x)
-               : ms_format_position(x, ms_plot_curve(plot, 0)->series->x_unit);
+    const MsCurve *curve = ms_plot_curve(plot, 0);
+    const char *symbol = curve->series->x_unit;
+    MsQuantity quantity = ms_unit_find(symbol)->quantity;
+    MsText position = ms_format_position(x, symbol);
+
+    if (ms_plot_traced_run(plot) && x >= EXACT_SECONDS)
+        return g_strdup(ms_format_duration(x).text);
+    if (quantity == MS_QUANTITY_BYTES || !*symbol)
+        return g_strdup(position.text);
+    if (quantity == MS_QUANTITY_TIME || quantity == MS_QUANTITY_RATE)
+        return g_strdup_printf("%s %s", position.text, symbol);
+    return g_strdup_printf("%s: %s", ms_axis_title(curve->run->test, symbol), position.text);
 }
 
 void ms_readout_draw(const MsPlot *plot, MsCanvas *canvas, const MsFrame *frame, double pointer_x,
@@ -175,10 +185,10 @@ void ms_readout_draw(const MsPlot *plot, MsCanvas *canvas, const MsFrame *frame,
     const MsStrip *strip = traced ? find_strip(frame, pointer_y) : NULL;
     double x = strip ? read_traces(traced, frame, strip, pointer_x, rows)
                      : read_curves(plot, frame, pointer_x, rows);
+    g_autofree char *heading = isnan(x) ? NULL : format_heading(plot, x);
 
-    if (!isnan(x))
-        draw_rows(canvas, ms_frame_extent(frame), format_heading(plot, x).text, rows,
-                  ms_frame_x(frame, x), pointer_y);
+    if (heading)
+        draw_rows(canvas, ms_frame_extent(frame), heading, rows, ms_frame_x(frame, x), pointer_y);
 }
 
 double ms_readout_step(const MsPlot *plot, double x, gboolean rightwards)
@@ -197,7 +207,8 @@ double ms_readout_step(const MsPlot *plot, double x, gboolean rightwards)
 char *ms_readout_describe(const MsPlot *plot, const MsFrame *frame, double x)
 {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
-    GString *text = g_string_new(format_heading(plot, x).text);
+    g_autofree char *heading = format_heading(plot, x);
+    GString *text = g_string_new(heading);
 
     read_curves_at(plot, frame, x, rows);
     MS_EACH (Row, row, rows)

@@ -203,7 +203,7 @@ static void test_nothing_crosses_a_gap(void)
     g_assert_false(has_ink(&sheet, column));
 
     words = ms_readout_describe(plot, &sheet.frame, 30);
-    g_assert_cmpstr(words, ==, "30");
+    g_assert_cmpstr(words, ==, "30 s");
     g_assert_cmpfloat(ms_readout_step(plot, 20, TRUE), ==, 40);
     g_assert_true(isnan(ms_readout_step(plot, 1, FALSE)));
 }

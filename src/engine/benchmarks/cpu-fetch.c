@@ -53,7 +53,8 @@ static gboolean check_pattern(G_GNUC_UNUSED const MsOptions *options, guint patt
 }
 
 static const MsOption pattern_option = {
-    MS_OPTION(CHOICE, "pattern", N_("Code"), N_("What fills the buffer"), USUAL_PATTERN),
+    MS_OPTION(CHOICE, "pattern", N_("Code"), N_("The instructions to run; a NOP does nothing"),
+              USUAL_PATTERN),
     .choices = patterns, .check_choice = check_pattern, .defining = TRUE};
 
 static void describe(const MsOptions *options, GString *label)

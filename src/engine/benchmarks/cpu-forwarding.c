@@ -27,15 +27,16 @@ static const MsChoice widths[] = {{"1", "1"}, {"2", "2"},   {"4", "4"},
                                   {"8", "8"}, {"16", "16"}, {NULL, NULL}};
 
 static const MsOption store_option = {
-    MS_OPTION(CHOICE, "store-bytes", N_("Store bytes"), N_("16 uses a vector register"), "8"),
+    MS_OPTION(CHOICE, "store-bytes", N_("Store bytes"), N_("How many bytes are written"), "8"),
     .choices = widths, .defining = TRUE};
 
 static const MsOption load_option = {
-    MS_OPTION(CHOICE, "load-bytes", N_("Load bytes"), N_("16 uses a vector register"), "4"),
+    MS_OPTION(CHOICE, "load-bytes", N_("Load bytes"), N_("How many bytes are read back"), "4"),
     .choices = widths, .defining = TRUE};
 
 static const MsOption across_option = {
-    MS_OPTION(CHOICE, "across", N_("Boundary"), N_("What the last offsets reach across"), "line"),
+    MS_OPTION(CHOICE, "across", N_("Boundary"),
+              N_("The edge that the last loads and stores straddle"), "line"),
     .choices = MS_CHOICES({"line", N_("Cache line")}, {"page", N_("Page")}), .defining = TRUE};
 
 static MsForwardingSetup read_setup(const MsOptions *options)

@@ -29,18 +29,20 @@ typedef struct {
 } Latency;
 
 static const MsOption addressing_option = {
-    MS_OPTION(CHOICE, "addressing", N_("Addressing"), N_("How the next node is named"), "pointer"),
+    MS_OPTION(CHOICE, "addressing", N_("Addressing"),
+              N_("An index costs one more addition than a pointer"), "pointer"),
     .choices = MS_CHOICES({"pointer", N_("Pointer")}, {"index", N_("Index")}), .defining = TRUE,
     .rare = TRUE};
 
 static const MsOption walk_option = {
-    MS_OPTION(CHOICE, "walk", N_("Walk"), N_("Page-local avoids TLB misses"), "random"),
+    MS_OPTION(CHOICE, "walk", N_("Walk"),
+              N_("Staying within a page leaves out the cost of finding pages"), "random"),
     .choices = MS_CHOICES({"random", N_("Random")}, {"page-local", N_("Page-local")}),
     .defining = TRUE};
 
 static const MsOption stride_option = {
-    MS_KEYWORD_OPTION(SIZE, "stride", N_("Stride"), N_("Bytes per node; auto is a cache line"),
-                      "auto"),
+    MS_KEYWORD_OPTION(SIZE, "stride", N_("Stride"),
+                      N_("Bytes between loads; by default, one cache line"), "auto"),
     .min = 8,
     .max = 64 * MS_MIB,
     .defining = TRUE,

@@ -43,7 +43,8 @@ static void offer_loaders(GPtrArray *offers)
 }
 
 static const MsOption threads_option = {
-    MS_KEYWORD_OPTION(COUNT, "threads", N_("Load threads"), N_("Never on the chasing core"), "all"),
+    MS_KEYWORD_OPTION(COUNT, "threads", N_("Load threads"),
+                      N_("They keep the RAM busy while another core measures"), "all"),
     .min = 1,
     .max = 65536,
     .offer = offer_loaders,

@@ -29,7 +29,8 @@ typedef struct {
 } Tlb;
 
 static const MsOption pages_option = {
-    MS_OPTION(CHOICE, "pages", N_("Pages"), N_("Each kind has TLB entries of its own"), "small"),
+    MS_OPTION(CHOICE, "pages", N_("Pages"), N_("Each size of page has its own address cache (TLB)"),
+              "small"),
     .choices = MS_CHOICES({"small", N_("Small")}, {"huge", N_("Huge")}), .defining = TRUE};
 
 static void describe(const MsOptions *options, GString *label)

@@ -216,12 +216,13 @@ static gboolean time_hand_over(Atomics *self, guint64 groups, double *ns, GError
 }
 
 static const MsOption path_option = {
-    MS_OPTION(CHOICE, "path", N_("Path"), N_("The kind of memory"), "global"),
+    MS_OPTION(CHOICE, "path", N_("Path"),
+              N_("Global is the card’s memory; local is a small one on the chip"), "global"),
     .choices = MS_CHOICES({"global", N_("Global")}, {"local", N_("Local")}), .defining = TRUE};
 
 static const MsOption max_groups_option = {
-    MS_KEYWORD_OPTION(COUNT, "max-groups", N_("Most groups"), N_("Auto keeps every unit full"),
-                      "auto"),
+    MS_KEYWORD_OPTION(COUNT, "max-groups", N_("Most groups"),
+                      N_("Work-groups; by default, enough to fill the GPU"), "auto"),
     .min = 2,
     .max = MOST_GROUPS,
     .rare = TRUE,

@@ -241,7 +241,7 @@ static gboolean take_turns(Bandwidth *self, guint64 turns, double *ns, GError **
 }
 
 static const MsOption op_option = {
-    MS_OPTION(CHOICE, "op", N_("Operation"), N_("Every read and write counts"), "read"),
+    MS_OPTION(CHOICE, "op", N_("Operation"), N_("Bytes read and bytes written both count"), "read"),
     .choices = MS_CHOICES({"read", N_("Read")}, {"write", N_("Write")}, {"copy", N_("Copy")},
                           {"triad", N_("Triad")}),
     .defining = TRUE};
@@ -256,13 +256,15 @@ static gboolean check_path(const MsOptions *options, guint path, GError **error)
 }
 
 static const MsOption path_option = {
-    MS_OPTION(CHOICE, "path", N_("Path"), N_("The kind of memory"), "global"),
+    MS_OPTION(CHOICE, "path", N_("Path"),
+              N_("Global is the card’s memory; local is a small one on the chip"), "global"),
     .choices =
         MS_CHOICES({"global", N_("Global")}, {"local", N_("Local")}, {"texture", N_("Texture")}),
     .check_choice = check_path, .defining = TRUE};
 
 static const MsOption group_size_option = {
-    MS_KEYWORD_OPTION(COUNT, "group-size", N_("Group size"), N_("Items in a work-group"), "auto"),
+    MS_KEYWORD_OPTION(COUNT, "group-size", N_("Group size"),
+                      N_("How many threads make a work-group"), "auto"),
     .min = 1,
     .max = 8192,
     .defining = TRUE,
@@ -271,7 +273,8 @@ static const MsOption group_size_option = {
 };
 
 static const MsOption groups_option = {
-    MS_KEYWORD_OPTION(COUNT, "groups", N_("Groups"), N_("Auto keeps every unit full"), "auto"),
+    MS_KEYWORD_OPTION(COUNT, "groups", N_("Groups"),
+                      N_("Work-groups; by default, enough to fill the GPU"), "auto"),
     .min = 1,
     .max = 65536,
     .defining = TRUE,

@@ -9,7 +9,8 @@
 #define DEFAULT_PAGES 16384
 
 static const MsOption page_size_option = {
-    MS_KEYWORD_OPTION(SIZE, "page-size", N_("Page size"), N_("The distance between nodes"), "auto"),
+    MS_KEYWORD_OPTION(SIZE, "page-size", N_("Page size"), N_("Bytes between loads, such as 2 MiB"),
+                      "auto"),
     .min = 256,
     .max = MS_GIB,
     .defining = TRUE,

@@ -46,7 +46,8 @@ typedef struct {
 
 /* It chooses cells and changes none, so runs pair whatever it is. */
 static const MsOption pairs_option = {
-    MS_OPTION(CHOICE, "pairs", N_("Pairs"), N_("Local is each node’s own memory alone"), "all"),
+    MS_OPTION(CHOICE, "pairs", N_("Pairs"), N_("Every node to all memory, or only to its own"),
+              "all"),
     .choices = MS_CHOICES({"all", N_("All")}, {"local", N_("Local")})};
 
 static void describe(const MsOptions *options, GString *label)

@@ -11,7 +11,8 @@
 extern const MsTest ms_test_gpu_errors;
 
 static const MsOption with_gpu_option = {
-    MS_OPTION(FLAG, "with-gpu", N_("With GPU"), N_("Tests every card too, for heat"), "false")};
+    MS_OPTION(FLAG, "with-gpu", N_("With GPU"),
+              N_("Tests the graphics cards too, which heats the case"), "false")};
 
 static void offer_gpus(GPtrArray *offers)
 {
@@ -20,7 +21,8 @@ static void offer_gpus(GPtrArray *offers)
 
 /* Unlike the GPU tests' own, it says nothing about what this run measures. */
 static const MsOption gpu_option = {
-    MS_KEYWORD_OPTION(TEXT, "device", N_("GPU"), N_("Default is every card"), "auto"),
+    MS_KEYWORD_OPTION(TEXT, "device", N_("GPU"),
+                      N_("Which card to test with the RAM; by default, all"), "auto"),
     .offer = offer_gpus, .incidental = TRUE, .rare = TRUE};
 
 static MsOptions *plan_gpu_errors(const MsOptions *options)

@@ -29,12 +29,14 @@ typedef struct {
 } RoundTrip;
 
 static const MsOption shape_option = {
-    MS_OPTION(CHOICE, "shape", N_("Shape"), N_("n or n × n float4 values"), "1d"),
+    MS_OPTION(CHOICE, "shape", N_("Shape"),
+              N_("A row of n values, or a square of n × n, of 16 bytes each"), "1d"),
     .choices = MS_CHOICES({"1d", N_("1-D")}, {"2d", N_("2-D")}), .defining = TRUE};
 
-static const MsOption max_length_option = {
-    MS_OPTION(COUNT, "max-length", N_("Largest n"), N_("Where the sweep ends"), "2048"), .min = 1,
-    .max = 1 << 24};
+static const MsOption max_length_option = {MS_OPTION(COUNT, "max-length", N_("Largest n"),
+                                                     N_("How many values the longest row holds"),
+                                                     "2048"),
+                                           .min = 1, .max = 1 << 24};
 
 static void describe(const MsOptions *options, GString *label)
 {

@@ -29,17 +29,18 @@ enum {
 
 static const MsOption mode_option = {
     MS_OPTION(CHOICE, "mode", N_("Mode"), N_("Which sizes to copy"), "sweep"),
-    .choices = MS_CHOICES({"sweep", N_("Sweep")}, {"quick", N_("32 MiB only")},
+    .choices = MS_CHOICES({"sweep", N_("Doubling sizes")}, {"quick", N_("32 MiB only")},
                           {"range", N_("Range")}, {"shmoo", N_("Fine steps")})};
 
 static const MsOption start_option = {
-    MS_OPTION(SIZE, "start", N_("Range start"), N_("The first size"), "1M"), .min = 1,
-    .rare = TRUE};
+    MS_OPTION(SIZE, "start", N_("Range start"), N_("The first size, if the mode is a range"), "1M"),
+    .min = 1, .rare = TRUE};
 static const MsOption end_option = {
-    MS_OPTION(SIZE, "end", N_("Range end"), N_("The last size"), "32M"), .min = 1, .rare = TRUE};
+    MS_OPTION(SIZE, "end", N_("Range end"), N_("The last size, if the mode is a range"), "32M"),
+    .min = 1, .rare = TRUE};
 static const MsOption increment_option = {
-    MS_OPTION(SIZE, "increment", N_("Range step"), N_("From one size to the next"), "1M"), .min = 1,
-    .rare = TRUE};
+    MS_OPTION(SIZE, "increment", N_("Range step"), N_("How much each size of a range adds"), "1M"),
+    .min = 1, .rare = TRUE};
 
 static gboolean any_is_set(const MsOptions *options, const char *a, const char *b, const char *c)
 {
@@ -120,19 +121,22 @@ typedef struct {
 } Transfer;
 
 static const MsOption direction_option = {
-    MS_OPTION(CHOICE, "direction", N_("Direction"), N_("Where the data goes"), "all"),
+    MS_OPTION(CHOICE, "direction", N_("Direction"),
+              N_("The device is the GPU, and the host is the computer’s RAM"), "all"),
     .choices =
         MS_CHOICES({"all", N_("All")}, {"to-device", N_("To device")}, {"to-host", N_("To host")},
                    {"on-device", N_("On device")}, {"both-ways", N_("Both ways")}),
     .defining = TRUE};
 
 static const MsOption memory_option = {
-    MS_OPTION(CHOICE, "memory", N_("Host memory"), N_("Pinned needs no staging"), "pinned"),
+    MS_OPTION(CHOICE, "memory", N_("Host memory"),
+              N_("Pinned RAM is locked in place, and so copies faster"), "pinned"),
     .choices = MS_CHOICES({"pinned", N_("Pinned")}, {"pageable", N_("Pageable")}),
     .defining = TRUE};
 
 static const MsOption access_option = {
-    MS_OPTION(CHOICE, "access", N_("Access"), N_("Who does the copying"), "direct"),
+    MS_OPTION(CHOICE, "access", N_("Access"),
+              N_("The driver copies directly, or the CPU through a mapping"), "direct"),
     .choices = MS_CHOICES({"direct", N_("Direct")}, {"mapped", N_("Mapped")}), .defining = TRUE};
 
 static gboolean check(const MsOptions *options, GError **error)

@@ -39,20 +39,22 @@ static gboolean check_path(const MsOptions *options, guint path, GError **error)
 }
 
 const MsOption ms_option_chase_path = {
-    MS_OPTION(CHOICE, "path", N_("Path"), N_("The kind of load"), "vector"),
+    MS_OPTION(CHOICE, "path", N_("Path"), N_("Which of the GPU’s ways of reading memory to time"),
+              "vector"),
     .choices =
         MS_CHOICES({"vector", N_("Vector")}, {"scalar", N_("Scalar")}, {"constant", N_("Constant")},
                    {"texture", N_("Texture")}, {"local", N_("Local")}),
     .check_choice = check_path, .defining = TRUE};
 
 const MsOption ms_option_chase_addressing = {
-    MS_OPTION(CHOICE, "addressing", N_("Addressing"), N_("Pointers, where they work, save an add"),
-              "pointer"),
+    MS_OPTION(CHOICE, "addressing", N_("Addressing"),
+              N_("An index costs one more addition than a pointer"), "pointer"),
     .choices = MS_CHOICES({"pointer", N_("Pointer")}, {"index", N_("Index")}), .defining = TRUE,
     .resolved_as = "addressing", .rare = TRUE};
 
 const MsOption ms_option_chase_stride = {
-    MS_KEYWORD_OPTION(SIZE, "stride", N_("Stride"), N_("Auto is the device’s cache line"), "auto"),
+    MS_KEYWORD_OPTION(SIZE, "stride", N_("Stride"),
+                      N_("Bytes between loads; by default, one cache line"), "auto"),
     .min = 8,
     .max = 64 * MS_MIB,
     .defining = TRUE,

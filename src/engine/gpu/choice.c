@@ -40,7 +40,8 @@ static void offer_several(GPtrArray *offers)
 }
 
 #define DEVICE_OPTION                                                                              \
-    MS_KEYWORD_OPTION(TEXT, "device", N_("Device"), N_("Default is the first card"), "auto"),      \
+    MS_KEYWORD_OPTION(TEXT, "device", N_("Device"), N_("By default, the first graphics card"),     \
+                      "auto"),                                                                     \
         .defining = TRUE, .names_devices = TRUE
 
 const MsOption ms_option_device = {DEVICE_OPTION, .offer = offer_one};
@@ -57,19 +58,20 @@ static gboolean check_api(const MsOptions *options, guint choice, GError **error
 
 /* Choice 0 leaves it open, and the others are the MsApis. */
 const MsOption ms_option_api = {
-    MS_OPTION(CHOICE, "api", N_("API"), N_("Auto takes the best for the driver"), "auto"),
-    .choices = MS_CHOICES({"auto", N_("Auto")}, {"opencl", "OpenCL"}, {"vulkan", "Vulkan"}),
+    MS_OPTION(CHOICE, "api", N_("API"),
+              N_("How to reach the GPU; by default, what suits its driver"), "auto"),
+    .choices = MS_CHOICES({"auto", N_("Automatic")}, {"opencl", "OpenCL"}, {"vulkan", "Vulkan"}),
     .check_choice = check_api,
     .names_api = TRUE,
     .defining = TRUE,
     .resolved_as = "api"};
 
 const MsOption ms_option_build_options = {
-    MS_OPTION(TEXT, "build-options", N_("Build options"), N_("Flags for the kernel compiler"), ""),
+    MS_OPTION(TEXT, "build-options", N_("Build options"), N_("Flags for OpenCL’s compiler"), ""),
     .defining = TRUE, .rare = TRUE};
 
 const MsOption ms_option_verbose = {
-    MS_OPTION(FLAG, "verbose", N_("Verbose"), N_("Log what the driver says to standard error"),
+    MS_OPTION(FLAG, "verbose", N_("Verbose"), N_("Print the driver’s messages to standard error"),
               "false"),
     .rare = TRUE,
 };
@@ -81,7 +83,8 @@ const MsOption ms_option_no_verify = {
 };
 
 const MsOption ms_option_gpu_memory = {
-    MS_OPTION(CHOICE, "memory", N_("Memory"), N_("The host’s lies across the link"), "device"),
+    MS_OPTION(CHOICE, "memory", N_("Memory"), N_("The GPU’s own, or the host’s RAM over PCIe"),
+              "device"),
     .choices = MS_CHOICES({"device", N_("Device")}, {"host", N_("Host")}), .defining = TRUE,
     .crosses_link = TRUE};
 

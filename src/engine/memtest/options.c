@@ -51,7 +51,8 @@ static gboolean check_fault(const char *text, GError **error)
 
 const MsOption ms_option_inject_fault = {
     MS_KEYWORD_OPTION(TEXT, "inject-fault", N_("Inject a fault"),
-                      N_("KIND:OFFSET:BIT, such as flip:1M:7"), "none"),
+                      N_("Fakes an error, to try the test: KIND:OFFSET:BIT, as in flip:1M:7"),
+                      "none"),
     .check_text = check_fault,
     .defining = TRUE,
     .rare = TRUE,
@@ -84,50 +85,58 @@ static void offer_durations(GPtrArray *offers)
 }
 
 const MsOption ms_option_soak_duration = {
-    MS_KEYWORD_OPTION(DURATION, "duration", N_("Duration"), N_("Quick is one iteration"), "auto"),
+    MS_KEYWORD_OPTION(DURATION, "duration", N_("Duration"),
+                      N_("A quick test runs each pattern once"), "auto"),
     .other_keyword = "forever", .max = 366 * 86400, .offer = offer_durations};
 
 /* Other memory testers count in megabytes, so a small size needs its unit. */
 const MsOption ms_option_soak_size = {
-    MS_KEYWORD_OPTION(SIZE, "size", N_("Size"), N_("Auto is all that is safe"), "auto"),
+    MS_KEYWORD_OPTION(SIZE, "size", N_("Size"),
+                      N_("Such as 4 GiB; otherwise all that is safe to take"), "auto"),
     .min = 4 * MS_KIB, .small_needs_unit = TRUE};
 
 const MsOption ms_option_iterations = {
-    MS_KEYWORD_OPTION(COUNT, "iterations", N_("Iterations"), N_("Times through all the patterns"),
-                      "auto"),
+    MS_KEYWORD_OPTION(COUNT, "iterations", N_("Iterations"),
+                      N_("How many times to run all the patterns"), "auto"),
     .min = 1,
     .max = G_MAXINT,
     .rare = TRUE,
 };
 
-const MsOption ms_option_stop_after = {
-    MS_KEYWORD_OPTION(COUNT, "stop-after", N_("Stop after"), N_("This many wrong words"), "never"),
-    .min = 1, .max = G_MAXINT, .rare = TRUE};
+const MsOption ms_option_stop_after = {MS_KEYWORD_OPTION(COUNT, "stop-after", N_("Stop after"),
+                                                         N_("How many wrong words end the test"),
+                                                         "never"),
+                                       .min = 1, .max = G_MAXINT, .rare = TRUE};
 
 const MsOption ms_option_retention = {
-    MS_OPTION(DURATION, "retention", N_("Retention"), N_("How long data is left alone"), "2s"),
+    MS_OPTION(DURATION, "retention", N_("Retention"),
+              N_("How long data must hold while it is left alone"), "2s"),
     .max = 86400, .defining = TRUE, .rare = TRUE};
 
 /* Long enough for a GeForce or Radeon to go down to its lowest clocks. */
 const MsOption ms_option_rest = {
-    MS_OPTION(DURATION, "rest", N_("Rest"), N_("How long a soak now and then idles"), "15s"),
+    MS_OPTION(DURATION, "rest", N_("Rest"),
+              N_("How long a GPU now and then idles, so that its clocks drop"), "15s"),
     .max = 86400, .incidental = TRUE, .rare = TRUE};
 
 const MsOption ms_option_fill_within = {
     MS_KEYWORD_OPTION(DURATION, "fill-within", N_("Fill within"),
-                      N_("Leaves out memory that comes slower"), "forever"),
+                      N_("Time allowed for taking the memory, such as 30 s"), "forever"),
     .max = 366 * 86400, .incidental = TRUE, .rare = TRUE};
 
-const MsOption ms_option_modulus = {
-    MS_OPTION(COUNT, "modulus", N_("Modulus"), N_("Spacing of the modulo pattern"), "20"), .min = 2,
-    .max = 1024, .defining = TRUE, .rare = TRUE};
+const MsOption ms_option_modulus = {MS_OPTION(COUNT, "modulus", N_("Modulus"),
+                                              N_("The modulo pattern guards one word in this many"),
+                                              "20"),
+                                    .min = 2, .max = 1024, .defining = TRUE, .rare = TRUE};
 
 const MsOption ms_option_overwrites = {
-    MS_OPTION(COUNT, "overwrites", N_("Overwrites"), N_("For each of its offsets"), "2"), .min = 1,
-    .max = 100, .defining = TRUE, .rare = TRUE};
+    MS_OPTION(COUNT, "overwrites", N_("Overwrites"),
+              N_("How often the modulo pattern overwrites the other words"), "2"),
+    .min = 1, .max = 100, .defining = TRUE, .rare = TRUE};
 
 const MsOption ms_option_lcg_period = {
-    MS_OPTION(COUNT, "lcg-period", N_("Logic period"), N_("Steps of the generator"), "1024"),
+    MS_OPTION(COUNT, "lcg-period", N_("Logic period"),
+              N_("Steps of arithmetic in the logic patterns; a power of two"), "1024"),
     .min = 2, .max = 65536, .defining = TRUE, .rare = TRUE};
 
 /* A test has no verdict until its first pattern is through. */

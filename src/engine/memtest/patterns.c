@@ -23,7 +23,7 @@
 
 typedef struct Pattern Pattern;
 struct Pattern {
-    const char *name;
+    const char *name, *title;
     void (*add_passes)(GArray *passes, const Pattern *pattern, const MsPatternSettings *settings);
     guint memories;
     MsPatternFamily family;
@@ -254,37 +254,57 @@ RECIPE(retention)
  * and wrong addresses, then cells that disturb each other, then what stresses the bus.
  */
 static const Pattern patterns[MS_N_PATTERNS] = {
-    {"own-address", disturb, FOR_BOTH, MS_FAMILY_PLAIN, .count = 2, .kind = MS_PASS_INVERT},
-    {"march", march, FOR_BOTH, .family = MS_FAMILY_PLAIN},
-    {"copy", copy, FOR_BOTH, MS_FAMILY_COPY, .count = 8},
-    {"bursts", bursts, FOR_RAM, MS_FAMILY_BURSTS, .count = 3},
-    {"hand-over", disturb, FOR_RAM, MS_FAMILY_HAND_OVER, .count = 2, .kind = MS_PASS_HAND_OVER},
-    {"load-steps", load_steps, FOR_BOTH, MS_FAMILY_LOAD_STEPS, .count = 2,
-     .kind = MS_PASS_STEP_LOAD},
-    {"strides", disturb, FOR_RAM, MS_FAMILY_STRIDES, .count = 1, .kind = MS_PASS_STRIDE},
-    {"turnaround", disturb, FOR_RAM, MS_FAMILY_TURNAROUND, .count = 1, .kind = MS_PASS_TURN},
-    {"retention", retention, FOR_BOTH, .family = MS_FAMILY_PLAIN},
-    {"random-access", disturb, FOR_RAM, MS_FAMILY_RANDOM_ACCESS, .count = 1,
+    {"own-address", N_("Own address"), disturb, FOR_BOTH, MS_FAMILY_PLAIN, .count = 2,
+     .kind = MS_PASS_INVERT},
+    {"march", N_("March up and down"), march, FOR_BOTH, .family = MS_FAMILY_PLAIN},
+    {"copy", N_("Block copies"), copy, FOR_BOTH, MS_FAMILY_COPY, .count = 8},
+    {"bursts", N_("Bursts on the bus"), bursts, FOR_RAM, MS_FAMILY_BURSTS, .count = 3},
+    {"hand-over", N_("Hand-over between cores"), disturb, FOR_RAM, MS_FAMILY_HAND_OVER, .count = 2,
+     .kind = MS_PASS_HAND_OVER},
+    {"load-steps", N_("Sudden changes of load"), load_steps, FOR_BOTH, MS_FAMILY_LOAD_STEPS,
+     .count = 2, .kind = MS_PASS_STEP_LOAD},
+    {"strides", N_("Long strides"), disturb, FOR_RAM, MS_FAMILY_STRIDES, .count = 1,
+     .kind = MS_PASS_STRIDE},
+    {"turnaround", N_("Reads and writes by turns"), disturb, FOR_RAM, MS_FAMILY_TURNAROUND,
+     .count = 1, .kind = MS_PASS_TURN},
+    {"retention", N_("Data left alone"), retention, FOR_BOTH, .family = MS_FAMILY_PLAIN},
+    {"random-access", N_("Random access"), disturb, FOR_RAM, MS_FAMILY_RANDOM_ACCESS, .count = 1,
      .kind = MS_PASS_SCATTER},
-    {"inversions", ones_and_zeros, FOR_BOTH, .family = MS_FAMILY_PLAIN},
-    {"inversions-random", keyed_both_ways, FOR_BOTH, .family = MS_FAMILY_PLAIN},
-    {"walking-8", bit_in_every_byte, FOR_BOTH, MS_FAMILY_PLAIN, .count = 8},
-    {"walking-zeros-8", walk, FOR_BOTH, MS_FAMILY_PLAIN, 8, MS_FORM_WALK_BYTES, .variant = TRUE},
-    {"walking-ones-8", walk, FOR_BOTH, MS_FAMILY_PLAIN, 8, .form = MS_FORM_WALK_BYTES},
-    {"walking-zeros-32", walk, FOR_BOTH, MS_FAMILY_PLAIN, 32, MS_FORM_WALK_WORDS, .variant = TRUE},
-    {"walking-ones-32", walk, FOR_BOTH, MS_FAMILY_PLAIN, 32, .form = MS_FORM_WALK_WORDS},
-    {"random-blocks", random_blocks, FOR_BOTH, .family = MS_FAMILY_PLAIN},
+    {"inversions", N_("Ones, then zeros"), ones_and_zeros, FOR_BOTH, .family = MS_FAMILY_PLAIN},
+    {"inversions-random", N_("Random word, then its inverse"), keyed_both_ways, FOR_BOTH,
+     .family = MS_FAMILY_PLAIN},
+    {"walking-8", N_("One bit in every byte"), bit_in_every_byte, FOR_BOTH, MS_FAMILY_PLAIN,
+     .count = 8},
+    {"walking-zeros-8", N_("Walking zeros, 8-bit"), walk, FOR_BOTH, MS_FAMILY_PLAIN, 8,
+     MS_FORM_WALK_BYTES, .variant = TRUE},
+    {"walking-ones-8", N_("Walking ones, 8-bit"), walk, FOR_BOTH, MS_FAMILY_PLAIN, 8,
+     .form = MS_FORM_WALK_BYTES},
+    {"walking-zeros-32", N_("Walking zeros, 32-bit"), walk, FOR_BOTH, MS_FAMILY_PLAIN, 32,
+     MS_FORM_WALK_WORDS, .variant = TRUE},
+    {"walking-ones-32", N_("Walking ones, 32-bit"), walk, FOR_BOTH, MS_FAMILY_PLAIN, 32,
+     .form = MS_FORM_WALK_WORDS},
+    {"random-blocks", N_("Random data"), random_blocks, FOR_BOTH, .family = MS_FAMILY_PLAIN},
     /* A CPU writes whole lines, which leaves modulo no word to guard; logic tests a GPU's cores. */
-    {"modulo", modulo, FOR_GPU, .family = MS_FAMILY_MODULO},
-    {"logic-1", logic, FOR_GPU, MS_FAMILY_LOGIC, .count = 1},
-    {"logic-4", logic, FOR_GPU, MS_FAMILY_LOGIC, .count = 4},
-    {"logic-local-1", logic, FOR_GPU, MS_FAMILY_LOGIC, 1, .variant = TRUE},
-    {"logic-local-4", logic, FOR_GPU, MS_FAMILY_LOGIC, 4, .variant = TRUE},
+    {"modulo", N_("Modulo"), modulo, FOR_GPU, .family = MS_FAMILY_MODULO},
+    {"logic-1", N_("Logic, short"), logic, FOR_GPU, MS_FAMILY_LOGIC, .count = 1},
+    {"logic-4", N_("Logic, long"), logic, FOR_GPU, MS_FAMILY_LOGIC, .count = 4},
+    {"logic-local-1", N_("Logic in local memory, short"), logic, FOR_GPU, MS_FAMILY_LOGIC, 1,
+     .variant = TRUE},
+    {"logic-local-4", N_("Logic in local memory, long"), logic, FOR_GPU, MS_FAMILY_LOGIC, 4,
+     .variant = TRUE},
 };
 
 const char *ms_pattern_name(guint pattern)
 {
     return patterns[pattern].name;
+}
+
+const char *ms_pattern_title(const char *name)
+{
+    for (guint i = 0; i < MS_N_PATTERNS; i++)
+        if (g_strcmp0(patterns[i].name, name) == 0)
+            return _(patterns[i].title);
+    return name;
 }
 
 MsPatternFamily ms_pattern_family(guint pattern)
@@ -374,10 +394,10 @@ static void offer_patterns(GPtrArray *offers, MsMemoryKind memory)
 {
     ms_offers_add(offers, "all", _("All"), NULL);
     if (memory == MS_MEMORY_DEVICE)
-        ms_offers_add(offers, "classic", _("Classic 13"), NULL);
+        ms_offers_add(offers, "classic", _("The 13 classic ones"), NULL);
     for (guint i = 0; i < MS_N_PATTERNS; i++)
         if (pattern_suits(i, memory))
-            ms_offers_add(offers, ms_pattern_name(i), ms_pattern_name(i), NULL);
+            ms_offers_add(offers, patterns[i].name, _(patterns[i].title), NULL);
 }
 
 static gboolean check_patterns(const char *text, MsMemoryKind memory, GError **error)
@@ -403,7 +423,7 @@ static gboolean check_patterns(const char *text, MsMemoryKind memory, GError **e
         offer_patterns(offers, (memory));                                                          \
     }                                                                                              \
     const MsOption ms_option_##option = {                                                          \
-        MS_OPTION(TEXT, "patterns", N_("Patterns"), N_("What to write"), "all"),                   \
+        MS_OPTION(TEXT, "patterns", N_("Patterns"), N_("The data to write and read back"), "all"), \
         .check_text = check_##option, .offer = offer_##option, .defining = TRUE}
 
 PATTERNS_OPTION(device_patterns, MS_MEMORY_DEVICE);

@@ -95,6 +95,9 @@ typedef struct {
 
 /* Patterns run in the order of their numbers. The name is lent for good. */
 const char *ms_pattern_name(guint pattern);
+
+/* In plain words; `name` itself if no pattern has it. */
+const char *ms_pattern_title(const char *name);
 MsPatternFamily ms_pattern_family(guint pattern);
 
 /* The curve that one of the pattern's passes belongs on. */

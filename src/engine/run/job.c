@@ -22,13 +22,14 @@
 #define PROGRESS_INTERVAL_NS (50 * MS_MILLISECOND)
 #define STORED_DIGITS 6
 
-const MsOption ms_option_seed = {
-    MS_KEYWORD_OPTION(COUNT, "seed", N_("Seed"), N_("Repeats a run’s random data"), "random"),
-    .incidental = TRUE, .rare = TRUE};
+const MsOption ms_option_seed = {MS_KEYWORD_OPTION(COUNT, "seed", N_("Seed"),
+                                                   N_("The same number gives the same random data"),
+                                                   "random"),
+                                 .incidental = TRUE, .rare = TRUE};
 
 const MsOption ms_option_label = {
-    MS_OPTION(TEXT, "label", N_("Label"), N_("The run’s name in legends"), ""), .incidental = TRUE,
-    .rare = TRUE, .fleeting = TRUE};
+    MS_OPTION(TEXT, "label", N_("Label"), N_("A name for this run in charts and results"), ""),
+    .incidental = TRUE, .rare = TRUE, .fleeting = TRUE};
 
 typedef struct {
     gpointer thing;

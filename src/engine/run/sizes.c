@@ -9,20 +9,24 @@
 #define USUAL_LINE_BYTES 64
 
 const MsOption ms_option_sizes = {
-    MS_KEYWORD_OPTION(SIZE_LIST, "sizes", N_("Sizes"), N_("A list such as 16K, 1.5M, 1G"), "auto"),
+    MS_KEYWORD_OPTION(SIZE_LIST, "sizes", N_("Sizes"),
+                      N_("Only these amounts of data, such as 16 KiB, 1 GiB"), "auto"),
     .min = LEAST_SIZE};
 
-const MsOption ms_option_min_size = {
-    MS_KEYWORD_OPTION(SIZE, "min-size", N_("Smallest size"), N_("Where the sweep starts"), "auto"),
-    .min = LEAST_SIZE, .rare = TRUE};
+const MsOption ms_option_min_size = {MS_KEYWORD_OPTION(SIZE, "min-size", N_("Smallest size"),
+                                                       N_("Where the curve starts, such as 4 KiB"),
+                                                       "auto"),
+                                     .min = LEAST_SIZE, .rare = TRUE};
 
-const MsOption ms_option_max_size = {
-    MS_KEYWORD_OPTION(SIZE, "max-size", N_("Largest size"), N_("Where the sweep ends"), "auto"),
-    .min = LEAST_SIZE, .rare = TRUE};
+const MsOption ms_option_max_size = {MS_KEYWORD_OPTION(SIZE, "max-size", N_("Largest size"),
+                                                       N_("Where the curve ends, such as 256 MiB"),
+                                                       "auto"),
+                                     .min = LEAST_SIZE, .rare = TRUE};
 
 const MsOption ms_option_steps = {
-    MS_KEYWORD_OPTION(COUNT, "steps", N_("Steps"), N_("Sizes for each doubling"), "auto"), .min = 1,
-    .max = 32, .rare = TRUE};
+    MS_KEYWORD_OPTION(COUNT, "steps", N_("Steps"),
+                      N_("How many points to measure each time the size doubles"), "auto"),
+    .min = 1, .max = 32, .rare = TRUE};
 
 static void keep_between(GArray *sizes, guint64 min, guint64 max)
 {

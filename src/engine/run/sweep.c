@@ -21,16 +21,17 @@ typedef struct {
     double least_seconds, most_seconds;
 } Effort;
 
-static const Effort efforts[] = {{1, 2, 0.2, 4}, {3, 7, 2, 8.5}, {9, 25, 10, 60}, {1, 1, 0, 0}};
+static const Effort efforts[] = {{1, 1, 0, 0}, {1, 2, 0.2, 4}, {3, 7, 2, 8.5}, {9, 25, 10, 60}};
 
 const MsOption ms_option_effort = {
-    MS_OPTION(CHOICE, "effort", N_("Effort"), N_("More is steadier"), "normal"),
-    .choices = MS_CHOICES({"quick", N_("Quick")}, {"normal", N_("Normal")},
-                          {"thorough", N_("Thorough")}, {"brief", N_("Brief")})};
+    MS_OPTION(CHOICE, "effort", N_("Effort"), N_("Measuring for longer gives steadier figures"),
+              "normal"),
+    .choices = MS_CHOICES({"brief", N_("Brief")}, {"quick", N_("Quick")}, {"normal", N_("Normal")},
+                          {"thorough", N_("Thorough")})};
 
 const MsOption ms_option_repeats = {
-    MS_KEYWORD_OPTION(COUNT, "repeats", N_("Passes"), N_("Times round all sizes; overrides effort"),
-                      "auto"),
+    MS_KEYWORD_OPTION(COUNT, "repeats", N_("Passes"),
+                      N_("How often to measure each point, whatever the effort"), "auto"),
     .min = 1,
     .max = MOST_PASSES,
     .rare = TRUE,
