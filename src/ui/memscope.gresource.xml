@@ -8,6 +8,10 @@
     <file>pages/ram-tuning-view.ui</file>
     <file>widgets/side-by-side-view.ui</file>
     <file>dialogs/share-window.ui</file>
+    <file>widgets/result-list.ui</file>
+    <file>widgets/result-row.ui</file>
+    <file>pages/results-page.ui</file>
+    <file>pages/hardware-page.ui</file>
     <file>style.css</file>
     <file>app/window.ui</file>
   </gresource>

@@ -23,6 +23,7 @@ ui_model_sources = manual_sources + files(
 
 ui_sources = ui_model_sources + files(
   'widgets/activity-bar.c',
+  'widgets/columns.c',
   'widgets/controls.c',
   'widgets/grid-view.c',
   'widgets/headline.c',
@@ -32,6 +33,7 @@ ui_sources = ui_model_sources + files(
   'widgets/preview.c',
   'widgets/report-view.c',
   'widgets/result-list.c',
+  'widgets/result-row.c',
   'widgets/side-by-side-view.c',
   'widgets/sidebar.c',
   'widgets/split.c',
