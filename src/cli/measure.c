@@ -1,4 +1,4 @@
-/* The commands that measure: run, suite, and those that are a suite, overview and check. */
+/* The commands that measure: run, suite, and those that are a suite: overview, check and trial. */
 #include "cli/commands.h"
 
 #include "cli/interrupt.h"
@@ -232,14 +232,21 @@ static const MsOption label_option = {
     .fallback = "",
 };
 
+static const MsOption note_option = {MS_OPTION(
+    TEXT, "note", N_("Note"), N_("Such as timings and voltages; may have several lines"), "")};
+
+static const MsOptionSet trial_flags = {
+    .name = "memscope-cli",
+    .options = (const MsOption *const[]){&label_option, &note_option, &ms_option_trial_duration,
+                                         &ms_option_effort, &ms_option_limits, NULL}};
 static const MsOptionSet suite_flags = {
     .name = "memscope-cli",
     .options =
-        (const MsOption *const[]){&ms_option_effort, &label_option, &ms_option_limits, NULL}};
+        (const MsOption *const[]){&ms_option_effort, &label_option, &note_option, &ms_option_limits, NULL}};
 static const MsOptionSet check_flags = {
     .name = "memscope-cli",
     .options = (const MsOption *const[]){&ms_option_check_duration, &ms_option_effort,
-                                         &label_option, &ms_option_limits, NULL}};
+                                         &label_option, &note_option, &ms_option_limits, NULL}};
 
 static gboolean take_limits(MsSuite *suite, const MsRequest *request, GCancellable *cancellable,
                             GError **error)
@@ -258,6 +265,7 @@ static MsExit measure_suite(MsSuite *suite, MsRequest *request, GError **error)
 
     start_session(&session, request);
     ms_set_text(&suite->label, ms_options_text(request->options, "label"));
+    ms_set_text(&suite->note, ms_options_text(request->options, "note"));
     if (!ms_options_is_default(request->options, "effort"))
         suite->effort = ms_rounds_spell_effort(ms_options_text(request->options, "effort"));
     if (!take_limits(suite, request, session.cancellable, error))
@@ -292,7 +300,7 @@ static MsExit run_built_in(char **arguments, const MsOptionSet *own_flags, GErro
     g_autoptr(MsSuite) suite = NULL;
 
     if (!ms_request_parse(&request, arguments, error) ||
-        !check_effort_fits(request.options, error) || !ms_output_check(&request, error))
+        (own_flags == &check_flags && !check_effort_fits(request.options, error)) || !ms_output_check(&request, error))
         return MS_EXIT_DONE;
     suite = ms_suite_new_built_in(arguments[0], ms_options_seconds(request.options, "duration", 0));
     return measure_suite(suite, &request, error);
@@ -308,6 +316,11 @@ MsExit ms_command_check(char **arguments, GError **error)
     return run_built_in(arguments, &check_flags, error);
 }
 
+MsExit ms_command_trial(char **arguments, GError **error)
+{
+    return run_built_in(arguments, &trial_flags, error);
+}
+
 static MsSuite *find_suite(MsRequest *request, GError **error)
 {
     char **operands = request->operands;
@@ -315,13 +328,13 @@ static MsSuite *find_suite(MsRequest *request, GError **error)
     if (g_strv_length(operands) != 1)
         g_set_error(
             error, MS_ERROR, MS_ERROR_USAGE,
-            _("Name one suite: overview, check, review, or a file with a run on each line"));
+            _("Name one suite: overview, check, trial, review, or a file with a run on each line"));
     else if (ms_built_in_suite_find(operands[0]))
         return ms_output_check(request, error) ? ms_suite_new_built_in(operands[0], 0) : NULL;
     else if (!g_file_test(operands[0], G_FILE_TEST_EXISTS))
         g_set_error(
             error, MS_ERROR, MS_ERROR_USAGE,
-            _("There is no suite or file “%s”; choose overview, check or review, or name a file "
+            _("There is no suite or file “%s”; choose overview, check, trial or review, or name a file "
               "with a run on each line"),
             operands[0]);
     else if (ms_output_check_inputs(request, FALSE, error))
@@ -333,7 +346,7 @@ MsExit ms_command_suite(char **arguments, GError **error)
 {
     g_auto(MsRequest) request = {
         "suite NAME|FILE [OPTION...]",
-        _("Does several runs as one result. Built in are overview, check and review. "
+        _("Does several runs as one result. Built in are overview, check, trial and review. "
           "A file has a run on each line, written as after “run”, or is a result to "
           "repeat."),
         ms_options_new_for_set(&suite_flags), &ms_runs_exportable, .takes_operands = TRUE};

@@ -1,4 +1,4 @@
-/* The commands that read results: show, compare, fleet and limits. */
+/* The commands that read results: show, table, compare, fleet and limits. */
 #include "cli/commands.h"
 
 #include "cli/output.h"
@@ -14,6 +14,7 @@
 #include "engine/formats/import/headings.h"
 #include "engine/formats/load.h"
 #include "engine/formats/upgrade.h"
+#include "export/side-by-side.h"
 
 #include <glib/gi18n.h>
 
@@ -171,20 +172,16 @@ static gboolean replay(const MsRun *run, GError **error)
     return ms_print_event(&(MsEvent){.kind = MS_EVENT_END, .run = run}, error);
 }
 
-MsExit ms_command_show(char **arguments, GError **error)
+/* Adds what can be read to `runs`, and prints what is wrong with the rest. */
+static MsExit read_operands(const MsRequest *request, gboolean takes_folders, GPtrArray *runs)
 {
-    g_auto(MsRequest) request = {
-        "show FILE... [OPTION...]",
-        _("Prints, converts or plots results, Memscope’s or another tool’s."),
-        ms_options_new_for_set(&show_flags), &ms_runs_exportable, .takes_operands = TRUE};
-    g_autoptr(GPtrArray) runs = ms_runs_new();
     MsExit code = MS_EXIT_DONE;
+    guint unreadable = 0;
 
-    if (!parse_inputs(&request, arguments, 1,
-                      _("Name a file, as in “memscope-cli show result.json”"), error))
-        return MS_EXIT_DONE;
-    for (char **path = request.operands; *path; path++) {
-        GPtrArray *read = read_operand(*path, request.options);
+    for (char **path = request->operands; *path; path++) {
+        GPtrArray *read = takes_folders && g_file_test(*path, G_FILE_TEST_IS_DIR)
+                              ? read_folder(*path, request->options, &unreadable)
+                              : read_operand(*path, request->options);
 
         if (read)
             g_ptr_array_extend_and_steal(runs, read);
@@ -193,11 +190,60 @@ MsExit ms_command_show(char **arguments, GError **error)
     }
     /* One result may have come as a file for each run. */
     ms_upgrade_suites(runs);
+    return code;
+}
+
+MsExit ms_command_show(char **arguments, GError **error)
+{
+    g_auto(MsRequest) request = {
+        "show FILE... [OPTION...]",
+        _("Prints, converts or plots results, Memscope’s or another tool’s."),
+        ms_options_new_for_set(&show_flags), &ms_runs_exportable, .takes_operands = TRUE};
+    g_autoptr(GPtrArray) runs = ms_runs_new();
+    MsExit code;
+
+    if (!parse_inputs(&request, arguments, 1,
+                      _("Name a file, as in “memscope-cli show result.json”"), error))
+        return MS_EXIT_DONE;
+    code = read_operands(&request, FALSE, runs);
     for (guint i = 0; ms_format_is(&request, "jsonl") && i < runs->len; i++)
         if (!replay(runs->pdata[i], error))
             return code;
     if (runs->len > 0)
         ms_output_write(&request, runs, error);
+    return code;
+}
+
+static const MsOption sort_option = {MS_KEYWORD_OPTION(
+    TEXT, "sort", N_("Sort by"), N_("A column, such as latency, read, result or name"), "none")};
+
+static const MsOptionSet table_flags = {
+    .name = "memscope-cli",
+    .options = (const MsOption *const[]){&sort_option, READING_OPTIONS, NULL}};
+
+MsExit ms_command_table(char **arguments, GError **error)
+{
+    g_auto(MsRequest) request = {"table FILE... [OPTION...]",
+                                 _("Sets results side by side, a row for each, with the key "
+                                   "figures that they share. Any FILE may be a folder."),
+                                 ms_options_new_for_set(&table_flags), &ms_side_by_side_exportable,
+                                 .takes_operands = TRUE};
+    g_autoptr(GPtrArray) runs = ms_runs_new();
+    g_autoptr(MsSideBySide) table = NULL, sorted = NULL;
+    const char *column;
+    MsExit code;
+
+    if (!parse_inputs(&request, arguments, 1,
+                      _("Name results or their folder, as in “memscope-cli table trials/”"), error))
+        return MS_EXIT_DONE;
+    code = read_operands(&request, TRUE, runs);
+    if (runs->len == 0)
+        return code;
+    table = ms_side_by_side_of_runs(runs);
+    column = ms_options_text(request.options, "sort");
+    sorted = column ? ms_side_by_side_sorted(table, column, error) : ms_side_by_side_ref(table);
+    if (sorted)
+        ms_output_write(&request, sorted, error);
     return code;
 }
 

@@ -8,6 +8,7 @@ export_sources = files(
   'limits-text.c',
   'markdown.c',
   'prometheus.c',
+  'side-by-side.c',
   'sparing.c',
 )
 

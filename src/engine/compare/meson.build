@@ -3,6 +3,7 @@ engine_sources += files(
   'changes.c',
   'comparison.c',
   'differences.c',
+  'entrant.c',
   'fleet/drawn-limits.c',
   'fleet/fleet.c',
   'fleet/node.c',
@@ -12,6 +13,7 @@ engine_sources += files(
   'machine-changes.c',
   'pairing.c',
   'regressions.c',
+  'side-by-side.c',
   'summary-changes.c',
   'tolerance.c',
 )

@@ -101,10 +101,20 @@ static void take_round(MsKeeper *self, const MsRun *revised)
     save_suite_so_far(self, revised);
 }
 
+static void mark_cut_off(MsRun *run)
+{
+    if (run->errors)
+        ms_run_mark_cut_off(run);
+    else
+        ms_run_remark(run, MS_NOTE_CUT_OFF,
+                      _("This record was saved as the run began. Unless it is still running, it was killed or the machine went down within seconds."));
+}
+
+/* A trial's setting may be so unsound that the first second of any load freezes the machine. */
 static gboolean is_due(const Checkpoint *last, const MsEvent *event)
 {
     if (!event->run->errors)
-        return FALSE;
+        return event->kind == MS_EVENT_START && event->run->suite && g_strcmp0(event->run->suite->name, "trial") == 0;
     if (!last->saved_ns)
         return event->kind == MS_EVENT_ERRORS;
     return ms_run_found_errors(event->run) != ms_run_found_errors(last->run) ||
@@ -130,7 +140,7 @@ void ms_keeper_follow(MsKeeper *keeper, const MsEvent *event)
     latest->saved_ns = ms_now_ns();
     if (!has_ended) {
         latest->run->seconds = ms_round_significant(ms_seconds_since(latest->start_ns), 4);
-        ms_run_mark_cut_off(latest->run);
+        mark_cut_off(latest->run);
     }
     /* With none going, the caller is about to save anyway, unless a suite goes on. */
     if (is_any_going(keeper))

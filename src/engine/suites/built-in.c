@@ -10,6 +10,7 @@
 #include <glib/gi18n.h>
 
 #define USUAL_SECONDS 60
+#define USUAL_TRIAL_SECONDS 600
 #define FULL_SWEEP_SECONDS 4
 #define NUMA_NODE_SECONDS 1.0
 /* The RAM's share of the time against that of the GPUs, which is the same however many they are. */
@@ -146,6 +147,15 @@ static void plan_review(MsSuite *suite)
     suite->plan_devices = plan_review_devices;
 }
 
+static void plan_trial(MsSuite *suite)
+{
+    MsText seconds = ms_format_number(suite->seconds > 0 ? suite->seconds : USUAL_TRIAL_SECONDS);
+
+    ms_plan_ram_overview(suite);
+    ms_suite_add_test(suite, "ram-refresh", NULL);
+    ms_suite_add_test(suite, "ram-errors", "duration", seconds.text, NULL);
+}
+
 static const MsBuiltInSuite built_in_suites[] = {
     {MS_SUITE_OVERVIEW, N_("Measures every cache level, the RAM and each GPU, and sums them up."),
      ms_plan_overview},
@@ -158,8 +168,23 @@ static const MsBuiltInSuite built_in_suites[] = {
      N_("Measures all that a review’s page on memory shows, for the CPU and the GPU, within three "
         "minutes."),
      plan_review},
+    {MS_SUITE_TRIAL,
+     N_("Tries one setting of the RAM: measures its latency, bandwidth and refresh closely, and then tests it for errors."),
+     plan_trial},
     {0},
 };
+
+static void suggest_trial_durations(GPtrArray *offers)
+{
+    ms_offers_add(offers, "1m", _("1 minute"), NULL);
+    ms_offers_add(offers, "10m", _("10 minutes"), NULL);
+    ms_offers_add(offers, "1h", _("1 hour"), NULL);
+    ms_offers_add(offers, "8h", _("8 hours"), NULL);
+}
+
+const MsOption ms_option_trial_duration = {
+    MS_OPTION(DURATION, "duration", N_("Duration"), N_("Of the error test"), "10m"),
+    .max = 366 * 86400, .suggest = suggest_trial_durations};
 
 const MsOption ms_option_check_duration = {
     MS_OPTION(DURATION, "duration", N_("Duration"), N_("More time goes to the error tests"), "60s"),

@@ -10,6 +10,10 @@
 #define BANDWIDTH_SECONDS 0.6
 #define GPU_SECONDS 2.1
 
+/* Beyond the caches of any desktop. Where a server's are larger, the curve goes on for longer. */
+#define FIRST_RAM_SIZE "256M"
+#define RAM_FIGURE_SECONDS 3
+
 #define CPU_LATENCY "cpu-latency"
 #define CPU_BANDWIDTH "cpu-bandwidth"
 #define GPU_LATENCY "gpu-latency"
@@ -63,6 +67,20 @@ void ms_plan_cpu_overview(MsSuite *suite)
         return;
     add_other_kinds(suite, topology);
     add_bandwidth(suite, "all", "auto");
+}
+
+void ms_plan_ram_overview(MsSuite *suite)
+{
+    guint first = suite->steps->len;
+
+    ms_suite_add_test(suite, CPU_LATENCY, "steps", "2", "effort", "brief", NULL);
+    add_bandwidth(suite, "all", "auto");
+    for (guint i = first; i < suite->steps->len; i++) {
+        MsStep *step = &g_array_index(suite->steps, MsStep, i);
+
+        ms_options_set(step->options, "min-size", FIRST_RAM_SIZE, NULL);
+        mark(step, RAM_FIGURE_SECONDS);
+    }
 }
 
 GPtrArray *ms_overview_list_gpus(void)

@@ -9,6 +9,9 @@ void ms_plan_overview(MsSuite *suite);
 void ms_plan_cpu_overview(MsSuite *suite);
 void ms_plan_gpu_overviews(MsSuite *suite);
 
+/* Only the RAM's row of the grid: its latency, and the bandwidth of all cores. */
+void ms_plan_ram_overview(MsSuite *suite);
+
 /* The MsDevices that built-in suites measure, once those are known. The caller owns the array. */
 GPtrArray *ms_overview_list_gpus(void);
 

@@ -29,12 +29,13 @@
 typedef struct {
     const char *name;
     guint fewest;       /* of a CPU's run, whatever they take */
+    guint of_trial; /* the same in a trial, whose margins have to tell settings apart */
     guint of_device;    /* of a GPU's */
     double cpu_seconds; /* for the CPU's curves and rounds together */
 } Effort;
 
 static const Effort efforts[] = {
-    {"normal", 2, 2, 9.1}, {"brief", 1, 0, 5.5}, {"quick", 2, 1, 6.5}, {"thorough", 24, 8, 45}};
+    {"normal", 2, 15, 2, 9.1}, {"brief", 1, 2, 0, 5.5}, {"quick", 2, 6, 1, 6.5}, {"thorough", 24, 48, 8, 45}};
 
 /* A run that takes rounds. */
 typedef struct {
@@ -137,6 +138,8 @@ static gboolean is_due(const MsRounds *rounds, const Entry *entry, gboolean has_
         return entry->n_rounds < effort->of_device;
     if (!has_all_runs)
         return seconds < EARLY_SHARE * effort->cpu_seconds;
+    if (g_str_equal(rounds->suite->name, MS_SUITE_TRIAL) && entry->n_rounds < effort->of_trial)
+        return TRUE;
     return entry->n_rounds < effort->fewest ||
            rounds->curve_seconds + seconds < effort->cpu_seconds ||
            (entry->n_overtime < MOST_OVERTIME_ROUNDS &&

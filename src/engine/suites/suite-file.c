@@ -145,6 +145,7 @@ MsSuite *ms_suite_new_repeating(const MsResult *result)
         is_planned_afresh ? ms_suite_new_built_in(name, former->duration) : ms_suite_new(name);
 
     suite->effort = former ? ms_rounds_spell_effort(former->effort) : NULL;
+    suite->seconds = former ? former->duration : 0;
     if (!is_planned_afresh)
         suite_add_repeats(suite, result);
     return suite;

@@ -4,6 +4,7 @@
 #include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
+#include "engine/base/text.h"
 #include "engine/cpu/arena.h"
 #include "engine/curves/peaks.h"
 #include "engine/gpu/inventory.h"
@@ -193,6 +194,7 @@ static MsMembership *new_membership(const MsSuite *plan)
     membership->id = g_uuid_string_random();
     membership->name = g_strdup(plan->name);
     membership->label = g_strdup(plan->label);
+    membership->note = ms_trimmed_or_null(plan->note);
     membership->effort = g_strdup(plan->effort);
     membership->duration = plan->seconds;
     return membership;
@@ -307,6 +309,15 @@ static gboolean has_overheated(const GPtrArray *runs)
     return FALSE;
 }
 
+/* A trial that is stopped between two runs begins the next all the same, which then records the
+ * stop. Otherwise it would read like one that the machine froze in. */
+static gboolean goes_on(const MsSuite *plan, const GPtrArray *runs, GCancellable *cancellable)
+{
+    return !g_cancellable_is_cancelled(cancellable) ||
+           (g_str_equal(plan->name, MS_SUITE_TRIAL) && runs->len > 0 &&
+            ((const MsRun *)runs->pdata[runs->len - 1])->status != MS_STATUS_CANCELLED);
+}
+
 GPtrArray *ms_suite_run(const MsSuite *suite, GCancellable *cancellable, MsSuiteEventFunc on_event,
                         gpointer user_data, GError **error)
 {
@@ -325,7 +336,7 @@ GPtrArray *ms_suite_run(const MsSuite *suite, GCancellable *cancellable, MsSuite
     membership = new_membership(plan);
     record_limits(membership, plan, cancellable);
     runs = ms_runs_new();
-    for (; self.progress.index < plan->steps->len && !g_cancellable_is_cancelled(cancellable);
+    for (; self.progress.index < plan->steps->len && goes_on(plan, runs, cancellable);
          self.progress.index++) {
         run_step(&self, membership, cancellable, runs);
         if (has_overheated(runs))

@@ -15,7 +15,7 @@ MsSuite *ms_suite_new(const char *name)
 {
     MsSuite *suite = g_new(MsSuite, 1);
 
-    *suite = (MsSuite){g_utf8_make_valid(name, -1), g_strdup(""),
+    *suite = (MsSuite){g_utf8_make_valid(name, -1), g_strdup(""), g_strdup(""),
                        g_array_new(FALSE, FALSE, sizeof(MsStep)), .skipped = ms_records_new(),
                        .limits = ms_records_new()};
     g_array_set_clear_func(suite->steps, clear_step);
@@ -27,6 +27,7 @@ MsSuite *ms_suite_copy(const MsSuite *suite)
     MsSuite *copy = ms_suite_new(suite->name);
 
     ms_set_text(&copy->label, suite->label);
+    ms_set_text(&copy->note, suite->note);
     MS_EACH (MsStep, step, suite->steps) {
         MsStep own = *step;
 
@@ -49,6 +50,7 @@ void ms_suite_free(MsSuite *suite)
 {
     g_free(suite->name);
     g_free(suite->label);
+    g_free(suite->note);
     g_array_unref(suite->steps);
     g_ptr_array_unref(suite->skipped);
     g_ptr_array_unref(suite->limits);

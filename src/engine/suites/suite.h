@@ -20,6 +20,7 @@ typedef struct {
 struct MsSuite {
     char *name;
     char *label;        /* the user's; may be empty */
+    char *note;         /* likewise, and perhaps of several lines */
     GArray *steps;      /* MsStep */
     GPtrArray *skipped; /* MsSkip */
     /* May be NULL. Adds the steps that depend on which devices there are, once that is known. */
@@ -27,7 +28,7 @@ struct MsSuite {
     const char *gpu_test; /* static: the first that it wants of a GPU, and so skips for a broken
                              driver; NULL if it wants none */
     gboolean starts_before_devices; /* its first steps need neither a device nor a check */
-    double seconds;                 /* that the user has allowed for all of it, or 0 */
+    double seconds;                 /* that the user has allowed a check-up or a trial's test, or 0 */
     double planned_seconds;         /* for all of it, if any step has a weight */
     const char *effort; /* static: a value of ms_option_effort; NULL for the usual one */
     GPtrArray *limits;  /* MsLimit */

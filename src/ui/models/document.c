@@ -142,6 +142,18 @@ MsDocument *ms_document_new_for_plot(const MsPlot *plot)
     return self;
 }
 
+MsDocument *ms_document_new_side_by_side(MsSideBySide *side_by_side)
+{
+    g_autoptr(GPtrArray) no_runs = g_ptr_array_new();
+    MsDocument *self = new_document(
+        &ms_side_by_side_exportable,
+        ms_suggest_file_stem(side_by_side->has_trials ? "tuning log" : "side by side", no_runs));
+
+    self->subject = ms_side_by_side_ref(side_by_side);
+    self->free_subject = (GDestroyNotify)ms_side_by_side_unref;
+    return self;
+}
+
 static char *name_comparison(GPtrArray *baselines, GPtrArray *runs)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();

@@ -1,8 +1,8 @@
-/* Something to show as a report or to export, fixed as it was: runs, a comparison or a fleet. */
+/* Something to show as a report or to export, fixed as it was: runs, a table of them, a comparison or a fleet. */
 #pragma once
 
 #include "engine/compare/fleet/fleet.h"
-#include "export/export.h"
+#include "export/side-by-side.h"
 
 #define MS_TYPE_DOCUMENT (ms_document_get_type())
 G_DECLARE_FINAL_TYPE(MsDocument, ms_document, MS, DOCUMENT, GObject)
@@ -14,7 +14,7 @@ struct _MsDocument {
     const MsExportable *exportable;
     gpointer subject; /* for the exportable's functions */
     char *file_stem;  /* says what it is, of which machine and from when */
-    GPtrArray *runs;  /* without those of a baseline; none for a fleet */
+    GPtrArray *runs;  /* without those of a baseline; none for a fleet or a table */
 
     /*< private >*/
     GDestroyNotify free_subject;
@@ -27,6 +27,9 @@ struct _MsDocument {
 /* These two copy the runs. The picture of the second is the plot, which has a curve. */
 MsDocument *ms_document_new_for_runs(const GPtrArray *runs);
 MsDocument *ms_document_new_for_plot(const MsPlot *plot);
+
+/* Its subject is a reference to `side_by_side`. */
+MsDocument *ms_document_new_side_by_side(MsSideBySide *side_by_side);
 
 /* Takes both arrays of runs. It fails if no run has a counterpart in the baseline. */
 MsDocument *ms_document_new_comparing(GPtrArray *baselines, GPtrArray *runs, GError **error);
