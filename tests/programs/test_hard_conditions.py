@@ -19,10 +19,11 @@ BRIEF = {
     "gpu-tlb": "--max-size 16M", "gpu-bandwidth": "--sizes 16K", "transfer": "--sizes 64K",
     "round-trip": "--max-length 16", "gpu-errors": "--size 64K --patterns inversions",
     "gpu-atomics": "--max-groups 2", "ram-refresh": "", "cpu-forwarding": "",
+    "gpu-tuning": "--size 64K --duration 300ms",
     "ram-errors": "--size 1M --patterns inversions"}
 NEED_TWO_CPUS = {"cpu-scaling", "cpu-loaded-latency", "core-to-core"}
 USE_A_DRIVER = {"gpu-latency", "gpu-tlb", "gpu-bandwidth", "transfer", "round-trip", "gpu-errors",
-                "gpu-atomics"}
+                "gpu-atomics", "gpu-tuning"}
 NEED_LITTLE_MEMORY = {"core-to-core", "cpu-forwarding", "gpu-atomics", "ram-refresh", "round-trip"}
 ULIMIT = {"as": "ulimit -v", "data": "ulimit -d"}
 TIGHT_MIB = {"as": [70, 110, 180], "data": [12, 45]}
@@ -33,7 +34,7 @@ COARSE = {
     **dict.fromkeys(["cpu-latency", "cpu-bandwidth", "cpu-fetch", "cpu-tlb", "gpu-latency",
                      "gpu-tlb", "gpu-bandwidth", "transfer"], "--steps 1"),
     **dict.fromkeys(["gpu-errors", "ram-errors"], "--patterns inversions"),
-    "round-trip": "--max-length 64"}
+    "round-trip": "--max-length 64", "gpu-tuning": "--duration 300ms"}
 # On small pages these sweeps would end below the limit.
 LARGE_PAGES = {"cpu-tlb": "--pages huge", "gpu-tlb": "--page-size 2M"}
 ENDLESS = {"cpu": "cpu-latency --sizes 16K --repeats 1000",
@@ -41,7 +42,7 @@ ENDLESS = {"cpu": "cpu-latency --sizes 16K --repeats 1000",
 
 
 def once(test):
-    return test if test.endswith("-errors") else f"{test} --repeats 1"
+    return test if test.endswith(("-errors", "-tuning")) else f"{test} --repeats 1"
 
 
 def finish(process):

@@ -58,7 +58,7 @@ MsFigureKind ms_options_foresee_figure(const MsOptions *options, const char *key
     const MsFigureKeys plain[] = {{.keys = test->hierarchy ? GPU_PLACE : "main"}, {0}};
     g_autoptr(MsRun) run = ms_run_new(test->id);
 
-    if (test->shape == MS_SHAPE_VERDICT)
+    if (test->shape == MS_SHAPE_VERDICT && !test->figure_keys)
         return (MsFigureKind){0};
     ms_dict_replace(&run->options, ms_options_to_dict(options));
     if (test->figure_name)

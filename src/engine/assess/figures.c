@@ -391,8 +391,9 @@ static void add_series(GArray *figures, const MsRun *run, const MsSeries *series
     guint before = figures->len;
 
     add_summary(figures, &subject);
-    /* A summary that withholds its figures has said why. */
-    if (figures->len > before || (run->summary->remark && !ms_run_is_imported(run)))
+    /* A summary that withholds its figures has said why. The curves of a test for errors only show
+     * it at work. */
+    if (figures->len > before || run->errors || (run->summary->remark && !ms_run_is_imported(run)))
         return;
     add_levels(figures, &subject);
     if (figures->len > before)
@@ -408,9 +409,8 @@ static void add_series(GArray *figures, const MsRun *run, const MsSeries *series
 
 void ms_key_figures_add(GArray *figures, const MsRun *run)
 {
-    /* The curves of a test for errors only show it at work. */
     MS_EACH_IN (const MsSeries, series, run->series)
-        if (series->points->len > 0 && !run->errors)
+        if (series->points->len > 0)
             add_series(figures, run, series);
 }
 

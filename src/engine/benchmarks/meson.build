@@ -13,6 +13,7 @@ engine_sources += files(
   'gpu-errors.c',
   'gpu-latency.c',
   'gpu-tlb.c',
+  'gpu-tuning.c',
   'numa.c',
   'ram-errors.c',
   'ram-refresh.c',

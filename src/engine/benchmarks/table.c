@@ -30,4 +30,5 @@ void ms_register_benchmarks(void)
     ROW(gpu_atomics);
     ROW(ram_errors);
     ROW(gpu_errors);
+    ROW(gpu_tuning);
 }

@@ -14,4 +14,5 @@ engine_sources += files(
   'margins.c',
   'peaks.c',
   'refresh.c',
+  'tuning.c',
 )

@@ -3,6 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/curves/levels.h"
+#include "engine/curves/tuning.h"
 #include "engine/machine/modules/platform.h"
 #include "engine/model/resolved.h"
 
@@ -77,6 +78,16 @@ static void read_one_size(MsShare *share, const MsRun *run, const MsSeries *seri
         share->measured = MAX(share->measured, point->figures[MS_FIGURE_VALUE]);
 }
 
+/* Each step has the peak of its own clock. Without a clock, an overclock could not be seen. */
+static void read_steps(MsShare *share, const MsRun *run)
+{
+    const MsTuningStep *best = ms_steps_find_best(run->errors->steps);
+
+    share->peak = best ? best->peak : 0;
+    if (share->peak > 0 && ms_run_size_bytes(run) >= least_size(run->machine, share->use.bus))
+        share->measured = best->bandwidth;
+}
+
 static guint count_cpus(const MsRun *run)
 {
     g_autoptr(GArray) cpus = ms_run_list_cpus(run);
@@ -104,7 +115,9 @@ MsShare ms_series_find_share(const MsRun *run, const MsSeries *series)
         share.die_limit = find_die_limit(run->machine);
     if (series->points->len == 0)
         return share;
-    if (ms_unit_find(series->x_unit)->quantity == MS_QUANTITY_BYTES)
+    if (run->errors)
+        read_steps(&share, run);
+    else if (ms_unit_find(series->x_unit)->quantity == MS_QUANTITY_BYTES)
         read_sweep(&share, run, series);
     else
         read_one_size(&share, run, series);

@@ -193,10 +193,14 @@ static void ask_nvidia(MsCard *card, const MsDevice *device, MsCardTopic topic)
 
     if (!nvml)
         return;
+    card->peak_megahertz = read_count(nvml, MS_NVML_BEST_MEMORY_MEGAHERTZ);
+    /* An overclock may lie above what the driver calls its highest clock. */
+    if (card->peak_megahertz > 0)
+        card->peak_megahertz =
+            MAX(card->peak_megahertz, read_count(nvml, MS_NVML_MEMORY_MEGAHERTZ));
     if (!ms_nvml_is_partitioned(nvml))
-        card->memory_peak = (double)read_count(nvml, MS_NVML_BEST_MEMORY_MEGAHERTZ) *
-                            NVIDIA_TRANSFERS_PER_CLOCK * read_count(nvml, MS_NVML_MEMORY_BITS) /
-                            8000;
+        card->memory_peak = card->peak_megahertz * NVIDIA_TRANSFERS_PER_CLOCK *
+                            read_count(nvml, MS_NVML_MEMORY_BITS) / 8000;
     card->replays = ms_nvml_read(nvml, MS_NVML_LINK_REPLAYS);
     if (topic == MS_CARD_WITH_PAST)
         card->past = ms_nvml_read_past(nvml);
@@ -219,6 +223,7 @@ static void ask_amd(MsCard *card, const char *address, MsCardTopic topic)
     if (!ms_amdgpu_ask(address, &gpu))
         return;
     card->memory_peak = gpu.memory_peak;
+    card->peak_megahertz = gpu.peak_megahertz;
     if (gpu.is_integrated || gpu.is_virtual)
         *card = unknown_card;
 }

@@ -32,9 +32,10 @@ typedef struct {
 const MsPciHop *ms_pci_path_narrowest(const MsPciPath *path);
 
 typedef struct {
-    double memory_peak; /* GB/s; 0 if not known, or if the device has only a share of it */
-    MsPciPath path;     /* without hops if data does not travel over PCIe */
-    double replays;     /* packets that the link has had to send again, or NAN */
+    double memory_peak;    /* GB/s; 0 if not known, or if the device has only a share of it */
+    double peak_megahertz; /* the memory clock that gives it */
+    MsPciPath path;        /* without hops if data does not travel over PCIe */
+    double replays;        /* packets that the link has had to send again, or NAN */
     MsGpuPast past;
 } MsCard;
 

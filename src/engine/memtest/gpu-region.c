@@ -11,6 +11,9 @@
 #define LARGEST_CHUNK_BYTES (8 * MS_GIB)
 #define MOST_SHARED_BYTES MS_GIB
 
+/* Sixteen times the largest cache, and quick to fill. */
+#define MOST_TUNING_BYTES (4 * MS_GIB)
+
 /* GPUs report one of their small caches, if any; the largest known hold 256 MiB. */
 #define GPU_EVICTION_BYTES (512 * MS_MIB)
 
@@ -109,6 +112,9 @@ gboolean ms_gpu_region_allocate(MsGpuRegion *region, MsGpu *gpu, guint64 size_by
         MIN(device->max_buffer, CLAMP(device->memory / 16, MS_MIB,
                                       reserved > 0 ? MOST_SHARED_BYTES : LARGEST_CHUNK_BYTES));
 
+    /* A tuner goes on using the desktop. */
+    if (gpu->job->options->test->has_steps)
+        usual = MIN(ms_round_up(usual / 2, MS_MIB), MOST_TUNING_BYTES);
     if (size_bytes > safe || usual == 0)
         return ms_sizes_refuse(
             size_bytes,

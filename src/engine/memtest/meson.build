@@ -10,6 +10,7 @@ engine_sources += files(
   'ram-steps.c',
   'rhythm.c',
   'soak.c',
+  'stepper.c',
   'tester.c',
   'throughput.c',
 )

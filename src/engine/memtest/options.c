@@ -172,7 +172,7 @@ gboolean ms_soak_check(const MsOptions *options, GError **error)
 
 void ms_soak_describe(const MsOptions *options, GString *label)
 {
-    if (!ms_options_is_default(options, "patterns"))
+    if (!options->test->has_steps && !ms_options_is_default(options, "patterns"))
         ms_join(label, ", ", ms_options_text(options, "patterns"));
     if (ms_options_text(options, "inject-fault"))
         ms_join(label, ", ", _("fault injected"));

@@ -431,5 +431,8 @@ PATTERNS_OPTION(ram_patterns, MS_MEMORY_RAM);
 
 guint32 ms_patterns_chosen(const MsOptions *options, MsMemoryKind memory)
 {
-    return parse_patterns(ms_options_text(options, "patterns"), memory);
+    /* Random words cannot be compressed, switch half the lanes at every beat, and are new each lap.
+     */
+    return parse_patterns(
+        options->test->has_steps ? "random-blocks" : ms_options_text(options, "patterns"), memory);
 }

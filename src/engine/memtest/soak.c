@@ -28,6 +28,12 @@
 /* Quicker turns over a small range would hammer its rows. */
 #define SHORTEST_BUSY_TURN_SECONDS 0.001
 
+#define STEADY_POINT_SECONDS 0.5
+
+/* For a test without the options, whose kernels are built all the same. */
+#define USUAL_MODULUS 20
+#define USUAL_LCG_PERIOD 1024
+
 #define RENEWAL_INTERVAL_SECONDS 10
 
 /* In lengths of a rest, so that a GPU rests for a twentieth of a long soak, and never in a short.
@@ -97,19 +103,25 @@ static guint32 count_passes(MsSoak *self)
     return families;
 }
 
-static void on_sensor_value(const MsSensorValue *value, double seconds, gpointer job)
+static void on_sensor_value(const MsSensorValue *value, double seconds, gpointer soak)
 {
-    ms_job_add_trace_point(job, value->key, value->label, value->unit, seconds, value->value);
+    MsSoak *self = soak;
+
+    ms_job_add_trace_point(self->tester.job, value->key, value->label, value->unit, seconds,
+                           value->value);
+    if (self->stepper && g_str_equal(value->key, MS_GPU_MEMORY_CLOCK_KEY))
+        ms_stepper_add_clock(self->stepper, seconds, value->value);
 }
 
-static void on_sensor_finding(MsRemark *finding, gpointer job)
+static void on_sensor_finding(MsRemark *finding, gpointer soak)
 {
-    ms_job_put_remark(job, finding);
+    ms_job_put_remark(((MsSoak *)soak)->tester.job, finding);
 }
 
 /* Of the run's GPU and CPUs, or else of all CPUs that are allowed. */
-static MsWatch *watch_sensors(MsJob *job)
+static MsWatch *watch_sensors(MsSoak *self)
 {
+    MsJob *job = self->tester.job;
     g_autoptr(GArray) used = ms_run_list_cpus(job->run);
     const MsTopology *topology = ms_topology_get(NULL);
     const MsDevice *gpu = job->run->machine->device;
@@ -119,19 +131,19 @@ static MsWatch *watch_sensors(MsJob *job)
                            gpu ? ms_record_copy(gpu) : NULL};
 
     return ms_watch_start(
-        scope, (MsWatchListener){on_sensor_value, on_sensor_finding, job, job->cancellable});
+        scope, (MsWatchListener){on_sensor_value, on_sensor_finding, self, job->cancellable});
 }
 
 gboolean ms_soak_prepare(MsSoak *soak, MsJob *job, const MsMemoryUnderTest *memory, GError **error)
 {
     const MsOptions *options = job->options;
-    gboolean once = ms_options_is_default(options, "duration");
+    gboolean once = ms_options_is_default(options, "duration") && !options->test->has_steps;
 
     soak->settings = (MsPatternSettings){
         .memory = memory->kind,
-        .modulus = (guint32)ms_options_number(options, "modulus", 0),
+        .modulus = (guint32)ms_options_number(options, "modulus", USUAL_MODULUS),
         .overwrites = (guint32)ms_options_number(options, "overwrites", 0),
-        .lcg_period = (guint32)ms_options_number(options, "lcg-period", 0),
+        .lcg_period = (guint32)ms_options_number(options, "lcg-period", USUAL_LCG_PERIOD),
         .retention_seconds = ms_options_seconds(options, "retention", 0),
     };
     soak->patterns = ms_patterns_chosen(options, memory->kind);
@@ -143,6 +155,7 @@ gboolean ms_soak_prepare(MsSoak *soak, MsJob *job, const MsMemoryUnderTest *memo
     soak->next_renewal_seconds = RENEWAL_INTERVAL_SECONDS;
     if (!ms_tester_open(&soak->tester, job, memory, soak->patterns, &soak->settings, error))
         return FALSE;
+    soak->stepper = options->test->has_steps ? ms_stepper_new(&soak->tester) : NULL;
     ms_throughput_prepare(&soak->throughput, job, count_passes(soak));
     ms_run_resolve_size(job->run, count_words(soak) * 4);
     ms_run_resolve_count(job->run, "chunk_size", soak->tester.extent.chunk_words * 4);
@@ -238,6 +251,8 @@ static gboolean attend(MsSoak *self, GError **error)
 {
     pause_with_parent(self);
     show_progress(self);
+    if (self->stepper)
+        ms_stepper_attend(self->stepper);
     ms_tester_report(&self->tester, MS_SECOND);
     if (!ms_watch_poll(self->watch, seconds_tested(self)) && !self->is_too_hot) {
         self->is_too_hot = TRUE;
@@ -251,8 +266,33 @@ static void plot_throughput(MsSoak *self, MsPatternFamily family)
 {
     MsTraffic *traffic = self->tester.extent.traffic;
 
+    if (self->stepper)
+        return;
     ms_throughput_add(&self->throughput, family, *traffic, seconds_tested(self) * MS_SECOND);
     *traffic = (MsTraffic){0};
+}
+
+/* All that was collected since the last point: whole cycles, so that their mix never varies. */
+static void plot_steady_point(MsSoak *self, gboolean is_steady)
+{
+    MsTraffic traffic = *self->tester.extent.traffic;
+
+    *self->tester.extent.traffic = (MsTraffic){0};
+    if (!is_steady) {
+        self->unplotted.bytes += traffic.bytes;
+        self->unplotted.ns += traffic.ns;
+    } else if (traffic.ns > 0) {
+        ms_throughput_put(&self->throughput, MS_FAMILY_PLAIN, traffic,
+                          seconds_tested(self) * MS_SECOND);
+        ms_stepper_add_point(self->stepper, self->proven_seconds, traffic.bytes / traffic.ns);
+    }
+}
+
+/* A device waits while its work is collected, so steady laps run on until they make a point. */
+static gboolean runs_on(MsSoak *self)
+{
+    return self->stepper && self->laps > 0 &&
+           seconds_tested(self) < self->proven_seconds + STEADY_POINT_SECONDS;
 }
 
 /* The functions that run passes turn `*complete` FALSE if they are cut short, and then do nothing.
@@ -443,6 +483,9 @@ static gboolean conclude_pattern(MsSoak *self, gboolean complete, GError **error
     if (!ms_tester_collect(&self->tester, error))
         return FALSE;
     plot_throughput(self, ms_pattern_family(self->tester.pattern));
+    /* A card takes a moment to reach its clocks. */
+    if (self->stepper)
+        plot_steady_point(self, complete && self->proven_seconds >= STEADY_POINT_SECONDS);
     self->proven_seconds = seconds_tested(self);
     if (complete)
         tally->patterns_done = MAX(tally->patterns_done, n_done);
@@ -479,7 +522,8 @@ static gboolean run_pattern(MsSoak *self, guint pattern, gboolean *complete, GEr
         self->tester.pattern = pattern;
     }
     self->owes_check = leaves_check && *complete;
-    return self->owes_check || conclude_pattern(self, *complete, error);
+    return self->owes_check || (*complete && runs_on(self)) ||
+           conclude_pattern(self, *complete, error);
 }
 
 /* A page that has failed is kept, so that its fault can be followed and harms no other program. */
@@ -545,19 +589,32 @@ static gboolean run_iterations(MsSoak *self, GError **error)
     return TRUE;
 }
 
+/* A test too short for a steady point shows what it has. */
+static void finish_steps(MsSoak *self)
+{
+    if (ms_run_count_points(self->tester.job->run) == 0 && self->unplotted.ns > 0) {
+        *self->tester.extent.traffic = self->unplotted;
+        plot_steady_point(self, TRUE);
+    }
+    ms_stepper_attend(self->stepper);
+}
+
 gboolean ms_soak_measure(MsJob *job, gpointer soak, GError **error)
 {
     MsSoak *self = soak;
     gboolean proven;
 
-    self->watch = watch_sensors(job);
+    self->watch = watch_sensors(self);
     self->tester.start_ns = ms_stopwatch_read(&job->stopwatch);
     proven = run_iterations(self, error);
-    if (proven)
+    if (proven && self->stepper)
+        finish_steps(self);
+    else if (proven)
         ms_throughput_finish(&self->throughput);
     else
         ms_throughput_withdraw_after(&self->throughput, self->proven_seconds * MS_SECOND);
     ms_tester_report(&self->tester, 0);
+    self->stepper = NULL; /* the last reading is of an idle card */
     ms_watch_finish(g_steal_pointer(&self->watch), seconds_tested(self));
     return proven;
 }

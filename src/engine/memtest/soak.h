@@ -1,6 +1,7 @@
 /* A soak: the chosen patterns over some memory, again and again until the count or time is up. */
 #pragma once
 
+#include "engine/memtest/stepper.h"
 #include "engine/memtest/tester.h"
 #include "engine/memtest/throughput.h"
 #include "engine/run/job.h"
@@ -45,6 +46,10 @@ typedef struct {
     double end_seconds;  /* when the pass under way must stop */
     double next_rest_seconds, next_renewal_seconds;
     double proven_seconds; /* when the last pattern was collected */
+
+    /* Only in a test that has steps. */
+    MsStepper *stepper;
+    MsTraffic unplotted; /* of the first and the last point's time, which are no steady work */
 
     /* For the time left. Passes count by the share of the words that they cover. */
     double passes_per_iteration, waits_per_iteration;

@@ -65,7 +65,8 @@ static void merge_points(MsJob *job, guint index, guint first, guint end)
         ms_job_withdraw_point(job, index, ms_series_point(series, first)->x);
 }
 
-/* It goes through the job, whose events keep every copy of the run as small. */
+/* It goes through the job, whose events keep every copy of the run as small. The latest
+ * point stays, as it tells how fast the memory is now. */
 static void thin(MsJob *job, guint index)
 {
     const MsSeries *series = job->run->series->pdata[index];
@@ -74,7 +75,7 @@ static void thin(MsJob *job, guint index)
     for (guint first = 0; first < series->points->len; first++) {
         guint end = first + 1;
 
-        while (end < series->points->len &&
+        while (end + 1 < series->points->len &&
                ms_share_stretch(ms_series_point(series, first)->x, ms_series_point(series, end)->x,
                                 stretch))
             end++;
@@ -108,6 +109,14 @@ void ms_throughput_add(MsThroughput *throughput, MsPatternFamily family, MsTraff
     if (pending->ns >
         CLAMP(elapsed_ns / POINTS_PER_ELAPSED_TIME, SHORTEST_POINT_NS, LONGEST_POINT_NS))
         put_point(throughput, family);
+}
+
+void ms_throughput_put(MsThroughput *throughput, MsPatternFamily family, MsTraffic traffic,
+                       double elapsed_ns)
+{
+    throughput->families[family].pending = traffic;
+    throughput->families[family].last_active_ns = elapsed_ns;
+    put_point(throughput, family);
 }
 
 void ms_throughput_withdraw_after(MsThroughput *throughput, double elapsed_ns)

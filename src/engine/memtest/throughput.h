@@ -20,6 +20,10 @@ void ms_throughput_prepare(MsThroughput *throughput, MsJob *job, guint32 familie
 void ms_throughput_add(MsThroughput *throughput, MsPatternFamily family, MsTraffic traffic,
                        double elapsed_ns);
 
+/* The same, but it puts a point at once. */
+void ms_throughput_put(MsThroughput *throughput, MsPatternFamily family, MsTraffic traffic,
+                       double elapsed_ns);
+
 /* Takes back the points after `elapsed_ns`, for work that may never have been done. */
 void ms_throughput_withdraw_after(MsThroughput *throughput, double elapsed_ns);
 

@@ -51,6 +51,21 @@ static const MsField pattern_count_fields[] = {
 
 const MsRecordType ms_pattern_count_type = {sizeof(MsPatternCount), pattern_count_fields};
 
+static const MsField tuning_step_fields[] = {
+    MS_FIELD(MsTuningStep, number, MS_FIELD_COUNT, .zero = MS_ZERO_ALWAYS),
+    MS_FIELD(MsTuningStep, start, MS_FIELD_NUMBER, .zero = MS_ZERO_ALWAYS),
+    MS_FIELD(MsTuningStep, seconds, MS_FIELD_NUMBER, .zero = MS_ZERO_ALWAYS),
+    MS_FIELD(MsTuningStep, clock, MS_FIELD_NUMBER, .zero = MS_ZERO_NEVER),
+    MS_FIELD(MsTuningStep, bandwidth, MS_FIELD_NUMBER, .zero = MS_ZERO_NEVER),
+    MS_FIELD(MsTuningStep, peak, MS_FIELD_NUMBER, .zero = MS_ZERO_NEVER),
+    MS_FIELD(MsTuningStep, noise, MS_FIELD_NUMBER, .zero = MS_ZERO_NEVER),
+    MS_FIELD(MsTuningStep, points, MS_FIELD_COUNT, .zero = MS_ZERO_ALWAYS),
+    MS_FIELD(MsTuningStep, bad_words, MS_FIELD_COUNT, .zero = MS_ZERO_ALWAYS),
+    {0},
+};
+
+const MsRecordType ms_tuning_step_type = {sizeof(MsTuningStep), tuning_step_fields};
+
 #define FIELD(...) MS_FIELD(MsErrors, __VA_ARGS__)
 
 static const MsField fields[] = {
@@ -72,6 +87,7 @@ static const MsField fields[] = {
     FIELD(patterns_done, MS_FIELD_COUNT),
     FIELD(reserved, MS_FIELD_BYTES, .zero = MS_ZERO_NEVER),
     FIELD(faults, MS_FIELD_RECORDS, .zero = MS_ZERO_NEVER, .item_type = &ms_fault_type),
+    FIELD(steps, MS_FIELD_RECORDS, .zero = MS_ZERO_NEVER, .item_type = &ms_tuning_step_type),
     {0},
 };
 

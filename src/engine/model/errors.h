@@ -63,6 +63,17 @@ typedef struct {
     guint64 checks, bad_words, bad_bits;
 } MsPatternCount;
 
+/* The time of a tuning test at one setting. A figure is 0 where it is not known. */
+typedef struct {
+    MsRecord record;
+    guint64 number; /* from 1 */
+    double start, seconds;
+    double clock;           /* of the memory, in MHz */
+    double bandwidth, peak; /* GB/s: the median of its points, and what that clock allows */
+    double noise;           /* between their quartiles, as the logarithm of a factor */
+    guint64 points, bad_words;
+} MsTuningStep;
+
 /* A blank one is that of a run which has checked nothing. */
 typedef struct {
     MsRecord record;
@@ -83,6 +94,7 @@ typedef struct {
     guint64 patterns_done; /* at least once */
     guint64 reserved;      /* bytes of the RAM that the firmware keeps for graphics */
     GPtrArray *faults;     /* MsFault */
+    GPtrArray *steps;      /* MsTuningStep */
 } MsErrors;
 
 /* Whether it got through some of its patterns, but not all. Earlier releases do not say. */
@@ -97,5 +109,6 @@ gboolean ms_errors_list_all_faults(const MsErrors *errors);
 /* Each as often as it was read wrong. */
 guint64 ms_errors_count_bad_words(const MsErrors *errors);
 
-extern const MsRecordType ms_bad_word_type, ms_fault_type, ms_pattern_count_type, ms_errors_type;
+extern const MsRecordType ms_bad_word_type, ms_fault_type, ms_pattern_count_type,
+    ms_tuning_step_type, ms_errors_type;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsErrors, ms_record_free)

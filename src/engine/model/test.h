@@ -80,6 +80,8 @@ typedef struct {
     gboolean rests_steady_points; /* later passes skip the costly points that are steady */
     gboolean runs_in_worker;      /* so that a crash or a hang ends the run, not the program */
     gboolean ignores_cpu_state;   /* the CPU's governor and quota do not bend its figures */
+    /* A soak for tuning: one steady load on a part of the memory, in steps, until it is stopped. */
+    gboolean has_steps;
     const MsDeviceHooks *device;  /* NULL unless it needs one */
     const MsCompanion *companion; /* or NULL */
     const char *mishap_advice; /* follows the death of a worker that has no device; may be NULL */

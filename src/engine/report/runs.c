@@ -5,6 +5,7 @@
 #include "engine/base/quantity.h"
 #include "engine/base/statistics.h"
 #include "engine/curves/levels.h"
+#include "engine/report/steps.h"
 #include "engine/report/values.h"
 #include "engine/report/verdict.h"
 
@@ -241,7 +242,13 @@ static void add_patterns(MsReport *report, const MsRun *run, MsDepth depth)
 
 static void add_error_test(MsReport *report, const MsRun *run, MsDepth depth)
 {
-    add_patterns(report, run, depth);
+    MsTable *steps = ms_tabulate_steps(run);
+    gboolean has_steps = steps != NULL;
+
+    if (has_steps)
+        ms_report_take_table(report, MS_SECTION_FIGURES, titled(steps, _("Steps")));
+    else
+        add_patterns(report, run, depth);
     add_unless_empty(report, titled(ms_table_of_records(&ms_bad_word_type, run->errors->first),
                                     _("The first bad words")));
     if (ms_errors_list_all_faults(run->errors))
@@ -249,7 +256,7 @@ static void add_error_test(MsReport *report, const MsRun *run, MsDepth depth)
                              titled(ms_table_of_records(&ms_fault_type, run->errors->faults),
                                     _("The places that failed")));
     add_unless_empty(report, tabulate_traces(run));
-    for (guint i = 0; i < run->series->len; i++)
+    for (guint i = 0; i < run->series->len && !has_steps; i++)
         if (((const MsSeries *)run->series->pdata[i])->points->len > 0)
             add_throughput(report, run->series->pdata[i]);
 }

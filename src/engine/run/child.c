@@ -181,6 +181,11 @@ json_t *ms_child_read(MsChild *child, int usual_seconds, GCancellable *cancellab
     return object;
 }
 
+void ms_child_send_signal(MsChild *child, int signal_number)
+{
+    g_subprocess_send_signal(child->process, signal_number);
+}
+
 static FILE *answers;
 static int answers_fd = -1;
 

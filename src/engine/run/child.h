@@ -29,6 +29,8 @@ gboolean ms_child_start(MsChild *child, const char *task, const char *request, G
  */
 json_t *ms_child_read(MsChild *child, int usual_seconds, GCancellable *cancellable, GError **error);
 
+void ms_child_send_signal(MsChild *child, int signal_number);
+
 /* The rest is for the worker, which answers on standard output. */
 
 typedef gboolean MsTaskFunc(GVariant *request, GCancellable *cancellable, GError **error);

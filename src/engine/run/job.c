@@ -261,6 +261,16 @@ static gboolean execute(MsJob *job, GError **error)
     return succeeded;
 }
 
+/* A worker still tells its parent, which alone knows whether the user stopped it. */
+static gboolean was_stopped_early(const MsJob *job)
+{
+    gboolean is_normal_end = job->options->test->has_steps && !ms_worker_is_this_process() &&
+                             ms_options_is_default(job->options, "duration") &&
+                             job->run->errors->verdict != MS_VERDICT_NOT_TESTED;
+
+    return ms_job_is_cancelled(job) && !is_normal_end;
+}
+
 void ms_run_conclude(MsRun *run)
 {
     ms_run_read_curves(run);
@@ -295,7 +305,7 @@ gboolean ms_run_test(const MsOptions *options, GCancellable *cancellable, MsEven
         g_clear_error(&failure);
 
     job.run->seconds = ms_round_significant(ms_seconds_since(start_ns), 4);
-    job.run->status = ms_job_is_cancelled(&job) ? MS_STATUS_CANCELLED : MS_STATUS_COMPLETE;
+    job.run->status = was_stopped_early(&job) ? MS_STATUS_CANCELLED : MS_STATUS_COMPLETE;
     if (failure) {
         job.run->status = MS_STATUS_FAILED;
         ms_run_put_remark(job.run, ms_remark_new(MS_NOTE_FAILED, "%s", failure->message));

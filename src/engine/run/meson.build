@@ -3,6 +3,7 @@ engine_sources += files(
   'child.c',
   'ensemble.c',
   'job.c',
+  'marks.c',
   'remote.c',
   'sizes.c',
   'sweep.c',

@@ -6,6 +6,7 @@
 #include "engine/formats/json-read.h"
 #include "engine/formats/json-write.h"
 #include "engine/machine/modules/spd.h"
+#include "engine/run/marks.h"
 
 #include <glib/gi18n.h>
 
@@ -154,6 +155,10 @@ static gboolean follow_worker(MsJob *job, MsChild *child, GError **error)
         kind = find_name(event, "event", ms_event_names, MS_N_EVENT_KINDS);
         if (!pass_on(job, event, kind, error))
             return FALSE;
+        /* A mark from before the start is no step's. */
+        if (job->options->test->has_steps && ms_marks_take() && kind != MS_EVENT_START &&
+            job->started)
+            ms_child_send_signal(child, MS_WORKER_MARK_SIGNAL);
     }
     return TRUE;
 }
@@ -197,6 +202,9 @@ gboolean ms_remote_serve(GVariant *request, GCancellable *cancellable, GError **
     ms_options_load(options, values);
     if (test->device)
         test->device->adopt(handed_over);
+    /* A script that signals the program by its name reaches the worker too. */
+    signal(SIGUSR1, SIG_IGN);
+    ms_marks_listen(MS_WORKER_MARK_SIGNAL);
     ms_run_test(options, cancellable, send_event, NULL, &run, NULL);
     return TRUE;
 }

@@ -95,6 +95,7 @@ gboolean ms_amdgpu_ask(const char *address, MsAmdgpu *gpu)
         .is_virtual = (answer.flags & FLAG_VIRTUAL_FUNCTION) != 0,
         .is_rdna = answer.family >= FIRST_RDNA_FAMILY,
         .memory_peak = work_out_peak(&answer),
+        .peak_megahertz = (double)answer.memory_kilohertz / 1000,
     };
     return answered;
 }

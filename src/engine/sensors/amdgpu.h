@@ -6,6 +6,7 @@
 typedef struct {
     gboolean is_integrated, is_virtual, is_rdna;
     double memory_peak; /* GB/s; 0 if the driver's figures are doubtful */
+    double peak_megahertz;
 } MsAmdgpu;
 
 /* FALSE if that driver does not run the device at this PCI address, or does not answer. */

@@ -44,7 +44,7 @@ static const struct {
     [MS_GPU_MEMORY_TEMPERATURE] = {"gpu-memory-temperature", N_("GPU memory temperature")},
     [MS_GPU_POWER] = {"gpu-power", N_("GPU power"), &ms_unit_watts},
     [MS_GPU_CLOCK] = {"gpu-clock", N_("GPU clock"), &ms_unit_megahertz},
-    [MS_GPU_MEMORY_CLOCK] = {"gpu-memory-clock", N_("GPU memory clock"), &ms_unit_megahertz},
+    [MS_GPU_MEMORY_CLOCK] = {MS_GPU_MEMORY_CLOCK_KEY, N_("GPU memory clock"), &ms_unit_megahertz},
 };
 
 static const char *const cooling_advice[MS_N_PARTS] = {

@@ -63,6 +63,8 @@ typedef enum {
     MS_GPU_MEMORY_CLOCK,
 } MsGpuSensor;
 
+#define MS_GPU_MEMORY_CLOCK_KEY "gpu-memory-clock"
+
 void ms_reading_add_of_gpu(MsSensorReading *reading, MsGpuSensor sensor, double value);
 
 /* A temperature, held against the device's critical limit. */
