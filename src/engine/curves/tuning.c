@@ -67,6 +67,25 @@ const MsTuningStep *ms_steps_find_better(const GPtrArray *steps, const MsTuningS
     return better;
 }
 
+char *ms_steps_advise(const GPtrArray *steps)
+{
+    const MsTuningStep *failing = ms_steps_find_first_failing(steps);
+
+    if (!failing)
+        return g_strdup(_("This was one pattern on a part of the memory. Confirm the clock that "
+                          "you keep with the GPU’s error test."));
+    if (!ms_steps_find_best(steps))
+        return g_strdup(
+            _("Lower the memory clock. If errors remain at its default, the card needs repair."));
+    if (failing->clock == 0)
+        return g_strdup_printf(_("Errors began in step %u. Stay well below its clock, and confirm "
+                                 "that with the GPU’s error test."),
+                               (guint)failing->number);
+    return g_strdup_printf(_("Errors began at %s MHz. Stay well below that, and confirm it with "
+                             "the GPU’s error test."),
+                           ms_format_number(failing->clock).text);
+}
+
 MsRemark *ms_steps_judge(const GPtrArray *steps)
 {
     const MsTuningStep *fallen = NULL, *better;

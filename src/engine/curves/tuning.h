@@ -23,5 +23,8 @@ const MsTuningStep *ms_steps_find_better(const GPtrArray *steps, const MsTuningS
 /* The one with the lowest clock among those with errors, or the first of them. */
 const MsTuningStep *ms_steps_find_first_failing(const GPtrArray *steps);
 
+/* What to do next, as a verdict's advice. The caller owns it. */
+char *ms_steps_advise(const GPtrArray *steps);
+
 /* `falling-bandwidth`, for the lowest clock that shows it, or NULL. The caller owns it. */
 MsRemark *ms_steps_judge(const GPtrArray *steps);
