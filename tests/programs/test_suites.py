@@ -59,7 +59,7 @@ def test_a_file_with_no_runs_or_too_many_is_refused(cli, write, lines, words):
 
 
 def test_an_unknown_name_gets_the_known_ones(cli):
-    assert "overview, check or review" in cli("suite everything", code=2).stderr
+    assert "overview, check, trial or review" in cli("suite everything", code=2).stderr
 
 
 def test_the_suite_file_is_never_overwritten(cli, write, tmp_path):

@@ -315,7 +315,7 @@ MsRemark *ms_run_judge_end(const MsRun *run)
             remark->advice = advise(run);
         return remark;
     }
-    if (ms_run_was_cut_off(run) || ms_run_find_remark(run, MS_NOTE_FAILED) ||
+    if (ms_run_find_remark(run, MS_NOTE_CUT_OFF) || ms_run_find_remark(run, MS_NOTE_FAILED) ||
         ms_run_find_remark(run, MS_NOTE_OVERHEATED))
         return NULL;
     if (run->status == MS_STATUS_FAILED)

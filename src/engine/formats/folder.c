@@ -13,8 +13,8 @@
 
 #define DATA_REPORT_START                                                                          \
     "^(" MS_FLEET_CSV_START "|" MS_COMPARISON_CSV_START "|" MS_FIGURES_CSV_HEADER                  \
-    "|# HELP " MS_METRIC_PREFIX "|" MS_LIMITS_START ")"                                            \
-    "|\"(" MS_FLEET_FORMAT_NAME "|" MS_COMPARISON_FORMAT_NAME ")\""
+    "|" MS_TABLE_CSV_START "|# HELP " MS_METRIC_PREFIX "|" MS_LIMITS_START ")"                     \
+    "|\"(" MS_FLEET_FORMAT_NAME "|" MS_COMPARISON_FORMAT_NAME "|" MS_TABLE_FORMAT_NAME ")\""
 #define DOCUMENT_START "^(<!DOCTYPE html|<\\?xml|%PDF|\\x89PNG)"
 
 typedef struct {

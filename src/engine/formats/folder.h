@@ -7,6 +7,8 @@
 #define MS_FLEET_FORMAT_NAME "memscope-fleet"
 #define MS_FLEET_CSV_START "file,label,state,odd,"
 #define MS_COMPARISON_CSV_START "file,test,series,x_unit,"
+#define MS_TABLE_FORMAT_NAME "memscope-table"
+#define MS_TABLE_CSV_START "name,started,state,stability,"
 #define MS_FIGURES_CSV_HEADER "machine,key,device,value,low,high,unit"
 #define MS_METRIC_PREFIX "memscope_"
 #define MS_LIMITS_START "# Memscope: "

@@ -17,6 +17,9 @@ typedef struct {
 /* The suite that a lone request for several cards makes, so that it has one answer. */
 #define MS_SUITE_SEVERAL_GPUS "several-gpus"
 
+/* The suite that tries one setting of the RAM, whose runs are saved even as they begin. */
+#define MS_SUITE_TRIAL "trial"
+
 /* In one that was read from a file, any text may be NULL. */
 typedef struct {
     MsRecord record;
@@ -26,7 +29,7 @@ typedef struct {
     char *part;         /* NULL in a user's suite */
     char *effort;       /* a value of the option; NULL for the usual one */
     guint64 planned;    /* runs, as far as they were known when this one began */
-    double duration;    /* seconds that the user allowed for all of it, or 0 */
+    double duration;    /* seconds that the user allowed a check-up or a trial's test, or 0 */
     GPtrArray *skipped; /* MsSkip; the same in all its runs */
     GPtrArray *limits;  /* MsLimit; only its first run has them */
     guint64 gpus;       /* that were found; stated only if a limit asks */

@@ -64,12 +64,22 @@ static void add_run_figures(MsReport *report, const MsAssessment *assessment, co
         add_key_figures(report, assessment, run);
 }
 
+static void add_note(MsReport *report, const MsResult *result)
+{
+    const MsMembership *suite = ((const MsRun *)result->runs->pdata[0])->suite;
+    g_auto(GStrv) lines = ms_split_lines(suite && suite->note ? suite->note : "");
+
+    for (char **line = lines; *line; line++)
+        ms_report_add_text(report, MS_SECTION_FIGURES, *line);
+}
+
 static void add_result(MsReport *report, const MsAssessment *assessment, MsMedium medium)
 {
     const MsResult *result = &assessment->result;
     g_autoptr(MsGrid) grid = ms_grid_new(assessment, NULL);
     g_autofree char *explanation = ms_key_figures_explain(grid->shown);
 
+    add_note(report, result);
     ms_report_take_grid_tables(report, grid);
     ms_report_add_text(report, MS_SECTION_FIGURES, explanation);
     MS_EACH_IN (const MsRun, run, result->overview) {
