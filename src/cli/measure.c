@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "cli/interrupt.h"
+#include "cli/marks.h"
 #include "cli/output.h"
 #include "cli/wakefulness.h"
 #include "engine/assess/assessment.h"
@@ -12,6 +13,7 @@
 #include "engine/base/text.h"
 #include "engine/formats/load.h"
 #include "engine/gpu/inventory.h"
+#include "engine/report/steps.h"
 #include "engine/report/verdict.h"
 #include "engine/run/checkpoint.h"
 #include "engine/run/ensemble.h"
@@ -46,6 +48,7 @@ typedef struct {
     MsKeeper keeper;
     GError *write_error;   /* of standard output, which cancels the run */
     GHashTable *announced; /* the ids of the runs whose first error has been */
+    guint64 n_steps;       /* of a tuning test, so far */
     MsSuiteProgress suite; /* zero outside a suite */
 } Session;
 
@@ -80,6 +83,12 @@ static void show_progress(const Session *self, const MsEvent *event)
     if ((event->kind != MS_EVENT_PROGRESS && event->kind != MS_EVENT_ROUND) || event->error)
         return;
     fputs(ERASE_LINE, stderr);
+    if (event->run->errors && event->run->errors->steps->len > 0) {
+        g_autofree char *figures = ms_tuning_describe_now(event->run);
+
+        fputs(figures, stderr);
+        return;
+    }
     if (self->suite.count)
         fprintf(stderr, "%u/%u ", self->suite.index + 1, self->suite.count);
     fprintf(stderr, "%s %3d%%  ", event->run->test, (int)(fraction * 100));
@@ -143,6 +152,7 @@ static void on_event(const MsEvent *event, gpointer session)
         announce_first_error(self, event->run);
     if (!prints_events && event->kind == MS_EVENT_FINDING)
         announce_finding(event);
+    announce(ms_marks_follow(event, &self->n_steps));
     if (has_line && isatty(STDERR_FILENO))
         show_progress(self, event);
 }
@@ -167,6 +177,10 @@ static MsExit conclude(Session *self, const GPtrArray *runs, gboolean writes, GE
     keep_first_error(error, output_error);
     assessments = ms_assess_runs(runs);
     code = ms_exit_for(ms_assessments_state(assessments));
+    /* Stopping is a tuning test's normal end. */
+    if (self->n_steps > 0 && !self->suite.count &&
+        ((MsRun *)runs->pdata[0])->status == MS_STATUS_COMPLETE)
+        return code;
     return code != MS_EXIT_FOUND_PROBLEM && g_cancellable_is_cancelled(self->cancellable)
                ? MS_EXIT_INTERRUPTED
                : code;
@@ -179,6 +193,7 @@ static MsExit measure_test(MsRequest *request, GError **error)
     const MsRun *run;
 
     start_session(&session, request);
+    ms_marks_expect(request->options->test);
     runs = ms_run_ensemble(request->options, session.cancellable, on_event, &session, error);
     run = runs->pdata[0];
     return conclude(&session, runs,

@@ -5,6 +5,7 @@
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
+#include "engine/curves/tuning.h"
 #include "engine/model/resolved.h"
 #include "engine/model/run.h"
 #include "engine/suites/result.h"
@@ -252,6 +253,8 @@ static char *advise(const MsRun *run)
 
     if (errors->injected)
         return NULL;
+    if (errors->steps->len > 0)
+        return ms_steps_advise(errors->steps);
     if (ms_run_found_errors(run) && !is_ram)
         return g_strdup(_("Remove any overclock, check the cooling, and test again. If errors "
                           "remain, the card needs repair."));

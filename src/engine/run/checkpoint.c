@@ -117,7 +117,9 @@ static gboolean is_due(const Checkpoint *last, const MsEvent *event)
         return event->kind == MS_EVENT_START && event->run->suite && g_strcmp0(event->run->suite->name, "trial") == 0;
     if (!last->saved_ns)
         return event->kind == MS_EVENT_ERRORS;
+    /* A new clock is the likeliest moment for a freeze. */
     return ms_run_found_errors(event->run) != ms_run_found_errors(last->run) ||
+           event->run->errors->steps->len != last->run->errors->steps->len ||
            ms_now_ns() - last->saved_ns >= INTERVAL_NS;
 }
 
