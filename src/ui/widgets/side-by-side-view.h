@@ -10,7 +10,7 @@ G_DECLARE_FINAL_TYPE(MsSideBySideView, ms_side_by_side_view, MS, SIDE_BY_SIDE_VI
 
 /*
  * Made with g_object_new(), or in a template. Signal: "open" (the id of a row's result).
- * Property: "row-menu", a GMenuModel whose items get that id as their target; NULL for none.
+ * Property: "row-menu", a GMenuModel without sections, whose items get that id as their target.
  */
 
 /* It keeps a reference, and the order that the user has chosen. */
