@@ -224,9 +224,23 @@ class Window:
             return poll(lambda: not is_open(), 3) and self.shows_choice(row, title)
         wait_for(attempt, f"“{title}” in “{row}”")
 
+    def count_results(self):
+        return self.names("push button").count("Result Menu")
+
+    def pick_from_menu(self, item):
+        """By its first letter, as a menu item has no action."""
+        self.find(item, "menu item", whole=False)
+        xdotool("key", item[0].lower())
+        wait_for(lambda: not self.names("menu item"), "the menu to close")
+
+    def act_on_result(self, item):
+        """From the menu of the first row in Results."""
+        self.press("Result Menu")
+        self.pick_from_menu(item)
+
     def name_saved_run(self, name, comment):
         self.open_page("Results")
-        self.press("Name and Comment")
+        self.act_on_result("Name and Comment")
         self.type_into("Name", name)
         self.type_into("Comment", comment)
         self.press("Save")

@@ -33,7 +33,7 @@ def test_long_texts_are_shown_short_and_kept_whole(open_window, tmp_path, fixtur
     window.find("Compare With…", "push button")
     assert_all_is_short(window)
     window.open_page("Results")
-    window.find("Show Result", "push button")
+    window.find("Result Menu", "push button")
     assert_all_is_short(window)
     assert {(run["label"], run["comment"]) for run in saved_runs(tmp_path)} == {(text, text)}
     window.close()

@@ -31,7 +31,7 @@ def test_the_window_answers_and_writes_in_order_while_the_disk_hangs(open_window
     window.see("Run no0.")
     path.unlink()
     os.mkfifo(path)
-    window.press("Name and Comment")
+    window.act_on_result("Name and Comment")
     with path.open("w") as disk:  # the window is now reading it
         path.unlink()
         window.open_page("CPU latency")
@@ -135,7 +135,7 @@ def test_a_check_up_of_other_hardware_is_not_current(open_window, tmp_path, buil
         assert "Check-up: old" not in window.names()
         window.see("check again")
         window.open_page("Results")
-        window.press("Show Result")
+        window.act_on_result("Open")
         window.find("Measure Again", "push button")
     window.close()
 

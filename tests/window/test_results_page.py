@@ -2,7 +2,7 @@
 import json
 
 from desktop import box_of, wait_for, xdotool
-from saved import count_saved, history, numbered_copies, saved_runs
+from saved import count_saved, history, numbered_copies, save_each_run, saved_runs
 
 TABLE = "Size (KiB),Latency (ns)\n4,1.5\n64,4\n4096,90\n"
 
@@ -20,7 +20,7 @@ def save_on_days(home, path, days, slower_on=None):
 def test_it_opens_at_the_newest_day(open_window, tmp_path, fixtures):
     save_on_days(tmp_path, fixtures / "v1-curves.json", range(30, 0, -1))
     window = open_window(page="Results", TZ="UTC")
-    newest, older = window.find("Monday, 30 March 2026"), window.find("Sunday, 29 March 2026")
+    newest, older = window.find("30 Mar 2026"), window.find("29 Mar 2026")
     wait_for(lambda: 0 < box_of(newest).y < box_of(older).y < window.height(), "the top")
     window.close()
 
@@ -51,6 +51,73 @@ def test_ticked_results_are_compared_and_deleted(open_window, tmp_path, fixtures
         xdotool("key", "ctrl+z")
         return count_saved(tmp_path) == 3
     wait_for(is_undone, "all three")
+    window.close()
+
+
+def wait_for_order(window, *numbers):
+    def shown():
+        labels = [label for label in window.widgets()
+                  if label.role == "label" and label.name.startswith("Run no")]
+        return [label.name for label in sorted(labels, key=lambda label: box_of(label).y)]
+    wait_for(lambda: shown() == [f"Run no{number}." for number in numbers], f"the order {numbers}")
+
+
+def test_columns_sort_by_pointer_and_by_keys(open_window, tmp_path, fixtures):
+    save_on_days(tmp_path, fixtures / "releases/0.2.0/results/cpu-latency.json", [2, 3, 1], 3)
+    window = open_window(page="Results")
+    wait_for_order(window, 1, 0, 2)
+    window.click("Sort by Name")
+    wait_for_order(window, 0, 1, 2)
+    xdotool("key", "space")
+    wait_for_order(window, 2, 1, 0)
+    xdotool("key", "Tab", "Tab", "space")  # the key figures, with the slow one last
+    wait_for_order(window, 0, 2, 1)
+    window.press("Sort by Date")
+    wait_for_order(window, 1, 0, 2)
+    window.close()
+
+
+def test_states_sort_gravest_first_and_outlast_the_figures_when_narrow(open_window, tmp_path,
+                                                                       fixtures):
+    for number, name in enumerate(["ram-errors", "cpu-latency", "pass"]):
+        result = json.loads((fixtures / f"releases/0.3.0/results/{name}.json").read_text())
+        result["runs"][0]["label"] = f"Run no{number}."
+        save_each_run(tmp_path, result)
+    window = open_window(page="Results")
+    window.press("Sort by State")
+    wait_for_order(window, 0, 2, 1)
+    assert {"Faulty", "Tested in part", "Measured"} <= set(window.names("label"))
+    window.resize(640, 480)
+    wait_for(lambda: window.width() <= 640, "a small window")
+    menu, state = box_of(window.find("Result Menu")), box_of(window.find("Faulty"))
+    assert 0 < state.x < menu.x <= 640 - menu.width
+    window.close()
+
+
+def test_a_menu_is_for_the_row_under_the_pointer_or_the_focus(open_window, tmp_path, fixtures):
+    save_on_days(tmp_path, fixtures / "v1-curves.json", [1, 2, 3])
+    window = open_window(page="Results")
+    window.point_at(window.find("Run no1.", "label"))
+    xdotool("click", 3)
+    window.pick_from_menu("Delete")
+    wait_for_order(window, 2, 0)
+    window.tick("Run no0.")
+    window.see("1 selected")
+    xdotool("key", "shift+F10")
+    window.pick_from_menu("Share")
+    wait_for(lambda: window._count_windows() > 1, "the card")
+    assert {run["label"] for run in saved_runs(tmp_path)} == {"Run no0.", "Run no2."}
+
+
+def test_the_heading_ticks_all_that_the_search_finds(open_window, tmp_path, fixtures):
+    save_on_days(tmp_path, fixtures / "v1-curves.json", range(1, 13))
+    window = open_window(page="Results")
+    window.type_into("Search", "run no1")
+    wait_for_order(window, 11, 10, 1)
+    window.click("Select All", "check box")
+    window.see("3 selected")
+    window.click("Select All", "check box")
+    wait_for(lambda: "Compare" not in window.names("push button"), "no ticks")
     window.close()
 
 

@@ -8,17 +8,35 @@
 
 #include <glib/gi18n.h>
 
+#define LONGEST_SHOWN 300
+
 G_DEFINE_FINAL_TYPE(MsHistoryEntry, ms_history_entry, G_TYPE_OBJECT)
 
-static void describe_start(MsHistoryEntry *self, gint64 unix_microseconds)
+#define TEXT(member)                                                                               \
+    {                                                                                              \
+#member, G_STRUCT_OFFSET(MsHistoryEntry, member)                                           \
+    }
+
+static const struct {
+    const char *name;
+    glong offset;
+} texts[] = {TEXT(title),   TEXT(subtitle), TEXT(state), TEXT(verdict),    TEXT(figures),
+             TEXT(machine), TEXT(day),      TEXT(time),  TEXT(description)};
+
+/* Returns the date as a search may spell it. */
+static char *describe_start(MsHistoryEntry *self)
 {
     g_autoptr(GDateTime) start =
-        unix_microseconds ? g_date_time_new_from_unix_local(unix_microseconds / G_USEC_PER_SEC)
-                          : NULL;
+        self->unix_microseconds
+            ? g_date_time_new_from_unix_local(self->unix_microseconds / G_USEC_PER_SEC)
+            : NULL;
 
-    /* Translators: a day, such as "Monday, 5 January 2026". */
-    self->day = start ? g_date_time_format(start, _("%A, %-d %B %Y")) : g_strdup(_("No Date"));
-    self->time = start ? g_date_time_format(start, "%F %T") : g_strdup("");
+    if (!start)
+        return g_strdup(_("No Date"));
+    /* Translators: a day, such as "5 Jan 2026". */
+    self->day = g_date_time_format(start, _("%-d %b %Y"));
+    self->time = g_date_time_format(start, "%T");
+    return g_date_time_format(start, "%A %B %F %T");
 }
 
 /* Empty if its label says the same. */
@@ -61,6 +79,39 @@ static const MsAssessment *find_gravest(const GPtrArray *assessments)
     return gravest;
 }
 
+/* What only measured has not been found free of faults, so it is not called fine. */
+static void describe_state(MsHistoryEntry *self, const MsAssessment *gravest, gboolean names_it)
+{
+    g_autofree char *verdict = ms_assessment_sum_up(gravest);
+    g_autofree char *whose = names_it ? ms_result_title(&gravest->result) : NULL;
+    g_autofree char *line = ms_join_all(" · ", (const char *[]){verdict, whose}, 2);
+    const char *word = verdict ? _(ms_states[gravest->state].title) : _("Measured");
+    g_autofree char *initial = g_utf8_strup(word, g_utf8_next_char(word) - word);
+
+    self->state = g_strconcat(initial, g_utf8_next_char(word), NULL);
+    self->verdict = ms_one_line(line);
+    self->tone = verdict ? gravest->tone : MS_TONE_PLAIN;
+    self->gravity = verdict ? (int)gravest->state : -1;
+}
+
+/* An overview's figures start with its caches, which say the least about it. */
+static const MsKeyFigure *find_first_figure(const MsAssessment *assessment)
+{
+    if (assessment->result.overview->len > 0)
+        return ms_assessment_find_figure(assessment, "ram.latency", -1);
+    return assessment->figures->len > 0 ? &g_array_index(assessment->figures, MsKeyFigure, 0)
+                                        : NULL;
+}
+
+static void describe_figures(MsHistoryEntry *self, const MsAssessment *assessment)
+{
+    const MsKeyFigure *first = find_first_figure(assessment);
+
+    self->figures = ms_describe_headline(assessment);
+    self->first_key = first ? first->key : NULL;
+    self->first_value = first ? first->value : 0;
+}
+
 /* A user's file of several results stands for its first, but has the verdict of its gravest. */
 static void describe_result(MsHistoryEntry *self, const MsAssessment *assessment,
                             const MsAssessment *gravest)
@@ -68,20 +119,17 @@ static void describe_result(MsHistoryEntry *self, const MsAssessment *assessment
     const MsResult *result = &assessment->result;
     const MsRun *first = result->runs->pdata[0];
     g_autofree char *title = ms_result_title(result);
-    g_autofree char *verdict = ms_assessment_sum_up(gravest);
-    g_autofree char *whose = gravest == assessment ? NULL : ms_result_title(&gravest->result);
     g_autofree char *count = result->name ? count_runs(self, result) : NULL;
     g_autofree char *machine = ms_machine_summary(first->machine);
-    g_autofree char *remark =
-        ms_join_all(" · ", (const char *[]){verdict, whose, find_comment(result)}, 3);
-    const char *summary[] = {count ? count : name_test(first), machine};
+    g_autofree char *subtitle = ms_join_all(
+        " · ", (const char *[]){find_comment(result), count ? count : name_test(first)}, 2);
 
     self->id = g_strdup(result->id);
     self->title = ms_one_line(title);
-    self->summary = ms_join_all(" · ", summary, G_N_ELEMENTS(summary));
-    self->figures = ms_describe_headline(assessment);
-    self->tone = verdict ? gravest->tone : MS_TONE_PLAIN;
-    self->remark = ms_one_line(remark);
+    self->subtitle = ms_one_line(subtitle);
+    self->machine = ms_one_line(machine);
+    describe_state(self, gravest, gravest != assessment);
+    describe_figures(self, assessment);
     if (first->opened_from || ms_run_is_imported(first))
         self->opened_from = ms_one_line(first->opened_from ? first->opened_from : "");
 }
@@ -108,20 +156,28 @@ GObject *ms_history_entry_new(const MsSavedResult *saved)
 {
     MsHistoryEntry *self = g_object_new(MS_TYPE_HISTORY_ENTRY, NULL);
     g_autoptr(GString) haystack = g_string_new(NULL);
+    g_autofree char *start = NULL, *name = NULL, *folded = NULL;
 
     self->paths = g_strdupv(saved->paths);
-    describe_start(self, saved->unix_microseconds);
+    self->unix_microseconds = saved->unix_microseconds;
+    start = describe_start(self);
     if (saved->runs) {
         describe_runs(self, saved->runs, haystack);
     } else {
         self->title = g_strdup(_("Unreadable File"));
-        self->summary = g_strdup("");
-        self->remark = ms_one_line(saved->error->message);
+        self->state = g_strdup(_("Unreadable"));
+        self->verdict = ms_one_line(saved->error->message);
         self->tone = MS_TONE_BAD;
+        self->gravity = MS_N_STATES;
     }
-    g_string_append_printf(haystack, "%s\n%s\n%s\n%s\n%s", self->title, self->day, self->time,
-                           self->summary, self->remark);
+    self->description = ms_join_all(
+        ", ", (const char *[]){self->title, self->state, self->day, self->time, self->machine}, 5);
+    g_string_append_printf(haystack, "%s\n%s\n%s\n%s", self->description, start,
+                           self->subtitle ? self->subtitle : "", self->verdict);
     self->haystack = g_utf8_casefold(haystack->str, -1);
+    name = ms_shorten(self->title, LONGEST_SHOWN);
+    folded = g_utf8_casefold(name, -1);
+    self->title_key = g_utf8_collate_key_for_filename(folded, -1);
     return G_OBJECT(self);
 }
 
@@ -145,6 +201,30 @@ gboolean ms_history_entry_matches(const MsHistoryEntry *entry, const char *searc
     return TRUE;
 }
 
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* Only like figures can be ranked, so those stand together, and results without any come last. */
+static int compare_figures(const MsHistoryEntry *a, const MsHistoryEntry *b)
+{
+    if (!a->first_key || !b->first_key)
+        return ORDER(!a->first_key, !b->first_key);
+    return a->first_key == b->first_key ? ORDER(a->first_value, b->first_value)
+                                        : strcmp(a->first_key, b->first_key);
+}
+
+int ms_history_entry_compare(const MsHistoryEntry *a, const MsHistoryEntry *b, const char *property)
+{
+    if (g_str_equal(property, "title"))
+        return strcmp(a->title_key, b->title_key);
+    if (g_str_equal(property, "state"))
+        return ORDER(a->gravity, b->gravity);
+    if (g_str_equal(property, "figures"))
+        return compare_figures(a, b);
+    if (g_str_equal(property, "machine"))
+        return g_strcmp0(a->machine, b->machine);
+    return ORDER(a->unix_microseconds, b->unix_microseconds);
+}
+
 GPtrArray *ms_history_entries_load(const GPtrArray *entries, GCancellable *cancellable,
                                    GError **error)
 {
@@ -162,6 +242,13 @@ GPtrArray *ms_history_entries_load(const GPtrArray *entries, GCancellable *cance
     return g_steal_pointer(&all);
 }
 
+static void get_property(GObject *object, guint id, GValue *value, G_GNUC_UNUSED GParamSpec *spec)
+{
+    const char *text = G_STRUCT_MEMBER(char *, object, texts[id - 1].offset);
+
+    g_value_take_string(value, ms_shorten(text ? text : "", LONGEST_SHOWN));
+}
+
 static void finalize(GObject *object)
 {
     MsHistoryEntry *self = MS_HISTORY_ENTRY(object);
@@ -172,12 +259,9 @@ static void finalize(GObject *object)
     g_free(self->suite_name);
     g_free(self->opened_from);
     g_free(self->id);
-    g_free(self->day);
-    g_free(self->time);
-    g_free(self->figures);
-    g_free(self->title);
-    g_free(self->summary);
-    g_free(self->remark);
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(G_STRUCT_MEMBER(char *, self, texts[i].offset));
+    g_free(self->title_key);
     g_free(self->haystack);
     G_OBJECT_CLASS(ms_history_entry_parent_class)->finalize(object);
 }
@@ -185,6 +269,11 @@ static void finalize(GObject *object)
 static void ms_history_entry_class_init(MsHistoryEntryClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
+    G_OBJECT_CLASS(class)->get_property = get_property;
+    for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_object_class_install_property(
+            G_OBJECT_CLASS(class), i + 1,
+            g_param_spec_string(texts[i].name, NULL, NULL, "", G_PARAM_READABLE));
 }
 
 static void ms_history_entry_init(MsHistoryEntry *self)

@@ -20,12 +20,21 @@ struct _MsHistoryEntry {
     GPtrArray *homes;   /* and the MsTest on whose page it belongs */
     gboolean is_readable, is_repeatable;
     gboolean lacks_runs; /* its suite planned more, and was not stopped */
-    char *day, *time;    /* when it began; the time is empty if that is not known */
-    char *title, *summary;
-    char *figures; /* may be NULL */
-    char *remark;  /* the comment, a suite's verdict, or what is wrong with the file */
-    MsTone tone;   /* of the remark */
-    char *haystack;
+    MsTone tone;         /* of its state */
+
+    /* Each is a property too, which gives no more than a list can show. Any may be NULL. */
+    char *title, *subtitle; /* the second has the comment, and what kind of result it is */
+    char *state, *verdict;  /* a word or two; and the rest, or what is wrong with the file */
+    char *figures, *machine;
+    char *day, *time;  /* when it began */
+    char *description; /* enough to tell it from the others */
+
+    /*< private >*/
+    gint64 unix_microseconds;
+    int gravity;
+    const char *first_key; /* interned; of the figure that leads, */
+    double first_value;    /* and its value */
+    char *title_key, *haystack;
 };
 
 /* An MsDescribeFunc. */
@@ -36,6 +45,10 @@ GPtrArray *ms_history_entries_new(MsHistoryEntry *entry);
 
 /* Whether it has each of the words of `search`, in any letter case. */
 gboolean ms_history_entry_matches(const MsHistoryEntry *entry, const char *search);
+
+/* The order of one of the properties "title", "state", "figures", "machine" and "day". */
+int ms_history_entry_compare(const MsHistoryEntry *a, const MsHistoryEntry *b,
+                             const char *property);
 
 /* The runs of all the entries, in their order. Not for the main thread. The caller owns them. */
 GPtrArray *ms_history_entries_load(const GPtrArray *entries, GCancellable *cancellable,

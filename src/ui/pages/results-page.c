@@ -2,13 +2,13 @@
 
 #include "engine/base/each.h"
 #include "ui/dialogs/run-editor.h"
+#include "ui/dialogs/share-window.h"
 #include "ui/models/history.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/result-list.h"
 
 #include <glib/gi18n.h>
 
-#define TOOLS_WIDTH 1100
 #define DELETED_KEY "deleted"
 
 struct _MsResultsPage {
@@ -16,37 +16,18 @@ struct _MsResultsPage {
 
     MsRunQueue *queue; /* the window's */
     MsResultList *list;
-    GtkWidget *search, *selection_bar, *count;
+    GtkWidget *search;
+    MsHistoryEntry *chosen;   /* whose menu was opened last; or NULL */
     GHashTable *last_deleted; /* for ms_history_restore(); or NULL */
 };
 
 G_DEFINE_FINAL_TYPE(MsResultsPage, ms_results_page, MS_TYPE_PAGE)
 
-static MsResultsPage *page_of(GtkWidget *widget)
-{
-    return MS_RESULTS_PAGE(gtk_widget_get_ancestor(widget, MS_TYPE_RESULTS_PAGE));
-}
-
-static void emit_for_entry(MsResultsPage *self, const char *signal, MsHistoryEntry *entry)
+static void on_activated(MsResultsPage *self, MsHistoryEntry *entry)
 {
     g_autoptr(GPtrArray) entries = ms_history_entries_new(entry);
 
-    g_signal_emit_by_name(self, signal, entries);
-}
-
-static void on_activated(MsResultsPage *self, MsHistoryEntry *entry)
-{
-    emit_for_entry(self, "show-entry", entry);
-}
-
-static void on_show(GtkWidget *button, MsHistoryEntry *entry)
-{
-    emit_for_entry(page_of(button), "show-entry", entry);
-}
-
-static void on_repeat(GtkWidget *button, MsHistoryEntry *entry)
-{
-    emit_for_entry(page_of(button), "repeat-entry", entry);
+    g_signal_emit_by_name(self, "show-entry", entries);
 }
 
 /* A change would reach only the runs that are saved so far. */
@@ -70,12 +51,9 @@ static void show_editor(gpointer self, const MsHistoryAnswer *answer)
         ms_run_editor_show(self, answer->runs->pdata[0], entry->paths[0]);
 }
 
-static void on_edit(GtkWidget *button, MsHistoryEntry *entry)
+static void show_card(gpointer self, const MsHistoryAnswer *answer)
 {
-    g_autoptr(GPtrArray) entries = ms_history_entries_new(entry);
-
-    if (may_change(page_of(button), entry))
-        ms_history_open(entries, page_of(button), show_editor, NULL);
+    ms_share_window_present(GTK_WINDOW(gtk_widget_get_root(self)), answer->runs);
 }
 
 static void offer_undo(gpointer self, const MsHistoryAnswer *answer)
@@ -106,33 +84,35 @@ static void delete_entries(MsResultsPage *self, GPtrArray *entries)
     self->last_deleted = ms_history_delete(entries, self, offer_undo);
 }
 
-static void on_delete(GtkWidget *button, MsHistoryEntry *entry)
+static void on_menu_opening(MsResultsPage *self, MsHistoryEntry *entry)
 {
-    g_autoptr(GPtrArray) entries = ms_history_entries_new(entry);
+    GtkWidget *widget = GTK_WIDGET(self);
 
-    delete_entries(page_of(button), entries);
+    g_set_object(&self->chosen, entry);
+    gtk_widget_action_set_enabled(widget, "entry.show", entry->is_readable);
+    gtk_widget_action_set_enabled(widget, "entry.share", entry->is_readable);
+    gtk_widget_action_set_enabled(widget, "entry.edit", entry->is_readable);
+    gtk_widget_action_set_enabled(widget, "entry.repeat", entry->is_repeatable);
 }
 
-static void add_button(GtkBox *row, const char *icon, const char *name, gboolean enabled,
-                       GCallback callback, MsHistoryEntry *entry)
+static void on_entry_action(GtkWidget *widget, const char *action,
+                            G_GNUC_UNUSED GVariant *parameter)
 {
-    GtkWidget *button = ms_icon_button_new(icon, name);
+    MsResultsPage *self = MS_RESULTS_PAGE(widget);
+    g_autoptr(GPtrArray) entries = ms_history_entries_new(self->chosen);
 
-    gtk_widget_set_sensitive(button, enabled);
-    g_signal_connect_object(button, "clicked", callback, entry, 0);
-    gtk_box_append(row, button);
-}
-
-static void add_buttons(GtkBox *row, MsHistoryEntry *entry)
-{
-    add_button(row, "view-refresh-symbolic", _("Run Again"), entry->is_repeatable,
-               G_CALLBACK(on_repeat), entry);
-    add_button(row, "document-edit-symbolic",
-               entry->suite_name ? _("Name Result") : _("Name and Comment"), entry->is_readable,
-               G_CALLBACK(on_edit), entry);
-    add_button(row, "user-trash-symbolic", _("Delete"), TRUE, G_CALLBACK(on_delete), entry);
-    add_button(row, "go-next-symbolic", _("Show Result"), entry->is_readable, G_CALLBACK(on_show),
-               entry);
+    if (!self->chosen)
+        return;
+    if (g_str_equal(action, "entry.show"))
+        g_signal_emit_by_name(self, "show-entry", entries);
+    else if (g_str_equal(action, "entry.repeat"))
+        g_signal_emit_by_name(self, "repeat-entry", entries);
+    else if (g_str_equal(action, "entry.share"))
+        ms_history_open(entries, self, show_card, NULL);
+    else if (g_str_equal(action, "entry.delete"))
+        delete_entries(self, entries);
+    else if (may_change(self, self->chosen))
+        ms_history_open(entries, self, show_editor, NULL);
 }
 
 static void on_selection_action(GtkWidget *widget, const char *action,
@@ -156,47 +136,23 @@ static void on_selection_action(GtkWidget *widget, const char *action,
     }
 }
 
-static void show_selection(MsResultsPage *self)
+static char *count_selected(G_GNUC_UNUSED MsResultsPage *self, guint count)
 {
-    g_autoptr(GPtrArray) entries = ms_result_list_ticked(self->list);
-    g_autofree char *count =
-        g_strdup_printf(ngettext("%u selected", "%u selected", entries->len), entries->len);
+    return g_strdup_printf(ngettext("%u selected", "%u selected", count), count);
+}
 
-    ms_label_update(self->count, count);
-    gtk_widget_action_set_enabled(GTK_WIDGET(self), "selection.compare", entries->len > 1);
-    gtk_widget_set_visible(self->selection_bar, entries->len > 0);
+static void on_ticked(GtkWidget *self, G_GNUC_UNUSED GParamSpec *spec, MsResultList *list)
+{
+    guint count;
+
+    g_object_get(list, "n-ticked", &count, NULL);
+    gtk_widget_action_set_enabled(self, "selection.compare", count > 1);
+    gtk_widget_action_set_enabled(self, "selection.side-by-side", count > 1);
 }
 
 GPtrArray *ms_results_page_list_ticked(MsResultsPage *page)
 {
     return ms_result_list_ticked(page->list);
-}
-
-static GtkWidget *new_selection_icon(const char *icon, const char *name, const char *action)
-{
-    GtkWidget *button = ms_icon_button_new(icon, name);
-
-    gtk_actionable_set_action_name(GTK_ACTIONABLE(button), action);
-    return button;
-}
-
-static GtkWidget *new_selection_bar(MsResultsPage *self)
-{
-    GtkWidget *compare = ms_action_button_new(_("Compare"), "selection.compare");
-
-    self->count = ms_line_new("", NULL);
-    gtk_widget_set_hexpand(self->count, TRUE);
-    gtk_widget_add_css_class(compare, "suggested-action");
-    gtk_widget_set_tooltip_text(compare,
-                                _("Hold the newest of each kind against the earlier ones"));
-    return ms_row_of(
-        6, "bottom-bar",
-        new_selection_icon("window-close-symbolic", _("Select None"), "selection.none"),
-        new_selection_icon("edit-select-all-symbolic", _("Select All"), "selection.all"),
-        self->count, compare, ms_action_button_new(_("Plot"), "selection.plot"),
-        ms_action_button_new(_("Report"), "selection.report"),
-        ms_action_button_new(_("Export…"), "win.export"),
-        new_selection_icon("user-trash-symbolic", _("Delete Selected"), "selection.delete"), NULL);
 }
 
 MsResultsPage *ms_results_page_new(MsRunQueue *queue)
@@ -248,14 +204,17 @@ static void add_keys(MsResultsPage *self)
 static void finalize(GObject *object)
 {
     g_clear_pointer(&MS_RESULTS_PAGE(object)->last_deleted, g_hash_table_unref);
+    g_clear_object(&MS_RESULTS_PAGE(object)->chosen);
     G_OBJECT_CLASS(ms_results_page_parent_class)->finalize(object);
 }
 
 static void ms_results_page_class_init(MsResultsPageClass *class)
 {
-    static const char *const actions[] = {"selection.compare", "selection.plot",
-                                          "selection.report",  "selection.all",
-                                          "selection.none",    "selection.delete"};
+    static const char *const actions[] = {
+        "selection.compare", "selection.side-by-side", "selection.plot",   "selection.report",
+        "selection.all",     "selection.none",         "selection.delete", "entry.show",
+        "entry.share",       "entry.repeat",           "entry.edit",       "entry.delete"};
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
     G_OBJECT_CLASS(class)->finalize = finalize;
     ms_signal_new(class, "show-entry", G_TYPE_PTR_ARRAY);
@@ -264,34 +223,22 @@ static void ms_results_page_class_init(MsResultsPageClass *class)
     ms_signal_new(class, "plot", G_TYPE_PTR_ARRAY);
     ms_signal_new(class, "report", G_TYPE_PTR_ARRAY);
     for (gsize i = 0; i < G_N_ELEMENTS(actions); i++)
-        gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), actions[i], NULL,
-                                        on_selection_action);
+        gtk_widget_class_install_action(
+            widget_class, actions[i], NULL,
+            g_str_has_prefix(actions[i], "entry.") ? on_entry_action : on_selection_action);
+    g_type_ensure(MS_TYPE_RESULT_LIST);
+    gtk_widget_class_set_template_from_resource(widget_class, MS_UI_RESOURCE("pages/results-page"));
+    gtk_widget_class_bind_template_child(widget_class, MsResultsPage, list);
+    gtk_widget_class_bind_template_child(widget_class, MsResultsPage, search);
+    gtk_widget_class_bind_template_callback(widget_class, ms_result_list_search);
+    gtk_widget_class_bind_template_callback(widget_class, on_activated);
+    gtk_widget_class_bind_template_callback(widget_class, on_menu_opening);
+    gtk_widget_class_bind_template_callback(widget_class, on_ticked);
+    gtk_widget_class_bind_template_callback(widget_class, count_selected);
 }
 
 static void ms_results_page_init(MsResultsPage *self)
 {
-    GtkWidget *search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "hexpand", TRUE, "placeholder-text",
-                                     _("Search by name, date, test, machine or comment"), NULL);
-    GtkWidget *tools = g_object_new(
-        ADW_TYPE_CLAMP, "maximum-size", TOOLS_WIDTH, "tightening-threshold", TOOLS_WIDTH, "child",
-        ms_row_of(6, "sidebar-content", search, ms_action_button_new(_("Open File…"), "win.open"),
-                  ms_action_button_new(_("Screen a Fleet…"), "win.fleet"), NULL),
-        NULL);
-
-    self->list = ms_result_list_new(
-        GTK_EDITABLE(search),
-        (MsResultListKind){.add_buttons = add_buttons,
-                           .empty_title = _("No Results Yet"),
-                           .empty_text =
-                               _("Every run is saved here as it ends. Files that you open "
-                                 "or drop on the window are too.")});
-    self->search = search;
-    self->selection_bar = new_selection_bar(self);
-    adw_bin_set_child(ADW_BIN(self),
-                      ms_column_of(0, NULL, tools, self->list, self->selection_bar, NULL));
-    ms_set_accessible_name(search, _("Search"));
-    ms_listen(self->list, "activated", on_activated, self);
-    ms_listen(self->list, "ticked", show_selection, self);
+    gtk_widget_init_template(GTK_WIDGET(self));
     add_keys(self);
-    show_selection(self);
 }

@@ -1,26 +1,35 @@
 #include "ui/widgets/result-list.h"
 
-#include "engine/base/text.h"
-#include "ui/models/history-entry.h"
 #include "ui/models/history.h"
-#include "ui/models/sections.h"
 #include "ui/widgets/controls.h"
-#include "ui/widgets/tone.h"
+#include "ui/widgets/result-row.h"
 
 #include <glib/gi18n.h>
 
-#define MOST_WIDTH 1100
-#define ENTRY_KEY "entry"
+#define NEWEST_FIRST "day"
+
+enum {
+    PROP_MENU_MODEL = 1,
+    PROP_N_TICKED
+};
 
 struct _MsResultList {
     GtkBox parent_instance;
 
-    MsResultListKind kind;
+    const MsPick *pick; /* NULL unless it is that of a question */
+    GMenuModel *menu_model;
     char *words;
     GHashTable *ticked; /* the path of each result's first file, which outlasts its entry */
-    GtkFilter *filter;
-    GListModel *found, *rows;
-    GtkWidget *status, *scroller, *list;
+    guint n_ticked;     /* of those that are still there */
+    const char *order;  /* interned: the property that it is sorted by */
+    gboolean is_descending, is_updating;
+    GtkFilterListModel *found;
+    GListModel *rows;
+
+    GtkWidget *headings, *machine_heading, *status, *list;
+    GtkCheckButton *tick_all;
+    GtkScrolledWindow *scroller;
+    GtkPopover *menu;
 };
 
 G_DEFINE_FINAL_TYPE(MsResultList, ms_result_list, GTK_TYPE_BOX)
@@ -30,24 +39,56 @@ static gboolean is_ticked_in(MsResultList *list, const MsHistoryEntry *entry)
     return g_hash_table_contains(list->ticked, entry->paths[0]);
 }
 
+static guint count_ticked(MsResultList *self, GListModel *entries)
+{
+    guint count = 0;
+
+    for (guint i = 0; g_hash_table_size(self->ticked) > 0 && i < g_list_model_get_n_items(entries);
+         i++) {
+        g_autoptr(MsHistoryEntry) entry = g_list_model_get_item(entries, i);
+
+        count += is_ticked_in(self, entry);
+    }
+    return count;
+}
+
+static void show_ticks(MsResultList *self)
+{
+    guint n_shown = count_ticked(self, self->rows);
+    gboolean are_all = n_shown > 0 && n_shown == g_list_model_get_n_items(self->rows);
+
+    self->n_ticked = count_ticked(self, ms_history_entries());
+    self->is_updating = TRUE;
+    gtk_check_button_set_active(self->tick_all, self->n_ticked > 0);
+    gtk_check_button_set_inconsistent(self->tick_all, self->n_ticked > 0 && !are_all);
+    self->is_updating = FALSE;
+    g_object_notify(G_OBJECT(self), "n-ticked");
+}
+
 static void set_tick(MsResultList *list, const MsHistoryEntry *entry, gboolean is_ticked)
 {
     const char *path = entry->paths[0];
 
     if (is_ticked ? g_hash_table_add(list->ticked, g_strdup(path))
                   : g_hash_table_remove(list->ticked, path))
-        g_signal_emit_by_name(list, "ticked");
+        show_ticks(list);
 }
 
 void ms_result_list_tick_all(MsResultList *list, gboolean is_ticked)
 {
     g_hash_table_remove_all(list->ticked);
-    for (guint i = 0; is_ticked && i < g_list_model_get_n_items(list->found); i++) {
-        g_autoptr(MsHistoryEntry) entry = g_list_model_get_item(list->found, i);
+    for (guint i = 0; is_ticked && i < g_list_model_get_n_items(list->rows); i++) {
+        g_autoptr(MsHistoryEntry) entry = g_list_model_get_item(list->rows, i);
 
         g_hash_table_add(list->ticked, g_strdup(entry->paths[0]));
     }
-    g_signal_emit_by_name(list, "ticked");
+    show_ticks(list);
+}
+
+static void on_tick_all_toggled(MsResultList *self)
+{
+    if (!self->is_updating)
+        ms_result_list_tick_all(self, gtk_check_button_get_active(self->tick_all));
 }
 
 GPtrArray *ms_result_list_ticked(MsResultList *list)
@@ -64,38 +105,48 @@ GPtrArray *ms_result_list_ticked(MsResultList *list)
     return ticked;
 }
 
-static void on_history_changed(MsResultList *self)
-{
-    if (g_hash_table_size(self->ticked) > 0)
-        g_signal_emit_by_name(self, "ticked");
-}
-
 static gboolean is_found(gpointer entry, gpointer data)
 {
     const MsResultList *self = data;
 
-    return (!self->kind.is_offered || self->kind.is_offered(entry, self->kind.data)) &&
+    return (!self->pick || !self->pick->is_offered ||
+            self->pick->is_offered(entry, self->pick->data)) &&
            ms_history_entry_matches(entry, self->words);
 }
 
-static char *name_day(gpointer entry)
+static gboolean names_several_machines(GListModel *entries)
 {
-    return g_strdup(MS_HISTORY_ENTRY(entry)->day);
+    g_autoptr(MsHistoryEntry) first = g_list_model_get_item(entries, 0);
+
+    for (guint i = 1; i < g_list_model_get_n_items(entries); i++) {
+        g_autoptr(MsHistoryEntry) entry = g_list_model_get_item(entries, i);
+
+        if (g_strcmp0(entry->machine, first->machine) != 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void on_history_changed(MsResultList *self)
+{
+    gtk_widget_set_visible(self->machine_heading, names_several_machines(ms_history_entries()));
+    show_ticks(self);
 }
 
 static void show_status(MsResultList *self)
 {
-    gboolean is_empty = g_list_model_get_n_items(self->found) == 0;
-
     if (!ms_history_is_loaded())
         ms_status_set(self->status, NULL, _("Loading…"), NULL);
     else if (*self->words)
         ms_status_set(self->status, "system-search-symbolic", _("No Matches"), NULL);
+    else if (self->pick)
+        ms_status_set(self->status, "document-open-recent-symbolic", _("No Other Results"),
+                      _("Measure again after a change, or open a result file."));
     else
-        ms_status_set(self->status, "document-open-recent-symbolic", self->kind.empty_title,
-                      self->kind.empty_text);
-    gtk_widget_set_visible(self->status, is_empty);
-    gtk_widget_set_visible(self->scroller, !is_empty);
+        ms_status_set(self->status, "document-open-recent-symbolic", _("No Results Yet"),
+                      _("Every run is saved here as it ends. Files that you open or drop on the "
+                        "window are too."));
+    gtk_widget_set_visible(self->status, g_list_model_get_n_items(self->rows) == 0);
 }
 
 static void scroll_to_top(MsResultList *self)
@@ -107,154 +158,199 @@ static void scroll_to_top(MsResultList *self)
 /* GTK keeps the old rows in view, and so would hide those that arrive above them. */
 static void on_rows_changed(MsResultList *self)
 {
-    GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW(self->scroller);
-
     show_status(self);
-    if (gtk_adjustment_get_value(gtk_scrolled_window_get_vadjustment(scroller)) < 1)
+    if (gtk_adjustment_get_value(gtk_scrolled_window_get_vadjustment(self->scroller)) < 1)
         scroll_to_top(self);
 }
 
-static void on_search_changed(MsResultList *self, GtkEditable *search)
+void ms_result_list_search(MsResultList *list, GtkEditable *search)
 {
-    g_free(self->words);
-    self->words = g_strdup(gtk_editable_get_text(search));
-    gtk_filter_changed(self->filter, GTK_FILTER_CHANGE_DIFFERENT);
-    show_status(self);
+    g_free(list->words);
+    list->words = g_strdup(gtk_editable_get_text(search));
+    gtk_filter_changed(gtk_filter_list_model_get_filter(list->found), GTK_FILTER_CHANGE_DIFFERENT);
+    show_status(list);
+    show_ticks(list);
+    scroll_to_top(list);
+}
+
+static int compare(gconstpointer a, gconstpointer b, gpointer data)
+{
+    const MsResultList *self = data;
+    int order = ms_history_entry_compare(a, b, self->order);
+
+    return self->is_descending ? -order : order;
+}
+
+static void show_order(MsResultList *self, GtkButton *heading)
+{
+    GVariant *target = gtk_actionable_get_action_target_value(GTK_ACTIONABLE(heading));
+    GtkWidget *content = gtk_button_get_child(heading);
+    GtkWidget *arrow = gtk_widget_get_last_child(content);
+    gboolean is_sorted = g_str_equal(g_variant_get_string(target, NULL), self->order);
+    g_autofree char *name = g_strdup_printf(
+        _("Sort by %s"), gtk_label_get_text(GTK_LABEL(gtk_widget_get_first_child(content))));
+
+    g_object_set(arrow, "visible", is_sorted, "icon-name",
+                 self->is_descending ? "pan-down-symbolic" : "pan-up-symbolic", NULL);
+    ms_set_css_class(content, "dim-label", !is_sorted);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(heading), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
+                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   !is_sorted            ? ""
+                                   : self->is_descending ? _("Descending")
+                                                         : _("Ascending"),
+                                   -1);
+}
+
+/* The newest and the gravest come first, until the heading is chosen again. */
+static void sort_by(MsResultList *self, const char *property)
+{
+    gboolean is_by_date = g_str_equal(property, NEWEST_FIRST);
+    g_autoptr(GtkSorter) sorter = NULL;
+
+    self->is_descending = g_strcmp0(property, self->order) == 0
+                              ? !self->is_descending
+                              : is_by_date || g_str_equal(property, "state");
+    self->order = g_intern_string(property);
+    /* The history is newest first as it comes. */
+    if (!is_by_date || !self->is_descending)
+        sorter = GTK_SORTER(gtk_custom_sorter_new(compare, self, NULL));
+    gtk_sort_list_model_set_sorter(GTK_SORT_LIST_MODEL(self->rows), sorter);
+    for (GtkWidget *cell = gtk_widget_get_first_child(self->headings); cell;
+         cell = gtk_widget_get_next_sibling(cell))
+        if (GTK_IS_BUTTON(cell))
+            show_order(self, GTK_BUTTON(cell));
     scroll_to_top(self);
 }
 
-static void show_tick(GtkCheckButton *tick, MsResultList *self)
+static void on_sort(GtkWidget *self, G_GNUC_UNUSED const char *action, GVariant *property)
 {
-    gtk_check_button_set_active(tick,
-                                is_ticked_in(self, g_object_get_data(G_OBJECT(tick), ENTRY_KEY)));
+    sort_by(MS_RESULT_LIST(self), g_variant_get_string(property, NULL));
 }
 
-static void on_ticked(MsResultList *self, GtkCheckButton *tick)
+static MsResultList *list_of(gpointer widget)
 {
-    set_tick(self, g_object_get_data(G_OBJECT(tick), ENTRY_KEY), gtk_check_button_get_active(tick));
+    return MS_RESULT_LIST(gtk_widget_get_ancestor(widget, MS_TYPE_RESULT_LIST));
 }
 
-static GtkWidget *new_line(const char *text, const char *style)
+/* All rows share one menu. `x` and `y` are in the row. */
+static void open_menu_at(MsResultRow *row, double x, double y, GtkAlign side)
 {
-    GtkWidget *label = ms_line_new("", style);
+    MsResultList *self = list_of(row);
+    graphene_point_t at;
 
-    ms_label_show(label, text);
-    ms_set_tooltip(label, text);
-    return label;
+    if (!self->menu_model ||
+        !gtk_widget_compute_point(GTK_WIDGET(row), GTK_WIDGET(self),
+                                  &GRAPHENE_POINT_INIT((float)x, (float)y), &at))
+        return;
+    g_signal_emit_by_name(self, "menu-opening", row->entry);
+    gtk_widget_set_halign(GTK_WIDGET(self->menu), side);
+    gtk_popover_set_pointing_to(self->menu, &(GdkRectangle){(int)at.x, (int)at.y, 1, 1});
+    gtk_popover_popup(self->menu);
 }
 
-static GtkWidget *new_title(const MsHistoryEntry *entry)
+static void open_menu(MsResultRow *row)
 {
-    const char *opened_from = entry->opened_from;
-    GtkWidget *badge = g_object_new(GTK_TYPE_LABEL, "label", _("Imported"), "visible",
-                                    opened_from != NULL, "valign", GTK_ALIGN_CENTER, NULL);
+    GtkWidget *widget = GTK_WIDGET(row);
 
-    gtk_widget_add_css_class(badge, "tag");
-    ms_set_tooltip(badge, opened_from);
-    return ms_row_of(9, NULL, new_line(entry->title, "heading"), badge, NULL);
+    open_menu_at(
+        row,
+        gtk_widget_get_direction(widget) == GTK_TEXT_DIR_RTL ? 0 : gtk_widget_get_width(widget),
+        gtk_widget_get_height(widget), GTK_ALIGN_END);
 }
 
-static GtkWidget *new_lines(const MsHistoryEntry *entry)
+static void on_right_click(MsResultRow *row, G_GNUC_UNUSED int n_presses, double x, double y)
 {
-    g_autoptr(GString) summary = g_string_new(entry->time);
-    GtkWidget *remark = new_line(entry->remark, "body"), *lines;
-
-    if (*entry->summary)
-        ms_join(summary, " · ", entry->summary);
-    ms_set_tone(remark, entry->tone);
-    lines = ms_column_of(2, NULL, new_title(entry), remark, new_line(entry->figures, "numeric"),
-                         new_line(summary->str, "small-print"), NULL);
-    g_object_set(lines, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
-    return lines;
+    open_menu_at(row, x, y, GTK_ALIGN_START);
 }
 
-static GtkWidget *new_row(MsResultList *self, MsHistoryEntry *entry)
+static gboolean on_menu_key(GtkWidget *widget, G_GNUC_UNUSED GVariant *arguments,
+                            G_GNUC_UNUSED gpointer data)
 {
-    GtkWidget *tick = g_object_new(GTK_TYPE_CHECK_BUTTON, "valign", GTK_ALIGN_CENTER, NULL);
-    GtkWidget *row = ms_row_of(6, "result-row", tick, new_lines(entry), NULL);
-    g_autofree char *name = g_strjoin(", ", entry->title, entry->time, entry->summary, NULL);
+    GtkWidget *item = gtk_widget_get_focus_child(MS_RESULT_LIST(widget)->list);
 
-    g_object_set_data_full(G_OBJECT(tick), ENTRY_KEY, g_object_ref(entry), g_object_unref);
-    ms_set_accessible_name(tick, name);
-    show_tick(GTK_CHECK_BUTTON(tick), self);
-    ms_listen(self, "ticked", show_tick, tick);
-    ms_listen(tick, "toggled", on_ticked, self);
-    if (self->kind.add_buttons)
-        self->kind.add_buttons(GTK_BOX(row), entry);
-    return row;
+    if (item)
+        open_menu(MS_RESULT_ROW(gtk_widget_get_first_child(item)));
+    return item != NULL;
 }
 
-static void bind_row(MsResultList *self, GtkListItem *list_item)
+static void show_tick(MsResultRow *row, G_GNUC_UNUSED GParamSpec *spec, MsResultList *self)
 {
-    gpointer item = gtk_list_item_get_item(list_item);
+    if (row->entry)
+        gtk_check_button_set_active(row->tick, is_ticked_in(self, row->entry));
+}
 
-    gtk_list_item_set_activatable(list_item, MS_IS_HISTORY_ENTRY(item));
-    gtk_list_item_set_child(
-        list_item, MS_IS_HISTORY_ENTRY(item)
-                       ? new_row(self, item)
-                       : ms_line_new(gtk_string_object_get_string(item), "section-heading"));
-    ms_set_accessible_name(gtk_widget_get_parent(gtk_list_item_get_child(list_item)),
-                           MS_IS_HISTORY_ENTRY(item) ? MS_HISTORY_ENTRY(item)->title
-                                                     : gtk_string_object_get_string(item));
+static void on_ticked(MsResultList *self, GtkWidget *tick)
+{
+    MsResultRow *row = MS_RESULT_ROW(gtk_widget_get_parent(tick));
+
+    set_tick(self, row->entry, gtk_check_button_get_active(row->tick));
+}
+
+static void set_up_row(MsResultList *self, GtkListItem *item)
+{
+    MsResultRow *row = g_object_new(MS_TYPE_RESULT_ROW, NULL);
+    GtkEventController *click =
+        g_object_new(GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL);
+
+    gtk_widget_set_visible(row->menu_button, self->menu_model != NULL);
+    g_object_bind_property(self->machine_heading, "visible", row->machine, "visible",
+                           G_BINDING_SYNC_CREATE);
+    ms_listen(self, "notify::n-ticked", show_tick, row);
+    ms_listen(row->tick, "toggled", on_ticked, self);
+    ms_listen(row->menu_button, "clicked", open_menu, row);
+    ms_listen(click, "pressed", on_right_click, row);
+    gtk_widget_add_controller(GTK_WIDGET(row), click);
+    gtk_list_item_set_child(item, GTK_WIDGET(row));
+}
+
+static void bind_row(MsResultList *self, GtkListItem *item)
+{
+    MsResultRow *row = MS_RESULT_ROW(gtk_list_item_get_child(item));
+    g_autofree char *description = NULL;
+
+    g_object_set(row, "entry", gtk_list_item_get_item(item), NULL);
+    g_object_get(row->entry, "description", &description, NULL);
+    ms_set_accessible_name(gtk_widget_get_parent(GTK_WIDGET(row)), description);
+    ms_set_accessible_name(row->tick, description);
+    show_tick(row, NULL, self);
 }
 
 static void on_activated(MsResultList *self, guint position)
 {
-    g_autoptr(GObject) item = g_list_model_get_item(self->rows, position);
+    g_autoptr(MsHistoryEntry) entry = g_list_model_get_item(self->rows, position);
 
-    if (MS_IS_HISTORY_ENTRY(item) && self->kind.add_buttons)
-        g_signal_emit_by_name(self, "activated", item);
-    else if (MS_IS_HISTORY_ENTRY(item))
-        set_tick(self, MS_HISTORY_ENTRY(item), !is_ticked_in(self, MS_HISTORY_ENTRY(item)));
+    if (self->menu_model)
+        g_signal_emit_by_name(self, "activated", entry);
+    else
+        set_tick(self, entry, !is_ticked_in(self, entry));
 }
 
 /* The files are read when the list is first seen, so their number never slows start-up. */
 static void on_map(MsResultList *self)
 {
     ms_history_load();
+    if (!gtk_filter_list_model_get_model(self->found))
+        gtk_filter_list_model_set_model(self->found, ms_history_entries());
+    on_history_changed(self);
+    show_status(self);
     scroll_to_top(self);
 }
 
-static GtkWidget *new_list(MsResultList *self)
+static void set_property(GObject *object, G_GNUC_UNUSED guint id, const GValue *value,
+                         G_GNUC_UNUSED GParamSpec *spec)
 {
-    GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
-    GtkWidget *list;
+    MsResultList *self = MS_RESULT_LIST(object);
 
-    ms_listen(factory, "bind", bind_row, self);
-    list = gtk_list_view_new(GTK_SELECTION_MODEL(gtk_no_selection_new(g_object_ref(self->rows))),
-                             factory);
-    gtk_list_view_set_single_click_activate(GTK_LIST_VIEW(list), TRUE);
-    gtk_widget_add_css_class(list, "result-list");
-    ms_set_accessible_name(list, _("Saved Results"));
-    ms_listen(list, "activate", on_activated, self);
-    return list;
+    g_set_object(&self->menu_model, g_value_get_object(value));
+    gtk_widget_set_visible(gtk_widget_get_last_child(self->headings), self->menu_model != NULL);
 }
 
-MsResultList *ms_result_list_new(GtkEditable *search, MsResultListKind kind)
+static void get_property(GObject *object, guint id, GValue *value, G_GNUC_UNUSED GParamSpec *spec)
 {
-    MsResultList *self =
-        g_object_new(MS_TYPE_RESULT_LIST, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
-
-    self->kind = kind;
-    self->words = g_strdup("");
-    self->ticked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    self->filter = GTK_FILTER(gtk_custom_filter_new(is_found, self, NULL));
-    self->found =
-        G_LIST_MODEL(gtk_filter_list_model_new(g_object_ref(ms_history_entries()), self->filter));
-    self->rows = ms_sections_new(self->found, name_day);
-    self->list = new_list(self);
-    self->scroller = ms_page_scroller_new(self->list, MOST_WIDTH);
-    self->status = g_object_new(ADW_TYPE_STATUS_PAGE, "vexpand", TRUE, NULL);
-    gtk_box_append(GTK_BOX(self), self->scroller);
-    gtk_box_append(GTK_BOX(self), self->status);
-    g_signal_connect_object(self->rows, "items-changed", G_CALLBACK(on_rows_changed), self,
-                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-    ms_listen(search, "search-changed", on_search_changed, self);
-    ms_listen(ms_history_get(), "loaded", show_status, self);
-    ms_listen(ms_history_entries(), "items-changed", on_history_changed, self);
-    g_signal_connect(self, "map", G_CALLBACK(on_map), NULL);
-    show_status(self);
-    return self;
+    if (id == PROP_N_TICKED)
+        g_value_set_uint(value, MS_RESULT_LIST(object)->n_ticked);
+    else
+        g_value_set_object(value, MS_RESULT_LIST(object)->menu_model);
 }
 
 /* The history goes on changing, and must not reach a list that is gone. */
@@ -264,24 +360,70 @@ static void dispose(GObject *object)
 
     if (self->rows) {
         g_signal_handlers_disconnect_by_data(self->rows, self);
-        gtk_filter_list_model_set_model(GTK_FILTER_LIST_MODEL(self->found), NULL);
+        g_signal_handlers_disconnect_by_data(ms_history_entries(), self);
+        g_signal_handlers_disconnect_by_data(ms_history_get(), self);
+        gtk_filter_list_model_set_model(self->found, NULL);
     }
     G_OBJECT_CLASS(ms_result_list_parent_class)->dispose(object);
     g_clear_object(&self->rows);
-    g_clear_object(&self->found);
+    g_clear_object(&self->menu_model);
     g_clear_pointer(&self->ticked, g_hash_table_unref);
     g_clear_pointer(&self->words, g_free);
 }
 
 static void ms_result_list_class_init(MsResultListClass *class)
 {
-    G_OBJECT_CLASS(class)->dispose = dispose;
-    ms_signal_new(class, "ticked", G_TYPE_NONE);
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+    object_class->set_property = set_property;
+    object_class->get_property = get_property;
+    object_class->dispose = dispose;
+    g_object_class_install_property(
+        object_class, PROP_MENU_MODEL,
+        g_param_spec_object("menu-model", NULL, NULL, G_TYPE_MENU_MODEL, G_PARAM_READWRITE));
+    g_object_class_install_property(
+        object_class, PROP_N_TICKED,
+        g_param_spec_uint("n-ticked", NULL, NULL, 0, G_MAXUINT, 0, G_PARAM_READABLE));
     ms_signal_new(class, "activated", MS_TYPE_HISTORY_ENTRY);
+    ms_signal_new(class, "menu-opening", MS_TYPE_HISTORY_ENTRY);
+    gtk_widget_class_install_action(widget_class, "list.sort", "s", on_sort);
+    gtk_widget_class_add_binding(widget_class, GDK_KEY_Menu, 0, on_menu_key, NULL);
+    gtk_widget_class_add_binding(widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, on_menu_key, NULL);
+    g_type_ensure(MS_TYPE_COLUMNS);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                MS_UI_RESOURCE("widgets/result-list"));
+    gtk_widget_class_bind_template_child(widget_class, MsResultList, headings);
+    gtk_widget_class_bind_template_child(widget_class, MsResultList, machine_heading);
+    gtk_widget_class_bind_template_child(widget_class, MsResultList, status);
+    gtk_widget_class_bind_template_child(widget_class, MsResultList, list);
+    gtk_widget_class_bind_template_child(widget_class, MsResultList, tick_all);
+    gtk_widget_class_bind_template_child(widget_class, MsResultList, scroller);
+    gtk_widget_class_bind_template_child(widget_class, MsResultList, menu);
+    gtk_widget_class_bind_template_callback(widget_class, on_tick_all_toggled);
+    gtk_widget_class_bind_template_callback(widget_class, set_up_row);
+    gtk_widget_class_bind_template_callback(widget_class, bind_row);
+    gtk_widget_class_bind_template_callback(widget_class, on_activated);
+    gtk_widget_class_bind_template_callback(widget_class, on_map);
 }
 
-static void ms_result_list_init(G_GNUC_UNUSED MsResultList *self)
+static void ms_result_list_init(MsResultList *self)
 {
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->words = g_strdup("");
+    self->ticked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->found =
+        gtk_filter_list_model_new(NULL, GTK_FILTER(gtk_custom_filter_new(is_found, self, NULL)));
+    self->rows = G_LIST_MODEL(gtk_sort_list_model_new(G_LIST_MODEL(self->found), NULL));
+    g_autoptr(GtkNoSelection) selection = gtk_no_selection_new(g_object_ref(self->rows));
+
+    gtk_list_view_set_model(GTK_LIST_VIEW(self->list), GTK_SELECTION_MODEL(selection));
+    g_signal_connect_object(self->rows, "items-changed", G_CALLBACK(on_rows_changed), self,
+                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    g_signal_connect_object(ms_history_entries(), "items-changed", G_CALLBACK(on_history_changed),
+                            self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    ms_listen(ms_history_get(), "loaded", show_status, self);
+    sort_by(self, NEWEST_FIRST);
 }
 
 typedef struct {
@@ -299,13 +441,6 @@ static void free_picker(gpointer data)
     g_free(picker);
 }
 
-static void enable_if_ticked(GtkWidget *button, MsResultList *list)
-{
-    g_autoptr(GPtrArray) entries = ms_result_list_ticked(list);
-
-    gtk_widget_set_sensitive(button, entries->len > 0);
-}
-
 static void on_done(Picker *picker)
 {
     g_autoptr(GPtrArray) entries = ms_result_list_ticked(picker->list);
@@ -321,23 +456,18 @@ void ms_pick_results(GtkWindow *parent, MsPick pick)
     GtkWidget *search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Search"), NULL);
     GtkWidget *hint = ms_paragraph_new(pick.hint, NULL),
               *done = ms_action_button_new(pick.verb, NULL);
-    MsResultList *list = ms_result_list_new(
-        GTK_EDITABLE(search),
-        (MsResultListKind){.is_offered = pick.is_offered,
-                           .data = pick.data,
-                           .empty_title = _("No Other Results"),
-                           .empty_text =
-                               _("Measure again after a change, or open a result file.")});
+    MsResultList *list = g_object_new(MS_TYPE_RESULT_LIST, NULL);
     GtkWidget *content = ms_column_of(0, NULL, ms_column_of(0, "sidebar-content", search, NULL),
                                       list, ms_row_of(12, "bottom-bar", hint, done, NULL), NULL);
 
-    *picker = (Picker){pick, ms_sheet_new(parent, pick.title, content, 680, 540), list};
+    *picker = (Picker){pick, ms_sheet_new(parent, pick.title, content, 760, 540), list};
+    list->pick = &picker->pick;
     g_object_set_data_full(G_OBJECT(picker->window), "picker", picker, free_picker);
     ms_set_accessible_name(search, _("Search"));
     gtk_widget_set_hexpand(hint, TRUE);
-    gtk_widget_set_sensitive(done, FALSE);
     gtk_widget_add_css_class(done, "suggested-action");
-    ms_listen(list, "ticked", enable_if_ticked, done);
+    g_object_bind_property(list, "n-ticked", done, "sensitive", G_BINDING_SYNC_CREATE);
+    ms_listen(search, "search-changed", ms_result_list_search, list);
     ms_listen(search, "stop-search", gtk_window_close, picker->window);
     g_signal_connect_swapped(done, "clicked", G_CALLBACK(on_done), picker);
     gtk_window_present(picker->window);

@@ -1,27 +1,20 @@
-/* Saved results by day, newest first, each with a tick; and a question that asks for some. */
+/* Saved results in columns that sort, each with a tick; and a question that asks for some. */
 #pragma once
 
 #include "ui/models/history-entry.h"
-#include "ui/widgets/result-list.h"
 
 #include <adwaita.h>
 
 #define MS_TYPE_RESULT_LIST (ms_result_list_get_type())
 G_DECLARE_FINAL_TYPE(MsResultList, ms_result_list, MS, RESULT_LIST, GtkBox)
 
-typedef struct {
-    /* Either may be NULL. `data` must outlast the list. */
-    gboolean (*is_offered)(const MsHistoryEntry *entry, gconstpointer data);
-    void (*add_buttons)(GtkBox *row, MsHistoryEntry *entry);
-    gconstpointer data;
-    const char *empty_title, *empty_text;
-} MsResultListKind;
-
 /*
- * It follows the text of `search`. Signals: "ticked", also when a ticked result is deleted; and
- * "activated" (MsHistoryEntry), in a list with buttons. In any other, a click turns the tick.
+ * Properties: "n-ticked", and "menu-model" for each row's menu. A list with a menu has the signals
+ * "activated" and "menu-opening", with the row's MsHistoryEntry. In any other, a click ticks.
  */
-MsResultList *ms_result_list_new(GtkEditable *search, MsResultListKind kind);
+
+/* Shows only the results that have the words in `search`. */
+void ms_result_list_search(MsResultList *list, GtkEditable *search);
 
 /* Ticks just those that the search finds, or none. */
 void ms_result_list_tick_all(MsResultList *list, gboolean is_ticked);
