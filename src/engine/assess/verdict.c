@@ -127,21 +127,31 @@ static void append_depth(GString *text, const MsErrors *errors)
                                ms_format_number((double)errors->patterns).text);
 }
 
-static void append_cut_off(GString *text, const MsRun *run)
+/* Of the last save, in local time; NULL if that is not known. */
+static char *tell_last_moment(const MsRun *run)
 {
-    Extent seconds = tested_seconds(run);
-    MsText done = ms_format_duration(floor(seconds.done));
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) start = g_date_time_new_from_iso8601(run->started, utc);
+    g_autoptr(GDateTime) end = start && run->seconds > 0
+                                   ? g_date_time_add_seconds(start, MIN(run->seconds, G_MAXINT))
+                                   : NULL;
+    g_autoptr(GDateTime) local = end ? g_date_time_to_local(end) : NULL;
+
+    return local ? g_date_time_format(local, "%H:%M") : NULL;
+}
+
+char *ms_run_describe_cut_off(const MsRun *run)
+{
+    g_autofree char *moment = tell_last_moment(run);
+    MsText done = ms_format_duration(MAX(floor(tested_seconds(run).done), 1));
 
     /* CSV keeps no time. */
-    if (seconds.done == 0)
-        g_string_append(text, _(", cut off"));
-    else if (seconds.done < 1)
-        g_string_append(text, _(", cut off in its first seconds"));
-    else if (seconds.done < seconds.wanted)
-        g_string_append_printf(text, _(", cut off at %s of %s"), done.text,
-                               ms_format_duration(seconds.wanted).text);
-    else
-        g_string_append_printf(text, _(", cut off at %s"), done.text);
+    if (!moment)
+        return g_strdup(_("The test was cut off"));
+    return g_strdup_printf(ms_run_is_of_earlier_boot(run)
+                               ? _("The machine stopped at %s, %s into the test")
+                               : _("The test was cut off at %s, after %s"),
+                           moment, done.text);
 }
 
 /* What all the listed words have in common. */
@@ -340,7 +350,7 @@ static void append_no_errors(GString *text, const MsRun *run, const MsRemark *gr
     MsText size = ms_format_size((double)run->errors->bytes_tested);
 
     if (run->status == MS_STATUS_RUNNING) {
-        g_string_append(text, ms_run_was_cut_off(run) ? _("No verdict") : _("No errors so far"));
+        g_string_append(text, _("No errors so far"));
     } else if (ms_code_find(gravest->code) == MS_NOTE_OVERHEATED) {
         g_string_append_printf(text, "%s: %s", _("No verdict"), ms_remark_clause(gravest));
     } else if (run->errors->verdict != MS_VERDICT_PASS) {
@@ -376,14 +386,15 @@ static void append_findings(GString *text, const MsRun *run, MsPart part)
 char *ms_run_word_verdict(const MsRun *run, MsPart part, const MsRemark *gravest)
 {
     g_autofree char *count = ms_run_found_errors(run) ? ms_errors_count_faults(run->errors) : NULL;
+    g_autofree char *cut_off = ms_run_was_cut_off(run) ? ms_run_describe_cut_off(run) : NULL;
     GString *text = g_string_new(count);
 
     if (!count && gravest->state == MS_STATE_FAULTY)
         g_string_printf(text, _("Faulty: %s"), ms_remark_clause(gravest));
-    else if (!count)
+    else if (!count && !cut_off)
         append_no_errors(text, run, gravest);
-    if (ms_run_was_cut_off(run))
-        append_cut_off(text, run);
+    if (cut_off)
+        ms_join(text, ". ", cut_off);
     if (gravest->state < MS_STATE_FAULTY)
         append_findings(text, run, part);
     if (run->errors->injected)

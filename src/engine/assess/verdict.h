@@ -22,5 +22,8 @@ MsRemark *ms_run_judge_end(const MsRun *run);
 /* Whether it covers too little of the memory to speak for it. */
 gboolean ms_run_tested_sliver(const MsRun *run);
 
+/* "The machine stopped at 03:12, 4 h 10 min into the test". The caller owns it. */
+char *ms_run_describe_cut_off(const MsRun *run);
+
 /* "Pass: no errors". `gravest` sets the state of `part`, which it tests. The caller owns it. */
 char *ms_run_word_verdict(const MsRun *run, MsPart part, const MsRemark *gravest);

@@ -103,21 +103,40 @@ gboolean ms_parse_duration(const char *text, double *seconds, GError **error)
     return TRUE;
 }
 
+/* Divides `size` down to its unit, which it returns. */
+static MsText choose_size_unit(double *size)
+{
+    MsText unit = {"B"};
+
+    for (int power = 0; fabs(*size) >= 1024 && size_prefixes[power]; power++) {
+        *size /= 1024;
+        unit = (MsText){{size_prefixes[power], 'i', 'B'}};
+    }
+    return unit;
+}
+
+static MsText format_size(double size, int digits)
+{
+    MsText unit = choose_size_unit(&size);
+    MsText result = ms_format_number(ms_round_significant(size, digits));
+
+    g_strlcat(result.text, " ", sizeof result.text);
+    g_strlcat(result.text, unit.text, sizeof result.text);
+    return result;
+}
+
 MsText ms_format_size(double size_bytes)
 {
-    MsText result;
-    int power = 0;
+    return format_size(size_bytes, 4);
+}
 
-    while (fabs(size_bytes) >= 1024 && size_prefixes[power]) {
-        size_bytes /= 1024;
-        power++;
-    }
-    result = ms_format_number(ms_round_significant(size_bytes, 4));
-    if (power == 0)
-        g_strlcat(result.text, " B", sizeof result.text);
-    else
-        g_strlcat(result.text, (char[]){' ', size_prefixes[power - 1], 'i', 'B', 0},
-                  sizeof result.text);
+MsText ms_format_size_out_of(double part_bytes, double whole_bytes)
+{
+    MsText part = format_size(part_bytes, 3), whole = format_size(whole_bytes, 3), result;
+
+    if (g_str_equal(strchr(part.text, ' '), strchr(whole.text, ' ')))
+        *strchr(part.text, ' ') = 0;
+    g_snprintf(result.text, sizeof result.text, _("%s of %s"), part.text, whole.text);
     return result;
 }
 
@@ -213,9 +232,11 @@ MsText ms_format_duration(double seconds)
     if (whole < 60)
         g_snprintf(result.text, sizeof result.text, "%d s", whole);
     else if (whole < 3600)
-        g_snprintf(result.text, sizeof result.text, "%d min %d s", whole / 60, whole % 60);
+        g_snprintf(result.text, sizeof result.text, whole % 60 ? "%d min %d s" : "%d min",
+                   whole / 60, whole % 60);
     else
-        g_snprintf(result.text, sizeof result.text, "%d h %d min", whole / 3600, whole / 60 % 60);
+        g_snprintf(result.text, sizeof result.text, whole / 60 % 60 ? "%d h %d min" : "%d h",
+                   whole / 3600, whole / 60 % 60);
     return result;
 }
 

@@ -27,6 +27,9 @@ gboolean ms_parse_duration(const char *text, double *seconds, GError **error);
 /* Rounded for reading: "1.25 MiB". */
 MsText ms_format_size(double size_bytes);
 
+/* Rounded further: "21.3 of 24 GiB". */
+MsText ms_format_size_out_of(double part_bytes, double whole_bytes);
+
 /* Short, and read back unchanged by ms_parse_size(): "1.25M". */
 MsText ms_format_size_exactly(guint64 size_bytes);
 

@@ -2,7 +2,10 @@
 
 #include "engine/base/dict.h"
 #include "engine/base/quantity.h"
+#include "engine/base/text.h"
 
+#define BOOT "boot"
+#define BOOT_DIGITS 6
 #define FIRST_X "first_x"
 #define LAST_X "last_x"
 #define CPUS "cpus"
@@ -131,4 +134,27 @@ void ms_run_resolve_cpus_nodes(MsRun *run, const GArray *nodes)
 GArray *ms_run_list_cpus_nodes(const MsRun *run)
 {
     return ms_dict_indices(run->resolved, "cpus_nodes");
+}
+
+/* A few digits tell two starts apart, and nothing about the machine. NULL if it is not known. */
+static char *spell_boot(void)
+{
+    g_autofree char *id = ms_read_system_file("/proc/sys/kernel/random/boot_id");
+
+    return id ? g_strndup(id, BOOT_DIGITS) : NULL;
+}
+
+void ms_run_resolve_boot(MsRun *run, gboolean is_known)
+{
+    g_autofree char *boot = is_known ? spell_boot() : NULL;
+
+    ms_dict_set(&run->resolved, BOOT, g_variant_new_string(boot ? boot : ""));
+}
+
+gboolean ms_run_is_of_earlier_boot(const MsRun *run)
+{
+    const char *recorded = ms_dict_text(run->resolved, BOOT, "");
+    g_autofree char *boot = *recorded ? spell_boot() : NULL;
+
+    return boot && !g_str_equal(boot, recorded);
 }

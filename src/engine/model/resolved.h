@@ -48,6 +48,12 @@ double ms_run_size_bytes(const MsRun *run);
 void ms_run_resolve_huge_page_share(MsRun *run, double share);
 double ms_run_huge_page_share(const MsRun *run);
 
+/* For a record that is saved in mid-test: since which start the system has been up. Unless that is
+ * `is_known`, the run forgets it. */
+void ms_run_resolve_boot(MsRun *run, gboolean is_known);
+/* Whether the run records a start, and the system has since had another. */
+gboolean ms_run_is_of_earlier_boot(const MsRun *run);
+
 /* From the inside out, as they usually lie. */
 typedef enum {
     MS_SHARING_CORE,

@@ -4,6 +4,7 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/report/gpu-verdicts.h"
+#include "engine/report/gauges.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -115,6 +116,7 @@ char *ms_verdict_details(const MsRun *run)
     const MsDevice *device = run->machine->device;
     guint64 iterations = run->errors->iterations;
     double percent = ms_round_significant(100 * run->errors->share, 3);
+    g_autofree char *temperatures = ms_run_was_cut_off(run) ? ms_describe_temperatures(run) : NULL;
     GString *text = g_string_new(NULL);
 
     if (run->errors->bytes_tested == 0 && run->status != MS_STATUS_RUNNING)
@@ -142,6 +144,8 @@ char *ms_verdict_details(const MsRun *run)
         g_string_append(text, _(" · stopped at the limit on errors"));
     if (device && device->ecc)
         g_string_append(text, _(" · ECC on"));
+    if (temperatures && *temperatures)
+        g_string_append_printf(text, _(" · last readings: %s"), temperatures);
     return g_string_free(text, FALSE);
 }
 
