@@ -23,7 +23,6 @@ plot_sources = files(
   'readout.c',
   'remarks.c',
   'scale.c',
-  'slots.c',
   'spread.c',
   'theme.c',
   'timeline.c',

@@ -481,12 +481,21 @@ MsAssessment *ms_assess(const MsResult *result)
     return self;
 }
 
+MsAssessment *ms_assess_together(const GPtrArray *runs)
+{
+    g_autoptr(GPtrArray) own = g_ptr_array_new(), none = g_ptr_array_new();
+
+    g_ptr_array_extend(own, (GPtrArray *)runs, NULL, NULL);
+    return ms_assess(&(MsResult){
+        .id = ((const MsRun *)runs->pdata[0])->id, .label = "", .runs = own, .overview = none});
+}
+
 MsAssessment *ms_assess_run(const MsRun *run)
 {
-    g_autoptr(GPtrArray) runs = g_ptr_array_new(), none = g_ptr_array_new();
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
 
     g_ptr_array_add(runs, (gpointer)run);
-    return ms_assess(&(MsResult){.id = run->id, .label = "", .runs = runs, .overview = none});
+    return ms_assess_together(runs);
 }
 
 MsState ms_run_state(const MsRun *run)
@@ -556,4 +565,16 @@ const MsKeyFigure *ms_assessment_find_figure(const MsAssessment *assessment, con
         if (figure->device == device && g_str_equal(figure->key, key))
             return figure;
     return NULL;
+}
+
+/* A check-up's answer is its states, and any other result's is its figures. */
+gboolean ms_note_changes_answer(const MsAssessment *assessment, const MsRemark *note)
+{
+    if (ms_remark_info(note)->bends != MS_BENDS_ALL_FIGURES || note->state ||
+        note->tone != MS_TONE_WARNING)
+        return FALSE;
+    MS_EACH_IN (const MsRemark, remark, assessment->remarks)
+        if (ms_remark_info(remark)->rests_on_figures)
+            return TRUE;
+    return !ms_result_is_check(&assessment->result);
 }

@@ -72,6 +72,8 @@ MsAssessment *ms_assess(const MsResult *result);
 
 /* One run by itself, whatever suite it belongs to. */
 MsAssessment *ms_assess_run(const MsRun *run);
+/* Runs that were made at the same time, such as the tests of the RAM and a GPU, as one result. */
+MsAssessment *ms_assess_together(const GPtrArray *runs);
 MsState ms_run_state(const MsRun *run);
 
 void ms_assessment_free(MsAssessment *assessment);
@@ -93,6 +95,9 @@ MsState ms_assessments_state(const GPtrArray *assessments);
 /* NULL if it has no such figure. `device` is an index, or -1. */
 const MsKeyFigure *ms_assessment_find_figure(const MsAssessment *assessment, const char *key,
                                              int device);
+
+/* Whether the note tells of something that may have bent a figure on which the answer rests. */
+gboolean ms_note_changes_answer(const MsAssessment *assessment, const MsRemark *note);
 
 /* Ranks MsRemarks that belong to no result, and sets their tones. */
 void ms_remarks_rank(GPtrArray *remarks);

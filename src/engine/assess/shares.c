@@ -126,5 +126,5 @@ MsRemark *ms_link_judge_directions(const MsKeyFigure *to_device, const MsKeyFigu
     ms_set_text(&finding->advice,
                 _("Measure again while nothing else uses the GPU. If it stays so, reseat the card "
                   "and any riser, and try another slot."));
-    return finding;
+    return ms_finding_set_cost(finding, _("%d%% of peak"), (int)round(100 * worse->value / most));
 }

@@ -194,7 +194,9 @@ static MsRemark *new_finding(MsShare share, const char *format, const char *advi
                                             (int)round(100 * share.measured / share.peak),
                                             ms_format_number(share.peak).text);
 
-    return ms_finding_new(MS_FINDING_LOW_BANDWIDTH, MS_SEVERITY_WARNING, text, advice);
+    return ms_finding_set_cost(
+        ms_finding_new(MS_FINDING_LOW_BANDWIDTH, MS_SEVERITY_WARNING, text, advice),
+        _("%d%% of peak"), (int)round(100 * share.measured / share.peak));
 }
 
 /* NULL unless the run could have filled the bus, and nothing explains why it did not. */

@@ -157,8 +157,13 @@ typedef struct {
     MsPart part;
     MsNeeds needs;
     MsBends bends;
-    const char *clause; /* untranslated; a few words, for any code that can set a state */
-    const char *advice; /* untranslated; NULL if there is none, or if it depends on the case */
+    const char *clause;  /* untranslated; a few words, for any code that can set a state */
+    const char *advice;  /* untranslated; NULL if there is none, or if it depends on the case */
+    const char *title;   /* untranslated; for one in the declared tone, if the clause will not do */
+    const char *cost;    /* untranslated; a few words on what it takes away, for any case */
+    gboolean only_slows; /* the memory is sound for all that */
+    gboolean is_of_slots;      /* a drawing of the slots helps to mend it */
+    gboolean rests_on_figures; /* whatever bends those may have caused it */
 } MsCodeInfo;
 
 extern const MsCodeInfo ms_codes[MS_N_CODES];

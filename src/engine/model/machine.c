@@ -74,6 +74,8 @@ static const MsField module_fields[] = {
     MODULE_FIELD(rank, MS_FIELD_COUNT, N_("Ranks")),
     MODULE_FIELD(maker, MS_FIELD_TEXT, N_("Maker")),
     MODULE_FIELD(part, MS_FIELD_TEXT, N_("Part")),
+    MODULE_FIELD(move_to, MS_FIELD_TEXT),
+    MODULE_FIELD(wants_module, MS_FIELD_FLAG, .zero = MS_ZERO_NEVER),
     {0},
 };
 

@@ -43,6 +43,8 @@ typedef struct {
     char *channel;
     guint64 rank;
     char *maker, *part;
+    char *move_to;         /* the empty slot in which it would use a second channel */
+    gboolean wants_module; /* of an empty slot: it is the one to fill */
 } MsModule;
 
 extern const MsRecordType ms_module_type;

@@ -22,6 +22,7 @@ static const MsField finding_fields[] = {
     FIELD(severity, MS_FIELD_CHOICE, .zero = MS_ZERO_ALWAYS, .names = ms_severity_names),
     FIELD(text, MS_FIELD_TEXT),
     FIELD(advice, MS_FIELD_TEXT),
+    FIELD(cost, MS_FIELD_TEXT),
     FIELD(count, MS_FIELD_COUNT, .zero = MS_ZERO_NEVER),
     FIELD(part, MS_FIELD_CHOICE, .zero = MS_ZERO_NEVER, .names = ms_part_names),
     {0},
@@ -71,6 +72,17 @@ MsRemark *ms_finding_new(MsCode code, MsSeverity severity, const char *text, con
 
     finding->severity = severity;
     return advice ? ms_remark_advise(finding, advice) : finding;
+}
+
+MsRemark *ms_finding_set_cost(MsRemark *finding, const char *format, ...)
+{
+    va_list arguments;
+
+    g_free(finding->cost);
+    va_start(arguments, format);
+    finding->cost = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return finding;
 }
 
 const MsCodeInfo *ms_remark_info(const MsRemark *remark)

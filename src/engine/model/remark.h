@@ -24,6 +24,7 @@ typedef struct {
     MsSeverity severity; /* findings only */
     char *text;
     char *advice;
+    char *cost;    /* of a finding: a few words with its figures, or NULL */
     guint64 count; /* of the errors that a finding tells of, or 0 */
     MsPart part;   /* of a finding, where neither its code nor its run tells */
 
@@ -48,6 +49,9 @@ MsRemark *ms_remark_advise(MsRemark *remark, const char *advice);
 
 /* For a finding whose gravity and advice depend on the case. NULL keeps the declared advice. */
 MsRemark *ms_finding_new(MsCode code, MsSeverity severity, const char *text, const char *advice);
+
+/* Sets its cost, and passes on `finding`. */
+MsRemark *ms_finding_set_cost(MsRemark *finding, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 static inline gboolean ms_remark_is_finding(const MsRemark *remark)
 {

@@ -5,7 +5,7 @@
 
 typedef struct {
     MsTone tone;
-    char *title;               /* "Both modules are on one channel" */
+    char *title;               /* "All memory is on one channel" */
     char *cost;                /* "half the bandwidth"; may be empty */
     char *evidence;            /* in sentences; may be empty */
     char *remedy;              /* likewise */
@@ -31,5 +31,10 @@ typedef struct {
 
 /* The caller owns it. It borrows the runs, but not the assessment. */
 MsAnswer *ms_answer_new(const MsAssessment *assessment);
+/* The same while the result is still being measured, when what it lacks is no news. */
+MsAnswer *ms_answer_new_so_far(const MsAssessment *assessment);
+/* From ranked findings that need no measurement. It borrows the machine. Without one that needs a
+ * look, the headline is empty. */
+MsAnswer *ms_answer_new_of_findings(const GPtrArray *findings, const MsMachine *machine);
 void ms_answer_free(MsAnswer *answer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsAnswer, ms_answer_free)

@@ -21,6 +21,7 @@ engine_sources += files(
   'run-words.c',
   'runs.c',
   'side-by-side.c',
+  'slots.c',
   'steps.c',
   'table-text.c',
   'table.c',

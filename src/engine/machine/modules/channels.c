@@ -40,6 +40,69 @@ static gboolean surely_has_second_channel(const MsMemoryBus *bus)
     return is_named && bus->filled->len > 1 && !is_all_soldered(bus);
 }
 
+static gboolean leaves_second_channel_empty(const MsMemoryBus *bus)
+{
+    return bus->channels == 1 && bus->processor_bits != MS_MODULE_BITS &&
+           surely_has_second_channel(bus);
+}
+
+/* Of the slots of its channel, how many come after it. */
+static guint count_later_slots(const MsMemoryBus *bus, const MsSlot *slot)
+{
+    guint count = 0;
+
+    MS_EACH (MsSlot, other, bus->slots)
+        count += other->channel == slot->channel && strcmp(other->name, slot->name) > 0;
+    return count;
+}
+
+/* The free slot that stands in another channel where `slot` does in its own; or NULL. */
+static const MsSlot *find_counterpart(const MsMemoryBus *bus, const MsSlot *slot)
+{
+    MS_EACH (MsSlot, other, bus->slots)
+        if (other->size == 0 && !other->is_soldered && other->channel &&
+            other->channel != slot->channel && other->socket == slot->socket &&
+            count_later_slots(bus, other) == count_later_slots(bus, slot))
+            return other;
+    return NULL;
+}
+
+/* Boards want the last slot of each channel filled first, so of two modules the earlier moves. */
+void ms_plan_second_channel(const MsMemoryBus *bus, MsMachine *machine)
+{
+    guint count = bus->filled->len, staying;
+    const MsSlot *target;
+
+    if (!leaves_second_channel_empty(bus) || count > 2 || !ms_slot_at(bus->filled, 0)->channel)
+        return;
+    staying = count == 2 && count_later_slots(bus, ms_slot_at(bus->filled, 1)) <
+                                count_later_slots(bus, ms_slot_at(bus->filled, 0));
+    target = find_counterpart(bus, ms_slot_at(bus->filled, staying));
+    if (!target || (count == 2 && ms_slot_at(bus->filled, !staying)->is_soldered))
+        return;
+    if (count == 2)
+        ((MsModule *)machine->modules->pdata[!staying])->move_to = g_strdup(target->name);
+    MS_EACH_IN (MsModule, slot, machine->empty_slots)
+        slot->wants_module = g_str_equal(slot->slot, target->name);
+}
+
+/* NULL unless the slots are known. */
+static char *advise_by_slot(const MsMachine *machine)
+{
+    MS_EACH_IN (const MsModule, module, machine->modules)
+        if (module->move_to)
+            return g_strdup_printf(
+                _("Switch off, unplug, and move the module in %s to %s. If the mainboard’s manual "
+                  "names other slots for two modules, follow that."),
+                module->slot, module->move_to);
+    MS_EACH_IN (const MsModule, slot, machine->empty_slots)
+        if (slot->wants_module)
+            return g_strdup_printf(_("Add a second module of the same size and speed, in %s unless "
+                                     "the machine’s manual names another slot."),
+                                   slot->slot);
+    return NULL;
+}
+
 static const char *advise_second_channel(const MsMemoryBus *bus, gboolean has_free_slot)
 {
     if (bus->filled->len > 1)
@@ -55,7 +118,8 @@ static const char *advise_second_channel(const MsMemoryBus *bus, gboolean has_fr
 
 MsRemark *ms_find_one_channel(const MsMemoryBus *bus)
 {
-    gboolean has_free_slot = bus->channels == 1 && surely_has_second_channel(bus);
+    gboolean has_free_slot = leaves_second_channel_empty(bus);
+    g_autofree char *by_slot = advise_by_slot(bus->machine);
     g_autofree char *filled = list_filled(bus);
     g_autofree char *text = NULL;
 
@@ -68,7 +132,7 @@ MsRemark *ms_find_one_channel(const MsMemoryBus *bus)
                         filled);
     return ms_finding_new(MS_FINDING_ONE_CHANNEL,
                           has_free_slot ? MS_SEVERITY_WARNING : MS_SEVERITY_INFO, text,
-                          advise_second_channel(bus, has_free_slot));
+                          by_slot ? by_slot : advise_second_channel(bus, has_free_slot));
 }
 
 /* The slots of a socket that has no memory are left out, as it most likely has no processor. */
@@ -128,6 +192,7 @@ MsRemark *ms_find_empty_channels(const MsMemoryBus *bus)
                  : _("Only %u modules are fitted for %u or more memory channels, so the RAM has at "
                      "most %u%% of the bandwidth that it could have."),
         used, all, (100 * used + all / 2) / all);
+    ms_finding_set_cost(finding, _("%u%% of the bandwidth"), (100 * used + all / 2) / all);
     /* Makers sell and support such layouts as 8 of 12. */
     if (2 * used > all)
         finding->severity = MS_SEVERITY_INFO;

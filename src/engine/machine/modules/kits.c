@@ -204,6 +204,7 @@ MsRemark *ms_find_below_rated(const MsMemoryBus *bus)
     finding =
         ms_remark_new(MS_FINDING_BELOW_RATED, _("%s It runs at %d, which is %d%% less bandwidth."),
                       promised, (int)bus->speed, percent);
+    ms_finding_set_cost(finding, _("%d of %d MT/s"), (int)bus->speed, (int)promise.speed);
     if (obstacle || percent < LEAST_PROFILE_PERCENT)
         finding->severity = MS_SEVERITY_INFO;
     return obstacle ? ms_remark_advise(finding, obstacle) : finding;

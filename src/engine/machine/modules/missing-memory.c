@@ -116,6 +116,7 @@ static double count_unexplained_bytes(const MsMachine *machine, double fitted)
 MsRemark *ms_find_missing_memory(const MsMachine *machine, const GArray *slots)
 {
     double smallest = (double)find_smallest_module(slots), fitted = 0;
+    MsRemark *finding;
 
     MS_EACH (MsSlot, slot, slots)
         fitted += (double)slot->size;
@@ -123,8 +124,11 @@ MsRemark *ms_find_missing_memory(const MsMachine *machine, const GArray *slots)
         count_unexplained_bytes(machine, fitted) <
             MAX(SHARE_OF_MODULE * smallest, MOST_RESERVED_BYTES))
         return NULL;
-    return ms_remark_new(MS_FINDING_MISSING_MEMORY,
-                         _("%s of memory is fitted, but only %s can be used. A module is probably "
-                           "dead, or sits badly in its slot."),
-                         ms_format_size(fitted).text, ms_format_size((double)machine->ram).text);
+    finding =
+        ms_remark_new(MS_FINDING_MISSING_MEMORY,
+                      _("%s of memory is fitted, but only %s can be used. A module is probably "
+                        "dead, or sits badly in its slot."),
+                      ms_format_size(fitted).text, ms_format_size((double)machine->ram).text);
+    return ms_finding_set_cost(finding, _("%s usable"),
+                               ms_format_size_out_of((double)machine->ram, fitted).text);
 }

@@ -41,6 +41,7 @@ void ms_machine_add_modules(MsMachine *machine)
     MS_EACH (MsSlot, slot, bus->slots)
         if (slot->size == 0 && bus->filled->len > 0)
             g_ptr_array_add(machine->empty_slots, new_empty_slot(slot));
+    ms_plan_second_channel(bus, machine);
     ms_spd_add_loaded(machine->spd);
     machine->memory_channels = bus->channels;
     machine->memory_peak = round((double)bus->bits * (double)bus->speed / 800) / 10;
