@@ -12,6 +12,8 @@
     <file>widgets/result-row.ui</file>
     <file>pages/results-page.ui</file>
     <file>pages/hardware-page.ui</file>
+    <file>widgets/answer-headline.ui</file>
+    <file>widgets/answer-row.ui</file>
     <file>style.css</file>
     <file>app/window.ui</file>
   </gresource>

@@ -24,7 +24,9 @@ ui_model_sources = manual_sources + files(
 ui_sources = ui_model_sources + files(
   'widgets/activity-bar.c',
   'widgets/columns.c',
+  'widgets/answer-view.c',
   'widgets/controls.c',
+  'widgets/gauges.c',
   'widgets/grid-view.c',
   'widgets/headline.c',
   'widgets/options-panel.c',
@@ -36,6 +38,7 @@ ui_sources = ui_model_sources + files(
   'widgets/result-row.c',
   'widgets/side-by-side-view.c',
   'widgets/sidebar.c',
+  'widgets/slots-view.c',
   'widgets/split.c',
   'widgets/spread-cards.c',
   'widgets/suite-chooser.c',

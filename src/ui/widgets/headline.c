@@ -150,9 +150,9 @@ void ms_banner_set(const MsBanner *banner, const MsAssessment *assessment)
 
     MS_EACH_IN (const MsRemark, remark, assessment->remarks) {
         const MsCodeInfo *info = ms_remark_info(remark);
-        gboolean has_bent = info->bends && !remark->state && remark->tone == MS_TONE_WARNING;
 
-        if (assessment->result.name ? !has_bent || !g_hash_table_add(kinds, (gpointer)info)
+        if (assessment->result.name ? !ms_note_changes_answer(assessment, remark) ||
+                                          !g_hash_table_add(kinds, (gpointer)info)
                                     : info->kind == MS_KIND_OF_OUTCOME)
             continue;
         tone = texts->len == 0 ? remark->tone : tone;

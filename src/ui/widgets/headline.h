@@ -36,8 +36,8 @@ typedef struct {
 
 MsBanner ms_banner_make(void);
 
-/* For a lone run, all its notes and findings. For a suite, one note of each kind that may have bent
- * its figures, as its report has the rest. */
+/* For a lone run, all its notes and findings. For a suite, one note of each kind that may change
+ * its answer, as its report has the rest. */
 void ms_banner_set(const MsBanner *banner, const MsAssessment *assessment);
 
 /* `text` may be NULL. */
