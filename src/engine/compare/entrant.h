@@ -33,6 +33,7 @@ typedef struct {
     char *machine; /* its processor and first GPU; may be empty */
     char *started; /* in ISO 8601; may be empty */
     gint64 unix_microseconds;
+    gboolean has_label; /* else its name may be that of a file */
     gboolean is_trial;
     MsState state;
     MsProof proof;

@@ -25,10 +25,10 @@ static Outcome word_outcome(const MsSideBySide *self, const MsEntrant *row)
         [MS_PROOF_ERRORS] = {N_("memory errors"), MS_TONE_BAD},
     };
     /* Only a trial is there to prove stability, and a fault of another kind outweighs a mishap. */
-    gboolean tells_proof = row->state == MS_STATE_FAULTY
-                               ? row->proof == MS_PROOF_ERRORS
-                               : row->is_trial || row->proof == MS_PROOF_CUT_OFF ||
-                                     row->proof == MS_PROOF_RUNNING;
+    gboolean tells_proof =
+        row->state == MS_STATE_FAULTY
+            ? row->proof == MS_PROOF_ERRORS
+            : row->is_trial || row->proof == MS_PROOF_CUT_OFF || row->proof == MS_PROOF_RUNNING;
 
     if (row == self->best)
         return (Outcome){_("best stable"), MS_TONE_GOOD};
@@ -133,6 +133,15 @@ static const char *find_sole_machine(const MsSideBySide *self)
     return machine;
 }
 
+static void add_name(MsTable *table, const MsEntrant *row, gboolean names_machine)
+{
+    g_autofree char *name = ms_shorten(row->name, LONGEST_NAME);
+    MsCell *cell = ms_table_add_detailed(table, name, "", NULL);
+
+    cell->is_private = !row->has_label;
+    cell->stand_in = names_machine ? g_intern_string(row->machine) : NULL;
+}
+
 MsTable *ms_tabulate_side_by_side(const MsSideBySide *side_by_side)
 {
     const MsFigureColumn *const *columns = (gpointer)side_by_side->columns->pdata;
@@ -150,7 +159,7 @@ MsTable *ms_tabulate_side_by_side(const MsSideBySide *side_by_side)
         Outcome outcome = word_outcome(side_by_side, entrant);
 
         ms_table_add_row(table);
-        ms_table_take(table, ms_shorten(entrant->name, LONGEST_NAME));
+        add_name(table, entrant, names_machines);
         ms_table_add_detailed(table, outcome.text, "", NULL)->tone = outcome.tone;
         for (guint i = 0; i < side_by_side->n_main; i++)
             add_figure(table, columns[i], row);
@@ -227,9 +236,9 @@ static MsRankedBar make_bar(const MsSideBySide *self, const MsFigureColumn *colu
     const MsEntrant *entrant = self->rows->pdata[row];
     const MsKeyFigure *figure = column->cells->pdata[row];
     Outcome outcome = word_outcome(self, entrant);
-    gboolean is_told = entrant == self->best || (entrant->is_trial
-                                                     ? entrant->proof != MS_PROOF_STABLE
-                                                     : entrant->state >= MS_STATE_NOT_CHECKED);
+    gboolean is_told =
+        entrant == self->best || (entrant->is_trial ? entrant->proof != MS_PROOF_STABLE
+                                                    : entrant->state >= MS_STATE_NOT_CHECKED);
     MsText text = format_cell(column, figure);
 
     return (MsRankedBar){ms_shorten(entrant->name, LONGEST_NAME),
@@ -250,10 +259,10 @@ static int order_rows(gconstpointer a, gconstpointer b, gpointer column)
 
 static MsRanking *rank_column(const MsSideBySide *self, const MsFigureColumn *column)
 {
-    const char *hints[] = {name_unit(column),
-                           column->kind.better == MS_BETTER_UNKNOWN ? NULL
-                           : column->kind.better == MS_BETTER_LOWER ? _("Lower is better")
-                                                                    : _("Higher is better")};
+    const char *hints[] = {name_unit(column), column->kind.better == MS_BETTER_UNKNOWN ? NULL
+                                              : column->kind.better == MS_BETTER_LOWER
+                                                  ? _("Lower is better")
+                                                  : _("Higher is better")};
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(guint));
     MsRanking *ranking = g_new(MsRanking, 1);
 

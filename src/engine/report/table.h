@@ -9,9 +9,10 @@ typedef struct {
     const MsRun *run; /* borrowed; where the figure comes from, or NULL */
     gboolean uncertain;
     MsTone tone;
-    gsize margin_start;  /* the byte of `text` at which a margin begins, or 0 */
-    GPtrArray *notes;    /* of a row's first cell: MsRemarks about the row, or NULL */
-    gboolean is_private; /* it names a file or a host, so a card gives its row's number instead */
+    gsize margin_start;   /* the byte of `text` at which a margin begins, or 0 */
+    GPtrArray *notes;     /* of a row's first cell: MsRemarks about the row, or NULL */
+    gboolean is_private;  /* it names a file or a host, so a card gives its row's number instead */
+    const char *stand_in; /* interned: what a card may say beside that number; or NULL */
 } MsCell;
 
 /* Owns its texts. Unless its maker says otherwise, the first row holds the headings. */
