@@ -21,11 +21,11 @@ def test_settings_and_history_open_whole(open_window, tmp_path, release):
 
     window.open_page("Results")
     window.type_into("Search", "xmp off")
-    wait_for(lambda: window.names().count("Delete") == 1, "one match")
+    wait_for(lambda: window.count_results() == 1, "one match")
     window.type_into("Search", "unreadable")
     window.see("No Matches")
     window.type_into("Search", "xmp off")
-    window.press("Show Result")
+    window.act_on_result("Open")
     window.see("Before the upgrade")
     window.press("Export…")
     assert window.text_of("Picture size") == "800x450"

@@ -155,8 +155,8 @@ def test_10000_saved_runs_cost_little_memory(open_window, tmp_path, root):
     # The list makes widgets for its first 200 rows; the rest must cost a line of text each.
     assert footprint(window)["MiB"] - before["MiB"] < 60
     window.type_into("Search", "no876.")
-    wait_for(lambda: window.names().count("Delete") == 1, "one match")
-    window.press("Show Result")
+    wait_for(lambda: window.count_results() == 1, "one match")
+    window.act_on_result("Open")
     assert "Run no876." in window.see("Plot of ")
     window.close()
 

@@ -31,11 +31,10 @@ def with_slower_reads(result):
 
 
 def wait_for_rows(window, count):
-    wait_for(lambda: window.names().count("Delete") == count, f"{count} rows")
+    wait_for(lambda: window.count_results() == count, f"{count} rows")
 
 
-def name_result(window, name):
-    window.press("Name Result")
+def enter_name(window, name):
     window.type_into("Name", name)
     window.press("Save")
 
@@ -53,7 +52,8 @@ def test_a_suite_file_is_run_named_and_repeated(open_window, tmp_path):
     window.pick_path("Run a Suite File", tmp_path / "tiny.txt")
     window.find("Measure Again", "push button")
     window.see("Skipped: ")
-    name_result(window, "<b>XMP & co")
+    window.press("Name Result")
+    enter_name(window, "<b>XMP & co")
     window.see(": <b>XMP & co")
     window.press("Show on Plot")
     window.see("Plot of first")
@@ -62,7 +62,7 @@ def test_a_suite_file_is_run_named_and_repeated(open_window, tmp_path):
     window.see("first: 16 KiB ")
     window.see("2 runs")
     wait_for_rows(window, 1)
-    window.press("Run Again")
+    window.act_on_result("Run Again")
     wait_for(lambda: count_saved(tmp_path) == 4, "the repeat")
     window.open_page("Results")
     wait_for_rows(window, 2)
@@ -78,18 +78,19 @@ def test_an_unmarked_overview_in_the_history_is_one_result(open_window, tmp_path
     window.see("RAM latency ")
     window.see(f"{len(saved)} runs")
     wait_for_rows(window, 1)
-    window.press("Delete")
+    window.act_on_result("Delete")
     window.see("No Results Yet")
     assert count_saved(tmp_path) == 0
     window.press("Undo")
     window.see("RAM latency ")
-    window.press("Show Result")
+    window.act_on_result("Open")
     window.see("RAM Latency: ")
     assert contents(history(tmp_path)) == saved
 
     window.open_page("Results")
     window.see("RAM latency ")
-    name_result(window, "stock")
+    window.act_on_result("Name and Comment")
+    enter_name(window, "stock")
     window.see("Overview: stock")
     wait_for_rows(window, 1)
     window.open_page("Overview")

@@ -43,7 +43,7 @@ def test_a_saved_file_of_several_results_shows_its_gravest(open_window, tmp_path
     window = open_window(page="Results")
     assert window.see("15 bad bits").endswith(" · Broken")
     assert not any("Pass" in name for name in window.names("label"))
-    window.press("Show Result")
+    window.act_on_result("Open")
     window.find("Compare With…", "push button")
     assert window.names("label").count("Broken") == 2, "in the list of curves, and as the heading"
     window.close()
