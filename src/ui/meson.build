@@ -29,6 +29,7 @@ ui_sources = ui_model_sources + files(
   'widgets/gauges.c',
   'widgets/grid-view.c',
   'widgets/headline.c',
+  'widgets/note-entry.c',
   'widgets/options-panel.c',
   'widgets/plot-cards.c',
   'widgets/plot-view.c',

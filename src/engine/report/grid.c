@@ -254,7 +254,8 @@ static void plan_rows_of(GArray *rows, const MsSeries *series)
     if (!series)
         return;
     MS_EACH (MsMark, mark, series->marks)
-        plan_row(rows, mark->name, mark->x);
+        if (series->points->len == 0 || mark->x >= ms_series_point(series, 0)->x)
+            plan_row(rows, mark->name, mark->x);
     MS_EACH (MsLevel, level, series->levels)
         plan_row(rows, level->name, level->to);
 }
@@ -356,7 +357,9 @@ static void add_cpu(Builder *builder, const MsOverview *old, const MsOverview *n
     g_autoptr(GArray) matches = match_up(old->cores, now->cores);
     const MsMachine *machine =
         matches->len > 0 ? g_array_index(matches, Match, 0).latest->machine : NULL;
-    gboolean are_unlike = machine && (matches->len > 1 || machine->core_kinds->len > 1);
+    gboolean is_of_ram = machine && g_strcmp0(builder->now->result.name, MS_SUITE_TRIAL) == 0;
+    gboolean are_unlike =
+        machine && (matches->len > 1 || (machine->core_kinds->len > 1 && !is_of_ram));
     gboolean has_all_cores = old->all_cores[MS_OVERVIEW_READ] || now->all_cores[MS_OVERVIEW_READ];
     char *title = machine ? ms_machine_summary(machine) : NULL;
 
@@ -370,8 +373,9 @@ static void add_cpu(Builder *builder, const MsOverview *old, const MsOverview *n
         add_curves(builder, _("Latency"),
                    are_unlike ? ms_unit_nanoseconds.symbol : _("ns, one core"), before.latency,
                    after.latency, TRUE);
-        add_ops(builder, are_unlike ? ms_unit_gb_per_second.symbol : _("GB/s, one core"),
-                before.bandwidth, after.bandwidth);
+        if (!is_of_ram)
+            add_ops(builder, are_unlike ? ms_unit_gb_per_second.symbol : _("GB/s, one core"),
+                    before.bandwidth, after.bandwidth);
         if (!are_unlike && (has_all_cores || !(builder->change || now->has_one_cpu)))
             add_ops(builder, _("GB/s, all cores"), old->all_cores, now->all_cores);
         add_level_rows(builder, MS_LEVEL_RAM, TRUE);
