@@ -36,7 +36,7 @@ char *ms_marks_follow(const MsEvent *event, guint64 *n_steps)
         return NULL;
     if (was_enter_pressed())
         ms_marks_add();
-    *n_steps = ((const MsTuningStep *)steps->pdata[steps->len - 1])->number;
+    *n_steps = ms_errors_last_step(event->run->errors)->number;
     if (*n_steps == n_before)
         return NULL;
     if (steps->len > 1)

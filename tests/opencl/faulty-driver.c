@@ -5,7 +5,7 @@
  * $POSE_AS_RUSTICL makes it that driver's AMD GPU of that name, and $POSE_UUID gives it a UUID.
  * $POSE_AS_INTEGRATED lets that GPU share the RAM, and $POSE_AS_NVIDIA makes it NVIDIA's.
  * $POSE_MEMORY_MIB sets its memory, and $FAULT_ON_DEVICE keeps the fault to the device of that
- * index.
+ * index. With $POSE_RATE, the error test's launches seem to move the GB/s that this file holds.
  */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_icd.h>
@@ -23,6 +23,9 @@
 #define HEALTHY_LAUNCHES 150
 #define REAL_MEMORY_BYTES (6 << 20)
 #define PAGE_BYTES 4096
+#define POSED_LAUNCHES 65536
+#define FIRST_ARGUMENT 4
+#define END_ARGUMENT 5
 #define INVERSION_ARGUMENT 9
 #define NODES_ARGUMENT 2
 #define BEFORE_ARGUMENT 8
@@ -37,6 +40,14 @@ static size_t largest_live_buffer, allocated_bytes; /* since one was last releas
 static cl_command_queue kernel_queue;
 static bool has_checked;
 static long opened_index = -1;
+
+/* The latest launches' made-up times. */
+static struct {
+    cl_event event;
+    double start_ns, end_ns;
+} posed[POSED_LAUNCHES];
+static size_t n_posed;
+static cl_uint slice_first, slice_end;
 
 static bool has(const char *fault)
 {
@@ -169,6 +180,15 @@ static cl_int get_event_time(cl_event event, cl_profiling_info name, size_t size
 
     if (has("wrong-times"))
         *(cl_ulong *)value /= 1000;
+    for (size_t age = 1; age <= n_posed && age <= POSED_LAUNCHES; age++) {
+        size_t i = (n_posed - age) % POSED_LAUNCHES;
+
+        if (posed[i].event != event)
+            continue;
+        *(cl_ulong *)value =
+            (cl_ulong)(name == CL_PROFILING_COMMAND_END ? posed[i].end_ns : posed[i].start_ns);
+        break;
+    }
     return status;
 }
 
@@ -246,6 +266,8 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
 {
     if (is_named(kernel, "chase") && value && size == sizeof(cl_uint))
         follow_chase(index, value);
+    if (value && size == sizeof(cl_uint) && (index == FIRST_ARGUMENT || index == END_ARGUMENT))
+        *(index == FIRST_ARGUMENT ? &slice_first : &slice_end) = *(const cl_uint *)value;
     if (has("stuck-high") && is_named(kernel, "write_words") && index == INVERSION_ARGUMENT)
         return real.clSetKernelArg(kernel, index, size, &(cl_uint){0});
     /* Each write and check then repeats the first, and they agree with each other. */
@@ -255,6 +277,22 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
     return real.clSetKernelArg(kernel, index, size, value);
 }
 
+static void pose_times(cl_event event)
+{
+    static double now_ns = 1e6;
+    FILE *file = fopen(getenv("POSE_RATE"), "r");
+    char rate[32] = "";
+    size_t i = n_posed++ % POSED_LAUNCHES;
+
+    if (!file || !fgets(rate, sizeof rate, file))
+        abort();
+    fclose(file);
+    posed[i].event = event;
+    posed[i].start_ns = now_ns;
+    now_ns += 16.0 * (slice_end - slice_first) / strtod(rate, NULL);
+    posed[i].end_ns = now_ns;
+}
+
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t *offset, const size_t *items, const size_t *group,
                      cl_uint n_waits, const cl_event *waits, cl_event *event)
@@ -262,6 +300,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     static int launches, writes;
     bool chosen = is_chosen_launch(kernel);
     size_t fewer_items;
+    cl_int status;
 
     has_checked |= is_named(kernel, "check_words");
     if (has("runs-nothing") || (chosen && has("drops-launch")))
@@ -290,8 +329,13 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     if (runs_out())
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     kernel_queue = queue;
-    return real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group, n_waits,
-                                       waits, event);
+    status = real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group, n_waits,
+                                         waits, event);
+    if (getenv("POSE_RATE") && event &&
+        (is_named(kernel, "write_words") || is_named(kernel, "check_words") ||
+         is_named(kernel, "evict")))
+        pose_times(*event);
+    return status;
 }
 
 static cl_int get_event_info(cl_event event, cl_event_info name, size_t size, void *value,

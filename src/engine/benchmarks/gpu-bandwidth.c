@@ -3,6 +3,8 @@
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
+#include "engine/curves/peaks.h"
+#include "engine/gpu/card.h"
 #include "engine/gpu/choice.h"
 #include "engine/gpu/gpu.h"
 #include "engine/gpu/quirks.h"
@@ -424,9 +426,21 @@ static gboolean visit(MsSweep *sweep, guint64 size_bytes, gpointer state, GError
     return TRUE;
 }
 
+/* The window lists its devices once, and the card may have been overclocked since. */
+static void follow_overclock(MsRun *run)
+{
+    MsShare share = ms_series_find_share(run, run->series->pdata[0]);
+
+    if (share.use.bus == MS_BUS_DEVICE_MEMORY && share.measured > share.peak)
+        ms_device_ask_card(run->machine->device);
+}
+
 static gboolean measure(MsJob *job, gpointer state, GError **error)
 {
-    return ms_sweep_run(job, ((Bandwidth *)state)->sizes, visit, state, error);
+    if (!ms_sweep_run(job, ((Bandwidth *)state)->sizes, visit, state, error))
+        return FALSE;
+    follow_overclock(job->run);
+    return TRUE;
 }
 
 const MsTest ms_test_gpu_bandwidth = {

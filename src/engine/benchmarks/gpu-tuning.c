@@ -1,4 +1,5 @@
 /* gpu-tuning: how far can this GPU's memory clock go? */
+#include "engine/base/each.h"
 #include "engine/curves/tuning.h"
 #include "engine/gpu/choice.h"
 #include "engine/memtest/soak.h"
@@ -30,11 +31,21 @@ static MsBusUse bus(G_GNUC_UNUSED const MsOptions *options, G_GNUC_UNUSED const 
     return (MsBusUse){.bus = MS_BUS_DEVICE_MEMORY};
 }
 
-static void summarise(const MsRun *run, G_GNUC_UNUSED MsSeries *series, MsSummary *summary)
+static void mark_steps(MsSeries *series, const GPtrArray *steps)
+{
+    g_array_set_size(series->marks, 0);
+    MS_EACH_IN (const MsTuningStep, step, steps)
+        if (step->start > 0)
+            ms_series_add_mark(series, ms_format_number((double)step->number).text, step->start);
+}
+
+static void summarise(const MsRun *run, MsSeries *series, MsSummary *summary)
 {
     const MsTuningStep *best = run->errors ? ms_steps_find_best(run->errors->steps) : NULL;
     g_autofree char *clock = NULL;
 
+    if (run->errors)
+        mark_steps(series, run->errors->steps);
     if (!best)
         return;
     clock = g_strdup_printf(_("at %s MHz"), ms_format_number(best->clock).text);

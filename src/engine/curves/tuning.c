@@ -25,12 +25,17 @@ static gboolean has_lower_clock(const MsTuningStep *step, const MsTuningStep *ot
            ms_clocks_differ(step->clock, other->clock);
 }
 
+static gboolean has_failed(const MsTuningStep *step)
+{
+    return step->bad_words > 0 || step->broke_off;
+}
+
 const MsTuningStep *ms_steps_find_first_failing(const GPtrArray *steps)
 {
     const MsTuningStep *first = NULL;
 
     MS_EACH_IN (const MsTuningStep, step, steps)
-        if (step->bad_words > 0 && (!first || has_lower_clock(step, first)))
+        if (has_failed(step) && (!first || has_lower_clock(step, first)))
             first = step;
     return first;
 }
@@ -40,7 +45,7 @@ const MsTuningStep *ms_steps_find_best(const GPtrArray *steps)
     const MsTuningStep *failing = ms_steps_find_first_failing(steps), *best = NULL;
 
     MS_EACH_IN (const MsTuningStep, step, steps) {
-        gboolean is_sound = step->bad_words == 0 &&
+        gboolean is_sound = !has_failed(step) &&
                             (!failing || failing->clock == 0 || has_lower_clock(step, failing));
 
         if (is_sound && (step->points >= MS_FEWEST_STEP_POINTS || steps->len == 1) &&
@@ -78,10 +83,11 @@ char *ms_steps_advise(const GPtrArray *steps)
         return g_strdup(
             _("Lower the memory clock. If errors remain at its default, the card needs repair."));
     if (failing->clock == 0)
-        return g_strdup_printf(_("Errors began in step %u. Stay well below its clock, and confirm "
-                                 "that with the GPU’s error test."),
-                               (guint)failing->number);
-    return g_strdup_printf(_("Errors began at %s MHz. Stay well below that, and confirm it with "
+        return g_strdup_printf(
+            _("It first failed in step %u. Stay well below its clock, and confirm "
+              "that with the GPU’s error test."),
+            (guint)failing->number);
+    return g_strdup_printf(_("It first failed at %s MHz. Stay well below that, and confirm it with "
                              "the GPU’s error test."),
                            ms_format_number(failing->clock).text);
 }

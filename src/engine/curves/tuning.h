@@ -11,7 +11,7 @@ gboolean ms_clocks_differ(double one_megahertz, double other_megahertz);
 
 /* These lend an MsTuningStep of `steps`, or give NULL. */
 
-/* The fastest without errors, unless a clock that is no higher has had some. */
+/* The fastest that did not fail, unless a clock that is no higher did. */
 const MsTuningStep *ms_steps_find_best(const GPtrArray *steps);
 
 /*
@@ -20,7 +20,7 @@ const MsTuningStep *ms_steps_find_best(const GPtrArray *steps);
  */
 const MsTuningStep *ms_steps_find_better(const GPtrArray *steps, const MsTuningStep *step);
 
-/* The one with the lowest clock among those with errors, or the first of them. */
+/* The one with the lowest clock among those that had errors or broke off, or the first of them. */
 const MsTuningStep *ms_steps_find_first_failing(const GPtrArray *steps);
 
 /* What to do next, as a verdict's advice. The caller owns it. */

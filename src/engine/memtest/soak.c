@@ -155,7 +155,8 @@ gboolean ms_soak_prepare(MsSoak *soak, MsJob *job, const MsMemoryUnderTest *memo
     soak->next_renewal_seconds = RENEWAL_INTERVAL_SECONDS;
     if (!ms_tester_open(&soak->tester, job, memory, soak->patterns, &soak->settings, error))
         return FALSE;
-    soak->stepper = options->test->has_steps ? ms_stepper_new(&soak->tester) : NULL;
+    if (options->test->has_steps)
+        soak->stepper = ms_job_own(job, ms_stepper_new(&soak->tester), ms_stepper_free);
     ms_throughput_prepare(&soak->throughput, job, count_passes(soak));
     ms_run_resolve_size(job->run, count_words(soak) * 4);
     ms_run_resolve_count(job->run, "chunk_size", soak->tester.extent.chunk_words * 4);

@@ -41,7 +41,7 @@ struct MsStepper {
 
 static MsTuningStep *get_last_step(const MsStepper *self)
 {
-    return self->steps->pdata[self->steps->len - 1];
+    return ms_errors_last_step(self->tester->tally);
 }
 
 static Moment get_now(const MsStepper *self)
@@ -162,15 +162,21 @@ static void take_new_clock(MsStepper *self)
 
 MsStepper *ms_stepper_new(MsTester *tester)
 {
-    MsStepper *self = ms_job_new0(tester->job, MsStepper, 1);
+    MsStepper *self = g_new0(MsStepper, 1);
     MsCard card = ms_card_ask(tester->job->run->machine->device, MS_CARD_PRESENT);
 
     self->tester = tester;
     self->steps = tester->tally->steps;
-    self->points = ms_job_own_array(tester->job, g_array_new(FALSE, FALSE, sizeof(Point)));
+    self->points = g_array_new(FALSE, FALSE, sizeof(Point));
     self->peak_per_megahertz = card.peak_megahertz > 0 ? card.memory_peak / card.peak_megahertz : 0;
     add_step(self, (Moment){0});
     return self;
+}
+
+void ms_stepper_free(MsStepper *self)
+{
+    g_array_unref(self->points);
+    g_free(self);
 }
 
 void ms_stepper_add_point(MsStepper *self, double start_seconds, double rate)

@@ -6,8 +6,9 @@
 
 typedef struct MsStepper MsStepper;
 
-/* For a tester that is open. Its job owns the stepper. */
+/* For a tester that is open. */
 MsStepper *ms_stepper_new(MsTester *tester);
+void ms_stepper_free(MsStepper *self);
 
 /* The GB/s of the whole, proven cycles that ran from `start_seconds` until now. */
 void ms_stepper_add_point(MsStepper *self, double start_seconds, double rate);

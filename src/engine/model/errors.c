@@ -61,6 +61,7 @@ static const MsField tuning_step_fields[] = {
     MS_FIELD(MsTuningStep, noise, MS_FIELD_NUMBER, .zero = MS_ZERO_NEVER),
     MS_FIELD(MsTuningStep, points, MS_FIELD_COUNT, .zero = MS_ZERO_ALWAYS),
     MS_FIELD(MsTuningStep, bad_words, MS_FIELD_COUNT, .zero = MS_ZERO_ALWAYS),
+    MS_FIELD(MsTuningStep, broke_off, MS_FIELD_FLAG, .zero = MS_ZERO_NEVER),
     {0},
 };
 
@@ -115,6 +116,14 @@ gboolean ms_errors_list_all_faults(const MsErrors *errors)
         if (g_array_index(errors->map, guint64, cell) > 0 && !has_fault_in_cell(errors, cell))
             return FALSE;
     return bits != 0 && errors->faults->len < MS_MOST_FAULTS;
+}
+
+void ms_errors_break_off(MsErrors *errors)
+{
+    if (errors->verdict == MS_VERDICT_PASS)
+        errors->verdict = MS_VERDICT_NOT_TESTED;
+    if (errors->steps->len > 0)
+        ms_errors_last_step(errors)->broke_off = TRUE;
 }
 
 /* A word is listed once for each pattern, however often it was read wrong. */

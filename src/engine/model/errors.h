@@ -72,6 +72,7 @@ typedef struct {
     double bandwidth, peak; /* GB/s: the median of its points, and what that clock allows */
     double noise;           /* between their quartiles, as the logarithm of a factor */
     guint64 points, bad_words;
+    gboolean broke_off; /* the test failed in it, or the machine froze */
 } MsTuningStep;
 
 /* A blank one is that of a run which has checked nothing. */
@@ -103,8 +104,17 @@ static inline gboolean ms_errors_lack_patterns(const MsErrors *errors)
     return errors->iterations == 0 && errors->patterns_done > 0 && errors->patterns > 0;
 }
 
+/* Lent; NULL if it has no steps. `errors` may be NULL. */
+static inline MsTuningStep *ms_errors_last_step(const MsErrors *errors)
+{
+    return errors && errors->steps->len > 0 ? errors->steps->pdata[errors->steps->len - 1] : NULL;
+}
+
 /* Whether `faults` has every place and bit that was wrong, and there was one. */
 gboolean ms_errors_list_all_faults(const MsErrors *errors);
+
+/* For a test that has failed or was cut off, which is no pass. Errors stand whatever follows. */
+void ms_errors_break_off(MsErrors *errors);
 
 /* Each as often as it was read wrong. */
 guint64 ms_errors_count_bad_words(const MsErrors *errors);

@@ -302,8 +302,7 @@ void ms_run_mark_cut_off(MsRun *run)
 {
     if (!run->errors || run->status != MS_STATUS_RUNNING)
         return;
-    if (run->errors->verdict == MS_VERDICT_PASS)
-        run->errors->verdict = MS_VERDICT_NOT_TESTED;
+    ms_errors_break_off(run->errors);
     if (!ms_run_was_cut_off(run))
         ms_run_remark(run, MS_NOTE_CUT_OFF,
                       _("This record was saved in mid-test. Unless the test is still running, it "

@@ -40,6 +40,8 @@ static void add_outcome(MsTable *table, const GPtrArray *steps, const MsTuningSt
 
     if (step->bad_words > 0)
         add_toned(table, _("unstable"), "", MS_TONE_BAD);
+    else if (step->broke_off)
+        add_toned(table, _("broke off"), "", MS_TONE_WARNING);
     else if (better)
         add_toned(table, slower, "", step->clock > 0 ? MS_TONE_WARNING : MS_TONE_QUIET);
     else
@@ -148,7 +150,7 @@ static void add_error_gauge(MsTable *table, const MsRun *run, const MsTuningStep
 MsTable *ms_tabulate_tuning_gauges(const MsRun *run)
 {
     const GPtrArray *steps = run && run->errors ? run->errors->steps : NULL;
-    const MsTuningStep *last = steps && steps->len > 0 ? steps->pdata[steps->len - 1] : NULL;
+    const MsTuningStep *last = run ? ms_errors_last_step(run->errors) : NULL;
     gboolean has_ended = last && (run->status != MS_STATUS_RUNNING || ms_run_was_cut_off(run));
     MsTable *table = ms_table_new(1);
 
@@ -175,7 +177,7 @@ static void join_clock(GString *line, double megahertz)
 char *ms_tuning_describe_now(const MsRun *run)
 {
     const GPtrArray *steps = run->errors->steps;
-    const MsTuningStep *best = ms_steps_find_best(steps), *last = steps->pdata[steps->len - 1];
+    const MsTuningStep *best = ms_steps_find_best(steps), *last = ms_errors_last_step(run->errors);
     g_autofree char *errors = count_errors(ms_errors_count_bad_words(run->errors));
     GString *line = g_string_new(NULL);
 

@@ -309,9 +309,8 @@ gboolean ms_run_test(const MsOptions *options, GCancellable *cancellable, MsEven
     if (failure) {
         job.run->status = MS_STATUS_FAILED;
         ms_run_put_remark(job.run, ms_remark_new(MS_NOTE_FAILED, "%s", failure->message));
-        /* Errors stand whatever follows, but a test that broke down is no pass. */
-        if (job.run->errors && job.run->errors->verdict == MS_VERDICT_PASS)
-            job.run->errors->verdict = MS_VERDICT_NOT_TESTED;
+        if (job.run->errors)
+            ms_errors_break_off(job.run->errors);
     }
     if (ms_run_uses_ram_bus(job.run))
         g_ptr_array_extend_and_steal(job.run->findings, ms_find_module_findings(job.run->machine));
