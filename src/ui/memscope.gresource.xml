@@ -14,6 +14,11 @@
     <file>pages/hardware-page.ui</file>
     <file>widgets/answer-headline.ui</file>
     <file>widgets/answer-row.ui</file>
+    <file>widgets/sidebar.ui</file>
+    <file>pages/suite-view.ui</file>
+    <file>pages/start-view.ui</file>
+    <file>pages/soak-view.ui</file>
+    <file>pages/stability-page.ui</file>
     <file>style.css</file>
     <file>app/window.ui</file>
   </gresource>
@@ -23,5 +28,7 @@
     <file alias="ms-options-symbolic.svg">icons/ms-options-symbolic.svg</file>
     <file alias="ms-overview-symbolic.svg">icons/ms-overview-symbolic.svg</file>
     <file alias="ms-sidebar-symbolic.svg">icons/ms-sidebar-symbolic.svg</file>
+    <file alias="ms-stability-symbolic.svg">icons/ms-stability-symbolic.svg</file>
+    <file alias="ms-tuning-symbolic.svg">icons/ms-tuning-symbolic.svg</file>
   </gresource>
 </gresources>

@@ -17,6 +17,7 @@ from accessible import PATIENCE_SECONDS, find_application
 # Every widget costs several calls on the bus, so the insides of these are left out of a search.
 CLOSED_ROLES = ("tree table", "table", "page tab list")
 TOAST_DEPTH = 10
+PLACES = ("Check-up", "Overview", "Stability", "Tuning", "Hardware", "Results")
 
 
 def poll(condition, seconds):
@@ -141,6 +142,10 @@ class Window:
         self.find(name, role).activate()
 
     def find_tab(self, name):
+        """Unfolds the further tests if it is not among the six places."""
+        if name not in PLACES and "More Tests" not in self.names("page tab list"):
+            self.press("More Tests", role=None)
+
         def search():
             return [tab for tabs in self.widgets() if self._role(tabs) == "page tab list"
                     for tab in tabs.children()

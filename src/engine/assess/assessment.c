@@ -567,11 +567,14 @@ const MsKeyFigure *ms_assessment_find_figure(const MsAssessment *assessment, con
     return NULL;
 }
 
-/* A check-up's answer is its states, and any other result's is its figures. */
+/* A check-up's answer is its states, a test's its verdict, and any other result's its figures. */
 gboolean ms_note_changes_answer(const MsAssessment *assessment, const MsRemark *note)
 {
-    if (ms_remark_info(note)->bends != MS_BENDS_ALL_FIGURES || note->state ||
-        note->tone != MS_TONE_WARNING)
+    if (ms_remark_is_finding(note) || note->state || note->tone != MS_TONE_WARNING)
+        return FALSE;
+    if (note->run && note->run->errors)
+        return note->about != NULL;
+    if (ms_remark_info(note)->bends != MS_BENDS_ALL_FIGURES)
         return FALSE;
     MS_EACH_IN (const MsRemark, remark, assessment->remarks)
         if (ms_remark_info(remark)->rests_on_figures)

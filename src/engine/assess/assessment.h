@@ -96,7 +96,8 @@ MsState ms_assessments_state(const GPtrArray *assessments);
 const MsKeyFigure *ms_assessment_find_figure(const MsAssessment *assessment, const char *key,
                                              int device);
 
-/* Whether the note tells of something that may have bent a figure on which the answer rests. */
+/* Whether the note tells of something that weakens a test, or bent a figure that the answer rests
+ * on. */
 gboolean ms_note_changes_answer(const MsAssessment *assessment, const MsRemark *note);
 
 /* Ranks MsRemarks that belong to no result, and sets their tones. */

@@ -229,12 +229,10 @@ static gboolean take_stored_names(MsRun *run)
 
     if (!stored)
         return FALSE;
-    ms_set_text(&run->label, stored->label);
-    ms_set_text(&run->comment, stored->comment);
+    ms_run_copy_names(run, stored);
     g_free(run->opened_from);
     run->opened_from = g_strdup(stored->opened_from);
-    if (run->suite && stored->suite && stored->suite->label)
-        ms_set_text(&run->suite->label, stored->suite->label);
+
     return TRUE;
 }
 

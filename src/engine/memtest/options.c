@@ -76,18 +76,18 @@ gboolean ms_injection_from_options(MsInjection *injection, const MsOptions *opti
     return TRUE;
 }
 
-static void offer_durations(GPtrArray *offers)
+static void suggest_durations(GPtrArray *offers)
 {
-    ms_offers_add(offers, "auto", _("Quick"), NULL);
-    ms_offers_add(offers, "300s", _("5 minutes"), NULL);
-    ms_offers_add(offers, "3600s", _("1 hour"), NULL);
+    ms_offers_add(offers, "5 min", _("5 minutes"), NULL);
+    ms_offers_add(offers, "1 h", _("1 hour"), NULL);
+    ms_offers_add(offers, "8 h", _("8 hours"), NULL);
     ms_offers_add(offers, "forever", _("Until stopped"), NULL);
 }
 
 const MsOption ms_option_soak_duration = {
     MS_KEYWORD_OPTION(DURATION, "duration", N_("Duration"),
                       N_("A quick test runs each pattern once"), "auto"),
-    .other_keyword = "forever", .max = 366 * 86400, .offer = offer_durations};
+    .other_keyword = "forever", .max = 366 * 86400, .suggest = suggest_durations};
 
 /* Other memory testers count in megabytes, so a small size needs its unit. */
 const MsOption ms_option_soak_size = {

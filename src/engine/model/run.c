@@ -2,6 +2,7 @@
 
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
+#include "engine/base/text.h"
 
 #include <glib/gi18n.h>
 
@@ -285,6 +286,14 @@ char *ms_run_name_series(const MsRun *run, const MsSeries *series)
     if (run->series->len == 1 || !*series->label)
         return g_strdup(run->label);
     return g_strdup_printf("%s: %s", run->label, series->label);
+}
+
+void ms_run_copy_names(MsRun *run, const MsRun *named)
+{
+    ms_set_text(&run->label, named->label);
+    ms_set_text(&run->comment, named->comment);
+    if (run->suite && named->suite && named->suite->label)
+        ms_set_text(&run->suite->label, named->suite->label);
 }
 
 gboolean ms_run_found_errors(const MsRun *run)

@@ -108,31 +108,46 @@ MsTable *ms_tabulate_headline(const MsAssessment *assessment)
     return table;
 }
 
-/* `figure` may be NULL. */
-static void join_figure(GString *line, const char *name, const MsKeyFigure *figure)
+static void join_figure(GString *line, const char *name, const char *figure)
 {
-    g_autofree char *text = figure ? ms_key_figure_describe(figure) : NULL;
-
-    if (!figure)
-        return;
     ms_join(line, " · ", name);
-    g_string_append_printf(line, " %s", text);
+    g_string_append_printf(line, " %s", figure);
 }
 
-static void join_memories(GString *line, const MsAssessment *assessment)
+/* `figure` may be NULL. */
+static void add_memory(MsTable *table, const char *name, const MsKeyFigure *figure)
+{
+    g_autofree char *text = figure ? ms_key_figure_describe(figure) : NULL;
+    g_autofree char *aside = figure ? ms_key_figure_describe_aside(figure) : NULL;
+
+    if (figure)
+        add_row(table, name, text, aside);
+}
+
+MsTable *ms_tabulate_memories(const MsAssessment *assessment)
 {
     const MsKeyFigure *all_cores = ms_assessment_find_figure(assessment, "ram.read", -1),
                       *slowest = NULL;
+    MsTable *table = ms_table_new(1);
     guint n_gpus = 0;
 
-    join_figure(line, _("RAM latency"), ms_assessment_find_figure(assessment, "ram.latency", -1));
-    join_figure(line, _("RAM read"),
-                all_cores ? all_cores : ms_assessment_find_figure(assessment, "ram.read.one", -1));
+    add_memory(table, _("RAM latency"), ms_assessment_find_figure(assessment, "ram.latency", -1));
+    add_memory(table, _("RAM read"),
+               all_cores ? all_cores : ms_assessment_find_figure(assessment, "ram.read.one", -1));
     MS_EACH (MsKeyFigure, figure, assessment->figures)
         if (g_str_equal(figure->key, "gpu.memory.read") &&
             (n_gpus++ == 0 || figure->value < slowest->value))
             slowest = figure;
-    join_figure(line, n_gpus > 1 ? _("Slowest GPU’s read") : _("GPU read"), slowest);
+    add_memory(table, n_gpus > 1 ? _("Slowest GPU’s read") : _("GPU read"), slowest);
+    return table;
+}
+
+static void join_memories(GString *line, const MsAssessment *assessment)
+{
+    g_autoptr(MsTable) table = ms_tabulate_memories(assessment);
+
+    for (guint row = 0; row < table->rows->len; row++)
+        join_figure(line, ms_table_cell(table, row, 0)->text, ms_table_cell(table, row, 1)->text);
 }
 
 static void join_first_figures(GString *line, const MsAssessment *assessment)
@@ -141,12 +156,12 @@ static void join_first_figures(GString *line, const MsAssessment *assessment)
 
     for (guint i = 0; i < MIN(assessment->figures->len, MOST_ON_A_LINE); i++) {
         const MsKeyFigure *figure = &g_array_index(assessment->figures, MsKeyFigure, i);
-        g_autofree char *own = name_in_run(figure);
+        g_autofree char *own = name_in_run(figure), *text = ms_key_figure_describe(figure);
         const char *words[] = {
             assessment->result.name && figure->run != named ? figure->run->label : NULL, own};
         g_autofree char *name = ms_join_all(": ", words, G_N_ELEMENTS(words));
 
-        join_figure(line, name, figure);
+        join_figure(line, name, text);
         named = figure->run;
     }
 }

@@ -7,6 +7,8 @@
 /* For a lone run: a row of name and figure for each. The remark says how to read them. */
 MsTable *ms_tabulate_headline(const MsAssessment *assessment);
 
+/* Such rows for the latency of the RAM, and for how fast it and the GPUs read. */
+MsTable *ms_tabulate_memories(const MsAssessment *assessment);
 /* On one line, without small print. An overview gives those of its memories. May be empty. */
 char *ms_describe_headline(const MsAssessment *assessment);
 

@@ -144,7 +144,6 @@ void ms_keeper_follow(MsKeeper *keeper, const MsEvent *event)
     if (!has_ended) {
         latest->run->seconds = ms_round_significant(ms_seconds_since(latest->start_ns), 4);
         mark_cut_off(latest->run);
-        ms_run_mark_cut_off(latest->run);
         ms_run_resolve_boot(latest->run, TRUE);
     }
     /* With none going, the caller is about to save anyway, unless a suite goes on. */

@@ -62,10 +62,8 @@ static GPtrArray *pick_overlays(MsTestPage *page, const GPtrArray *runs)
 
 void ms_overlay_runs(MsTestPage *page, const GPtrArray *runs)
 {
-    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_object_unref);
+    g_autoptr(GPtrArray) items = ms_run_items_new_finished(runs);
 
-    for (guint i = 0; i < runs->len; i++)
-        g_ptr_array_add(items, ms_run_item_new_finished(ms_run_copy(runs->pdata[i])));
     ms_run_list_show(ms_test_page_get_runs(page), (MsRunItem **)items->pdata, items->len);
 }
 
@@ -91,16 +89,25 @@ static void on_picked(G_GNUC_UNUSED GtkWindow *window, GPtrArray *entries, gpoin
     ms_history_open(entries, page, on_opened, NULL);
 }
 
+static void show_opened(gpointer window, const MsHistoryAnswer *answer)
+{
+    ms_window_show_runs(window, answer->runs);
+}
+
 void ms_overlay_entries(MsWindow *window, GPtrArray *entries)
 {
     const MsHistoryEntry *leader = NULL;
+    const MsTest *home;
 
     MS_EACH_IN (const MsHistoryEntry, entry, entries)
         if (entry->is_readable && (!leader || (leader->suite_name && !entry->suite_name)))
             leader = entry;
-    if (leader)
-        on_picked(GTK_WINDOW(window), entries,
-                  ms_window_turn_to(window, ((const MsTest *)leader->homes->pdata[0])->id));
+    home = leader ? leader->homes->pdata[0] : NULL;
+    /* Tests for errors share no plot. */
+    if (home && home->shape == MS_SHAPE_VERDICT)
+        ms_history_open(entries, window, show_opened, NULL);
+    else if (home)
+        on_picked(GTK_WINDOW(window), entries, ms_window_turn_to(window, home->id));
 }
 
 void ms_overlay_saved(MsTestPage *page)
@@ -162,7 +169,7 @@ static guint show_elsewhere(MsWindow *window, const GPtrArray *runs)
         !home && results->len == 1 ? ms_suite_item_new_finished(runs) : NULL;
 
     if (home)
-        ms_overlay_runs(MS_TEST_PAGE(ms_window_turn_to(window, home->id)), runs);
+        ms_window_show_runs(window, runs);
     else if (suite)
         ms_window_show_suite(window, suite);
     else

@@ -153,28 +153,18 @@ static void on_show(AdwToast *toast, MsWindow *window)
     ms_window_show_runs(window, g_object_get_data(G_OBJECT(toast), RUNS_KEY));
 }
 
-static char *describe_cut_off(const MsRun *run)
-{
-    double seconds = floor(run->errors->seconds);
-
-    if (ms_run_state(run) == MS_STATE_FAULTY)
-        return g_strdup(_("A memory test found errors and was then cut off"));
-    if (seconds < 1)
-        return g_strdup(_("A memory test was cut off in its first seconds"));
-    return g_strdup_printf(_("A memory test was cut off after %s"),
-                           ms_format_duration(seconds).text);
-}
-
 static void point_to_cut_off_runs(gpointer window, const MsHistoryAnswer *answer)
 {
     GPtrArray *runs = answer->runs;
+    g_autoptr(MsAssessment) assessment = NULL;
     g_autofree char *text = NULL;
     AdwToast *toast;
 
     if (runs->len == 0)
         return;
     g_ptr_array_sort(runs, most_telling_last);
-    text = describe_cut_off(runs->pdata[runs->len - 1]);
+    assessment = ms_assess_run(runs->pdata[runs->len - 1]);
+    text = ms_assessment_sum_up(assessment);
     toast = ms_toast(GTK_WIDGET(window), text);
     adw_toast_set_timeout(toast, 0);
     adw_toast_set_button_label(toast, _("Show Record"));

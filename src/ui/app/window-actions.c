@@ -5,9 +5,11 @@
 #include "ui/dialogs/compat.h"
 #include "ui/dialogs/export-window.h"
 #include "ui/dialogs/help.h"
+#include "ui/dialogs/share-window.h"
 #include "ui/models/history.h"
 #include "ui/models/overlays.h"
 #include "ui/pages/results-page.h"
+#include "ui/pages/stability-page.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/suite-chooser.h"
 
@@ -23,7 +25,7 @@ static MsPage *get_shown_page(GtkWidget *widget)
     MsWindow *self = MS_WINDOW(widget);
 
     return self->shown ? g_hash_table_lookup(self->pages, self->shown)
-                       : ms_window_turn_to(self, MS_PAGE_WELCOME);
+                       : ms_window_turn_to(self, MS_PAGE_CHECK);
 }
 
 ACTION(on_run)
@@ -65,6 +67,13 @@ ACTION(on_open_suite)
     ms_choose(widget, MS_CHOOSE_FILE, _("Run a Suite File"), NULL, on_suite_file_chosen);
 }
 
+ACTION(on_test_for_an_hour)
+{
+    ms_stability_page_start(
+        MS_STABILITY_PAGE(ms_window_turn_to(MS_WINDOW(widget), MS_PAGE_STABILITY)),
+        g_str_equal(g_variant_get_string(parameter, NULL), "gpu"), "1h");
+}
+
 ACTION(on_show_page)
 {
     if (ms_contents_find(g_variant_get_string(parameter, NULL)))
@@ -77,6 +86,8 @@ ACTION(on_show_running)
 
     if (MS_IS_SUITE_ITEM(item))
         ms_window_show_suite(MS_WINDOW(widget), item);
+    else if (item && MS_RUN_ITEM(item)->options->test->shape == MS_SHAPE_VERDICT)
+        ms_window_show_item(MS_WINDOW(widget), item);
     else if (item)
         ms_window_turn_to(MS_WINDOW(widget), ms_page_for_item(item));
 }
@@ -105,6 +116,8 @@ static void put_out(GtkWidget *widget, const char *action, MsDocument *document)
         ms_toast(widget, _("There is nothing to export on this page"));
     else if (g_str_equal(action, "win.export"))
         ms_export_window_show(GTK_WINDOW(widget), document);
+    else if (g_str_equal(action, "win.share"))
+        ms_share_window_present(GTK_WINDOW(widget), document->runs);
     else if (g_str_equal(action, "win.copy-plot"))
         ms_copy_picture(widget, document, NULL);
     else if (g_str_equal(action, "win.copy-report"))
@@ -203,6 +216,8 @@ void ms_window_install_actions(GtkWidgetClass *class)
         {"win.show-running", NULL, on_show_running},
         {"win.turn", "i", on_turn},
         {"win.sidebar", NULL, on_sidebar},
+        {"win.test-for-an-hour", "s", on_test_for_an_hour},
+        {"win.share", NULL, on_output},
         {"win.export", NULL, on_output},
         {"win.copy-plot", NULL, on_output},
         {"win.copy-table", NULL, on_output},

@@ -3,14 +3,15 @@
 #include "engine/assess/assessment.h"
 #include "engine/base/each.h"
 #include "engine/report/hardware.h"
-#include "engine/run/ensemble.h"
 #include "ui/models/history.h"
 #include "ui/models/overlays.h"
 #include "ui/models/settings.h"
+#include "ui/pages/gpu-tuning-view.h"
 #include "ui/pages/hardware-page.h"
+#include "ui/pages/ram-tuning-view.h"
 #include "ui/pages/results-page.h"
+#include "ui/pages/stability-page.h"
 #include "ui/pages/suite-page.h"
-#include "ui/pages/welcome-page.h"
 #include "ui/widgets/activity-bar.h"
 #include "ui/widgets/controls.h"
 
@@ -21,41 +22,76 @@
 
 G_DEFINE_FINAL_TYPE(MsWindow, ms_window, ADW_TYPE_APPLICATION_WINDOW)
 
-const char *ms_page_for_item(gpointer item)
+static const char *page_for_run(const MsRun *run)
 {
-    return MS_IS_SUITE_ITEM(item) ? ms_page_for_suite(ms_suite_item_get_name(item))
-                                  : ms_run_find_home(MS_RUN_ITEM(item)->run)->id;
+    return ms_page_for_test(ms_run_find_home(run));
 }
 
-static void show_item(MsWindow *self, MsRunItem *item)
+const char *ms_page_for_item(gpointer item)
 {
-    MsPage *page = ms_window_turn_to(self, ms_page_for_item(item));
+    const char *id = MS_IS_SUITE_ITEM(item) ? ms_page_for_suite(ms_suite_item_get_name(item))
+                                            : page_for_run(MS_RUN_ITEM(item)->run);
 
-    ms_run_list_show(ms_test_page_get_runs(MS_TEST_PAGE(page)), &item, 1);
+    /* A trial is watched where it is started. */
+    return g_str_equal(id, MS_PAGE_TRIAL) && MS_SUITE_ITEM(item)->state != MS_ITEM_FINISHED
+               ? MS_PAGE_TUNING
+               : id;
+}
+
+/* Several cards at once make a suite, which is shown as the test that it is. */
+static const char *page_for_entry(const MsHistoryEntry *entry)
+{
+    return entry->suite_name && !g_str_equal(entry->suite_name, MS_SUITE_SEVERAL_GPUS)
+               ? ms_page_for_suite(entry->suite_name)
+               : ms_page_for_test(entry->homes->pdata[0]);
+}
+
+static MsPage *get_page(MsWindow *self, const MsPageInfo *info);
+
+/* Each goes to its page, and the window turns to that of the gravest, or the last among equals. */
+static void show_items(MsWindow *self, const GPtrArray *items)
+{
+    const char *front = NULL;
+    MsState worst = MS_STATE_FINE;
+
+    for (const MsPageInfo *info = ms_contents(); info->id; info++) {
+        g_autoptr(GPtrArray) own = g_ptr_array_new();
+
+        MS_EACH_IN (MsRunItem, item, items)
+            if (g_str_equal(page_for_run(item->run), info->id))
+                g_ptr_array_add(own, item);
+        if (own->len > 0 && MS_PAGE_GET_CLASS(get_page(self, info))->show_items)
+            MS_PAGE_GET_CLASS(get_page(self, info))->show_items(get_page(self, info), own);
+    }
+    MS_EACH_IN (const MsRunItem, item, items) {
+        MsState state = MAX(ms_run_state(item->run), MS_STATE_FINE);
+
+        front = state >= worst ? page_for_run(item->run) : front;
+        worst = MAX(worst, state);
+    }
+    ms_window_turn_to(self, front);
+}
+
+void ms_window_show_item(MsWindow *window, MsRunItem *item)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+
+    g_ptr_array_add(items, item);
+    show_items(window, items);
 }
 
 void ms_window_show_run(MsWindow *window, const MsRun *run)
 {
     g_autoptr(MsRunItem) item = ms_run_item_new_finished(ms_run_copy(run));
 
-    show_item(window, item);
+    ms_window_show_item(window, item);
 }
 
 void ms_window_show_runs(MsWindow *window, const GPtrArray *runs)
 {
-    const MsRun *gravest = runs->pdata[0];
-    MsState worst = MS_STATE_FINE;
+    g_autoptr(GPtrArray) items = ms_run_items_new_finished(runs);
 
-    MS_EACH_IN (const MsRun, run, runs) {
-        MsState state = ms_run_state(run);
-
-        ms_window_show_run(window, run);
-        if (MAX(state, MS_STATE_FINE) >= worst) {
-            gravest = run;
-            worst = state;
-        }
-    }
-    ms_window_show_run(window, gravest);
+    show_items(window, items);
 }
 
 void ms_window_remove_run(MsWindow *window, const MsRun *run)
@@ -69,13 +105,17 @@ void ms_window_remove_run(MsWindow *window, const MsRun *run)
     }
 }
 
-static MsPage *get_page(MsWindow *self, const MsPageInfo *info);
-
 void ms_window_show_suite(MsWindow *window, MsSuiteItem *suite)
 {
     const char *id = ms_page_for_item(suite);
+    MsPage *page = get_page(window, ms_contents_find(id));
 
-    ms_suite_page_show(MS_SUITE_PAGE(get_page(window, ms_contents_find(id))), suite);
+    if (!suite->suite && g_str_equal(ms_suite_item_get_name(suite), MS_SUITE_SEVERAL_GPUS)) {
+        show_items(window, suite->runs);
+        return;
+    }
+    if (MS_IS_SUITE_PAGE(page))
+        ms_suite_page_show(MS_SUITE_PAGE(page), suite);
     ms_window_turn_to(window, id);
 }
 
@@ -92,8 +132,12 @@ static void repeat_run(MsWindow *self, const MsRun *run)
     const MsTest *test = ms_run_find_test(run);
     g_autoptr(MsOptions) options = test ? ms_options_new(test) : NULL;
 
-    if (options && ms_options_load(options, run->options))
-        ms_test_page_repeat(MS_TEST_PAGE(ms_window_turn_to(self, test->id)), options);
+    MsPage *page = options && ms_options_load(options, run->options)
+                       ? ms_window_turn_to(self, ms_page_for_test(test))
+                       : NULL;
+
+    if (page && MS_PAGE_GET_CLASS(page)->repeat)
+        MS_PAGE_GET_CLASS(page)->repeat(page, options);
     else
         ms_toast(GTK_WIDGET(self), _("This Memscope does not have that run’s options"));
 }
@@ -148,20 +192,32 @@ static gpointer new_results_page(MsWindow *self)
     return page;
 }
 
+static gpointer new_ram_tuning_view(MsWindow *self)
+{
+    MsPage *page = ms_ram_tuning_view_new(self->queue);
+
+    ms_listen(page, "show-entry", on_show_entry, self);
+    return page;
+}
+
 static gpointer new_page(MsWindow *self, const MsPageInfo *info)
 {
     MsSuitePage *page;
 
     if (info->test)
         return ms_test_page_new(info->test, self->queue);
-    if (g_str_equal(info->id, MS_PAGE_WELCOME))
-        return g_object_new(MS_TYPE_WELCOME_PAGE, NULL);
+    if (g_str_equal(info->id, MS_PAGE_STABILITY))
+        return ms_stability_page_new(self->queue);
+    if (g_str_equal(info->id, MS_PAGE_TUNING))
+        return new_ram_tuning_view(self);
+    if (g_str_equal(info->id, MS_PAGE_TUNING_GPU))
+        return ms_gpu_tuning_view_new(self->queue);
     if (g_str_equal(info->id, MS_PAGE_HARDWARE))
         return ms_hardware_page_new(self->queue);
     if (g_str_equal(info->id, MS_PAGE_RESULTS))
         return new_results_page(self);
     page = ms_suite_page_new(info, self->queue);
-    ms_listen(page, "show-item", show_item, self);
+    ms_listen(page, "show-item", ms_window_show_item, self);
     return page;
 }
 
@@ -178,34 +234,63 @@ static MsPage *get_page(MsWindow *self, const MsPageInfo *info)
     return MS_PAGE(page);
 }
 
-static void recall_suite(MsWindow *self, MsPage *page);
+/* The newest that belongs on the page, and a test that may have gone beside it; or NULL. */
+static GPtrArray *pick_recent(const MsWindow *self, const char *id)
+{
+    for (guint i = 0; self->recent && i < self->recent->len; i++) {
+        MsHistoryEntry *entry = self->recent->pdata[i],
+                       *next = i + 1 < self->recent->len ? self->recent->pdata[i + 1] : NULL;
+        GPtrArray *entries;
 
-static void on_suite_recalled(gpointer window, const MsHistoryAnswer *answer)
+        if (!g_str_equal(page_for_entry(entry), id))
+            continue;
+        entries = ms_history_entries_new(entry);
+        if (next && g_str_equal(id, MS_PAGE_STABILITY) && g_str_equal(page_for_entry(next), id))
+            g_ptr_array_add(entries, g_object_ref(next));
+        return entries;
+    }
+    return NULL;
+}
+
+static void recall(MsWindow *self);
+
+static void on_recalled(gpointer window, const MsHistoryAnswer *answer)
 {
     MsWindow *self = window;
     MsHistoryEntry *entry = answer->entries->pdata[0];
-    const MsPageInfo *info = ms_contents_find(ms_page_for_suite(entry->suite_name));
+    MsPage *page = get_page(self, ms_contents_find(page_for_entry(entry)));
 
     if (answer->runs)
-        ms_suite_page_recall(MS_SUITE_PAGE(get_page(self, info)), answer->runs);
-    else if (g_ptr_array_remove(self->recent, entry))
-        recall_suite(self, get_page(self, self->shown));
+        MS_PAGE_GET_CLASS(page)->recall(page, answer->runs);
+    else if (g_ptr_array_remove(self->recent, answer->entries->pdata[answer->entries->len - 1]))
+        recall(self);
 }
 
-/* An empty page of suites takes the last one that belongs on it, unless that has been deleted. */
-static void recall_suite(MsWindow *self, MsPage *page)
+/* An empty page takes the last result that belongs on it, unless that has been deleted. */
+static void recall(MsWindow *self)
 {
-    if (!self->recent || !MS_IS_SUITE_PAGE(page) || !ms_suite_page_is_empty(MS_SUITE_PAGE(page)))
-        return;
-    MS_EACH_IN (MsHistoryEntry, entry, self->recent) {
-        if (entry->suite_name &&
-            g_str_equal(ms_page_for_suite(entry->suite_name), self->shown->id)) {
-            g_autoptr(GPtrArray) entries = ms_history_entries_new(entry);
+    MsPage *page = get_page(self, self->shown);
+    const MsPageClass *class = MS_PAGE_GET_CLASS(page);
+    g_autoptr(GPtrArray) entries =
+        class->is_empty && class->is_empty(page) ? pick_recent(self, self->shown->id) : NULL;
 
-            ms_history_recall(entries, self, on_suite_recalled);
-            return;
-        }
-    }
+    if (entries)
+        ms_history_recall(entries, self, on_recalled);
+}
+
+static void show_title(MsWindow *self)
+{
+    gboolean is_tuning = g_str_equal(ms_page_tab(self->shown->id), MS_PAGE_TUNING);
+
+    adw_window_title_set_title(self->title, _(self->shown->title));
+    gtk_widget_set_visible(GTK_WIDGET(self->title), !is_tuning);
+    gtk_toggle_button_set_active(self->tune_ram, g_str_equal(self->shown->id, MS_PAGE_TUNING));
+    gtk_toggle_button_set_active(self->tune_gpu, g_str_equal(self->shown->id, MS_PAGE_TUNING_GPU));
+}
+
+static void on_tuning_chosen(MsWindow *self, GtkToggleButton *button)
+{
+    ms_window_turn_to(self, button == self->tune_gpu ? MS_PAGE_TUNING_GPU : MS_PAGE_TUNING);
 }
 
 MsPage *ms_window_turn_to(MsWindow *window, const char *id)
@@ -214,11 +299,11 @@ MsPage *ms_window_turn_to(MsWindow *window, const char *id)
 
     window->shown = ms_contents_find(id);
     page = get_page(window, window->shown);
-    recall_suite(window, page);
+    recall(window);
     gtk_stack_set_visible_child(window->stack, GTK_WIDGET(page));
     adw_bin_set_child(window->start_controls, ms_page_get_controls(page, GTK_PACK_START));
     adw_bin_set_child(window->end_controls, ms_page_get_controls(page, GTK_PACK_END));
-    adw_window_title_set_title(window->title, window->shown->group ? _(window->shown->title) : "");
+    show_title(window);
     ms_sidebar_select(window->sidebar, id);
     ms_split_uncover(window->split);
     return page;
@@ -233,43 +318,34 @@ MsTestPage *ms_window_get_test_page(MsWindow *window)
 static void on_last_recalled(gpointer window, const MsHistoryAnswer *answer)
 {
     MsWindow *self = window;
-    const MsHistoryEntry *last = answer->entries->pdata[0];
-    GPtrArray *runs = answer->runs;
+    const char *id = page_for_entry(answer->entries->pdata[0]);
 
     if (self->shown)
         return;
-    if (!runs) {
-        ms_window_turn_to(self, MS_PAGE_WELCOME);
-    } else if (last->suite_name) {
-        on_suite_recalled(self, answer);
-        ms_window_turn_to(self, ms_page_for_suite(last->suite_name));
-    } else if (answer->entries->len == 1) {
-        show_entry(self, answer);
+    if (!answer->runs) {
+        ms_window_turn_to(self, MS_PAGE_CHECK);
+    } else if (g_str_equal(id, MS_PAGE_TRIAL)) {
+        ms_window_turn_to(self, MS_PAGE_TUNING);
+    } else if (MS_PAGE_GET_CLASS(get_page(self, ms_contents_find(id)))->recall) {
+        on_recalled(self, answer);
+        ms_window_turn_to(self, id);
     } else {
-        ms_window_show_run(self, runs->pdata[0]);
-        if (runs->len == 2 && ms_run_is_companion_of(runs->pdata[1], runs->pdata[0]))
-            ms_overlay_runs(ms_window_get_test_page(self), runs);
+        show_entry(self, answer);
     }
 }
 
 void ms_window_resume(MsWindow *window)
 {
-    const MsHistoryEntry *last;
     g_autoptr(GPtrArray) entries = NULL;
 
     window->wants_resuming = TRUE;
     if (window->shown || !window->recent)
         return;
     if (window->recent->len == 0) {
-        ms_window_turn_to(window, MS_PAGE_WELCOME);
+        ms_window_turn_to(window, MS_PAGE_CHECK);
         return;
     }
-    last = window->recent->pdata[0];
-    entries = ms_history_entries_new(window->recent->pdata[0]);
-    /* A pass must not stand alone where the memory that was tested beside it had errors. */
-    if (!last->suite_name && ((const MsTest *)last->homes->pdata[0])->companion &&
-        window->recent->len > 1)
-        g_ptr_array_add(entries, g_object_ref(window->recent->pdata[1]));
+    entries = pick_recent(window, page_for_entry(window->recent->pdata[0]));
     ms_history_recall(entries, window, on_last_recalled);
 }
 
@@ -279,7 +355,7 @@ static void on_recent_read(gpointer window, const MsHistoryAnswer *answer)
 
     self->recent = g_ptr_array_ref(answer->entries);
     if (self->shown)
-        recall_suite(self, get_page(self, self->shown));
+        recall(self);
     else if (self->wants_resuming)
         ms_window_resume(self);
 }
@@ -363,11 +439,14 @@ static void ms_window_class_init(MsWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, MsWindow, sidebar);
     gtk_widget_class_bind_template_child(widget_class, MsWindow, header);
     gtk_widget_class_bind_template_child(widget_class, MsWindow, title);
+    gtk_widget_class_bind_template_child(widget_class, MsWindow, tune_ram);
+    gtk_widget_class_bind_template_child(widget_class, MsWindow, tune_gpu);
     gtk_widget_class_bind_template_child(widget_class, MsWindow, sidebar_toggle);
     gtk_widget_class_bind_template_child(widget_class, MsWindow, start_controls);
     gtk_widget_class_bind_template_child(widget_class, MsWindow, end_controls);
     gtk_widget_class_bind_template_child(widget_class, MsWindow, toasts);
     gtk_widget_class_bind_template_child(widget_class, MsWindow, stack);
+    gtk_widget_class_bind_template_callback(widget_class, on_tuning_chosen);
 }
 
 static void lay_out(MsWindow *self)

@@ -25,6 +25,7 @@ struct _MsWindow {
     GtkWidget *side_pane, *main_pane;
     AdwHeaderBar *header;
     AdwWindowTitle *title;
+    GtkToggleButton *tune_ram, *tune_gpu; /* in its place */
     AdwBin *start_controls, *end_controls, *sidebar_toggle;
     AdwToastOverlay *toasts;
     GtkStack *stack;
@@ -41,12 +42,13 @@ void ms_window_show_run(MsWindow *window, const MsRun *run);
 
 /* The same for several. The gravest ends in front, or the last among equals. */
 void ms_window_show_runs(MsWindow *window, const GPtrArray *runs);
+void ms_window_show_item(MsWindow *window, MsRunItem *item);
 void ms_window_show_suite(MsWindow *window, MsSuiteItem *suite);
 
 /* From every page. */
 void ms_window_remove_run(MsWindow *window, const MsRun *run);
 
-/* Turns to the last result, or to the welcome, unless another page is turned to first. */
+/* Turns to the last result, or to the check-up, unless another page is turned to first. */
 void ms_window_resume(MsWindow *window);
 
 void ms_window_install_actions(GtkWidgetClass *class);

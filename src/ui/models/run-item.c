@@ -34,6 +34,15 @@ MsRunItem *ms_run_item_new_finished(MsRun *run)
     return item;
 }
 
+GPtrArray *ms_run_items_new_finished(const GPtrArray *runs)
+{
+    GPtrArray *items = g_ptr_array_new_with_free_func(g_object_unref);
+
+    MS_EACH_IN (const MsRun, run, runs)
+        g_ptr_array_add(items, ms_run_item_new_finished(ms_run_copy(run)));
+    return items;
+}
+
 void ms_run_item_set_visible(MsRunItem *item, gboolean visible)
 {
     if (!item->visible == !visible)
@@ -54,6 +63,7 @@ void ms_run_item_annotate(MsRunItem *item, const char *label, const char *commen
 {
     ms_set_text(&item->run->label, label);
     ms_set_text(&item->run->comment, comment);
+    item->is_named = TRUE;
     g_signal_emit_by_name(item, "renamed");
 }
 
@@ -64,10 +74,12 @@ void ms_run_item_start(MsRunItem *item)
 }
 
 /* Plots borrow the run and its series, so these keep their addresses and trade their contents. */
-static void trade_contents(MsRun *run, MsRun *other)
+static void trade_contents(MsRunItem *item, MsRun *other)
 {
-    MsRun old_run = *run;
+    MsRun *run = item->run, old_run = *run;
 
+    if (item->is_named)
+        ms_run_copy_names(other, run);
     for (guint i = 0; i < MIN(run->series->len, other->series->len); i++) {
         MsSeries *series = run->series->pdata[i], *other_series = other->series->pdata[i];
         MsSeries old_series = *series;
@@ -214,7 +226,7 @@ void ms_run_item_update(MsRunItem *item, MsRunUpdate *update)
     Changes changes;
 
     if (update->run)
-        trade_contents(item->run, update->run);
+        trade_contents(item, update->run);
     changes = apply(update, item->run);
     announce(item, update->run, update->run ? CHANGED_ALL : changes);
     if (update->has_progress) {
@@ -226,7 +238,7 @@ void ms_run_item_update(MsRunItem *item, MsRunUpdate *update)
 
 void ms_run_item_revise(MsRunItem *item, MsRun *run)
 {
-    trade_contents(item->run, run);
+    trade_contents(item, run);
     announce(item, run, CHANGED_ALL);
     if (run->status != item->run->status)
         g_signal_emit_by_name(item, "state-changed");
@@ -235,7 +247,7 @@ void ms_run_item_revise(MsRunItem *item, MsRun *run)
 
 void ms_run_item_finish(MsRunItem *item, MsRun *run)
 {
-    trade_contents(item->run, run);
+    trade_contents(item, run);
     item->state = MS_ITEM_FINISHED;
     announce(item, run, CHANGED_ALL);
     g_signal_emit_by_name(item, "state-changed");

@@ -36,13 +36,17 @@ struct _MsRunItem {
     MsItemState state;
     double fraction, seconds_left; /* the second is negative while unknown */
     gboolean visible;
-    int style; /* of the first series, with the others following; or MS_NO_STYLE */
+    gboolean is_named; /* by the user, so that the engine's names no longer count */
+    int style;         /* of the first series, with the others following; or MS_NO_STYLE */
 };
 
 MsRunItem *ms_run_item_new_queued(const MsOptions *options);
 
 /* Takes `run`. */
 MsRunItem *ms_run_item_new_finished(MsRun *run);
+
+/* Such an item for a copy of each. The caller owns the array. */
+GPtrArray *ms_run_items_new_finished(const GPtrArray *runs);
 
 void ms_run_item_set_visible(MsRunItem *item, gboolean visible);
 

@@ -1,5 +1,6 @@
 #include "ui/models/run-queue.h"
 
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/history/store.h"
 #include "engine/history/unfinished.h"
@@ -41,7 +42,8 @@ struct _MsRunQueue {
     GMutex mutex;
     MsSuiteProgress progress; /* shared */
     GPtrArray *rounds;        /* shared: MsRuns that had ended, as rounds have since revised them */
-    GPtrArray *unsaved;       /* the MsRunItems that have been revised, borrowed */
+    GHashTable *named;  /* shared: a copy of each MsRun that was named while it went, by its id */
+    GPtrArray *unsaved; /* the MsRunItems that have been revised, borrowed */
 };
 
 G_DEFINE_FINAL_TYPE(MsRunQueue, ms_run_queue, G_TYPE_OBJECT)
@@ -61,6 +63,19 @@ static guint count_lanes(MsRunQueue *self)
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
 
     return self->lanes->len;
+}
+
+/* On the engine's threads. A freeze must not lose the name that a run was given in mid-test. */
+static gboolean save_going(gpointer data, const GPtrArray *runs, GError **error)
+{
+    MsRunQueue *self = data;
+
+    g_mutex_lock(&self->mutex);
+    MS_EACH_IN (MsRun, run, runs)
+        if (g_hash_table_contains(self->named, run->id))
+            ms_run_copy_names(run, g_hash_table_lookup(self->named, run->id));
+    g_mutex_unlock(&self->mutex);
+    return ms_unfinished_save(NULL, runs, error);
 }
 
 /* This and the next four run on the engine's threads. */
@@ -121,10 +136,20 @@ static void do_suite(GTask *task, gpointer self, gpointer suite, GCancellable *c
         g_task_return_error(task, error);
 }
 
+static void on_renamed(MsRunQueue *self, const MsRunItem *item)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
+    MsRun *copy = item->is_named && self->cancellable ? ms_run_copy(item->run) : NULL;
+
+    if (copy)
+        g_hash_table_replace(self->named, copy->id, copy);
+}
+
 /* Takes `item`. */
 static void begin_run(MsRunQueue *self, Lane *lane, MsRunItem *item)
 {
     lane->run = item;
+    ms_listen(item, "renamed", on_renamed, self);
     ms_run_item_start(item);
     g_signal_emit_by_name(self, "started", item);
 }
@@ -176,8 +201,7 @@ static void revise(MsRunQueue *self, const MsRun *run)
     g_autofree char *before = ms_store_spell(shown);
     g_autofree char *after = NULL;
 
-    ms_set_text(&revised->label, shown->label);
-    ms_set_text(&revised->comment, shown->comment);
+    ms_run_copy_names(revised, shown);
     after = ms_store_spell(revised);
     if (g_str_equal(before, after))
         return;
@@ -243,6 +267,7 @@ static void on_done(GObject *source, GAsyncResult *result, G_GNUC_UNUSED gpointe
 
     g_clear_handle_id(&self->update_source, g_source_remove);
     ms_keeper_clear(&self->keeper);
+    g_hash_table_remove_all(self->named);
     pass_on_news(self);
     if (self->suite)
         finish_suite(self, G_TASK(result));
@@ -265,7 +290,7 @@ static void start_next(MsRunQueue *self)
     if (!item)
         return;
     self->cancellable = g_cancellable_new();
-    self->keeper = (MsKeeper){ms_unfinished_save, .warn = ms_history_warn};
+    self->keeper = (MsKeeper){save_going, self, .warn = ms_history_warn};
     self->update_source = g_timeout_add(UPDATE_INTERVAL_MS, pass_on_news, self);
     task = g_task_new(self, self->cancellable, on_done, NULL);
     if (MS_IS_SUITE_ITEM(item)) {
@@ -344,6 +369,7 @@ static void finalize(GObject *object)
     g_ptr_array_unref(MS_RUN_QUEUE(object)->lanes);
     g_ptr_array_unref(MS_RUN_QUEUE(object)->rounds);
     g_ptr_array_unref(MS_RUN_QUEUE(object)->unsaved);
+    g_hash_table_unref(MS_RUN_QUEUE(object)->named);
     G_OBJECT_CLASS(ms_run_queue_parent_class)->finalize(object);
 }
 
@@ -366,6 +392,7 @@ static void ms_run_queue_init(MsRunQueue *self)
     self->lanes = g_ptr_array_new_with_free_func(g_free);
     self->rounds = ms_runs_new();
     self->unsaved = g_ptr_array_new();
+    self->named = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)ms_run_free);
 }
 
 MsRunQueue *ms_run_queue_new(void)

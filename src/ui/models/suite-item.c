@@ -20,8 +20,7 @@ MsSuiteItem *ms_suite_item_new_finished(const GPtrArray *runs)
     MsSuiteItem *item = g_object_new(MS_TYPE_SUITE_ITEM, NULL);
 
     item->state = MS_ITEM_FINISHED;
-    for (guint i = 0; i < runs->len; i++)
-        g_ptr_array_add(item->runs, ms_run_item_new_finished(ms_run_copy(runs->pdata[i])));
+    g_ptr_array_extend_and_steal(item->runs, ms_run_items_new_finished(runs));
     return item;
 }
 

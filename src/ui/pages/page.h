@@ -21,6 +21,13 @@ struct _MsPageClass {
     /* The finished result that it leads with, as runs that the caller owns; or NULL. */
     GPtrArray *(*copy_result)(MsPage *page);
 
+    /* Leads with these MsRunItems, of which there is at least one. */
+    void (*show_items)(MsPage *page, const GPtrArray *items);
+    /* Shows these options, and starts or queues them. */
+    void (*repeat)(MsPage *page, const MsOptions *options);
+    /* Whether it has nothing to show, and so wants `recall` with its last saved result. */
+    gboolean (*is_empty)(MsPage *page);
+    void (*recall)(MsPage *page, const GPtrArray *runs);
     /* For when the devices have been found. */
     void (*refresh)(MsPage *page);
 };

@@ -7,6 +7,7 @@
 #include "engine/suites/built-in.h"
 #include "ui/dialogs/compat.h"
 #include "ui/models/history.h"
+#include "ui/pages/start-view.h"
 #include "ui/pages/suite-view.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/suite-chooser.h"
@@ -14,7 +15,8 @@
 #include <glib/gi18n.h>
 
 #define INTRODUCTION_WIDTH 720
-#define MOST_WIDTH 1500
+#define ANSWER_WIDTH 900
+#define FIGURES_WIDTH 1500
 
 struct _MsSuitePage {
     MsPage parent_instance;
@@ -42,13 +44,11 @@ static void on_show_run(GtkWidget *self, G_GNUC_UNUSED const char *action, GVari
 
 static const char *ask(const MsPageInfo *info)
 {
-    if (g_str_equal(info->id, MS_PAGE_CHECK))
-        return _("Is This Machine as It Should Be?");
     return g_str_equal(info->id, MS_PAGE_OVERVIEW) ? _("How Fast Is This Machine’s Memory?")
                                                    : _("Several Tests as One Result");
 }
 
-static GtkWidget *new_introduction(const MsPageInfo *info)
+static GtkWidget *new_chooser(const MsPageInfo *info)
 {
     GtkWidget *chooser = g_object_new(ADW_TYPE_CLAMP, "maximum-size", INTRODUCTION_WIDTH, "child",
                                       ms_suite_chooser_new(info->id), NULL);
@@ -57,10 +57,16 @@ static GtkWidget *new_introduction(const MsPageInfo *info)
                         chooser, NULL);
 }
 
+static GtkWidget *new_introduction(const MsPageInfo *info)
+{
+    return g_str_equal(info->id, MS_PAGE_CHECK) ? ms_start_view_new(NULL) : new_chooser(info);
+}
+
 static GtkWidget *new_view(MsSuitePage *self)
 {
     GtkWidget *view = ms_suite_view_new(self->shown);
-    GtkWidget *scroller = ms_page_scroller_new(view, MOST_WIDTH);
+    GtkWidget *scroller = ms_page_scroller_new(
+        view, ms_suite_view_leads_with_answer(MS_SUITE_VIEW(view)) ? ANSWER_WIDTH : FIGURES_WIDTH);
 
     /* A grid cannot be narrower than its headings, which are long in some languages. */
     g_object_set(scroller, "hscrollbar-policy", GTK_POLICY_AUTOMATIC, NULL);
@@ -75,9 +81,17 @@ void ms_suite_page_show(MsSuitePage *page, MsSuiteItem *suite)
                            shows_finished(page));
 }
 
-gboolean ms_suite_page_is_empty(MsSuitePage *page)
+static gboolean is_empty(MsPage *page)
 {
-    return !page->shown;
+    return !MS_SUITE_PAGE(page)->shown;
+}
+
+static void refresh(MsPage *page)
+{
+    GtkWidget *child = adw_bin_get_child(ADW_BIN(page));
+
+    if (MS_IS_START_VIEW(child))
+        ms_start_view_refresh(MS_START_VIEW(child));
 }
 
 /* A line for each change to the processor or the memory since the run. The caller owns the text. */
@@ -103,27 +117,17 @@ static char *describe_new_hardware(const MsRun *run)
     return g_string_free(lines, FALSE);
 }
 
-static void offer_new_check(MsSuitePage *self, const char *changes)
+/* A check-up of other hardware than the machine has now gives way to what has changed. */
+static void recall(MsPage *base, const GPtrArray *runs)
 {
-    GtkWidget *introduction = new_introduction(self->info);
-    g_autofree char *description = g_markup_printf_escaped(
-        "%s\n\n%s", changes,
-        _("The last check-up no longer holds, so check again. It is still in Results."));
-
-    g_object_set(introduction, "title", _("This Machine Has Changed"), "description", description,
-                 NULL);
-    adw_bin_set_child(ADW_BIN(self), introduction);
-}
-
-void ms_suite_page_recall(MsSuitePage *page, const GPtrArray *runs)
-{
+    MsSuitePage *page = MS_SUITE_PAGE(base);
     g_autoptr(MsSuiteItem) suite = page->shown ? NULL : ms_suite_item_new_finished(runs);
     g_autofree char *changes = suite && ms_result_is_check(ms_suite_item_get_result(suite))
                                    ? describe_new_hardware(runs->pdata[0])
                                    : NULL;
 
     if (changes && *changes)
-        offer_new_check(page, changes);
+        adw_bin_set_child(ADW_BIN(page), ms_start_view_new(changes));
     else if (suite)
         ms_suite_page_show(page, suite);
 }
@@ -230,6 +234,9 @@ static void ms_suite_page_class_init(MsSuitePageClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
     MS_PAGE_CLASS(class)->run = run;
+    MS_PAGE_CLASS(class)->is_empty = is_empty;
+    MS_PAGE_CLASS(class)->recall = recall;
+    MS_PAGE_CLASS(class)->refresh = refresh;
     MS_PAGE_CLASS(class)->make_document = make_document;
     MS_PAGE_CLASS(class)->copy_result = copy_result;
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "result.show-run", "s", on_show_run);

@@ -16,8 +16,3 @@ void ms_suite_page_start(MsSuitePage *page, MsSuite *suite);
 
 /* `suite` is NULL for the introduction. */
 void ms_suite_page_show(MsSuitePage *page, MsSuiteItem *suite);
-gboolean ms_suite_page_is_empty(MsSuitePage *page);
-
-/* Shows the runs of its last suite, if it is empty. A check-up of other hardware than the machine
- * has now is not shown; the page says what has changed instead. */
-void ms_suite_page_recall(MsSuitePage *page, const GPtrArray *runs);

@@ -3,6 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
+#include "engine/report/gauges.h"
 #include "engine/report/grid.h"
 #include "engine/report/headline.h"
 #include "engine/report/results-method.h"
@@ -12,7 +13,9 @@
 #include "ui/dialogs/run-editor.h"
 #include "ui/models/history.h"
 #include "ui/models/suite-item.h"
+#include "ui/widgets/answer-view.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/gauges.h"
 #include "ui/widgets/grid-view.h"
 #include "ui/widgets/headline.h"
 #include "ui/widgets/plot-cards.h"
@@ -28,10 +31,19 @@ struct _MsSuiteView {
     MsSuiteItem *suite;
     MsHeading heading;
     MsBanner banner;
+    gboolean leads_with_answer; /* or else with its figures */
+
+    GtkWidget *actions, *check_again, *test_ram, *test_gpus;
+    MsAnswerHeadline *headline;
+    MsAnswerRows *rows;
+    MsGauges *gauges;
+    AdwBin *banner_bin, *heading_bin, *fold_bin;
+    GtkExpander *fold;
+    GtkBox *evidence;
 
     /* While it goes on. */
     MsGridView *grid;
-    GtkWidget *explanation, *findings_bin, *plots_bin;
+    GtkWidget *explanation, *plots_bin;
 
     GtkWidget *runs, *more;
     GtkListBox *list;
@@ -64,6 +76,42 @@ static MsAssessment *assess(const MsSuiteView *self)
     return result ? ms_assess(result) : NULL;
 }
 
+static void show_next_step(GtkWidget *button, gboolean is_offered, gboolean is_next)
+{
+    gtk_widget_set_visible(button, is_offered || is_next);
+    ms_set_css_class(button, "suggested-action", is_next);
+}
+
+static void fill_answer(MsSuiteView *self, const MsAssessment *assessment)
+{
+    gboolean is_finished = self->suite->state == MS_ITEM_FINISHED;
+    g_autoptr(MsAnswer) answer =
+        is_finished ? ms_answer_new(assessment) : ms_answer_new_so_far(assessment);
+
+    ms_answer_headline_show(self->headline, answer->tone,
+                            self->leads_with_answer ? answer->headline : "", answer->coverage);
+    ms_answer_rows_show(self->rows, answer);
+    gtk_widget_set_visible(self->actions, is_finished && self->leads_with_answer);
+    show_next_step(self->check_again, FALSE, answer->next_step == MS_NEXT_CHECK_AGAIN);
+    show_next_step(self->test_ram, answer->next_step == MS_NEXT_CHECK_AGAIN,
+                   answer->next_step == MS_NEXT_TEST_RAM);
+    show_next_step(self->test_gpus, FALSE, answer->next_step == MS_NEXT_TEST_GPUS);
+    ms_banner_set(&self->banner, assessment);
+}
+
+/* While memory is being tested, that is what there is to watch. */
+static void fill_gauges(MsSuiteView *self, const MsAssessment *assessment)
+{
+    const GPtrArray *runs = assessment->result.runs;
+    const MsRun *last = runs->pdata[runs->len - 1];
+    gboolean is_testing = last->errors && last->status == MS_STATUS_RUNNING;
+    g_autoptr(MsTable) gauges = !self->leads_with_answer ? NULL
+                                : is_testing             ? ms_tabulate_gauges(last)
+                                                         : ms_tabulate_memories(assessment);
+
+    ms_gauges_show(self->gauges, gauges);
+}
+
 static void fill_heading(MsSuiteView *self, const MsAssessment *assessment)
 {
     const MsResult *result = assessment ? &assessment->result : NULL;
@@ -72,8 +120,12 @@ static void fill_heading(MsSuiteView *self, const MsAssessment *assessment)
     g_autofree char *origin = describe_origin(self, result);
 
     ms_heading_set(&self->heading, title, origin, self->suite->state == MS_ITEM_FINISHED);
-    if (assessment)
-        ms_banner_set(&self->banner, assessment);
+    if (assessment) {
+        fill_answer(self, assessment);
+        fill_gauges(self, assessment);
+    } else if (self->leads_with_answer) {
+        ms_answer_headline_show(self->headline, MS_TONE_QUIET, origin, NULL);
+    }
 }
 
 static void fill_figures(MsSuiteView *self, const MsAssessment *assessment)
@@ -85,13 +137,9 @@ static void fill_figures(MsSuiteView *self, const MsAssessment *assessment)
     if (grid)
         ms_grid_view_set_tables(self->grid, grid->tables);
     gtk_widget_set_visible(GTK_WIDGET(self->grid), grid && grid->tables->len > 0);
+    if (assessment)
+        fill_gauges(self, assessment);
     ms_plot_cards_redraw(self->plots_bin);
-}
-
-static void set_part(GtkWidget *bin, GtkWidget *part)
-{
-    adw_bin_set_child(ADW_BIN(bin), part);
-    gtk_widget_set_visible(bin, gtk_widget_get_visible(part));
 }
 
 /* Those of the overview while that goes on, and else those of the runs in progress. */
@@ -109,13 +157,6 @@ static GPtrArray *pick_plotted(const MsResult *result)
     return running;
 }
 
-static void fill_findings(MsSuiteView *self, const MsAssessment *assessment)
-{
-    fill_heading(self, assessment);
-    if (assessment)
-        set_part(self->findings_bin, ms_findings_list_new(assessment->remarks));
-}
-
 static void show_heading(MsSuiteView *self)
 {
     g_autoptr(MsAssessment) assessment = assess(self);
@@ -130,13 +171,6 @@ static void show_figures(MsSuiteView *self)
     fill_figures(self, assessment);
 }
 
-static void show_findings(MsSuiteView *self)
-{
-    g_autoptr(MsAssessment) assessment = assess(self);
-
-    fill_findings(self, assessment);
-}
-
 /* For when a run begins or ends. */
 static void show_all(MsSuiteView *self)
 {
@@ -144,9 +178,9 @@ static void show_all(MsSuiteView *self)
     g_autoptr(GPtrArray) plotted = assessment ? pick_plotted(&assessment->result) : NULL;
 
     if (plotted)
-        set_part(self->plots_bin, ms_plot_cards_new(ms_plots_for_runs(plotted)));
+        ms_bin_hold(self->plots_bin, ms_plot_cards_new(ms_plots_for_runs(plotted)));
     fill_figures(self, assessment);
-    fill_findings(self, assessment);
+    fill_heading(self, assessment);
 }
 
 static void follow_run(MsSuiteView *self, MsRunItem *item)
@@ -155,34 +189,22 @@ static void follow_run(MsSuiteView *self, MsRunItem *item)
     ms_listen(item, "renamed", show_all, self);
     ms_listen(item, "series-changed", show_all, self);
     ms_listen(item, "points-changed", show_figures, self);
+    ms_listen(item, "errors-changed", show_heading, self);
     ms_listen(item, "errors-changed", ms_plot_cards_redraw, self->plots_bin);
-    ms_listen(item, "notes-changed", show_findings, self);
+    ms_listen(item, "notes-changed", show_heading, self);
 }
 
 static void add_live_parts(MsSuiteView *self)
 {
     self->grid = g_object_new(MS_TYPE_GRID_VIEW, NULL);
     self->explanation = ms_paragraph_new("", NULL);
-    self->findings_bin = g_object_new(ADW_TYPE_BIN, "visible", FALSE, NULL);
     self->plots_bin = g_object_new(ADW_TYPE_BIN, "visible", FALSE, NULL);
-    gtk_box_append(GTK_BOX(self),
-                   ms_column_of(18, NULL, self->findings_bin, self->banner.box, self->grid,
-                                self->explanation, self->plots_bin, NULL));
+    gtk_box_append(self->evidence,
+                   ms_column_of(18, NULL, self->grid, self->explanation, self->plots_bin, NULL));
     MS_EACH_IN (MsRunItem, item, self->suite->runs)
         follow_run(self, item);
     ms_listen(self->suite, "run-added", follow_run, self);
     show_all(self);
-}
-
-/* What bent the figures must not outshine the verdict, so it stands between the two. */
-static void add_report(MsSuiteView *self, MsDocument *document)
-{
-    GtkWidget *report = ms_report_view_new(document);
-    gboolean has_verdict = ms_document_get_report(document)->sections[MS_SECTION_VERDICT]->len > 0;
-
-    gtk_box_insert_child_after(GTK_BOX(report), self->banner.box,
-                               has_verdict ? gtk_widget_get_first_child(report) : NULL);
-    gtk_box_append(GTK_BOX(self), report);
 }
 
 static void update_row(GtkWidget *row)
@@ -267,7 +289,7 @@ static void add_run_list(MsSuiteView *self)
         g_object_new(GTK_TYPE_BUTTON, "label", _("Show More"), "halign", GTK_ALIGN_END, NULL);
     self->runs = ms_column_of(12, NULL, ms_paragraph_new(_("Runs"), "title-3"), self->list,
                               self->more, NULL);
-    gtk_box_append(GTK_BOX(self), self->runs);
+    gtk_box_append(self->evidence, self->runs);
     ms_set_accessible_name(self->list, _("Runs"));
     ms_listen(self->more, "clicked", show_more, self);
     ms_listen(self->suite, "progressed", add_rows, self);
@@ -288,35 +310,94 @@ static void on_saved_suite_named(MsSuiteView *self, const MsRun *first)
         ms_suite_item_set_label(self->suite, first->suite->label);
 }
 
+/* A finished suite's report takes a while to lay out, so it waits until it is wanted. */
+static void fill_evidence(MsSuiteView *self)
+{
+    const MsResult *result = ms_suite_item_get_result(self->suite);
+    g_autoptr(MsDocument) document = NULL;
+
+    if (gtk_widget_get_first_child(GTK_WIDGET(self->evidence)))
+        return;
+    if (result && self->suite->state == MS_ITEM_FINISHED) {
+        document = ms_document_new_for_runs(result->runs);
+        gtk_box_append(self->evidence, ms_report_view_new_evidence(document, TRUE));
+    } else {
+        add_live_parts(self);
+    }
+    add_run_list(self);
+}
+
+/* Where memory is tested, the verdict is the answer; any other suite is run for its figures. */
+static gboolean tests_memory(MsSuiteItem *suite)
+{
+    gboolean has_test = g_str_equal(ms_suite_item_get_name(suite), MS_SUITE_CHECK) ||
+                        g_str_equal(ms_suite_item_get_name(suite), MS_SUITE_TRIAL);
+
+    MS_EACH_IN (const MsRunItem, item, suite->runs)
+        has_test |= item->run->errors != NULL;
+    return has_test;
+}
+
+static void put_figures_first(MsSuiteView *self)
+{
+    g_autoptr(GtkWidget) evidence = g_object_ref(GTK_WIDGET(self->evidence));
+
+    gtk_expander_set_child(self->fold, NULL);
+    adw_bin_set_child(self->fold_bin, evidence);
+    gtk_widget_set_margin_top(evidence, 0);
+    gtk_box_reorder_child_after(GTK_BOX(self), GTK_WIDGET(self->heading_bin), NULL);
+}
+
 GtkWidget *ms_suite_view_new(MsSuiteItem *suite)
 {
-    MsSuiteView *self = g_object_new(MS_TYPE_SUITE_VIEW, "orientation", GTK_ORIENTATION_VERTICAL,
-                                     "spacing", 18, NULL);
-    const MsResult *result = ms_suite_item_get_result(suite);
-    g_autoptr(MsDocument) document =
-        result && suite->state == MS_ITEM_FINISHED ? ms_document_new_for_runs(result->runs) : NULL;
+    MsSuiteView *self = g_object_new(MS_TYPE_SUITE_VIEW, NULL);
 
     self->suite = ms_keep(self, "suite", suite);
-    self->heading = ms_heading_make(_("Name Result"));
-    self->banner = ms_banner_make();
-    gtk_widget_add_css_class(GTK_WIDGET(self), "page");
-    gtk_box_append(GTK_BOX(self), self->heading.box);
-    if (document)
-        add_report(self, document);
-    else
-        add_live_parts(self);
-    add_run_list(self);
-    ms_listen(self->heading.rename, "clicked", on_name_clicked, self);
+    self->leads_with_answer = tests_memory(suite);
+    if (!self->leads_with_answer)
+        put_figures_first(self);
+    if (!self->leads_with_answer || suite->state != MS_ITEM_FINISHED)
+        fill_evidence(self);
     ms_listen(suite, "named", show_heading, self);
-    ms_listen(ms_history_get(), "suite-named", on_saved_suite_named, self);
     show_heading(self);
     return GTK_WIDGET(self);
 }
 
-static void ms_suite_view_class_init(G_GNUC_UNUSED MsSuiteViewClass *class)
+gboolean ms_suite_view_leads_with_answer(MsSuiteView *view)
 {
+    return view->leads_with_answer;
 }
 
-static void ms_suite_view_init(G_GNUC_UNUSED MsSuiteView *self)
+static void ms_suite_view_class_init(MsSuiteViewClass *class)
 {
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+    g_type_ensure(MS_TYPE_ANSWER_HEADLINE);
+    g_type_ensure(MS_TYPE_ANSWER_ROWS);
+    g_type_ensure(MS_TYPE_GAUGES);
+    gtk_widget_class_set_template_from_resource(widget_class, MS_UI_RESOURCE("pages/suite-view"));
+    gtk_widget_class_bind_template_child(widget_class, MsSuiteView, headline);
+    gtk_widget_class_bind_template_child(widget_class, MsSuiteView, rows);
+    gtk_widget_class_bind_template_child(widget_class, MsSuiteView, banner_bin);
+    gtk_widget_class_bind_template_child(widget_class, MsSuiteView, actions);
+    gtk_widget_class_bind_template_child(widget_class, MsSuiteView, check_again);
+    gtk_widget_class_bind_template_child(widget_class, MsSuiteView, test_ram);
+    gtk_widget_class_bind_template_child(widget_class, MsSuiteView, test_gpus);
+    gtk_widget_class_bind_template_child(widget_class, MsSuiteView, gauges);
+    gtk_widget_class_bind_template_child(widget_class, MsSuiteView, heading_bin);
+    gtk_widget_class_bind_template_child(widget_class, MsSuiteView, fold_bin);
+    gtk_widget_class_bind_template_child(widget_class, MsSuiteView, fold);
+    gtk_widget_class_bind_template_child(widget_class, MsSuiteView, evidence);
+    gtk_widget_class_bind_template_callback(widget_class, fill_evidence);
+}
+
+static void ms_suite_view_init(MsSuiteView *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->heading = ms_heading_make(_("Name Result"));
+    self->banner = ms_banner_make();
+    adw_bin_set_child(self->heading_bin, self->heading.box);
+    ms_bin_hold(self->banner_bin, self->banner.box);
+    ms_listen(self->heading.rename, "clicked", on_name_clicked, self);
+    ms_listen(ms_history_get(), "suite-named", on_saved_suite_named, self);
 }

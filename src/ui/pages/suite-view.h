@@ -10,3 +10,5 @@ G_DECLARE_FINAL_TYPE(MsSuiteView, ms_suite_view, MS, SUITE_VIEW, GtkBox)
 
 /* A figure or a run activates "result.show-run" with the run's id. */
 GtkWidget *ms_suite_view_new(MsSuiteItem *suite);
+/* Whether it has a verdict in large type, and its figures are folded away. */
+gboolean ms_suite_view_leads_with_answer(MsSuiteView *view);

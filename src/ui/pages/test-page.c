@@ -3,7 +3,6 @@
 #include "engine/base/text.h"
 #include "engine/report/headline.h"
 #include "engine/report/results-method.h"
-#include "engine/run/ensemble.h"
 #include "ui/dialogs/run-editor.h"
 #include "ui/models/history.h"
 #include "ui/models/overlays.h"
@@ -47,8 +46,7 @@ G_DEFINE_FINAL_TYPE(MsTestPage, ms_test_page, MS_TYPE_PAGE)
 
 static gboolean check_options(MsTestPage *self, GError **error)
 {
-    return ms_test_is_available(self->test, error) && ms_options_panel_check(self->panel, error) &&
-           ms_companion_check(ms_options_panel_options(self->panel), error);
+    return ms_test_is_available(self->test, error) && ms_options_panel_check(self->panel, error);
 }
 
 static void show_controls(MsTestPage *self)
@@ -166,16 +164,15 @@ static void run(MsPage *page)
         start(self, ms_options_panel_options(self->panel));
 }
 
-void ms_test_page_repeat(MsTestPage *page, const MsOptions *options)
+static void repeat(MsPage *page, const MsOptions *options)
 {
-    g_autoptr(MsOptions) shown = ms_options_copy(options);
-    g_autoptr(GVariant) values = NULL;
+    ms_options_panel_load_repeat(MS_TEST_PAGE(page)->panel, options);
+    start(MS_TEST_PAGE(page), options);
+}
 
-    /* The repeat has the old seed, but the runs after it should not. */
-    ms_options_set(shown, "seed", "random", NULL);
-    values = ms_options_to_dict(shown);
-    ms_options_panel_load(page->panel, values);
-    start(page, options);
+static void show_items(MsPage *page, const GPtrArray *items)
+{
+    ms_run_list_show(MS_TEST_PAGE(page)->runs, (MsRunItem **)items->pdata, items->len);
 }
 
 static MsDocument *make_document(MsPage *page)
@@ -196,40 +193,6 @@ static GPtrArray *copy_result(MsPage *page)
     g_ptr_array_add(runs, ms_run_copy(item->run));
     g_clear_pointer(&((MsRun *)runs->pdata[0])->suite, ms_record_free);
     return runs;
-}
-
-/* A run that is going on is not checked yet, which is no news. */
-static MsState find_alarm(const MsRunItem *item)
-{
-    MsState state = ms_run_state(item->run);
-
-    return state == MS_STATE_FAULTY ||
-                   (state == MS_STATE_NOT_CHECKED && item->state == MS_ITEM_FINISHED)
-               ? state
-               : MS_STATE_FINE;
-}
-
-/* The headline must not stay green over the first fault, or the failure, of a run beside it. */
-static void on_news_from_beside(MsTestPage *self, MsRunItem *item)
-{
-    MsRunItem *focus = self->runs->focus;
-
-    if (find_alarm(item) == MS_STATE_FINE)
-        return;
-    g_signal_handlers_disconnect_by_func(item, on_news_from_beside, self);
-    if (g_ptr_array_find(self->runs->items, item, NULL) &&
-        !(focus && find_alarm(focus) >= find_alarm(item)))
-        ms_run_list_show(self->runs, &item, 1);
-}
-
-static void on_joined(MsTestPage *self, MsRunItem *item)
-{
-    if (!g_ptr_array_find(self->runs->items, ms_run_queue_get_current(self->queue), NULL))
-        return;
-    ms_run_list_add(self->runs, item);
-    ms_listen(item, "errors-changed", on_news_from_beside, self);
-    ms_listen(item, "notes-changed", on_news_from_beside, self);
-    ms_listen(item, "state-changed", on_news_from_beside, self);
 }
 
 static void on_crowded(MsTestPage *self)
@@ -343,7 +306,6 @@ MsTestPage *ms_test_page_new(const MsTest *test, MsRunQueue *queue)
     ms_listen(self->runs, "crowded", on_crowded, self);
     ms_listen(self->runs, "removed", ms_run_queue_withdraw, queue);
     ms_listen(queue, "dropped", ms_run_list_remove, self->runs);
-    ms_listen(queue, "joined", on_joined, self);
     ms_listen(queue, "busy-changed", show_controls, self);
     ms_listen(ms_history_get(), "annotated", on_annotated, self);
     on_arranged(self);
@@ -386,6 +348,8 @@ static void ms_test_page_class_init(MsTestPageClass *class)
     MS_PAGE_CLASS(class)->run = run;
     MS_PAGE_CLASS(class)->make_document = make_document;
     MS_PAGE_CLASS(class)->copy_result = copy_result;
+    MS_PAGE_CLASS(class)->show_items = show_items;
+    MS_PAGE_CLASS(class)->repeat = repeat;
     MS_PAGE_CLASS(class)->refresh = refresh;
 }
 

@@ -10,9 +10,6 @@ G_DECLARE_FINAL_TYPE(MsTestPage, ms_test_page, MS, TEST_PAGE, MsPage)
 
 MsTestPage *ms_test_page_new(const MsTest *test, MsRunQueue *queue);
 
-/* Shows these options, and starts or queues them. */
-void ms_test_page_repeat(MsTestPage *page, const MsOptions *options);
-
 /* Both are borrowed. */
 MsRunList *ms_test_page_get_runs(MsTestPage *page);
 const MsOptions *ms_test_page_get_options(MsTestPage *page);

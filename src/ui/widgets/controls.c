@@ -174,6 +174,12 @@ void ms_status_set(gpointer status_page, const char *icon, const char *title, co
     adw_status_page_set_description(status_page, markup);
 }
 
+void ms_bin_hold(gpointer bin, GtkWidget *child)
+{
+    adw_bin_set_child(bin, child);
+    g_object_bind_property(child, "visible", bin, "visible", G_BINDING_SYNC_CREATE);
+}
+
 void ms_box_clear(gpointer box)
 {
     while (gtk_widget_get_first_child(box))

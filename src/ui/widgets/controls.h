@@ -66,6 +66,9 @@ GtkWidget *ms_action_button_new(const char *label, const char *action);
 /* `icon` and `text` may be NULL. The texts are plain. */
 void ms_status_set(gpointer status_page, const char *icon, const char *title, const char *text);
 
+/* The bin is then visible just while its child is. */
+void ms_bin_hold(gpointer bin, GtkWidget *child);
+
 void ms_box_clear(gpointer box);
 
 void ms_set_accessible_name(gpointer widget, const char *name);

@@ -151,9 +151,10 @@ void ms_banner_set(const MsBanner *banner, const MsAssessment *assessment)
     MS_EACH_IN (const MsRemark, remark, assessment->remarks) {
         const MsCodeInfo *info = ms_remark_info(remark);
 
-        if (assessment->result.name ? !ms_note_changes_answer(assessment, remark) ||
-                                          !g_hash_table_add(kinds, (gpointer)info)
-                                    : info->kind == MS_KIND_OF_OUTCOME)
+        if (assessment->result.name || assessment->verdicts->len > 0
+                ? !ms_note_changes_answer(assessment, remark) ||
+                      !g_hash_table_add(kinds, (gpointer)info)
+                : info->kind == MS_KIND_OF_OUTCOME)
             continue;
         tone = texts->len == 0 ? remark->tone : tone;
         g_ptr_array_add(texts, ms_remark_describe(assessment, remark, TRUE));

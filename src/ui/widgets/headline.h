@@ -36,7 +36,7 @@ typedef struct {
 
 MsBanner ms_banner_make(void);
 
-/* For a lone run, all its notes and findings. For a suite, one note of each kind that may change
+/* For a lone measurement, all its notes and findings. Else one note of each kind that may change
  * its answer, as its report has the rest. */
 void ms_banner_set(const MsBanner *banner, const MsAssessment *assessment);
 

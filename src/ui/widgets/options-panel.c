@@ -365,6 +365,48 @@ void ms_options_panel_load(MsOptionsPanel *panel, GVariant *stored)
     g_signal_emit_by_name(panel, "changed");
 }
 
+static void load_changed(MsOptionsPanel *self, const MsOptions *options, const char *name,
+                         const char *text)
+{
+    g_autoptr(MsOptions) changed = ms_options_copy(options);
+    g_autoptr(GVariant) values = NULL;
+
+    ms_options_set(changed, name, text, NULL);
+    values = ms_options_to_dict(changed);
+    ms_options_panel_load(self, values);
+}
+
+void ms_options_panel_load_repeat(MsOptionsPanel *panel, const MsOptions *options)
+{
+    load_changed(panel, options, "seed", "random");
+}
+
+void ms_options_panel_set(MsOptionsPanel *panel, const char *name, const char *text)
+{
+    load_changed(panel, panel->options, name, text);
+}
+
+GtkWidget *ms_options_panel_detach(MsOptionsPanel *panel, const char *name)
+{
+    MS_EACH_IN (const Field, field, panel->fields) {
+        GtkWidget *row = gtk_widget_get_ancestor(field->control, ADW_TYPE_ACTION_ROW);
+        GtkWidget *control =
+            field->option->suggest ? gtk_widget_get_parent(field->control) : field->control;
+
+        if (!g_str_equal(field->option->name, name))
+            continue;
+        ms_keep(panel, field->option->name, control);
+        adw_action_row_set_activatable_widget(ADW_ACTION_ROW(row), NULL);
+        adw_action_row_remove(ADW_ACTION_ROW(row), control);
+        gtk_list_box_remove(GTK_LIST_BOX(gtk_widget_get_parent(row)), row);
+        gtk_accessible_reset_relation(GTK_ACCESSIBLE(field->control),
+                                      GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+        ms_set_accessible_name(field->control, _(field->option->title));
+        return control;
+    }
+    g_return_val_if_reached(NULL);
+}
+
 void ms_options_panel_refresh(MsOptionsPanel *panel)
 {
     show_values(panel, TRUE);

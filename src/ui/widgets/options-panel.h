@@ -21,5 +21,15 @@ gboolean ms_options_panel_check(MsOptionsPanel *panel, GError **error);
 /* Goes back to the defaults, then takes what is valid of `stored` (which may be NULL). */
 void ms_options_panel_load(MsOptionsPanel *panel, GVariant *stored);
 
+/* Shows the options of a run that is repeated, but for its seed, which later runs should not have.
+ */
+void ms_options_panel_load_repeat(MsOptionsPanel *panel, const MsOptions *options);
+
+/* As if the user had given it. The text must be valid. */
+void ms_options_panel_set(MsOptionsPanel *panel, const char *name, const char *text);
+
+/* Takes that option's row out, and returns the control without it, for the caller to place. */
+GtkWidget *ms_options_panel_detach(MsOptionsPanel *panel, const char *name);
+
 /* For when the machine's offers have changed. */
 void ms_options_panel_refresh(MsOptionsPanel *panel);

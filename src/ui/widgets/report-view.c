@@ -353,7 +353,7 @@ static void on_unfolded(Section *section)
         fill(section);
 }
 
-static void add_section(GtkWidget *self, const MsReport *report, MsSection which)
+static void add_section(GtkWidget *self, const MsReport *report, MsSection which, const char *fold)
 {
     const GArray *blocks = report->sections[which];
     GtkWidget *box, *expander;
@@ -365,27 +365,43 @@ static void add_section(GtkWidget *self, const MsReport *report, MsSection which
     section = g_new(Section, 1);
     *section = (Section){blocks, .box = GTK_BOX(box)};
     g_object_set_data_full(G_OBJECT(box), "section", section, g_free);
-    if (which != MS_SECTION_MACHINE && which != MS_SECTION_METHOD) {
+    if (!fold) {
         fill(section);
         gtk_box_append(GTK_BOX(self), box);
         return;
     }
-    expander =
-        g_object_new(GTK_TYPE_EXPANDER, "label", ms_section_title(which), "child", box, NULL);
+    expander = g_object_new(GTK_TYPE_EXPANDER, "label", fold, "child", box, NULL);
     gtk_widget_add_css_class(gtk_expander_get_label_widget(GTK_EXPANDER(expander)), "heading");
     gtk_widget_set_margin_top(box, SPACING / 2);
     g_signal_connect_swapped(expander, "notify::expanded", G_CALLBACK(on_unfolded), section);
     gtk_box_append(GTK_BOX(self), expander);
 }
 
-GtkWidget *ms_report_view_new(MsDocument *document)
+static GtkWidget *new_view(MsDocument *document, gboolean leads_with_verdict, gboolean has_plots)
 {
-    static const MsSection order[] = {MS_SECTION_VERDICT, MS_SECTION_FIGURES, MS_SECTION_PLOTS,
-                                      MS_SECTION_NOTES,   MS_SECTION_MACHINE, MS_SECTION_METHOD};
+    const MsReport *report = ms_document_get_report(document);
     GtkWidget *view = ms_column_of(SPACING, NULL, NULL);
 
     ms_keep(view, "document", document);
-    for (gsize i = 0; i < G_N_ELEMENTS(order); i++)
-        add_section(view, ms_document_get_report(document), order[i]);
+    if (leads_with_verdict)
+        add_section(view, report, MS_SECTION_VERDICT, NULL);
+    add_section(view, report, MS_SECTION_FIGURES, NULL);
+    if (has_plots)
+        add_section(view, report, MS_SECTION_PLOTS, NULL);
+    add_section(view, report, MS_SECTION_NOTES, NULL);
+    if (!leads_with_verdict)
+        add_section(view, report, MS_SECTION_VERDICT, _("Verdict in Full"));
+    add_section(view, report, MS_SECTION_MACHINE, ms_section_title(MS_SECTION_MACHINE));
+    add_section(view, report, MS_SECTION_METHOD, ms_section_title(MS_SECTION_METHOD));
     return view;
+}
+
+GtkWidget *ms_report_view_new(MsDocument *document)
+{
+    return new_view(document, TRUE, TRUE);
+}
+
+GtkWidget *ms_report_view_new_evidence(MsDocument *document, gboolean has_plots)
+{
+    return new_view(document, FALSE, has_plots);
 }

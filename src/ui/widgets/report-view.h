@@ -7,3 +7,5 @@
 
 /* A figure activates "result.show-run" with its run's id. The title is left to the caller. */
 GtkWidget *ms_report_view_new(MsDocument *document);
+/* The same under an answer, where the verdict in full is folded away too. */
+GtkWidget *ms_report_view_new_evidence(MsDocument *document, gboolean has_plots);

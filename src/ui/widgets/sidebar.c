@@ -10,6 +10,7 @@ struct _MsSidebar {
     GHashTable *tabs; /* by the page's id */
     GtkWidget *selected, *busy;
     GtkScrolledWindow *scroller;
+    GtkWidget *places, *fold, *more;
 };
 
 G_DEFINE_FINAL_TYPE(MsSidebar, ms_sidebar, GTK_TYPE_BOX)
@@ -29,8 +30,7 @@ static void scroll_to(MsSidebar *self, GtkWidget *tab)
     double top = gtk_adjustment_get_value(adjustment);
     graphene_rect_t bounds;
 
-    if (gtk_widget_is_ancestor(tab, GTK_WIDGET(self->scroller)) &&
-        gtk_widget_compute_bounds(tab, GTK_WIDGET(self->scroller), &bounds))
+    if (gtk_widget_compute_bounds(tab, GTK_WIDGET(self->scroller), &bounds))
         gtk_adjustment_clamp_page(adjustment, top + bounds.origin.y,
                                   top + bounds.origin.y + bounds.size.height);
 }
@@ -38,10 +38,11 @@ static void scroll_to(MsSidebar *self, GtkWidget *tab)
 void ms_sidebar_select(MsSidebar *sidebar, const char *id)
 {
     set_selected(sidebar->selected, FALSE);
-    sidebar->selected = g_hash_table_lookup(sidebar->tabs, id);
+    sidebar->selected = g_hash_table_lookup(sidebar->tabs, ms_page_tab(id));
     set_selected(sidebar->selected, TRUE);
-    if (sidebar->selected)
-        scroll_to(sidebar, sidebar->selected);
+    if (gtk_widget_is_ancestor(sidebar->selected, sidebar->more))
+        gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(sidebar->fold), TRUE);
+    scroll_to(sidebar, sidebar->selected);
 }
 
 static void set_busy(GtkWidget *tab, gboolean is_busy)
@@ -54,7 +55,7 @@ static void set_busy(GtkWidget *tab, gboolean is_busy)
 void ms_sidebar_mark_busy(MsSidebar *sidebar, const char *id)
 {
     set_busy(sidebar->busy, FALSE);
-    sidebar->busy = id ? g_hash_table_lookup(sidebar->tabs, id) : NULL;
+    sidebar->busy = id ? g_hash_table_lookup(sidebar->tabs, ms_page_tab(id)) : NULL;
     set_busy(sidebar->busy, TRUE);
 }
 
@@ -84,7 +85,7 @@ static GtkWidget *new_tab(const MsPageInfo *page)
                                      "hexpand", TRUE, NULL));
     gtk_box_append(box, dot);
     gtk_widget_add_css_class(dot, "busy-dot");
-    ms_set_css_class(tab, "test", page->test != NULL);
+    ms_set_css_class(tab, "test", page->icon == NULL);
     ms_set_accessible_name(tab, _(page->title));
     set_selected(tab, FALSE);
     gtk_actionable_set_action_target(GTK_ACTIONABLE(tab), "s", page->id);
@@ -104,16 +105,6 @@ static void add_group(MsSidebar *self, GtkWidget *list, MsPageGroup group, const
     }
 }
 
-static GtkWidget *new_list(void)
-{
-    GtkWidget *list = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
-                                   "accessible-role", GTK_ACCESSIBLE_ROLE_TAB_LIST, NULL);
-
-    gtk_widget_add_css_class(list, "pages");
-    ms_set_accessible_name(list, _("Pages"));
-    return list;
-}
-
 static void finalize(GObject *object)
 {
     g_hash_table_unref(MS_SIDEBAR(object)->tabs);
@@ -122,23 +113,23 @@ static void finalize(GObject *object)
 
 static void ms_sidebar_class_init(MsSidebarClass *class)
 {
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
     G_OBJECT_CLASS(class)->finalize = finalize;
-    GTK_WIDGET_CLASS(class)->focus = focus;
+    widget_class->focus = focus;
+    gtk_widget_class_set_template_from_resource(widget_class, MS_UI_RESOURCE("widgets/sidebar"));
+    gtk_widget_class_bind_template_child(widget_class, MsSidebar, scroller);
+    gtk_widget_class_bind_template_child(widget_class, MsSidebar, places);
+    gtk_widget_class_bind_template_child(widget_class, MsSidebar, fold);
+    gtk_widget_class_bind_template_child(widget_class, MsSidebar, more);
 }
 
 static void ms_sidebar_init(MsSidebar *self)
 {
-    GtkWidget *scrolling = new_list(), *fixed = new_list();
-
+    gtk_widget_init_template(GTK_WIDGET(self));
     self->tabs = g_hash_table_new(g_str_hash, g_str_equal);
-    add_group(self, scrolling, MS_GROUP_MACHINE, NULL);
-    add_group(self, scrolling, MS_GROUP_CPU, _("CPU"));
-    add_group(self, scrolling, MS_GROUP_GPU, _("GPU"));
-    add_group(self, scrolling, MS_GROUP_STABILITY, _("Stability"));
-    add_group(self, fixed, MS_GROUP_RESULTS, NULL);
-    self->scroller = GTK_SCROLLED_WINDOW(ms_scroller_new(scrolling));
-    g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "vexpand", TRUE, NULL);
-    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->scroller));
-    gtk_box_append(GTK_BOX(self), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
-    gtk_box_append(GTK_BOX(self), fixed);
+    add_group(self, self->places, MS_GROUP_PLACES, NULL);
+    add_group(self, self->more, MS_GROUP_CPU, _("CPU"));
+    add_group(self, self->more, MS_GROUP_GPU, _("GPU"));
+    add_group(self, self->more, MS_GROUP_SUITES, _("Several at Once"));
 }

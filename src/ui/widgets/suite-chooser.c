@@ -83,14 +83,15 @@ static void add_check(GtkWidget *list)
 GtkWidget *ms_suite_chooser_new(const char *page)
 {
     GtkWidget *list = ms_boxed_list_new();
-    gboolean is_welcome = g_str_equal(page, MS_PAGE_WELCOME);
+    gboolean is_start = g_str_equal(page, MS_PAGE_CHECK);
 
     g_object_set_data_full(G_OBJECT(list), "buttons", gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL),
                            g_object_unref);
-    if (is_welcome || g_str_equal(page, MS_PAGE_CHECK))
+    if (is_start)
         add_check(list);
-    if (is_welcome || g_str_equal(page, MS_PAGE_OVERVIEW))
-        add_built_in(list, MS_SUITE_OVERVIEW, NULL, _("Measure"));
+    if (is_start || g_str_equal(page, MS_PAGE_OVERVIEW))
+        ms_set_css_class(GTK_WIDGET(add_built_in(list, MS_SUITE_OVERVIEW, NULL, _("Measure"))),
+                         "suggested-action", !is_start);
     if (!g_str_equal(page, MS_PAGE_SUITES))
         return list;
     add_built_in(list, MS_SUITE_REVIEW, NULL, _("Start"));
