@@ -29,7 +29,7 @@ if host_machine.cpu_family() == 'x86_64'
   )
 endif
 
-foreach name : ['chain', 'cpu-groups', 'device-chain', 'files', 'in-flight', 'job', 'levels', 'memory', 'merging', 'no-gpu', 'options', 'pair-schedule', 'peaks', 'plot', 'plot-curves', 'plot-names', 'refresh', 'rounds', 'sweep', 'text', 'topology', 'trust']
+foreach name : ['chain', 'cpu-groups', 'device-chain', 'files', 'in-flight', 'job', 'levels', 'memory', 'merging', 'no-gpu', 'options', 'pair-schedule', 'peaks', 'plot', 'plot-curves', 'plot-names', 'refresh', 'rounds', 'steps', 'sweep', 'text', 'topology', 'trust']
   test(
     name,
     executable('test-' + name, 'unit' / name + '.c', dependencies: export_dep),
