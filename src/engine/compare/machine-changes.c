@@ -100,8 +100,7 @@ static void compare_facts(GArray *changes, gconstpointer baseline, gconstpointer
                                            .new_shown = show_fact(record, field)});
 }
 
-/* The slowest module sets the pace; 0 if none says. */
-static guint64 find_memory_speed(const MsMachine *machine)
+guint64 ms_find_memory_speed(const MsMachine *machine)
 {
     guint64 slowest = 0;
 
@@ -116,7 +115,7 @@ static guint64 find_memory_speed(const MsMachine *machine)
 
 static void compare_speeds(GArray *changes, const MsMachine *baseline, const MsMachine *machine)
 {
-    guint64 old = find_memory_speed(baseline), new = find_memory_speed(machine);
+    guint64 old = ms_find_memory_speed(baseline), new = ms_find_memory_speed(machine);
 
     if (old > 0 && new > 0 && old != new)
         add(changes, (MsMachineChange){.key = "memory_speed",
