@@ -36,6 +36,7 @@ void ms_report_free(MsReport *report)
         g_array_unref(report->sections[section]);
     g_free(report->title);
     g_free(report->subtitle);
+    g_clear_pointer(&report->rankings, g_ptr_array_unref);
     g_free(report);
 }
 

@@ -44,6 +44,7 @@ typedef struct {
     char *subtitle;                  /* may be NULL */
     GArray *sections[MS_N_SECTIONS]; /* MsBlock */
     gboolean leads_with_verdict;     /* in a terminal too */
+    GPtrArray *rankings;             /* MsRanking, which it owns, to draw as its plots; or NULL */
 } MsReport;
 
 MsReport *ms_report_new(const char *title, const char *subtitle);
