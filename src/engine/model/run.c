@@ -292,8 +292,11 @@ void ms_run_copy_names(MsRun *run, const MsRun *named)
 {
     ms_set_text(&run->label, named->label);
     ms_set_text(&run->comment, named->comment);
-    if (run->suite && named->suite && named->suite->label)
-        ms_set_text(&run->suite->label, named->suite->label);
+    if (!run->suite || !named->suite)
+return;
+if (named->suite->label) ms_set_text(&run->suite->label, named->suite->label);
+g_free(run->suite->note);
+run->suite->note = g_strdup(named->suite->note);
 }
 
 gboolean ms_run_found_errors(const MsRun *run)

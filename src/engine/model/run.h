@@ -93,7 +93,7 @@ void ms_run_summarise(MsRun *run);
 gboolean ms_run_figure_is_of(const MsRun *run, const MsSummaryFigure *figure,
                              const MsSeries *series);
 
-/* Gives `run` the label and the comment of `named`, and the label of its suite. */
+/* Gives `run` the label and the comment of `named`, and the label and note of its suite. */
 void ms_run_copy_names(MsRun *run, const MsRun *named);
 
 gboolean ms_run_found_errors(const MsRun *run);

@@ -3,7 +3,7 @@
 #include "ui/widgets/controls.h"
 #include "ui/widgets/tone.h"
 
-#define MOST_ON_A_LINE 4
+#define MOST_ON_A_LINE 6
 #define UNIT_SCALE 0.55
 
 struct _MsGauges {
@@ -74,9 +74,9 @@ void ms_gauges_show(MsGauges *gauges, const MsTable *table)
         fill_gauge(gtk_flow_box_get_child_at_index(gauges->flow, i), ms_table_cell(table, i, 0),
                    ms_table_cell(table, i, 1));
     }
-    /* Five or six make two even lines. */
+    
     gtk_flow_box_set_max_children_per_line(
-        gauges->flow, count == 5 || count == 6 ? 3 : CLAMP(count, 1, MOST_ON_A_LINE));
+        gauges->flow, count > MOST_ON_A_LINE ? (count + 1) / 2 : MAX(count, 1));
     gtk_widget_set_visible(GTK_WIDGET(gauges), count > 0);
 }
 

@@ -27,6 +27,8 @@ static GtkWidget *new_slot(const MsTable *channel, guint row, GString *spoken)
     g_object_set(label, "hexpand", TRUE, "max-width-chars", 1, "ellipsize", PANGO_ELLIPSIZE_START,
                  NULL);
     gtk_label_set_max_width_chars(GTK_LABEL(step), 1);
+    gtk_widget_set_vexpand(gtk_widget_get_first_child(slot), TRUE);
+    gtk_widget_set_vexpand(slot, FALSE);
     ms_set_tooltip(slot, words);
     ms_label_show(step, content->detail);
     ms_set_css_class(slot, "filled", *content->text);
