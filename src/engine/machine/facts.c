@@ -19,6 +19,47 @@ static char *find_huge_page_mode(void)
     return open ? g_strndup(open + 1, strcspn(open + 1, "]")) : NULL;
 }
 
+/* NULL if the firmware holds only what its template did. */
+static char *read_board_text(const char *name)
+{
+    static const char placeholders[] =
+        "to be filled|o\\.e\\.m|default string|type ?2 - board|(system|board) (product|manufactur)|"
+        "^(not "
+        "(specified|applicable|available|defined)|unknown|invalid|none|empty|n/?a|oem|[0x.-]*)$";
+    g_autofree char *text = ms_read_attribute("/sys/class/dmi/id", name);
+
+    return ms_matches(placeholders, text) ? NULL : ms_one_line(text);
+}
+
+/* As people call it: "Gigabyte" for "Gigabyte Technology Co., Ltd.". */
+static char *shorten_vendor(const char *vendor)
+{
+    static const char *const brands[][2] = {{"^ASUSTeK", "ASUS"},
+                                            {"^Micro-Star", "MSI"},
+                                            {"^Hewlett.Packard$", "HP"},
+                                            {"^LENOVO", "Lenovo"}};
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "[ ,]+(?:inc|co|corp|corporation|ltd|limited|gmbh|technology|computer)\\b", vendor,
+        G_REGEX_CASELESS, 0);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(brands); i++)
+        if (ms_matches(brands[i][0], vendor))
+            return g_strdup(brands[i][1]);
+    return g_strdup(parts[0] ? parts[0] : "");
+}
+
+/* Its serial number and its asset tag lie beside these two, and are never read. */
+static char *find_mainboard(void)
+{
+    g_autofree char *vendor = read_board_text("board_vendor");
+    g_autofree char *name = read_board_text("board_name");
+    g_autofree char *brand = shorten_vendor(vendor ? vendor : "");
+
+    if (!name || g_ascii_strncasecmp(name, brand, strlen(brand)) == 0)
+        return g_steal_pointer(&name);
+    return g_strjoin(" ", brand, name, NULL);
+}
+
 /* Hybrid CPUs have several sizes at one level; each run of equal caches is one entry. */
 static void add_caches(GPtrArray *caches, hwloc_topology_t hwloc, hwloc_obj_type_t type,
                        const char *name)
@@ -90,6 +131,7 @@ MsMachine *ms_machine_facts(void)
         machine->architecture = ms_trimmed_or_null(system.machine);
         machine->kernel = ms_trimmed_or_null(system.release);
     }
+    machine->mainboard = find_mainboard();
     machine->governor = ms_trimmed_or_null(governor);
     machine->hypervisor = ms_trimmed_or_null(hypervisor);
     machine->transparent_huge_pages = find_huge_page_mode();
