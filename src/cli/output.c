@@ -86,7 +86,8 @@ gboolean ms_output_check_inputs(MsRequest *request, gboolean may_rewrite, GError
 
 static MsExport make_export(const MsRequest *request, gconstpointer subject)
 {
-    return (MsExport){request->exportable, subject, request->picture, ms_lists_figures(request)};
+    return (MsExport){request->exportable, subject, request->picture, ms_lists_figures(request),
+                      ms_options_flag(request->output, "card")};
 }
 
 static gboolean save_subject(const MsRequest *request, const char *path, gconstpointer subject,

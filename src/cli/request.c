@@ -38,7 +38,8 @@ void ms_flags_describe(const MsOption *const *options, GString *out)
             g_string_append_printf(out, "%-*s", HELP_COLUMN, flag);
         else
             g_string_append_printf(out, "%s\n%*s", flag, HELP_COLUMN, "");
-        g_string_append_printf(out, "%s: %s", _(option->title), _(option->help));
+        g_string_append_printf(
+            out, "%s: %s", option->leaves_out ? _("Leave out") : _(option->title), _(option->help));
         if (*option->fallback && option->type != MS_OPTION_FLAG)
             g_string_append_printf(out, " [%s]", option->fallback);
         if (option->offer && option->type == MS_OPTION_TEXT)
@@ -59,10 +60,13 @@ static const MsOption format_option = {
 static const MsOptionSet listing_flags = {"memscope-cli",
                                           (const MsOption *const[]){&format_option, NULL}};
 
-/* --format, -o and --rows, as the table of formats has them for one kind of subject. */
+static const MsOption card_option = {
+    MS_OPTION(FLAG, "card", N_("Card"), N_("The short form, to post; data stays whole"), "false")};
+
+/* --format, -o, --rows and --card, as the table of formats has them for one kind of subject. */
 typedef struct {
     MsOption format, output, rows;
-    const MsOption *list[4];
+    const MsOption *list[5];
     MsChoice row_choices[3];
     MsChoice choices[];
 } OutputFlags;
@@ -75,6 +79,7 @@ static OutputFlags *declare_flags(const MsExportable *exportable)
         g_strdup_printf(_("Also write a file (%s); may be repeated"), extensions);
     OutputFlags *flags = g_malloc0(sizeof *flags + (formats->len + 1) * sizeof(MsChoice));
     MsChoice *choice = flags->choices;
+    const MsOption **next = flags->list;
 
     MS_EACH_IN (const MsFormat, format, formats)
         if (format->is_printed)
@@ -88,15 +93,18 @@ static OutputFlags *declare_flags(const MsExportable *exportable)
                                .repeatable = TRUE,
                                .type = MS_OPTION_TEXT,
                                .fallback = ""};
-    flags->list[0] = &flags->format;
-    flags->list[1] = &flags->output;
     flags->row_choices[0] = (MsChoice){exportable->csv_rows, ""};
     flags->row_choices[1] = (MsChoice){"figures", ""};
     flags->rows = (MsOption){MS_OPTION(CHOICE, "rows", N_("Rows"),
                                        N_("Of CSV; figures gives one for each key figure"),
                                        exportable->csv_rows),
                              .choices = flags->row_choices};
-    flags->list[2] = exportable->csv_rows ? &flags->rows : NULL;
+    *next++ = &flags->format;
+    *next++ = &flags->output;
+    if (exportable->csv_rows)
+        *next++ = &flags->rows;
+    if (exportable->to_report)
+        *next = &card_option;
     return flags;
 }
 

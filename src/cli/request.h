@@ -12,7 +12,7 @@ typedef struct {
     gboolean takes_operands;
 
     GStrv operands;
-    MsOptions *output;     /* --format, -o and --rows */
+    MsOptions *output;     /* --format, -o, --rows and --card */
     MsOptions *picture;    /* NULL if it gives none */
     gpointer declarations; /* of `output` */
     gboolean has_inputs;

@@ -20,6 +20,7 @@
 #include "export/limits-text.h"
 #include "export/markdown.h"
 #include "export/prometheus.h"
+#include "plot/card.h"
 
 #include <glib/gi18n.h>
 
@@ -172,11 +173,45 @@ static const MsFormat *find_format(const char *name)
     g_assert_not_reached();
 }
 
+static gboolean wants_card(const MsExport *export, const MsFormat *format)
+{
+    const MsExportable *exportable = export->exportable;
+    const char *chart;
+
+    if (format->content != MS_CONTENT_PICTURE)
+        return export->as_card && format->content == MS_CONTENT_REPORT;
+    chart = ms_options_text(export->picture_options, "chart");
+    if (!ms_options_is_default(export->picture_options, "chart"))
+        return g_str_equal(chart, "card");
+    return export->as_card ||
+           (exportable->prefers_card && exportable->prefers_card(export->subject));
+}
+
+static MsCard *make_card(const MsExport *export)
+{
+    g_autoptr(MsReport) report = NULL;
+
+    if (export->exportable->to_card)
+        return export->exportable->to_card(export->subject);
+    report = export->exportable->to_report(export->subject);
+    return ms_card_of_report(report);
+}
+
+static GBytes *write_in(const MsFormat *format, const MsExport *export, GError **error)
+{
+    g_autoptr(MsCard) card = NULL;
+
+    if (export->exportable == &ms_card_exportable || !wants_card(export, format))
+        return format->write(format, export, error);
+    card = make_card(export);
+    return format->write(
+        format, &(MsExport){&ms_card_exportable, card, .picture_options = export->picture_options},
+        error);
+}
+
 GBytes *ms_export_to_bytes(const MsExport *export, const char *format_name, GError **error)
 {
-    const MsFormat *format = find_format(format_name);
-
-    return format->write(format, export, error);
+    return write_in(find_format(format_name), export, error);
 }
 
 char *ms_export_to_text(const MsExport *export, const char *format_name, GError **error)
@@ -215,7 +250,7 @@ gboolean ms_export_to_file(const MsExport *export, const char *path, GError **er
     if (find_pieces(export->exportable, format))
         return ms_file_write_pieces(path, find_pieces(export->exportable, format), export->subject,
                                     error);
-    bytes = format->write(format, export, error);
+    bytes = write_in(format, export, error);
     if (!bytes)
         return FALSE;
     if (format->content == MS_CONTENT_DATA && export->exportable->is_read_back)
@@ -288,6 +323,8 @@ const MsExportable ms_runs_exportable = {
     .to_fleet = (MsToFleet)ms_fleet_of_runs,
     .to_report = (MsToReport)ms_report_of_runs,
     .to_picture = runs_to_picture,
+    .to_card = (MsToCard)ms_card_of_runs,
+    .prefers_card = (gboolean(*)(gconstpointer))ms_runs_prefer_card,
     .is_read_back = TRUE,
 };
 
@@ -328,4 +365,16 @@ const MsExportable ms_fleet_exportable = {
 const MsExportable ms_limits_exportable = {
     .to_text = (MsToText)ms_drawn_limits_to_text,
     .to_ini = (MsToText)ms_drawn_limits_to_text,
+};
+
+static GBytes *card_to_picture(gconstpointer card, const MsOptions *options, MsPictureFormat format,
+                               GError **error)
+{
+    return ms_card_render(card, options, format, error);
+}
+
+const MsExportable ms_card_exportable = {
+    .to_text = (MsToText)ms_card_to_text,
+    .to_report = (MsToReport)ms_card_to_report,
+    .to_picture = card_to_picture,
 };

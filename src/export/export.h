@@ -3,12 +3,13 @@
 
 #include "engine/base/file.h"
 #include "engine/compare/fleet/fleet.h"
-#include "engine/report/report.h"
+#include "engine/report/card.h"
 #include "plot/picture.h"
 
 typedef char *(*MsToText)(gconstpointer subject);
 typedef MsFleet *(*MsToFleet)(gconstpointer subject);
 typedef MsReport *(*MsToReport)(gconstpointer subject);
+typedef MsCard *(*MsToCard)(gconstpointer subject);
 
 /*
  * What one kind of subject, such as runs or a comparison, can be turned into. Any function may be
@@ -24,18 +25,22 @@ typedef struct {
     /* `options` are of the set ms_picture_options. */
     GBytes *(*to_picture)(gconstpointer subject, const MsOptions *options, MsPictureFormat format,
                           GError **error);
+    MsToCard to_card; /* without it, the card is made from the report */
+    gboolean (*prefers_card)(gconstpointer subject); /* as its picture, if no chart is asked for */
     gboolean is_read_back; /* so its data must stay within the readers' limits */
 } MsExportable;
 
-/* Their subjects are a GPtrArray of MsRuns, an MsComparison, an MsFleet, and MsDrawnLimits. */
+/* Their subjects are a GPtrArray of MsRuns, an MsComparison, an MsFleet, MsDrawnLimits and an
+ * MsCard. */
 extern const MsExportable ms_runs_exportable, ms_comparison_exportable, ms_fleet_exportable,
-    ms_limits_exportable;
+    ms_limits_exportable, ms_card_exportable;
 
 typedef struct {
     const MsExportable *exportable;
     gconstpointer subject;
     const MsOptions *picture_options; /* only pictures need them */
     gboolean lists_figures;           /* CSV has a row for each key figure */
+    gboolean as_card; /* text, reports and pictures give the short form; data stays whole */
 } MsExport;
 
 /* In the order in which the window offers them. */

@@ -279,9 +279,7 @@ void ms_brief_draw(const MsReport *brief, guint n_left_out, MsCanvas *canvas, Ms
 /* Text wraps, so only drawing tells. */
 double ms_brief_fit(const MsReport *brief, MsRect room, double body_pixels, guint *n_left_out)
 {
-    cairo_surface_t *scratch = cairo_recording_surface_create(CAIRO_CONTENT_ALPHA, NULL);
-    cairo_t *cr = cairo_create(scratch);
-    MsCanvas *canvas = ms_canvas_new(cr, ms_theme(FALSE, FALSE), NULL, body_pixels);
+    g_autoptr(MsCanvas) canvas = ms_canvas_new_scratch(body_pixels);
     g_autoptr(GArray) groups = rank_groups(brief);
     MsRect rest;
 
@@ -291,8 +289,5 @@ double ms_brief_fit(const MsReport *brief, MsRect room, double body_pixels, guin
         if (rest.height >= 0 || groups->len - *n_left_out <= FEWEST_GROUPS)
             break;
     }
-    ms_canvas_free(canvas);
-    cairo_destroy(cr);
-    cairo_surface_destroy(scratch);
     return rest.y - room.y;
 }

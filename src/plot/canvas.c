@@ -16,9 +16,13 @@ MsCanvas *ms_canvas_new(cairo_t *cr, MsTheme theme, const char *family, double b
     PangoAttrList *attributes = pango_attr_list_new();
     cairo_font_options_t *options = cairo_font_options_create();
 
-    *canvas = (MsCanvas){
-        cr,   theme, pango_cairo_create_layout(cr), pango_font_description_new(), body_pixels,
-        NULL, FALSE};
+    *canvas = (MsCanvas){cairo_reference(cr),
+                         theme,
+                         pango_cairo_create_layout(cr),
+                         pango_font_description_new(),
+                         body_pixels,
+                         NULL,
+                         FALSE};
     pango_font_description_set_family(canvas->font,
                                       family ? family : "Adwaita Sans,Cantarell,Sans");
     pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
@@ -38,8 +42,20 @@ MsCanvas *ms_canvas_new(cairo_t *cr, MsTheme theme, const char *family, double b
     return canvas;
 }
 
+MsCanvas *ms_canvas_new_scratch(double body_pixels)
+{
+    cairo_surface_t *surface = cairo_recording_surface_create(CAIRO_CONTENT_ALPHA, NULL);
+    cairo_t *cr = cairo_create(surface);
+    MsCanvas *canvas = ms_canvas_new(cr, ms_theme(FALSE, FALSE), NULL, body_pixels);
+
+    cairo_destroy(cr);
+    cairo_surface_destroy(surface);
+    return canvas;
+}
+
 void ms_canvas_free(MsCanvas *canvas)
 {
+    cairo_destroy(canvas->cr);
     g_object_unref(canvas->layout);
     pango_font_description_free(canvas->font);
     g_free(canvas);
@@ -126,6 +142,12 @@ double ms_canvas_text_width(MsCanvas *canvas, const char *text, MsTextStyle styl
 double ms_canvas_line_height(MsCanvas *canvas, MsTextStyle style)
 {
     return ms_canvas_measure(canvas, &(MsLabel){.text = "0", .style = style}).height;
+}
+
+double ms_canvas_baseline(MsCanvas *canvas, MsTextStyle style)
+{
+    ms_canvas_line_height(canvas, style);
+    return (double)pango_layout_get_baseline(canvas->layout) / PANGO_SCALE;
 }
 
 void ms_canvas_rule(MsCanvas *canvas, double x0, double y0, double x1, double y1, MsColour colour)

@@ -29,6 +29,8 @@ typedef struct {
 
 /* A NULL `family` is the default one. */
 MsCanvas *ms_canvas_new(cairo_t *cr, MsTheme theme, const char *family, double body_pixels);
+/* One that shows nothing, to find out how much room something takes. */
+MsCanvas *ms_canvas_new_scratch(double body_pixels);
 void ms_canvas_free(MsCanvas *canvas);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsCanvas, ms_canvas_free)
 
@@ -55,6 +57,9 @@ MsText ms_format_rest(guint count);
 
 double ms_canvas_text_width(MsCanvas *canvas, const char *text, MsTextStyle style);
 double ms_canvas_line_height(MsCanvas *canvas, MsTextStyle style);
+
+/* How far below the top of a line its letters stand. */
+double ms_canvas_baseline(MsCanvas *canvas, MsTextStyle style);
 
 /* A crisp horizontal or vertical hairline. */
 void ms_canvas_rule(MsCanvas *canvas, double x0, double y0, double x1, double y1, MsColour colour);

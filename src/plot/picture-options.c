@@ -25,7 +25,7 @@ static gboolean parse_picture_size(const char *text, MsPicture *picture, GError 
 
 static gboolean check_picture_size(const char *text, GError **error)
 {
-    return parse_picture_size(text, &(MsPicture){0}, error);
+    return !*text || parse_picture_size(text, &(MsPicture){0}, error);
 }
 
 static gboolean parse_end(const char *text, double *end)
@@ -67,19 +67,23 @@ static gboolean check_range(const char *text, GError **error)
         .fleeting = TRUE                                                                           \
     }
 
-#define FLAG_OPTION(flag, heading, text)                                                           \
+#define PART_OPTION(flag, part, text)                                                              \
     &(const MsOption)                                                                              \
     {                                                                                              \
-        .name = (flag), .title = (heading), .help = (text), .type = MS_OPTION_FLAG,                \
-        .fallback = "false"                                                                        \
+        MS_OPTION(FLAG, flag, part, text, "false"), .leaves_out = TRUE                             \
     }
 
+static const MsOption dark_option = {
+    MS_OPTION(FLAG, "dark", N_("Dark"), N_("On a dark ground"), "false")};
+
+/* Without a value, so that a card can tell whether a size was asked for. */
 static const MsOption size_option = {
     .name = "picture-size",
     .title = N_("Picture size"),
-    .help = N_("In pixels"),
+    .help = N_("In pixels. Left to itself, a card is as tall as it needs, and any other picture "
+               "[1600x900]"),
     .type = MS_OPTION_TEXT,
-    .fallback = G_STRINGIFY(MS_PICTURE_DEFAULT_WIDTH) "x" G_STRINGIFY(MS_PICTURE_DEFAULT_HEIGHT),
+    .fallback = "",
     .check_text = check_picture_size,
     .wide = TRUE,
 };
@@ -103,20 +107,23 @@ static const MsOption scale_option = {
     .help = N_("Of the values"),
     .type = MS_OPTION_CHOICE,
     .fallback = "auto",
-    .choices =
-        (const MsChoice[]){
-            {"auto", N_("Auto")}, {"linear", N_("Linear")}, {"log", N_("Log")}, {NULL, NULL}},
+    .choices = (const MsChoice[]){{"auto", N_("Auto")},
+                                  {"linear", N_("Linear")},
+                                  {"log", N_("Logarithmic")},
+                                  {NULL, NULL}},
 };
 
 static const MsOption chart_option = {
     .name = "chart",
     .title = N_("Chart"),
-    .help = N_("Bars compare levels"),
+    .help = N_("Bars compare levels, and the card sums up"),
     .type = MS_OPTION_CHOICE,
     .fallback = "auto",
-    .choices =
-        (const MsChoice[]){
-            {"auto", N_("Auto")}, {"curves", N_("Curves")}, {"bars", N_("Bars")}, {NULL, NULL}},
+    .choices = (const MsChoice[]){{"auto", N_("Auto")},
+                                  {"curves", N_("Curves")},
+                                  {"bars", N_("Bars")},
+                                  {"card", N_("Card")},
+                                  {NULL, NULL}},
     .fleeting = TRUE,
 };
 
@@ -126,15 +133,15 @@ const MsOptionSet ms_picture_options = {
         (const MsOption *const[]){
             TEXT_OPTION("title", N_("Title"), N_("Above the picture"), NULL),
             TEXT_OPTION("machine", N_("Machine"), N_("Under the title"), NULL), &size_option,
-            &chart_option, &units_option, &scale_option,
-            TEXT_OPTION("x-range", N_("Across"), N_("Such as 4K-1G"), check_range),
-            TEXT_OPTION("y-range", N_("Up"), N_("Such as 0-200"), check_range),
-            FLAG_OPTION("no-legend", N_("No legend"), N_("Leave out the names")),
-            FLAG_OPTION("no-labels", N_("No labels"), N_("Leave out the levels’ names and values")),
-            FLAG_OPTION("no-bands", N_("No bands"), N_("Leave out the spread")),
-            FLAG_OPTION("no-marks", N_("No marks"), N_("Leave out the caches’ sizes")),
-            FLAG_OPTION("no-footer", N_("No footer"), N_("Leave out date, version and settings")),
-            FLAG_OPTION("dark", N_("Dark"), N_("On a dark ground")), NULL},
+            &chart_option, &dark_option, &units_option, &scale_option,
+            TEXT_OPTION("x-range", N_("Horizontal range"), N_("Such as 4K-1G"), check_range),
+            TEXT_OPTION("y-range", N_("Vertical range"), N_("Such as 0-200"), check_range),
+            PART_OPTION("no-legend", N_("Legend"), N_("The curves’ names")),
+            PART_OPTION("no-labels", N_("Level labels"), N_("The levels’ names and values")),
+            PART_OPTION("no-bands", N_("Spread"), N_("The pale band around each curve")),
+            PART_OPTION("no-marks", N_("Cache sizes"), N_("A dashed line for each cache")),
+            PART_OPTION("no-footer", N_("Footer"), N_("The date, the version and the settings")),
+            NULL},
 };
 
 static void apply_to_view(const MsOptions *options, MsPlot *plot)
@@ -170,11 +177,14 @@ MsPicture ms_picture_from_options(const MsOptions *options, const GPtrArray *plo
         .plots = plots,
         .title = ms_options_text(options, "title"),
         .subtitle = ms_options_text(options, "machine"),
+        .width = MS_PICTURE_DEFAULT_WIDTH,
+        .height = MS_PICTURE_DEFAULT_HEIGHT,
         .dark = ms_options_flag(options, "dark"),
         .hide_footer = ms_options_flag(options, "no-footer"),
     };
 
-    parse_picture_size(ms_options_text(options, "picture-size"), &picture, NULL);
+    picture.has_own_size =
+        parse_picture_size(ms_options_text(options, "picture-size"), &picture, NULL);
     for (guint i = 0; i < plots->len; i++)
         apply_to_view(options, plots->pdata[i]);
     return picture;

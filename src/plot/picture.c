@@ -340,20 +340,25 @@ static Fit fit_to_size(const MsPicture *picture)
     return fit;
 }
 
+MsCanvas *ms_picture_start(const MsPicture *picture, cairo_t *cr, double zoom, double body_pixels)
+{
+    MsTheme theme = ms_theme(picture->dark, FALSE);
+
+    ms_set_colour(cr, theme.background, 1);
+    cairo_rectangle(cr, 0, 0, picture->width, picture->height);
+    cairo_fill(cr);
+    cairo_scale(cr, zoom, zoom);
+    return ms_canvas_new(cr, theme, NULL, body_pixels);
+}
+
 static void draw_picture(const MsPicture *picture, cairo_t *cr)
 {
     Fit fit = fit_to_size(picture);
     double zoom = fit.zoom;
-    g_autoptr(MsCanvas) canvas = NULL;
+    g_autoptr(MsCanvas) canvas = ms_picture_start(picture, cr, zoom, BODY_PIXELS);
     MsRect bounds = {MARGIN, MARGIN, floor(picture->width / zoom) - 2 * MARGIN,
                      floor(picture->height / zoom) - 2 * MARGIN};
 
-    cairo_save(cr);
-    cairo_scale(cr, zoom, zoom);
-    canvas = ms_canvas_new(cr, ms_theme(picture->dark, FALSE), NULL, BODY_PIXELS);
-    ms_set_colour(cr, canvas->theme.background, 1);
-    cairo_rectangle(cr, 0, 0, picture->width / zoom, picture->height / zoom);
-    cairo_fill(cr);
     if (!picture->hide_footer)
         draw_footer(picture->plots, canvas, &bounds);
     draw_heading(picture, canvas, &bounds);
@@ -361,7 +366,6 @@ static void draw_picture(const MsPicture *picture, cairo_t *cr)
         ms_brief_draw(picture->brief, fit.gpus_left_out, canvas, &bounds);
     if (fit.has_plots)
         draw_panels(picture, canvas, bounds);
-    cairo_restore(cr);
 }
 
 static cairo_status_t append_bytes(void *bytes, const unsigned char *data, unsigned int length)
@@ -386,6 +390,14 @@ static cairo_surface_t *create_surface(const MsPicture *picture, MsPictureFormat
     return surface;
 }
 
+gboolean ms_picture_check_memory(guint64 n_pixels, GError **error)
+{
+    if (ms_memory_check_process_limits(TEXT_BYTES + 4 * n_pixels, error))
+        return TRUE;
+    g_prefix_error(error, "%s", _("The picture needs more memory. "));
+    return FALSE;
+}
+
 GBytes *ms_picture_render_with(const MsPicture *picture, MsDrawFunc draw, MsPictureFormat format,
                                GError **error)
 {
@@ -400,13 +412,9 @@ GBytes *ms_picture_render_with(const MsPicture *picture, MsDrawFunc draw, MsPict
                     _("There is nothing to plot; measure something first"));
         return NULL;
     }
-    if (!ms_memory_check_process_limits(
-            TEXT_BYTES +
-                (format == MS_PICTURE_PNG ? (guint64)4 * picture->width * picture->height : 0),
-            error)) {
-        g_prefix_error(error, "%s", _("The picture needs more memory. "));
+    if (!ms_picture_check_memory(
+            format == MS_PICTURE_PNG ? (guint64)picture->width * picture->height : 0, error))
         return NULL;
-    }
     surface = create_surface(picture, format, bytes);
     cr = cairo_create(surface);
     draw(picture, cr);

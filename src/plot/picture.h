@@ -23,6 +23,7 @@ typedef struct {
     const MsReport *brief;  /* what stands above the plots, or NULL */
     gconstpointer subject;  /* in place of those, for an MsDrawFunc */
     int width, height;
+    gboolean has_own_size; /* it was asked for */
     gboolean dark;
     gboolean hide_footer;
 } MsPicture;
@@ -40,6 +41,13 @@ GBytes *ms_picture_render_brief(const MsReport *brief, const MsOptions *options,
 typedef void (*MsDrawFunc)(const MsPicture *picture, cairo_t *cr);
 GBytes *ms_picture_render_with(const MsPicture *picture, MsDrawFunc draw, MsPictureFormat format,
                                GError **error);
+
+/* For an MsDrawFunc: paints the ground, and magnifies all that follows. The caller owns the canvas.
+ */
+MsCanvas *ms_picture_start(const MsPicture *picture, cairo_t *cr, double zoom, double body_pixels);
+
+/* Whether the process may take what fonts and that many pixels need. Rendering asks this itself. */
+gboolean ms_picture_check_memory(guint64 n_pixels, GError **error);
 
 /* What can be chosen about a picture, on the command line and in the export window. */
 extern const MsOptionSet ms_picture_options;

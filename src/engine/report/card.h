@@ -1,0 +1,36 @@
+/* The short form of a result, to post. It names no file, host or PCI address, and quotes no note.
+ */
+#pragma once
+
+#include "engine/report/report.h"
+
+/* All texts are plain and on one line, and any may be empty. It borrows nothing. */
+typedef struct {
+    char *title;
+    MsTone tone;
+    char *headline, *coverage;
+    MsTable *findings;  /* a cell in each row, with a tone; its detail is what the thing costs */
+    MsTable *hardware;  /* rows of name and value */
+    GPtrArray *figures; /* titled MsTables, with a row of name and figure for each */
+    MsTable *table;     /* with headings, or without any row; its remark tells of rows left out */
+    char *legend;       /* of the table */
+    MsTable *tested;    /* rows of name and value */
+    char *footer;
+} MsCard;
+
+/* The caller owns what these functions return. */
+
+/* Of one result, or of several side by side. */
+MsCard *ms_card_of_runs(const GPtrArray *runs);
+
+/* Of anything else: a report's verdict, and its first table. */
+MsCard *ms_card_of_report(const MsReport *report);
+
+void ms_card_free(MsCard *card);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsCard, ms_card_free)
+
+/* Whether the runs make up one result whose picture is its card, unless another is asked for. */
+gboolean ms_runs_prefer_card(const GPtrArray *runs);
+
+char *ms_card_to_text(const MsCard *card);
+MsReport *ms_card_to_report(const MsCard *card);
