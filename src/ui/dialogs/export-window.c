@@ -8,11 +8,10 @@
 #include "ui/models/settings.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/options-panel.h"
+#include "ui/widgets/preview.h"
 #include "ui/widgets/report-view.h"
-#include "ui/widgets/tone.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #define MS_TYPE_EXPORT_WINDOW (ms_export_window_get_type())
 G_DECLARE_FINAL_TYPE(MsExportWindow, ms_export_window, MS, EXPORT_WINDOW, AdwWindow)
@@ -20,8 +19,6 @@ G_DECLARE_FINAL_TYPE(MsExportWindow, ms_export_window, MS, EXPORT_WINDOW, AdwWin
 #define USUAL_WIDTH 1100
 #define USUAL_HEIGHT 680
 #define LEAST_WIDTH_FOR_SIDEBAR 820
-/* From here on a picture only grows finer, so a larger one is previewed at this size. */
-#define LONGEST_SIDE_PIXELS 3200
 
 /* Only so that the format is remembered, by its extension. */
 static const MsOptionSet export_options = {
@@ -37,18 +34,16 @@ struct _MsExportWindow {
     MsDocument *document;
     GPtrArray *formats; /* MsFormat, as the drop-down lists them */
     MsOptionsPanel *panel;
-    MsOptions *unrendered; /* the preview's, until it is next drawn */
-    cairo_surface_t *image;
 
     GtkBox *body;
     GtkWidget *sidebar;
     AdwBin *panel_bin;
     GtkStack *previews;
-    GtkDrawingArea *preview;
+    MsPreview *preview;
     AdwBin *report;
     GtkDropDown *format;
     GtkLabel *problem;
-    GtkWidget *actions, *copy_plot, *save;
+    GtkWidget *actions, *copy_picture, *save;
 };
 
 G_DEFINE_FINAL_TYPE(MsExportWindow, ms_export_window, ADW_TYPE_WINDOW)
@@ -65,10 +60,10 @@ void ms_copy_picture(GtkWidget *widget, MsDocument *document, const MsOptions *o
     content = png ? gdk_content_provider_new_for_bytes("image/png", png) : NULL;
     if (content)
         gdk_clipboard_set_content(gtk_widget_get_clipboard(widget), content);
-    ms_toast(widget, error ? error->message : _("Plot copied"));
+    ms_toast(widget, error ? error->message : _("Picture copied"));
 }
 
-static void copy_text(GtkWidget *widget, MsDocument *document, const char *format, const char *done)
+void ms_copy_text(GtkWidget *widget, MsDocument *document, const char *format, const char *done)
 {
     g_autofree char *text = ms_document_to_text(document, format);
 
@@ -78,73 +73,31 @@ static void copy_text(GtkWidget *widget, MsDocument *document, const char *forma
 
 void ms_copy_table(GtkWidget *widget, MsDocument *document)
 {
-    copy_text(widget, document, "table", _("Table copied"));
+    ms_copy_text(widget, document, "table", _("Table copied"));
 }
 
 void ms_copy_report(GtkWidget *widget, MsDocument *document)
 {
-    copy_text(widget, document, "markdown", _("Report copied as Markdown"));
+    ms_copy_text(widget, document, "markdown", _("Report copied as Markdown"));
+}
+
+gboolean ms_save_document(GtkWidget *widget, MsDocument *document, const char *path,
+                          const MsOptions *options, GError **error)
+{
+    g_autofree char *name = g_filename_display_basename(path);
+    g_autofree char *text = g_strdup_printf(_("Saved “%s”"), name);
+
+    if (!ms_document_save(document, path, options, error))
+        return FALSE;
+    if (document->exportable->is_read_back && g_str_has_suffix(path, ".json"))
+        ms_history_note_export(document->runs);
+    ms_toast(widget, text);
+    return TRUE;
 }
 
 static const MsFormat *get_format(const MsExportWindow *self)
 {
     return self->formats->pdata[gtk_drop_down_get_selected(self->format)];
-}
-
-static void limit_size(MsOptions *options)
-{
-    g_autoptr(GPtrArray) no_plots = g_ptr_array_new();
-    MsPicture picture = ms_picture_from_options(options, no_plots);
-    double scale = (double)LONGEST_SIDE_PIXELS / MAX(picture.width, picture.height);
-    g_autofree char *size = NULL;
-
-    scale = MAX(scale, (double)MS_PICTURE_LEAST_WIDTH / picture.width);
-    scale = MAX(scale, (double)MS_PICTURE_LEAST_HEIGHT / picture.height);
-    size = g_strdup_printf("%dx%d", (int)ceil(picture.width * scale),
-                           (int)ceil(picture.height * scale));
-    if (scale < 1)
-        ms_options_set(options, "picture-size", size, NULL);
-}
-
-static cairo_status_t read_png(void *stream, unsigned char *data, unsigned int length)
-{
-    return g_input_stream_read(stream, data, length, NULL, NULL) == (gssize)length
-               ? CAIRO_STATUS_SUCCESS
-               : CAIRO_STATUS_READ_ERROR;
-}
-
-static void render_preview(MsExportWindow *self)
-{
-    g_autoptr(MsOptions) options = g_steal_pointer(&self->unrendered);
-    g_autoptr(GBytes) png = ms_document_to_png(self->document, options, NULL);
-    g_autoptr(GInputStream) stream = png ? g_memory_input_stream_new_from_bytes(png) : NULL;
-
-    g_clear_pointer(&self->image, cairo_surface_destroy);
-    self->image = png ? cairo_image_surface_create_from_png_stream(read_png, stream) : NULL;
-}
-
-static void draw_preview(G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, int width, int height,
-                         gpointer data)
-{
-    MsExportWindow *self = data;
-    int image_width, image_height;
-    double scale;
-
-    if (self->unrendered)
-        render_preview(self);
-    if (!self->image || cairo_surface_status(self->image) != CAIRO_STATUS_SUCCESS)
-        return;
-    image_width = cairo_image_surface_get_width(self->image);
-    image_height = cairo_image_surface_get_height(self->image);
-    scale = MIN((width - 2.0) / image_width, (height - 2.0) / image_height);
-    cairo_translate(cr, (width - image_width * scale) / 2, (height - image_height * scale) / 2);
-    cairo_scale(cr, scale, scale);
-    cairo_rectangle(cr, 0, 0, image_width, image_height);
-    cairo_set_line_width(cr, 2 / scale);
-    ms_set_colour(cr, ms_current_theme().axis, 1);
-    cairo_stroke(cr);
-    cairo_set_source_surface(cr, self->image, 0, 0);
-    cairo_paint(cr);
 }
 
 static void show_problem(MsExportWindow *self, const GError *problem)
@@ -179,10 +132,7 @@ static void update(MsExportWindow *self)
     show_problem(self, problem);
     if (shows_report && !adw_bin_get_child(self->report))
         adw_bin_set_child(self->report, ms_report_view_new(self->document));
-    g_clear_pointer(&self->unrendered, ms_options_free);
-    self->unrendered = ms_options_copy(ms_options_panel_options(self->panel));
-    limit_size(self->unrendered);
-    gtk_widget_queue_draw(GTK_WIDGET(self->preview));
+    ms_preview_show(self->preview, self->document, ms_options_panel_options(self->panel));
     gtk_widget_set_visible(self->sidebar, !shows_report);
     gtk_stack_set_visible_child_name(self->previews, shows_report ? "report" : "picture");
 }
@@ -191,18 +141,13 @@ static void update(MsExportWindow *self)
 static void save_to(gpointer data, const char *path)
 {
     MsExportWindow *self = data;
-    g_autofree char *name = g_filename_display_basename(path);
-    g_autofree char *text = g_strdup_printf(_("Saved “%s”"), name);
     g_autoptr(GError) error = NULL;
 
-    if (!ms_document_save(self->document, path, ms_options_panel_options(self->panel), &error)) {
+    if (ms_save_document(GTK_WIDGET(self), self->document, path,
+                         ms_options_panel_options(self->panel), &error))
+        gtk_window_close(GTK_WINDOW(self));
+    else
         show_problem(self, error);
-        return;
-    }
-    if (self->document->exportable->is_read_back && g_str_has_suffix(path, ".json"))
-        ms_history_note_export(self->document->runs);
-    ms_toast(GTK_WIDGET(self), text);
-    gtk_window_close(GTK_WINDOW(self));
 }
 
 static void on_save(MsExportWindow *self)
@@ -213,7 +158,7 @@ static void on_save(MsExportWindow *self)
     ms_choose(GTK_WIDGET(self), MS_CHOOSE_TARGET, _("Save"), name, save_to);
 }
 
-static void on_copy_plot(MsExportWindow *self)
+static void on_copy_picture(MsExportWindow *self)
 {
     ms_copy_picture(GTK_WIDGET(self), self->document, ms_options_panel_options(self->panel));
     gtk_window_close(GTK_WINDOW(self));
@@ -274,7 +219,7 @@ static void offer_formats(MsExportWindow *self)
         }
     gtk_drop_down_set_model(self->format, G_LIST_MODEL(titles));
     gtk_drop_down_set_selected(self->format, selected);
-    gtk_widget_set_visible(self->copy_plot, self->document->exportable->to_picture != NULL);
+    gtk_widget_set_visible(self->copy_picture, self->document->exportable->to_picture != NULL);
 }
 
 void ms_export_window_show(GtkWindow *parent, MsDocument *document)
@@ -294,8 +239,6 @@ void ms_export_window_show(GtkWindow *parent, MsDocument *document)
 
 static void finalize(GObject *object)
 {
-    g_clear_pointer(&MS_EXPORT_WINDOW(object)->unrendered, ms_options_free);
-    g_clear_pointer(&MS_EXPORT_WINDOW(object)->image, cairo_surface_destroy);
     g_object_unref(MS_EXPORT_WINDOW(object)->document);
     g_ptr_array_unref(MS_EXPORT_WINDOW(object)->formats);
     G_OBJECT_CLASS(ms_export_window_parent_class)->finalize(object);
@@ -314,25 +257,25 @@ static void ms_export_window_class_init(MsExportWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, MsExportWindow, format);
     gtk_widget_class_bind_template_child(widget_class, MsExportWindow, problem);
     gtk_widget_class_bind_template_child(widget_class, MsExportWindow, actions);
-    gtk_widget_class_bind_template_child(widget_class, MsExportWindow, copy_plot);
+    gtk_widget_class_bind_template_child(widget_class, MsExportWindow, copy_picture);
     gtk_widget_class_bind_template_child(widget_class, MsExportWindow, save);
     gtk_widget_class_bind_template_child(widget_class, MsExportWindow, body);
     gtk_widget_class_bind_template_child(widget_class, MsExportWindow, sidebar);
     gtk_widget_class_bind_template_child(widget_class, MsExportWindow, previews);
     gtk_widget_class_bind_template_child(widget_class, MsExportWindow, report);
     gtk_widget_class_bind_template_callback(widget_class, on_save);
-    gtk_widget_class_bind_template_callback(widget_class, on_copy_plot);
+    gtk_widget_class_bind_template_callback(widget_class, on_copy_picture);
     gtk_widget_class_bind_template_callback(widget_class, on_copy_table);
     gtk_widget_class_bind_template_callback(widget_class, on_copy_report);
 }
 
 static void ms_export_window_init(MsExportWindow *self)
 {
+    g_type_ensure(MS_TYPE_PREVIEW);
     gtk_widget_init_template(GTK_WIDGET(self));
     self->formats = g_ptr_array_new();
     self->panel = ms_options_panel_new(ms_options_new_for_set(&ms_picture_options));
     adw_bin_set_child(self->panel_bin, GTK_WIDGET(self->panel));
-    gtk_drawing_area_set_draw_func(self->preview, draw_preview, self, NULL);
     ms_mute_while_hidden(self->preview);
     ms_mute_while_hidden(gtk_stack_get_child_by_name(self->previews, "report"));
 }
