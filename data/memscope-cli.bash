@@ -10,7 +10,7 @@ _memscope_cli() {
     elif [[ $command == run ]] && ((COMP_CWORD == 2)); then
         words=$("$program" run --help | sed 's/.* cpu-latency, /cpu-latency /; s/,//g')
     elif [[ $command == suite && $current != -* ]] && ((COMP_CWORD == 2)); then
-        words="overview check review"
+        words="overview check trial review"
     else
         if [[ $command == run ]]; then
             help=$("$program" run "${COMP_WORDS[2]}" --help 2>/dev/null)

@@ -26,6 +26,10 @@
       <default>true</default>
       <summary>Whether a test’s options and curves are shown where there is room for them</summary>
     </key>
+    <key name="trial-duration" type="s">
+      <default>'10m'</default>
+      <summary>How long a trial tests for errors, as it was typed</summary>
+    </key>
     <key name="chosen-tests" type="as">
       <default>[]</default>
       <summary>Not used</summary>

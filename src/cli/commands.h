@@ -24,5 +24,5 @@ static inline MsExit ms_exit_for(MsState state)
 typedef MsExit MsCommandFunc(char **arguments, GError **error);
 
 MsCommandFunc ms_command_list, ms_command_devices, ms_command_run, ms_command_overview,
-    ms_command_check, ms_command_trial, ms_command_suite, ms_command_show, ms_command_table, ms_command_compare, ms_command_fleet,
-    ms_command_limits;
+    ms_command_check, ms_command_trial, ms_command_suite, ms_command_show, ms_command_table,
+    ms_command_compare, ms_command_fleet, ms_command_limits;

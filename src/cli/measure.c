@@ -256,8 +256,8 @@ static const MsOptionSet trial_flags = {
                                          &ms_option_effort, &ms_option_limits, NULL}};
 static const MsOptionSet suite_flags = {
     .name = "memscope-cli",
-    .options =
-        (const MsOption *const[]){&ms_option_effort, &label_option, &note_option, &ms_option_limits, NULL}};
+    .options = (const MsOption *const[]){&ms_option_effort, &label_option, &note_option,
+                                         &ms_option_limits, NULL}};
 static const MsOptionSet check_flags = {
     .name = "memscope-cli",
     .options = (const MsOption *const[]){&ms_option_check_duration, &ms_option_effort,
@@ -315,7 +315,8 @@ static MsExit run_built_in(char **arguments, const MsOptionSet *own_flags, GErro
     g_autoptr(MsSuite) suite = NULL;
 
     if (!ms_request_parse(&request, arguments, error) ||
-        (own_flags == &check_flags && !check_effort_fits(request.options, error)) || !ms_output_check(&request, error))
+        (own_flags == &check_flags && !check_effort_fits(request.options, error)) ||
+        !ms_output_check(&request, error))
         return MS_EXIT_DONE;
     suite = ms_suite_new_built_in(arguments[0], ms_options_seconds(request.options, "duration", 0));
     return measure_suite(suite, &request, error);
@@ -347,11 +348,11 @@ static MsSuite *find_suite(MsRequest *request, GError **error)
     else if (ms_built_in_suite_find(operands[0]))
         return ms_output_check(request, error) ? ms_suite_new_built_in(operands[0], 0) : NULL;
     else if (!g_file_test(operands[0], G_FILE_TEST_EXISTS))
-        g_set_error(
-            error, MS_ERROR, MS_ERROR_USAGE,
-            _("There is no suite or file “%s”; choose overview, check, trial or review, or name a file "
-              "with a run on each line"),
-            operands[0]);
+        g_set_error(error, MS_ERROR, MS_ERROR_USAGE,
+                    _("There is no suite or file “%s”; choose overview, check, trial or review, or "
+                      "name a file "
+                      "with a run on each line"),
+                    operands[0]);
     else if (ms_output_check_inputs(request, FALSE, error))
         return ms_suite_load(operands[0], error);
     return NULL;

@@ -4,6 +4,7 @@
 #include "engine/base/text.h"
 #include "plot/picture.h"
 #include "plot/plot.h"
+#include "plot/ranking.h"
 #include "plot/spread.h"
 
 #include <glib/gi18n.h>
@@ -18,6 +19,7 @@
 #define VERDICT_HEIGHT 200
 #define STRIPS_HEIGHT 170
 #define SPREAD_WIDTH 400
+#define MOST_RANKED_BARS 40
 #define HALF_A_STEP (0.5 / 255)
 
 static const struct {
@@ -313,6 +315,35 @@ static gboolean append_spreads(Plots *plots, const GPtrArray *spreads, GString *
     return TRUE;
 }
 
+static void draw_ranking(const MsPicture *picture, cairo_t *cr)
+{
+    g_autoptr(MsCanvas) canvas = ms_canvas_new(cr, page_theme(), NULL, BODY_PIXELS);
+
+    ms_ranking_draw(picture->subject, canvas, (MsRect){0, 0, picture->width, picture->height});
+}
+
+/* `rankings` may be NULL. The table says the same to those who cannot see them. */
+static gboolean append_rankings(Plots *plots, const GPtrArray *rankings, GString *out,
+                                GError **error)
+{
+    for (guint i = 0; rankings && i < rankings->len; i++) {
+        const MsRanking *ranking = rankings->pdata[i];
+        g_autofree char *name = ms_public_markup(ranking->title);
+        MsPicture picture = {.subject = ranking,
+                             .height =
+                                 (int)ms_ranking_height(MIN(ranking->bars->len, MOST_RANKED_BARS))};
+
+        g_string_append(out, "<figure>\n");
+        for (gsize j = 0; j < G_N_ELEMENTS(layouts); j++) {
+            picture.width = layouts[j].width;
+            if (!append_svg(plots, &picture, draw_ranking, layouts[j].css_class, name, out, error))
+                return FALSE;
+        }
+        g_string_append(out, "</figure>\n");
+    }
+    return TRUE;
+}
+
 static const char rules[] =
     ":root{color-scheme:light dark;--text:#222;--dim:#5e5e5e;--rule:#8884;--tint:#8881}\n"
     "@media screen and (prefers-color-scheme:dark){:root{--text:#e6e6e6;--dim:#aaa}}\n"
@@ -518,6 +549,8 @@ static gboolean append_section(GString *out, const MsReport *report, MsSection s
     MS_EACH (MsBlock, block, report->sections[section])
         if (!append_block(body, block, plots, error))
             return FALSE;
+    if (section == MS_SECTION_PLOTS && !append_rankings(plots, report->rankings, body, error))
+        return FALSE;
     if (body->len == 0)
         return TRUE;
     g_string_append_printf(out, "<section id=\"%s\">\n", ids[section]);

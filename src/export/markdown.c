@@ -89,7 +89,7 @@ static void append_notes(GString *out, const MsTable *table, guint row)
     const GPtrArray *notes = ms_table_notes(table, row);
 
     g_string_append(out, " | ");
-    append_escaped(out, row == 0 ? _("Why") : "");
+    append_escaped(out, row == 0 ? _("Notes") : "");
     for (guint i = 0; notes && i < notes->len; i++) {
         g_autofree char *text = ms_table_note_text(notes->pdata[i]);
 

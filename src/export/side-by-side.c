@@ -2,12 +2,11 @@
 
 #include "engine/base/each.h"
 #include "engine/formats/csv-write.h"
+#include "engine/formats/folder.h"
 #include "engine/formats/json.h"
 #include "engine/report/report-text.h"
 #include "plot/ranking.h"
 
-#define MS_TABLE_FORMAT_NAME "memscope-table"
-#define MS_TABLE_CSV_START "name,started,state,stability,"
 #define FORMAT_VERSION 1
 #define DIGITS 6
 

@@ -22,7 +22,8 @@
 #define MOST_OVERSHOOT 1.25
 #define UNPROVEN_OPACITY 0.4
 
-#define NATURAL_WIDTH 1000.0
+/* Larger pictures are one of this area magnified. */
+#define NATURAL_AREA (1000.0 * 562)
 #define LEAST_ZOOM_SHARE 0.62
 #define LEAST_PANEL_WIDTH 400
 #define FRAME_HEIGHT 130
@@ -141,8 +142,8 @@ static void draw_heading(const MsRanking *ranking, MsCanvas *canvas, MsRect *bou
 
 void ms_ranking_draw(const MsRanking *ranking, MsCanvas *canvas, MsRect bounds)
 {
-    guint n_rows = (guint)CLAMP((bounds.height - HEADING_HEIGHT) / LEAST_ROW_HEIGHT, 0,
-                                ranking->bars->len);
+    guint n_rows =
+        (guint)CLAMP((bounds.height - HEADING_HEIGHT) / LEAST_ROW_HEIGHT, 0, ranking->bars->len);
     g_autoptr(GPtrArray) bars =
         pick_bars(ranking, n_rows - (n_rows > 1 && n_rows < ranking->bars->len));
     RowLayout layout;
@@ -170,7 +171,8 @@ static guint count_columns(guint n_panels, double width)
 /* Text shrinks to make room for more bars, but only so far. */
 static double choose_zoom(const MsPicture *picture, const GPtrArray *rankings)
 {
-    double widest = fmin(picture->width / NATURAL_WIDTH, picture->height / (NATURAL_WIDTH / 2));
+    double widest = fmin(sqrt((double)picture->width * picture->height / NATURAL_AREA),
+                         (double)picture->width / (LEAST_PANEL_WIDTH + 4 * MARGIN));
     guint n_columns = count_columns(rankings->len, picture->width / widest), n_bars = 0;
     double n_lines = ceil((double)rankings->len / n_columns);
 
@@ -225,16 +227,17 @@ static void draw_picture(const MsPicture *picture, cairo_t *cr)
 GBytes *ms_picture_render_rankings(const MsSideBySide *side_by_side, const MsOptions *options,
                                    MsPictureFormat format, GError **error)
 {
-    g_autoptr(GPtrArray) rankings = ms_rank_side_by_side(side_by_side), none = g_ptr_array_new();
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
     g_autoptr(MsReport) report = ms_report_of_side_by_side(side_by_side);
     MsPicture picture = ms_picture_from_options(options, none);
 
-    if (rankings->len == 0) {
-        g_set_error(error, MS_ERROR, MS_ERROR_USAGE,
-                    _("These results have no figure in common to draw; choose results of one kind"));
+    if (report->rankings->len == 0) {
+        g_set_error(
+            error, MS_ERROR, MS_ERROR_USAGE,
+            _("These results have no figure in common to draw; choose results of one kind"));
         return NULL;
     }
-    picture.subject = rankings;
+    picture.subject = report->rankings;
     picture.title = picture.title ? picture.title : report->title;
     if (!picture.subtitle)
         picture.subtitle = report->subtitle ? report->subtitle : "";

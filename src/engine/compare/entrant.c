@@ -4,20 +4,27 @@
 #include "engine/base/each.h"
 #include "engine/base/file.h"
 #include "engine/base/text.h"
-#include "engine/machine/modules/memory-bus.h"
+#include "engine/compare/machine-changes.h"
+#include "engine/model/resolved.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-const char *const ms_proof_names[MS_N_PROOFS] = {
-    "none", "stable", "in-part", "running", "stopped", "failed", "corrected", "cut-off", "errors"};
+const char *const ms_proof_names[MS_N_PROOFS] = {"none",    "stable", "in-part",   "running",
+                                                 "stopped", "failed", "corrected", "cut-off",
+                                                 "froze",   "errors"};
+
+static MsProof judge_cut_off(const MsRun *run)
+{
+    return ms_run_is_of_earlier_boot(run) ? MS_PROOF_FROZE : MS_PROOF_CUT_OFF;
+}
 
 static MsProof judge_run(const MsRun *run)
 {
     if (ms_run_found_errors(run))
         return MS_PROOF_ERRORS;
     if (run->status == MS_STATUS_RUNNING)
-        return ms_run_find_remark(run, MS_NOTE_CUT_OFF) ? MS_PROOF_CUT_OFF : MS_PROOF_RUNNING;
+        return ms_run_find_remark(run, MS_NOTE_CUT_OFF) ? judge_cut_off(run) : MS_PROOF_RUNNING;
     if (ms_run_find_remark(run, MS_FINDING_CORRECTED_ERRORS))
         return MS_PROOF_CORRECTED;
     if (run->status == MS_STATUS_FAILED || ms_run_find_remark(run, MS_NOTE_OVERHEATED))
@@ -39,7 +46,7 @@ static MsProof judge(const MsAssessment *assessment, gboolean is_trial)
     if (proof > MS_PROOF_IN_PART || (proof == MS_PROOF_NONE && !is_trial))
         return proof;
     if (is_trial && ms_result_lacks_runs(&assessment->result))
-        return MS_PROOF_CUT_OFF;
+        return judge_cut_off(assessment->result.runs->pdata[0]);
     return assessment->state >= MS_STATE_NOT_CHECKED || proof == MS_PROOF_NONE ? MS_PROOF_FAILED
                                                                                : proof;
 }
@@ -48,9 +55,11 @@ static char *describe_mishap(const MsAssessment *assessment, MsProof proof)
 {
     MS_EACH (MsTestVerdict, verdict, assessment->verdicts)
         if (ms_run_was_cut_off(verdict->run))
-            return g_strdup(verdict->headline);
+            return ms_run_describe_cut_off(verdict->run);
+    if (proof == MS_PROOF_FROZE)
+        return g_strdup(_("The machine stopped before the error test began"));
     if (proof == MS_PROOF_CUT_OFF)
-        return g_strdup(_("The machine stopped before the error test began."));
+        return g_strdup(_("The trial was cut off before its error test began"));
     if (proof == MS_PROOF_FAILED && assessment->remarks->len > 0)
         return g_strdup(((const MsRemark *)assessment->remarks->pdata[0])->text);
     return NULL;
@@ -121,11 +130,11 @@ static void add_tests(GArray *figures, const MsAssessment *assessment)
 
         if (found->seconds <= 0 && found->verdict == MS_VERDICT_NOT_TESTED)
             continue;
-        errors = fmax(errors, 0) + (double)found->bad_bits;
-        seconds = fmin(seconds, found->seconds > 0 ? round(found->seconds) : NAN);
+        errors = fmax(errors, 0) + (double)ms_errors_count_bad_words(found);
+        seconds = fmin(seconds, found->seconds > 0 ? floor(found->seconds) : NAN);
         hottest = fmax(hottest, find_hottest_module(verdict->run));
     }
-    add_fact(figures, MS_FACT_ERRORS, "bits", MS_BETTER_LOWER, errors);
+    add_fact(figures, MS_FACT_ERRORS, "words", MS_BETTER_LOWER, errors);
     add_fact(figures, MS_FACT_TESTED, ms_unit_seconds.symbol, MS_BETTER_HIGHER, seconds);
     add_fact(figures, MS_FACT_TEMPERATURE, ms_unit_celsius.symbol, MS_BETTER_LOWER, hottest);
 }
@@ -144,11 +153,10 @@ static int find_place(const MsAssessment *assessment, int device)
 static GArray *list_figures(const MsAssessment *assessment)
 {
     const MsRun *first = assessment->result.runs->pdata[0];
-    g_autoptr(MsMemoryBus) bus = ms_memory_bus_read(first->machine);
+    guint64 speed = ms_find_memory_speed(first->machine);
     GArray *figures = g_array_new(FALSE, FALSE, sizeof(MsKeyFigure));
 
-    add_fact(figures, MS_FACT_SPEED, "MT/s", MS_BETTER_HIGHER,
-             bus->speed ? (double)bus->speed : NAN);
+    add_fact(figures, MS_FACT_SPEED, "MT/s", MS_BETTER_HIGHER, speed ? (double)speed : NAN);
     MS_EACH (MsKeyFigure, figure, assessment->figures) {
         MsKeyFigure own = *figure;
 

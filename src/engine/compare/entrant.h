@@ -12,7 +12,8 @@ typedef enum {
     MS_PROOF_STOPPED,   /* by the user */
     MS_PROOF_FAILED,    /* a run failed, overheated or had to be skipped */
     MS_PROOF_CORRECTED, /* ECC had to step in */
-    MS_PROOF_CUT_OFF,   /* the machine froze, or the program was killed */
+    MS_PROOF_CUT_OFF,   /* the program was killed, unless the machine froze */
+    MS_PROOF_FROZE,     /* the machine has been started since */
     MS_PROOF_ERRORS,
     MS_N_PROOFS,
 } MsProof;

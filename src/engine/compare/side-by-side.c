@@ -150,7 +150,8 @@ static double score(const MsSideBySide *self, guint row)
 
     MS_EACH_IN (const MsFigureColumn, column, self->columns) {
         const MsKeyFigure *figure = column->cells->pdata[row];
-        double weight = is_of_memory(column) ? memory_figures[find_memory_figure(column)].weight : 0;
+        double weight =
+            is_of_memory(column) ? memory_figures[find_memory_figure(column)].weight : 0;
 
         if (weight != 0)
             sum += figure ? weight * log(figure->value) : NAN;
@@ -308,9 +309,10 @@ static gboolean find_column(Sorting *by, GError **error)
             ms_join(names, ", ", name);
     }
     return by->column || g_strv_contains(fixed, by->name) ||
-           ms_fail(error, MS_ERROR_USAGE,
-                   _("These results have no column “%s”; choose one of %s, or any key of their CSV"),
-                   by->name, names->str);
+           ms_fail(
+               error, MS_ERROR_USAGE,
+               _("These results have no column “%s”; choose one of %s, or any key of their CSV"),
+               by->name, names->str);
 }
 
 MsSideBySide *ms_side_by_side_sorted(const MsSideBySide *table, const char *column, GError **error)

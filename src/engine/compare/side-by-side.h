@@ -4,10 +4,10 @@
 #include "engine/compare/entrant.h"
 
 typedef struct {
-    MsKeyFigure kind;  /* the first row's that has it, for its key, device, title and unit */
-    gboolean is_fact;  /* one of the MS_FACT keys */
-    gboolean is_main;  /* among the few that people are shown; data has all */
-    GPtrArray *cells;  /* for each row, its MsKeyFigure or NULL */
+    MsKeyFigure kind; /* the first row's that has it, for its key, device, title and unit */
+    gboolean is_fact; /* one of the MS_FACT keys */
+    gboolean is_main; /* among the few that people are shown; data has all */
+    GPtrArray *cells; /* for each row, its MsKeyFigure or NULL */
     guint n_filled;
     const MsKeyFigure *reference; /* the best trial's, or else the best there is; may be NULL */
 } MsFigureColumn;

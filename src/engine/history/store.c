@@ -302,6 +302,8 @@ static void set_suite_label(json_t *stored, const MsRun *run)
         json_object_set_new(stored, "suite", suite);
     }
     ms_json_set_text(suite, "label", run->suite->label);
+    json_object_del(suite, "note");
+    ms_json_set_text(suite, "note", run->suite->note);
 }
 
 gboolean ms_store_name_suite(const char *path, const MsRun *run, GError **error)

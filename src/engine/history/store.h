@@ -51,7 +51,8 @@ gboolean ms_store_revise(const MsRun *run, GError **error);
 /* Writes the run's label and comment into the file, and leaves the rest as it is. */
 gboolean ms_store_annotate(const char *path, const MsRun *run, GError **error);
 
-/* The same for the label of the run's suite. A run that was saved without its suite gains it. */
+/* The same for the label and note of the run's suite. A run that was saved without its suite gains
+ * it. */
 gboolean ms_store_name_suite(const char *path, const MsRun *run, GError **error);
 
 /* Deletes all of the files or none, and keeps their contents in a table from the first function. */

@@ -21,14 +21,15 @@ static Outcome word_outcome(const MsSideBySide *self, const MsEntrant *row)
         [MS_PROOF_STOPPED] = {N_("stopped early"), MS_TONE_WARNING},
         [MS_PROOF_FAILED] = {N_("failed"), MS_TONE_WARNING},
         [MS_PROOF_CORRECTED] = {N_("ECC counted errors"), MS_TONE_WARNING},
-        [MS_PROOF_CUT_OFF] = {N_("machine froze"), MS_TONE_WARNING},
+        [MS_PROOF_CUT_OFF] = {N_("cut off"), MS_TONE_WARNING},
+        [MS_PROOF_FROZE] = {N_("machine froze"), MS_TONE_WARNING},
         [MS_PROOF_ERRORS] = {N_("memory errors"), MS_TONE_BAD},
     };
     /* Only a trial is there to prove stability, and a fault of another kind outweighs a mishap. */
     gboolean tells_proof =
         row->state == MS_STATE_FAULTY
             ? row->proof == MS_PROOF_ERRORS
-            : row->is_trial || row->proof == MS_PROOF_CUT_OFF || row->proof == MS_PROOF_RUNNING;
+            : row->is_trial || row->proof >= MS_PROOF_CUT_OFF || row->proof == MS_PROOF_RUNNING;
 
     if (row == self->best)
         return (Outcome){_("best stable"), MS_TONE_GOOD};
@@ -38,31 +39,55 @@ static Outcome word_outcome(const MsSideBySide *self, const MsEntrant *row)
 }
 
 /* Among trials there is only the RAM to speak of. */
+static const struct {
+    const char *key, *title, *of_trial;
+} headings[] = {{MS_FACT_SPEED, N_("Speed"), NULL},
+                {MS_FACT_ERRORS, N_("Errors"), NULL},
+                {MS_FACT_TESTED, N_("Tested"), NULL},
+                {MS_FACT_TEMPERATURE, N_("Hottest module"), NULL},
+                {"ram.latency", N_("RAM latency"), N_("Latency")},
+                {"ram.read", N_("RAM read"), N_("Read")},
+                {"ram.write", N_("RAM write"), N_("Write")},
+                {"ram.copy", N_("RAM copy"), N_("Copy")},
+                {"gpu.memory.latency", N_("GPU latency"), NULL},
+                {"gpu.memory.read", N_("GPU read"), NULL}};
+
 static const char *head_column(const MsSideBySide *self, const MsFigureColumn *column)
 {
-    static const char *const headings[][3] = {{MS_FACT_SPEED, N_("Speed")},
-                                              {MS_FACT_ERRORS, N_("Errors")},
-                                              {MS_FACT_TESTED, N_("Tested")},
-                                              {MS_FACT_TEMPERATURE, N_("Hottest module")},
-                                              {"ram.latency", N_("RAM latency"), N_("Latency")},
-                                              {"ram.read", N_("RAM read"), N_("Read")},
-                                              {"ram.write", N_("RAM write"), N_("Write")},
-                                              {"ram.copy", N_("RAM copy"), N_("Copy")},
-                                              {"gpu.memory.latency", N_("GPU latency")},
-                                              {"gpu.memory.read", N_("GPU read")}};
-
     for (gsize i = 0; column->kind.device <= 0 && i < G_N_ELEMENTS(headings); i++)
-        if (g_str_equal(column->kind.key, headings[i][0]))
-            return _(headings[i][self->has_trials && headings[i][2] ? 2 : 1]);
+        if (g_str_equal(column->kind.key, headings[i].key))
+            return _(self->has_trials && headings[i].of_trial ? headings[i].of_trial
+                                                              : headings[i].title);
     return column->kind.title;
+}
+
+MsTable *ms_tabulate_ram_gauges(const MsAssessment *assessment)
+{
+    MsTable *table = ms_table_new(1);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(headings); i++) {
+        const MsKeyFigure *figure =
+            assessment ? ms_assessment_find_figure(assessment, headings[i].key, -1) : NULL;
+        MsText text = figure ? ms_key_figure_format(figure) : (MsText){"–"};
+        g_auto(GStrv) parts = g_strsplit(text.text, " ", 2);
+        g_autofree char *value = g_strjoin(" ", parts[0], figure ? figure->unit : NULL, NULL);
+
+        if (!headings[i].of_trial)
+            continue;
+        ms_table_add_row(table);
+        ms_table_add(table, _(headings[i].of_trial));
+        ms_table_add_detailed(table, value, parts[1] ? parts[1] : "", NULL);
+    }
+    return table;
 }
 
 /* Empty where the figures say it themselves. */
 static const char *name_unit(const MsFigureColumn *column)
 {
-    if (g_str_equal(column->kind.key, MS_FACT_ERRORS))
-        return _("bad bits");
-    return g_str_equal(column->kind.key, MS_FACT_TESTED) ? "" : _(column->kind.unit);
+    return g_str_equal(column->kind.key, MS_FACT_ERRORS) ||
+                   g_str_equal(column->kind.key, MS_FACT_TESTED)
+               ? ""
+               : _(column->kind.unit);
 }
 
 static MsText format_cell(const MsFigureColumn *column, const MsKeyFigure *figure)
@@ -202,6 +227,7 @@ MsReport *ms_report_of_side_by_side(const MsSideBySide *side_by_side)
 
     MS_EACH_IN (const MsFigureColumn, column, side_by_side->columns)
         has_margins |= column->is_main && !column->is_fact;
+    report->rankings = ms_rank_side_by_side(side_by_side);
     add_verdict(report, side_by_side);
     ms_report_take_table(report, MS_SECTION_FIGURES, ms_tabulate_side_by_side(side_by_side));
     if (has_margins)

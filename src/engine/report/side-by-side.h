@@ -20,6 +20,9 @@ MsTable *ms_tabulate_side_by_side(const MsSideBySide *side_by_side);
 /* What the marks in that table mean; may be empty. */
 char *ms_side_by_side_explain(const MsSideBySide *side_by_side);
 
+/* A trial's figures so far, as ms_tabulate_gauges() gives its test's. `assessment` may be NULL. */
+MsTable *ms_tabulate_ram_gauges(const MsAssessment *assessment);
+
 /* It borrows nothing. */
 MsReport *ms_report_of_side_by_side(const MsSideBySide *side_by_side);
 

@@ -108,14 +108,16 @@ static void mark_cut_off(MsRun *run)
         ms_run_mark_cut_off(run);
     else
         ms_run_remark(run, MS_NOTE_CUT_OFF,
-                      _("This record was saved as the run began. Unless it is still running, it was killed or the machine went down within seconds."));
+                      _("This record was saved as the run began. Unless it is still running, it "
+                        "was killed or the machine went down within seconds."));
 }
 
 /* A trial's setting may be so unsound that the first second of any load freezes the machine. */
 static gboolean is_due(const Checkpoint *last, const MsEvent *event)
 {
     if (!event->run->errors)
-        return event->kind == MS_EVENT_START && event->run->suite && g_strcmp0(event->run->suite->name, "trial") == 0;
+        return event->kind == MS_EVENT_START && event->run->suite &&
+               g_strcmp0(event->run->suite->name, MS_SUITE_TRIAL) == 0;
     if (!last->saved_ns)
         return event->kind == MS_EVENT_ERRORS;
     /* A new clock is the likeliest moment for a freeze. */

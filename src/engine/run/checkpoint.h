@@ -20,7 +20,8 @@ typedef struct {
 
 /*
  * Takes every event. It saves a test for memory errors when testing begins, at the first error, and
- * at least every ten seconds, a suite after its runs, and a trial before them too. The last save is left to the caller.
+ * at least every ten seconds, a suite after its runs, and a trial before them too. The last save is
+ * left to the caller.
  */
 void ms_keeper_follow(MsKeeper *keeper, const MsEvent *event);
 

@@ -169,22 +169,15 @@ static const MsBuiltInSuite built_in_suites[] = {
         "minutes."),
      plan_review},
     {MS_SUITE_TRIAL,
-     N_("Tries one setting of the RAM: measures its latency, bandwidth and refresh closely, and then tests it for errors."),
+     N_("Tries one setting of the RAM: measures its latency, bandwidth and refresh closely, and "
+        "then tests it for errors."),
      plan_trial},
     {0},
 };
 
-static void suggest_trial_durations(GPtrArray *offers)
-{
-    ms_offers_add(offers, "1m", _("1 minute"), NULL);
-    ms_offers_add(offers, "10m", _("10 minutes"), NULL);
-    ms_offers_add(offers, "1h", _("1 hour"), NULL);
-    ms_offers_add(offers, "8h", _("8 hours"), NULL);
-}
-
 const MsOption ms_option_trial_duration = {
     MS_OPTION(DURATION, "duration", N_("Duration"), N_("Of the error test"), "10m"),
-    .max = 366 * 86400, .suggest = suggest_trial_durations};
+    .max = 366 * 86400};
 
 const MsOption ms_option_check_duration = {
     MS_OPTION(DURATION, "duration", N_("Duration"), N_("More time goes to the error tests"), "60s"),

@@ -6,7 +6,6 @@
 #define MS_SUITE_OVERVIEW "overview"
 #define MS_SUITE_CHECK "check"
 #define MS_SUITE_REVIEW "review"
-#define MS_SUITE_TRIAL "trial"
 
 /* Borrows its runs, and its texts from them. */
 typedef struct {

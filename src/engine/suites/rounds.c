@@ -29,13 +29,15 @@
 typedef struct {
     const char *name;
     guint fewest;       /* of a CPU's run, whatever they take */
-    guint of_trial; /* the same in a trial, whose margins have to tell settings apart */
+    guint of_trial;     /* the same in a trial, whose margins have to tell settings apart */
     guint of_device;    /* of a GPU's */
     double cpu_seconds; /* for the CPU's curves and rounds together */
 } Effort;
 
-static const Effort efforts[] = {
-    {"normal", 2, 15, 2, 9.1}, {"brief", 1, 2, 0, 5.5}, {"quick", 2, 6, 1, 6.5}, {"thorough", 24, 48, 8, 45}};
+static const Effort efforts[] = {{"normal", 2, 15, 2, 9.1},
+                                 {"brief", 1, 2, 0, 5.5},
+                                 {"quick", 2, 6, 1, 6.5},
+                                 {"thorough", 24, 48, 8, 45}};
 
 /* A run that takes rounds. */
 typedef struct {

@@ -10,6 +10,7 @@
 #include "engine/gpu/inventory.h"
 #include "engine/machine/memory.h"
 #include "engine/model/arguments.h"
+#include "engine/model/resolved.h"
 #include "engine/run/remote.h"
 #include "engine/suites/overview.h"
 #include "engine/suites/rounds.h"
@@ -158,6 +159,11 @@ static void update_progress(Conductor *self, const MsEvent *event)
     self->progress.fraction = MAX(self->progress.fraction, elapsed / (elapsed + left));
 }
 
+static gboolean is_trial(const MsSuite *plan)
+{
+    return g_str_equal(plan->name, MS_SUITE_TRIAL);
+}
+
 static void relay_event(const MsEvent *event, gpointer data)
 {
     Conductor *self = data;
@@ -166,6 +172,9 @@ static void relay_event(const MsEvent *event, gpointer data)
     if (event->tells_progress && (event->kind == MS_EVENT_PROGRESS || event->kind == MS_EVENT_END ||
                                   event->kind == MS_EVENT_ROUND))
         update_progress(self, event);
+    /* Until a trial is over, its saved runs tell a freeze between two of them from a kill. */
+    if (event->kind == MS_EVENT_END && is_trial(self->plan) && !event->run->errors)
+        ms_run_resolve_boot((MsRun *)event->run, TRUE);
     relayed.suite_fraction = self->progress.fraction;
     relayed.suite_seconds_left = self->progress.seconds_left;
     self->on_event(&relayed, self->progress, self->user_data);
@@ -314,7 +323,7 @@ static gboolean has_overheated(const GPtrArray *runs)
 static gboolean goes_on(const MsSuite *plan, const GPtrArray *runs, GCancellable *cancellable)
 {
     return !g_cancellable_is_cancelled(cancellable) ||
-           (g_str_equal(plan->name, MS_SUITE_TRIAL) && runs->len > 0 &&
+           (is_trial(plan) && runs->len > 0 &&
             ((const MsRun *)runs->pdata[runs->len - 1])->status != MS_STATUS_CANCELLED);
 }
 
@@ -347,8 +356,11 @@ GPtrArray *ms_suite_run(const MsSuite *suite, GCancellable *cancellable, MsSuite
         take_rounds(&self, cancellable);
     }
     ms_arena_close();
-    MS_EACH_IN (const MsRun, run, runs)
+    MS_EACH_IN (MsRun, run, runs) {
         record_skips(run->suite, plan);
+        if (is_trial(plan) && !run->errors)
+            ms_run_resolve_boot(run, FALSE);
+    }
     ms_runs_agree_on_peak(runs);
     return runs;
 }

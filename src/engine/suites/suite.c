@@ -15,8 +15,11 @@ MsSuite *ms_suite_new(const char *name)
 {
     MsSuite *suite = g_new(MsSuite, 1);
 
-    *suite = (MsSuite){g_utf8_make_valid(name, -1), g_strdup(""), g_strdup(""),
-                       g_array_new(FALSE, FALSE, sizeof(MsStep)), .skipped = ms_records_new(),
+    *suite = (MsSuite){g_utf8_make_valid(name, -1),
+                       g_strdup(""),
+                       g_strdup(""),
+                       g_array_new(FALSE, FALSE, sizeof(MsStep)),
+                       .skipped = ms_records_new(),
                        .limits = ms_records_new()};
     g_array_set_clear_func(suite->steps, clear_step);
     return suite;

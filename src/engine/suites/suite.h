@@ -28,10 +28,10 @@ struct MsSuite {
     const char *gpu_test; /* static: the first that it wants of a GPU, and so skips for a broken
                              driver; NULL if it wants none */
     gboolean starts_before_devices; /* its first steps need neither a device nor a check */
-    double seconds;                 /* that the user has allowed a check-up or a trial's test, or 0 */
-    double planned_seconds;         /* for all of it, if any step has a weight */
-    const char *effort; /* static: a value of ms_option_effort; NULL for the usual one */
-    GPtrArray *limits;  /* MsLimit */
+    double seconds;         /* that the user has allowed a check-up or a trial's test, or 0 */
+    double planned_seconds; /* for all of it, if any step has a weight */
+    const char *effort;     /* static: a value of ms_option_effort; NULL for the usual one */
+    GPtrArray *limits;      /* MsLimit */
     /* NULL without limits. Whether a figure of the run has to be measured again to decide one. */
     gboolean (*is_too_close)(const MsRun *run, const GPtrArray *limits);
 };

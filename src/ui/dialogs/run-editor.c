@@ -1,10 +1,14 @@
 #include "ui/dialogs/run-editor.h"
 
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "ui/models/history.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/note-entry.h"
 
 #include <glib/gi18n.h>
+
+#define DELETED_KEY "deleted"
 
 typedef struct {
     MsSuiteItem *suite; /* or else the next two */
@@ -12,6 +16,7 @@ typedef struct {
     char *path;
     GtkWindow *window;
     GtkEditable *name, *comment;
+    MsNoteEntry *note;
 } Editor;
 
 static void free_editor(gpointer data)
@@ -35,7 +40,12 @@ static void save_run(Editor *editor)
 static void save_suite(Editor *editor)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_ref(ms_suite_item_get_result(editor->suite)->runs);
+    g_autofree char *note = ms_note_entry_copy_text(editor->note);
 
+    MS_EACH_IN (MsRun, run, runs) {
+        g_free(run->suite->note);
+        run->suite->note = ms_trimmed_or_null(note);
+    }
     ms_suite_item_set_label(editor->suite, gtk_editable_get_text(editor->name));
     ms_history_name_suite(runs);
 }
@@ -95,9 +105,30 @@ void ms_suite_editor_show(GtkWidget *from, MsSuiteItem *suite)
 {
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
     Editor *editor = g_new0(Editor, 1);
+    const MsRun *first = ms_suite_item_get_result(suite)->runs->pdata[0];
 
     editor->suite = g_object_ref(suite);
     editor->name = add_entry(editor, box, _("Name"), ms_suite_item_get_result(suite)->label,
                              _("DIMM speed, BIOS settings…"));
+    editor->note = g_object_new(MS_TYPE_NOTE_ENTRY, "margin-top", 6, "vexpand", TRUE, NULL);
+    ms_note_entry_suggest(editor->note, first->suite->note ? first->suite->note : "");
+    gtk_box_append(GTK_BOX(box), GTK_WIDGET(editor->note));
     present(editor, from, _("Name Result"), box);
+}
+
+void ms_offer_undo(gpointer widget, const MsHistoryAnswer *answer)
+{
+    guint count = answer->entries->len;
+    g_autofree char *text =
+        count == 1
+            ? g_strdup_printf(_("“%s” deleted"), MS_HISTORY_ENTRY(answer->entries->pdata[0])->title)
+            : g_strdup_printf(ngettext("%u result deleted", "%u results deleted", count), count);
+    AdwToast *toast = ms_toast(widget, text);
+
+    adw_toast_set_button_label(toast, _("_Undo"));
+    adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
+    g_object_set_data_full(G_OBJECT(toast), DELETED_KEY, g_hash_table_ref(answer->deleted),
+                           (GDestroyNotify)g_hash_table_unref);
+    g_signal_connect_swapped(toast, "button-clicked", G_CALLBACK(ms_history_restore),
+                             answer->deleted);
 }

@@ -1,4 +1,5 @@
-/* Something to show as a report or to export, fixed as it was: runs, a table of them, a comparison or a fleet. */
+/* Something to show as a report or to export, fixed as it was: runs, a table of them, a comparison
+ * or a fleet. */
 #pragma once
 
 #include "engine/compare/fleet/fleet.h"

@@ -15,6 +15,7 @@
 #define RECENT_FILES 100
 /* More are read only while all so far are imports. */
 #define MOST_RECENT_FILES 1000
+#define TRIAL_KEY "trial"
 
 struct _MsHistory {
     GObject parent_instance;
@@ -113,6 +114,25 @@ static void start_job(Job plan)
     g_thread_pool_push(self->thread, job, NULL);
 }
 
+/* A trial keeps its row of the tuning log, so that showing the log reads no file again. */
+static GObject *describe(const MsSavedResult *saved)
+{
+    GObject *entry = ms_history_entry_new(saved);
+
+    if (g_strcmp0(MS_HISTORY_ENTRY(entry)->suite_name, MS_SUITE_TRIAL) == 0) {
+        g_autoptr(GPtrArray) assessments = ms_assess_runs(saved->runs);
+
+        g_object_set_data_full(entry, TRIAL_KEY, ms_entrant_new(assessments->pdata[0]),
+                               (GDestroyNotify)ms_entrant_unref);
+    }
+    return entry;
+}
+
+MsEntrant *ms_history_find_trial(MsHistoryEntry *entry)
+{
+    return g_object_get_data(G_OBJECT(entry), TRIAL_KEY);
+}
+
 static void read_batch(Job *job)
 {
     job->answer.entries =
@@ -131,6 +151,8 @@ static void on_batch_read(Job *job)
         self->is_loaded = TRUE;
         g_signal_emit_by_name(self, "loaded");
     }
+    if (job->is_complete && self->n_writes == 0)
+        g_signal_emit_by_name(self, "listed");
 }
 
 static void update_list(MsHistory *self)
@@ -389,6 +411,7 @@ const GPtrArray *ms_history_unsaved(void)
 static void ms_history_class_init(G_GNUC_UNUSED MsHistoryClass *class)
 {
     ms_signal_new(class, "loaded", G_TYPE_NONE);
+    ms_signal_new(class, "listed", G_TYPE_NONE);
     ms_signal_new(class, "written", G_TYPE_NONE);
     ms_signal_new(class, "not-saved", G_TYPE_STRING);
     ms_signal_new(class, "failed", G_TYPE_STRING);
@@ -402,7 +425,7 @@ static void ms_history_init(MsHistory *self)
 {
     ms_store_keep_off_this_thread();
     self->thread = g_thread_pool_new(do_job, NULL, 1, FALSE, NULL);
-    self->catalog = ms_catalog_new(ms_history_entry_new);
+    self->catalog = ms_catalog_new(describe);
     self->entries = g_list_store_new(MS_TYPE_HISTORY_ENTRY);
     self->unsaved = ms_runs_new();
 }

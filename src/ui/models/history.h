@@ -5,16 +5,17 @@
  */
 #pragma once
 
+#include "engine/compare/entrant.h"
 #include "ui/models/history-entry.h"
 
 #define MS_TYPE_HISTORY (ms_history_get_type())
 G_DECLARE_FINAL_TYPE(MsHistory, ms_history, MS, HISTORY, GObject)
 
 /*
- * Signals: "loaded"; "written" when no more writing waits; "not-saved" (message) for a new run;
- * "failed" (message) for an edit or a deletion; "not-opened" (message); "annotated" (MsRun) after a
- * new label or comment; "suite-named" (its first MsRun); and "deleted" (MsHistoryEntry). The
- * history is lent for good.
+ * Signals: "loaded"; "listed" whenever the entries are whole and up to date; "written" when no more
+ * writing waits; "not-saved" (message) for a new run; "failed" (message) for an edit or a deletion;
+ * "not-opened" (message); "annotated" (MsRun) after a new label or comment; "suite-named" (its
+ * first MsRun); and "deleted" (MsHistoryEntry). The history is lent for good.
  */
 MsHistory *ms_history_get(void);
 
@@ -33,6 +34,9 @@ typedef void (*MsHistoryFunc)(gpointer owner, const MsHistoryAnswer *answer);
 GListModel *ms_history_entries(void);
 void ms_history_load(void);
 gboolean ms_history_is_loaded(void);
+
+/* Its row in the tuning log; NULL unless it is a trial. Lent. */
+MsEntrant *ms_history_find_trial(MsHistoryEntry *entry);
 
 /* Entries: the latest that were measured here, newest first. It does not read the whole history. */
 void ms_history_list_recent(gpointer owner, MsHistoryFunc func);
@@ -55,7 +59,8 @@ void ms_history_revise(const MsRun *run);
 /* Stores the run's label and comment. A NULL `path` is the run's own file, if it has one. */
 void ms_history_annotate(const char *path, const MsRun *run);
 
-/* Stores the label of the suite that the runs record, in the files of those that have one. */
+/* Stores the label and note of the suite that the runs record, in the files of those that have one.
+ */
 void ms_history_name_suite(const GPtrArray *runs);
 
 /*

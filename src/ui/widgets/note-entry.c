@@ -44,10 +44,9 @@ static void ms_note_entry_class_init(G_GNUC_UNUSED MsNoteEntryClass *class)
 
 static void ms_note_entry_init(MsNoteEntry *self)
 {
-    GtkWidget *view =
-        g_object_new(GTK_TYPE_TEXT_VIEW, "accepts-tab", FALSE, "wrap-mode", GTK_WRAP_WORD_CHAR,
-                     "top-margin", PADDING, "bottom-margin", PADDING, "left-margin", PADDING,
-                     "right-margin", PADDING, NULL);
+    GtkWidget *view = g_object_new(GTK_TYPE_TEXT_VIEW, "accepts-tab", FALSE, "wrap-mode",
+                                   GTK_WRAP_WORD_CHAR, "top-margin", PADDING, "bottom-margin",
+                                   PADDING, "left-margin", PADDING, "right-margin", PADDING, NULL);
     GtkWidget *scroller =
         g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", view, "min-content-height", HEIGHT,
                      "overflow", GTK_OVERFLOW_HIDDEN, NULL);

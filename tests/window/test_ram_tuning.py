@@ -1,0 +1,114 @@
+"""Tuning the RAM in the window: trials, and their log."""
+import csv
+import resource
+
+import pytest
+
+import trials
+from desktop import wait_for, xdotool
+from saved import save_each_run, saved_runs
+
+NAMES = ["6200", "6800", "6600", "6400", "Tight, again", "Tight", "EXPO", "Stock"]
+
+
+@pytest.fixture
+def tuner(open_window, tmp_path):
+    """A window that opens on a log of eight trials."""
+    for runs in trials.eight_settings():
+        save_each_run(tmp_path, {"format": "memscope", "version": 1, "runs": runs})
+    window = open_window(page="Tuning")
+    window.find("Export Log…")
+    return window
+
+
+def in_log(window, role="label"):
+    return wait_for(lambda: [each for each in window.find("Side by side").descendants()
+                             if each.role == role], "the log")
+
+
+def cells(window):
+    return wait_for(lambda: [label.name for label in in_log(window)], "the cells")
+
+
+def order(window):
+    return [name for name in cells(window) if name in NAMES and not name.isdigit()]
+
+
+def click_in_log(window, name, role="label"):
+    window.focus("Memscope")
+    window.point_at(next(each for each in in_log(window, role) if each.name.startswith(name)))
+    xdotool("click", 1)
+
+
+def act_on(window, name, item, key):
+    window.focus("Memscope")
+    button = wait_for(lambda: [each for each in window.find("Side by side").descendants()
+                               if each.name == f"Actions for {name}"], "the menu")[0]
+    window.point_at(button)
+    xdotool("click", 1)
+    wait_for(lambda: any(item in each.name for each in button.descendants()), item)
+    xdotool("key", key)
+
+
+def test_the_log_tells_each_trial_sorts_and_exports(tuner, tmp_path):
+    assert order(tuner) == NAMES[4:]
+    said = cells(tuner)
+    assert [said.count(words) for words in ("best stable", "machine froze", "stopped early",
+                                            "memory errors")] == [1, 2, 1, 1]
+    assert any(cell.startswith("≈66.3") for cell in said)
+    assert tuner.text_of("Note") == "CL30\nVDD 1.40"
+
+    click_in_log(tuner, "Latency")
+    wait_for(lambda: order(tuner) == ["Tight", "Tight, again", "EXPO", "Stock"], "the new order")
+    tuner.press("Export Log…")
+    tuner.focus("Export")
+    tuner.choose("Format", 6, "CSV")
+    tuner.press("Save…")
+    tuner.save_as(tmp_path / "log.csv")
+    wait_for((tmp_path / "log.csv").exists, "the file")
+    rows = list(csv.DictReader((tmp_path / "log.csv").open()))
+    assert [row["name"] for row in rows][::7] == ["6800", "Stock"]
+    tuner.close()
+
+
+def test_a_row_can_be_edited_deleted_shared_and_opened(tuner, tmp_path):
+    act_on(tuner, "6400", "Name and Note", "n")
+    tuner.type_into("Name", "Too fast")
+    tuner.press("Save")
+    wait_for(lambda: "Too fast" in cells(tuner), "the new name")
+
+    act_on(tuner, "Too fast", "Delete", "d")
+    wait_for(lambda: "Too fast" not in cells(tuner), "the row to go")
+    assert "Too fast" not in {run["suite"]["label"] for run in saved_runs(tmp_path)}
+
+    act_on(tuner, "6200", "Share", "s")
+    tuner.focus("Share")
+    xdotool("key", "Escape")
+    wait_for(lambda: not tuner._find_window_id("Share"), "the card to close")
+    click_in_log(tuner, "Tight, again")
+    tuner.see("Trial: Tight, again")
+    tuner.close()
+
+
+def test_a_new_setting_costs_a_name_and_enter(open_window, tmp_path):
+    window = open_window(page="Tuning")
+    # The error test takes all that it may.
+    resource.prlimit(window.process.pid, resource.RLIMIT_DATA, (3 << 30, 3 << 30))
+    window.find("No Trials Yet")
+    window.type_into("Duration", "soon")
+    wait_for(lambda: not window.is_enabled("Run Trial"), "the refusal")
+    window.type_into("Duration", "1h")
+    window.type_into("Note", "CL30\nVDD 1.35")
+    window.click("Name of the setting")
+    xdotool("type", "EXPO\n")
+    window.find("Measuring latency and bandwidth")
+    wait_for(lambda: saved_runs(tmp_path), "the first record")
+    window.press("Stop Trial")
+    wait_for(lambda: {"EXPO", "stopped early", "CL30 · VDD 1.35"} <= set(cells(window)), "the row")
+    assert window.text_of("Name of the setting") == ""
+    window.close()
+
+    window = open_window(page=None)
+    assert "EXPO" in cells(window)
+    assert (window.text_of("Note"), window.text_of("Duration")) == ("CL30\nVDD 1.35", "1h")
+    window.close()
