@@ -2,6 +2,8 @@
 
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
+#include "engine/base/quantity.h"
+#include "engine/base/text.h"
 #include "engine/gpu/inventory.h"
 #include "engine/gpu/past.h"
 #include "engine/machine/facts.h"
@@ -13,6 +15,8 @@
 #include "engine/sensors/edac.h"
 
 #include <glib/gi18n.h>
+
+#define MOST_UNFOLDED_MODULES 4
 
 gboolean ms_hardware_load(GCancellable *cancellable)
 {
@@ -65,16 +69,88 @@ GVariant *ms_hardware_to_dict(void)
     return hardware;
 }
 
-/* `record` and `remark` may be NULL. */
-static MsTable *add_section(GPtrArray *sections, const char *title, const char *remark,
-                            gconstpointer record)
+char *ms_hardware_sum_up_memory(const MsMachine *machine)
 {
-    MsTable *table = record ? ms_table_of_fields(record) : ms_table_new(0);
+    const MsModule *first = machine->modules->len > 0 ? machine->modules->pdata[0] : NULL;
+    guint channels = (guint)machine->memory_channels;
+    guint64 size = 0, speed = G_MAXUINT64;
+    const char *type = first ? first->type : NULL;
+    GString *line;
 
-    table->title = g_strdup(title);
-    table->remark = g_strdup(remark);
-    g_ptr_array_add(sections, table);
-    return table;
+    if (!first)
+        return g_strdup_printf(_("%s of RAM"), ms_format_size((double)machine->ram).text);
+    MS_EACH_IN (const MsModule, module, machine->modules) {
+        size += module->size;
+        speed = MIN(speed, module->speed);
+        type = g_strcmp0(type, module->type) == 0 ? type : NULL;
+    }
+    line = g_string_new(ms_format_size((double)size).text);
+    ms_join(line, " ", type ? type : _("RAM"));
+    if (speed > 0)
+        g_string_append_printf(line, _(" at %s MT/s"), ms_format_number((double)speed).text);
+    if (channels > 0) {
+        g_string_append(line, ", ");
+        g_string_append_printf(line, ngettext("%u channel", "%u channels", channels), channels);
+    }
+    return g_string_free(line, FALSE);
+}
+
+static char *count_modules(const MsMachine *machine)
+{
+    guint count = machine->modules->len;
+
+    return g_strdup_printf(ngettext("%u module", "%u modules", count), count);
+}
+
+char *ms_hardware_detail_memory(const MsMachine *machine)
+{
+    g_autofree char *count = machine->modules->len > 0 ? count_modules(machine) : NULL;
+    g_autofree char *peak =
+        machine->memory_peak > 0
+            ? g_strdup_printf(_("at most %s GB/s"),
+                              ms_format_number(ms_round_significant(machine->memory_peak, 4)).text)
+            : NULL;
+
+    return ms_join_all(" · ", (const char *[]){count, peak, machine->cpu}, 3);
+}
+
+static void clear_section(gpointer section)
+{
+    ms_table_free(((MsHardwareSection *)section)->facts);
+}
+
+/* `remark` may be NULL. The table is lent. */
+static MsTable *add_section(GArray *sections, const char *title, const char *remark,
+                            gboolean is_folded)
+{
+    MsHardwareSection section = {ms_table_new(2), .is_folded = is_folded};
+
+    section.facts->title = g_strdup(title);
+    section.facts->remark = g_strdup(remark);
+    g_array_append_val(sections, section);
+    return section.facts;
+}
+
+static gboolean has_title_among(gconstpointer record, const char *title, const char *const *keys)
+{
+    for (const MsField *field = ((const MsRecord *)record)->type->fields; field->key; field++)
+        if (field->title && g_str_equal(_(field->title), title))
+            return g_strv_contains(keys, field->key);
+    return FALSE;
+}
+
+/* The fields with those keys go to `folded`, and the others to `shown`. */
+static void add_fields(MsTable *shown, MsTable *folded, gconstpointer record,
+                       const char *const *keys)
+{
+    g_autoptr(MsTable) all = ms_table_of_fields(record);
+
+    for (guint row = 0; row < all->rows->len; row++) {
+        const char *title = ms_table_cell(all, row, 0)->text;
+
+        ms_table_add_fact(has_title_among(record, title, keys) ? folded : shown, title,
+                          ms_table_cell(all, row, 1)->text);
+    }
 }
 
 static const char *explain_modules(const MsMachine *machine)
@@ -91,69 +167,132 @@ static const char *explain_modules(const MsMachine *machine)
              "doubt.");
 }
 
-static void add_modules(GPtrArray *sections, const MsMachine *machine)
+/* `format` has one %s. */
+static void join_speed(GString *line, const char *format, guint64 speed)
 {
-    MsTable *table = machine->modules->len > 0
-                         ? ms_table_of_records(&ms_module_type, machine->modules)
-                         : ms_table_new(0);
+    g_autofree char *text = g_strdup_printf(format, ms_format_number((double)speed).text);
 
-    table->title = g_strdup(_("Memory Modules"));
-    table->remark = g_strdup(explain_modules(machine));
-    g_ptr_array_add(sections, table);
+    if (speed > 0)
+        ms_join(line, " · ", text);
 }
 
-static void add_device(GPtrArray *sections, const MsDevice *device)
+static char *describe_module(const MsModule *module)
 {
+    MsText size = ms_format_size((double)module->size);
+    g_autofree char *what =
+        ms_join_all(" ", (const char *[]){size.text, module->type, module->maker, module->part}, 4);
+    GString *line = g_string_new(what);
+    guint ranks = (guint)module->rank;
+
+    if (module->channel)
+        g_string_append_printf(line, _(" · channel %s"), module->channel);
+    if (ranks > 0) {
+        g_string_append(line, " · ");
+        g_string_append_printf(line, ngettext("%u rank", "%u ranks", ranks), ranks);
+    }
+    join_speed(line, _("runs at %s MT/s"), module->speed);
+    if (module->rated_speed != module->speed)
+        join_speed(line, _("listed for %s MT/s"), module->rated_speed);
+    if (module->kit_speed != module->speed)
+        join_speed(line, _("sold for %s MT/s"), module->kit_speed);
+    return g_string_free(line, FALSE);
+}
+
+static void add_modules(GArray *sections, const MsMachine *machine)
+{
+    MsTable *table = add_section(sections, _("Memory Modules"), explain_modules(machine), FALSE);
+    g_autoptr(GPtrArray) eeproms = ms_tabulate_spd(machine);
+    g_autofree char *count = count_modules(machine);
+
+    if (machine->modules->len > MOST_UNFOLDED_MODULES)
+        table = add_section(sections, count, NULL, TRUE);
+    MS_EACH_IN (const MsModule, module, machine->modules) {
+        g_autofree char *text = describe_module(module);
+
+        ms_table_add_fact(table, module->slot ? module->slot : _("Slot"), text);
+    }
+    while (eeproms->len > 0)
+        g_array_append_vals(
+            sections, &(MsHardwareSection){g_ptr_array_steal_index(eeproms, 0), .is_folded = TRUE},
+            1);
+    for (guint i = 0; i < sections->len; i++)
+        g_array_index(sections, MsHardwareSection, i).is_of_modules = TRUE;
+}
+
+static void add_machine(GArray *sections, const MsMachine *machine)
+{
+    static const char *const folded[] = {
+        "architecture", "allowed_cpus",           "vector_bits", "kernel", "governor",
+        "hypervisor",   "transparent_huge_pages", NULL};
+    MsTable *shown = add_section(sections, _("This Machine"), NULL, FALSE);
+
+    add_fields(shown, add_section(sections, _("System"), NULL, TRUE), machine, folded);
+    ms_table_add_machine_facts(shown, machine);
+}
+
+static void add_device(GArray *sections, const MsDevice *device)
+{
+    static const char *const folded[] = {
+        "platform",   "vendor",       "opencl",    "vulkan",           "cache",     "line",
+        "max_buffer", "max_constant", "max_local", "max_image_pixels", "max_group", NULL};
     g_autofree char *title = g_strdup_printf(_("Device %d: %s"), (int)device->index, device->name);
+    g_autofree char *limits =
+        g_strdup_printf(_("Versions and Limits of Device %d"), (int)device->index);
+    MsTable *shown = add_section(
+        sections, title, device->type == MS_DEVICE_CPU ? _("Software on the CPU, not a GPU") : NULL,
+        FALSE);
 
-    add_section(sections, title,
-                device->type == MS_DEVICE_CPU ? _("Software on the CPU, not a GPU") : NULL, device);
+    add_fields(shown, add_section(sections, limits, NULL, TRUE), device, folded);
 }
 
-static void add_inventory(GPtrArray *sections, const MsInventory *inventory)
+static void add_inventory(GArray *sections, const MsInventory *inventory)
 {
     for (guint i = 0; i < inventory->devices->len; i++)
         add_device(sections, inventory->devices->pdata[i]);
     for (guint i = 0; i < inventory->idle_platforms->len; i++)
         add_section(sections, _("Platform Without Devices"),
-                    ((const MsIdlePlatform *)inventory->idle_platforms->pdata[i])->name, NULL);
+                    ((const MsIdlePlatform *)inventory->idle_platforms->pdata[i])->name, FALSE);
     for (guint i = 0; i < inventory->broken_drivers->len; i++)
         add_section(sections, _("Broken Driver"),
-                    ((const MsBrokenDriver *)inventory->broken_drivers->pdata[i])->text, NULL);
+                    ((const MsBrokenDriver *)inventory->broken_drivers->pdata[i])->text, FALSE);
     if (inventory->no_gpu && inventory->broken_drivers->len == 0)
-        add_section(sections, _("No GPU"), inventory->no_gpu, NULL);
+        add_section(sections, _("No GPU"), inventory->no_gpu, FALSE);
 }
 
-GPtrArray *ms_hardware_tabulate(void)
+GArray *ms_hardware_tabulate(const MsMachine *machine)
 {
-    g_autoptr(MsMachine) machine = ms_machine_facts();
-    GPtrArray *sections = ms_tables_new();
+    GArray *sections = g_array_new(FALSE, FALSE, sizeof(MsHardwareSection));
 
-    ms_table_add_machine_facts(add_section(sections, _("This Machine"), NULL, machine), machine);
+    g_array_set_clear_func(sections, clear_section);
     add_modules(sections, machine);
-    g_ptr_array_extend_and_steal(sections, ms_tabulate_spd(machine));
+    add_machine(sections, machine);
     if (ms_inventory_peek())
         add_inventory(sections, ms_inventory_peek());
     else
-        add_section(sections, "GPU", _("Looking for GPUs…"), NULL);
+        add_section(sections, "GPU", _("Looking for GPUs…"), FALSE);
     return sections;
 }
 
 char *ms_hardware_to_text(void)
 {
     GString *text = g_string_new(NULL);
-    g_autoptr(GPtrArray) sections = ms_hardware_tabulate();
+    g_autoptr(MsMachine) machine = ms_machine_facts();
+    g_autoptr(GArray) sections = ms_hardware_tabulate(machine);
     g_autoptr(GPtrArray) findings = ms_hardware_list_findings();
+    g_autofree char *summary = ms_hardware_sum_up_memory(machine);
+    g_autofree char *detail = ms_hardware_detail_memory(machine);
 
-    for (guint i = 0; i < sections->len; i++) {
-        g_string_append(text, i ? "\n" : "");
-        ms_table_append_text(sections->pdata[i], "  ", text);
-    }
-    g_string_append(text, findings->len > 0 ? "\n" : "");
+    ms_append_line(text, "", summary);
+    ms_append_line(text, "", detail);
     MS_EACH_IN (const MsRemark, finding, findings) {
         g_autofree char *line = ms_remark_describe(NULL, finding, TRUE);
 
+        g_string_append_c(text, '\n');
         ms_append_line(text, "", line);
+    }
+    MS_EACH (MsHardwareSection, section, sections) {
+        g_string_append_c(text, '\n');
+        ms_table_append_text(section->facts, "  ", text);
     }
     return g_string_free(text, FALSE);
 }

@@ -1,18 +1,18 @@
 #include "ui/pages/hardware-page.h"
 
 #include "engine/base/each.h"
-#include "engine/base/text.h"
+#include "engine/machine/facts.h"
 #include "engine/memtest/live-sensors.h"
 #include "engine/report/hardware.h"
 #include "engine/report/runs.h"
 #include "ui/models/run-queue.h"
+#include "ui/widgets/answer-view.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/headline.h"
-#include "ui/widgets/tone.h"
+#include "ui/widgets/slots-view.h"
 
 #include <glib/gi18n.h>
 
-#define MOST_WIDTH 860
 #define NAME_WIDTH_CHARS 20
 
 struct _MsHardwarePage {
@@ -20,7 +20,12 @@ struct _MsHardwarePage {
 
     MsRunQueue *queue;       /* the window's */
     GCancellable *following; /* the sensors; NULL while it is hidden or paused */
+    MsMachine *machine;
     MsTiles tiles;
+
+    GtkWidget *summary, *detail, *modules, *others;
+    AdwBin *slots, *sensors;
+    MsAnswerRows *findings;
 };
 
 G_DEFINE_FINAL_TYPE(MsHardwarePage, ms_hardware_page, MS_TYPE_PAGE)
@@ -111,8 +116,10 @@ static void start_or_stop(MsHardwarePage *self)
 }
 
 /* The value has most of the row, so that it wraps only between words, and only if it must. */
-static GtkWidget *new_fact_row(const char *name, const char *text)
+static GtkWidget *new_fact_row(const MsTable *facts, guint index)
 {
+    const char *name = ms_table_cell(facts, index, 0)->text,
+               *text = ms_table_cell(facts, index, 1)->text;
     GtkWidget *title = ms_paragraph_new(name, "dim-label"), *value = ms_paragraph_new(text, NULL);
     GtkWidget *row = g_object_new(ADW_TYPE_PREFERENCES_ROW, "activatable", FALSE, "child",
                                   ms_row_of(12, "fact", title, value, NULL), NULL);
@@ -126,61 +133,64 @@ static GtkWidget *new_fact_row(const char *name, const char *text)
     return row;
 }
 
-/* A table with headings is too wide for a small window, so each cell carries its heading along. */
-static GtkWidget *new_record_row(const MsTable *table, guint index)
+static AdwPreferencesGroup *add_group(GtkWidget *box, const MsTable *facts)
 {
-    g_autoptr(GString) facts = g_string_new(ms_table_cell(table, index, 1)->text);
-
-    for (guint column = 2; column < table->n_columns; column++) {
-        if (!*ms_table_cell(table, index, column)->text)
-            continue;
-        ms_join(facts, " · ", ms_table_cell(table, 0, column)->text);
-        g_string_append_printf(facts, ":\u00a0%s", ms_table_cell(table, index, column)->text);
-    }
-    return new_fact_row(ms_table_cell(table, index, 0)->text, facts->str);
-}
-
-static AdwPreferencesGroup *new_findings_group(void)
-{
-    g_autoptr(GPtrArray) findings = ms_hardware_list_findings();
-    AdwPreferencesGroup *group = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", _("Findings"),
-                                              "visible", findings->len > 0, NULL);
-
-    adw_preferences_group_add(group, ms_findings_list_new(findings));
-    return group;
-}
-
-static AdwPreferencesGroup *new_group(const MsTable *section)
-{
-    g_autofree char *title = g_markup_escape_text(section->title, -1);
-    g_autofree char *remark = g_markup_escape_text(section->remark ? section->remark : "", -1);
+    g_autofree char *title = g_markup_escape_text(facts->title, -1);
+    g_autofree char *remark = g_markup_escape_text(facts->remark ? facts->remark : "", -1);
     AdwPreferencesGroup *group =
         g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", title, "description", remark, NULL);
-    gboolean has_headings = section->n_columns > 2;
 
-    for (guint i = has_headings; i < section->rows->len; i++)
-        adw_preferences_group_add(group, has_headings
-                                             ? new_record_row(section, i)
-                                             : new_fact_row(ms_table_cell(section, i, 0)->text,
-                                                            ms_table_cell(section, i, 1)->text));
+    for (guint i = 0; i < facts->rows->len; i++)
+        adw_preferences_group_add(group, new_fact_row(facts, i));
+    gtk_box_append(GTK_BOX(box), GTK_WIDGET(group));
     return group;
+}
+
+static void add_fold(AdwPreferencesGroup *group, const MsTable *facts)
+{
+    g_autofree char *title = g_markup_escape_text(facts->title, -1);
+    g_autofree char *remark = g_markup_escape_text(facts->remark ? facts->remark : "", -1);
+    AdwExpanderRow *fold =
+        g_object_new(ADW_TYPE_EXPANDER_ROW, "title", title, "subtitle", remark, NULL);
+
+    for (guint i = 0; i < facts->rows->len; i++)
+        adw_expander_row_add_row(fold, new_fact_row(facts, i));
+    adw_preferences_group_add(group, GTK_WIDGET(fold));
+}
+
+static void show_sections(MsHardwarePage *self)
+{
+    g_autoptr(GArray) sections = ms_hardware_tabulate(self->machine);
+    AdwPreferencesGroup *group = NULL;
+
+    ms_box_clear(self->modules);
+    ms_box_clear(self->others);
+    MS_EACH (MsHardwareSection, section, sections)
+        if (section->is_folded)
+            add_fold(group, section->facts);
+        else
+            group =
+                add_group(section->is_of_modules ? self->modules : self->others, section->facts);
 }
 
 static void refresh(MsPage *page)
 {
     MsHardwarePage *self = MS_HARDWARE_PAGE(page);
-    g_autoptr(GPtrArray) sections = ms_hardware_tabulate();
-    GtkWidget *content;
+    g_autoptr(MsMachine) former = self->machine;
+    MsMachine *machine = self->machine = ms_machine_facts();
+    g_autoptr(GPtrArray) findings = ms_hardware_list_findings();
+    g_autoptr(MsAnswer) answer = ms_answer_new_of_findings(findings, machine);
+    g_autofree char *summary = ms_hardware_sum_up_memory(machine);
+    g_autofree char *detail = ms_hardware_detail_memory(machine);
 
-    self->tiles = ms_tiles_make();
-    content = ms_column_of(
-        24, "page", new_findings_group(),
-        ms_column_of(12, NULL, ms_paragraph_new(_("Sensors"), "heading"), self->tiles.box, NULL),
-        NULL);
-    MS_EACH_IN (const MsTable, section, sections)
-        gtk_box_append(GTK_BOX(content), GTK_WIDGET(new_group(section)));
-    adw_bin_set_child(ADW_BIN(page), ms_page_scroller_new(content, MOST_WIDTH));
-    start_or_stop(self);
+    /* The slots are drawn above the findings, once. */
+    for (guint i = 0; i < answer->rows->len; i++)
+        g_array_index(answer->rows, MsAnswerRow, i).slots_of = NULL;
+    ms_label_show(self->summary, summary);
+    ms_label_show(self->detail, detail);
+    adw_bin_set_child(self->slots, ms_slots_view_new(machine));
+    ms_answer_rows_show(self->findings, answer);
+    show_sections(self);
 }
 
 MsHardwarePage *ms_hardware_page_new(MsRunQueue *queue)
@@ -189,17 +199,44 @@ MsHardwarePage *ms_hardware_page_new(MsRunQueue *queue)
 
     self->queue = queue;
     ms_listen(queue, "changed", start_or_stop, self);
-    g_signal_connect_after(self, "map", G_CALLBACK(start_or_stop), NULL);
-    g_signal_connect_after(self, "unmap", G_CALLBACK(start_or_stop), NULL);
     refresh(MS_PAGE(self));
     return self;
 }
 
-static void ms_hardware_page_class_init(MsHardwarePageClass *class)
+static gboolean is_set(G_GNUC_UNUSED MsHardwarePage *self, GObject *object)
 {
-    MS_PAGE_CLASS(class)->refresh = refresh;
+    return object != NULL;
 }
 
-static void ms_hardware_page_init(G_GNUC_UNUSED MsHardwarePage *self)
+static void finalize(GObject *object)
 {
+    ms_record_free(MS_HARDWARE_PAGE(object)->machine);
+    G_OBJECT_CLASS(ms_hardware_page_parent_class)->finalize(object);
+}
+
+static void ms_hardware_page_class_init(MsHardwarePageClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    MS_PAGE_CLASS(class)->refresh = refresh;
+    g_type_ensure(MS_TYPE_ANSWER_ROWS);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                MS_UI_RESOURCE("pages/hardware-page"));
+    gtk_widget_class_bind_template_child(widget_class, MsHardwarePage, summary);
+    gtk_widget_class_bind_template_child(widget_class, MsHardwarePage, detail);
+    gtk_widget_class_bind_template_child(widget_class, MsHardwarePage, slots);
+    gtk_widget_class_bind_template_child(widget_class, MsHardwarePage, findings);
+    gtk_widget_class_bind_template_child(widget_class, MsHardwarePage, modules);
+    gtk_widget_class_bind_template_child(widget_class, MsHardwarePage, sensors);
+    gtk_widget_class_bind_template_child(widget_class, MsHardwarePage, others);
+    gtk_widget_class_bind_template_callback(widget_class, start_or_stop);
+    gtk_widget_class_bind_template_callback(widget_class, is_set);
+}
+
+static void ms_hardware_page_init(MsHardwarePage *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->tiles = ms_tiles_make();
+    adw_bin_set_child(self->sensors, self->tiles.box);
 }

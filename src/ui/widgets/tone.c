@@ -1,7 +1,5 @@
 #include "ui/widgets/tone.h"
 
-#include "engine/base/each.h"
-#include "engine/report/verdict.h"
 #include "plot/theme.h"
 #include "ui/widgets/controls.h"
 
@@ -49,22 +47,6 @@ GtkWidget *ms_remark_row_new(MsTone tone, const char *lead, const char *text, co
     ms_image_show_tone(icon, tone);
     ms_set_accessible_name(row, spoken);
     return row;
-}
-
-GtkWidget *ms_findings_list_new(const GPtrArray *remarks)
-{
-    GtkWidget *list = ms_boxed_list_new();
-
-    MS_EACH_IN (const MsRemark, remark, remarks) {
-        g_autofree char *lead = ms_remark_lead(NULL, remark);
-
-        if (ms_remark_is_finding(remark) || remark->state == MS_STATE_FAULTY)
-            gtk_list_box_append(
-                GTK_LIST_BOX(list),
-                ms_remark_row_new(remark->tone, lead, remark->text, remark->advice));
-    }
-    gtk_widget_set_visible(list, gtk_widget_get_first_child(list) != NULL);
-    return list;
 }
 
 MsTheme ms_current_theme(void)

@@ -14,9 +14,6 @@ void ms_image_show_tone(GtkWidget *image, MsTone tone);
 /* A row of plain text with the tone's icon. `lead` and `advice` may be NULL. */
 GtkWidget *ms_remark_row_new(MsTone tone, const char *lead, const char *text, const char *advice);
 
-/* The findings and faults among some ranked MsRemarks. It is hidden if there are none. */
-GtkWidget *ms_findings_list_new(const GPtrArray *remarks);
-
 MsTheme ms_current_theme(void);
 
 /* Redraws `widget` whenever the colour scheme or contrast changes. */
