@@ -1,7 +1,7 @@
 """The list of results, and where opened files go."""
 import json
 
-from desktop import box_of, wait_for, xdotool
+from desktop import box_of, clipboard, wait_for, xdotool
 from saved import count_saved, history, numbered_copies, save_each_run, saved_runs
 
 TABLE = "Size (KiB),Latency (ns)\n4,1.5\n64,4\n4096,90\n"
@@ -86,7 +86,7 @@ def test_states_sort_gravest_first_and_outlast_the_figures_when_narrow(open_wind
     window = open_window(page="Results")
     window.press("Sort by State")
     wait_for_order(window, 0, 2, 1)
-    assert {"Faulty", "Tested in part", "Measured"} <= set(window.names("label"))
+    assert {"Faulty", "Tested in part", "Fine"} <= set(window.names("label"))
     window.resize(640, 480)
     wait_for(lambda: window.width() <= 640, "a small window")
     menu, state = box_of(window.find("Result Menu")), box_of(window.find("Faulty"))
@@ -118,6 +118,23 @@ def test_the_heading_ticks_all_that_the_search_finds(open_window, tmp_path, fixt
     window.see("3 selected")
     window.click("Select All", "check box")
     wait_for(lambda: "Compare" not in window.names("push button"), "no ticks")
+    window.close()
+
+
+def test_ticked_results_stand_side_by_side_and_are_copied(open_window, tmp_path, fixtures):
+    save_on_days(tmp_path, fixtures / "releases/0.2.0/results/cpu-latency.json", [1, 2, 3], 3)
+    window = open_window(page="Results")
+    window.tick("Run no2.")
+    window.see("1 selected")
+    assert not window.is_enabled("Side by Side")
+    window.tick("Run no0.")
+    window.see("2 selected")
+    window.press("Side by Side")
+    wait_for(lambda: window.is_enabled("Copy Report"), "the table")
+    window.press("Copy Report")
+    wait_for(lambda: b"Run no2." in clipboard("UTF8_STRING"), "the copy")
+    rows = [line for line in clipboard("UTF8_STRING").decode().splitlines() if line[:1] == "|"]
+    assert len(rows) == 4 and "ns" in rows[0] and "Run no0." in rows[2] and "Run no2." in rows[3]
     window.close()
 
 

@@ -3,6 +3,7 @@
 #include "ui/dialogs/export-window.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/report-view.h"
+#include "ui/widgets/side-by-side-view.h"
 
 #include <glib/gi18n.h>
 
@@ -17,6 +18,7 @@ struct _MsReportWindow {
     AdwStatusPage *status;
     GtkLabel *heading, *subheading;
     AdwBin *report;
+    MsSideBySideView *table;
     AdwClamp *options;
     GtkWidget *options_button;
 };
@@ -77,16 +79,31 @@ void ms_report_window_refuse(MsReportWindow *window, const GError *error)
     ms_status_set(window->status, "dialog-warning-symbolic", _("No Report"), error->message);
 }
 
-/* Takes `document`. */
-static void show_document(MsReportWindow *self, MsDocument *document)
+static gboolean is_table(const MsDocument *document)
+{
+    return document->exportable == &ms_side_by_side_exportable;
+}
+
+static void show_report(MsReportWindow *self, MsDocument *document)
 {
     const MsReport *report = ms_document_get_report(document);
 
-    self->document = document;
     ms_label_update(self->heading, report->title);
     ms_label_show(self->subheading, report->subtitle);
     adw_bin_set_child(self->report, ms_report_view_new(document));
     gtk_stack_set_visible_child_name(self->stack, "report");
+}
+
+/* Takes `document`. */
+static void show_document(MsReportWindow *self, MsDocument *document)
+{
+    self->document = document;
+    if (is_table(document)) {
+        ms_side_by_side_view_show(self->table, document->subject);
+        gtk_stack_set_visible_child(self->stack, GTK_WIDGET(self->table));
+    } else {
+        show_report(self, document);
+    }
     enable_actions(self);
 }
 
@@ -141,12 +158,24 @@ static void on_show_run(GtkWidget *self, G_GNUC_UNUSED const char *action, GVari
         g_signal_emit_by_name(self, "show-run", run);
 }
 
+static void on_row_opened(MsReportWindow *self, const char *id)
+{
+    g_signal_emit_by_name(self, "show-result", id);
+}
+
+/* A table goes out in the order in which it is shown. */
 static void on_output(GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
 {
+    MsReportWindow *self = MS_REPORT_WINDOW(widget);
+    g_autoptr(MsSideBySide) sorted =
+        is_table(self->document) ? ms_side_by_side_view_copy(self->table) : NULL;
+    g_autoptr(MsDocument) document =
+        sorted ? ms_document_new_side_by_side(sorted) : g_object_ref(self->document);
+
     if (g_str_equal(action, "report.copy"))
-        ms_copy_report(widget, MS_REPORT_WINDOW(widget)->document);
+        ms_copy_report(widget, document);
     else
-        ms_export_window_show(GTK_WINDOW(widget), MS_REPORT_WINDOW(widget)->document);
+        ms_export_window_show(GTK_WINDOW(widget), document);
 }
 
 static void dispose(GObject *object)
@@ -169,6 +198,8 @@ static void ms_report_window_class_init(MsReportWindowClass *class)
     G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
     ms_signal_new(class, "show-run", G_TYPE_POINTER);
+    ms_signal_new(class, "show-result", G_TYPE_STRING);
+    g_type_ensure(MS_TYPE_SIDE_BY_SIDE_VIEW);
     gtk_widget_class_install_action(widget_class, "result.show-run", "s", on_show_run);
     gtk_widget_class_install_action(widget_class, "report.copy", NULL, on_output);
     gtk_widget_class_install_action(widget_class, "report.export", NULL, on_output);
@@ -187,6 +218,8 @@ static void ms_report_window_class_init(MsReportWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, MsReportWindow, report);
     gtk_widget_class_bind_template_child(widget_class, MsReportWindow, options);
     gtk_widget_class_bind_template_child(widget_class, MsReportWindow, options_button);
+    gtk_widget_class_bind_template_child(widget_class, MsReportWindow, table);
+    gtk_widget_class_bind_template_callback(widget_class, on_row_opened);
 }
 
 static void ms_report_window_init(MsReportWindow *self)
@@ -195,5 +228,6 @@ static void ms_report_window_init(MsReportWindow *self)
     self->making = g_cancellable_new();
     ms_window_take_toasts(GTK_WINDOW(self), self->toasts);
     ms_mute_while_hidden(self->status);
+    ms_mute_while_hidden(self->table);
     enable_actions(self);
 }

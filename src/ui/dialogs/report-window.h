@@ -11,7 +11,10 @@ G_DECLARE_FINAL_TYPE(MsReportWindow, ms_report_window, MS, REPORT_WINDOW, AdwWin
 /* Runs in a thread of its own. It is cancelled if the window closes. */
 typedef MsDocument *(*MsMakeDocumentFunc)(gpointer data, GCancellable *cancellable, GError **error);
 
-/* Takes `data`. The window is lent. Signal: "show-run" (MsRun), when a figure is clicked. */
+/*
+ * Takes `data`. The window is lent. Signals: "show-run" (MsRun), when a figure is clicked, and
+ * "show-result" (its id), when a row is opened among results side by side.
+ */
 MsReportWindow *ms_report_window_show(GtkWindow *parent, const char *title, MsMakeDocumentFunc make,
                                       gpointer data, GDestroyNotify free_data);
 

@@ -79,19 +79,20 @@ static const MsAssessment *find_gravest(const GPtrArray *assessments)
     return gravest;
 }
 
-/* What only measured has not been found free of faults, so it is not called fine. */
+/* A file of another tool may be about no part of the machine. */
 static void describe_state(MsHistoryEntry *self, const MsAssessment *gravest, gboolean names_it)
 {
     g_autofree char *verdict = ms_assessment_sum_up(gravest);
     g_autofree char *whose = names_it ? ms_result_title(&gravest->result) : NULL;
     g_autofree char *line = ms_join_all(" · ", (const char *[]){verdict, whose}, 2);
-    const char *word = verdict ? _(ms_states[gravest->state].title) : _("Measured");
+    const char *word =
+        gravest->state == MS_STATE_ABSENT ? _("Measured") : _(ms_states[gravest->state].title);
     g_autofree char *initial = g_utf8_strup(word, g_utf8_next_char(word) - word);
 
     self->state = g_strconcat(initial, g_utf8_next_char(word), NULL);
     self->verdict = ms_one_line(line);
-    self->tone = verdict ? gravest->tone : MS_TONE_PLAIN;
-    self->gravity = verdict ? (int)gravest->state : -1;
+    self->tone = gravest->tone;
+    self->gravity = (int)gravest->state;
 }
 
 /* An overview's figures start with its caches, which say the least about it. */

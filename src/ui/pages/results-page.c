@@ -1,6 +1,7 @@
 #include "ui/pages/results-page.h"
 
 #include "engine/base/each.h"
+#include "ui/dialogs/report-window.h"
 #include "ui/dialogs/run-editor.h"
 #include "ui/dialogs/share-window.h"
 #include "ui/models/history.h"
@@ -115,6 +116,27 @@ static void on_entry_action(GtkWidget *widget, const char *action,
         ms_history_open(entries, self, show_editor, NULL);
 }
 
+static MsDocument *set_side_by_side(gpointer entries, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GPtrArray) runs = ms_history_entries_load(entries, cancellable, error);
+    g_autoptr(MsSideBySide) table = runs ? ms_side_by_side_of_runs(runs) : NULL;
+
+    return table ? ms_document_new_side_by_side(table) : NULL;
+}
+
+static void show_result(MsResultsPage *self, const char *id)
+{
+    for (guint i = 0; i < g_list_model_get_n_items(ms_history_entries()); i++) {
+        g_autoptr(MsHistoryEntry) entry = g_list_model_get_item(ms_history_entries(), i);
+
+        if (g_strcmp0(entry->id, id) == 0) {
+            on_activated(self, entry);
+            gtk_window_present(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))));
+            return;
+        }
+    }
+}
+
 static void on_selection_action(GtkWidget *widget, const char *action,
                                 G_GNUC_UNUSED GVariant *parameter)
 {
@@ -123,6 +145,11 @@ static void on_selection_action(GtkWidget *widget, const char *action,
 
     if (g_str_equal(action, "selection.compare")) {
         g_signal_emit_by_name(self, "compare", entries);
+    } else if (g_str_equal(action, "selection.side-by-side")) {
+        ms_listen(ms_report_window_show(GTK_WINDOW(gtk_widget_get_root(widget)), _("Side by Side"),
+                                        set_side_by_side, g_ptr_array_ref(entries),
+                                        (GDestroyNotify)g_ptr_array_unref),
+                  "show-result", show_result, self);
     } else if (g_str_equal(action, "selection.plot")) {
         g_signal_emit_by_name(self, "plot", entries);
     } else if (g_str_equal(action, "selection.report")) {
