@@ -71,7 +71,7 @@ def test_closing_offers_to_export_what_could_not_be_saved(open_window, tmp_path,
 
 def test_a_run_that_closing_stops_is_not_lost_unasked(open_window, broken_disk):
     window = open_window()
-    window.choose("Effort", 2, "Thorough")
+    window.choose("Effort", 3, "Thorough")
     window.press("Run")
     window.wait_for_points()
     ask_to_close(window)

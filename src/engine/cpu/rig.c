@@ -28,7 +28,8 @@
 #define FAR_SHARE_OF_ROOM 3
 
 const MsOption ms_option_sharing = {
-    MS_OPTION(CHOICE, "sharing", N_("Buffers"), N_("One each, or one for all threads"), "private"),
+    MS_OPTION(CHOICE, "sharing", N_("Buffers"),
+              N_("Each thread has its own data, or all use the same"), "private"),
     .choices = MS_CHOICES({"private", N_("Private")}, {"shared", N_("Shared")}), .defining = TRUE,
     .rare = TRUE};
 

@@ -49,8 +49,8 @@ static void offer_threads(GPtrArray *offers)
 }
 
 const MsOption ms_option_cpus = {
-    MS_KEYWORD_OPTION(TEXT, "cpus", N_("CPUs"), N_("A list such as 0,4-7, or a kind of core"),
-                      "auto"),
+    MS_KEYWORD_OPTION(TEXT, "cpus", N_("CPUs"),
+                      N_("Where to run: a list such as 0,4-7, or a kind of core"), "auto"),
     .check_text = check_cpus,
     .suggest = suggest_kinds,
     .defining = TRUE,
@@ -59,7 +59,8 @@ const MsOption ms_option_cpus = {
 };
 
 #define THREADS_OPTION(usual)                                                                      \
-    MS_OPTION(COUNT, "threads", N_("Threads"), N_("One to a core first"), usual),                  \
+    MS_OPTION(COUNT, "threads", N_("Threads"),                                                     \
+              N_("Each gets a core of its own while there are enough"), usual),                    \
         .keyword = "all", .min = 1, .max = 65536, .offer = offer_threads, .defining = TRUE,        \
         .resolved_as = "threads"
 
@@ -67,11 +68,13 @@ const MsOption ms_option_threads = {THREADS_OPTION("1")};
 const MsOption ms_option_all_threads = {THREADS_OPTION("all")};
 
 const MsOption ms_option_pages = {
-    MS_OPTION(CHOICE, "pages", N_("Pages"), N_("Small ones add TLB misses"), "huge"),
+    MS_OPTION(CHOICE, "pages", N_("Pages"),
+              N_("Small pages add the time that it takes to look them up"), "huge"),
     .choices = MS_CHOICES({"huge", N_("Huge")}, {"small", N_("Small")}), .defining = TRUE};
 
 const MsOption ms_option_size = {
-    MS_KEYWORD_OPTION(SIZE, "size", N_("Size"), N_("Auto is far beyond the caches"), "auto"),
+    MS_KEYWORD_OPTION(SIZE, "size", N_("Size"),
+                      N_("Such as 512 MiB; by default, far more than the caches hold"), "auto"),
     .min = 64 * MS_KIB, .defining = TRUE, .resolved_as = "size"};
 
 gboolean ms_wants_huge_pages(const MsOptions *options)

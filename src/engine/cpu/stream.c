@@ -263,10 +263,10 @@ static const MsChoice ops[] = {
     {"add", N_("Add")},
     {"flip", N_("Flip")},
     {"triad", N_("Triad")},
-    {"nt-read", N_("NT read")},
-    {"nt-write", N_("NT write")},
-    {"nt-copy", N_("NT copy")},
-    {"nt-triad", N_("NT triad")},
+    {"nt-read", N_("Streaming read")},
+    {"nt-write", N_("Streaming write")},
+    {"nt-copy", N_("Streaming copy")},
+    {"nt-triad", N_("Streaming triad")},
     {NULL, NULL},
 };
 
@@ -335,13 +335,15 @@ static gboolean check_isa(const MsOptions *options, guint choice, GError **error
                    kernel ? ms_feature_name(kernel->feature) : _(isas[isa].title), usable->str);
 }
 
-const MsOption ms_option_op = {
-    MS_OPTION(CHOICE, "op", N_("Operation"), N_("NT is non-temporal"), "read"), .choices = ops,
-    .check_choice = check_op, .defining = TRUE};
+const MsOption ms_option_op = {MS_OPTION(CHOICE, "op", N_("Operation"),
+                                         N_("Streaming (non-temporal) ones go past the caches"),
+                                         "read"),
+                               .choices = ops, .check_choice = check_op, .defining = TRUE};
 
-const MsOption ms_option_isa = {
-    MS_OPTION(CHOICE, "isa", N_("Instructions"), N_("Wider ones move more at once"), "auto"),
-    .choices = isa_choices, .check_choice = check_isa, .defining = TRUE, .resolved_as = "isa"};
+const MsOption ms_option_isa = {MS_OPTION(CHOICE, "isa", N_("Instructions"),
+                                          N_("Wider instructions move more bytes at once"), "auto"),
+                                .choices = isa_choices, .check_choice = check_isa, .defining = TRUE,
+                                .resolved_as = "isa"};
 
 static const MsKernel *choose_kernel(const MsOptions *options)
 {

@@ -188,6 +188,23 @@ char *ms_option_format(const MsOption *option, GVariant *value)
     return g_variant_print(value, FALSE);
 }
 
+char *ms_option_describe(const MsOption *option, const char *text)
+{
+    static const MsChoice keywords[] = {{"auto", N_("Automatic")}, {"none", N_("None")},
+                                        {"never", N_("Never")},    {"forever", N_("No limit")},
+                                        {"any", N_("No limit")},   {"random", N_("Random")}};
+    g_autoptr(GVariant) value = ms_option_parse(option, text, NULL);
+
+    for (gsize i = 0; g_strcmp0(text, option->keyword) == 0 && i < G_N_ELEMENTS(keywords); i++)
+        if (g_str_equal(text, keywords[i].value))
+            return g_strdup(_(keywords[i].title));
+    if (value && ms_value_is_number(value) && option->type == MS_OPTION_SIZE)
+        return g_strdup(ms_format_size(ms_value_number(value)).text);
+    if (value && ms_value_is_number(value) && option->type == MS_OPTION_DURATION)
+        return g_strdup(ms_format_duration(ms_value_number(value)).text);
+    return g_strdup(text);
+}
+
 char *ms_option_syntax(const MsOption *option)
 {
     if (option->type == MS_OPTION_CHOICE)

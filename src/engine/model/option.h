@@ -90,6 +90,9 @@ GVariant *ms_option_parse(const MsOption *option, const char *text, GError **err
 /* The text that ms_option_parse() turns back into `value`. */
 char *ms_option_format(const MsOption *option, GVariant *value);
 
+/* A value as it would be typed, for people: "Automatic", "1 MiB", "2 s". */
+char *ms_option_describe(const MsOption *option, const char *text);
+
 /* What stands after the flag in a usage line: "huge|small", "SIZE|auto". */
 char *ms_option_syntax(const MsOption *option);
 

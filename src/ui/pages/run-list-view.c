@@ -49,7 +49,7 @@ static char *describe_status(const MsRunRow *self, const char *verdict)
     if (self->item->state == MS_ITEM_RUNNING)
         return g_strdup_printf(_("Running · %s"), points);
     if (self->off_plot)
-        return g_strdup(_("Other axes; click to show"));
+        return g_strdup(_("In other units; click to show"));
     if (verdict)
         return g_strjoin(" · ", verdict, points, NULL);
     if (date)

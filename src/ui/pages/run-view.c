@@ -181,9 +181,9 @@ static void add_menu(MsRunView *self)
 {
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
 
-    self->labels = add_check(self, box, _("Level Labels"));
-    self->bands = add_check(self, box, _("Spread Bands"));
-    self->marks = add_check(self, box, _("Cache Marks"));
+    self->labels = add_check(self, box, _("Figures of Each Level"));
+    self->bands = add_check(self, box, _("Spread of the Samples"));
+    self->marks = add_check(self, box, _("Cache Sizes"));
     gtk_box_append(GTK_BOX(box), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
     self->bars = add_check(self, box, _("Levels as Bars"));
     self->menu = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "view-reveal-symbolic",
@@ -197,8 +197,10 @@ static void add_view_controls(MsRunView *self)
 {
     self->kind_box = add_toggle_group(self, self->kinds, MOST_KINDS);
     self->unit_box = add_toggle_group(self, self->units, MS_N_FIGURES);
-    self->logarithmic = add_toggle(self, self->tools, _("Log"));
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->logarithmic), _("Logarithmic Values"));
+    self->logarithmic = add_toggle(self, self->tools, _("Log Scale"));
+    gtk_widget_set_tooltip_text(
+        GTK_WIDGET(self->logarithmic),
+        _("A logarithmic scale, on which small and large values both show"));
     add_menu(self);
 }
 

@@ -8,7 +8,7 @@
 #include <glib/gi18n.h>
 
 #define CHOICE_WIDTH_CHARS 14
-#define ENTRY_WIDTH_CHARS 8
+#define ENTRY_WIDTH_CHARS 10
 #define OFFERS_KEY "ms-offers"
 #define REASON_WIDTH_CHARS 36
 #define VALUE_KEY "ms-value"
@@ -94,9 +94,12 @@ static gboolean same_offers(const GPtrArray *a, const GPtrArray *b)
     return TRUE;
 }
 
-/* Takes `offers`. A `value` that is not among them is added, so that the row never lies. */
-static void update_offers(AdwComboRow *row, GPtrArray *offers, const char *value)
+/* A `value` that is not among the offers is added, so that the row never lies. */
+static void update_offers(const Field *field, const char *value)
 {
+    AdwComboRow *row = ADW_COMBO_ROW(field->control);
+    GPtrArray *offers = ms_option_list_offers(field->option, field->panel->options);
+    g_autofree char *title = ms_option_describe(field->option, value);
     g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
     guint selected = 0;
 
@@ -104,7 +107,7 @@ static void update_offers(AdwComboRow *row, GPtrArray *offers, const char *value
            !g_str_equal(((MsOffer *)offers->pdata[selected])->value, value))
         selected++;
     if (selected == offers->len)
-        ms_offers_add(offers, value, value, NULL);
+        ms_offers_add(offers, value, title, NULL);
     if (same_offers(g_object_get_data(G_OBJECT(row), OFFERS_KEY), offers)) {
         g_ptr_array_unref(offers);
     } else {
@@ -189,8 +192,7 @@ static void show_value(const Field *field)
     g_autofree char *text = ms_options_format(options, name);
 
     if (ADW_IS_COMBO_ROW(field->control))
-        update_offers(ADW_COMBO_ROW(field->control), ms_option_list_offers(field->option, options),
-                      text);
+        update_offers(field, text);
     else if (GTK_IS_SWITCH(field->control))
         gtk_switch_set_active(GTK_SWITCH(field->control),
                               ms_options_flag(options, name) != field->option->leaves_out);
@@ -279,10 +281,11 @@ static GtkWidget *new_row(Field *field)
     } else {
         gboolean is_flag = option->type == MS_OPTION_FLAG;
         int width = option->wide ? 2 * ENTRY_WIDTH_CHARS : ENTRY_WIDTH_CHARS;
+        g_autofree char *usual = ms_option_describe(option, option->fallback);
 
         field->control = is_flag
                              ? gtk_switch_new()
-                             : g_object_new(GTK_TYPE_ENTRY, "placeholder-text", option->fallback,
+                             : g_object_new(GTK_TYPE_ENTRY, "placeholder-text", usual,
                                             "width-chars", width, "max-width-chars", width, NULL);
         signal = is_flag ? "notify::active" : "changed";
         gtk_widget_set_valign(field->control, GTK_ALIGN_CENTER);
