@@ -143,8 +143,8 @@ def record_home(programs, folder):
         window.open_page("CPU latency")
         window.press("Export…")
         window.type_into("Picture size", "800x450")
-        window.press("Copy Plot")
-        window.see_toast("Plot copied")
+        window.press("Copy Picture")
+        window.see_toast("Picture copied")
         window.close()
         for part in ("config/glib-2.0", "data/memscope"):
             shutil.copytree(home / part, folder / "home" / part)

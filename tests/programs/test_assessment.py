@@ -52,7 +52,7 @@ def fail(run):
 
 
 def picture_text(cli, *paths):
-    cli("show", *paths, "-o", "picture.pdf")
+    cli("show --chart curves", *paths, "-o", "picture.pdf")
     return " ".join(subprocess.check_output(["pdftotext", "-layout", cli.folder / "picture.pdf",
                                              "-"], text=True).split())
 

@@ -29,7 +29,7 @@ def test_settings_and_history_open_whole(open_window, tmp_path, release):
     window.see("Before the upgrade")
     window.press("Export…")
     assert window.text_of("Picture size") == "800x450"
-    window.press("Copy Plot")
-    window.see_toast("Plot copied")
+    window.press("Copy Picture")
+    window.see_toast("Picture copied")
     window.close()
     assert contents(history(tmp_path)) == saved

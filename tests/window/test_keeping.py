@@ -90,7 +90,7 @@ def test_opening_asks_for_the_kind_and_the_plot_is_copied(open_window, tmp_path)
     expected = b"Size\t'=bare (GB/s)\n4 KiB\t100.5\n8 KiB\t90.00\n"
     wait_for(lambda: clipboard("UTF8_STRING") == expected, "the table")
     window.press("Export…")
-    window.press("Copy Plot")
+    window.press("Copy Picture")
     wait_for(lambda: clipboard("image/png").startswith(b"\x89PNG"), "the picture")
     window.close()
 

@@ -28,7 +28,7 @@ def write(path, result):
 
 def read_copied_plot(window):
     xdotool("key", "ctrl+shift+c")
-    window.see_toast("Plot copied")
+    window.see_toast("Picture copied")
     picture = wait_for(lambda: clipboard("image/png"), "the picture")
     return subprocess.run(["tesseract", "-", "-", "--psm", "11"], input=picture, check=True,
                           capture_output=True,

@@ -24,7 +24,7 @@ static const struct {
     {N_("Stop all"), "win.stop", {"<Control>period"}},
     {N_("Open results"), "win.open", {"<Control>o"}},
     {N_("Export"), "win.export", {"<Control>e"}},
-    {N_("Copy the plot"), "win.copy-plot", {"<Control><Shift>c"}},
+    {N_("Copy the picture"), "win.copy-plot", {"<Control><Shift>c"}},
     {N_("Next page"), "win.turn(1)", {"<Control>Page_Down"}},
     {N_("Previous page"), "win.turn(-1)", {"<Control>Page_Up"}},
     {N_("Show or hide the sidebar"), "win.sidebar", {"F9"}},

@@ -30,6 +30,11 @@ static MsReport *plotted_runs_to_report(gconstpointer self)
     return ms_runs_exportable.to_report(((const MsDocument *)self)->runs);
 }
 
+static MsCard *plotted_runs_to_card(gconstpointer self)
+{
+    return ms_card_of_runs(((const MsDocument *)self)->runs);
+}
+
 static char *plot_to_text(gconstpointer self)
 {
     return ms_plot_to_text(((const MsDocument *)self)->plot);
@@ -52,6 +57,7 @@ static const MsExportable plot_exportable = {
     .to_csv = plotted_runs_to_csv,
     .to_report = plotted_runs_to_report,
     .to_picture = plot_to_picture,
+    .to_card = plotted_runs_to_card,
     .is_read_back = TRUE,
 };
 
@@ -71,6 +77,16 @@ MsDocument *ms_document_new_for_runs(const GPtrArray *runs)
 
     g_ptr_array_extend_and_steal(self->runs, ms_runs_copy(runs));
     self->subject = self->runs;
+    return self;
+}
+
+MsDocument *ms_document_new_for_card(const GPtrArray *runs)
+{
+    MsDocument *self = ms_document_new_for_runs(runs);
+
+    self->exportable = &ms_card_exportable;
+    self->subject = ms_card_of_runs(self->runs);
+    self->free_subject = (GDestroyNotify)ms_card_free;
     return self;
 }
 

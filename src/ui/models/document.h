@@ -32,6 +32,9 @@ MsDocument *ms_document_new_for_plot(const MsPlot *plot);
 /* Its subject is a reference to `side_by_side`. */
 MsDocument *ms_document_new_side_by_side(MsSideBySide *side_by_side);
 
+/* It gives nothing of the runs but their card. */
+MsDocument *ms_document_new_for_card(const GPtrArray *runs);
+
 /* Takes both arrays of runs. It fails if no run has a counterpart in the baseline. */
 MsDocument *ms_document_new_comparing(GPtrArray *baselines, GPtrArray *runs, GError **error);
 
