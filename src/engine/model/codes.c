@@ -117,8 +117,9 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
          .advice = N_("If bandwidth matters to your work, put one module on every channel before "
                       "any gets a second. The machine’s manual names the slots.")},
     [MS_FINDING_FALLING_BANDWIDTH] =
-        {FINDING("falling-bandwidth"), MS_TONE_WARNING, .clause = N_("slower at a higher clock"),
-         .part = MS_PART_GPU, .needs = MS_NEEDS_SENSORS,
+        {FINDING("falling-bandwidth"), MS_TONE_WARNING,
+         .title = N_("Bandwidth falls as the clock rises"),
+         .clause = N_("slower at a higher clock"), .part = MS_PART_GPU, .needs = MS_NEEDS_SENSORS,
          .advice = N_("Memory at its limit repeats transfers before it gives errors. Unless heat "
                       "or another program slowed the GPU, set the clock a little below that of "
                       "the best step.")},

@@ -112,6 +112,15 @@ static void mark_cut_off(MsRun *run)
                         "was killed or the machine went down within seconds."));
 }
 
+/* A new clock is the likeliest moment for a freeze. */
+static gboolean has_new_step(const MsRun *run, const MsRun *saved)
+{
+    const MsTuningStep *now = ms_errors_last_step(run->errors),
+                       *then = ms_errors_last_step(saved->errors);
+
+    return now && (!then || now->number != then->number || now->clock != then->clock);
+}
+
 /* A trial's setting may be so unsound that the first second of any load freezes the machine. */
 static gboolean is_due(const Checkpoint *last, const MsEvent *event)
 {
@@ -120,10 +129,8 @@ static gboolean is_due(const Checkpoint *last, const MsEvent *event)
                g_strcmp0(event->run->suite->name, MS_SUITE_TRIAL) == 0;
     if (!last->saved_ns)
         return event->kind == MS_EVENT_ERRORS;
-    /* A new clock is the likeliest moment for a freeze. */
     return ms_run_found_errors(event->run) != ms_run_found_errors(last->run) ||
-           event->run->errors->steps->len != last->run->errors->steps->len ||
-           ms_now_ns() - last->saved_ns >= INTERVAL_NS;
+           has_new_step(event->run, last->run) || ms_now_ns() - last->saved_ns >= INTERVAL_NS;
 }
 
 void ms_keeper_follow(MsKeeper *keeper, const MsEvent *event)
