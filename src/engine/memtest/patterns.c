@@ -95,7 +95,8 @@ RECIPE(walk)
 
 RECIPE(random_blocks)
 {
-    write_and_check(passes, MS_FORM_RANDOM, settings->key, 0);
+    write_and_check(passes, settings->is_for_tuning ? MS_FORM_RANDOM_VECTORS : MS_FORM_RANDOM,
+                    settings->key, 0);
 }
 
 /*

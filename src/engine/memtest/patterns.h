@@ -91,6 +91,7 @@ typedef struct {
     double retention_seconds;
     double rest_seconds; /* 0 unless a GPU's long rest is due */
     guint64 n_words, granule_words;
+    gboolean is_for_tuning; /* so that nothing but the memory may set the pace */
 } MsPatternSettings;
 
 /* Patterns run in the order of their numbers. The name is lent for good. */

@@ -145,6 +145,7 @@ gboolean ms_soak_prepare(MsSoak *soak, MsJob *job, const MsMemoryUnderTest *memo
         .overwrites = (guint32)ms_options_number(options, "overwrites", 0),
         .lcg_period = (guint32)ms_options_number(options, "lcg-period", USUAL_LCG_PERIOD),
         .retention_seconds = ms_options_seconds(options, "retention", 0),
+        .is_for_tuning = options->test->has_steps,
     };
     soak->patterns = ms_patterns_chosen(options, memory->kind);
     soak->iterations = ms_options_number(options, "iterations", once ? 1 : G_MAXUINT64);

@@ -25,6 +25,8 @@ uint4 pattern(uint form, uint value, ulong word)
     case MS_FORM_RANDOM:
         return (uint4)(ms_fill_word(value, word), ms_fill_word(value, word + 1),
                        ms_fill_word(value, word + 2), ms_fill_word(value, word + 3));
+    case MS_FORM_RANDOM_VECTORS:
+        return ms_fill_word(value, word) * (uint4)(MS_VECTOR_FACTORS);
     default:
         return value;
     }

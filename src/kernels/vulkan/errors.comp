@@ -71,6 +71,8 @@ uvec4 pattern(uint64_t word)
         return uvec4(1) << ((low + value) & 31);
     case MS_FORM_RANDOM:
         return fill_vector(value, word);
+    case MS_FORM_RANDOM_VECTORS:
+        return ms_fill_word(value, word) * uvec4(MS_VECTOR_FACTORS);
     default:
         return uvec4(value);
     }
