@@ -153,9 +153,9 @@ def test_a_killed_soak_leaves_every_file_and_no_pass(cli, tmp_path):
         while soak.poll() is None and not paths[-1].exists() and time.monotonic() < deadline:
             time.sleep(0.05)
         soak.kill()
-    assert "No verdict, cut off" in cli("show a.json").stdout
-    assert "No verdict, cut off" in Page(paths[1]).section("verdict")
-    assert "No verdict, cut off" in paths[2].read_text()
+    assert "The test was cut off" in cli("show a.json").stdout
+    assert "The test was cut off" in Page(paths[1]).section("verdict")
+    assert "The test was cut off" in paths[2].read_text()
 
 
 def test_a_large_matrix_stays_small(show, load):

@@ -1,6 +1,7 @@
 """The -o file of a test for memory errors, when the test does not end in good order."""
 import csv
 import json
+import re
 import os
 import signal
 import threading
@@ -52,16 +53,17 @@ def test_a_killed_soak_says_how_far_it_got_and_is_no_pass(cli, soak, tmp_path):
     kill(process)
     run = saved(tmp_path / "soak.json")
     assert (run["status"], run["errors"]["verdict"]) == ("running", "not-tested")
+    assert open("/proc/sys/kernel/random/boot_id").read(6) == run["resolved"]["boot"]
     assert run["seconds"] > 5 and run["series"][0]["points"]
     shown = cli("show soak.json").stdout
-    assert f"No verdict, cut off at {int(run['errors']['seconds'])} s of" in shown
+    assert re.search(rf"cut off at \d\d:\d\d, after {int(run['errors']['seconds'])} s\n", shown)
     assert "Pass" not in shown and shown.count("saved in mid-test") == 1
 
     cli("show soak.json -o soak.csv")
     with (tmp_path / "soak.csv").open() as table:
         assert {(row["status"], row["verdict"]) for row in csv.DictReader(table)} == {
             ("running", "not-tested")}
-    assert "No verdict, cut off" in cli("show soak.csv").stdout
+    assert "The test was cut off" in cli("show soak.csv").stdout
     cli(f"run gpu-errors {BRIEF} -o good.json")
     cli("compare good.json soak.json", code=1)
 

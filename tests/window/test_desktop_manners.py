@@ -3,14 +3,14 @@ import pytest
 from desktop import box_of, wait_for, xdotool
 
 PAGES = ["Check-up", "Overview", "Hardware", "CPU latency", "Core to core", "Transfer",
-         "GPU memory errors", "Suites", "Results"]
+         "Stability", "Tuning", "Suites", "Results"]
 CONTROLS = ("push button", "toggle button", "check box", "combo box", "text", "entry")
 
 
 def test_it_works_by_keyboard_and_asks_before_closing(open_window):
     window = open_window(page=None)
     window.see("This Machine")
-    xdotool("key", *["ctrl+Next"] * 4)
+    xdotool("key", *["ctrl+Next"] * 6)
     window.see("Shows how long one load takes")
     xdotool("key", "ctrl+r")
     window.wait_for_points()

@@ -68,17 +68,16 @@ def test_the_worst_of_all_cards_has_the_headline(open_window, faulty, notificati
                                                  headline):
     cards = {**faulty(fault), "POCL_DEVICES": "pthread pthread pthread", "POSE_AS_DISCRETE": "1",
              "POSE_MEMORY_MIB": "8", "FAULT_ON_DEVICE": "1"}
-    window = open_window(page="GPU memory errors", **cards)
-    wait_for(lambda: window.is_enabled("Run"), "the cards")
-    window.choose("Device", 4, "All at once")
-    window.press("Run")
-    wait_for(lambda: sum(name.startswith("Pass") for name in window.names("label")) == 2,
-             "the others' verdicts")
-    window.find("Run", "push button")
-    window.see(headline)
+    window = open_window(page="Stability", **cards)
+    window.press("GPUs", role=None)
+    window.press("Options", role=None)
+    wait_for(lambda: window.shows_choice("Device", "All at once"), "the cards")
+    window.press("Start")
+    window.find("2 GPUs, no errors")
+    window.see(f"GPU 1: {headline}")
     wait_for(lambda: headline in notifications.read_text(), "the notification")
     window.close()
     if fault == "stuck-high":
         window = open_window(page=None, **cards)
-        window.see("): faulty")
+        window.see(f"GPU 1: {headline}")
         window.close()

@@ -6,6 +6,7 @@ import pytest
 
 from desktop import clipboard, wait_for, xdotool
 from saved import fill_history, history, saved_runs
+from stability import start_test
 
 
 @pytest.mark.slow
@@ -133,44 +134,36 @@ def test_failures_to_read_and_to_save_are_told(open_window, tmp_path, fixtures):
     window.close()
 
 
-def start_soak(window, fault=None):
-    window.type_into("Size", "2M")
-    window.choose("Duration", 3, "Until stopped")
-    if fault:
-        window.click("More Options")
-        window.type_into("Inject a fault", fault)
-    window.run_when_ready()
-
-
 def saved_outcomes(home):
     return sorted((run["status"], run["errors"]["verdict"]) for run in saved_runs(home))
 
 
 @pytest.mark.slow
 def test_the_next_start_points_once_to_a_soak_that_was_killed(open_window, tmp_path):
-    window = open_window(page="RAM errors")
-    start_soak(window, "flip:1M:7")
+    window = open_window(page="Stability")
+    start_test(window, fault="flip:1M:7")
     wait_for(lambda: saved_outcomes(tmp_path) == [("running", "errors")], "the first error")
     window.process.kill()
     window.process.wait()
 
     window = open_window(page=None)
-    window.see_toast("A memory test found errors and was then cut off")
+    window.see_toast("The test was cut off at ")
     window.press("Show Record")
-    window.see(", cut off ")
+    window.see(". The test was cut off at ")
     window.close()
 
     window = open_window(page="Results")
-    window.see(", cut off ")
+    window.see(". The test was cut off at ")
     assert "Show Record" not in window.names()
+    assert saved_runs(tmp_path)[0]["resolved"]["boot"] == "", "no later restart is to blame"
     window.close()
 
 
 def test_a_hang_up_ends_a_soak_in_good_order(open_window, tmp_path):
     under_nohup = signal.signal(signal.SIGHUP, signal.SIG_DFL)
-    window = open_window(page="RAM errors")
+    window = open_window(page="Stability")
     signal.signal(signal.SIGHUP, under_nohup)
-    start_soak(window)
+    start_test(window)
     wait_for(lambda: saved_outcomes(tmp_path) == [("running", "not-tested")], "the first record")
     window.open_page("Results")
     window.see("No errors so far")
@@ -181,16 +174,15 @@ def test_a_hang_up_ends_a_soak_in_good_order(open_window, tmp_path):
 
 
 def test_ram_and_gpu_are_tested_kept_and_stopped_together(open_window, tmp_path, faulty):
-    window = open_window(page="RAM errors", **faulty("full-memory"))
-    window.click("With GPU")
-    start_soak(window)
+    window = open_window(page="Stability", **faulty("full-memory"))
+    start_test(window, memory="Both")
     wait_for(lambda: saved_outcomes(tmp_path) == [("running", "not-tested")] * 2, "both records")
     window.press("Stop")
-    window.find("Run", "push button")
+    window.find("Start", "push button")
     window.close()
     assert sorted((run["test"], run["status"]) for run in saved_runs(tmp_path)) == [
         ("gpu-errors", "cancelled"), ("ram-errors", "cancelled")]
 
     window = open_window(page=None)
-    wait_for(lambda: window.names().count("Use as Baseline") == 2, "both runs after a restart")
+    wait_for(lambda: window.names("label").count("Covered") == 2, "both runs after a restart")
     window.close()

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from desktop import wait_for
+from stability import start_test
 
 
 @pytest.mark.parametrize("in_german", [False, True])
@@ -44,10 +45,8 @@ def test_bad_input_disables_run_and_says_why(open_window):
 
 
 def start_endless_run(open_window):
-    window = open_window(page="RAM errors")
-    window.type_into("Size", "2M")
-    window.choose("Duration", 3, "Until stopped")
-    window.run_when_ready()
+    window = open_window(page="Stability")
+    start_test(window)
     window.open_page("CPU bandwidth")
     window.type_into("Sizes", "16K")
     window.press("Queue")
@@ -69,5 +68,5 @@ def test_a_queued_run_is_dropped_and_the_running_one_shown(open_window):
     window.press("Remove From Queue")
     wait_for(lambda: "Queued" not in " ".join(window.names()), "an empty queue")
     window.press("Show")
-    wait_for(lambda: window.shows_page("RAM errors"), "the running test")
+    wait_for(lambda: window.shows_page("Stability"), "the running test")
     window.close()

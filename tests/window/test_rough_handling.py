@@ -12,6 +12,7 @@ import pytest
 from desktop import PATIENCE_SECONDS, Window, poll, wait_for, xdotool
 from processes import children_of, count_entries, mib, wait_until_gone
 from saved import count_saved, fill_history, numbered_copies
+from stability import start_test
 
 RUN, STOP, NEXT_PAGE, PREVIOUS_PAGE = "ctrl+r", "ctrl+period", "ctrl+Next", "ctrl+Prior"
 SOAK_SECONDS = int(os.environ.get("MEMSCOPE_SOAK_SECONDS", 30))
@@ -31,10 +32,8 @@ def assert_flat(before, after, allowed_mib):
     assert after["files"] <= before["files"] + 4 and after["threads"] <= before["threads"] + 4
 
 
-def start_soak(window):
-    window.type_into("Size", "16M")
-    window.choose("Duration", 3, "Until stopped")
-    window.run_when_ready()
+def start_soak(window, memory="RAM"):
+    start_test(window, "16M", memory=memory)
     window.see("No errors")
     return children_of(window.process.pid, "run")[0]
 
@@ -82,9 +81,9 @@ def least_mib(pids, probes, seconds):
 @pytest.mark.slow
 def test_a_soak_leaves_memory_flat(open_window, build, tmp_path):
     """A cache that fills spoils one stretch of the soak; a leak spoils every one."""
-    window = open_window(page="GPU memory errors", LD_PRELOAD=str(build / "tests/libheap-probe.so"),
+    window = open_window(page="Stability", LD_PRELOAD=str(build / "tests/libheap-probe.so"),
                          HEAP_PROBE_DIR=str(tmp_path), G_SLICE="always-malloc")
-    pids = window.process.pid, start_soak(window)
+    pids = window.process.pid, start_soak(window, "GPUs")
     start, before = footprint(window), least_mib(pids, tmp_path, 5)
     growths = []
     while not growths or max(growths[-1]) >= SOAK_GROWTH_MIB:
@@ -120,23 +119,24 @@ def test_random_runs_stops_pages_and_a_close_under_asan(root, tmp_path, notifica
 
 
 def test_the_window_outlives_a_killed_worker(open_window, notifications):
-    window = open_window(page="RAM errors")
+    window = open_window(page="Stability")
     os.kill(start_soak(window), signal.SIGKILL)
-    window.see("Failed: The worker process was killed")
-    window.press("Run")
+    window.press("A test could not run, no verdict", role=None)
+    window.see("The worker process was killed")
+    window.press("Start")
     window.see("No errors")
     window.close()
 
 
 def test_no_worker_outlives_a_killed_window(open_window):
-    window = open_window(page="RAM errors")
+    window = open_window(page="Stability")
     worker = start_soak(window)
     window.process.kill()
     wait_until_gone([worker])
 
 
 def test_logging_out_saves_the_run(open_window, tmp_path):
-    window = open_window(page="RAM errors")
+    window = open_window(page="Stability")
     worker = start_soak(window)
     window.process.terminate()
     assert window.process.wait(300) == 0

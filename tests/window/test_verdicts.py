@@ -45,14 +45,14 @@ def test_a_saved_file_of_several_results_shows_its_gravest(open_window, tmp_path
     assert not any("Pass" in name for name in window.names("label"))
     window.act_on_result("Open")
     window.find("Compare With…", "push button")
-    assert window.names("label").count("Broken") == 2, "in the list of curves, and as the heading"
+    assert {"Before", "Broken", "After"} & set(window.names("label")) == {"Broken"}
     window.close()
 
 
 def test_a_copied_proof_leaves_out_an_earlier_test(open_window, tmp_path, recorded):
     window = open_window(write(tmp_path / "a.json", recorded("ram-errors", label="Yesterday")),
                          write(tmp_path / "b.json", recorded("pass", label="Today")))
-    assert "Yesterday" in window.see("; Today")
+    window.find("Today")
     words = read_copied_plot(window)
     assert "Pass" in words and "Today" in words
     assert "Yesterday" not in words and "bad bits" not in words
@@ -66,7 +66,8 @@ def test_a_copied_proof_keeps_the_gpu_that_was_tested_beside_it(open_window, tmp
     write(history(tmp_path) / "20270102-120000.json", gpu)
     write(history(tmp_path) / "20270102-120001.json", ram)
     window = open_window(page=None)
-    assert "Modules" in window.see("; Card")
+    window.find("Modules")
+    assert window.names("label").count("Covered") == 2
     words = read_copied_plot(window)
     assert "Modules" in words and "Card" in words and "bad bits" in words
     window.close()

@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "engine/report/gpu-verdicts.h"
 #include "engine/report/gauges.h"
+#include "engine/report/answer.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -302,6 +303,24 @@ static int order_by_need(gconstpointer a, gconstpointer b, gpointer sign)
            ((int)MAX(one, MS_STATE_IN_PART) - (int)MAX(other, MS_STATE_IN_PART));
 }
 
+/* What the window and the card lead with, before each part is told of in full. */
+static void add_answer(MsReport *report, const MsAssessment *assessment)
+{
+    g_autoptr(MsAnswer) answer = ms_answer_new(assessment);
+    g_autoptr(MsTable) findings = ms_table_new(2);
+
+    ms_report_add_remark(report, MS_SECTION_VERDICT, answer->tone, NULL, answer->headline, NULL);
+    MS_EACH (MsAnswerRow, row, answer->rows) {
+        if (!row->is_finding)
+            continue;
+        ms_table_add_row(findings);
+        ms_table_add(findings, row->title);
+        ms_table_add(findings, row->cost);
+    }
+    if (findings->rows->len > 0)
+        ms_report_take_facts(report, MS_SECTION_VERDICT, g_steal_pointer(&findings));
+}
+
 static void add_checkup(MsReport *report, const MsAssessment *assessment, MsMedium medium)
 {
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
@@ -311,6 +330,8 @@ static void add_checkup(MsReport *report, const MsAssessment *assessment, MsMedi
           "that other programs hold is not tested.");
 
     ms_report_add_text(report, MS_SECTION_VERDICT, medium == MS_FOR_TERMINAL ? limits : NULL);
+    if (medium != MS_FOR_PICTURE)
+        add_answer(report, assessment);
     g_ptr_array_extend(parts, assessment->parts, NULL, NULL);
     /* What needs a look stands where the eye lands. A terminal shows a few parts all at once. */
     if (medium != MS_FOR_TERMINAL || parts->len > FEW_PARTS)
