@@ -4,12 +4,13 @@ import os
 import pty
 import re
 import signal
+import time
 
 import pytest
 
 from processes import children_of
 from test_gpu_peaks import GDDR6, HEALTHY, Cards, radeon
-from test_sensors import Soak, put
+from test_sensors import Soak, device, put
 
 TUNING = "run gpu-tuning --size 1M"
 
@@ -106,15 +107,16 @@ def test_bandwidth_that_falls_as_the_clock_rises(cards, cli):
     for form in "table", "markdown", "html":
         text = cli(f"show out.json --format {form}").stdout
         assert "1.070 GB/s at 7500 MHz, but only 1.020 at 8000 MHz" in text
-        assert re.search(r"7500.*1\.070.*\+7%.*best", text) and "slower than step 2" in text
+        assert re.search(r"(?s)7500.*1\.070.*\+7%.*best", text) and "slower than step 2" in text
 
 
 def test_a_radeons_new_clock_is_saved_before_it_can_freeze(cards, cli):
-    monitor = "hwmon/hwmon0/freq2_input"
-    card = radeon(**{"hwmon/hwmon0/name": "amdgpu", monitor: 1250_000_000})
-    soak = start(cards, card, flags="-o out.json", MOCK_AMDGPU=f"{GDDR6} 256 1250 0")
+    monitor = "pci0000:00/0000:00:00.0/0000:01:00.0/0000:02:00.0/0000:09:00.0/hwmon/hwmon0"
+    sensors = device(monitor, "hwmon", {"name": "amdgpu", "freq2_input": 1250_000_000})
+    soak = start(cards, sensors, radeon(), flags="-o out.json",
+                 MOCK_AMDGPU=f"{GDDR6} 256 1250 0")
     wait_for_step(soak, clock=1250)
-    soak.set(f"bus/pci/devices/0000:09:00.0/{monitor}", 1300_000_000)
+    soak.set(f"devices/{monitor}/freq2_input", 1300_000_000)
     wait_for_step(soak, points=0, clock=1300)
     os.kill(int(soak.pid), signal.SIGKILL)
     steps = saved(cli)["runs"][0]["errors"]["steps"]
@@ -130,10 +132,14 @@ def test_a_terminal_has_live_figures_and_enter_marks_a_step(cli):
     screen = b""
 
     def see(pattern, typing=b""):
+        """A mark needs some points before it, so the pauses between the keys grow."""
         nonlocal screen
+        pause, typed = 2, time.monotonic()
         while not re.search(pattern, screen.decode(errors="replace")):
             screen += os.read(terminal, 4096)
-            os.write(terminal, typing)
+            if time.monotonic() > typed + pause:
+                os.write(terminal, typing)
+                pause, typed = 2 * pause, time.monotonic()
     try:
         see(r"(?s)Enter marks a step.*Step 1: [\d.]+ GB/s now, [\d.]+ at best, no errors")
         see(r"Step 1: [\d.]+ GB/s, \d+ s, no errors", typing=b"\n")

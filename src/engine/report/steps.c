@@ -112,23 +112,26 @@ static double find_bandwidth_now(const MsRun *run)
                : 0;
 }
 
-static void add_gauge(MsTable *table, const char *name, MsText figure, const char *detail,
-                      MsTone tone)
+static void add_gauge(MsTable *table, const char *name, MsText figure, const char *unit,
+                      const char *detail, MsTone tone)
 {
+    gboolean is_known = !g_str_equal(figure.text, NO_FIGURE);
+    g_autofree char *text = g_strjoin(" ", figure.text, is_known ? unit : NULL, NULL);
+
     ms_table_add_row(table);
     ms_table_add(table, name);
-    add_toned(table, figure.text, detail,
-              g_str_equal(figure.text, NO_FIGURE) ? MS_TONE_QUIET : tone);
+    add_toned(table, text, detail, is_known ? tone : MS_TONE_QUIET);
 }
 
 static void add_best_gauge(MsTable *table, const MsTuningStep *best)
 {
-    g_autofree char *where =
-        !best             ? g_strdup("GB/s")
-        : best->clock > 0 ? g_strdup_printf(_("GB/s at %s MHz"), format_clock(best->clock).text)
-                          : g_strdup_printf(_("GB/s in step %u"), (guint)best->number);
+    g_autofree char *where = !best ? g_strdup("")
+                             : best->clock > 0
+                                 ? g_strdup_printf(_("at %s MHz"), format_clock(best->clock).text)
+                                 : g_strdup_printf(_("in step %u"), (guint)best->number);
 
-    add_gauge(table, _("Best"), format_bandwidth(best ? best->bandwidth : 0), where, MS_TONE_PLAIN);
+    add_gauge(table, _("Best"), format_bandwidth(best ? best->bandwidth : 0), "GB/s", where,
+              MS_TONE_PLAIN);
 }
 
 /* A tuner who has backed the clock off wants to know whether the errors have stopped. */
@@ -143,7 +146,7 @@ static void add_error_gauge(MsTable *table, const MsRun *run, const MsTuningStep
     gboolean has_checked = last && (count > 0 || run->errors->bytes_tested > 0);
 
     add_gauge(table, _("Errors"),
-              has_checked ? ms_format_number((double)count) : (MsText){NO_FIGURE}, recent,
+              has_checked ? ms_format_number((double)count) : (MsText){NO_FIGURE}, NULL, recent,
               count > 0 ? MS_TONE_BAD : MS_TONE_PLAIN);
 }
 
@@ -155,7 +158,7 @@ MsTable *ms_tabulate_tuning_gauges(const MsRun *run)
     MsTable *table = ms_table_new(1);
 
     add_gauge(table, has_ended ? _("At the end") : _("Now"),
-              format_bandwidth(last ? find_bandwidth_now(run) : 0), "GB/s",
+              format_bandwidth(last ? find_bandwidth_now(run) : 0), "GB/s", "",
               last && last->clock > 0 && ms_steps_find_better(steps, last) ? MS_TONE_WARNING
                                                                            : MS_TONE_PLAIN);
     add_best_gauge(table, last ? ms_steps_find_best(steps) : NULL);
@@ -163,7 +166,7 @@ MsTable *ms_tabulate_tuning_gauges(const MsRun *run)
               format_clock(!last       ? 0
                            : has_ended ? last->clock
                                        : find_clock_now(run)),
-              "MHz", MS_TONE_PLAIN);
+              "MHz", "", MS_TONE_PLAIN);
     add_error_gauge(table, run, last);
     return table;
 }

@@ -1,4 +1,4 @@
-/* The Tuning page for a GPU. */
+/* Tuning a GPU's memory: live figures over one curve, and the steps so far. */
 #pragma once
 
 #include "ui/models/run-queue.h"
@@ -7,5 +7,9 @@
 #define MS_TYPE_GPU_TUNING_VIEW (ms_gpu_tuning_view_get_type())
 G_DECLARE_FINAL_TYPE(MsGpuTuningView, ms_gpu_tuning_view, MS, GPU_TUNING_VIEW, MsPage)
 
-/* It borrows the window's queue. */
+/* It follows any test with steps in the queue, whoever started it, and until then shows the last
+ * one that was saved. */
 MsPage *ms_gpu_tuning_view_new(MsRunQueue *queue);
+
+/* Shows a finished run with steps, unless one is going on. */
+void ms_gpu_tuning_view_show(MsGpuTuningView *view, MsRunItem *item);
