@@ -104,8 +104,8 @@ def test_bandwidth_that_falls_as_the_clock_rises(cards, cli):
     assert assessment["state"] == "attention"
     assert [(figure["key"], figure["value"]) for figure in assessment["figures"]] == [
         ("gpu-tuning.best", 1.07)]
-    for form in "table", "markdown", "html":
-        text = cli(f"show out.json --format {form}").stdout
+    table = cli("show out.json -o out.md -o out.html").stdout
+    for text in table, (cli.folder / "out.md").read_text(), (cli.folder / "out.html").read_text():
         assert "1.070 GB/s at 7500 MHz, but only 1.020 at 8000 MHz" in text
         assert re.search(r"(?s)7500.*1\.070.*\+7%.*best", text) and "slower than step 2" in text
 
@@ -115,7 +115,7 @@ def test_a_radeons_new_clock_is_saved_before_it_can_freeze(cards, cli):
     sensors = device(monitor, "hwmon", {"name": "amdgpu", "freq2_input": 1250_000_000})
     soak = start(cards, sensors, radeon(), flags="-o out.json",
                  MOCK_AMDGPU=f"{GDDR6} 256 1250 0")
-    wait_for_step(soak, clock=1250)
+    wait_for_step(soak, points=8, clock=1250)
     soak.set(f"devices/{monitor}/freq2_input", 1300_000_000)
     wait_for_step(soak, points=0, clock=1300)
     os.kill(int(soak.pid), signal.SIGKILL)

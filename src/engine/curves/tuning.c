@@ -95,6 +95,7 @@ char *ms_steps_advise(const GPtrArray *steps)
 MsRemark *ms_steps_judge(const GPtrArray *steps)
 {
     const MsTuningStep *fallen = NULL, *better;
+    MsRemark *finding;
 
     MS_EACH_IN (const MsTuningStep, step, steps)
         if (step->clock > 0 && (!fallen || step->clock < fallen->clock) &&
@@ -103,9 +104,14 @@ MsRemark *ms_steps_judge(const GPtrArray *steps)
     if (!fallen)
         return NULL;
     better = ms_steps_find_better(steps, fallen);
-    return ms_remark_new(
+    finding = ms_remark_new(
         MS_FINDING_FALLING_BANDWIDTH,
         _("Bandwidth falls as the memory clock rises: %s GB/s at %s MHz, but only %s at %s MHz."),
         ms_format_figure(better->bandwidth).text, ms_format_number(better->clock).text,
         ms_format_figure(fallen->bandwidth).text, ms_format_number(fallen->clock).text);
+    return ms_finding_set_cost(
+        finding, _("%s%% less at %s MHz"),
+        ms_format_number(ms_round_significant(100 * (1 - fallen->bandwidth / better->bandwidth), 2))
+            .text,
+        ms_format_number(fallen->clock).text);
 }

@@ -60,7 +60,7 @@ static void show_introduction(MsGpuTuningView *self)
     const char *no_gpu = inventory ? inventory->no_gpu : NULL;
 
     gtk_image_set_from_icon_name(GTK_IMAGE(self->icon),
-                                 no_gpu ? "dialog-question-symbolic" : "ms-overview-symbolic");
+                                 no_gpu ? "dialog-question-symbolic" : "ms-tuning-symbolic");
     ms_label_update(self->title, no_gpu ? _("No GPU") : _("Find the Best Memory Clock"));
     ms_label_update(self->sentence,
                     no_gpu ? no_gpu
@@ -198,7 +198,9 @@ static void show_steps(MsGpuTuningView *self, const MsTable *table)
 static void show_warnings(MsGpuTuningView *self, const MsRun *run)
 {
     g_autoptr(MsAssessment) assessment = run ? ms_assess_run(run) : NULL;
-    g_autoptr(MsAnswer) answer = !run ? NULL : is_going(self) ? ms_answer_new_so_far(assessment) : ms_answer_new(assessment);
+    g_autoptr(MsAnswer) answer = !run             ? NULL
+                                 : is_going(self) ? ms_answer_new_so_far(assessment)
+                                                  : ms_answer_new(assessment);
 
     ms_answer_rows_show(self->warnings, answer);
 }
@@ -230,38 +232,29 @@ static void follow(MsGpuTuningView *self, MsRunItem *item)
     show_all(self);
 }
 
-void ms_gpu_tuning_view_show(MsGpuTuningView *view, MsRunItem *item)
+/* A test that is going on keeps the page, as only here can it be marked. */
+static void show_items(MsPage *page, const GPtrArray *items)
 {
-    if (!is_going(view))
-        follow(view, item);
-}
+    MsGpuTuningView *self = MS_GPU_TUNING_VIEW(page);
+    MsRunItem *item = items->pdata[items->len - 1];
 
-static void on_recalled(gpointer view, const MsHistoryAnswer *answer)
-{
-    MsGpuTuningView *self = view;
-    g_autoptr(MsRunItem) item = !self->item && answer->runs && answer->runs->len == 1
-                                    ? ms_run_item_new_finished(ms_run_copy(answer->runs->pdata[0]))
-                                    : NULL;
-
-    if (item)
+    if (!is_going(self))
         follow(self, item);
+    else if (item != self->item)
+        ms_toast(GTK_WIDGET(self), _("Stop the test to see another result here"));
 }
 
-static void recall_last(MsGpuTuningView *self)
+static gboolean is_empty(MsPage *page)
 {
-    GListModel *saved = ms_history_entries();
+    return !MS_GPU_TUNING_VIEW(page)->item;
+}
 
-    for (guint i = 0; !self->item && i < g_list_model_get_n_items(saved); i++) {
-        g_autoptr(MsHistoryEntry) entry = g_list_model_get_item(saved, i);
-        g_autoptr(GPtrArray) entries = NULL;
+static void recall(MsPage *page, const GPtrArray *runs)
+{
+    g_autoptr(GPtrArray) items = ms_run_items_new_finished(runs);
 
-        if (!entry->is_readable || entry->opened_from || entry->homes->len != 1 ||
-            entry->homes->pdata[0] != self->options->test)
-            continue;
-        entries = ms_history_entries_new(entry);
-        ms_history_recall(entries, self, on_recalled);
-        return;
-    }
+    if (is_empty(page))
+        show_items(page, items);
 }
 
 static void on_deleted(MsGpuTuningView *self, MsHistoryEntry *entry)
@@ -284,23 +277,27 @@ static void on_started(MsGpuTuningView *self, MsRunItem *item)
 
 static void on_dropped(MsGpuTuningView *self, gpointer item)
 {
-    if (item != self->item)
-        return;
-    follow(self, NULL);
-    recall_last(self);
+    if (item == self->item)
+        follow(self, NULL);
+}
+
+static void repeat(MsPage *page, const MsOptions *options)
+{
+    MsGpuTuningView *self = MS_GPU_TUNING_VIEW(page);
+    g_autoptr(MsRunItem) item = ms_run_item_new_queued(options);
+
+    if (!is_going(self))
+        follow(self, item);
+    ms_run_queue_add(self->queue, item);
+    gtk_widget_grab_focus(self->stop);
 }
 
 static void run(MsPage *page)
 {
     MsGpuTuningView *self = MS_GPU_TUNING_VIEW(page);
-    g_autoptr(MsRunItem) item = NULL;
 
-    if (is_going(self) || !gtk_widget_get_sensitive(self->start))
-        return;
-    item = ms_run_item_new_queued(self->options);
-    follow(self, item);
-    ms_run_queue_add(self->queue, item);
-    gtk_widget_grab_focus(self->stop);
+    if (!is_going(self) && gtk_widget_get_sensitive(self->start))
+        repeat(page, self->options);
 }
 
 static void on_stop(MsGpuTuningView *self)
@@ -384,13 +381,12 @@ MsPage *ms_gpu_tuning_view_new(MsRunQueue *queue)
     ms_listen(queue, "started", on_started, self);
     ms_listen(queue, "dropped", on_dropped, self);
     ms_listen(queue, "busy-changed", show_controls, self);
-    ms_listen(ms_history_get(), "loaded", recall_last, self);
     ms_listen(ms_history_get(), "deleted", on_deleted, self);
     ms_listen(ms_history_get(), "annotated", on_annotated, self);
     refresh(MS_PAGE(self));
+    show_all(self);
     if (MS_IS_RUN_ITEM(current))
         on_started(self, current);
-    ms_history_load();
     return MS_PAGE(self);
 }
 
@@ -427,11 +423,15 @@ static void ms_gpu_tuning_view_class_init(MsGpuTuningViewClass *class)
     MS_PAGE_CLASS(class)->run = run;
     MS_PAGE_CLASS(class)->make_document = make_document;
     MS_PAGE_CLASS(class)->copy_result = copy_result;
+    MS_PAGE_CLASS(class)->show_items = show_items;
+    MS_PAGE_CLASS(class)->repeat = repeat;
+    MS_PAGE_CLASS(class)->is_empty = is_empty;
+    MS_PAGE_CLASS(class)->recall = recall;
     MS_PAGE_CLASS(class)->refresh = refresh;
     g_type_ensure(MS_TYPE_GAUGES);
     g_type_ensure(MS_TYPE_ANSWER_ROWS);
     g_type_ensure(MS_TYPE_PLOT_VIEW);
-    gtk_widget_class_set_template_from_resource(widget, MS_UI_RESOURCE("gpu-tuning-view"));
+    gtk_widget_class_set_template_from_resource(widget, MS_UI_RESOURCE("pages/gpu-tuning-view"));
     gtk_widget_class_bind_template_child(widget, MsGpuTuningView, content);
     gtk_widget_class_bind_template_child(widget, MsGpuTuningView, icon);
     gtk_widget_class_bind_template_child(widget, MsGpuTuningView, title);

@@ -7,9 +7,5 @@
 #define MS_TYPE_GPU_TUNING_VIEW (ms_gpu_tuning_view_get_type())
 G_DECLARE_FINAL_TYPE(MsGpuTuningView, ms_gpu_tuning_view, MS, GPU_TUNING_VIEW, MsPage)
 
-/* It follows any test with steps in the queue, whoever started it, and until then shows the last
- * one that was saved. */
+/* It follows any test with steps in the queue, whoever started it. */
 MsPage *ms_gpu_tuning_view_new(MsRunQueue *queue);
-
-/* Shows a finished run with steps, unless one is going on. */
-void ms_gpu_tuning_view_show(MsGpuTuningView *view, MsRunItem *item);
