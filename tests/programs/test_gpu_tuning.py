@@ -107,7 +107,7 @@ def test_bandwidth_that_falls_as_the_clock_rises(cards, cli):
     table = cli("show out.json -o out.md -o out.html").stdout
     for text in table, (cli.folder / "out.md").read_text(), (cli.folder / "out.html").read_text():
         assert "1.070 GB/s at 7500 MHz, but only 1.020 at 8000 MHz" in text
-        assert re.search(r"(?s)7500.*1\.070.*\+7%.*best", text) and "slower than step 2" in text
+        assert re.search(r"(?s)7500.*1\.070.*\+7\.0%.*best", text) and "slower than step 2" in text
 
 
 def test_a_radeons_new_clock_is_saved_before_it_can_freeze(cards, cli):

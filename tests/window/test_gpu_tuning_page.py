@@ -41,7 +41,7 @@ def test_a_mark_and_a_new_clock_make_steps_that_a_restart_shows(open_window, car
         return poll(lambda: any(name.startswith("Step 2,") for name in window.names()), 3)
     wait_for(is_marked, "the mark")
     (tmp_path / "nvml/0/clock-2").write_text("7500")
-    window.see("Memory clock: 7500 MHz")
+    window.see("Clock in MHz: 7500")
     window.see("MHz 7500, GB/s")
     window.press("Stop")
     window.find("Share…", "push button")
@@ -54,7 +54,7 @@ def test_a_mark_and_a_new_clock_make_steps_that_a_restart_shows(open_window, car
     window.close()
 
 
-def test_a_reset_is_told_and_the_test_can_start_again(open_window, card):
+def test_a_reset_is_told_and_the_test_can_start_again(open_window, card, notifications):
     window = open_tuning(open_window, **{**card, "FAULT": "reset"})
     start(window)
     window.see("broke off")

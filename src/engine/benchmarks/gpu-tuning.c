@@ -34,9 +34,12 @@ static MsBusUse bus(G_GNUC_UNUSED const MsOptions *options, G_GNUC_UNUSED const 
 static void mark_steps(MsSeries *series, const GPtrArray *steps)
 {
     g_array_set_size(series->marks, 0);
-    MS_EACH_IN (const MsTuningStep, step, steps)
+    MS_EACH_IN (const MsTuningStep, step, steps) {
+        g_autofree char *name = g_strdup_printf(_("Step %u"), (guint)step->number);
+
         if (step->start > 0)
-            ms_series_add_mark(series, ms_format_number((double)step->number).text, step->start);
+            ms_series_add_mark(series, name, step->start);
+    }
 }
 
 static void summarise(const MsRun *run, MsSeries *series, MsSummary *summary)

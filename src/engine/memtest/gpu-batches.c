@@ -1,6 +1,7 @@
 #include "engine/memtest/gpu-batches.h"
 
 #define BATCH_NS (20.0 * MS_MILLISECOND)
+#define MOST_SPEEDUP 4
 
 static gboolean await_batch(MsGpuBatches *self, MsGpuBatch *batch, GError **error)
 {
@@ -14,7 +15,11 @@ static gboolean await_batch(MsGpuBatches *self, MsGpuBatch *batch, GError **erro
     if (ns == 0)
         ns = (double)(ms_now_ns() - MAX(batch->begun_ns, self->last_end_ns));
     self->last_end_ns = ms_now_ns();
-    self->bytes_per_ns = (double)batch->bytes / ns;
+    /* By the host's clock, a batch that ended unseen took no time, and the next would be endless.
+     */
+    self->bytes_per_ns =
+        MIN((double)batch->bytes / ns,
+            self->bytes_per_ns > 0 ? MOST_SPEEDUP * self->bytes_per_ns : G_MAXDOUBLE);
     /* Either clock may have run on while the process was stopped. */
     if (self->gpu->job->stopwatch.n_stalls == batch->stalls_before) {
         self->done.bytes += (double)batch->bytes;

@@ -53,9 +53,9 @@ static void add_outcome(MsTable *table, const GPtrArray *steps, const MsTuningSt
 static void add_gain(MsTable *table, const MsTuningStep *first, const MsTuningStep *step)
 {
     double ratio = step != first && first->bandwidth > 0 ? step->bandwidth / first->bandwidth : 0;
+    guint tenths = (guint)fmin(round(1000 * fabs(ratio - 1)), G_MAXINT);
     g_autofree char *gain =
-        g_strconcat(ratio >= 1 ? "+" : "−",
-                    ms_format_number(round(1000 * fabs(ratio - 1)) / 10).text, "%", NULL);
+        g_strdup_printf("%s%u.%u%%", ratio >= 1 ? "+" : "−", tenths / 10, tenths % 10);
 
     add_toned(table, ratio > 0 ? gain : "", "",
               fabs(log(ratio)) > first->noise + step->noise ? MS_TONE_PLAIN : MS_TONE_QUIET);
@@ -112,15 +112,13 @@ static double find_bandwidth_now(const MsRun *run)
                : 0;
 }
 
-static void add_gauge(MsTable *table, const char *name, MsText figure, const char *unit,
-                      const char *detail, MsTone tone)
+static void add_gauge(MsTable *table, const char *name, MsText figure, const char *detail,
+                      MsTone tone)
 {
-    gboolean is_known = !g_str_equal(figure.text, NO_FIGURE);
-    g_autofree char *text = g_strjoin(" ", figure.text, is_known ? unit : NULL, NULL);
-
     ms_table_add_row(table);
     ms_table_add(table, name);
-    add_toned(table, text, detail, is_known ? tone : MS_TONE_QUIET);
+    add_toned(table, figure.text, detail,
+              g_str_equal(figure.text, NO_FIGURE) ? MS_TONE_QUIET : tone);
 }
 
 static void add_best_gauge(MsTable *table, const MsTuningStep *best)
@@ -130,7 +128,7 @@ static void add_best_gauge(MsTable *table, const MsTuningStep *best)
                                  ? g_strdup_printf(_("at %s MHz"), format_clock(best->clock).text)
                                  : g_strdup_printf(_("in step %u"), (guint)best->number);
 
-    add_gauge(table, _("Best"), format_bandwidth(best ? best->bandwidth : 0), "GB/s", where,
+    add_gauge(table, _("GB/s at best"), format_bandwidth(best ? best->bandwidth : 0), where,
               MS_TONE_PLAIN);
 }
 
@@ -146,7 +144,7 @@ static void add_error_gauge(MsTable *table, const MsRun *run, const MsTuningStep
     gboolean has_checked = last && (count > 0 || run->errors->bytes_tested > 0);
 
     add_gauge(table, _("Errors"),
-              has_checked ? ms_format_number((double)count) : (MsText){NO_FIGURE}, NULL, recent,
+              has_checked ? ms_format_number((double)count) : (MsText){NO_FIGURE}, recent,
               count > 0 ? MS_TONE_BAD : MS_TONE_PLAIN);
 }
 
@@ -157,16 +155,16 @@ MsTable *ms_tabulate_tuning_gauges(const MsRun *run)
     gboolean has_ended = last && (run->status != MS_STATUS_RUNNING || ms_run_was_cut_off(run));
     MsTable *table = ms_table_new(1);
 
-    add_gauge(table, has_ended ? _("At the end") : _("Now"),
-              format_bandwidth(last ? find_bandwidth_now(run) : 0), "GB/s", "",
+    add_gauge(table, has_ended ? _("GB/s at the end") : _("GB/s now"),
+              format_bandwidth(last ? find_bandwidth_now(run) : 0), "",
               last && last->clock > 0 && ms_steps_find_better(steps, last) ? MS_TONE_WARNING
                                                                            : MS_TONE_PLAIN);
     add_best_gauge(table, last ? ms_steps_find_best(steps) : NULL);
-    add_gauge(table, _("Memory clock"),
+    add_gauge(table, _("Clock in MHz"),
               format_clock(!last       ? 0
                            : has_ended ? last->clock
                                        : find_clock_now(run)),
-              "MHz", "", MS_TONE_PLAIN);
+              "", MS_TONE_PLAIN);
     add_error_gauge(table, run, last);
     return table;
 }

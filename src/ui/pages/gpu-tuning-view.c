@@ -88,7 +88,7 @@ static void show_controls(MsGpuTuningView *self)
     g_autofree char *status = self->item ? describe_status(self->item) : g_strdup("");
 
     gtk_widget_set_visible(self->result, self->item != NULL);
-    gtk_widget_set_valign(self->content, self->item ? GTK_ALIGN_START : GTK_ALIGN_CENTER);
+    gtk_widget_set_valign(self->content, self->item ? GTK_ALIGN_FILL : GTK_ALIGN_CENTER);
     gtk_widget_set_halign(self->controls, self->item ? GTK_ALIGN_FILL : GTK_ALIGN_CENTER);
     gtk_widget_set_visible(self->controls, self->item || !inventory || inventory->devices->len > 0);
     gtk_widget_set_visible(self->stop, is_going(self));
@@ -192,7 +192,11 @@ static void show_steps(MsGpuTuningView *self, const MsTable *table)
     }
     self->n_columns = table ? table->n_columns : 0;
     gtk_widget_set_visible(GTK_WIDGET(self->steps), count > 0);
-    ms_label_show(self->remark, table ? table->remark : NULL);
+    ms_label_show(self->remark,
+                  table && table->remark ? table->remark
+                  : count == 2 && is_going(self)
+                      ? _("Raise the memory clock in another tool, and a new step begins.")
+                      : NULL);
 }
 
 static void show_warnings(MsGpuTuningView *self, const MsRun *run)
@@ -351,8 +355,10 @@ static void list_devices(MsGpuTuningView *self, const MsInventory *inventory)
     chosen = ms_choose_device(self->options, NULL);
     MS_EACH_IN (const MsDevice, device, inventory->devices) {
         g_autofree char *name = ms_device_short_name(device);
+        /* Like cards differ only in their index. */
+        g_autofree char *numbered = g_strdup_printf("%u: %s", (guint)device->index, name);
 
-        gtk_string_list_take(names, ms_fit_name(name));
+        gtk_string_list_take(names, ms_fit_name(inventory->devices->len > 1 ? numbered : name));
     }
     self->is_listing = TRUE;
     gtk_drop_down_set_model(self->devices, G_LIST_MODEL(names));
