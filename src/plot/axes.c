@@ -36,7 +36,11 @@ static int compare_marks(gconstpointer a, gconstpointer b)
 
 static Mark *ensure_mark(GArray *marks, const MsMark *mark, const MsCurve *curve)
 {
-    Mark entry = {mark, curve->style, .size = ms_format_position(mark->x, curve->series->x_unit)};
+    const char *unit = curve->series->x_unit;
+    Mark entry = {mark, curve->style,
+                  .size = ms_unit_find(unit) == &ms_unit_seconds
+                              ? ms_format_duration(round(mark->x))
+                              : ms_format_position(mark->x, unit)};
 
     for (guint i = 0; i < marks->len; i++)
         if (g_array_index(marks, Mark, i).mark->x == mark->x)

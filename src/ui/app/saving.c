@@ -48,10 +48,13 @@ static void notify(const char *id, const MsAssessment *assessment, const char *d
     g_application_send_notification(g_application_get_default(), id, notification);
 }
 
+/* A tuning test is complete when the user stops it. */
 static gboolean was_stopped(const MsResult *result)
 {
-    return ((const MsRun *)result->runs->pdata[result->runs->len - 1])->status ==
-           MS_STATUS_CANCELLED;
+    const MsRun *run = result->runs->pdata[result->runs->len - 1];
+
+    return run->status == MS_STATUS_CANCELLED ||
+           (run->status == MS_STATUS_COMPLETE && ms_errors_last_step(run->errors));
 }
 
 static void announce_suite(MsSuiteItem *suite)
