@@ -10,8 +10,6 @@
 
 #include <glib/gi18n.h>
 
-#define DELETED_KEY "deleted"
-
 struct _MsResultsPage {
     MsPage parent_instance;
 
@@ -57,23 +55,6 @@ static void show_card(gpointer self, const MsHistoryAnswer *answer)
     ms_share_window_present(GTK_WINDOW(gtk_widget_get_root(self)), answer->runs);
 }
 
-static void offer_undo(gpointer self, const MsHistoryAnswer *answer)
-{
-    guint count = answer->entries->len;
-    g_autofree char *text =
-        count == 1
-            ? g_strdup_printf(_("“%s” deleted"), MS_HISTORY_ENTRY(answer->entries->pdata[0])->title)
-            : g_strdup_printf(ngettext("%u result deleted", "%u results deleted", count), count);
-    AdwToast *toast = ms_toast(self, text);
-
-    adw_toast_set_button_label(toast, _("_Undo"));
-    adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
-    g_object_set_data_full(G_OBJECT(toast), DELETED_KEY, g_hash_table_ref(answer->deleted),
-                           (GDestroyNotify)g_hash_table_unref);
-    g_signal_connect_swapped(toast, "button-clicked", G_CALLBACK(ms_history_restore),
-                             answer->deleted);
-}
-
 static void delete_entries(MsResultsPage *self, GPtrArray *entries)
 {
     MS_EACH_IN (const MsHistoryEntry, entry, entries)
@@ -82,7 +63,7 @@ static void delete_entries(MsResultsPage *self, GPtrArray *entries)
     if (entries->len == 0)
         return;
     g_clear_pointer(&self->last_deleted, g_hash_table_unref);
-    self->last_deleted = ms_history_delete(entries, self, offer_undo);
+    self->last_deleted = ms_history_delete(entries, self, ms_offer_undo);
 }
 
 static void on_menu_opening(MsResultsPage *self, MsHistoryEntry *entry)
