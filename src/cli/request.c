@@ -40,7 +40,10 @@ void ms_flags_describe(const MsOption *const *options, GString *out)
             g_string_append_printf(out, "%s\n%*s", flag, HELP_COLUMN, "");
         g_string_append_printf(
             out, "%s: %s", option->leaves_out ? _("Leave out") : _(option->title), _(option->help));
-        if (*option->fallback && option->type != MS_OPTION_FLAG)
+        if (option == &ms_picture_size_option)
+            g_string_append_printf(out, " [%dx%d]", MS_PICTURE_DEFAULT_WIDTH,
+                                   MS_PICTURE_DEFAULT_HEIGHT);
+        else if (*option->fallback && option->type != MS_OPTION_FLAG)
             g_string_append_printf(out, " [%s]", option->fallback);
         if (option->offer && option->type == MS_OPTION_TEXT)
             list_names(option, out);

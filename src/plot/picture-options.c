@@ -25,7 +25,7 @@ static gboolean parse_picture_size(const char *text, MsPicture *picture, GError 
 
 static gboolean check_picture_size(const char *text, GError **error)
 {
-    return !*text || parse_picture_size(text, &(MsPicture){0}, error);
+    return parse_picture_size(text, &(MsPicture){0}, error);
 }
 
 static gboolean parse_end(const char *text, double *end)
@@ -76,14 +76,8 @@ static gboolean check_range(const char *text, GError **error)
 static const MsOption dark_option = {
     MS_OPTION(FLAG, "dark", N_("Dark"), N_("On a dark ground"), "false")};
 
-/* Without a value, so that a card can tell whether a size was asked for. */
-static const MsOption size_option = {
-    .name = "picture-size",
-    .title = N_("Picture size"),
-    .help = N_("In pixels. Left to itself, a card is as tall as it needs, and any other picture "
-               "[1600x900]"),
-    .type = MS_OPTION_TEXT,
-    .fallback = "",
+const MsOption ms_picture_size_option = {
+    MS_KEYWORD_OPTION(TEXT, "picture-size", N_("Picture size"), N_("Such as 1200x675"), "auto"),
     .check_text = check_picture_size,
     .wide = TRUE,
 };
@@ -132,8 +126,8 @@ const MsOptionSet ms_picture_options = {
     .options =
         (const MsOption *const[]){
             TEXT_OPTION("title", N_("Title"), N_("Above the picture"), NULL),
-            TEXT_OPTION("machine", N_("Machine"), N_("Under the title"), NULL), &size_option,
-            &chart_option, &dark_option, &units_option, &scale_option,
+            TEXT_OPTION("machine", N_("Machine"), N_("Under the title"), NULL),
+            &ms_picture_size_option, &chart_option, &dark_option, &units_option, &scale_option,
             TEXT_OPTION("x-range", N_("Horizontal range"), N_("Such as 4K-1G"), check_range),
             TEXT_OPTION("y-range", N_("Vertical range"), N_("Such as 0-200"), check_range),
             PART_OPTION("no-legend", N_("Legend"), N_("The curves’ names")),
@@ -173,6 +167,7 @@ static void apply_to_view(const MsOptions *options, MsPlot *plot)
 
 MsPicture ms_picture_from_options(const MsOptions *options, const GPtrArray *plots)
 {
+    const char *size = ms_options_text(options, "picture-size");
     MsPicture picture = {
         .plots = plots,
         .title = ms_options_text(options, "title"),
@@ -183,8 +178,7 @@ MsPicture ms_picture_from_options(const MsOptions *options, const GPtrArray *plo
         .hide_footer = ms_options_flag(options, "no-footer"),
     };
 
-    picture.has_own_size =
-        parse_picture_size(ms_options_text(options, "picture-size"), &picture, NULL);
+    picture.has_own_size = size && parse_picture_size(size, &picture, NULL);
     for (guint i = 0; i < plots->len; i++)
         apply_to_view(options, plots->pdata[i]);
     return picture;

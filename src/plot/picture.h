@@ -52,5 +52,8 @@ gboolean ms_picture_check_memory(guint64 n_pixels, GError **error);
 /* What can be chosen about a picture, on the command line and in the export window. */
 extern const MsOptionSet ms_picture_options;
 
+/* One of those. Its "auto" is the default size, but for a card's height. */
+extern const MsOption ms_picture_size_option;
+
 /* A picture of `plots`, whose views it edits. It borrows them and the options. */
 MsPicture ms_picture_from_options(const MsOptions *options, const GPtrArray *plots);
