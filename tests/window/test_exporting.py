@@ -1,9 +1,9 @@
-"""What leaves the window tells nothing of the user's folders, whatever its texts hold."""
+"""What leaves the window: cards, and exports that tell nothing of the user's folders."""
 import json
 import shutil
 
 import made_up
-from desktop import clipboard, wait_for
+from desktop import clipboard, wait_for, xdotool
 from processes import output_of
 
 
@@ -60,4 +60,59 @@ def test_a_noncharacter_in_a_label_stops_nothing(open_window, tmp_path, fixtures
     window.save_as(tmp_path / "odd.pdf")
     wait_for((tmp_path / "odd.pdf").exists, "the picture")
     assert "Before" in output_of("pdftotext", tmp_path / "odd.pdf", "-")
+    window.close()
+
+
+def open_checkup(open_window, tmp_path):
+    runs = made_up.checkup(gpus=1)
+    for run in runs:
+        run["suite"].update(label="New build", note="secret note")
+    window = open_window(made_up.save(tmp_path / "secret.json", runs))
+    window.see("No fault found")
+    return window
+
+
+def copied_brightness(window, tmp_path):
+    window.press("Copy Picture")
+    (tmp_path / "copied.png").write_bytes(wait_for(lambda: clipboard("image/png"), "the picture"))
+    return float(output_of("identify", "-format", "%[fx:mean]", tmp_path / "copied.png"))
+
+
+def test_a_card_is_copied_and_saved(open_window, tmp_path):
+    window = open_checkup(open_window, tmp_path)
+    window.press("Share…")
+    window.press("Copy Text")
+    wait_for(lambda: clipboard("UTF8_STRING").startswith(b"Check-up: New build\nNo fault found"),
+             "the text")
+    assert b"secret" not in clipboard("UTF8_STRING")
+    assert copied_brightness(window, tmp_path) > 0.7
+    window.press("Dark")
+    wait_for(lambda: copied_brightness(window, tmp_path) < 0.3, "the dark picture")
+    window.press("Save As…")
+    window.save_as(tmp_path / "card.md")
+    wait_for((tmp_path / "card.md").exists, "the card")
+    saved = (tmp_path / "card.md").read_text()
+    assert "Latency 90" in saved and "## Method" not in saved
+    window.press("Save As…")
+    window.save_as(tmp_path / "card.json")
+    window.see("The card was not saved")
+    assert not (tmp_path / "card.json").exists()
+
+
+def test_a_check_up_is_exported_as_its_card(open_window, tmp_path):
+    def export(name):
+        window.press("Save As…")
+        window.save_as(tmp_path / name)
+        window.see_toast(f"Saved “{name}”")
+        return output_of("pdftotext", tmp_path / name, "-")
+    window = open_checkup(open_window, tmp_path)
+    xdotool("key", "ctrl+e")
+    card = export("card.pdf")
+    assert "Processor" in card and "Memscope" in card and "KiB" not in card
+    window.focus("Memscope")
+    xdotool("key", "ctrl+e")
+    window.choose("Chart", 1, "Curves")
+    window.press("Footer", "check box")
+    curves = export("curves.pdf")
+    assert "KiB" in curves and "Memscope" not in curves
     window.close()
