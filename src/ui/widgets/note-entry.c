@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#define HEIGHT 72
+#define HEIGHT 64
 #define PADDING 8
 
 struct _MsNoteEntry {

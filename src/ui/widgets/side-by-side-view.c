@@ -11,7 +11,7 @@
 #define INDEX_KEY "index"
 #define SMALL_SCALE 0.8
 #define LONGEST_HEADING_LINE 8
-#define LEAST_NAME_CHARS 11
+#define LEAST_NAME_CHARS 10
 
 struct _MsSideBySideView {
     AdwBin parent_instance;
