@@ -56,7 +56,7 @@ def test_the_log_tells_each_trial_sorts_and_exports(tuner, tmp_path):
     assert [said.count(words) for words in ("best stable", "machine froze", "stopped early",
                                             "memory errors")] == [1, 2, 1, 1]
     assert any(cell.startswith("≈66.3") for cell in said)
-    assert tuner.text_of("Note") == "CL30\nVDD 1.40"
+    assert tuner.text_of("Your note") == "CL30\nVDD 1.40"
 
     click_in_log(tuner, "Latency")
     wait_for(lambda: order(tuner) == ["Tight", "Tight, again", "EXPO", "Stock"], "the new order")
@@ -98,17 +98,17 @@ def test_a_new_setting_costs_a_name_and_enter(open_window, tmp_path):
     window.type_into("Duration", "soon")
     wait_for(lambda: not window.is_enabled("Run Trial"), "the refusal")
     window.type_into("Duration", "1h")
-    window.type_into("Note", "CL30\nVDD 1.35")
+    window.type_into("Your note", "CL30\nVDD 1.35")
     window.click("Name of the setting")
     xdotool("type", "EXPO\n")
     window.find("Measuring latency and bandwidth")
     wait_for(lambda: saved_runs(tmp_path), "the first record")
-    window.press("Stop Trial")
+    window.press("Stop")
     wait_for(lambda: {"EXPO", "stopped early", "CL30 · VDD 1.35"} <= set(cells(window)), "the row")
     assert window.text_of("Name of the setting") == ""
     window.close()
 
     window = open_window(page=None)
     assert "EXPO" in cells(window)
-    assert (window.text_of("Note"), window.text_of("Duration")) == ("CL30\nVDD 1.35", "1h")
+    assert (window.text_of("Your note"), window.text_of("Duration")) == ("CL30\nVDD 1.35", "1h")
     window.close()

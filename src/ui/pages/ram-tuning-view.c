@@ -28,7 +28,6 @@ struct _MsRamTuningView {
     MsNoteEntry *note;
     GtkWidget *refusal, *live, *introduction;
     GtkLabel *title, *stage;
-    GtkProgressBar *progress;
     MsGauges *figure_gauges, *test_gauges;
     MsSideBySideView *log;
 
@@ -87,11 +86,6 @@ static void start_trial(MsRamTuningView *self)
     ms_run_queue_add(self->queue, item);
 }
 
-static void stop_trial(MsRamTuningView *self)
-{
-    ms_run_queue_withdraw(self->queue, self->trial);
-}
-
 static void show_gauges(MsRamTuningView *self)
 {
     const MsResult *result = ms_suite_item_get_result(self->trial);
@@ -107,7 +101,6 @@ static void show_gauges(MsRamTuningView *self)
     if (test)
         ms_gauges_show(self->test_gauges, test);
     gtk_widget_set_visible(GTK_WIDGET(self->test_gauges), test != NULL);
-    gtk_progress_bar_set_fraction(self->progress, self->trial->progress.fraction);
     self->gauged_us = g_get_monotonic_time();
 }
 
@@ -299,12 +292,10 @@ static void bind_template(GtkWidgetClass *class)
     gtk_widget_class_bind_template_child(class, MsRamTuningView, introduction);
     gtk_widget_class_bind_template_child(class, MsRamTuningView, title);
     gtk_widget_class_bind_template_child(class, MsRamTuningView, stage);
-    gtk_widget_class_bind_template_child(class, MsRamTuningView, progress);
     gtk_widget_class_bind_template_child(class, MsRamTuningView, figure_gauges);
     gtk_widget_class_bind_template_child(class, MsRamTuningView, test_gauges);
     gtk_widget_class_bind_template_child(class, MsRamTuningView, log);
     gtk_widget_class_bind_template_callback(class, start_trial);
-    gtk_widget_class_bind_template_callback(class, stop_trial);
     gtk_widget_class_bind_template_callback(class, check_duration);
     gtk_widget_class_bind_template_callback(class, open_trial);
     gtk_widget_class_bind_template_callback(class, export_log);

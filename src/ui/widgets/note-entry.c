@@ -58,7 +58,7 @@ static void ms_note_entry_init(MsNoteEntry *self)
                  "margin-top", PADDING, "can-target", FALSE, NULL);
     gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->placeholder);
     gtk_widget_add_css_class(scroller, "card");
-    ms_set_accessible_name(view, _("Note"));
+    ms_set_accessible_name(view, _("Your note"));
     ms_listen(self->buffer, "changed", on_changed, self);
     adw_bin_set_child(ADW_BIN(self), overlay);
 }

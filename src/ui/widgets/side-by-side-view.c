@@ -12,6 +12,7 @@
 #define SMALL_SCALE 0.8
 #define LONGEST_HEADING_LINE 8
 #define LEAST_NAME_CHARS 10
+#define MOST_NAME_CHARS 40
 
 struct _MsSideBySideView {
     AdwBin parent_instance;
@@ -77,7 +78,7 @@ static GtkWidget *new_line(const char *style)
 {
     GtkWidget *line = ms_line_new("", style);
 
-    g_object_set(line, "width-chars", LEAST_NAME_CHARS, "max-width-chars", LEAST_NAME_CHARS, NULL);
+    g_object_set(line, "width-chars", LEAST_NAME_CHARS, "max-width-chars", MOST_NAME_CHARS, NULL);
     return line;
 }
 
@@ -240,7 +241,7 @@ static void update_columns(MsSideBySideView *self)
         g_autofree char *title =
             break_heading(ms_table_cell(self->words, 0, MS_SIDE_BY_SIDE_FIGURES + i));
 
-        g_object_set(self->figure_columns->pdata[i], "title", title, "visible",
+        g_object_set(self->figure_columns->pdata[i], "title", title, "expand", TRUE, "visible",
                      i < self->shown->n_main, NULL);
     }
 }
