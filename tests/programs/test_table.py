@@ -101,7 +101,8 @@ def test_machines_show_their_memories_and_data_has_all(cli, machines):
     rows = list(csv.DictReader(io.StringIO(cli("table slow.json quick.json --format csv").stdout)))
     assert [(row["name"], row["gpu.memory.read"], row["gpu.memory.read@2"]) for row in rows] == [
         ("slow", "450", "900"), ("quick", "900", "900")]
-    assert float(rows[0]["l1.read.low"]) < float(rows[0]["l1.read"]) < float(rows[0]["l1.read.high"])
+    low, value, high = (float(rows[0]["l1.read" + end]) for end in (".low", "", ".high"))
+    assert low < value < high
 
 
 def test_cards_share_a_column_whatever_their_index(cli, tmp_path):

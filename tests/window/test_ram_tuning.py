@@ -74,7 +74,7 @@ def test_the_log_tells_each_trial_sorts_and_exports(tuner, tmp_path):
 def test_a_row_can_be_edited_deleted_shared_and_opened(tuner, tmp_path):
     act_on(tuner, "6400", "Name and Note", "n")
     tuner.type_into("Name", "Too fast")
-    tuner.type_into("Your note", "CL30\nVDD 1.45")
+    [each for each in tuner.widgets() if each.name == "Your note"][-1].set_text("CL30\nVDD 1.45")
     tuner.press("Save")
     wait_for(lambda: {"Too fast", "CL30 · VDD 1.45"} <= set(cells(tuner)), "the new words")
 

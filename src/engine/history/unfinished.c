@@ -100,14 +100,16 @@ static void collect(const char *id, GPtrArray *runs)
     g_autofree char *record = ms_store_path_for_id(id);
     g_autoptr(GPtrArray) stored = g_unlink(path) == 0 ? ms_store_read(record, NULL) : NULL;
 
-    if (!stored || !ms_run_was_cut_off(stored->pdata[0]))
+    if (!stored || !ms_run_find_remark(stored->pdata[0], MS_NOTE_CUT_OFF))
         return;
     /* The machine outlived the test, so no later restart may pass for a freeze. */
     if (!ms_run_is_of_earlier_boot(stored->pdata[0])) {
         ms_run_resolve_boot(stored->pdata[0], FALSE);
         ms_store_replace(stored->pdata[0], NULL);
     }
-    g_ptr_array_add(runs, g_ptr_array_steal_index(stored, 0));
+    /* A trial's figures have their row in its log. */
+    if (ms_run_was_cut_off(stored->pdata[0]))
+        g_ptr_array_add(runs, g_ptr_array_steal_index(stored, 0));
 }
 
 GPtrArray *ms_unfinished_collect_abandoned(void)
