@@ -136,7 +136,7 @@ def record_home(programs, folder):
         window.resize(1000, 700)
         window.open_page("CPU latency")
         window.type_into("Sizes", "16K, 256K")
-        window.choose("Effort", 0, "Quick")
+        window.choose("Effort", 1, "Quick")
         window.press("Run")
         window.see("Done in")
         window.name_saved_run("Before the upgrade", "XMP off")

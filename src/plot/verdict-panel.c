@@ -2,6 +2,7 @@
 
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
+#include "engine/memtest/patterns.h"
 #include "engine/model/resolved.h"
 #include "engine/report/verdict.h"
 
@@ -41,8 +42,9 @@ static void write_patterns(const MsRun *run, MsCanvas *canvas, MsRect *bounds)
     for (guint i = 0; i < counts->len && bounds->height > LEAST_PLOT_HEIGHT + 2 * CHART_HEIGHT;
          i++) {
         const MsPatternCount *count = counts->pdata[i];
-        g_autofree char *text = g_strdup_printf("%s: %s", count->pattern ? count->pattern : "",
-                                                ms_format_number((double)count->bad_bits).text);
+        g_autofree char *text =
+            g_strdup_printf("%s: %s", count->pattern ? ms_pattern_title(count->pattern) : "",
+                            ms_format_number((double)count->bad_bits).text);
         MsLabel label = {.text = text, .max_width = bounds->width};
 
         if (count->bad_bits == 0)

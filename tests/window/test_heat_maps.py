@@ -10,7 +10,7 @@ from desktop import wait_for
 @pytest.mark.slow
 def test_a_heat_map_is_measured_and_summed_up(open_window):
     window = open_window(page="Core to core")
-    window.choose("Effort", 0, "Quick")
+    window.choose("Effort", 1, "Quick")
     window.press("Run")
     window.see("Done in")
     window.find("Plot of Core to core")

@@ -48,7 +48,7 @@ def test_run_restart_overlay_export(open_window, tmp_path):
 
 def test_a_run_that_closing_stops_is_saved(open_window, tmp_path):
     window = open_window()
-    window.choose("Effort", 2, "Thorough")
+    window.choose("Effort", 3, "Thorough")
     window.press("Run")
     window.wait_for_points()
     window.close()

@@ -11,7 +11,7 @@ from stability import start_test
 def test_run_stop_run_again_and_close_in_mid_run(open_window, german, in_german):
     window = open_window(**(german if in_german else {}))
     window.see("Shows how long one load takes")
-    window.choose("Effort", 2, "Thorough")
+    window.choose("Effort", 3, "Thorough")
     window.press("Run")
     window.wait_for_points()
     window.see("Plot of CPU latency")

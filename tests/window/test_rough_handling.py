@@ -52,7 +52,7 @@ def test_200_runs_and_stops_leave_memory_flat(open_window, tmp_path, fixtures):
     """GTK makes widgets for a list's first 200 rows and then recycles them, so start beyond."""
     window = open_300_runs(open_window, tmp_path, fixtures)
     window.type_into("Sizes", "4K, 8K, 16K, 32K, 64K, 128K, 256K, 1M, 4M")
-    window.choose("Effort", 2, "Thorough")
+    window.choose("Effort", 3, "Thorough")
     window.focus("Memscope")
 
     def cycle_until(count):

@@ -9,7 +9,7 @@ RUNS = 26
 window = Window(Path("memscope").resolve(), Path.home(), GSETTINGS_BACKEND="memory")
 window.open_page("CPU latency")
 window.type_into("Sizes", "16K")
-window.choose("Effort", 0, "Quick")
+window.choose("Effort", 1, "Quick")
 window.press("Run")
 assert "Permission denied" in window.see("export it to keep it")
 window.press("OK")

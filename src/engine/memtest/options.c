@@ -172,8 +172,13 @@ gboolean ms_soak_check(const MsOptions *options, GError **error)
 
 void ms_soak_describe(const MsOptions *options, GString *label)
 {
-    if (!options->test->has_steps && !ms_options_is_default(options, "patterns"))
-        ms_join(label, ", ", ms_options_text(options, "patterns"));
+    gboolean has_chosen = !options->test->has_steps && !ms_options_is_default(options, "patterns");
+    g_auto(GStrv) names =
+        g_strsplit_set(has_chosen ? ms_options_text(options, "patterns") : "", ",; ", -1);
+
+    for (char **name = names; *name; name++)
+        if (**name)
+            ms_join(label, ", ", ms_pattern_title(*name));
     if (ms_options_text(options, "inject-fault"))
         ms_join(label, ", ", _("fault injected"));
 }

@@ -393,7 +393,9 @@ static void add_grid(MsReport *report, const MsComparison *comparison, const Sho
         g_auto(GStrv) caveats = has_column(shown, pair) ? list_caveats(pair) : NULL;
 
         for (char **caveat = caveats; caveat && *caveat; caveat++) {
-            char *line = g_strdup_printf("%s: %s", pair->run->test, *caveat);
+            const MsTest *test = ms_run_find_test(pair->run);
+            char *line =
+                g_strdup_printf("%s: %s", test ? _(test->title) : pair->run->test, *caveat);
 
             if (g_hash_table_add(said, line))
                 ms_report_add_text(report, MS_SECTION_FIGURES, line);

@@ -5,6 +5,7 @@
 #include "engine/base/quantity.h"
 #include "engine/base/statistics.h"
 #include "engine/curves/levels.h"
+#include "engine/memtest/patterns.h"
 #include "engine/report/steps.h"
 #include "engine/report/values.h"
 #include "engine/report/verdict.h"
@@ -230,9 +231,27 @@ static void add_throughput(MsReport *report, const MsSeries *series)
     ms_report_add_text(report, MS_SECTION_FIGURES, line);
 }
 
+/* For records with a column of patterns, which files hold by name. */
+static MsTable *tabulate_with_patterns(const MsRecordType *type, const GPtrArray *records)
+{
+    MsTable *table = ms_table_of_records(type, records);
+
+    for (guint column = 0; column < table->n_columns; column++) {
+        gboolean has_patterns = g_str_equal(ms_table_cell(table, 0, column)->text, _("Pattern"));
+
+        for (guint row = 1; has_patterns && row < table->rows->len; row++) {
+            MsCell *cell = &g_array_index((GArray *)table->rows->pdata[row], MsCell, column);
+            g_autofree char *name = cell->text;
+
+            cell->text = g_strdup(ms_pattern_title(name));
+        }
+    }
+    return table;
+}
+
 static void add_patterns(MsReport *report, const MsRun *run, MsDepth depth)
 {
-    MsTable *table = ms_table_of_records(&ms_pattern_count_type, run->errors->by_pattern);
+    MsTable *table = tabulate_with_patterns(&ms_pattern_count_type, run->errors->by_pattern);
 
     if (depth == MS_DEPTH_KEY_FIGURES && run->errors->first->len == 0 && table->rows->len > 1)
         ms_report_take_details(report, MS_SECTION_FIGURES, _("Checks by pattern"), table);
@@ -249,7 +268,7 @@ static void add_error_test(MsReport *report, const MsRun *run, MsDepth depth)
         ms_report_take_table(report, MS_SECTION_FIGURES, titled(steps, _("Steps")));
     else
         add_patterns(report, run, depth);
-    add_unless_empty(report, titled(ms_table_of_records(&ms_bad_word_type, run->errors->first),
+    add_unless_empty(report, titled(tabulate_with_patterns(&ms_bad_word_type, run->errors->first),
                                     _("The first bad words")));
     if (ms_errors_list_all_faults(run->errors))
         ms_report_take_table(report, MS_SECTION_FIGURES,

@@ -3,9 +3,10 @@
 #include "engine/assess/faults.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/report/gpu-verdicts.h"
-#include "engine/report/gauges.h"
+#include "engine/memtest/patterns.h"
 #include "engine/report/answer.h"
+#include "engine/report/gauges.h"
+#include "engine/report/gpu-verdicts.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -153,6 +154,7 @@ char *ms_verdict_details(const MsRun *run)
 char *ms_verdict_describe_first(const MsRun *run)
 {
     const MsBadWord *word = run->errors->first->len > 0 ? run->errors->first->pdata[0] : NULL;
+    const char *pattern = word && word->pattern ? ms_pattern_title(word->pattern) : "";
     g_autofree char *offset = word ? ms_record_show_member(word, &word->offset) : NULL;
     g_autofree char *expected = word ? ms_record_show_member(word, &word->expected) : NULL;
     g_autofree char *actual = word ? ms_record_show_member(word, &word->actual) : NULL;
@@ -161,14 +163,15 @@ char *ms_verdict_describe_first(const MsRun *run)
         run->machine->device ? ms_name_gpu(ms_run_device_index(run), run->machine->device) : NULL;
 
     if (word && gpu)
-        return g_strdup_printf(_("Memory error at %s of %s in %s: expected %s, read %s"), offset,
-                               gpu, word->pattern ? word->pattern : "", expected, actual);
+        return g_strdup_printf(
+            _("Memory error at %s of %s in the pattern “%s”: expected %s, read %s"), offset, gpu,
+            pattern, expected, actual);
     if (physical)
         return g_strdup_printf(
-            _("Memory error at %s (physical address %s) in %s: expected %s, read %s"), offset,
-            physical, word->pattern ? word->pattern : "", expected, actual);
-    return word ? g_strdup_printf(_("Memory error at %s in %s: expected %s, read %s"), offset,
-                                  word->pattern ? word->pattern : "", expected, actual)
+            _("Memory error at %s (physical address %s) in the pattern “%s”: expected %s, read %s"),
+            offset, physical, pattern, expected, actual);
+    return word ? g_strdup_printf(_("Memory error at %s in the pattern “%s”: expected %s, read %s"),
+                                  offset, pattern, expected, actual)
                 : NULL;
 }
 
