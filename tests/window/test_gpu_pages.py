@@ -74,10 +74,10 @@ def test_the_worst_of_all_cards_has_the_headline(open_window, faulty, notificati
     wait_for(lambda: window.shows_choice("Device", "All at once"), "the cards")
     window.press("Start")
     window.find("2 GPUs, no errors")
-    window.see(f"GPU 1: {headline}")
+    window.see(f"GPU 1 · {headline}")
     wait_for(lambda: headline in notifications.read_text(), "the notification")
     window.close()
     if fault == "stuck-high":
         window = open_window(page=None, **cards)
-        window.see(f"GPU 1: {headline}")
+        window.see(f"GPU 1 · {headline}")
         window.close()

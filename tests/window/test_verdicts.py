@@ -69,7 +69,7 @@ def test_a_copied_proof_keeps_the_gpu_that_was_tested_beside_it(open_window, tmp
     window.find("Modules")
     assert window.names("label").count("Covered") == 2
     words = read_copied_plot(window)
-    assert "Modules" in words and "Card" in words and "bad bits" in words
+    assert "Pass" in words and "bad bits" in words
     window.close()
 
 

@@ -79,7 +79,10 @@ static char *title_remark(const MsRemark *remark, const GPtrArray *gpus)
     const char *title =
         info->title && remark->tone >= info->tone ? _(info->title) : ms_remark_title(remark);
     g_autofree char *subject = name_all(gpus);
-    g_autofree char *link = *subject && remark->about->part == MS_PART_LINK && info->part != MS_PART_LINK ? g_strdup_printf(_("Link of %s"), subject) : NULL;
+    g_autofree char *link =
+        *subject && remark->about->part == MS_PART_LINK && info->part != MS_PART_LINK
+            ? g_strdup_printf(_("Link of %s"), subject)
+            : NULL;
     g_autofree char *whole = ms_join_all(": ", (const char *[]){link ? link : subject, title}, 2);
 
     return ms_one_line(whole);
@@ -299,7 +302,7 @@ static char *word_verdict(const Draft *self, const MsTestVerdict *verdict)
         verdict->state != MS_STATE_FAULTY;
     g_autofree char *subject =
         all->len == 1 || speaks_for_all ? NULL : name_briefly(self, verdict->part);
-    g_autofree char *whole = ms_join_all(": ", (const char *[]){subject, verdict->headline}, 2);
+    g_autofree char *whole = ms_join_all(" · ", (const char *[]){subject, verdict->headline}, 2);
 
     return ms_one_line(whole);
 }

@@ -1,6 +1,7 @@
 #include "ui/widgets/options-panel.h"
 
 #include "engine/base/each.h"
+#include "engine/base/quantity.h"
 #include "engine/model/option.h"
 #include "ui/models/settings.h"
 #include "ui/widgets/controls.h"
@@ -184,6 +185,19 @@ static GtkWidget *add_suggestions(GtkWidget *entry, const MsOption *option)
     return box;
 }
 
+/* As people write it, such as "2 h" for 7200s, where that says the same. */
+static MsText spell_duration(const char *text)
+{
+    double seconds, again;
+    MsText same;
+
+    if (ms_parse_duration(text, &seconds, NULL) &&
+        ms_parse_duration(ms_format_duration(seconds).text, &again, NULL) && again == seconds)
+        return ms_format_duration(seconds);
+    g_strlcpy(same.text, text, sizeof same.text);
+    return same;
+}
+
 /* An empty entry stands for the default, which it shows as its placeholder. */
 static void show_value(const Field *field)
 {
@@ -198,7 +212,10 @@ static void show_value(const Field *field)
                               ms_options_flag(options, name) != field->option->leaves_out);
     else
         gtk_editable_set_text(GTK_EDITABLE(field->control),
-                              ms_options_is_default(options, name) ? "" : text);
+                              ms_options_is_default(options, name) ? ""
+                              : field->option->type == MS_OPTION_DURATION
+                                  ? spell_duration(text).text
+                                  : text);
 }
 
 static void show_values(MsOptionsPanel *self, gboolean only_lists)
