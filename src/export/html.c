@@ -349,6 +349,7 @@ static const char rules[] =
     "@media screen and (prefers-color-scheme:dark){:root{--text:#e6e6e6;--dim:#aaa}}\n"
     "body{max-width:54rem;margin:0 auto;padding:1.5rem 1rem 3rem;background:var(--paper);"
     "color:var(--text);font:1rem/1.45 system-ui,sans-serif;overflow-wrap:break-word}\n"
+    "@media screen{body:has(#figures thead th:nth-child(9)){max-width:68rem}}\n"
     "h1{margin:0;font-size:1.75rem;line-height:1.2}\n"
     "h2{margin:2.2rem 0 .6rem;padding-bottom:.2rem;border-bottom:2px solid "
     "var(--rule);font-size:1.25rem}\n"
