@@ -29,10 +29,10 @@ def cards(cli, faulty, build):
         soak.deadline.cancel()
 
 
-def start(cards, *devices, flags="", **environment):
+def start(cards, *devices, test=TUNING, flags="", **environment):
     settings = cards.settings(devices, environment)
     settings["prefix"] += ["sh", "-c", 'echo "$UMOCKDEV_DIR" $$; exec "$@"', "sh"]
-    cards.soaks.append(Soak(cards.cli.start(f"{TUNING} --format jsonl {flags}", **settings)))
+    cards.soaks.append(Soak(cards.cli.start(f"{test} --format jsonl {flags}", **settings)))
     return cards.soaks[-1]
 
 
@@ -123,6 +123,16 @@ def test_a_radeons_new_clock_is_saved_before_it_can_freeze(cards, cli):
     assert [(step["clock"], step["peak"], "broke_off" in step) for step in steps] == [
         (1250, 640, False), (1300, 665.6, True)]
     assert "broke off" in cli("show out.json").stdout
+
+
+def test_gpu_bandwidth_follows_an_overclock_since_the_devices_were_listed(cards):
+    cards.nvidia(bits_0=8, best_clock_2=1, clock_2=1)
+    soak = start(cards, HEALTHY, test="run gpu-bandwidth --sizes 512M --repeats 2")
+    listed = soak.wait_for(lambda event: event["event"] == "start")["run"]["machine"]["device"]
+    cards.nvml(bits_0=8192, clock_2=10000)
+    run = soak.wait_for(lambda event: event["event"] == "end")["run"]
+    assert (listed["memory_peak"], run["machine"]["device"]["memory_peak"]) == (0.002, 20480)
+    assert "peak-withdrawn" not in [note["code"] for note in run["notes"]]
 
 
 def test_a_terminal_has_live_figures_and_enter_marks_a_step(cli):
