@@ -187,25 +187,26 @@ static gboolean wants_card(const MsExport *export, const MsFormat *format)
            (exportable->prefers_card && exportable->prefers_card(export->subject));
 }
 
-static MsCard *make_card(const MsExport *export)
+static MsPostcard *make_card(const MsExport *export)
 {
     g_autoptr(MsReport) report = NULL;
 
     if (export->exportable->to_card)
         return export->exportable->to_card(export->subject);
     report = export->exportable->to_report(export->subject);
-    return ms_card_of_report(report);
+    return ms_postcard_of_report(report);
 }
 
 static GBytes *write_in(const MsFormat *format, const MsExport *export, GError **error)
 {
-    g_autoptr(MsCard) card = NULL;
+    g_autoptr(MsPostcard) card = NULL;
 
-    if (export->exportable == &ms_card_exportable || !wants_card(export, format))
+    if (export->exportable == &ms_postcard_exportable || !wants_card(export, format))
         return format->write(format, export, error);
     card = make_card(export);
     return format->write(
-        format, &(MsExport){&ms_card_exportable, card, .picture_options = export->picture_options},
+        format,
+        &(MsExport){&ms_postcard_exportable, card, .picture_options = export->picture_options},
         error);
 }
 
@@ -323,7 +324,7 @@ const MsExportable ms_runs_exportable = {
     .to_fleet = (MsToFleet)ms_fleet_of_runs,
     .to_report = (MsToReport)ms_report_of_runs,
     .to_picture = runs_to_picture,
-    .to_card = (MsToCard)ms_card_of_runs,
+    .to_card = (MsToPostcard)ms_postcard_of_runs,
     .prefers_card = (gboolean(*)(gconstpointer))ms_runs_prefer_card,
     .is_read_back = TRUE,
 };
@@ -370,11 +371,11 @@ const MsExportable ms_limits_exportable = {
 static GBytes *card_to_picture(gconstpointer card, const MsOptions *options, MsPictureFormat format,
                                GError **error)
 {
-    return ms_card_render(card, options, format, error);
+    return ms_postcard_render(card, options, format, error);
 }
 
-const MsExportable ms_card_exportable = {
-    .to_text = (MsToText)ms_card_to_text,
-    .to_report = (MsToReport)ms_card_to_report,
+const MsExportable ms_postcard_exportable = {
+    .to_text = (MsToText)ms_postcard_to_text,
+    .to_report = (MsToReport)ms_postcard_to_report,
     .to_picture = card_to_picture,
 };

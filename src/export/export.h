@@ -9,7 +9,7 @@
 typedef char *(*MsToText)(gconstpointer subject);
 typedef MsFleet *(*MsToFleet)(gconstpointer subject);
 typedef MsReport *(*MsToReport)(gconstpointer subject);
-typedef MsCard *(*MsToCard)(gconstpointer subject);
+typedef MsPostcard *(*MsToPostcard)(gconstpointer subject);
 
 /*
  * What one kind of subject, such as runs or a comparison, can be turned into. Any function may be
@@ -25,15 +25,15 @@ typedef struct {
     /* `options` are of the set ms_picture_options. */
     GBytes *(*to_picture)(gconstpointer subject, const MsOptions *options, MsPictureFormat format,
                           GError **error);
-    MsToCard to_card; /* without it, the card is made from the report */
+    MsToPostcard to_card; /* without it, the card is made from the report */
     gboolean (*prefers_card)(gconstpointer subject); /* as its picture, if no chart is asked for */
     gboolean is_read_back; /* so its data must stay within the readers' limits */
 } MsExportable;
 
 /* Their subjects are a GPtrArray of MsRuns, an MsComparison, an MsFleet, MsDrawnLimits and an
- * MsCard. */
+ * MsPostcard. */
 extern const MsExportable ms_runs_exportable, ms_comparison_exportable, ms_fleet_exportable,
-    ms_limits_exportable, ms_card_exportable;
+    ms_limits_exportable, ms_postcard_exportable;
 
 typedef struct {
     const MsExportable *exportable;

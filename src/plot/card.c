@@ -45,7 +45,7 @@ static MsColour ink_for(const MsTheme *theme, MsTone tone)
     return tone == MS_TONE_PLAIN ? theme->text : ms_tone_colour(theme, tone);
 }
 
-static void draw_answer(const MsCard *card, MsCanvas *canvas, MsRect *bounds)
+static void draw_answer(const MsPostcard *card, MsCanvas *canvas, MsRect *bounds)
 {
     MsRect inner = inset(*bounds, PADDING);
     MsLabel headline = {card->headline, MS_TEXT_TITLE, inner.x + MS_BADGE_INDENT,
@@ -78,7 +78,7 @@ static void draw_small_badge(MsCanvas *canvas, MsTone tone, double middle_x, dou
 }
 
 /* Badges and titles line up with those of the answer. */
-static void draw_findings(const MsCard *card, MsCanvas *canvas, MsRect *bounds)
+static void draw_findings(const MsPostcard *card, MsCanvas *canvas, MsRect *bounds)
 {
     double left = bounds->x + PADDING + MS_BADGE_INDENT, right = ms_rect_right(*bounds) - PADDING;
 
@@ -126,7 +126,8 @@ static double measure_column(const MsTable *table, guint column, MsCanvas *canva
 }
 
 /* Both of the card's tables of facts keep to one pair of columns. */
-static void draw_facts(const MsCard *card, const MsTable *facts, MsCanvas *canvas, MsRect *bounds)
+static void draw_facts(const MsPostcard *card, const MsTable *facts, MsCanvas *canvas,
+                       MsRect *bounds)
 {
     double names =
         MAX(measure_column(card->hardware, 0, canvas), measure_column(card->tested, 0, canvas));
@@ -224,7 +225,7 @@ static void draw_tiles(const MsTable *group, guint first, MsCanvas *canvas, MsRe
     ms_rect_cut_top(bounds, height + TILE_GAP);
 }
 
-static void draw_figures(const MsCard *card, MsCanvas *canvas, MsRect *bounds)
+static void draw_figures(const MsPostcard *card, MsCanvas *canvas, MsRect *bounds)
 {
     MS_EACH_IN (const MsTable, group, card->figures) {
         ms_canvas_write_at_top(canvas, (MsLabel){group->title, .style = MS_TEXT_STRONG},
@@ -303,7 +304,9 @@ static void draw_line(const char *text, MsTextStyle style, double gap, MsCanvas 
                                bounds);
 }
 
-void ms_card_draw(const MsCard *card, const MsPicture *picture, MsCanvas *canvas, MsRect *bounds)
+/* Across the top of `bounds`, which it takes off. */
+static void draw_card(const MsPostcard *card, const MsPicture *picture, MsCanvas *canvas,
+                      MsRect *bounds)
 {
     /* Where nothing was judged, the title leads. */
     gboolean has_verdict = card->tone != MS_TONE_PLAIN;
@@ -332,12 +335,12 @@ void ms_card_draw(const MsCard *card, const MsPicture *picture, MsCanvas *canvas
 /* With its margins. It is at least `least_width` wide. Text wraps, so only drawing tells. */
 static MsRect measure(const MsPicture *picture, double least_width)
 {
-    const MsCard *card = picture->subject;
+    const MsPostcard *card = picture->subject;
     MsCanvas *canvas = ms_canvas_new_scratch(BODY_PIXELS);
     double table_width = measure_table(card->table, canvas);
     MsRect rest = {0, 0, ceil(MAX(least_width - 2 * MARGIN, table_width)), 0};
 
-    ms_card_draw(card, picture, canvas, &rest);
+    draw_card(card, picture, canvas, &rest);
     ms_canvas_free(canvas);
     return (MsRect){0, 0, rest.width + 2 * MARGIN, MAX(rest.y - SECTION_GAP, 0) + 2 * MARGIN};
 }
@@ -356,11 +359,11 @@ static void draw_picture(const MsPicture *picture, cairo_t *cr)
     size.y = MAX(picture->height / zoom - size.height, 0) / 2;
     bounds = inset(size, MARGIN);
     canvas = ms_picture_start(picture, cr, zoom, BODY_PIXELS);
-    ms_card_draw(picture->subject, picture, canvas, &bounds);
+    draw_card(picture->subject, picture, canvas, &bounds);
 }
 
-GBytes *ms_card_render(const MsCard *card, const MsOptions *options, MsPictureFormat format,
-                       GError **error)
+GBytes *ms_postcard_render(const MsPostcard *card, const MsOptions *options, MsPictureFormat format,
+                           GError **error)
 {
     g_autoptr(GPtrArray) no_plots = g_ptr_array_new();
     MsPicture picture = ms_picture_from_options(options, no_plots);

@@ -53,14 +53,19 @@ static char *describe_processor(const MsRun *run)
 static char *describe_modules(const MsMachine *machine)
 {
     g_autoptr(GPtrArray) names = ms_texts_new();
+    g_autofree char *kits = ms_machine_list_kits(machine), *modules = NULL;
+    gboolean has_part = FALSE;
 
     MS_EACH_IN (const MsModule, module, machine->modules) {
         MsText size = ms_format_size((double)module->size);
         const char *words[] = {size.text, module->type, module->maker, module->part};
 
         g_ptr_array_add(names, ms_join_all(" ", words, G_N_ELEMENTS(words)));
+        has_part |= module->part != NULL;
     }
-    return names->len > 0 ? tally(names) : ms_machine_list_kits(machine);
+    modules = tally(names);
+    /* Where the firmware names no part, the modules' own EEPROMs may. */
+    return ms_join_all(", ", (const char *[]){modules, has_part ? NULL : kits}, 2);
 }
 
 /* All modules run at the speed of the slowest. */
@@ -95,7 +100,7 @@ static char *describe_gpus(const MsAssessment *assessment)
     return tally(names);
 }
 
-MsTable *ms_card_tabulate_hardware(const MsAssessment *assessment)
+MsTable *ms_postcard_tabulate_hardware(const MsAssessment *assessment)
 {
     const MsRun *first = assessment->result.runs->pdata[0];
     const MsMachine *machine = first->machine;
@@ -140,11 +145,11 @@ static void add_tested_gpus(MsTable *facts, const MsAssessment *assessment)
 }
 
 /* The answer has told how much the RAM's test, or the only one, covered. */
-MsTable *ms_card_tabulate_tested(const MsAssessment *assessment)
+MsTable *ms_postcard_tabulate_tested(const MsAssessment *assessment)
 {
     MsTable *facts = ms_table_new(2);
 
-    if (ms_card_shows_gauges(assessment))
+    if (ms_postcard_shows_gauges(assessment))
         return facts;
     if (assessment->verdicts->len > 1)
         add_tested_gpus(facts, assessment);

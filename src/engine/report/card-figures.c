@@ -134,7 +134,7 @@ static void add_gpus(Builder *builder)
     }
 }
 
-char *ms_card_name_run(const MsRun *run)
+char *ms_postcard_name_run(const MsRun *run)
 {
     return ms_run_is_imported(run) ? g_strdup(_("Another tool’s result")) : ms_run_title(run);
 }
@@ -147,7 +147,7 @@ static char *name_among(const MsResult *result, const MsRun *run)
     MS_EACH_IN (const MsRun, other, result->runs)
         count += g_str_equal(other->test, run->test);
     return count == 1 && ms_run_find_test(run) ? g_strdup(_(ms_run_find_test(run)->title))
-                                               : ms_card_name_run(run);
+                                               : ms_postcard_name_run(run);
 }
 
 /* A lone run is named by the card's title. */
@@ -166,7 +166,7 @@ static void add_run(Builder *builder, const MsRun *run)
               group);
 }
 
-gboolean ms_card_shows_gauges(const MsAssessment *assessment)
+gboolean ms_postcard_shows_gauges(const MsAssessment *assessment)
 {
     return assessment->figures->len == 0 && assessment->verdicts->len <= MOST_WITH_GAUGES;
 }
@@ -179,7 +179,7 @@ static void add_gauges(Builder *builder, const MsTestVerdict *verdict)
     add_group(builder, g_strdup(verdict->part->name), group);
 }
 
-GPtrArray *ms_card_tabulate_figures(const MsAssessment *assessment)
+GPtrArray *ms_postcard_tabulate_figures(const MsAssessment *assessment)
 {
     const MsResult *result = &assessment->result;
     g_autoptr(GPtrArray) told = g_ptr_array_new();
@@ -193,7 +193,7 @@ GPtrArray *ms_card_tabulate_figures(const MsAssessment *assessment)
     MS_EACH_IN (const MsRun, run, result->runs)
         if (builder.groups->len < MOST_GROUPS && !g_ptr_array_find(told, run, NULL))
             add_run(&builder, run);
-    if (ms_card_shows_gauges(assessment))
+    if (ms_postcard_shows_gauges(assessment))
         MS_EACH (MsTestVerdict, verdict, assessment->verdicts)
             add_gauges(&builder, verdict);
     return builder.groups;

@@ -18,7 +18,7 @@ static void add_facts(MsTable *facts, const MsTable *more)
 }
 
 /* The hardware, a row for each group of figures, and what was tested. */
-static MsTable *tabulate_facts(const MsCard *card)
+static MsTable *tabulate_facts(const MsPostcard *card)
 {
     MsTable *facts = ms_table_new(2);
 
@@ -48,7 +48,7 @@ static MsTable *copy_table(const MsTable *table)
     return copy;
 }
 
-char *ms_card_to_text(const MsCard *card)
+char *ms_postcard_to_text(const MsPostcard *card)
 {
     static const char *const marks[MS_N_TONES] = {[MS_TONE_PLAIN] = "(–) ",
                                                   [MS_TONE_QUIET] = "(–) ",
@@ -79,7 +79,7 @@ char *ms_card_to_text(const MsCard *card)
 }
 
 /* All in the one section that has no heading. */
-MsReport *ms_card_to_report(const MsCard *card)
+MsReport *ms_postcard_to_report(const MsPostcard *card)
 {
     MsReport *report = ms_report_new(card->title, NULL);
     g_autoptr(MsTable) facts = tabulate_facts(card);

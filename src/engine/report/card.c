@@ -144,12 +144,12 @@ static char *name_result(const MsResult *result)
     const char *title = result->name ? ms_suite_title(result->name) : NULL;
 
     if (!title)
-        return ms_card_name_run(result->runs->pdata[0]);
+        return ms_postcard_name_run(result->runs->pdata[0]);
     return g_strjoin(": ", title == result->name ? ms_suite_title("") : title,
                      *result->label ? result->label : NULL, NULL);
 }
 
-static gboolean shows_doubt(const MsCard *card)
+static gboolean shows_doubt(const MsPostcard *card)
 {
     MS_EACH_IN (const MsTable, group, card->figures)
         for (guint row = 0; row < group->rows->len; row++)
@@ -158,7 +158,7 @@ static gboolean shows_doubt(const MsCard *card)
     return FALSE;
 }
 
-static char *write_footer(const MsCard *card, const MsAssessment *assessment)
+static char *write_footer(const MsPostcard *card, const MsAssessment *assessment)
 {
     const MsRun *first = assessment->result.runs->pdata[0];
     gboolean is_own = !ms_run_is_imported(first) && *first->app_version;
@@ -173,31 +173,31 @@ static char *write_footer(const MsCard *card, const MsAssessment *assessment)
     return make_public(footer, MOST_CHARACTERS);
 }
 
-static MsCard *new_for_result(const MsAssessment *assessment)
+static MsPostcard *new_for_result(const MsAssessment *assessment)
 {
     g_autoptr(MsAnswer) answer = ms_answer_new(assessment);
-    g_autoptr(GPtrArray) groups = ms_card_tabulate_figures(assessment);
+    g_autoptr(GPtrArray) groups = ms_postcard_tabulate_figures(assessment);
     g_autoptr(MsTable) steps = ms_tabulate_steps(assessment->result.runs->pdata[0]);
     g_autofree char *title = name_result(&assessment->result);
-    MsCard *card = g_new(MsCard, 1);
+    MsPostcard *card = g_new(MsPostcard, 1);
 
-    *card = (MsCard){make_public(title, MOST_NAME_CHARACTERS),
-                     answer->tone,
-                     make_public(answer->headline, MOST_CHARACTERS),
-                     make_public(answer->coverage, MOST_CHARACTERS),
-                     publish_findings(tabulate_findings(answer, assessment)),
-                     publish(ms_card_tabulate_hardware(assessment)),
-                     ms_tables_new(),
-                     abridge(steps),
-                     g_strdup(""),
-                     .tested = publish(ms_card_tabulate_tested(assessment))};
+    *card = (MsPostcard){make_public(title, MOST_NAME_CHARACTERS),
+                         answer->tone,
+                         make_public(answer->headline, MOST_CHARACTERS),
+                         make_public(answer->coverage, MOST_CHARACTERS),
+                         publish_findings(tabulate_findings(answer, assessment)),
+                         publish(ms_postcard_tabulate_hardware(assessment)),
+                         ms_tables_new(),
+                         abridge(steps),
+                         g_strdup(""),
+                         .tested = publish(ms_postcard_tabulate_tested(assessment))};
     while (groups->len > 0)
         g_ptr_array_add(card->figures, publish(g_ptr_array_steal_index(groups, 0)));
     card->footer = write_footer(card, assessment);
     return card;
 }
 
-MsCard *ms_card_of_runs(const GPtrArray *runs)
+MsPostcard *ms_postcard_of_runs(const GPtrArray *runs)
 {
     g_autoptr(GPtrArray) assessments = ms_assess_runs(runs);
     g_autoptr(MsSideBySide) side_by_side = NULL;
@@ -207,7 +207,7 @@ MsCard *ms_card_of_runs(const GPtrArray *runs)
         return new_for_result(assessments->pdata[0]);
     side_by_side = ms_side_by_side_of_runs(runs);
     report = ms_report_of_side_by_side(side_by_side);
-    return ms_card_of_report(report);
+    return ms_postcard_of_report(report);
 }
 
 static const MsTable *find_main_table(const MsReport *report)
@@ -259,33 +259,33 @@ static const MsBlock *find_answer(const MsReport *report)
     return answer;
 }
 
-MsCard *ms_card_of_report(const MsReport *report)
+MsPostcard *ms_postcard_of_report(const MsReport *report)
 {
     const MsTable *table = find_main_table(report);
     const MsBlock *answer = find_answer(report);
     g_autofree char *headline = answer ? word_remark(answer, table) : NULL;
     MsTable *findings = ms_table_new(1), *hardware = ms_table_new(2);
-    MsCard *card = g_new(MsCard, 1);
+    MsPostcard *card = g_new(MsPostcard, 1);
 
     MS_EACH (MsBlock, block, report->sections[MS_SECTION_VERDICT])
         if (block->kind == MS_BLOCK_REMARK && block != answer)
             add_finding(findings, block->tone, block->text, "");
     ms_table_add_fact(hardware, _("Machine"), report->subtitle);
-    *card = (MsCard){make_public(report->title, MOST_NAME_CHARACTERS),
-                     answer ? answer->tone : MS_TONE_PLAIN,
-                     make_public(headline, MOST_CHARACTERS),
-                     make_public(answer ? answer->advice : NULL, MOST_CHARACTERS),
-                     publish_findings(findings),
-                     publish(hardware),
-                     ms_tables_new(),
-                     abridge(table),
-                     find_legend(report, table),
-                     ms_table_new(2),
-                     g_strdup("Memscope " MS_VERSION)};
+    *card = (MsPostcard){make_public(report->title, MOST_NAME_CHARACTERS),
+                         answer ? answer->tone : MS_TONE_PLAIN,
+                         make_public(headline, MOST_CHARACTERS),
+                         make_public(answer ? answer->advice : NULL, MOST_CHARACTERS),
+                         publish_findings(findings),
+                         publish(hardware),
+                         ms_tables_new(),
+                         abridge(table),
+                         find_legend(report, table),
+                         ms_table_new(2),
+                         g_strdup("Memscope " MS_VERSION)};
     return card;
 }
 
-void ms_card_free(MsCard *card)
+void ms_postcard_free(MsPostcard *card)
 {
     g_free(card->title);
     g_free(card->headline);

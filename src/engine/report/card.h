@@ -1,5 +1,5 @@
-/* The short form of a result, to post. It names no file, host or PCI address, and quotes no note.
- */
+/* The card: the short form of a result, to post. It names no file, host or PCI address, and quotes
+ * no note. Its type is a postcard, as an MsCard is a graphics card. */
 #pragma once
 
 #include "engine/report/report.h"
@@ -16,21 +16,21 @@ typedef struct {
     char *legend;       /* of the table */
     MsTable *tested;    /* rows of name and value */
     char *footer;
-} MsCard;
+} MsPostcard;
 
 /* The caller owns what these functions return. */
 
 /* Of one result, or of several side by side. */
-MsCard *ms_card_of_runs(const GPtrArray *runs);
+MsPostcard *ms_postcard_of_runs(const GPtrArray *runs);
 
 /* Of anything else: a report's verdict, and its first table. */
-MsCard *ms_card_of_report(const MsReport *report);
+MsPostcard *ms_postcard_of_report(const MsReport *report);
 
-void ms_card_free(MsCard *card);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsCard, ms_card_free)
+void ms_postcard_free(MsPostcard *card);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsPostcard, ms_postcard_free)
 
 /* Whether the runs make up one result whose picture is its card, unless another is asked for. */
 gboolean ms_runs_prefer_card(const GPtrArray *runs);
 
-char *ms_card_to_text(const MsCard *card);
-MsReport *ms_card_to_report(const MsCard *card);
+char *ms_postcard_to_text(const MsPostcard *card);
+MsReport *ms_postcard_to_report(const MsPostcard *card);

@@ -30,9 +30,9 @@ static MsReport *plotted_runs_to_report(gconstpointer self)
     return ms_runs_exportable.to_report(((const MsDocument *)self)->runs);
 }
 
-static MsCard *plotted_runs_to_card(gconstpointer self)
+static MsPostcard *plotted_runs_to_card(gconstpointer self)
 {
-    return ms_card_of_runs(((const MsDocument *)self)->runs);
+    return ms_postcard_of_runs(((const MsDocument *)self)->runs);
 }
 
 static char *plot_to_text(gconstpointer self)
@@ -84,9 +84,9 @@ MsDocument *ms_document_new_for_card(const GPtrArray *runs)
 {
     MsDocument *self = ms_document_new_for_runs(runs);
 
-    self->exportable = &ms_card_exportable;
-    self->subject = ms_card_of_runs(self->runs);
-    self->free_subject = (GDestroyNotify)ms_card_free;
+    self->exportable = &ms_postcard_exportable;
+    self->subject = ms_postcard_of_runs(self->runs);
+    self->free_subject = (GDestroyNotify)ms_postcard_free;
     return self;
 }
 
