@@ -8,7 +8,7 @@
 
 #include <glib/gi18n.h>
 
-#define LONGEST_SHOWN 300
+#define LONGEST_SHOWN 190
 
 G_DEFINE_FINAL_TYPE(MsHistoryEntry, ms_history_entry, G_TYPE_OBJECT)
 
@@ -167,7 +167,7 @@ GObject *ms_history_entry_new(const MsSavedResult *saved)
     } else {
         self->title = g_strdup(_("Unreadable File"));
         self->state = g_strdup(_("Unreadable"));
-        self->verdict = ms_one_line(saved->error->message);
+        self->verdict = ms_public_line(saved->error->message);
         self->tone = MS_TONE_BAD;
         self->gravity = MS_N_STATES;
     }

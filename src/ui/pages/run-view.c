@@ -29,9 +29,8 @@ struct _MsRunView {
     GtkWidget *unit_box, *kind_box;
     GtkToggleButton *units[MS_N_FIGURES];
     GtkToggleButton *kinds[MOST_KINDS]; /* for a run with series in several units */
-    GtkToggleButton *logarithmic;
     GtkWidget *menu;
-    GtkCheckButton *labels, *bands, *marks, *bars;
+    GtkCheckButton *logarithmic, *labels, *bands, *marks, *bars;
     gboolean updating;
 };
 
@@ -81,7 +80,9 @@ static void show_menu(MsRunView *self, const MsPlot *plot)
 {
     gboolean has_levels = ms_plot_has_levels(plot), has_curves = !ms_plot_shows_bars(plot);
 
-    gtk_widget_set_visible(self->menu, gtk_widget_get_visible(GTK_WIDGET(self->logarithmic)));
+    gtk_widget_set_visible(self->menu,
+                           plot->curves->len > 0 && !ms_plot_curve(plot, 0)->series->y_unit);
+    gtk_check_button_set_active(self->logarithmic, ms_plot_is_logarithmic(plot));
     show_check(self->labels, !plot->view.hide_levels, has_curves && has_levels);
     show_check(self->bands, !plot->view.hide_bands, has_curves);
     show_check(self->marks, !plot->view.hide_marks, has_curves && has_marks(plot));
@@ -105,21 +106,14 @@ static void show_bar(MsRunView *self)
     gtk_widget_set_visible(self->unit_box, n_units > 1);
     show_kinds(self, plot->curves->len ? ms_plot_curve(plot, plot->curves->len - 1) : NULL);
     gtk_toggle_button_set_active(self->units[ms_plot_shown_figure(plot)], TRUE);
-    gtk_widget_set_visible(GTK_WIDGET(self->logarithmic),
-                           plot->curves->len > 0 && !ms_plot_curve(plot, 0)->series->y_unit);
-    gtk_toggle_button_set_active(self->logarithmic, ms_plot_is_logarithmic(plot));
     show_menu(self, plot);
     self->updating = FALSE;
 }
 
 static void on_toggled(MsRunView *self, GtkToggleButton *button)
 {
-    gboolean active = gtk_toggle_button_get_active(button);
-
-    if (self->updating || (!active && button != self->logarithmic))
+    if (self->updating || !gtk_toggle_button_get_active(button))
         return;
-    if (button == self->logarithmic)
-        self->plot->view.value_scale = active ? MS_VALUES_LOG : MS_VALUES_LINEAR;
     for (MsFigure figure = 0; figure < MS_N_FIGURES; figure++)
         if (button == self->units[figure])
             self->plot->view.figure = figure;
@@ -163,7 +157,9 @@ static void on_checked(MsRunView *self, GtkCheckButton *check)
     view->hide_bands = !gtk_check_button_get_active(self->bands);
     view->hide_marks = !gtk_check_button_get_active(self->marks);
     view->as_bars = gtk_check_button_get_active(self->bars);
-    if (check == self->bars)
+    if (check == self->logarithmic)
+        view->value_scale = gtk_check_button_get_active(check) ? MS_VALUES_LOG : MS_VALUES_LINEAR;
+    if (check == self->bars || check == self->logarithmic)
         view->y = (MsRange){0};
     ms_plot_model_choose_curves(self->model);
 }
@@ -185,6 +181,7 @@ static void add_menu(MsRunView *self)
     self->bands = add_check(self, box, _("Spread of the Samples"));
     self->marks = add_check(self, box, _("Cache Sizes"));
     gtk_box_append(GTK_BOX(box), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
+    self->logarithmic = add_check(self, box, _("Logarithmic Scale"));
     self->bars = add_check(self, box, _("Levels as Bars"));
     self->menu = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "view-reveal-symbolic",
                               "tooltip-text", _("Show in Plot"), "visible", FALSE, "popover",
@@ -197,10 +194,6 @@ static void add_view_controls(MsRunView *self)
 {
     self->kind_box = add_toggle_group(self, self->kinds, MOST_KINDS);
     self->unit_box = add_toggle_group(self, self->units, MS_N_FIGURES);
-    self->logarithmic = add_toggle(self, self->tools, _("Log Scale"));
-    gtk_widget_set_tooltip_text(
-        GTK_WIDGET(self->logarithmic),
-        _("A logarithmic scale, on which small and large values both show"));
     add_menu(self);
 }
 

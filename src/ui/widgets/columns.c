@@ -15,8 +15,8 @@ enum {
 static const struct {
     int least_width, share;
 } columns[N_COLUMNS] = {
-    [TICK] = {28, 0},     [NAME] = {150, 4}, [STATE] = {140, 2}, [FIGURES] = {160, 5},
-    [MACHINE] = {150, 1}, [DATE] = {104, 0}, [MENU] = {36, 0},
+    [TICK] = {28, 0},     [NAME] = {180, 4}, [STATE] = {140, 2}, [FIGURES] = {210, 5},
+    [MACHINE] = {170, 1}, [DATE] = {104, 0}, [MENU] = {36, 0},
 };
 
 static const int dispensable[] = {MACHINE, FIGURES};
@@ -36,7 +36,7 @@ static double find_text_scale(GtkWidget *widget)
     int dpi_1024ths;
 
     g_object_get(gtk_widget_get_settings(widget), "gtk-xft-dpi", &dpi_1024ths, NULL);
-    return CLAMP(dpi_1024ths / 1024.0 / USUAL_DPI, 1, 1.3);
+    return CLAMP(dpi_1024ths / 1024.0 / USUAL_DPI, 1, 1.25);
 }
 
 static Layout lay_out(GtkWidget *self, int width)
