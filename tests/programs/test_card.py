@@ -8,7 +8,7 @@ import firmware
 import made_up
 from processes import output_of
 
-MODULE = {"size": 16 * made_up.GIB, "type": "DDR5", "speed": 4800, "maker": "Acme", "part": "K-6000"}
+MODULE = {"size": 16 << 30, "type": "DDR5", "speed": 4800, "maker": "Acme", "part": "K-6000"}
 ONE_CHANNEL = {"code": "one-channel", "severity": "warning", "text": "One channel."}
 
 
