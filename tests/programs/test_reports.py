@@ -135,7 +135,8 @@ def test_a_check_up_ends_with_its_parts(cli):
     (cli.folder / "check.json").write_text(json.dumps(document))
     text = cli("show check.json -o check.md").stdout
     assert re.match("RAM|GPU", text.splitlines()[-1]) and "inversions" not in text
-    assert (cli.folder / "check.md").read_text().split("\n\n")[2].startswith("**RAM")
+    paragraphs = (cli.folder / "check.md").read_text().split("\n\n")
+    assert paragraphs[2] == "**The RAM was not checked**" and paragraphs[4].startswith("**RAM")
 
 
 def test_a_soak_reports_its_errors_in_every_file(cli, tmp_path):

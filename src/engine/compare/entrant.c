@@ -188,7 +188,7 @@ MsEntrant *ms_entrant_new(const MsAssessment *assessment)
         self->unix_microseconds =
             g_date_time_to_unix(start) * G_USEC_PER_SEC + g_date_time_get_microsecond(start);
     self->has_label = *ms_result_given_label(result) != 0;
-    self->is_trial = g_strcmp0(result->name, MS_SUITE_TRIAL) == 0;
+    self->is_trial = ms_result_is_trial(result);
     self->state = assessment->state;
     self->proof = judge(assessment, self->is_trial);
     self->mishap = describe_mishap(assessment, self->proof);

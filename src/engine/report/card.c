@@ -7,6 +7,7 @@
 #include "engine/report/card-parts.h"
 #include "engine/report/side-by-side.h"
 #include "engine/report/steps.h"
+#include "engine/run/ensemble.h"
 
 #include <glib/gi18n.h>
 
@@ -197,6 +198,15 @@ static MsPostcard *new_for_result(const MsAssessment *assessment)
     return card;
 }
 
+/* As those of the RAM and a GPU beside it are. */
+static gboolean are_one_test(const GPtrArray *runs)
+{
+    for (guint i = 1; i < runs->len; i++)
+        if (!ms_runs_went_together(runs->pdata[0], runs->pdata[i]))
+            return FALSE;
+    return runs->len > 0;
+}
+
 MsPostcard *ms_postcard_of_runs(const GPtrArray *runs)
 {
     g_autoptr(GPtrArray) assessments = ms_assess_runs(runs);
@@ -205,6 +215,11 @@ MsPostcard *ms_postcard_of_runs(const GPtrArray *runs)
 
     if (assessments->len == 1)
         return new_for_result(assessments->pdata[0]);
+    if (are_one_test(runs)) {
+        g_autoptr(MsAssessment) together = ms_assess_together(runs);
+
+        return new_for_result(together);
+    }
     side_by_side = ms_side_by_side_of_runs(runs);
     report = ms_report_of_side_by_side(side_by_side);
     return ms_postcard_of_report(report);
@@ -305,5 +320,5 @@ gboolean ms_runs_prefer_card(const GPtrArray *runs)
     g_autoptr(GPtrArray) results = ms_results_from_runs(runs);
     const MsResult *sole = results->len == 1 ? results->pdata[0] : NULL;
 
-    return sole && (ms_result_is_check(sole) || g_strcmp0(sole->name, MS_SUITE_TRIAL) == 0);
+    return sole && (ms_result_is_check(sole) || ms_result_is_trial(sole));
 }

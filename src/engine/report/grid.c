@@ -357,7 +357,7 @@ static void add_cpu(Builder *builder, const MsOverview *old, const MsOverview *n
     g_autoptr(GArray) matches = match_up(old->cores, now->cores);
     const MsMachine *machine =
         matches->len > 0 ? g_array_index(matches, Match, 0).latest->machine : NULL;
-    gboolean is_of_ram = machine && g_strcmp0(builder->now->result.name, MS_SUITE_TRIAL) == 0;
+    gboolean is_of_ram = machine && ms_result_is_trial(&builder->now->result);
     gboolean are_unlike =
         machine && (matches->len > 1 || (machine->core_kinds->len > 1 && !is_of_ram));
     gboolean has_all_cores = old->all_cores[MS_OVERVIEW_READ] || now->all_cores[MS_OVERVIEW_READ];

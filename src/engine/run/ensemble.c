@@ -394,3 +394,9 @@ gboolean ms_run_is_companion_of(const MsRun *run, const MsRun *later)
            g_strcmp0(run->ensemble, later->ensemble) == 0 &&
            (run->ensemble || was_going_at_start(run, later));
 }
+
+gboolean ms_runs_went_together(const MsRun *one, const MsRun *other)
+{
+    return (one->ensemble && g_strcmp0(one->ensemble, other->ensemble) == 0) ||
+           ms_run_is_companion_of(one, other) || ms_run_is_companion_of(other, one);
+}

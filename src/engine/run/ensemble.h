@@ -34,3 +34,5 @@ GPtrArray *ms_run_ensemble(const MsOptions *options, GCancellable *cancellable,
 
 /* Whether `run` was made as a companion of `later`. */
 gboolean ms_run_is_companion_of(const MsRun *run, const MsRun *later);
+/* Whether one request made both. */
+gboolean ms_runs_went_together(const MsRun *one, const MsRun *other);

@@ -42,3 +42,8 @@ static inline gboolean ms_result_is_check(const MsResult *result)
 {
     return g_strcmp0(result->name, MS_SUITE_CHECK) == 0;
 }
+
+static inline gboolean ms_result_is_trial(const MsResult *result)
+{
+    return g_strcmp0(result->name, MS_SUITE_TRIAL) == 0;
+}

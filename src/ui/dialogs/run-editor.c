@@ -42,11 +42,7 @@ static void save_suite(Editor *editor)
     g_autoptr(GPtrArray) runs = g_ptr_array_ref(ms_suite_item_get_result(editor->suite)->runs);
     g_autofree char *note = ms_note_entry_copy_text(editor->note);
 
-    MS_EACH_IN (MsRun, run, runs) {
-        g_free(run->suite->note);
-        run->suite->note = ms_trimmed_or_null(note);
-    }
-    ms_suite_item_set_label(editor->suite, gtk_editable_get_text(editor->name));
+    ms_suite_item_set_names(editor->suite, gtk_editable_get_text(editor->name), note);
     ms_history_name_suite(runs);
 }
 

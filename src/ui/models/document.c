@@ -4,7 +4,6 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/compare/comparison.h"
-#include "engine/run/ensemble.h"
 #include "export/file-stem.h"
 #include "export/sparing.h"
 #include "plot/picture.h"
@@ -99,30 +98,6 @@ static MsRun *copy_as_lone_run(const MsRun *run)
     return copy;
 }
 
-/* Whether both were measured as one or at once, or came in one file. */
-static gboolean belong_together(const MsRun *one, const MsRun *other)
-{
-    if (one->suite && other->suite)
-        return g_strcmp0(one->suite->id, other->suite->id) == 0;
-    return one == other || ms_run_is_companion_of(one, other) ||
-           ms_run_is_companion_of(other, one) ||
-           (one->source && g_strcmp0(one->source, other->source) == 0);
-}
-
-/* The picture of a test for errors is its proof, in which an earlier test has no place. */
-static void drop_other_tests(MsPlot *copy, const MsPlot *plot)
-{
-    const MsCurve *featured = ms_plot_featured_curve(plot);
-
-    if (!featured || !featured->run->errors)
-        return;
-    for (guint i = plot->curves->len; i-- > 0;)
-        if (!belong_together(ms_plot_curve(plot, i)->run, featured->run))
-            g_array_remove_index(copy->curves, i);
-    ms_plot_name_curves(copy);
-    ms_plot_feature_gravest(copy);
-}
-
 static void take_snapshot(MsDocument *self, const MsPlot *plot)
 {
     self->plot = ms_plot_copy(plot);
@@ -142,7 +117,6 @@ static void take_snapshot(MsDocument *self, const MsPlot *plot)
         if (original == plot->featured)
             self->plot->featured = curve->run;
     }
-    drop_other_tests(self->plot, plot);
 }
 
 MsDocument *ms_document_new_for_plot(const MsPlot *plot)

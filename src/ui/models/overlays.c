@@ -27,12 +27,13 @@ const MsTest *ms_run_find_home(const MsRun *run)
 {
     const MsTest *home = ms_run_find_test(run);
 
-    if (home)
+    if (home && (home->shape == MS_SHAPE_VERDICT || !run->errors))
         return home;
-    home = ms_tests()[0];
-    for (const MsTest *const *test = ms_tests(); *test && run->series->len > 0; test++)
-        if ((*test)->shape != MS_SHAPE_VERDICT && count_like_axes(*test, run->series->pdata[0]) >
-                                                      count_like_axes(home, run->series->pdata[0]))
+    home = NULL;
+    for (const MsTest *const *test = ms_tests(); *test; test++)
+        if (((*test)->shape == MS_SHAPE_VERDICT) == (run->errors != NULL) && !(*test)->has_steps &&
+            (!home || (run->series->len > 0 && count_like_axes(*test, run->series->pdata[0]) >
+                                                   count_like_axes(home, run->series->pdata[0]))))
             home = *test;
     return home;
 }

@@ -10,7 +10,7 @@ gboolean ms_can_be_plotted(MsRunItem *item)
     const MsRun *run = item && item->visible ? item->run : NULL;
 
     return run && run->series->len > 0 &&
-           (item->state == MS_ITEM_RUNNING || ms_run_count_points(run) > 0 || run->errors);
+           (item->state == MS_ITEM_RUNNING || ms_run_count_points(run) > 0);
 }
 
 /* The series whose axes the plot takes, or NULL. */

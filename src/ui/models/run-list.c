@@ -112,7 +112,6 @@ static void append(MsRunList *self, MsRunItem *item)
     ms_listen(item, "series-changed", on_look_changed, self);
     ms_listen(item, "state-changed", on_state_changed, self);
     ms_listen(item, "points-changed", on_measured, self);
-    ms_listen(item, "errors-changed", on_measured, self);
 }
 
 /* Unticks no more runs than were added, so that the user can tick any number by hand. */

@@ -16,7 +16,7 @@ G_DECLARE_FINAL_TYPE(MsRunList, ms_run_list, MS, RUN_LIST, GObject)
  *
  *   "arranged"             the items, their state, look or series, the focus or the baseline
  *                          changed; it comes once, after all the other signals of that change
- *   "measured" (item)      its points or errors changed
+ *   "measured" (item)      its points changed
  *   "comparisons-changed"  all of them did
  *   "focus-moved"
  *   "removed" (item)

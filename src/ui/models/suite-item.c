@@ -55,14 +55,17 @@ MsSuite *ms_suite_item_plan_again(MsSuiteItem *item)
                        : ms_suite_new_repeating(ms_suite_item_get_result(item));
 }
 
-void ms_suite_item_set_label(MsSuiteItem *item, const char *label)
+void ms_suite_item_set_names(MsSuiteItem *item, const char *label, const char *note)
 {
-    /* The text may be that of one of the runs. */
-    g_autofree char *own_label = g_strdup(label);
+    /* The texts may be those of one of the runs. */
+    g_autofree char *own_label = g_strdup(label), *own_note = g_strdup(note);
     const GPtrArray *runs = ms_suite_item_get_result(item)->runs;
 
-    MS_EACH_IN (MsRun, run, runs)
+    MS_EACH_IN (MsRun, run, runs) {
         ms_set_text(&run->suite->label, own_label);
+        g_free(run->suite->note);
+        run->suite->note = ms_trimmed_or_null(own_note);
+    }
     g_signal_emit_by_name(item, "named");
 }
 

@@ -36,8 +36,8 @@ const MsResult *ms_suite_item_get_result(MsSuiteItem *item);
 /* The same suite once more. The caller owns it. */
 MsSuite *ms_suite_item_plan_again(MsSuiteItem *item);
 
-/* For a finished suite. */
-void ms_suite_item_set_label(MsSuiteItem *item, const char *label);
+/* For a finished suite. `note` may be NULL. */
+void ms_suite_item_set_names(MsSuiteItem *item, const char *label, const char *note);
 
 /* For the queue. The last takes `error`, which may be NULL, and orders the runs as `ended`. */
 void ms_suite_item_set_state(MsSuiteItem *item, MsItemState state);

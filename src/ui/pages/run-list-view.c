@@ -44,8 +44,7 @@ static char *describe_status(const MsRunRow *self, const char *verdict)
 
     if (self->item->state == MS_ITEM_QUEUED)
         return g_strdup(_("Queued"));
-    if (run->errors)
-        return g_strdup(verdict);
+
     if (self->item->state == MS_ITEM_RUNNING)
         return g_strdup_printf(_("Running · %s"), points);
     if (self->off_plot)
@@ -61,7 +60,7 @@ static char *describe_status(const MsRunRow *self, const char *verdict)
 
 static void show_status(MsRunRow *self)
 {
-    gboolean is_judged = self->item->run->errors || self->item->state == MS_ITEM_FINISHED;
+    gboolean is_judged = self->item->state == MS_ITEM_FINISHED;
     g_autoptr(MsAssessment) assessment = is_judged ? ms_assess_run(self->item->run) : NULL;
     g_autofree char *verdict = assessment ? ms_assessment_sum_up(assessment) : NULL;
     g_autofree char *status = describe_status(self, verdict);
@@ -222,7 +221,6 @@ static void set_row_item(MsRunRow *row, MsRunItem *item)
     ms_listen(item, "renamed", show_name, row);
     ms_listen(item, "state-changed", show_state, row);
     ms_listen(item, "points-changed", show_status, row);
-    ms_listen(item, "errors-changed", show_status, row);
     ms_listen(item, "look-changed", show_look, row);
     row->off_plot = ms_plot_model_is_off_plot(row->model, item);
     show_name(row);

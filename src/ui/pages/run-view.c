@@ -247,9 +247,7 @@ static void on_curves_changed(MsRunView *self)
 
     ms_plot_view_set_plot(self->plot_view, self->plot);
     show_bar(self);
-    ms_label_show(self->better, featured && !featured->run->errors
-                                    ? ms_describe_better(featured->series->unit)
-                                    : NULL);
+    ms_label_show(self->better, featured ? ms_describe_better(featured->series->unit) : NULL);
     on_zoomed(self);
     choose_view(self);
 }

@@ -140,19 +140,14 @@ void ms_stability_page_start(MsStabilityPage *page, gboolean is_of_gpus, const c
     repeat(MS_PAGE(page), options);
 }
 
-static gboolean went_together(const MsRun *one, const MsRun *other)
-{
-    return (one->ensemble && g_strcmp0(one->ensemble, other->ensemble) == 0) ||
-           ms_run_is_companion_of(one, other) || ms_run_is_companion_of(other, one);
-}
-
 /* A pass must not stand alone where the memory that was tested beside it had errors. */
 static void show_around(MsStabilityPage *self, MsRunItem *leader, const GPtrArray *items)
 {
     MsSoakView *view = is_going(self, leader) ? self->going : ms_soak_view_new(leader);
 
     MS_EACH_IN (MsRunItem, item, items)
-        if (!ms_soak_view_find(view, item->run->id) && went_together(leader->run, item->run))
+        if (!ms_soak_view_find(view, item->run->id) &&
+            ms_runs_went_together(leader->run, item->run))
             ms_soak_view_add(view, item);
     show_view(self, view);
 }

@@ -7,6 +7,7 @@
 #include "engine/report/grid.h"
 #include "engine/report/headline.h"
 #include "engine/report/results-method.h"
+#include "engine/report/side-by-side.h"
 #include "engine/report/verdict.h"
 #include "engine/suites/overview.h"
 #include "plot/plot.h"
@@ -37,6 +38,7 @@ struct _MsSuiteView {
     MsAnswerHeadline *headline;
     MsAnswerRows *rows;
     MsGauges *gauges;
+    GtkWidget *note;
     AdwBin *banner_bin, *heading_bin, *fold_bin;
     GtkExpander *fold;
     GtkBox *evidence;
@@ -107,7 +109,9 @@ static void fill_gauges(MsSuiteView *self, const MsAssessment *assessment)
     gboolean is_testing = last->errors && last->status == MS_STATUS_RUNNING;
     g_autoptr(MsTable) gauges = !self->leads_with_answer ? NULL
                                 : is_testing             ? ms_tabulate_gauges(last)
-                                                         : ms_tabulate_memories(assessment);
+                                : ms_result_is_trial(&assessment->result)
+                                    ? ms_tabulate_ram_gauges(assessment)
+                                    : ms_tabulate_memories(assessment);
 
     ms_gauges_show(self->gauges, gauges);
 }
@@ -121,6 +125,9 @@ static void fill_heading(MsSuiteView *self, const MsAssessment *assessment)
 
     ms_heading_set(&self->heading, title, origin, self->suite->state == MS_ITEM_FINISHED);
     if (assessment) {
+        const MsRun *first = result->runs->pdata[0];
+
+        ms_label_show(self->note, first->suite->note);
         fill_answer(self, assessment);
         fill_gauges(self, assessment);
     } else if (self->leads_with_answer) {
@@ -307,7 +314,7 @@ static void on_saved_suite_named(MsSuiteView *self, const MsRun *first)
     const MsResult *result = ms_suite_item_get_result(self->suite);
 
     if (result && g_str_equal(result->id, first->suite->id))
-        ms_suite_item_set_label(self->suite, first->suite->label);
+        ms_suite_item_set_names(self->suite, first->suite->label, first->suite->note);
 }
 
 /* A finished suite's report takes a while to lay out, so it waits until it is wanted. */
@@ -384,6 +391,7 @@ static void ms_suite_view_class_init(MsSuiteViewClass *class)
     gtk_widget_class_bind_template_child(widget_class, MsSuiteView, test_ram);
     gtk_widget_class_bind_template_child(widget_class, MsSuiteView, test_gpus);
     gtk_widget_class_bind_template_child(widget_class, MsSuiteView, gauges);
+    gtk_widget_class_bind_template_child(widget_class, MsSuiteView, note);
     gtk_widget_class_bind_template_child(widget_class, MsSuiteView, heading_bin);
     gtk_widget_class_bind_template_child(widget_class, MsSuiteView, fold_bin);
     gtk_widget_class_bind_template_child(widget_class, MsSuiteView, fold);
