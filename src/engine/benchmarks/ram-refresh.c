@@ -169,8 +169,12 @@ static void add_percentile(MsSummary *summary, const MsSeries *series, double pe
 {
     const MsPoint *point = ms_series_find(series, percentile, 0);
 
-    if (point)
-        ms_summary_add_point(summary, key, title, point, "ns", NULL)->better = better;
+    if (point) {
+        MsSummaryFigure *figure = ms_summary_add_point(summary, key, title, point, "ns", NULL);
+
+        figure->better = better;
+        figure->is_aside = TRUE;
+    }
 }
 
 /* Nobody should take the operating system's work for the RAM's. */

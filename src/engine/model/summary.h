@@ -15,6 +15,8 @@ typedef struct {
     MsBetter better;  /* as its unit says, unless its test knows otherwise */
     char *subject;    /* what was measured, by which comparisons pair; usually the key */
     guint series;     /* the place in its run of the series that it sums up */
+    gboolean
+        is_aside; /* the others lead to the answer without it, so a short view may leave it out */
 } MsSummaryFigure;
 
 /* Derived from the rest of a run, like its levels, and so never read from a file. */

@@ -348,7 +348,8 @@ static char *describe_coverage(const MsAssessment *assessment)
     if (!shown)
         return g_strdup("");
     errors = shown->run->errors;
-    is_clean = assessment->state < MS_STATE_NOT_CHECKED;
+    /* A test's own verdict has said that there were none. */
+    is_clean = assessment->state < MS_STATE_NOT_CHECKED && !find_speaker(assessment);
     is_ram = shown->part->part == MS_PART_RAM;
     return g_strdup_printf(
         is_ram ? (is_clean ? _("No errors in %s of RAM, in %s") : _("Tested %s of RAM, in %s"))

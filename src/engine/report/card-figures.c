@@ -157,6 +157,9 @@ static void add_run(Builder *builder, const MsRun *run)
     g_autoptr(MsAssessment) own = ms_assess_run(run);
     MsTable *group = ms_tabulate_headline(own);
 
+    for (guint i = MIN(run->summary->figures->len, group->rows->len); !is_alone && i-- > 0;)
+        if (g_array_index(run->summary->figures, MsSummaryFigure, i).is_aside)
+            g_ptr_array_remove_index(group->rows, i);
     g_ptr_array_set_size(group->rows,
                          (int)MIN(group->rows->len, is_alone ? MOST_OF_LONE_RUN : N_KEYS));
     MS_EACH_IN (GArray, row, group->rows)

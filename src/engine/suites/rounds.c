@@ -140,7 +140,7 @@ static gboolean is_due(const MsRounds *rounds, const Entry *entry, gboolean has_
         return entry->n_rounds < effort->of_device;
     if (!has_all_runs)
         return seconds < EARLY_SHARE * effort->cpu_seconds;
-    if (g_str_equal(rounds->suite->name, MS_SUITE_TRIAL) && entry->n_rounds < effort->of_trial)
+    if (g_strcmp0(rounds->suite->name, MS_SUITE_TRIAL) == 0 && entry->n_rounds < effort->of_trial)
         return TRUE;
     return entry->n_rounds < effort->fewest ||
            rounds->curve_seconds + seconds < effort->cpu_seconds ||

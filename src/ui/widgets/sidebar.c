@@ -35,6 +35,14 @@ static void scroll_to(MsSidebar *self, GtkWidget *tab)
                                   top + bounds.origin.y + bounds.size.height);
 }
 
+/* A tab that has only now been unfolded had no place when it was selected. */
+static void on_resized(MsSidebar *self)
+{
+    if (self->selected && gtk_widget_get_mapped(self->more) &&
+        gtk_widget_is_ancestor(self->selected, self->more))
+        scroll_to(self, self->selected);
+}
+
 void ms_sidebar_select(MsSidebar *sidebar, const char *id)
 {
     set_selected(sidebar->selected, FALSE);
@@ -128,6 +136,8 @@ static void ms_sidebar_init(MsSidebar *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->tabs = g_hash_table_new(g_str_hash, g_str_equal);
+    g_signal_connect_object(gtk_scrolled_window_get_vadjustment(self->scroller), "changed",
+                            G_CALLBACK(on_resized), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
     add_group(self, self->places, MS_GROUP_PLACES, NULL);
     add_group(self, self->more, MS_GROUP_CPU, _("CPU"));
     add_group(self, self->more, MS_GROUP_GPU, _("GPU"));
