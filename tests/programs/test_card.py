@@ -180,3 +180,22 @@ def test_the_mainboard_is_named_as_people_do(cli, tmp_path, vendor, name, mainbo
         f"sys/class/dmi/id/{key}": f"{value}\n" for key, value in files.items()})
     run = cli.measure("cpu-latency --sizes 16K --repeats 1", **replayed)
     assert run["machine"].get("mainboard") == mainboard and "SECRET" not in json.dumps(run)
+
+
+def test_a_comparisons_card_leads_with_its_gravest_change(cli):
+    slower = made_up.checkup(1)
+    made_up.scale(made_up.pick(slower, "transfer")["series"][0], 0.1)
+    for name, runs in ("a", made_up.checkup(1)), ("b", made_up.checkup(1)), ("c", slower):
+        made_up.save(cli.folder / f"{name}.json", runs)
+    lines = cli("compare a.json b.json c.json --card", code=1).stdout.splitlines()
+    assert "fell 90%" in lines[1] and any("-90% worse" in line for line in lines[2:])
+
+
+@pytest.mark.parametrize("command, code", [("show", 0), ("table", 0), ("compare", 1)])
+def test_an_imports_file_name_stays_off_the_card(cli, command, code):
+    for name, factor in ("secret-a", 1), ("secret-b", 2):
+        (cli.folder / f"{name}.csv").write_text("Size (KiB),Latency (ns)\n" + "".join(
+            f"{1 << power},{factor * (1 if power < 6 else 4 if power < 11 else 90)}\n"
+            for power in range(1, 21)))
+    card = cli(f"{command} secret-a.csv secret-b.csv --card", code=code).stdout
+    assert "Latency" in card and "secret" not in card

@@ -121,8 +121,12 @@ static char *name_measure(const Subject *subject, const char *place)
         {"write", N_("%s write bandwidth")}, {"copy", N_("%s copy bandwidth")},
         {"to-device", N_("%s to device")},   {"to-host", N_("%s to host")},
         {"both-ways", N_("%s both ways")}};
+    /* An import's label is the name of its file. */
     const char *words[] = {
-        subject->test ? _(subject->test->title) : subject->run->label,
+        subject->test ? _(subject->test->title)
+        : ms_run_is_imported(subject->run)
+            ? ms_axis_title(subject->run->test, subject->series->unit)
+            : subject->run->label,
         subject->run->series->len > 1 ? subject->series->label : subject->measure, place};
 
     for (gsize i = 0; (place || is_of_link(subject)) && i < G_N_ELEMENTS(formats); i++)

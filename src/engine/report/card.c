@@ -225,12 +225,21 @@ MsPostcard *ms_postcard_of_runs(const GPtrArray *runs)
     return ms_postcard_of_report(report);
 }
 
+/* The first with the gravest news. */
 static const MsTable *find_main_table(const MsReport *report)
 {
-    MS_EACH (MsBlock, block, report->sections[MS_SECTION_FIGURES])
-        if (block->kind == MS_BLOCK_TABLE && block->table->rows->len > block->table->n_points + 1)
-            return block->table;
-    return NULL;
+    const MsTable *chosen = NULL;
+    MsTone gravest = MS_TONE_PLAIN;
+
+    MS_EACH (MsBlock, block, report->sections[MS_SECTION_FIGURES]) {
+        const MsTable *table = block->kind == MS_BLOCK_TABLE ? block->table : NULL;
+
+        for (guint row = table ? table->n_points + 1 : 0; table && row < table->rows->len; row++) {
+            chosen = find_row_tone(table, row) > gravest ? table : chosen;
+            gravest = MAX(gravest, find_row_tone(table, row));
+        }
+    }
+    return chosen;
 }
 
 /* The texts that follow it say how to read it. The caller owns the result. */
@@ -263,13 +272,16 @@ static char *word_remark(const MsBlock *remark, const MsTable *table)
     return g_strdup(remark->text);
 }
 
-/* The answer for all stands first, or else last. NULL if there is none. */
+/* The gravest. Among equals, the answer for all stands first, or else last. NULL if there is none.
+ */
 static const MsBlock *find_answer(const MsReport *report)
 {
     const MsBlock *answer = NULL;
 
     MS_EACH (MsBlock, block, report->sections[MS_SECTION_VERDICT])
-        if (block->kind == MS_BLOCK_REMARK && !(answer && report->leads_with_verdict))
+        if (block->kind == MS_BLOCK_REMARK &&
+            (!answer || block->tone > answer->tone ||
+             (block->tone == answer->tone && !report->leads_with_verdict)))
             answer = block;
     return answer;
 }
