@@ -146,3 +146,34 @@ def test_a_saved_table_is_not_taken_for_a_result(cli, log, tmp_path):
 def test_a_bad_file_leaves_the_others_their_rows(cli, log):
     assert "Tight" in cli("table log missing.json", code=2).stdout
     assert "Name results" in cli("table", code=2).stderr
+
+
+@pytest.mark.parametrize("weaken, words", [
+    (lambda run: run["errors"].update(iterations=0, patterns=18, patterns_done=1),
+     "with 1 of 18 patterns"),
+    (lambda run: run.update(findings=[{"code": "hot", "severity": "warning", "text": "Hot."}]),
+     "but a part is too hot")])
+def test_a_weak_proof_says_so_and_beats_no_whole_one(cli, tmp_path, weaken, words):
+    fast = trials.trial("Fast", 2, 60, 70)
+    weaken(fast[-1])
+    made_up.save(tmp_path / "fast.json", fast)
+    made_up.save(tmp_path / "slow.json", trials.trial("Slow", 1, 70, 60))
+    alone = cli("table fast.json").stdout
+    assert words in alone and "Best so far: Fast" in alone and "stable" not in alone
+    assert "Best stable: Slow" in cli("table slow.json fast.json").stdout
+
+
+def test_another_machines_trial_is_not_the_best(cli, tmp_path):
+    other = trials.trial("Other", 1, 50, 90)
+    for run in other:
+        run["machine"]["cpu"] = "Another processor"
+    made_up.save(tmp_path / "other.json", other)
+    made_up.save(tmp_path / "own.json", trials.trial("Own", 2, 70, 60))
+    assert "Best stable: Own" in cli("table other.json own.json").stdout
+
+
+def test_the_table_and_the_card_tell_of_one_freeze(cli, tmp_path):
+    made_up.save(tmp_path / "a.json", trials.frozen(trials.trial("6800", 7)[:2]))
+    mishap = rows_of(cli, "a.json")["6800"]["mishap"]
+    card = cli("show a.json --card").stdout
+    assert card.splitlines()[1] == mishap and card.count("no verdict") == 1

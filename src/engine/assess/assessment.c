@@ -6,6 +6,7 @@
 #include "engine/assess/verdict.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "engine/model/resolved.h"
 
 #include <glib/gi18n.h>
 
@@ -378,6 +379,34 @@ static int order_verdicts(gconstpointer a, gconstpointer b)
     return (int)((const MsTestVerdict *)b)->state - (int)((const MsTestVerdict *)a)->state;
 }
 
+/* A trial records that it was stopped, so one that merely ends early was cut off too. */
+static void judge_cut_off(MsAssessment *self)
+{
+    const MsResult *result = &self->result;
+    const MsRun *last = result->runs->pdata[result->runs->len - 1], *cut = NULL;
+    gboolean has_ended_itself = ms_remarks_find(self->remarks, MS_NOTE_OVERHEATED) ||
+                                last->status == MS_STATUS_CANCELLED ||
+                                last->status == MS_STATUS_FAILED;
+
+    MS_EACH_IN (const MsRun, run, result->runs)
+        if (run->status == MS_STATUS_RUNNING && ms_run_find_remark(run, MS_NOTE_CUT_OFF))
+            cut = run;
+    MS_EACH_IN (MsRemark, remark, self->remarks)
+        remark->is_outweighed |= cut && !ms_result_is_check(result) &&
+                                 ms_code_find(remark->code) == MS_OUTCOME_UNFINISHED;
+    if (!cut && ms_result_is_trial(result) && ms_result_lacks_runs(result) && !has_ended_itself &&
+        last->status != MS_STATUS_RUNNING)
+        cut = last;
+    if (!cut)
+        return;
+    self->saw_machine_stop = ms_run_is_of_earlier_boot(cut);
+    self->cut_off = cut->errors
+                        ? ms_run_describe_cut_off(cut)
+                        : g_strdup(self->saw_machine_stop
+                                       ? _("The machine stopped before the error test began")
+                                       : _("The trial was cut off before its error test began"));
+}
+
 static MsAssessment *begin(const MsResult *result)
 {
     MsAssessment *self = g_new(MsAssessment, 1);
@@ -396,6 +425,7 @@ static MsAssessment *begin(const MsResult *result)
     judge_siblings(self);
     if (result->name)
         add_gaps(self);
+    judge_cut_off(self);
     return self;
 }
 
@@ -514,6 +544,7 @@ void ms_assessment_free(MsAssessment *assessment)
     g_array_unref(assessment->verdicts);
     g_array_unref(assessment->figures);
     g_array_unref(assessment->checks);
+    g_free(assessment->cut_off);
     g_free(assessment);
 }
 

@@ -60,11 +60,13 @@ typedef struct {
     MsResult result;
     MsState state; /* the worst of its parts' */
     MsTone tone;
-    GPtrArray *parts;   /* MsPartState: the RAM, the CPU, and then each GPU and its link */
-    GPtrArray *remarks; /* MsRemark, the gravest first, each said once */
-    GArray *verdicts;   /* MsTestVerdict, the gravest first */
-    GArray *figures;    /* MsKeyFigure */
-    GArray *checks;     /* MsLimitCheck */
+    GPtrArray *parts;          /* MsPartState: the RAM, the CPU, and then each GPU and its link */
+    GPtrArray *remarks;        /* MsRemark, the gravest first, each said once */
+    GArray *verdicts;          /* MsTestVerdict, the gravest first */
+    GArray *figures;           /* MsKeyFigure */
+    GArray *checks;            /* MsLimitCheck */
+    char *cut_off;             /* how its record ends in mid-test, in a sentence; else NULL */
+    gboolean saw_machine_stop; /* and the machine has been started since */
 } MsAssessment;
 
 /* By the limits that it was measured under, if it has any. */

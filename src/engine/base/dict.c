@@ -44,6 +44,17 @@ void ms_dict_set(GVariant **dict, const char *key, GVariant *value)
     ms_dict_replace(dict, g_variant_builder_end(&builder));
 }
 
+void ms_dict_remove(GVariant **dict, const char *key)
+{
+    GVariant *rest = ms_dict_new();
+    MsEntry entry = {0};
+
+    for (gsize i = 0; ms_dict_entry(*dict, i, &entry); i++)
+        if (!g_str_equal(entry.key, key))
+            ms_dict_set(&rest, entry.key, entry.value);
+    ms_dict_replace(dict, rest);
+}
+
 void ms_dict_set_text(GVariant **dict, const char *key, const char *text)
 {
     if (text && *text)

@@ -15,6 +15,8 @@ void ms_dict_replace(GVariant **dict, GVariant *replacement);
 /* Replaces `*dict` by a copy with `key` set, in its old place if it had one. Sinks `value`. */
 void ms_dict_set(GVariant **dict, const char *key, GVariant *value);
 
+void ms_dict_remove(GVariant **dict, const char *key);
+
 /* NULL or empty text leaves the key out. */
 void ms_dict_set_text(GVariant **dict, const char *key, const char *text);
 void ms_dict_set_count(GVariant **dict, const char *key, guint64 count);

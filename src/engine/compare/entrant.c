@@ -4,8 +4,6 @@
 #include "engine/base/each.h"
 #include "engine/base/file.h"
 #include "engine/base/text.h"
-#include "engine/compare/machine-changes.h"
-#include "engine/model/resolved.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -14,17 +12,12 @@ const char *const ms_proof_names[MS_N_PROOFS] = {"none",    "stable", "in-part",
                                                  "stopped", "failed", "corrected", "cut-off",
                                                  "froze",   "errors"};
 
-static MsProof judge_cut_off(const MsRun *run)
-{
-    return ms_run_is_of_earlier_boot(run) ? MS_PROOF_FROZE : MS_PROOF_CUT_OFF;
-}
-
 static MsProof judge_run(const MsRun *run)
 {
     if (ms_run_found_errors(run))
         return MS_PROOF_ERRORS;
     if (run->status == MS_STATUS_RUNNING)
-        return ms_run_find_remark(run, MS_NOTE_CUT_OFF) ? judge_cut_off(run) : MS_PROOF_RUNNING;
+        return MS_PROOF_RUNNING;
     if (ms_run_find_remark(run, MS_FINDING_CORRECTED_ERRORS))
         return MS_PROOF_CORRECTED;
     if (run->status == MS_STATUS_FAILED || ms_run_find_remark(run, MS_NOTE_OVERHEATED))
@@ -36,32 +29,36 @@ static MsProof judge_run(const MsRun *run)
     return ms_run_tested_sliver(run) ? MS_PROOF_IN_PART : MS_PROOF_STABLE;
 }
 
-/* A trial records that it was stopped, so one that merely ends early has lost its machine. */
 static MsProof judge(const MsAssessment *assessment, gboolean is_trial)
 {
     MsProof proof = MS_PROOF_NONE;
 
     MS_EACH_IN (const MsRun, run, assessment->result.runs)
         proof = MAX(proof, judge_run(run));
+    if (assessment->cut_off)
+        return MAX(proof, assessment->saw_machine_stop ? MS_PROOF_FROZE : MS_PROOF_CUT_OFF);
     if (proof > MS_PROOF_IN_PART || (proof == MS_PROOF_NONE && !is_trial))
         return proof;
-    if (is_trial && ms_result_lacks_runs(&assessment->result))
-        return judge_cut_off(assessment->result.runs->pdata[0]);
+
     return assessment->state >= MS_STATE_NOT_CHECKED || proof == MS_PROOF_NONE ? MS_PROOF_FAILED
                                                                                : proof;
 }
 
 static char *describe_mishap(const MsAssessment *assessment, MsProof proof)
 {
-    MS_EACH (MsTestVerdict, verdict, assessment->verdicts)
-        if (ms_run_was_cut_off(verdict->run))
-            return ms_run_describe_cut_off(verdict->run);
-    if (proof == MS_PROOF_FROZE)
-        return g_strdup(_("The machine stopped before the error test began"));
-    if (proof == MS_PROOF_CUT_OFF)
-        return g_strdup(_("The trial was cut off before its error test began"));
+    if (assessment->cut_off)
+        return g_strdup(assessment->cut_off);
     if (proof == MS_PROOF_FAILED && assessment->remarks->len > 0)
         return g_strdup(((const MsRemark *)assessment->remarks->pdata[0])->text);
+    return NULL;
+}
+
+/* The verdict of a test that passed, but with less than all its patterns or with a warning. */
+static char *find_caveat(const MsAssessment *assessment)
+{
+    MS_EACH (MsTestVerdict, verdict, assessment->verdicts)
+        if (verdict->state == MS_STATE_ATTENTION || ms_errors_lack_patterns(verdict->run->errors))
+            return g_strdup(verdict->headline);
     return NULL;
 }
 
@@ -192,6 +189,8 @@ MsEntrant *ms_entrant_new(const MsAssessment *assessment)
     self->state = assessment->state;
     self->proof = judge(assessment, self->is_trial);
     self->mishap = describe_mishap(assessment, self->proof);
+    self->caveat =
+        self->is_trial && self->proof == MS_PROOF_STABLE ? find_caveat(assessment) : NULL;
     self->figures = list_figures(assessment);
     return self;
 }
@@ -211,6 +210,7 @@ static void clear_entrant(gpointer data)
     g_free(self->machine);
     g_free(self->started);
     g_free(self->mishap);
+    g_free(self->caveat);
     g_array_unref(self->figures);
 }
 

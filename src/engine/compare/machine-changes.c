@@ -100,19 +100,6 @@ static void compare_facts(GArray *changes, gconstpointer baseline, gconstpointer
                                            .new_shown = show_fact(record, field)});
 }
 
-guint64 ms_find_memory_speed(const MsMachine *machine)
-{
-    guint64 slowest = 0;
-
-    for (guint i = 0; i < machine->modules->len; i++) {
-        guint64 speed = ((const MsModule *)machine->modules->pdata[i])->speed;
-
-        if (speed > 0 && (slowest == 0 || speed < slowest))
-            slowest = speed;
-    }
-    return slowest;
-}
-
 static void compare_speeds(GArray *changes, const MsMachine *baseline, const MsMachine *machine)
 {
     guint64 old = ms_find_memory_speed(baseline), new = ms_find_memory_speed(machine);

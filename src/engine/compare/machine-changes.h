@@ -25,6 +25,3 @@ void ms_machine_changes_add(GArray *changes, const MsMachine *baseline, const Ms
 
 /* "Driver (a device's name): 550 → 560". The caller owns the text. */
 char *ms_machine_change_describe(const MsMachineChange *change);
-
-/* In MT/s. The slowest module sets the pace; 0 if none says. */
-guint64 ms_find_memory_speed(const MsMachine *machine);

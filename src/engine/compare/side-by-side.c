@@ -159,18 +159,36 @@ static double score(const MsSideBySide *self, guint row)
     return sum;
 }
 
+/* Only trials of one machine can be ranked, so it is that of the latest. */
+static gboolean may_be_best(const MsSideBySide *self, guint row)
+{
+    const MsEntrant *entrant = self->rows->pdata[row], *latest = entrant;
+
+    if (!entrant->is_trial || entrant->proof != MS_PROOF_STABLE || isnan(score(self, row)))
+        return FALSE;
+    MS_EACH_IN (const MsEntrant, other, self->rows)
+        if (other->is_trial && other->unix_microseconds > latest->unix_microseconds)
+            latest = other;
+    return g_str_equal(entrant->machine, latest->machine);
+}
+
+/* Speed counts only among equal proofs. */
+static gboolean beats(const MsSideBySide *self, guint row, guint other)
+{
+    gboolean has_caveat = ((const MsEntrant *)self->rows->pdata[row])->caveat != NULL;
+
+    if (has_caveat != (((const MsEntrant *)self->rows->pdata[other])->caveat != NULL))
+        return !has_caveat;
+    return score(self, row) > score(self, other);
+}
+
 static void choose_references(MsSideBySide *self)
 {
-    double best_score = -INFINITY;
     guint best_row = 0;
 
     for (guint row = 0; row < self->rows->len; row++) {
-        const MsEntrant *entrant = self->rows->pdata[row];
-
-        if (entrant->is_trial && entrant->proof == MS_PROOF_STABLE &&
-            score(self, row) > best_score) {
-            best_score = score(self, row);
-            self->best = entrant;
+        if ((!self->best || beats(self, row, best_row)) && may_be_best(self, row)) {
+            self->best = self->rows->pdata[row];
             best_row = row;
         }
     }

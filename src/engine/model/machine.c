@@ -157,3 +157,16 @@ char *ms_machine_describe_caches(const MsMachine *machine)
     }
     return g_string_free(text, text->len == 0);
 }
+
+guint64 ms_find_memory_speed(const MsMachine *machine)
+{
+    guint64 slowest = 0;
+
+    for (guint i = 0; i < machine->modules->len; i++) {
+        guint64 speed = ((const MsModule *)machine->modules->pdata[i])->speed;
+
+        if (speed > 0 && (slowest == 0 || speed < slowest))
+            slowest = speed;
+    }
+    return slowest;
+}

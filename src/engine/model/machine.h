@@ -87,3 +87,5 @@ char *ms_machine_list_kits(const MsMachine *machine);
 
 /* NULL if it has none. The caller owns it. */
 char *ms_machine_describe_caches(const MsMachine *machine);
+/* MT/s of the slowest module, at which all of them run; 0 if none is known. */
+guint64 ms_find_memory_speed(const MsMachine *machine);

@@ -34,7 +34,7 @@ typedef struct {
     const MsPartState *about; /* NULL for the machine as a whole */
     const MsRun *run;         /* the first that said it; NULL if it is about the whole result */
     gboolean is_shared;       /* other runs say the same */
-    gboolean is_outweighed;   /* a broken limit tells of the same, so reports leave it out */
+    gboolean is_outweighed;   /* a graver one tells of the same, so reports leave it out */
 } MsRemark;
 
 extern const MsRecordType ms_note_type, ms_finding_type;

@@ -148,7 +148,10 @@ void ms_run_resolve_boot(MsRun *run, gboolean is_known)
 {
     g_autofree char *boot = is_known ? spell_boot() : NULL;
 
-    ms_dict_set(&run->resolved, BOOT, g_variant_new_string(boot ? boot : ""));
+    if (boot)
+        ms_dict_set_text(&run->resolved, BOOT, boot);
+    else
+        ms_dict_remove(&run->resolved, BOOT);
 }
 
 gboolean ms_run_is_of_earlier_boot(const MsRun *run)

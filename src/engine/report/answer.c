@@ -281,17 +281,21 @@ static char *name_worst_parts(const Draft *self)
         (const char *)names->pdata[0]);
 }
 
-/* A test speaks for itself, except within a check-up. There only a freeze does. */
+static const MsTestVerdict *find_gravest_verdict(const MsAssessment *assessment)
+{
+    return assessment->verdicts->len > 0 ? &g_array_index(assessment->verdicts, MsTestVerdict, 0)
+                                         : NULL;
+}
+
+/* A test speaks for itself, except within a check-up. */
 static const MsTestVerdict *find_speaker(const MsAssessment *assessment)
 {
-    const MsTestVerdict *gravest = assessment->verdicts->len > 0
-                                       ? &g_array_index(assessment->verdicts, MsTestVerdict, 0)
-                                       : NULL;
+    const MsTestVerdict *gravest = find_gravest_verdict(assessment);
 
-    if (!gravest || gravest->state < assessment->state)
-        return NULL;
-    return !ms_result_is_check(&assessment->result) || ms_run_was_cut_off(gravest->run) ? gravest
-                                                                                        : NULL;
+    return gravest && gravest->state >= assessment->state &&
+                   !ms_result_is_check(&assessment->result)
+               ? gravest
+               : NULL;
 }
 
 static char *word_verdict(const Draft *self, const MsTestVerdict *verdict)
@@ -320,6 +324,8 @@ static void write_headline(const Draft *self)
         answer->tone = MS_TONE_QUIET;
         answer->headline =
             g_strdup(ms_result_is_check(&assessment->result) ? _("Checking…") : _("Measuring…"));
+    } else if (assessment->cut_off && assessment->state == MS_STATE_NOT_CHECKED) {
+        answer->headline = g_strdup(assessment->cut_off);
     } else if (assessment->state >= MS_STATE_NOT_CHECKED) {
         answer->headline = name_worst_parts(self);
     } else if (assessment->state == MS_STATE_ATTENTION) {
@@ -337,36 +343,33 @@ static void write_headline(const Draft *self)
 /* Of the RAM, if that was tested. */
 static char *describe_coverage(const MsAssessment *assessment)
 {
+    static const char *const formats[2][2] = {
+        {N_("Tested %s of a GPU’s memory"), N_("No errors in %s of a GPU’s memory")},
+        {N_("Tested %s of RAM"), N_("No errors in %s of RAM")}};
     const MsTestVerdict *shown = NULL;
-    const MsErrors *errors;
-    gboolean is_clean, is_ram;
+    /* A test's own verdict has said that there were none. */
+    gboolean is_clean = assessment->state < MS_STATE_NOT_CHECKED && !find_speaker(assessment);
+    GString *text = g_string_new(NULL);
 
     MS_EACH (MsTestVerdict, verdict, assessment->verdicts)
         if (verdict->run->errors->bytes_tested > 0 &&
             (!shown || (verdict->part->part == MS_PART_RAM && shown->part != verdict->part)))
             shown = verdict;
-    if (!shown)
-        return g_strdup("");
-    errors = shown->run->errors;
-    /* A test's own verdict has said that there were none. */
-    is_clean = assessment->state < MS_STATE_NOT_CHECKED && !find_speaker(assessment);
-    is_ram = shown->part->part == MS_PART_RAM;
-    return g_strdup_printf(
-        is_ram ? (is_clean ? _("No errors in %s of RAM, in %s") : _("Tested %s of RAM, in %s"))
-               : (is_clean ? _("No errors in %s of a GPU’s memory, in %s")
-                           : _("Tested %s of a GPU’s memory, in %s")),
-        ms_format_coverage(errors).text,
-        ms_format_duration(
-            MAX(floor(errors->seconds > 0 ? errors->seconds : shown->run->seconds), 1))
-            .text);
+    MS_EACH_IN (const MsRemark, remark, assessment->remarks)
+        is_clean &= remark->count == 0;
+    if (shown)
+        g_string_printf(text, _(formats[shown->part->part == MS_PART_RAM][is_clean]),
+                        ms_format_coverage(shown->run->errors).text);
+    if (shown && shown->run->errors->seconds > 0)
+        g_string_append_printf(text, _(", in %s"),
+                               ms_format_duration(MAX(floor(shown->run->errors->seconds), 1)).text);
+    return g_string_free(text, FALSE);
 }
 
 /* What is amiss is mended and checked again, and errors call for the test that found them. */
 static MsNextStep choose_next_step(const MsAssessment *assessment)
 {
-    const MsTestVerdict *gravest = assessment->verdicts->len > 0
-                                       ? &g_array_index(assessment->verdicts, MsTestVerdict, 0)
-                                       : NULL;
+    const MsTestVerdict *gravest = find_gravest_verdict(assessment);
 
     if (!ms_result_is_check(&assessment->result))
         return MS_NEXT_NOTHING;

@@ -31,6 +31,8 @@ static Outcome word_outcome(const MsSideBySide *self, const MsEntrant *row)
             ? row->proof == MS_PROOF_ERRORS
             : row->is_trial || row->proof >= MS_PROOF_CUT_OFF || row->proof == MS_PROOF_RUNNING;
 
+    if (row->caveat)
+        return (Outcome){row == self->best ? _("best so far") : _("no errors"), MS_TONE_QUIET};
     if (row == self->best)
         return (Outcome){_("best stable"), MS_TONE_GOOD};
     if (tells_proof)
@@ -140,6 +142,7 @@ static GPtrArray *list_notes(const MsEntrant *row, gboolean names_machine)
     g_autofree char *note = ms_join_all(" · ", (const char *const *)lines, g_strv_length(lines));
 
     add_note(notes, row->mishap, MS_TONE_WARNING);
+    add_note(notes, row->caveat, MS_TONE_PLAIN);
     add_note(notes, names_machine ? row->machine : NULL, MS_TONE_PLAIN);
     add_note(notes, note, MS_TONE_PLAIN);
     return notes;
@@ -199,7 +202,7 @@ char *ms_side_by_side_explain(const MsSideBySide *side_by_side)
         for (guint row = 0; row < side_by_side->rows->len; row++)
             if (ms_figure_column_is_tied(side_by_side->columns->pdata[i], row))
                 return g_strdup(side_by_side->best
-                                    ? _("≈ marks what differs from the best stable trial by no "
+                                    ? _("≈ marks what differs from the best trial by no "
                                         "more than the margins.")
                                     : _("≈ marks what differs from the best in its column by no "
                                         "more than the margins."));
@@ -210,7 +213,10 @@ static void add_verdict(MsReport *report, const MsSideBySide *self)
 {
     g_autofree char *name = self->best ? ms_shorten(self->best->name, LONGEST_NAME) : NULL;
 
-    if (self->best)
+    if (self->best && self->best->caveat)
+        ms_report_add_remark(report, MS_SECTION_VERDICT, MS_TONE_QUIET, _("Best so far"), name,
+                             NULL);
+    else if (self->best)
         ms_report_add_remark(report, MS_SECTION_VERDICT, MS_TONE_GOOD, _("Best stable"), name,
                              NULL);
     else if (self->has_trials)

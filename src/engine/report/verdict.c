@@ -41,6 +41,8 @@ char *ms_assessment_sum_up(const MsAssessment *assessment)
 
     if (assessment->state <= MS_STATE_FINE && assessment->verdicts->len == 0)
         return NULL;
+    if (!only && assessment->saw_machine_stop && assessment->state == MS_STATE_NOT_CHECKED)
+        return g_strdup(assessment->cut_off);
     if (!assessment->result.name && !only)
         return g_strdup(ms_remark_title(assessment->remarks->pdata[0]));
     line = g_string_new(only                                     ? only->headline
