@@ -113,7 +113,8 @@ static gboolean has_sibling_among(const MsRun *run, const GPtrArray *runs)
     return FALSE;
 }
 
-void ms_plot_feature_gravest(MsPlot *plot)
+/* Of several verdicts, the gravest then stands in the panel, and the others in lines. */
+static void feature_gravest(MsPlot *plot)
 {
     MsState worst = MS_STATE_ABSENT;
 
@@ -140,7 +141,7 @@ GPtrArray *ms_plots_for_runs(const GPtrArray *runs)
     }
     MS_EACH_IN (MsPlot, plot, plots) {
         ms_plot_name_curves(plot);
-        ms_plot_feature_gravest(plot);
+        feature_gravest(plot);
     }
     return plots;
 }

@@ -83,9 +83,6 @@ gboolean ms_plot_add(MsPlot *plot, const MsRun *run, const MsSeries *series, gui
  */
 GPtrArray *ms_plots_for_runs(const GPtrArray *runs);
 
-/* Of several verdicts, the gravest then stands in the panel, and the others in lines. */
-void ms_plot_feature_gravest(MsPlot *plot);
-
 /* NULL if there are no curves. */
 const MsCurve *ms_plot_featured_curve(const MsPlot *plot);
 

@@ -37,7 +37,7 @@ def test_with_no_working_driver_the_cause_is_given(cli, faulty, tmp_path):
     assert "faulty.icd” crashed" in cli("run transfer", code=3, **faulty("crash-listing")).stderr
     tests = cli.json("list", OCL_ICD_VENDORS=str(tmp_path))["tests"]
     assert all(test["available"] for test in tests if test["id"] == "cpu-latency")
-    assert sum("No OpenCL device" in test.get("unavailable", "") for test in tests) == 7
+    assert sum("No OpenCL device" in test.get("unavailable", "") for test in tests) == 8
 
 
 @pytest.mark.parametrize("fault,words", [

@@ -143,7 +143,7 @@ class Window:
 
     def find_tab(self, name):
         """Unfolds the further tests if it is not among the six places."""
-        if name not in PLACES and "More Tests" not in self.names("page tab list"):
+        if name not in PLACES and self.names("page tab list") == ["Pages"]:
             self.press("More Tests", role=None)
 
         def search():

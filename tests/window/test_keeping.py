@@ -155,7 +155,7 @@ def test_the_next_start_points_once_to_a_soak_that_was_killed(open_window, tmp_p
     window = open_window(page="Results")
     window.see(". The test was cut off at ")
     assert "Show Record" not in window.names()
-    assert saved_runs(tmp_path)[0]["resolved"]["boot"] == "", "no later restart is to blame"
+    assert "boot" not in saved_runs(tmp_path)[0]["resolved"], "no later restart is to blame"
     window.close()
 
 

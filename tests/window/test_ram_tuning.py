@@ -58,6 +58,10 @@ def test_the_log_tells_each_trial_sorts_and_exports(tuner, tmp_path):
     assert any(cell.startswith("≈66.3") for cell in said)
     assert tuner.text_of("Your note") == "CL30\nVDD 1.40"
 
+    tuner.click("Sort By")
+    tuner.find("Number", "menu item", whole=False)
+    xdotool("key", "Down", "Down", "Return")
+    wait_for(lambda: order(tuner)[0] == "Tight", "the order by result")
     click_in_log(tuner, "Latency")
     wait_for(lambda: order(tuner) == ["Tight", "Tight, again", "EXPO", "Stock"], "the new order")
     tuner.press("Export Log…")

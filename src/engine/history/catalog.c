@@ -182,7 +182,8 @@ static GObject *describe_files(const MsCatalog *self, const GPtrArray *files)
         paths[i] = ((File *)files->pdata[i])->path;
     runs = load(paths, self->files, &error);
     for (guint i = 0; runs && i < runs->len; i++)
-        if (ms_run_find_remark(runs->pdata[i], MS_NOTE_CUT_OFF) && ms_unfinished_is_going(runs->pdata[i]))
+        if (ms_run_find_remark(runs->pdata[i], MS_NOTE_CUT_OFF) &&
+            ms_unfinished_is_going(runs->pdata[i]))
             ms_remarks_drop(((MsRun *)runs->pdata[i])->notes, MS_NOTE_CUT_OFF);
     return self->describe(
         &(MsSavedResult){paths, ((File *)files->pdata[0])->unix_microseconds, runs, error});

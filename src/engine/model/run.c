@@ -288,15 +288,29 @@ char *ms_run_name_series(const MsRun *run, const MsSeries *series)
     return g_strdup_printf("%s: %s", run->label, series->label);
 }
 
+MsRun *ms_run_copy_alone(const MsRun *run)
+{
+    MsRun *copy = ms_run_copy(run);
+
+    g_clear_pointer(&copy->suite, ms_record_free);
+    return copy;
+}
+
+gboolean ms_run_is_step_of_suite(const MsRun *run)
+{
+    return run->suite && g_strcmp0(run->suite->name, MS_SUITE_SEVERAL_GPUS) != 0;
+}
+
 void ms_run_copy_names(MsRun *run, const MsRun *named)
 {
     ms_set_text(&run->label, named->label);
     ms_set_text(&run->comment, named->comment);
     if (!run->suite || !named->suite)
-return;
-if (named->suite->label) ms_set_text(&run->suite->label, named->suite->label);
-g_free(run->suite->note);
-run->suite->note = g_strdup(named->suite->note);
+        return;
+    if (named->suite->label)
+        ms_set_text(&run->suite->label, named->suite->label);
+    g_free(run->suite->note);
+    run->suite->note = g_strdup(named->suite->note);
 }
 
 gboolean ms_run_found_errors(const MsRun *run)

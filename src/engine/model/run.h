@@ -61,6 +61,8 @@ struct MsRun {
 /* An empty run with a fresh id, and no NULL text of its own. It owns all that it holds. */
 MsRun *ms_run_new(const char *test);
 MsRun *ms_run_copy(const MsRun *run);
+/* The same without its suite, so that a part is not taken for the whole. */
+MsRun *ms_run_copy_alone(const MsRun *run);
 void ms_run_free(MsRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsRun, ms_run_free)
 
@@ -95,6 +97,10 @@ gboolean ms_run_figure_is_of(const MsRun *run, const MsSummaryFigure *figure,
 
 /* Gives `run` the label and the comment of `named`, and the label and note of its suite. */
 void ms_run_copy_names(MsRun *run, const MsRun *named);
+
+/* Whether it is one of several runs that follow each other. Cards that are tested at once are not.
+ */
+gboolean ms_run_is_step_of_suite(const MsRun *run);
 
 gboolean ms_run_found_errors(const MsRun *run);
 

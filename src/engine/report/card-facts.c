@@ -68,16 +68,13 @@ static char *describe_modules(const MsMachine *machine)
     return ms_join_all(", ", (const char *[]){modules, has_part ? NULL : kits}, 2);
 }
 
-/* All modules run at the speed of the slowest. */
 static char *describe_bus(const MsMachine *machine)
 {
     GString *text = g_string_new(NULL);
     guint channels = (guint)MIN(machine->memory_channels, G_MAXINT);
-    guint64 speed = G_MAXUINT64;
+    guint64 speed = ms_find_memory_speed(machine);
 
-    MS_EACH_IN (const MsModule, module, machine->modules)
-        speed = MIN(speed, module->speed);
-    if (machine->modules->len > 0 && speed > 0)
+    if (speed > 0)
         g_string_printf(text, "%s %s", ms_format_number((double)speed).text, _("MT/s"));
     if (channels > 0) {
         ms_join(text, ", ", "");

@@ -73,7 +73,7 @@ char *ms_hardware_sum_up_memory(const MsMachine *machine)
 {
     const MsModule *first = machine->modules->len > 0 ? machine->modules->pdata[0] : NULL;
     guint channels = (guint)machine->memory_channels;
-    guint64 size = 0, speed = G_MAXUINT64;
+    guint64 size = 0, speed = ms_find_memory_speed(machine);
     const char *type = first ? first->type : NULL;
     GString *line;
 
@@ -81,7 +81,7 @@ char *ms_hardware_sum_up_memory(const MsMachine *machine)
         return g_strdup_printf(_("%s of RAM"), ms_format_size((double)machine->ram).text);
     MS_EACH_IN (const MsModule, module, machine->modules) {
         size += module->size;
-        speed = MIN(speed, module->speed);
+
         type = g_strcmp0(type, module->type) == 0 ? type : NULL;
     }
     line = g_string_new(ms_format_size((double)size).text);

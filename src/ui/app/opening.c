@@ -168,7 +168,9 @@ static guint show_elsewhere(MsWindow *window, const GPtrArray *runs)
     g_autoptr(MsSuiteItem) suite =
         !home && results->len == 1 ? ms_suite_item_new_finished(runs) : NULL;
 
-    if (home)
+    if (home && home->shape != MS_SHAPE_VERDICT)
+        ms_overlay_runs(MS_TEST_PAGE(ms_window_turn_to(window, home->id)), runs);
+    else if (home)
         ms_window_show_runs(window, runs);
     else if (suite)
         ms_window_show_suite(window, suite);

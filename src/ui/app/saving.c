@@ -75,11 +75,6 @@ static void on_queue_changed(MsRunQueue *queue)
         g_signal_connect(item, "state-changed", G_CALLBACK(announce_suite), NULL);
 }
 
-static gboolean is_step_of_suite(const MsRun *run)
-{
-    return run->suite && g_strcmp0(run->suite->name, MS_SUITE_SEVERAL_GPUS) != 0;
-}
-
 /* One run's pass is no news of its suite, and must not replace the errors of a run beside it. */
 static void announce_run(GtkWidget *window, const MsRunItem *item)
 {
@@ -96,7 +91,7 @@ static void announce_run(GtkWidget *window, const MsRunItem *item)
         return;
     if (assessment->state >= MS_STATE_NOT_CHECKED)
         ms_toast(window, text);
-    if (run->errors && (!is_step_of_suite(run) || assessment->state == MS_STATE_FAULTY))
+    if (run->errors && (!ms_run_is_step_of_suite(run) || assessment->state == MS_STATE_FAULTY))
         notify(run->suite || run->ensemble ? run->id : run->test, assessment, details);
 }
 

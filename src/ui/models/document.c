@@ -89,15 +89,6 @@ MsDocument *ms_document_new_for_card(const GPtrArray *runs)
     return self;
 }
 
-/* Part of a suite must not be reported as if it were the suite. */
-static MsRun *copy_as_lone_run(const MsRun *run)
-{
-    MsRun *copy = ms_run_copy(run);
-
-    g_clear_pointer(&copy->suite, ms_record_free);
-    return copy;
-}
-
 static void take_snapshot(MsDocument *self, const MsPlot *plot)
 {
     self->plot = ms_plot_copy(plot);
@@ -110,7 +101,7 @@ static void take_snapshot(MsDocument *self, const MsPlot *plot)
         guint index = 0;
 
         if (i == 0 || original != ms_plot_curve(plot, i - 1)->run)
-            g_ptr_array_add(self->runs, copy_as_lone_run(original));
+            g_ptr_array_add(self->runs, ms_run_copy_alone(original));
         g_ptr_array_find(original->series, curve->series, &index);
         curve->run = self->runs->pdata[self->runs->len - 1];
         curve->series = curve->run->series->pdata[index];

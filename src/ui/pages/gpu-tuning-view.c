@@ -314,10 +314,8 @@ static GPtrArray *copy_result(MsPage *page)
     MsGpuTuningView *self = MS_GPU_TUNING_VIEW(page);
     GPtrArray *runs = has_finished_steps(self) ? ms_runs_new() : NULL;
 
-    if (runs) {
-        g_ptr_array_add(runs, ms_run_copy(self->item->run));
-        g_clear_pointer(&((MsRun *)runs->pdata[0])->suite, ms_record_free);
-    }
+    if (runs)
+        g_ptr_array_add(runs, ms_run_copy_alone(self->item->run));
     return runs;
 }
 

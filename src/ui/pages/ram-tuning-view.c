@@ -2,6 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "engine/machine/facts.h"
 #include "engine/report/gauges.h"
 #include "engine/report/side-by-side.h"
 #include "engine/suites/built-in.h"
@@ -32,6 +33,7 @@ struct _MsRamTuningView {
     MsSideBySideView *log;
 
     MsRunQueue *queue;
+    MsMachine *machine;
     MsSuiteItem *trial; /* that runs or waits; else NULL */
     gint64 gauged_us;
     GPtrArray *entries; /* the log's MsHistoryEntries, oldest first; NULL until they are known */
@@ -151,6 +153,14 @@ static void follow_queue(MsRamTuningView *self)
     show_gauges(self);
 }
 
+/* A file that was opened may hold a stranger's. */
+static gboolean is_own_trial(MsHistoryEntry *entry, const MsMachine *machine)
+{
+    const MsEntrant *trial = ms_history_find_trial(entry);
+
+    return trial && (!entry->opened_from || g_strcmp0(machine->cpu, trial->machine) == 0);
+}
+
 /* The one that is running stands above the log, and would read as cut off in it. */
 static GPtrArray *list_trials(const MsRamTuningView *self)
 {
@@ -160,7 +170,8 @@ static GPtrArray *list_trials(const MsRamTuningView *self)
     for (guint i = g_list_model_get_n_items(all); i-- > 0;) {
         g_autoptr(MsHistoryEntry) entry = g_list_model_get_item(all, i);
 
-        if (ms_history_find_trial(entry) && !ms_run_queue_is_running_suite(self->queue, entry->id))
+        if (is_own_trial(entry, self->machine) &&
+            !ms_run_queue_is_running_suite(self->queue, entry->id))
             g_ptr_array_add(entries, g_steal_pointer(&entry));
     }
     return entries;
@@ -275,6 +286,7 @@ static void finalize(GObject *object)
 {
     g_clear_object(&MS_RAM_TUNING_VIEW(object)->trial);
     g_clear_pointer(&MS_RAM_TUNING_VIEW(object)->entries, g_ptr_array_unref);
+    ms_record_free(MS_RAM_TUNING_VIEW(object)->machine);
     G_OBJECT_CLASS(ms_ram_tuning_view_parent_class)->finalize(object);
 }
 
@@ -321,6 +333,7 @@ static void ms_ram_tuning_view_class_init(MsRamTuningViewClass *class)
 static void ms_ram_tuning_view_init(MsRamTuningView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->machine = ms_machine_facts();
     gtk_editable_set_text(self->duration, ms_option_trial_duration.fallback);
     ms_settings_bind("trial-duration", self->duration, "text");
 }

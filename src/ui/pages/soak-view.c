@@ -160,19 +160,20 @@ static void on_rename(MsSoakView *self)
 static void on_annotated(MsSoakView *self, const MsRun *named)
 {
     MsRunItem *own = ms_soak_view_find(self, named->id);
+    gboolean names_suite = own && own->run->suite && !ms_run_is_step_of_suite(own->run);
     g_autoptr(GPtrArray) runs = ms_soak_view_list_runs(self);
 
     if (!own || (g_str_equal(own->run->label, named->label) &&
                  g_str_equal(own->run->comment, named->comment)))
         return;
     MS_EACH_IN (MsRunItem, item, self->items) {
-        if (item->run->suite)
+        if (names_suite && item->run->suite)
             ms_set_text(&item->run->suite->label, named->label);
         ms_run_item_annotate(item, named->label, named->comment);
         if (item != own)
             ms_history_annotate(NULL, item->run);
     }
-    if (own->run->suite)
+    if (names_suite)
         ms_history_name_suite(runs);
 }
 

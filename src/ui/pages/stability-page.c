@@ -183,21 +183,31 @@ static void on_deleted(MsStabilityPage *self, const MsHistoryEntry *entry)
             show_view(self, NULL);
 }
 
+/* NULL if no run is shown. */
+static GPtrArray *copy_shown(const MsStabilityPage *self)
+{
+    g_autoptr(GPtrArray) runs = get_shown(self) ? ms_soak_view_list_runs(get_shown(self)) : NULL;
+    GPtrArray *copies = runs && runs->len > 0 ? ms_runs_new() : NULL;
+
+    for (guint i = 0; copies && i < runs->len; i++)
+        g_ptr_array_add(copies, ms_run_is_step_of_suite(runs->pdata[i])
+                                    ? ms_run_copy_alone(runs->pdata[i])
+                                    : ms_run_copy(runs->pdata[i]));
+    return copies;
+}
+
 static MsDocument *make_document(MsPage *page)
 {
-    MsSoakView *shown = get_shown(MS_STABILITY_PAGE(page));
-    g_autoptr(GPtrArray) runs = shown ? ms_soak_view_list_runs(shown) : NULL;
+    g_autoptr(GPtrArray) runs = copy_shown(MS_STABILITY_PAGE(page));
 
-    return runs && runs->len > 0 ? ms_document_new_for_runs(runs) : NULL;
+    return runs ? ms_document_new_for_runs(runs) : NULL;
 }
 
 static GPtrArray *copy_result(MsPage *page)
 {
-    MsSoakView *shown = get_shown(MS_STABILITY_PAGE(page));
-    g_autoptr(GPtrArray) runs =
-        shown && ms_soak_view_is_finished(shown) ? ms_soak_view_list_runs(shown) : NULL;
+    MsStabilityPage *self = MS_STABILITY_PAGE(page);
 
-    return runs ? ms_runs_copy(runs) : NULL;
+    return get_shown(self) && ms_soak_view_is_finished(get_shown(self)) ? copy_shown(self) : NULL;
 }
 
 /* "GPUs" means all of them, unless the user picks one. */

@@ -190,8 +190,7 @@ static GPtrArray *copy_result(MsPage *page)
     if (!item || item->state != MS_ITEM_FINISHED)
         return NULL;
     runs = ms_runs_new();
-    g_ptr_array_add(runs, ms_run_copy(item->run));
-    g_clear_pointer(&((MsRun *)runs->pdata[0])->suite, ms_record_free);
+    g_ptr_array_add(runs, ms_run_copy_alone(item->run));
     return runs;
 }
 

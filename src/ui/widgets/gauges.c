@@ -74,9 +74,9 @@ void ms_gauges_show(MsGauges *gauges, const MsTable *table)
         fill_gauge(gtk_flow_box_get_child_at_index(gauges->flow, i), ms_table_cell(table, i, 0),
                    ms_table_cell(table, i, 1));
     }
-    
-    gtk_flow_box_set_max_children_per_line(
-        gauges->flow, count > MOST_ON_A_LINE ? (count + 1) / 2 : MAX(count, 1));
+
+    gtk_flow_box_set_max_children_per_line(gauges->flow, count > MOST_ON_A_LINE ? (count + 1) / 2
+                                                                                : MAX(count, 1));
     gtk_widget_set_visible(GTK_WIDGET(gauges), count > 0);
 }
 

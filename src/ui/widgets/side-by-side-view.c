@@ -20,6 +20,7 @@ struct _MsSideBySideView {
     GtkColumnView *columns;
     GListModel *sorted;
     GtkLabel *legend;
+    GtkMenuButton *sort;
     GListStore *rows; /* a bare GObject for each, which knows its index */
     GPtrArray *figure_columns;
     GtkColumnViewColumn *menu_column;
@@ -188,6 +189,12 @@ static int order_names(gconstpointer a, gconstpointer b, gpointer column)
         g_utf8_collate(entrant_of(view_of(column), a)->name, entrant_of(view_of(column), b)->name));
 }
 
+static int order_results(gconstpointer a, gconstpointer b, gpointer column)
+{
+    return gtk_ordering_from_cmpfunc(
+        ms_side_by_side_order_results(view_of(column)->shown, index_of(a), index_of(b)));
+}
+
 static int order_figures(gconstpointer a, gconstpointer b, gpointer column)
 {
     const MsSideBySide *shown = view_of(column)->shown;
@@ -263,7 +270,7 @@ void ms_side_by_side_view_show(MsSideBySideView *view, MsSideBySide *side_by_sid
         g_ptr_array_add(rows, set_index(g_object_new(G_TYPE_OBJECT, NULL),
                                         side_by_side->has_trials ? count - 1 - i : i));
     g_list_store_splice(view->rows, 0, 0, rows->pdata, count);
-    ms_label_show(view->legend, legend);
+    ms_label_update(view->legend, legend);
 }
 
 MsSideBySide *ms_side_by_side_view_copy(MsSideBySideView *view)
@@ -276,6 +283,33 @@ MsSideBySide *ms_side_by_side_view_copy(MsSideBySideView *view)
         g_ptr_array_add(entrants, (gpointer)entrant_of(view, row));
     }
     return ms_side_by_side_new(entrants);
+}
+
+/* In GTK 4.8 a column's heading takes no keys, so a menu sorts too. */
+static void fill_sort_menu(GtkMenuButton *button, gpointer data)
+{
+    GListModel *columns = gtk_column_view_get_columns(MS_SIDE_BY_SIDE_VIEW(data)->columns);
+    g_autoptr(GMenu) menu = g_menu_new();
+
+    for (guint i = 0; i < g_list_model_get_n_items(columns); i++) {
+        g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
+        g_autofree char *title =
+            ms_one_line(i == 0 ? _("Number") : gtk_column_view_column_get_title(column));
+        g_autofree char *action = g_strdup_printf("table.sort(%u)", i);
+
+        if (*g_strstrip(title))
+            g_menu_append(menu, title, action);
+    }
+    gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
+}
+
+static void on_sort(GtkWidget *widget, G_GNUC_UNUSED const char *action, GVariant *index)
+{
+    GtkColumnView *view = MS_SIDE_BY_SIDE_VIEW(widget)->columns;
+    g_autoptr(GtkColumnViewColumn) column =
+        g_list_model_get_item(gtk_column_view_get_columns(view), (guint)g_variant_get_int32(index));
+
+    gtk_column_view_sort_by_column(view, column, GTK_SORT_ASCENDING);
 }
 
 static void on_activate(MsSideBySideView *self, guint position)
@@ -332,6 +366,8 @@ static void ms_side_by_side_view_class_init(MsSideBySideViewClass *class)
     gtk_widget_class_bind_template_child(widget_class, MsSideBySideView, columns);
     gtk_widget_class_bind_template_child(widget_class, MsSideBySideView, sorted);
     gtk_widget_class_bind_template_child(widget_class, MsSideBySideView, legend);
+    gtk_widget_class_bind_template_child(widget_class, MsSideBySideView, sort);
+    gtk_widget_class_install_action(widget_class, "table.sort", "i", on_sort);
     gtk_widget_class_bind_template_callback(widget_class, on_activate);
 }
 
@@ -345,4 +381,9 @@ static void ms_side_by_side_view_init(MsSideBySideView *self)
     gtk_column_view_column_set_expand(
         add_column(self, _("Name"), G_CALLBACK(set_up_name), G_CALLBACK(bind_name), order_names),
         TRUE);
+    /* The result stands under the name, so this column is only there to sort by. */
+    gtk_column_view_column_set_visible(add_column(self, _("Result"), G_CALLBACK(set_up_number),
+                                                  G_CALLBACK(bind_number), order_results),
+                                       FALSE);
+    gtk_menu_button_set_create_popup_func(self->sort, fill_sort_menu, self, NULL);
 }
