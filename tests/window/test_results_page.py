@@ -2,7 +2,7 @@
 import json
 
 from desktop import box_of, clipboard, wait_for, xdotool
-from saved import count_saved, history, numbered_copies, save_each_run, saved_runs
+from saved import count_saved, fill_history, history, numbered_copies, save_each_run, saved_runs
 
 TABLE = "Size (KiB),Latency (ns)\n4,1.5\n64,4\n4096,90\n"
 
@@ -178,4 +178,18 @@ def test_runs_on_unlike_axes_open_in_the_list(open_window, tmp_path, fixtures):
     window = open_window(tmp_path / "mixed.json")
     window.see_toast("“mixed.json”: 2 runs added to Results")
     assert window.shows_page("Results")
+    window.close()
+
+
+def test_a_small_window_opens_results_under_the_pointer(open_window, tmp_path, root):
+    """A row that asks for a layout during another leaves the whole window blank."""
+    fill_history(tmp_path, root / "data/references/xeon-latency.json", 9)
+    window = open_window(page="Tuning")
+    window.see("No Trials Yet")
+    window.resize(640, 480)
+    wait_for(lambda: not window.names("page tab list"), "the sidebar to go")
+    window.press("Sidebar", role=None)
+    window.point_at(window.find_tab("Results"))
+    xdotool("click", 1)
+    wait_for(lambda: "Search" in window.read_pixels(window.find("Search")), "the page")
     window.close()

@@ -52,7 +52,9 @@ static void set_shown(MsSplit *self, gboolean shown)
         return;
     }
     self->is_covering = shown;
+    /* Not left to the layout: what comes to lie under the pointer may ask for another. */
     gtk_widget_set_child_visible(self->pane, shown);
+    gtk_widget_set_child_visible(self->shade, shown);
     announce(self);
     gtk_widget_child_focus(shown ? self->pane : self->content, GTK_DIR_TAB_FORWARD);
 }
