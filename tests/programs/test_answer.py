@@ -96,3 +96,9 @@ def test_only_a_restart_is_blamed_on_the_machine(show, boot, headline):
         TZ="UTC")
     assert headline in shown.splitlines()
     assert "last readings: module-2-temperature 61 °C\n" in shown
+
+
+def test_a_pair_on_one_channel_is_told_of_its_profile_too(cli):
+    described = describe(cli, SLOTS[:2], type="DDR5", speed=4800, part_number="F5-6000J3038F16G")
+    assert {each["code"] for each in described["findings"] if each["severity"] == "warning"} >= {
+        "one-channel", "below-rated"}

@@ -146,13 +146,15 @@ static gboolean runs_at_a_profile(const MsMemoryBus *bus, Promise promise)
     return FALSE;
 }
 
-/* No processor supports a kit's speed with two DDR5 modules on a channel. */
+/* No processor supports a kit's speed with two DDR5 modules on a channel. A lone pair is to be
+ * moved apart anyway, and then its profile will work. */
 static gboolean is_crowded(const MsMemoryBus *bus)
 {
     guint channels = bus->channels ? bus->channels
                                    : MAX(bus->processor_bits, MS_USUAL_BUS_BITS) / MS_MODULE_BITS;
 
-    return g_str_equal(ms_slot_at(bus->filled, 0)->type, "DDR5") && bus->filled->len > channels;
+    return g_str_equal(ms_slot_at(bus->filled, 0)->type, "DDR5") &&
+           bus->filled->len > MAX(channels, 2);
 }
 
 static char *describe_promise(Promise promise)
