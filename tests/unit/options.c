@@ -28,8 +28,9 @@ static void test_as_people_type(void)
 
 static void test_durations(void)
 {
-    static const char *const good[] = {"5400", "1.5h", "1h30m", "1 h 30 min", "90 Minutes"};
-    static const char *const bad[] = {"", "1h30", "h", "1:30", "1 30m", "2 weeks"};
+    static const char *const good[] = {"5400",       "1.5h",    "1h30m",     "1 h 30 min",
+                                       "90 Minutes", "1,5 Std", "90 Minuten"};
+    static const char *const bad[] = {"", "1h30", "h", "1:30", "1 30m", "2 weeks", "5,400s"};
     double seconds;
 
     for (gsize i = 0; i < G_N_ELEMENTS(good); i++) {

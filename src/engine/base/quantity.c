@@ -1,6 +1,7 @@
 #include "engine/base/quantity.h"
 
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -60,17 +61,17 @@ gboolean ms_parse_size(const char *text, guint64 *size_bytes, GError **error)
     return TRUE;
 }
 
-/* 0 if it is no unit of time. */
+/* In English or German; 0 if it is no unit of time. */
 static double seconds_in(const char *unit)
 {
     static const struct {
         const char *pattern;
         double seconds;
     } units[] = {{"^ms$", 1e-3},
-                 {"^(s|secs?|seconds?)$", 1},
-                 {"^(m|mins?|minutes?)$", 60},
-                 {"^(h|hrs?|hours?)$", 3600},
-                 {"^(d|days?)$", 86400}};
+                 {"^(s|secs?|seconds?|sek|sekunden?)$", 1},
+                 {"^(m|mins?|minute[sn]?)$", 60},
+                 {"^(h|hrs?|hours?|std|stunden?)$", 3600},
+                 {"^(d|days?|tage?)$", 86400}};
 
     for (gsize i = 0; i < G_N_ELEMENTS(units); i++)
         if (g_regex_match_simple(units[i].pattern, unit, G_REGEX_RAW, 0))
@@ -90,8 +91,14 @@ gboolean ms_parse_duration(const char *text, double *seconds, GError **error)
 
     for (char **part = parts; is_valid && *part; part++) {
         double number;
-        g_autofree char *unit = split_quantity(*part, &number);
-        double each = unit ? seconds_in(*unit || parts[1] ? unit : "s") : 0;
+        g_autofree char *unit = NULL;
+        double each;
+
+        /* Before three digits, a comma might as well set off thousands. */
+        if (!ms_matches(",\\d{3}", *part))
+            g_strdelimit(*part, ",", '.');
+        unit = split_quantity(*part, &number);
+        each = unit ? seconds_in(*unit || parts[1] ? unit : "s") : 0;
 
         is_valid = each > 0;
         sum += number * each;
