@@ -154,7 +154,7 @@ def test_a_terminal_has_live_figures_and_enter_marks_a_step(cli):
         see(r"(?s)Enter marks a step.*Step 1: [\d.]+ GB/s now, [\d.]+ at best, no errors")
         see(r"Step 1: [\d.]+ GB/s, \d+ s, no errors", typing=b"\n")
         os.write(terminal, b"\x03")
-        see(r"Step +GB/s +Gain +Errors +Time")
+        see(r"Step +GB/s +Over step 1 +Errors +Time")
     finally:
         os.kill(process, signal.SIGKILL)
         os.waitpid(process, 0)

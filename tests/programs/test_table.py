@@ -177,3 +177,13 @@ def test_the_table_and_the_card_tell_of_one_freeze(cli, tmp_path):
     mishap = rows_of(cli, "a.json")["6800"]["mishap"]
     card = cli("show a.json --card").stdout
     assert card.splitlines()[1] == mishap and card.count("no verdict") == 1
+
+
+def test_a_trial_that_was_too_short_is_told_so_and_a_frozen_one_is_no_yardstick(cli, tmp_path):
+    short = trials.trial("Short", 1, 70, 60)
+    short[-1]["errors"].update(share=0.1)
+    made_up.save(tmp_path / "short.json", short)
+    made_up.save(tmp_path / "frozen.json", trials.frozen(trials.trial("Frozen", 2, 69.9, 60.1)))
+    text = cli("table short.json frozen.json").stdout
+    assert "must test half of the RAM" in text
+    assert "≈" not in line_of(text, "Short") and "≈" in line_of(text, "Frozen")

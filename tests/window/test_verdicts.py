@@ -66,7 +66,7 @@ def test_a_copied_proof_keeps_the_gpu_that_was_tested_beside_it(open_window, tmp
     write(history(tmp_path) / "20270102-120000.json", gpu)
     write(history(tmp_path) / "20270102-120001.json", ram)
     window = open_window(page=None)
-    window.find("Modules")
+    window.find("Modules + Card")
     assert window.names("label").count("Covered") == 2
     words = read_copied_plot(window)
     assert "Pass" in words and "bad bits" in words

@@ -601,9 +601,9 @@ const MsKeyFigure *ms_assessment_find_figure(const MsAssessment *assessment, con
 /* A check-up's answer is its states, a test's its verdict, and any other result's its figures. */
 gboolean ms_note_changes_answer(const MsAssessment *assessment, const MsRemark *note)
 {
-    if (ms_remark_is_finding(note) || note->state || note->tone != MS_TONE_WARNING)
+    if (ms_remark_is_finding(note) || !note->run || note->state || note->tone != MS_TONE_WARNING)
         return FALSE;
-    if (note->run && note->run->errors)
+    if (note->run->errors)
         return note->about != NULL;
     if (ms_remark_info(note)->bends != MS_BENDS_ALL_FIGURES)
         return FALSE;

@@ -53,11 +53,12 @@ static char *describe_mishap(const MsAssessment *assessment, MsProof proof)
     return NULL;
 }
 
-/* The verdict of a test that passed, but with less than all its patterns or with a warning. */
+/* The verdict of a test that passed, but on too little memory, with too few patterns or with a
+ * warning. */
 static char *find_caveat(const MsAssessment *assessment)
 {
     MS_EACH (MsTestVerdict, verdict, assessment->verdicts)
-        if (verdict->state == MS_STATE_ATTENTION || ms_errors_lack_patterns(verdict->run->errors))
+        if (verdict->state != MS_STATE_FINE || ms_errors_lack_patterns(verdict->run->errors))
             return g_strdup(verdict->headline);
     return NULL;
 }
@@ -190,7 +191,9 @@ MsEntrant *ms_entrant_new(const MsAssessment *assessment)
     self->proof = judge(assessment, self->is_trial);
     self->mishap = describe_mishap(assessment, self->proof);
     self->caveat =
-        self->is_trial && self->proof == MS_PROOF_STABLE ? find_caveat(assessment) : NULL;
+        self->is_trial && (self->proof == MS_PROOF_STABLE || self->proof == MS_PROOF_IN_PART)
+            ? find_caveat(assessment)
+            : NULL;
     self->figures = list_figures(assessment);
     return self;
 }

@@ -39,7 +39,7 @@ typedef struct {
     MsState state;
     MsProof proof;
     char *mishap;    /* how it was cut off or failed, in a sentence; else NULL */
-    char *caveat;    /* what weakens the proof of a stable trial; else NULL */
+    char *caveat;    /* what weakens the proof of a trial without errors; else NULL */
     GArray *figures; /* MsKeyFigure without its run. A `device` is its place among the result's. */
 } MsEntrant;
 

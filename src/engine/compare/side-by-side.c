@@ -182,6 +182,26 @@ static gboolean beats(const MsSideBySide *self, guint row, guint other)
     return score(self, row) > score(self, other);
 }
 
+static gboolean has_broken_down(const MsSideBySide *self, guint row)
+{
+    const MsEntrant *entrant = self->rows->pdata[row];
+
+    return entrant->is_trial && entrant->proof > MS_PROOF_IN_PART;
+}
+
+/* A setting that does not hold is no yardstick, while there is another. */
+static guint find_leader(const MsSideBySide *self, const MsFigureColumn *column)
+{
+    guint leader = 0;
+
+    for (guint row = 1; row < self->rows->len; row++) {
+        int order = has_broken_down(self, row) - has_broken_down(self, leader);
+
+        leader = (order ? order : ms_figure_column_order(column, row, leader)) < 0 ? row : leader;
+    }
+    return leader;
+}
+
 static void choose_references(MsSideBySide *self)
 {
     guint best_row = 0;
@@ -193,10 +213,8 @@ static void choose_references(MsSideBySide *self)
         }
     }
     MS_EACH_IN (MsFigureColumn, column, self->columns) {
-        guint leader = best_row;
+        guint leader = self->best ? best_row : find_leader(self, column);
 
-        for (guint row = 0; !self->best && row < self->rows->len; row++)
-            leader = ms_figure_column_order(column, row, leader) < 0 ? row : leader;
         if (!column->is_fact && (self->best || column->kind.better != MS_BETTER_UNKNOWN))
             column->reference = column->cells->pdata[leader];
     }

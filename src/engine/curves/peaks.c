@@ -84,7 +84,8 @@ static void read_steps(MsShare *share, const MsRun *run)
     const MsTuningStep *best = ms_steps_find_best(run->errors->steps);
 
     share->peak = best ? best->peak : 0;
-    if (share->peak > 0 && ms_run_size_bytes(run) >= least_size(run->machine, share->use.bus))
+    if (best && share->peak > 0 &&
+        ms_run_size_bytes(run) >= least_size(run->machine, share->use.bus))
         share->measured = best->bandwidth;
 }
 

@@ -268,7 +268,7 @@ static char *name_worst_parts(const Draft *self)
         first = first ? first : part;
         ms_texts_take_distinct(names, name_briefly(self, part));
     }
-    if (names->len != 1)
+    if (!first || names->len > 1)
         return g_strdup(is_faulty ? _("Several parts are faulty")
                                   : _("Several parts were not checked"));
     if (first->part == MS_PART_RAM)

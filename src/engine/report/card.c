@@ -136,6 +136,12 @@ static MsTable *tabulate_findings(const MsAnswer *answer, const MsAssessment *as
     MS_EACH (MsAnswerRow, row, answer->rows)
         if (row->is_finding || tells_all)
             add_finding(findings, row->tone, row->title, row->cost);
+    /* A stranger sees no banner, so the first of its notes stands here. */
+    MS_EACH_IN (const MsRemark, note, assessment->remarks)
+        if (ms_note_changes_answer(assessment, note) && !ms_run_is_imported(note->run)) {
+            add_finding(findings, MS_TONE_QUIET, note->text, "");
+            break;
+        }
     return findings;
 }
 
@@ -166,9 +172,9 @@ static char *write_footer(const MsPostcard *card, const MsAssessment *assessment
     g_autofree char *date = ms_run_format_start(first, "%F");
     g_autofree char *maker = g_strjoin(" ", is_own ? "Memscope" : _("Drawn by Memscope"),
                                        is_own ? first->app_version : MS_VERSION, NULL);
-    const char *parts[] = {maker, date,
-                           assessment->figures->len > 0 ? _("± holds 19 repeats in 20") : NULL,
-                           shows_doubt(card) ? _("? marks an uncertain level") : NULL};
+    const char *parts[] = {
+        maker, date, assessment->figures->len > 0 ? _("± is how far a repeat may differ") : NULL,
+        shows_doubt(card) ? _("? marks an uncertain level") : NULL};
     g_autofree char *footer = ms_join_all(" · ", parts, G_N_ELEMENTS(parts));
 
     return make_public(footer, MOST_CHARACTERS);

@@ -31,7 +31,7 @@ static Outcome word_outcome(const MsSideBySide *self, const MsEntrant *row)
             ? row->proof == MS_PROOF_ERRORS
             : row->is_trial || row->proof >= MS_PROOF_CUT_OFF || row->proof == MS_PROOF_RUNNING;
 
-    if (row->caveat)
+    if (row->caveat && row->proof == MS_PROOF_STABLE)
         return (Outcome){row == self->best ? _("best so far") : _("no errors"), MS_TONE_QUIET};
     if (row == self->best)
         return (Outcome){_("best stable"), MS_TONE_GOOD};
@@ -196,7 +196,7 @@ MsTable *ms_tabulate_side_by_side(const MsSideBySide *side_by_side)
     return table;
 }
 
-char *ms_side_by_side_explain(const MsSideBySide *side_by_side)
+static char *explain_marks(const MsSideBySide *side_by_side)
 {
     for (guint i = 0; i < side_by_side->n_main; i++)
         for (guint row = 0; row < side_by_side->rows->len; row++)
@@ -207,6 +207,22 @@ char *ms_side_by_side_explain(const MsSideBySide *side_by_side)
                                     : _("≈ marks what differs from the best in its column by no "
                                         "more than the margins."));
     return g_strdup(side_by_side->n_main == 0 ? _("These results have no figure in common.") : "");
+}
+
+char *ms_side_by_side_explain(const MsSideBySide *side_by_side)
+{
+    g_autofree char *marks = explain_marks(side_by_side);
+    gboolean lacks_time = FALSE;
+
+    MS_EACH_IN (const MsEntrant, row, side_by_side->rows)
+        lacks_time |= !side_by_side->best && row->is_trial && row->proof == MS_PROOF_IN_PART;
+    return ms_join_all(" ",
+                       (const char *[]){lacks_time
+                                            ? _("To count as stable, a trial must test half of the "
+                                                "RAM; give it more time, and close other programs.")
+                                            : NULL,
+                                        marks},
+                       2);
 }
 
 static void add_verdict(MsReport *report, const MsSideBySide *self)

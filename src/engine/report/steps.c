@@ -72,7 +72,8 @@ static double find_clock_now(const MsRun *run)
 MsTable *ms_tabulate_steps(const MsRun *run)
 {
     const GPtrArray *steps = run->errors ? run->errors->steps : NULL;
-    const char *headings[] = {_("Step"), "MHz", "GB/s", _("Gain"), _("Errors"), _("Time"), ""};
+    const char *headings[] = {_("Step"),   "MHz",     "GB/s", _("Over step 1"),
+                              _("Errors"), _("Time"), ""};
     gboolean has_clock = FALSE;
     MsTable *table;
 

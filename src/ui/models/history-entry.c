@@ -2,6 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "engine/report/answer.h"
 #include "engine/report/headline.h"
 #include "engine/report/verdict.h"
 #include "ui/models/overlays.h"
@@ -79,10 +80,29 @@ static const MsAssessment *find_gravest(const GPtrArray *assessments)
     return gravest;
 }
 
+/* The state has its own word, so a suite that needs a look says why. The caller owns the text. */
+static char *give_reason(const MsAssessment *assessment)
+{
+    gboolean needs_look =
+        assessment->state == MS_STATE_ATTENTION ||
+        (assessment->state == MS_STATE_NOT_CHECKED && !assessment->saw_machine_stop);
+    g_autoptr(MsAnswer) answer =
+        needs_look && assessment->result.name ? ms_answer_new(assessment) : NULL;
+    GString *titles;
+
+    if (!answer || assessment->tone != MS_TONE_WARNING)
+        return ms_assessment_sum_up(assessment);
+    titles = g_string_new(NULL);
+    MS_EACH (MsAnswerRow, row, answer->rows)
+        if (row->is_finding)
+            ms_join(titles, " · ", row->title);
+    return g_string_free(titles, FALSE);
+}
+
 /* A file of another tool may be about no part of the machine. */
 static void describe_state(MsHistoryEntry *self, const MsAssessment *gravest, gboolean names_it)
 {
-    g_autofree char *verdict = ms_assessment_sum_up(gravest);
+    g_autofree char *verdict = give_reason(gravest);
     g_autofree char *whose = names_it ? ms_result_title(&gravest->result) : NULL;
     g_autofree char *line = ms_join_all(" · ", (const char *[]){verdict, whose}, 2);
     const char *word =
@@ -148,6 +168,8 @@ static void describe_runs(MsHistoryEntry *self, const GPtrArray *runs, GString *
         g_ptr_array_add(self->homes, (gpointer)ms_run_find_home(run));
         self->is_repeatable |= ms_run_find_test(run) && ms_run_has_options(run);
         g_string_append_printf(haystack, "%s\n%s\n%s\n", run->test, run->label, run->comment);
+        if (run->suite && run->suite->note)
+            g_string_append_printf(haystack, "%s\n", run->suite->note);
     }
     if (self->opened_from)
         g_string_append_printf(haystack, "%s\n%s\n", _("Imported"), self->opened_from);

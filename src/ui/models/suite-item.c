@@ -51,8 +51,17 @@ const MsResult *ms_suite_item_get_result(MsSuiteItem *item)
 
 MsSuite *ms_suite_item_plan_again(MsSuiteItem *item)
 {
-    return item->suite ? ms_suite_copy(item->suite)
-                       : ms_suite_new_repeating(ms_suite_item_get_result(item));
+    const MsResult *result = ms_suite_item_get_result(item);
+    MsSuite *suite = item->suite ? ms_suite_copy(item->suite) : ms_suite_new_repeating(result);
+
+    /* A trial's name and note are those of the setting, which is tried again. */
+    if (result && ms_result_is_trial(result)) {
+        const MsRun *first = result->runs->pdata[0];
+
+        ms_set_text(&suite->label, result->label);
+        ms_set_text(&suite->note, first->suite->note ? first->suite->note : "");
+    }
+    return suite;
 }
 
 void ms_suite_item_set_names(MsSuiteItem *item, const char *label, const char *note)

@@ -91,13 +91,19 @@ static void fill_gauges(MsSoakView *self, const MsAssessment *assessment)
     }
 }
 
-static void fill_heading(MsSoakView *self, const MsRun *first, gboolean is_finished)
+static void fill_heading(MsSoakView *self, const GPtrArray *runs, gboolean is_finished)
 {
+    const MsRun *first = runs->pdata[0];
+    g_autoptr(GPtrArray) labels = ms_texts_new();
+    g_autofree char *title = NULL;
     g_autofree char *date = ms_run_show_date(first);
     const char *parts[] = {first->opened_from ? _("Imported") : NULL, date, first->comment};
     g_autofree char *subtitle = ms_join_all(" · ", parts, G_N_ELEMENTS(parts));
 
-    ms_heading_set(&self->heading, first->label, subtitle, is_finished);
+    MS_EACH_IN (const MsRun, run, runs)
+        ms_texts_take_distinct(labels, g_strdup(run->label));
+    title = ms_texts_join(labels, " + ");
+    ms_heading_set(&self->heading, title, subtitle, is_finished);
     gtk_widget_set_visible(self->heading.rename, TRUE);
 }
 
@@ -124,7 +130,7 @@ static void show_state(MsSoakView *self)
     ms_answer_rows_show(self->rows, answer);
     ms_banner_set(&self->banner, assessment);
     fill_gauges(self, assessment);
-    fill_heading(self, runs->pdata[0], is_finished);
+    fill_heading(self, runs, is_finished);
     ms_plot_cards_redraw(GTK_WIDGET(self->plots));
 }
 

@@ -169,10 +169,16 @@ static gboolean is_empty(MsPage *page)
 
 static void recall(MsPage *page, const GPtrArray *runs)
 {
-    g_autoptr(GPtrArray) items = ms_run_items_new_finished(runs);
+    MsStabilityPage *self = MS_STABILITY_PAGE(page);
+    g_autoptr(GPtrArray) items = ms_run_items_new_finished(runs), shown = NULL;
 
-    if (is_empty(page))
-        show_around(MS_STABILITY_PAGE(page), items->pdata[0], items);
+    if (!is_empty(page))
+        return;
+    show_around(self, items->pdata[0], items);
+    shown = ms_soak_view_list_runs(get_shown(self));
+    /* The bar must not name another memory than the one whose verdict stands under it. */
+    if (ms_run_part(shown->pdata[0]) == MS_PART_GPU)
+        gtk_toggle_button_set_active(self->gpus, TRUE);
 }
 
 static void on_deleted(MsStabilityPage *self, const MsHistoryEntry *entry)

@@ -202,6 +202,13 @@ static GtkWidget *new_controls(MsSuitePage *self)
     GtkWidget *again = ms_action_button_new(_("Measure Again"), "win.run");
     GtkWidget *others;
 
+    if (g_str_equal(self->info->id, MS_PAGE_TRIAL)) {
+        GtkWidget *back = ms_icon_button_new("go-previous-symbolic", _("Back to the Log"));
+
+        gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(back),
+                                                "win.show-page::" MS_PAGE_TUNING);
+        return ms_row_of(6, NULL, back, again, NULL);
+    }
     if (g_menu_model_get_n_items(menu) == 0)
         return again;
     others = g_object_new(GTK_TYPE_MENU_BUTTON, "menu-model", menu, "tooltip-text",

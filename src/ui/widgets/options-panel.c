@@ -422,6 +422,7 @@ GtkWidget *ms_options_panel_detach(MsOptionsPanel *panel, const char *name)
         gtk_accessible_reset_relation(GTK_ACCESSIBLE(field->control),
                                       GTK_ACCESSIBLE_RELATION_LABELLED_BY);
         ms_set_accessible_name(field->control, _(field->option->title));
+        ms_set_tooltip(field->control, _(field->option->help));
         return control;
     }
     g_return_val_if_reached(NULL);
