@@ -58,7 +58,9 @@ static void add_coverage(MsTable *table, const MsErrors *errors)
                               (guint)errors->patterns)
             : g_strdup_printf(ngettext("%s iteration", "%s iterations", errors->iterations),
                               ms_format_number((double)errors->iterations).text);
-    g_autofree char *detail = g_strjoin("\n", ms_format_coverage(errors).text, depth, NULL);
+    g_autofree char *detail =
+        g_strjoin("\n", ms_format_coverage(errors).text,
+                  errors->iterations || errors->patterns_done ? depth : NULL, NULL);
 
     add_gauge(table, _("Covered"), figure, errors->bytes_tested > 0 ? detail : NULL);
 }
