@@ -441,3 +441,23 @@ const MsKeyFigure *ms_key_figures_find(const GArray *figures, const MsSeries *se
             return figure;
     return NULL;
 }
+
+const MsMainFigure ms_main_figures[] = {
+    {"ram.latency", MS_PART_RAM, N_("RAM latency"), N_("Latency")},
+    {"ram.read", MS_PART_RAM, N_("RAM read"), N_("Read")},
+    {"ram.write", MS_PART_RAM, N_("RAM write"), N_("Write")},
+    {"ram.copy", MS_PART_RAM, N_("RAM copy"), N_("Copy")},
+    {"gpu.memory.latency", MS_PART_GPU, N_("GPU latency"), N_("Latency")},
+    {"gpu.memory.read", MS_PART_GPU, N_("GPU read"), N_("Read")},
+    {"link.to-device", MS_PART_LINK, N_("To device"), N_("To device")},
+    {"link.to-host", MS_PART_LINK, N_("To host"), N_("To host")},
+    {0},
+};
+
+const MsMainFigure *ms_main_figure_find(const char *key)
+{
+    for (const MsMainFigure *figure = ms_main_figures; figure->key; figure++)
+        if (g_str_equal(figure->key, key))
+            return figure;
+    return NULL;
+}

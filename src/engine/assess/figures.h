@@ -27,6 +27,19 @@ typedef struct {
     const char *detail;   /* small print, or NULL */
 } MsKeyFigure;
 
+/* One of the few that short views show. */
+typedef struct {
+    const char *key;
+    MsPart part;
+    const char *title, *name; /* untranslated: "RAM read", and among those of its memory "Read" */
+} MsMainFigure;
+
+/* The RAM's, a GPU's and its link's, in the order in which to show them. Ends with a NULL key. */
+extern const MsMainFigure ms_main_figures[];
+
+/* NULL if the key is none of those. */
+const MsMainFigure *ms_main_figure_find(const char *key);
+
 /* Stands in a key before the number of a NUMA node. */
 #define MS_KEY_OF_NODE ".node-"
 

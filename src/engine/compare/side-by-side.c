@@ -11,13 +11,8 @@
 /* More do not fit a terminal or a picture. */
 #define MOST_MAIN_FIGURES 6
 #define RAM_PREFIX "ram."
-
-/* In the order of their columns. Latency counts as much as the three bandwidths together. */
-static const struct {
-    const char *key;
-    double weight; /* in the choice of the best trial */
-} memory_figures[] = {{"ram.latency", -3}, {"ram.read", 1},           {"ram.write", 1},
-                      {"ram.copy", 1},     {"gpu.memory.latency", 0}, {"gpu.memory.read", 0}};
+/* In the choice of the best trial, latency counts as much as the three bandwidths together. */
+#define LATENCY_WEIGHT 3
 
 static const char *const facts[] = {MS_FACT_SPEED, MS_FACT_ERRORS, MS_FACT_TESTED,
                                     MS_FACT_TEMPERATURE, NULL};
@@ -69,20 +64,23 @@ static void fill_columns(MsSideBySide *self)
     }
 }
 
-/* Its index in `memory_figures`, or their number. */
-static guint find_memory_figure(const MsFigureColumn *column)
+/* NULL unless the column is a main figure of the RAM or of the first GPU's memory. */
+static const MsMainFigure *find_memory_figure(const MsFigureColumn *column)
 {
-    guint i = 0;
+    const MsMainFigure *figure =
+        column->kind.device > 0 ? NULL : ms_main_figure_find(column->kind.key);
 
-    while (i < G_N_ELEMENTS(memory_figures) &&
-           (column->kind.device > 0 || !g_str_equal(memory_figures[i].key, column->kind.key)))
-        i++;
-    return i;
+    return figure && figure->part != MS_PART_LINK ? figure : NULL;
+}
+
+static gboolean is_of_ram(const MsFigureColumn *column)
+{
+    return find_memory_figure(column) && find_memory_figure(column)->part == MS_PART_RAM;
 }
 
 static gboolean is_of_memory(const MsFigureColumn *column)
 {
-    return find_memory_figure(column) < G_N_ELEMENTS(memory_figures);
+    return find_memory_figure(column) != NULL;
 }
 
 /* Returns how many it chose of the figures that `least_rows` have. */
@@ -130,9 +128,8 @@ static int rank_column(const MsFigureColumn *column)
     if (!column->is_main)
         return G_MAXSHORT;
     if (!column->is_fact)
-        return is_of_memory(column) && g_str_has_prefix(column->kind.key, RAM_PREFIX)
-                   ? 2 + (int)find_memory_figure(column)
-                   : 1 + (column->kind.device >= 0) * MOST_MAIN_FIGURES;
+        return is_of_ram(column) ? 2 + (int)(find_memory_figure(column) - ms_main_figures)
+                                 : 1 + (column->kind.device >= 0) * MOST_MAIN_FIGURES;
     while (!g_str_equal(facts[rank], column->kind.key))
         rank++;
     return rank * (MOST_MAIN_FIGURES + 2);
@@ -150,10 +147,9 @@ static double score(const MsSideBySide *self, guint row)
 
     MS_EACH_IN (const MsFigureColumn, column, self->columns) {
         const MsKeyFigure *figure = column->cells->pdata[row];
-        double weight =
-            is_of_memory(column) ? memory_figures[find_memory_figure(column)].weight : 0;
+        double weight = column->kind.better == MS_BETTER_LOWER ? -LATENCY_WEIGHT : 1;
 
-        if (weight != 0)
+        if (is_of_ram(column))
             sum += figure ? weight * log(figure->value) : NAN;
     }
     return sum;

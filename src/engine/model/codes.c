@@ -218,9 +218,9 @@ const MsCodeInfo ms_codes[MS_N_CODES] = {
          .advice = N_("Measure again while the machine is idle, with --effort thorough.")},
     [MS_OUTCOME_UNDER_WAY] = {OUTCOME("under-way"), MS_TONE_WARNING, .clause = N_("running"),
                               .state = MS_STATE_NOT_CHECKED},
-    [MS_OUTCOME_UNFINISHED] = {OUTCOME("unfinished"), MS_TONE_WARNING,
-                               .title = N_("Stopped before the end"), .cost = N_("no verdict"),
-                               .clause = N_("unfinished"), .state = MS_STATE_NOT_CHECKED,
+    [MS_OUTCOME_UNFINISHED] = {OUTCOME("unfinished"), MS_TONE_WARNING, .title = N_("Not finished"),
+                               .cost = N_("no verdict"), .clause = N_("unfinished"),
+                               .state = MS_STATE_NOT_CHECKED,
                                .advice = N_("Run it again to the end.")},
 };
 

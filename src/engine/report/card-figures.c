@@ -7,24 +7,10 @@
 
 #include <glib/gi18n.h>
 
-#define N_KEYS 4
+#define MOST_OF_SUITE_RUN 4
 #define MOST_GROUPS 4
 #define MOST_OF_LONE_RUN 8
 #define MOST_WITH_GAUGES 2
-
-typedef struct {
-    const char *key, *name;
-    gboolean is_of_all_cores;
-} Key;
-
-static const Key ram_keys[N_KEYS] = {{"ram.latency", N_("Latency"), FALSE},
-                                     {"ram.read", N_("Read"), TRUE},
-                                     {"ram.write", N_("Write"), TRUE},
-                                     {"ram.copy", N_("Copy"), TRUE}};
-static const Key gpu_keys[N_KEYS] = {{"gpu.memory.latency", N_("Latency"), FALSE},
-                                     {"gpu.memory.read", N_("Read"), FALSE},
-                                     {"link.to-device", N_("To device"), FALSE},
-                                     {"link.to-host", N_("To host"), FALSE}};
 
 typedef struct {
     const MsAssessment *assessment;
@@ -61,10 +47,13 @@ static const MsKeyFigure *find_figure(const MsAssessment *assessment, const char
 }
 
 /* `figure` may be NULL. */
-static void add_figure(Builder *builder, MsTable *group, const Key *key, const MsKeyFigure *figure)
+static void add_figure(Builder *builder, MsTable *group, const MsMainFigure *key,
+                       const MsKeyFigure *figure)
 {
     g_autofree char *text = NULL, *detail = NULL;
     gboolean is_exact = figure && g_str_equal(figure->key, key->key);
+    gboolean is_of_all_cores =
+        is_exact && key->part == MS_PART_RAM && figure->better == MS_BETTER_HIGHER;
     MsCell *cell;
 
     if (!figure)
@@ -73,8 +62,8 @@ static void add_figure(Builder *builder, MsTable *group, const Key *key, const M
     detail = ms_key_figure_describe_aside(figure);
     ms_table_add_row(group);
     ms_table_add(group, is_exact ? _(key->name) : figure->title);
-    cell = ms_table_add_detailed(
-        group, text, !*detail && is_exact && key->is_of_all_cores ? _("all cores") : detail, NULL);
+    cell = ms_table_add_detailed(group, text, !*detail && is_of_all_cores ? _("all cores") : detail,
+                                 NULL);
     cell->tone = figure->odd_percent != 0 ? MS_TONE_WARNING : MS_TONE_PLAIN;
     mark_small_print(cell);
     g_ptr_array_add(builder->told, (gpointer)figure->run);
@@ -84,7 +73,7 @@ static void add_ram(Builder *builder)
 {
     MsTable *group = ms_table_new(1);
 
-    for (const Key *key = ram_keys; key < ram_keys + N_KEYS; key++)
+    for (const MsMainFigure *key = ms_main_figures; key->part == MS_PART_RAM; key++)
         add_figure(builder, group, key, find_figure(builder->assessment, key->key, -1));
     add_group(builder, g_strdup(_("RAM")), group);
 }
@@ -101,9 +90,11 @@ static void add_like_gpus(Builder *builder, const GPtrArray *gpus)
     const char *name = ((const MsPartState *)gpus->pdata[0])->device->name;
     MsTable *group = ms_table_new(1);
 
-    for (const Key *key = gpu_keys; key < gpu_keys + N_KEYS; key++) {
+    for (const MsMainFigure *key = ms_main_figures; key->key; key++) {
         const MsKeyFigure *worst = NULL;
 
+        if (key->part == MS_PART_RAM)
+            continue;
         MS_EACH_IN (const MsPartState, gpu, gpus) {
             const MsKeyFigure *figure = find_figure(builder->assessment, key->key, gpu->index);
 
@@ -160,8 +151,8 @@ static void add_run(Builder *builder, const MsRun *run)
     for (guint i = MIN(run->summary->figures->len, group->rows->len); !is_alone && i-- > 0;)
         if (g_array_index(run->summary->figures, MsSummaryFigure, i).is_aside)
             g_ptr_array_remove_index(group->rows, i);
-    g_ptr_array_set_size(group->rows,
-                         (int)MIN(group->rows->len, is_alone ? MOST_OF_LONE_RUN : N_KEYS));
+    g_ptr_array_set_size(
+        group->rows, (int)MIN(group->rows->len, is_alone ? MOST_OF_LONE_RUN : MOST_OF_SUITE_RUN));
     MS_EACH_IN (GArray, row, group->rows)
         mark_small_print(&g_array_index(row, MsCell, 1));
     add_group(builder,

@@ -8,7 +8,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-static MsCell *add_gauge(MsTable *table, const char *name, const char *figure, const char *detail)
+MsCell *ms_table_add_gauge(MsTable *table, const char *name, const char *figure, const char *detail)
 {
     ms_table_add_row(table);
     ms_table_add(table, name);
@@ -16,7 +16,7 @@ static MsCell *add_gauge(MsTable *table, const char *name, const char *figure, c
 }
 
 /* A zero is green only in a pass. */
-static void add_errors(MsTable *table, const MsRun *run)
+void ms_table_add_error_gauge(MsTable *table, const MsRun *run, const char *detail)
 {
     g_autoptr(MsAssessment) assessment = ms_assess_run(run);
     const MsTestVerdict *verdict = &g_array_index(assessment->verdicts, MsTestVerdict, 0);
@@ -24,8 +24,9 @@ static void add_errors(MsTable *table, const MsRun *run)
     gboolean is_unknown =
         count == 0 && (run->errors->bytes_tested == 0 || verdict->state == MS_STATE_FAULTY);
 
-    add_gauge(table, _("Errors"), is_unknown ? "–" : ms_format_number((double)count).text,
-              count > 0 ? ngettext("wrong word", "wrong words", count) : NULL)
+    ms_table_add_gauge(table, _("Errors"),
+                       is_unknown ? MS_NO_READING : ms_format_number((double)count).text,
+                       detail || count == 0 ? detail : ngettext("wrong word", "wrong words", count))
         ->tone = count > 0 || verdict->state == MS_STATE_FINE ? verdict->tone : MS_TONE_PLAIN;
 }
 
@@ -36,7 +37,8 @@ static void add_time(MsTable *table, const MsRun *run)
     g_autofree char *detail =
         wanted > 0 ? g_strdup_printf(_("of %s"), ms_format_duration(wanted).text) : NULL;
 
-    add_gauge(table, _("Time"), ms_format_duration(floor(run->errors->seconds)).text, detail);
+    ms_table_add_gauge(table, _("Time"), ms_format_duration(floor(run->errors->seconds)).text,
+                       detail);
 }
 
 MsText ms_format_coverage(const MsErrors *errors)
@@ -62,7 +64,7 @@ static void add_coverage(MsTable *table, const MsErrors *errors)
         g_strjoin("\n", ms_format_coverage(errors).text,
                   errors->iterations || errors->patterns_done ? depth : NULL, NULL);
 
-    add_gauge(table, _("Covered"), figure, errors->bytes_tested > 0 ? detail : NULL);
+    ms_table_add_gauge(table, _("Covered"), figure, errors->bytes_tested > 0 ? detail : NULL);
 }
 
 /* The kinds of work differ too much in speed for one figure, so it says which it is of. */
@@ -84,7 +86,8 @@ static void add_throughput(MsTable *table, const MsRun *run)
         figure =
             g_strjoin(" ", ms_format_number(ms_round_significant(rate, 3)).text, shown->unit, NULL);
     }
-    add_gauge(table, _("Throughput"), figure ? figure : "–", shown ? shown->label : NULL);
+    ms_table_add_gauge(table, _("Throughput"), figure ? figure : MS_NO_READING,
+                       shown ? shown->label : NULL);
 }
 
 typedef struct {
@@ -150,10 +153,10 @@ static void add_temperatures(MsTable *table, const MsRun *run)
         g_autofree char *highest =
             g_strdup_printf(_("at most %s"), format_celsius(each->highest).text);
 
-        add_gauge(table, each->trace->label, format_celsius(each->shown).text,
-                  ms_run_was_cut_off(run)            ? _("last reading")
-                  : run->status == MS_STATUS_RUNNING ? highest
-                                                     : _("highest reading"));
+        ms_table_add_gauge(table, each->trace->label, format_celsius(each->shown).text,
+                           ms_run_was_cut_off(run)            ? _("last reading")
+                           : run->status == MS_STATUS_RUNNING ? highest
+                                                              : _("highest reading"));
     }
 }
 
@@ -173,7 +176,7 @@ MsTable *ms_tabulate_gauges(const MsRun *run)
 {
     MsTable *table = ms_table_new(1);
 
-    add_errors(table, run);
+    ms_table_add_error_gauge(table, run, NULL);
     add_time(table, run);
     add_coverage(table, run->errors);
     add_throughput(table, run);

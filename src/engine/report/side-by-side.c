@@ -2,6 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "engine/report/gauges.h"
 
 #include <glib/gi18n.h>
 
@@ -41,44 +42,35 @@ static Outcome word_outcome(const MsSideBySide *self, const MsEntrant *row)
 }
 
 /* Among trials there is only the RAM to speak of. */
-static const struct {
-    const char *key, *title, *of_trial;
-} headings[] = {{MS_FACT_SPEED, N_("Speed"), NULL},
-                {MS_FACT_ERRORS, N_("Errors"), NULL},
-                {MS_FACT_TESTED, N_("Tested"), NULL},
-                {MS_FACT_TEMPERATURE, N_("Hottest module"), NULL},
-                {"ram.latency", N_("RAM latency"), N_("Latency")},
-                {"ram.read", N_("RAM read"), N_("Read")},
-                {"ram.write", N_("RAM write"), N_("Write")},
-                {"ram.copy", N_("RAM copy"), N_("Copy")},
-                {"gpu.memory.latency", N_("GPU latency"), NULL},
-                {"gpu.memory.read", N_("GPU read"), NULL}};
-
 static const char *head_column(const MsSideBySide *self, const MsFigureColumn *column)
 {
-    for (gsize i = 0; column->kind.device <= 0 && i < G_N_ELEMENTS(headings); i++)
-        if (g_str_equal(column->kind.key, headings[i].key))
-            return _(self->has_trials && headings[i].of_trial ? headings[i].of_trial
-                                                              : headings[i].title);
-    return column->kind.title;
+    static const char *const facts[][2] = {{MS_FACT_SPEED, N_("Speed")},
+                                           {MS_FACT_ERRORS, N_("Errors")},
+                                           {MS_FACT_TESTED, N_("Tested")},
+                                           {MS_FACT_TEMPERATURE, N_("Hottest module")}};
+    const MsMainFigure *figure =
+        column->kind.device > 0 ? NULL : ms_main_figure_find(column->kind.key);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(facts); i++)
+        if (g_str_equal(column->kind.key, facts[i][0]))
+            return _(facts[i][1]);
+    if (!figure)
+        return column->kind.title;
+    return _(self->has_trials && figure->part == MS_PART_RAM ? figure->name : figure->title);
 }
 
 MsTable *ms_tabulate_ram_gauges(const MsAssessment *assessment)
 {
     MsTable *table = ms_table_new(1);
 
-    for (gsize i = 0; i < G_N_ELEMENTS(headings); i++) {
+    for (const MsMainFigure *each = ms_main_figures; each->part == MS_PART_RAM; each++) {
         const MsKeyFigure *figure =
-            assessment ? ms_assessment_find_figure(assessment, headings[i].key, -1) : NULL;
-        MsText text = figure ? ms_key_figure_format(figure) : (MsText){"–"};
+            assessment ? ms_assessment_find_figure(assessment, each->key, -1) : NULL;
+        MsText text = figure ? ms_key_figure_format(figure) : (MsText){MS_NO_READING};
         g_auto(GStrv) parts = g_strsplit(text.text, " ", 2);
         g_autofree char *value = g_strjoin(" ", parts[0], figure ? figure->unit : NULL, NULL);
 
-        if (!headings[i].of_trial)
-            continue;
-        ms_table_add_row(table);
-        ms_table_add(table, _(headings[i].of_trial));
-        ms_table_add_detailed(table, value, parts[1] ? parts[1] : "", NULL);
+        ms_table_add_gauge(table, _(each->name), value, parts[1]);
     }
     return table;
 }

@@ -3,21 +3,20 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/curves/tuning.h"
+#include "engine/report/gauges.h"
 #include "engine/sensors/sensors.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define NO_FIGURE "–"
-
 static MsText format_bandwidth(double bandwidth)
 {
-    return bandwidth > 0 ? ms_format_figure(bandwidth) : (MsText){NO_FIGURE};
+    return bandwidth > 0 ? ms_format_figure(bandwidth) : (MsText){MS_NO_READING};
 }
 
 static MsText format_clock(double megahertz)
 {
-    return megahertz > 0 ? ms_format_number(round(megahertz)) : (MsText){NO_FIGURE};
+    return megahertz > 0 ? ms_format_number(round(megahertz)) : (MsText){MS_NO_READING};
 }
 
 static char *count_errors(guint64 bad_words)
@@ -116,10 +115,8 @@ static double find_bandwidth_now(const MsRun *run)
 static void add_gauge(MsTable *table, const char *name, MsText figure, const char *detail,
                       MsTone tone)
 {
-    ms_table_add_row(table);
-    ms_table_add(table, name);
-    add_toned(table, figure.text, detail,
-              g_str_equal(figure.text, NO_FIGURE) ? MS_TONE_QUIET : tone);
+    ms_table_add_gauge(table, name, figure.text, detail)->tone =
+        g_str_equal(figure.text, MS_NO_READING) ? MS_TONE_QUIET : tone;
 }
 
 static void add_best_gauge(MsTable *table, const MsTuningStep *best)
@@ -141,12 +138,12 @@ static void add_error_gauge(MsTable *table, const MsRun *run, const MsTuningStep
         count > 0 && run->errors->steps->len > 1
             ? g_strdup_printf(_("%s in step %u"), ms_format_number((double)last->bad_words).text,
                               (guint)last->number)
-            : g_strdup("");
-    gboolean has_checked = last && (count > 0 || run->errors->bytes_tested > 0);
+            : NULL;
 
-    add_gauge(table, _("Errors"),
-              has_checked ? ms_format_number((double)count) : (MsText){NO_FIGURE}, recent,
-              count > 0 ? MS_TONE_BAD : MS_TONE_PLAIN);
+    if (last)
+        ms_table_add_error_gauge(table, run, recent);
+    else
+        add_gauge(table, _("Errors"), (MsText){MS_NO_READING}, "", MS_TONE_PLAIN);
 }
 
 MsTable *ms_tabulate_tuning_gauges(const MsRun *run)
