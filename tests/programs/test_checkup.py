@@ -103,8 +103,10 @@ def test_a_check_up_from_start_to_end(cli, tmp_path):
     machine = replay(memory_table(slots), tmp_path)
     process = cli.start("check --duration 1s --label used -o check.json", **machine)
     text = process.communicate(timeout=600)[0]
-    caveat, ram, gpu = list(filter(None, text.splitlines()))[-3:]
-    assert "cannot prove" in caveat and gpu.startswith("GPU: not found. ")
+    answer = text[text.index("cannot prove"):]
+    ram, gpu = answer.splitlines()[-2:]
+    assert "The channels hold unequal amounts  part of the RAM is slower" in answer
+    assert gpu.startswith("GPU: not found. ")
     assert "Skipped" not in text and "The channels hold" in ram
     # How much so short a test reaches depends on the machine.
     share = json.loads((tmp_path / "check.json").read_text())["runs"][-1]["errors"]["share"]

@@ -91,7 +91,7 @@ def test_a_memory_limit_that_leaves_room_shortens_a_run(cli, test, limit):
     assert run and run["status"] == "complete", err
     # Whether two work-groups run at once is up to the scheduler.
     assert all(series["points"] for series in run["series"] if series["key"] != "hand-over")
-    if test.endswith("-errors"):
+    if "errors" in run:
         assert 0 < run["errors"]["bytes_tested"] < mib << 20
     elif test == "gpu-tlb":  # its default end is whatever fits, so there is no note
         assert run["series"][0]["points"][-1]["x"] * run["resolved"]["page_size"] < mib << 20

@@ -13,6 +13,8 @@ import signal
 
 import pytest
 
+import made_up
+import trials
 from manual import DOCS, PAGES, ROOT, anchors_of, blocks_of, headings_of, links_of, name_of, \
     prose_of
 from topologies import replay_hybrid
@@ -81,13 +83,15 @@ def lay_given_files(folder, fixtures):
     for name, text in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text)
+    for name in ("4800.json", "trials/4800.json"):
+        made_up.save(folder / name, trials.trial("4800", 1))
     shutil.copytree(ROOT / "data/references", folder / "data/references")
 
 
 def make_brief(cli, words):
     words = ["1s" if before == "--duration" else word for before, word in zip(["", *words], words)]
-    if words[0] == "check" and "--duration" not in words:
-        return [*words, "--duration", "1s"]
+    if {"check", "trial", "gpu-tuning"} & set(words[:2]) and "--duration" not in words:
+        words = [*words, "--duration", "1s"]
     offered = cli("run", words[1], "--help").stdout.split() if words[0] == "run" else []
     return words + [word for flag, unless in BRIEF for word in flag.split()
                     if flag.split()[0] in offered and not set(unless) & set(words)]

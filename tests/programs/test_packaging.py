@@ -97,7 +97,7 @@ def test_the_manual_names_every_command_and_test(cli, prefix):
 
 
 @pytest.mark.parametrize("typed,offered", [
-    ("ov", ["overview"]), ("run gpu-t", ["gpu-tlb"]), ("run cpu-lat", ["cpu-latency"]),
+    ("ov", ["overview"]), ("run gpu-tl", ["gpu-tlb"]), ("run cpu-lat", ["cpu-latency"]),
     ("run cpu-fetch --pa", ["--pattern"]), ("run cpu-bandwidth --isa av", ["avx", "avx512"]),
     ("show --as l", ["latency"])])
 def test_completion(cli, prefix, typed, offered):

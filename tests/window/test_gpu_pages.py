@@ -73,7 +73,7 @@ def test_the_worst_of_all_cards_has_the_headline(open_window, faulty, notificati
     window.press("Options", role=None)
     wait_for(lambda: window.shows_choice("Device", "All at once"), "the cards")
     window.press("Start")
-    window.find("2 GPUs, no errors")
+    window.find("GPU 0, GPU 2, no errors")
     window.see(f"GPU 1 · {headline}")
     wait_for(lambda: headline in notifications.read_text(), "the notification")
     window.close()
