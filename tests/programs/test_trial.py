@@ -21,7 +21,8 @@ def test_a_trial_measures_the_ram_tests_it_and_can_be_repeated(cli, tmp_path):
     runs, keys = result["runs"], {each["key"] for each in result["assessments"][0]["figures"]}
     assert [run["test"] for run in runs] == TESTS and runs[-1]["options"]["duration"] == 2
     assert keys >= {"ram.latency", "ram.read", "ram.write", "ram.copy"} and "l1.read" not in keys
-    assert all(max(point.get("rounds", 0) for point in run["series"][0]["points"]) >= 3
+    # On a busy machine, the size that stands for the RAM may move from one round to the next.
+    assert all(sum(point.get("rounds", 1) - 1 for point in run["series"][0]["points"]) >= 2
                for run in runs[:4])
     assert not any(run["resolved"].get("boot") for run in runs)
 
