@@ -101,12 +101,13 @@ def test_a_soak_leaves_memory_flat(open_window, build, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MEMSCOPE_RANDOM_ROUNDS", 4))))
 def test_random_runs_stops_pages_and_a_close_under_asan(root, tmp_path, notifications, seed):
+    """From no keys to 300, which open enough pages for GLib to outgrow its table of quarks."""
     dice = random.Random(seed)
     window = Window(root / "build/sanitize/src/memscope", tmp_path, G_SLICE="always-malloc",
                     UBSAN_OPTIONS="halt_on_error=1", ASAN_OPTIONS="detect_leaks=1",
                     LSAN_OPTIONS=f"suppressions={root}/tests/leaks.supp")
     try:
-        for _ in range(dice.randrange(150) if seed else 0):
+        for _ in range(100 * (seed % 4)):
             xdotool("key", dice.choice([RUN, RUN, STOP, NEXT_PAGE, NEXT_PAGE, PREVIOUS_PAGE]))
             time.sleep(dice.expovariate(6))
         xdotool("key", RUN)

@@ -11,6 +11,20 @@
 
 #define DOMAIN "memscope"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* What libraries take as they load is not ours to free: GLib abandons its first table of quarks on
+ * purpose, once there are 2,048. A suppression cannot name that, as GLib has no frame pointers. */
+static void (*before_libraries)(void)
+    __attribute__((section(".preinit_array"), used)) = __lsan_disable;
+
+__attribute__((constructor)) static void after_libraries(void)
+{
+    __lsan_enable();
+}
+#endif
+
 char *ms_path_beside_program(const char *relative)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
