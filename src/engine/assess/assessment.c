@@ -407,6 +407,19 @@ static void judge_cut_off(MsAssessment *self)
                                        : _("The trial was cut off before its error test began"));
 }
 
+static void clear_check(gpointer check)
+{
+    g_free(((MsLimitCheck *)check)->text);
+}
+
+GArray *ms_limit_checks_new(void)
+{
+    GArray *checks = g_array_new(FALSE, FALSE, sizeof(MsLimitCheck));
+
+    g_array_set_clear_func(checks, clear_check);
+    return checks;
+}
+
 static MsAssessment *begin(const MsResult *result)
 {
     MsAssessment *self = g_new(MsAssessment, 1);
@@ -416,7 +429,7 @@ static MsAssessment *begin(const MsResult *result)
                            .remarks = ms_records_new(),
                            .verdicts = g_array_new(FALSE, FALSE, sizeof(MsTestVerdict)),
                            .figures = g_array_new(FALSE, FALSE, sizeof(MsKeyFigure)),
-                           .checks = g_array_new(FALSE, FALSE, sizeof(MsLimitCheck))};
+                           .checks = ms_limit_checks_new()};
     g_ptr_array_ref(result->runs);
     g_ptr_array_ref(result->overview);
     g_array_set_clear_func(self->verdicts, clear_verdict);

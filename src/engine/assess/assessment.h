@@ -47,8 +47,11 @@ typedef struct {
     int device;        /* its index, or -1 */
     MsState state;     /* fine, not checked or faulty */
     gboolean is_given; /* the result has that figure */
-    const char *text;  /* interned; why it is not fine, or NULL */
+    char *text;        /* why it is not fine, or NULL */
 } MsLimitCheck;
+
+/* An array of them, which owns their texts. */
+GArray *ms_limit_checks_new(void);
 
 static inline gboolean ms_limit_check_miscounts_gpus(const MsLimitCheck *check)
 {

@@ -72,15 +72,14 @@ static MsLimitCheck *add_check(MsAssessment *assessment, const MsLimit *limit, i
 static void explain(MsLimitCheck *check, const char *title, double value, char *shown)
 {
     g_autofree char *taken = shown, *limit = ms_limit_format(check->limit, check->unit);
-    g_autofree char *text =
+
+    check->text =
         g_strdup_printf(check->state != MS_STATE_FAULTY
                             ? _("%s is %s, too close to call against the limit of %s (%s).")
                         : check->bound == MS_BOUND_EXPECT ? _("%s is %s, not the expected %s (%s).")
                         : value < check->limit ? _("%s is %s, below the limit of %s (%s).")
                                                : _("%s is %s, above the limit of %s (%s)."),
                         title, taken, limit, check->key);
-
-    check->text = g_intern_string(text);
 }
 
 static void check_fitting(const MsLimit *limit, const MsFitting *fitting, MsAssessment *assessment)
@@ -131,10 +130,9 @@ static void check_figure(const MsLimit *limit, MsAssessment *assessment)
 static void add_gap(const MsLimit *limit, MsAssessment *assessment, int device)
 {
     g_autofree char *value = ms_limit_format(limit->value, limit->unit);
-    g_autofree char *text = g_strdup_printf(
-        _("The result gives no “%s” to hold against the limit of %s."), limit->key, value);
 
-    add_check(assessment, limit, device, MS_STATE_NOT_CHECKED, FALSE)->text = g_intern_string(text);
+    add_check(assessment, limit, device, MS_STATE_NOT_CHECKED, FALSE)->text = g_strdup_printf(
+        _("The result gives no “%s” to hold against the limit of %s."), limit->key, value);
 }
 
 /* One card's pass must not stand for another that gave no figure. `covered` holds indices. */

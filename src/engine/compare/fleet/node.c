@@ -70,7 +70,7 @@ MsNode *ms_node_new(const char *path)
                      .readings = g_array_new(FALSE, FALSE, sizeof(MsReading)),
                      .fittings = g_array_new(FALSE, FALSE, sizeof(MsReading)),
                      .parts = g_array_new(FALSE, FALSE, sizeof(MsNodePart)),
-                     .checks = g_array_new(FALSE, FALSE, sizeof(MsLimitCheck)),
+                     .checks = ms_limit_checks_new(),
                      .outcomes = g_array_new(FALSE, FALSE, sizeof(MsNodeOutcome)),
                      .remarks = ms_records_new(),
                      .differences = ms_machine_changes_new()};
@@ -229,6 +229,14 @@ static void add_part(MsNode *node, const MsAssessment *assessment, const MsPartS
     ms_set_text(&own->reasons, reasons->str);
 }
 
+static MsLimitCheck copy_check(const MsLimitCheck *check)
+{
+    MsLimitCheck copy = *check;
+
+    copy.text = g_strdup(check->text);
+    return copy;
+}
+
 static void add_check(MsNode *node, const MsLimitCheck *check)
 {
     for (guint i = 0; i < node->checks->len; i++) {
@@ -236,11 +244,14 @@ static void add_check(MsNode *node, const MsLimitCheck *check)
 
         if (known->key == check->key && known->bound == check->bound &&
             known->device == check->device) {
-            *known = check->state > known->state ? *check : *known;
+            if (check->state > known->state) {
+                g_free(known->text);
+                *known = copy_check(check);
+            }
             return;
         }
     }
-    g_array_append_val(node->checks, *check);
+    g_array_append_vals(node->checks, (MsLimitCheck[]){copy_check(check)}, 1);
 }
 
 static void put_reading(GArray *readings, MsReading reading)
