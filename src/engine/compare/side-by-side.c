@@ -155,27 +155,39 @@ static double score(const MsSideBySide *self, guint row)
     return sum;
 }
 
-/* Only trials of one machine can be ranked, so it is that of the latest. */
-static gboolean may_be_best(const MsSideBySide *self, guint row)
+static const MsEntrant *find_latest_trial(const MsSideBySide *self)
 {
-    const MsEntrant *entrant = self->rows->pdata[row], *latest = entrant;
+    const MsEntrant *latest = NULL;
 
-    if (!entrant->is_trial || entrant->proof != MS_PROOF_STABLE || isnan(score(self, row)))
-        return FALSE;
-    MS_EACH_IN (const MsEntrant, other, self->rows)
-        if (other->is_trial && other->unix_microseconds > latest->unix_microseconds)
-            latest = other;
-    return g_str_equal(entrant->machine, latest->machine);
+    MS_EACH_IN (const MsEntrant, entrant, self->rows)
+        if (entrant->is_trial &&
+            (!latest || entrant->unix_microseconds > latest->unix_microseconds))
+            latest = entrant;
+    return latest;
 }
 
-/* Speed counts only among equal proofs. */
-static gboolean beats(const MsSideBySide *self, guint row, guint other)
+/* Only trials of one machine can be ranked, so it is that of the latest. Speed counts only among
+ * equal proofs. */
+static const MsEntrant *find_best(const MsSideBySide *self, guint *best_row)
 {
-    gboolean has_caveat = ((const MsEntrant *)self->rows->pdata[row])->caveat != NULL;
+    const MsEntrant *latest = find_latest_trial(self), *best = NULL;
+    double best_score = 0;
 
-    if (has_caveat != (((const MsEntrant *)self->rows->pdata[other])->caveat != NULL))
-        return !has_caveat;
-    return score(self, row) > score(self, other);
+    for (guint row = 0; latest && row < self->rows->len; row++) {
+        const MsEntrant *entrant = self->rows->pdata[row];
+        double own_score = score(self, row);
+
+        if (!entrant->is_trial || entrant->proof != MS_PROOF_STABLE || isnan(own_score) ||
+            !g_str_equal(entrant->machine, latest->machine))
+            continue;
+        if (!best ||
+            (!entrant->caveat == !best->caveat ? own_score > best_score : !entrant->caveat)) {
+            best = entrant;
+            best_score = own_score;
+            *best_row = row;
+        }
+    }
+    return best;
 }
 
 static gboolean has_broken_down(const MsSideBySide *self, guint row)
@@ -202,12 +214,7 @@ static void choose_references(MsSideBySide *self)
 {
     guint best_row = 0;
 
-    for (guint row = 0; row < self->rows->len; row++) {
-        if ((!self->best || beats(self, row, best_row)) && may_be_best(self, row)) {
-            self->best = self->rows->pdata[row];
-            best_row = row;
-        }
-    }
+    self->best = find_best(self, &best_row);
     MS_EACH_IN (MsFigureColumn, column, self->columns) {
         guint leader = self->best ? best_row : find_leader(self, column);
 
