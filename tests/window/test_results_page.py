@@ -17,6 +17,19 @@ def save_on_days(home, path, days, slower_on=None):
         (history(home) / f"{run['id']}.json").write_text(json.dumps(result))
 
 
+def act_on_two_results(open_window, home, fixtures, action):
+    """The first and the last of three, which is the slower. One alone must not do."""
+    save_on_days(home, fixtures / "releases/0.2.0/results/cpu-latency.json", [1, 2, 3], 3)
+    window = open_window(page="Results")
+    window.tick("Run no2.")
+    window.see("1 selected")
+    assert not window.is_enabled(action)
+    window.tick("Run no0.")
+    window.see("2 selected")
+    window.press(action)
+    return window
+
+
 def test_it_opens_at_the_newest_day(open_window, tmp_path, fixtures):
     save_on_days(tmp_path, fixtures / "v1-curves.json", range(30, 0, -1))
     window = open_window(page="Results", TZ="UTC")
@@ -26,14 +39,7 @@ def test_it_opens_at_the_newest_day(open_window, tmp_path, fixtures):
 
 
 def test_ticked_results_are_compared_and_deleted(open_window, tmp_path, fixtures):
-    save_on_days(tmp_path, fixtures / "releases/0.2.0/results/cpu-latency.json", [1, 2, 3], 3)
-    window = open_window(page="Results")
-    window.tick("Run no2.")
-    window.see("1 selected")
-    assert not window.is_enabled("Compare")
-    window.tick("Run no0.")
-    window.see("2 selected")
-    window.press("Compare")
+    window = act_on_two_results(open_window, tmp_path, fixtures, "Compare")
     window.see("+100")
     window.focus("Comparison")
     xdotool("key", "Escape")
@@ -122,14 +128,7 @@ def test_the_heading_ticks_all_that_the_search_finds(open_window, tmp_path, fixt
 
 
 def test_ticked_results_stand_side_by_side_and_are_copied(open_window, tmp_path, fixtures):
-    save_on_days(tmp_path, fixtures / "releases/0.2.0/results/cpu-latency.json", [1, 2, 3], 3)
-    window = open_window(page="Results")
-    window.tick("Run no2.")
-    window.see("1 selected")
-    assert not window.is_enabled("Side by Side")
-    window.tick("Run no0.")
-    window.see("2 selected")
-    window.press("Side by Side")
+    window = act_on_two_results(open_window, tmp_path, fixtures, "Side by Side")
     wait_for(lambda: window.is_enabled("Copy Report"), "the table")
     window.press("Copy Report")
     wait_for(lambda: b"Run no2." in clipboard("UTF8_STRING"), "the copy")
