@@ -163,6 +163,8 @@ static void describe_runs(MsHistoryEntry *self, const GPtrArray *runs, GString *
     describe_result(self, first, find_gravest(assessments));
     self->is_readable = TRUE;
     self->suite_name = g_strdup(assessments->len == 1 ? first->result.name : NULL);
+    if (self->suite_name && ms_result_is_trial(&first->result))
+        self->trial = ms_entrant_new(first);
     MS_EACH_IN (const MsRun, run, runs) {
         g_ptr_array_add(self->run_ids, g_strdup(run->id));
         g_ptr_array_add(self->homes, (gpointer)ms_run_find_home(run));
@@ -279,6 +281,7 @@ static void finalize(GObject *object)
     g_strfreev(self->paths);
     g_ptr_array_unref(self->run_ids);
     g_ptr_array_unref(self->homes);
+    g_clear_pointer(&self->trial, ms_entrant_unref);
     g_free(self->suite_name);
     g_free(self->opened_from);
     g_free(self->id);

@@ -1,6 +1,7 @@
 /* One saved result, as a list shows it: a lone run, or all the runs of a suite. */
 #pragma once
 
+#include "engine/compare/entrant.h"
 #include "engine/history/catalog.h"
 
 #include <gio/gio.h>
@@ -18,6 +19,7 @@ struct _MsHistoryEntry {
     char *opened_from;  /* empty if its file is not known; NULL if it was measured here */
     GPtrArray *run_ids; /* of each run, */
     GPtrArray *homes;   /* and the MsTest on whose page it belongs */
+    MsEntrant *trial;   /* its row in the tuning log; NULL unless it is one trial */
     gboolean is_readable, is_repeatable;
     gboolean lacks_runs; /* its suite planned more, and was not stopped */
     MsTone tone;         /* of its state */

@@ -15,7 +15,6 @@
 #define RECENT_FILES 100
 /* More are read only while all so far are imports. */
 #define MOST_RECENT_FILES 1000
-#define TRIAL_KEY "trial"
 
 struct _MsHistory {
     GObject parent_instance;
@@ -112,25 +111,6 @@ static void start_job(Job plan)
     if (job->writes && self->n_writes++ == 0 && g_application_get_default())
         g_application_hold(g_application_get_default());
     g_thread_pool_push(self->thread, job, NULL);
-}
-
-/* A trial keeps its row of the tuning log, so that showing the log reads no file again. */
-static GObject *describe(const MsSavedResult *saved)
-{
-    GObject *entry = ms_history_entry_new(saved);
-
-    if (g_strcmp0(MS_HISTORY_ENTRY(entry)->suite_name, MS_SUITE_TRIAL) == 0) {
-        g_autoptr(GPtrArray) assessments = ms_assess_runs(saved->runs);
-
-        g_object_set_data_full(entry, TRIAL_KEY, ms_entrant_new(assessments->pdata[0]),
-                               (GDestroyNotify)ms_entrant_unref);
-    }
-    return entry;
-}
-
-MsEntrant *ms_history_find_trial(MsHistoryEntry *entry)
-{
-    return g_object_get_data(G_OBJECT(entry), TRIAL_KEY);
 }
 
 static void read_batch(Job *job)
@@ -425,7 +405,7 @@ static void ms_history_init(MsHistory *self)
 {
     ms_store_keep_off_this_thread();
     self->thread = g_thread_pool_new(do_job, NULL, 1, FALSE, NULL);
-    self->catalog = ms_catalog_new(describe);
+    self->catalog = ms_catalog_new(ms_history_entry_new);
     self->entries = g_list_store_new(MS_TYPE_HISTORY_ENTRY);
     self->unsaved = ms_runs_new();
 }

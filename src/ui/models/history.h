@@ -5,7 +5,6 @@
  */
 #pragma once
 
-#include "engine/compare/entrant.h"
 #include "ui/models/history-entry.h"
 
 #define MS_TYPE_HISTORY (ms_history_get_type())
@@ -34,9 +33,6 @@ typedef void (*MsHistoryFunc)(gpointer owner, const MsHistoryAnswer *answer);
 GListModel *ms_history_entries(void);
 void ms_history_load(void);
 gboolean ms_history_is_loaded(void);
-
-/* Its row in the tuning log; NULL unless it is a trial. Lent. */
-MsEntrant *ms_history_find_trial(MsHistoryEntry *entry);
 
 /* Entries: the latest that were measured here, newest first. It does not read the whole history. */
 void ms_history_list_recent(gpointer owner, MsHistoryFunc func);

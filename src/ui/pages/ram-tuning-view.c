@@ -156,9 +156,8 @@ static void follow_queue(MsRamTuningView *self)
 /* A file that was opened may hold a stranger's. */
 static gboolean is_own_trial(MsHistoryEntry *entry, const MsMachine *machine)
 {
-    const MsEntrant *trial = ms_history_find_trial(entry);
-
-    return trial && (!entry->opened_from || g_strcmp0(machine->cpu, trial->machine) == 0);
+    return entry->trial &&
+           (!entry->opened_from || g_strcmp0(machine->cpu, entry->trial->machine) == 0);
 }
 
 /* The one that is running stands above the log, and would read as cut off in it. */
@@ -192,7 +191,7 @@ static void show_log(MsRamTuningView *self)
     if (earlier && are_same(earlier, self->entries))
         return;
     MS_EACH_IN (MsHistoryEntry, entry, self->entries)
-        g_ptr_array_add(entrants, ms_history_find_trial(entry));
+        g_ptr_array_add(entrants, entry->trial);
     log = ms_side_by_side_new(entrants);
     ms_side_by_side_view_show(self->log, log);
     gtk_widget_set_visible(GTK_WIDGET(self->log), entrants->len > 0);
