@@ -215,16 +215,15 @@ static gboolean are_one_test(const GPtrArray *runs)
 
 MsPostcard *ms_postcard_of_runs(const GPtrArray *runs)
 {
-    g_autoptr(GPtrArray) assessments = ms_assess_runs(runs);
+    g_autoptr(GPtrArray) results = ms_results_from_runs(runs);
     g_autoptr(MsSideBySide) side_by_side = NULL;
     g_autoptr(MsReport) report = NULL;
 
-    if (assessments->len == 1)
-        return new_for_result(assessments->pdata[0]);
-    if (are_one_test(runs)) {
-        g_autoptr(MsAssessment) together = ms_assess_together(runs);
+    if (results->len == 1 || are_one_test(runs)) {
+        g_autoptr(MsAssessment) assessment =
+            results->len == 1 ? ms_assess(results->pdata[0]) : ms_assess_together(runs);
 
-        return new_for_result(together);
+        return new_for_result(assessment);
     }
     side_by_side = ms_side_by_side_of_runs(runs);
     report = ms_report_of_side_by_side(side_by_side);
