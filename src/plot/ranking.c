@@ -200,16 +200,12 @@ static void draw_panels(const GPtrArray *rankings, MsCanvas *canvas, MsRect boun
 static void draw_picture(const MsPicture *picture, cairo_t *cr)
 {
     double zoom = choose_zoom(picture, picture->subject);
-    MsRect page = {0, 0, picture->width / zoom, picture->height / zoom};
-    MsRect bounds = {MARGIN, MARGIN, floor(page.width) - 2 * MARGIN,
-                     floor(page.height) - 2 * MARGIN};
+    MsRect bounds = {MARGIN, MARGIN, floor(picture->width / zoom) - 2 * MARGIN,
+                     floor(picture->height / zoom) - 2 * MARGIN};
     g_autofree char *footer =
         g_strconcat("Memscope " MS_VERSION "  ·  ", _("± holds 19 repeats in 20"), NULL);
-    g_autoptr(MsCanvas) canvas = NULL;
+    g_autoptr(MsCanvas) canvas = ms_picture_start(picture, cr, zoom, BODY_PIXELS);
 
-    cairo_scale(cr, zoom, zoom);
-    canvas = ms_canvas_new(cr, ms_theme(picture->dark, FALSE), NULL, BODY_PIXELS);
-    ms_canvas_fill(canvas, page, canvas->theme.background, 1);
     if (!picture->hide_footer)
         bounds.height -= ms_canvas_write(canvas, &(MsLabel){footer, MS_TEXT_SMALL, bounds.x,
                                                             ms_rect_bottom(bounds) + GAP, 0, 1,
