@@ -29,18 +29,18 @@ static gboolean was_enter_pressed(void)
 
 char *ms_marks_follow(const MsEvent *event, guint64 *n_steps)
 {
-    const GPtrArray *steps = event->run->errors ? event->run->errors->steps : NULL;
-    guint64 n_before = *n_steps;
+    const MsErrors *errors = event->run->errors;
+    const MsTuningStep *last = ms_errors_last_step(errors);
 
-    if (!steps || steps->len == 0)
+    if (!last)
         return NULL;
     if (was_enter_pressed())
         ms_marks_add();
-    *n_steps = ms_errors_last_step(event->run->errors)->number;
-    if (*n_steps == n_before)
+    if (last->number == *n_steps)
         return NULL;
-    if (steps->len > 1)
-        return ms_step_describe(steps->pdata[steps->len - 2]);
+    *n_steps = last->number;
+    if (errors->steps->len > 1)
+        return ms_step_describe(errors->steps->pdata[errors->steps->len - 2]);
     return has_keyboard() ? g_strdup(_("Raise the memory clock in another tool. Enter marks a "
                                        "step, and Ctrl-C ends the test."))
                           : NULL;

@@ -83,7 +83,7 @@ static void show_progress(const Session *self, const MsEvent *event)
     if ((event->kind != MS_EVENT_PROGRESS && event->kind != MS_EVENT_ROUND) || event->error)
         return;
     fputs(ERASE_LINE, stderr);
-    if (event->run->errors && event->run->errors->steps->len > 0) {
+    if (ms_errors_last_step(event->run->errors)) {
         g_autofree char *figures = ms_tuning_describe_now(event->run);
 
         fputs(figures, stderr);
