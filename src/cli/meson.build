@@ -4,8 +4,10 @@ cli_sources = files(
   'main.c',
   'marks.c',
   'measure.c',
+  'operands.c',
   'output.c',
   'reading.c',
   'request.c',
+  'show.c',
   'wakefulness.c',
 )

@@ -46,6 +46,13 @@ void ms_print_problem(const char *message)
     fprintf(stderr, "memscope-cli: %s\n", printable);
 }
 
+void ms_print_problem_line(char *problem)
+{
+    g_autofree char *taken = problem, *line = ms_one_line(taken);
+
+    ms_print_problem(line);
+}
+
 static gboolean spare_named_inputs(const MsOptions *options, const char *path, GError **error)
 {
     for (const MsOption *const *option = options->set.options; *option; option++) {

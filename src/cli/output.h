@@ -12,6 +12,9 @@ gboolean ms_print_event(const MsEvent *event, GError **error);
 /* A message on standard error, likewise without control characters. */
 void ms_print_problem(const char *message);
 
+/* The same for one that must stay a single line, whatever names it holds. Takes `problem`. */
+void ms_print_problem_line(char *problem);
+
 /* Whether every file can be written; call it before measuring. */
 gboolean ms_output_check(const MsRequest *request, GError **error);
 

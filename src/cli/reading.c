@@ -1,225 +1,24 @@
-/* The commands that read results: show, table, compare, fleet and limits. */
+/* The commands that hold results against each other: table, compare, fleet and limits. */
 #include "cli/commands.h"
 
+#include "cli/operands.h"
 #include "cli/output.h"
 #include "engine/base/each.h"
-#include "engine/base/error.h"
 #include "engine/base/program.h"
-#include "engine/base/text.h"
 #include "engine/compare/comparison.h"
 #include "engine/compare/differences.h"
 #include "engine/compare/fleet/drawn-limits.h"
 #include "engine/compare/tolerance.h"
-#include "engine/formats/folder.h"
-#include "engine/formats/import/headings.h"
-#include "engine/formats/load.h"
-#include "engine/formats/upgrade.h"
 #include "export/side-by-side.h"
 
 #include <glib/gi18n.h>
-
-/* In the order of MsKind. */
-static const MsOption as_option = {
-    .name = "as",
-    .title = N_("Kind"),
-    .help = N_("What another tool’s file holds"),
-    .type = MS_OPTION_CHOICE,
-    .fallback = "auto",
-    .choices = (const MsChoice[]){{"auto", ""}, {"latency", ""}, {"bandwidth", ""}, {NULL, NULL}},
-};
-
-static gboolean check_size_unit(const char *text, GError **error)
-{
-    return ms_parse_size_unit(text).state == MS_UNIT_KNOWN ||
-           ms_fail(error, MS_ERROR_USAGE, _("“%s” is not a unit of size; write B, KiB, MiB or GiB"),
-                   text);
-}
-
-static gboolean check_value_unit(const char *text, GError **error)
-{
-    return ms_parse_value_unit(text).state == MS_UNIT_KNOWN ||
-           ms_fail(error, MS_ERROR_USAGE,
-                   _("“%s” is not a unit of latency or bandwidth; write it like ns, us, GB/s, "
-                     "MiB/s or Gbit/s"),
-                   text);
-}
-
-static const MsOption x_column_option = {
-    .name = "x-column",
-    .title = N_("Size Column"),
-    .help = N_("The table’s sizes: a number from 1, or a heading"),
-    .type = MS_OPTION_TEXT,
-    .fallback = "auto",
-    .keyword = "auto",
-};
-
-static const MsOption value_column_option = {
-    .name = "value-column",
-    .title = N_("Value Column"),
-    .help = N_("The table’s values: a number from 1, or a heading"),
-    .type = MS_OPTION_TEXT,
-    .fallback = "auto",
-    .keyword = "auto",
-};
-
-static const MsOption size_unit_option = {
-    .name = "size-unit",
-    .title = N_("Size Unit"),
-    .help = N_("The unit of its sizes, such as B, KiB or MiB"),
-    .type = MS_OPTION_TEXT,
-    .fallback = "auto",
-    .keyword = "auto",
-    .check_text = check_size_unit,
-};
-
-static const MsOption value_unit_option = {
-    .name = "value-unit",
-    .title = N_("Value Unit"),
-    .help = N_("The unit of its values, such as ns, us, GB/s or MB/s"),
-    .type = MS_OPTION_TEXT,
-    .fallback = "auto",
-    .keyword = "auto",
-    .check_text = check_value_unit,
-};
-
-/* What the user can say about another tool's table. */
-#define READING_OPTIONS                                                                            \
-    &as_option, &x_column_option, &value_column_option, &size_unit_option, &value_unit_option
-
-/* NULL after printing the problem, so that the other files can still be read. */
-static GPtrArray *read_operand(const char *path, const MsOptions *flags)
-{
-    g_autoptr(GError) error = NULL;
-    MsHints hints = {ms_options_choice(flags, "as"), ms_options_text(flags, "x-column"),
-                     ms_options_text(flags, "value-column"), ms_options_text(flags, "size-unit"),
-                     ms_options_text(flags, "value-unit")};
-    GPtrArray *runs = ms_load_file(path, &hints, &error);
-    g_autofree char *problem = NULL;
-
-    if (runs)
-        return runs;
-    problem =
-        g_error_matches(error, MS_ERROR, MS_ERROR_UNCLEAR_TABLE)
-            ? g_strdup_printf(_("%s; say how to read it with --x-column, --value-column, "
-                                "--size-unit and --value-unit, or with --as latency|bandwidth"),
-                              error->message)
-            : g_strdup(error->message);
-    ms_print_problem(problem);
-    return NULL;
-}
-
-/* Takes `problem`. */
-static void print_line(char *problem)
-{
-    g_autofree char *taken = problem, *line = ms_one_line(taken);
-
-    ms_print_problem(line);
-}
-
-/* NULL after printing the problem, if nothing is left. What is no result counts as unreadable. */
-static GPtrArray *read_folder(const char *path, const MsOptions *flags, guint *unreadable)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) files = ms_folder_list(path, &error);
-    g_autoptr(GPtrArray) own = ms_runs_new(), imported = ms_runs_new();
-    g_autofree char *name = g_filename_display_name(path);
-
-    MS_EACH (MsListedFile, file, files) {
-        GPtrArray *runs;
-
-        if (!ms_file_is_worth_reading(file))
-            continue;
-        runs = read_operand(file->path, flags);
-        if (runs)
-            g_ptr_array_extend_and_steal(ms_run_is_imported(runs->pdata[0]) ? imported : own, runs);
-        else
-            ++*unreadable;
-    }
-    if (error)
-        print_line(g_strdup(error->message));
-    else if (own->len + imported->len == 0)
-        print_line(
-            g_strdup_printf(_("The folder “%s” holds no results; save some there with -o"), name));
-    /* Beside Memscope's results, a table of numbers is more likely someone's notes. */
-    else if (own->len > 0 && imported->len > 0)
-        print_line(g_strdup_printf(_("In “%s”, other tools’ tables are left out"), name));
-    if (own->len > 0)
-        return g_steal_pointer(&own);
-    return imported->len > 0 ? g_steal_pointer(&imported) : NULL;
-}
-
-/* `too_few` is the error for fewer than `least` files. Only runs can be saved as they were read. */
-static gboolean parse_inputs(MsRequest *request, char **arguments, guint least, const char *too_few,
-                             GError **error)
-{
-    return ms_request_parse(request, arguments, error) &&
-           (g_strv_length(request->operands) >= least ||
-            ms_fail(error, MS_ERROR_USAGE, "%s", too_few)) &&
-           ms_output_check_inputs(request, request->exportable->is_read_back, error);
-}
-
-static const MsOptionSet show_flags = {.name = "memscope-cli",
-                                       .options = (const MsOption *const[]){READING_OPTIONS, NULL}};
-
-static gboolean replay(const MsRun *run, GError **error)
-{
-    if (!ms_print_event(&(MsEvent){.kind = MS_EVENT_START, .run = run}, error))
-        return FALSE;
-    for (guint i = 0; i < run->series->len; i++)
-        MS_EACH (MsPoint, point, ((const MsSeries *)run->series->pdata[i])->points)
-            if (!ms_print_event(&(MsEvent){MS_EVENT_POINT, run, i, .point = point}, error))
-                return FALSE;
-    return ms_print_event(&(MsEvent){.kind = MS_EVENT_END, .run = run}, error);
-}
-
-/* Adds what can be read to `runs`, and prints what is wrong with the rest. */
-static MsExit read_operands(const MsRequest *request, gboolean takes_folders, GPtrArray *runs)
-{
-    MsExit code = MS_EXIT_DONE;
-    guint unreadable = 0;
-
-    for (char **path = request->operands; *path; path++) {
-        GPtrArray *read = takes_folders && g_file_test(*path, G_FILE_TEST_IS_DIR)
-                              ? read_folder(*path, request->options, &unreadable)
-                              : read_operand(*path, request->options);
-
-        if (read)
-            g_ptr_array_extend_and_steal(runs, read);
-        else
-            code = MS_EXIT_BAD_REQUEST;
-    }
-    /* One result may have come as a file for each run. */
-    ms_upgrade_suites(runs);
-    return code;
-}
-
-MsExit ms_command_show(char **arguments, GError **error)
-{
-    g_auto(MsRequest) request = {
-        "show FILE... [OPTION...]",
-        _("Prints, converts or plots results, Memscope’s or another tool’s."),
-        ms_options_new_for_set(&show_flags), &ms_runs_exportable, .takes_operands = TRUE};
-    g_autoptr(GPtrArray) runs = ms_runs_new();
-    MsExit code;
-
-    if (!parse_inputs(&request, arguments, 1,
-                      _("Name a file, as in “memscope-cli show result.json”"), error))
-        return MS_EXIT_DONE;
-    code = read_operands(&request, FALSE, runs);
-    for (guint i = 0; ms_format_is(&request, "jsonl") && i < runs->len; i++)
-        if (!replay(runs->pdata[i], error))
-            return code;
-    if (runs->len > 0)
-        ms_output_write(&request, runs, error);
-    return code;
-}
 
 static const MsOption sort_option = {MS_KEYWORD_OPTION(
     TEXT, "sort", N_("Sort by"), N_("A column, such as latency, read, result or name"), "none")};
 
 static const MsOptionSet table_flags = {
     .name = "memscope-cli",
-    .options = (const MsOption *const[]){&sort_option, READING_OPTIONS, NULL}};
+    .options = (const MsOption *const[]){&sort_option, MS_READING_OPTIONS, NULL}};
 
 MsExit ms_command_table(char **arguments, GError **error)
 {
@@ -233,10 +32,11 @@ MsExit ms_command_table(char **arguments, GError **error)
     const char *column;
     MsExit code;
 
-    if (!parse_inputs(&request, arguments, 1,
-                      _("Name results or their folder, as in “memscope-cli table trials/”"), error))
+    if (!ms_parse_inputs(&request, arguments, 1,
+                         _("Name results or their folder, as in “memscope-cli table trials/”"),
+                         error))
         return MS_EXIT_DONE;
-    code = read_operands(&request, TRUE, runs);
+    code = ms_read_operands(&request, TRUE, runs);
     if (runs->len == 0)
         return code;
     table = ms_side_by_side_of_runs(runs);
@@ -271,7 +71,7 @@ static const MsOption strict_option = {
 static const MsOptionSet compare_flags = {
     .name = "memscope-cli",
     .options = (const MsOption *const[]){&tolerance_option, &by_option, &strict_option,
-                                         READING_OPTIONS, NULL}};
+                                         MS_READING_OPTIONS, NULL}};
 
 /* By the baseline's run that comes nearest. The caller owns the text. */
 static char *explain_unpaired(const GPtrArray *baselines, const MsRun *run)
@@ -314,8 +114,8 @@ static gboolean add_file(MsComparison *comparison, GPtrArray *runs, const char *
     MS_EACH_IN (const MsRun, run, unpaired) {
         g_autofree char *reason = explain_unpaired(comparison->baselines, run);
 
-        print_line(g_strdup_printf(_("In “%s”, nothing pairs with %s “%s”; %s"), name, run->test,
-                                   run->label, reason));
+        ms_print_problem_line(g_strdup_printf(_("In “%s”, nothing pairs with %s “%s”; %s"), name,
+                                              run->test, run->label, reason));
     }
     g_ptr_array_extend_and_steal(all_runs, runs);
     for (guint i = before; i < comparison->pairs->len; i++) {
@@ -325,7 +125,7 @@ static gboolean add_file(MsComparison *comparison, GPtrArray *runs, const char *
             return TRUE;
     }
     if (comparison->pairs->len > before)
-        print_line(g_strdup_printf(
+        ms_print_problem_line(g_strdup_printf(
             _("In “%s”, no curve has levels to judge; leave out --by levels"), name));
     return FALSE;
 }
@@ -345,7 +145,7 @@ static MsExit compare(char **paths, const MsOptions *flags, const MsRequest *req
     gboolean is_folder = g_file_test(paths[0], G_FILE_TEST_IS_DIR);
     guint unreadable = 0;
     g_autoptr(GPtrArray) baselines =
-        is_folder ? read_folder(paths[0], flags, &unreadable) : read_operand(paths[0], flags);
+        is_folder ? ms_read_folder(paths[0], flags, &unreadable) : ms_read_operand(paths[0], flags);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) runs = ms_runs_new();
     g_autoptr(MsComparison) comparison = ms_comparison_new(baselines, read_rules(flags, is_folder));
@@ -358,7 +158,7 @@ static MsExit compare(char **paths, const MsOptions *flags, const MsRequest *req
         code = MS_EXIT_BAD_REQUEST;
     }
     for (char **path = paths + 1; baselines && *path; path++) {
-        GPtrArray *read = read_operand(*path, flags);
+        GPtrArray *read = ms_read_operand(*path, flags);
 
         g_ptr_array_add(names, g_filename_display_name(*path));
         if (!read || !add_file(comparison, read, names->pdata[names->len - 1], runs))
@@ -381,10 +181,11 @@ MsExit ms_command_compare(char **arguments, GError **error)
           "baseline may be a folder of results."),
         ms_options_new_for_set(&compare_flags), &ms_comparison_exportable, .takes_operands = TRUE};
 
-    if (!parse_inputs(&request, arguments, 2,
-                      _("Name a baseline and at least one more file, as in “memscope-cli compare "
-                        "before.json after.json”"),
-                      error))
+    if (!ms_parse_inputs(
+            &request, arguments, 2,
+            _("Name a baseline and at least one more file, as in “memscope-cli compare "
+              "before.json after.json”"),
+            error))
         return MS_EXIT_DONE;
     return compare(request.operands, request.options, &request, error);
 }
@@ -401,9 +202,9 @@ MsExit ms_command_fleet(char **arguments, GError **error)
     MsExit code;
 
     ms_program_allow_heaps();
-    if (parse_inputs(&request, arguments, 1,
-                     _("Name the results or their folder, as in “memscope-cli fleet results/”"),
-                     error))
+    if (ms_parse_inputs(&request, arguments, 1,
+                        _("Name the results or their folder, as in “memscope-cli fleet results/”"),
+                        error))
         fleet = ms_fleet_load(request.operands, request.options, NULL, error);
     if (!fleet)
         return MS_EXIT_DONE;
@@ -434,10 +235,11 @@ MsExit ms_command_limits(char **arguments, GError **error)
     g_autoptr(MsFleet) fleet = NULL;
     g_autoptr(MsDrawnLimits) drawn = NULL;
 
-    if (!parse_inputs(&request, arguments, 1,
-                      _("Name good results or their folder, as in “memscope-cli limits results/ -o "
-                        "limits.ini”"),
-                      error))
+    if (!ms_parse_inputs(
+            &request, arguments, 1,
+            _("Name good results or their folder, as in “memscope-cli limits results/ -o "
+              "limits.ini”"),
+            error))
         return MS_EXIT_DONE;
     ms_program_allow_heaps();
     fleet = ms_fleet_load_without_limits(request.operands, ms_options_tolerance(request.options));
@@ -445,8 +247,8 @@ MsExit ms_command_limits(char **arguments, GError **error)
     if (!drawn)
         return MS_EXIT_DONE;
     MS_EACH_IN (const MsNode, node, drawn->bad)
-        print_line(g_strdup_printf(_("Left out: %s (%s)"), node->file,
-                                   _(ms_node_states[node->state].title)));
+        ms_print_problem_line(g_strdup_printf(_("Left out: %s (%s)"), node->file,
+                                              _(ms_node_states[node->state].title)));
     ms_output_write(&request, drawn, error);
     return MS_EXIT_DONE;
 }
