@@ -19,7 +19,8 @@ FIGURES = [
     ("pinned to device, GB/s", "transfer --direction to-device --sizes 256M"),
     ("pinned to host, GB/s", "transfer --direction to-host --sizes 256M"),
 ]
-MOST_TESTED_BYTES = 32 << 30
+# Over 32 GiB, memtestCL reports errors on healthy cards, and fails.
+MOST_TESTED_BYTES = 16000 << 20
 
 
 def locate(device: Any, devices: list[Any]) -> peers.Device:

@@ -105,7 +105,8 @@ def clpeak_gb_per_s(device: Device) -> float:
 def memtestcl_seconds(device: Device, size: int) -> float:
     """The sum of its patterns' times, without set-up."""
     output = run("memtestCL", f"-p {device.platform} -g {device.index} {size >> 20} 1")
-    if f"over {size >> 20} MB" not in output:
+    # It rounds up to its next unit of 2 MiB.
+    if figures(r"over (\d+) MB", output)[0] - (size >> 20) not in (0, 2):
         raise PeerError(f"memtestCL tested another size:\n{output}")
     return sum(figures(r"errors \((\d+) ms\)", expect_device(device, output), at_least=13)) / 1000
 
