@@ -11,6 +11,7 @@
 /* A sample is the same work on every machine: these batches on one line. */
 #define N_BATCHES 3
 #define ROUND_TRIPS 100
+/* A line's address decides how far it travels, so each pass tries several. */
 #define MOST_LINES 8
 
 typedef struct {

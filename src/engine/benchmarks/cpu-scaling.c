@@ -3,7 +3,9 @@
 
 #include <glib/gi18n.h>
 
+/* Beyond this, one more thread changes little, so four counts for each doubling serve. */
 #define EVERY_COUNT_UP_TO 16
+/* A saturated curve wavers, so its very best point would be a matter of chance. */
 #define ENOUGH_PERCENT 95
 
 static MsBusUse bus(G_GNUC_UNUSED const MsOptions *options, G_GNUC_UNUSED const char *series_key)

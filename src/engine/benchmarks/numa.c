@@ -9,6 +9,7 @@
 
 #include <glib/gi18n.h>
 
+/* With less of its buffer on the node, a cell would mix local and remote memory. */
 #define WELL_PLACED_SHARE 0.98
 #define SLICE_GRANULE_BYTES (4 * MS_KIB)
 #define WARM_CAP_NS (30 * MS_MILLISECOND)

@@ -76,6 +76,7 @@ static void add_range(GArray *sizes, guint64 start, guint64 end, guint64 increme
         g_array_append_val(sizes, size);
 }
 
+/* Closely spaced sizes, to show dips that a sweep would step over: from, to and step. */
 static void add_shmoo(GArray *sizes)
 {
     static const guint64 stretches_kib[][3] = {

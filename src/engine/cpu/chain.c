@@ -6,6 +6,7 @@
 #define RANDOM_LANDMARKS 4096
 #define PREFETCH_DISTANCE 24
 #define NODES_BETWEEN_CANCEL_CHECKS 65536
+/* Stretches that are walked side by side, so that their misses overlap. */
 #define RUN_UP_LANES 48
 
 guintptr ms_chain_link(const MsChain *chain, gsize node)

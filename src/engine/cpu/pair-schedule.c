@@ -4,6 +4,7 @@
 #include "engine/base/statistics.h"
 
 #define FEWEST_LINES 2
+/* Pairs grow with the square of the CPUs, so a large machine tries fewer lines to keep to this. */
 #define LONGEST_PASS_SECONDS 35
 /* What a slow machine with two sockets may take: a hop on average, and moving two threads. */
 #define HOP_SECONDS 250e-9

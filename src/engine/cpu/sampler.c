@@ -12,8 +12,10 @@
 #define LONGEST_WARM_BLOCK_NS (2 * MS_MILLISECOND)
 #define STEADY_TOLERANCE 0.03
 
+/* Short enough to slip between interrupts and the turns of other programs. */
 #define SAMPLE_NS MS_MILLISECOND
 #define TEAM_SAMPLE_NS (2 * MS_MILLISECOND)
+/* The nominal clock says little under boost, so a chain of dependent adds is timed instead. */
 #define CLOCK_ADDS 49152
 #define FASTEST_CLOCK_GHZ 10
 #define CLOCK_TRIES 5

@@ -9,6 +9,7 @@
 
 #include <glib/gi18n.h>
 
+/* With less, the TLB misses of the small pages show in the figures. */
 #define ENOUGH_HUGE_SHARE 0.9
 #define USUAL_LAST_CACHE_BYTES (32 * MS_MIB)
 #define LEAST_SIZE_PER_THREAD (8 * MS_KIB)

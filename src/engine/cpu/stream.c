@@ -11,6 +11,7 @@
 
 #include <glib/gi18n.h>
 
+/* Within the L1, no way through a buffer beats going straight. */
 #define SMALLEST_RACED_BYTES (64 * MS_KIB)
 #define TUNING_RACES 8
 #define BEYOND_CACHES 3

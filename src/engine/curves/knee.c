@@ -3,6 +3,7 @@
 #include "engine/base/each.h"
 
 #define FEWEST_POINTS 6
+/* Under this, the load has not filled the memory, and a bend would be noise. */
 #define LEAST_RISE 1.2
 /* As a share of the rise. A parabola has 0.25. */
 #define LEAST_DEPTH 0.2

@@ -6,7 +6,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* A curve starts to leave a cache before it is full, so this share of it counts as all. */
 #define WHOLE_SHARE 0.7
+/* Rounds that stray by this factor from a shared cache's plateau have measured another level. */
 #define FAR_FROM_PLATEAU 2
 
 /* No CPU takes this long for the sizes of a first level, and no GPU is this quick. */

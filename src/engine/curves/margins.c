@@ -15,6 +15,7 @@
  */
 #define REPEAT_PER_QUARTILE 5.1
 #define DOUBT_OF_FEW 1.5
+/* The samples of one visit share its moment, and so count as one reading. */
 #define SAMPLES_PER_READING 3
 #define FEWEST_READINGS 4
 #define FEWEST_ROUNDS 3
@@ -23,9 +24,14 @@
 #define USUAL_ROUNDS 12
 #define DRIFT_SEEN_POWER 0.2
 
+/* Samples that scatter more than this betray a guest, where a file names no machine. */
 #define SPREAD_OF_A_GUEST 0.012
 
-/* Drift has bounds, and wide margins are mostly drift. */
+/*
+ * Two margins add up, and not as squares, so that an overview's 28 or more figures together raise a
+ * false alarm in under one comparison of 20. But drift has bounds, and wide margins are mostly
+ * drift, so the narrower adds at most this.
+ */
 #define MOST_ADDED 0.08
 
 /* A cache may seem to end this factor sooner: by chance, and if a neighbour has half of the core.
@@ -64,6 +70,10 @@ typedef struct {
     double placement;
 } Drift;
 
+/*
+ * Guests' figures come from repeated overviews on shared hosts, and cards' from H100s. Those of a
+ * CPU alone are estimates.
+ */
 static const Drift drifts[N_KINDS] = {
     [CACHE_TIME] = {0.015, 0.08, 0.06, 0.06, 0},
     [CACHE_RATE] = {0.015, 0.1, 0.1, 1, 0},

@@ -1,7 +1,7 @@
 /*
  * How far a repeat on the same machine may lie from a figure. A margin is a natural logarithm: 19
- * repeats in 20 fall between value / e^margin and value × e^margin. docs/margins.md has the
- * evidence.
+ * repeats in 20 fall between value / e^margin and value × e^margin. It is the scatter that a run
+ * shows and the drift that it cannot, added as squares.
  */
 #pragma once
 

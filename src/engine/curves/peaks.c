@@ -10,6 +10,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* At this many times all the caches, they hold too little of the data to pass for the bus. */
 #define BEYOND_CACHES 4
 /* Drivers report a fraction of a GPU's last cache, or none of it. */
 #define BEYOND_GPU_CACHES (512 * MS_MIB)
@@ -17,12 +18,15 @@
 /* Dies that can read more than this of the peak reach its usual share. */
 #define BINDING_SHARE_OF_PEAK 0.8
 
+/* Reviews find a desktop's cores reading 60 to 90% of the peak. Only far less is a finding. */
 #define LOW_SHARE_OF_RAM 0.4
 #define LOW_SHARE_OF_DIES 0.6
 #define LOW_SHARE_OF_DEVICE_MEMORY 0.5
+/* Fewer cores cannot fill a bus, so their small share would be no fault. */
 #define FEWEST_CORES 4
 /* GB/s that each core of a healthy processor can be trusted to draw while all are at work. */
 #define CORE_APPETITE 12
+/* Cores whose last cache delivers less than this many peaks are themselves the limit. */
 #define CACHE_OVER_PEAK 2
 
 MsBusUse ms_series_find_bus_use(const MsRun *run, const MsSeries *series)

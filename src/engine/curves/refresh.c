@@ -39,8 +39,10 @@
 #define LINE_REACH_BINS 2
 #define NEAREST_NEIGHBOUR_BINS 8
 
+/* The stall is the delay that all but this share of the stalled loads stay under. */
 #define SLOWEST_SHARE 0.1
 #define LEAST_SIGMAS 5
+/* A crystal times the refresh, so traces that differ by more have seen another rhythm. */
 #define AGREEMENT 0.01
 
 static void reverse_index_bits(double complex *values, gsize count)

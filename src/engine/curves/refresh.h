@@ -1,4 +1,8 @@
-/* Finds the rhythm of DRAM refresh in a trace of single loads. docs/cpu-tests.md has the method. */
+/*
+ * Finds the rhythm of DRAM refresh in a trace of single loads. It shows as a line in the spectrum
+ * of their delays. The strongest line is often a harmonic, so the slowest rhythm that explains it
+ * counts.
+ */
 #pragma once
 
 #include <glib.h>

@@ -13,6 +13,7 @@
 #define USUAL_LINE_BYTES 64
 #define SAMPLES_PER_VISIT 2
 #define MOST_TRIES 12
+/* Launches stay far too short for a desktop's watchdog to reset the GPU. */
 #define SAMPLE_NS (1.5 * MS_MILLISECOND)
 #define LINKS_PER_LAUNCH (512 * MS_KIB)
 #define RUN_UP_NODES_PER_LAUNCH (128 * MS_KIB)

@@ -12,6 +12,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* Of what a driver calls free, this much or a quarter is left for other programs to grow into. */
 #define FREE_RESERVE_BYTES (512 * MS_MIB)
 
 #define FILL_VECTORS_PER_LAUNCH (2 * MS_MIB)
@@ -150,6 +151,7 @@ MsMemoryRoom ms_gpu_room(const MsGpu *gpu)
 {
     gboolean is_on_host = ms_wants_host_memory(gpu->job->options);
     guint64 memory = gpu->device->memory;
+    /* The display needs a sixteenth, and at least 1 GiB or half of a small card. */
     MsMemoryRoom room = {memory - MAX(memory / 16, MIN(MS_GIB, memory / 2)),
                          _("the device can spare")};
     guint64 spare_of_free = gpu->free_bytes - MIN(FREE_RESERVE_BYTES, gpu->free_bytes / 4);

@@ -18,6 +18,7 @@
 #define LEAST_LOAD_BYTES MS_MIB
 #define LARGEST_COPY_BYTES (32 * MS_MIB)
 #define BYTES_BETWEEN_LOOKS (128 * MS_MIB)
+/* An idle link slows down to save power, and gets this long under load to regain its speed. */
 #define WAKING_SECONDS 2
 
 typedef struct {

@@ -102,6 +102,7 @@ MsMemoryRoom ms_memory_room(const char *root)
 {
     MsMemoryRoom room = heed_process_limits(find_available(root), root);
 
+    /* What is called available is an estimate, and taking all of it would start swapping. */
     room.bytes -= MIN(room.bytes, room.bytes / 16 + FIXED_MARGIN);
     room.bytes = ms_round_down(room.bytes, MS_MIB);
     return room;

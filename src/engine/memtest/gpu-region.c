@@ -9,6 +9,7 @@
 /* The gaps between launches cost a fast card 1% at 2 GiB. A chunk's words are counted in 32 bits.
  */
 #define LARGEST_CHUNK_BYTES (8 * MS_GIB)
+/* A GPU that shares the RAM has no cells of its own, and the RAM test covers those better. */
 #define MOST_SHARED_BYTES MS_GIB
 
 /* Sixteen times the largest cache, and quick to fill. */

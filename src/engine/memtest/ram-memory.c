@@ -12,6 +12,7 @@
 
 #include <stdatomic.h>
 
+/* Threads work for so long at a time, after which the soak can report or stop. */
 #define SLICE_NS (25 * MS_MILLISECOND)
 /* A slice that took this long was stopped, or its machine slept, and says nothing of speed. */
 #define LONGEST_TIMED_SLICE_NS (500 * MS_MILLISECOND)

@@ -13,6 +13,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* By default a quarter of the room stays free, up to this, so that the desktop keeps going. */
 #define DESKTOP_RESERVE_BYTES MS_GIB
 #define BYTES_PER_THREAD MS_MIB
 

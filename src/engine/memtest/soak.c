@@ -34,6 +34,7 @@
 #define USUAL_MODULUS 20
 #define USUAL_LCG_PERIOD 1024
 
+/* So often at most, some pages are swapped for free ones, to reach memory that was left alone. */
 #define RENEWAL_INTERVAL_SECONDS 10
 
 /* In lengths of a rest, so that a GPU rests for a twentieth of a long soak, and never in a short.

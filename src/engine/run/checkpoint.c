@@ -9,6 +9,7 @@
 
 /* The next event comes within a second. */
 #define INTERVAL_NS (9 * MS_SECOND)
+/* A suite is saved between its runs only while that takes one part in so many of its time. */
 #define REST_PER_SAVING 100
 
 typedef struct {

@@ -11,8 +11,10 @@
 
 #define MOST_PASSES 1000
 #define MOST_ESTIMATES 1000
+/* Of the time so far, spent after the passes on points that are still unsteady. */
 #define REVISIT_SHARE 0.25
 #define REVISION_INTERVAL_NS (250 * MS_MILLISECOND)
+/* After so many, quartiles show which costly points are steady and need no more visits. */
 #define PASSES_BEFORE_RESTING 3
 
 /* Without --repeats, a sweep takes `passes`, or more or fewer to stay between the two times. */

@@ -6,9 +6,12 @@
 
 #include <glib/gi18n.h>
 
+/* Between a point's quartiles: over the first it gets more samples, and over the second a note. */
 #define UNSTEADY_SPREAD 0.05
 #define WIDE_SPREAD 0.1
+/* The caches' times follow the clock, so this much would pass for a change in a comparison. */
 #define MOVING_CLOCK 0.05
+/* Less is background. Stolen time counts sooner, as the measuring CPUs themselves lose it. */
 #define BUSY_CPUS 0.3
 #define STOLEN_CPUS 0.1
 /* The kernel counts in ticks, which says little about a short run. */

@@ -34,7 +34,10 @@ G_STATIC_ASSERT(sizeof(Request) == 32 && sizeof(Answer) == 184);
 #define FLAG_INTEGRATED 0x1
 #define FLAG_VIRTUAL_FUNCTION 0x100
 
-/* Figures outside these bounds belong to no card that the factor is known to fit. */
+/*
+ * The transfers in each clock cycle are those of Mesa's ac_memory_ops_per_clock(). Figures outside
+ * these bounds belong to no card that the factor is known to fit.
+ */
 static const struct {
     guint32 type, transfers_per_clock, most_bits;
     double least_megahertz, most_megahertz;

@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* A slow sensor delays a test only so long: at its start, at its end, and after a cancel. */
 #define BASELINE_PATIENCE_NS (2 * MS_SECOND)
 #define LAST_PATIENCE_NS (2 * MS_SECOND)
 #define SHORT_PATIENCE_NS (100 * MS_MILLISECOND)

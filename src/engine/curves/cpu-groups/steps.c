@@ -5,7 +5,10 @@
 
 /* This share of a tier's pairs, at either end, may have been disturbed. */
 #define STRAY_SHARE 0.05
-/* The ratios between the facing ends of two tiers, and between their medians. */
+/*
+ * The ratios between the facing ends of two tiers, and between their medians. A mesh, whose latency
+ * rises smoothly with distance, stays under them, and so does a noisy guest.
+ */
 #define LEAST_GAP 1.2
 #define LEAST_STEP 1.5
 /* The fewer pairs a tier has, the more easily chance arranges them, and the plainer it must be. */

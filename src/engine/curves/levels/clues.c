@@ -12,6 +12,7 @@
 /* A quick plateau that goes on this far, and ends in no step, may be prefetched memory. */
 #define PREFETCHED_BYTES (32.0 * MS_MIB)
 #define LASTING_OCTAVES 1.9
+/* A plateau that ends by this size is too small to be the memory. */
 #define SURELY_CACHED_BYTES (256.0 * MS_KIB)
 
 /* Part of a chase still hits a cache up to several times its size. */
@@ -28,6 +29,7 @@
 #define LEAST_WINDOW_OCTAVES 0.75
 
 #define SETTLED_SLOPE 0.2
+/* A curve that still climbs by this in each octave has not reached the memory's figure. */
 #define RISING_SLOPE 0.1
 #define NEAR_RATIO 1.2
 #define WIDEST_DRIFT 1.45
@@ -37,6 +39,7 @@
 #define UNRIVALLED_OCTAVES 3
 #define MOST_CPU_CACHES 3
 
+/* A GPU's levels lie closer together than a CPU's, and its caches are as slow as a CPU's RAM. */
 static const MsEnvelope cpu_latency = {
     .least_ratio = 1.7,
     .sure_ratio = 2,

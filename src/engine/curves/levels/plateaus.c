@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define LEAST_POINTS 3
+/* Fitting takes a time that grows with the square of the count. */
 #define MOST_POINTS 4096
 #define FULL_RATE_SHARE 0.7
 
@@ -26,12 +27,14 @@
 #define SUDDEN_SHARE 0.6
 #define TIMES_TREAD_SLOPE 1.8
 
+/* A step is at least this many times the curve's noise, or a busy machine would make levels. */
 #define NOISE_MARGIN 5
 
 /* A tread reaches this share of the way to its neighbour, but a high step may hide another. */
 #define EDGE_SHARE 0.3
 #define FURTHEST_EDGE 0.55
 
+/* Anything narrower or steeper may be a mere pause in the climb from one level to the next. */
 #define CLEAR_FLAT_OCTAVES 0.55
 #define CLEAR_OCTAVES 0.75
 #define CLEAR_SLOPE 0.25

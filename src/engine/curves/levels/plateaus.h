@@ -1,4 +1,4 @@
-/* Fits a staircase to a whole curve, without asking what its treads are. See docs/levels.md. */
+/* Fits a staircase to a whole curve, without asking what its treads are. */
 #pragma once
 
 #include "engine/model/run.h"

@@ -12,8 +12,10 @@
 #define GUESS_TO_TIMES 6
 #define GUESS_SHARE 0.75
 
+/* A cache whose figure is nearer than this to the memory's may have been read from the memory. */
 #define DISTINCT_RATIO 1.3
 #define LEAST_SHARED_OCTAVES 0.9
+/* If more caches than this share one rate to within LEAST_SLOWING, they are not what limits it. */
 #define MOST_CACHES_AT_ONE_RATE 2
 #define LEAST_SLOWING 0.05
 

@@ -1,4 +1,7 @@
-/* What the firmware's table proves about the memory's width and rate. docs/modules.md has why. */
+/*
+ * What the firmware's table proves about the memory's width and rate. Tables are often wrong, and a
+ * wrong peak misleads more than none, so the channels, the width and the speed must all be proved.
+ */
 #pragma once
 
 #include "engine/machine/modules/slots.h"
