@@ -18,7 +18,6 @@
     <file compressed="true">guides/test-stability.md</file>
     <file compressed="true">importing.md</file>
     <file compressed="true">installing.md</file>
-    <file compressed="true">keeping-soaks.md</file>
     <file compressed="true">levels.md</file>
     <file compressed="true">limits.md</file>
     <file compressed="true">margins.md</file>
