@@ -11,11 +11,13 @@
     <file compressed="true">gpu-drivers.md</file>
     <file compressed="true">gpu-link.md</file>
     <file compressed="true">gpu-tests.md</file>
+    <file compressed="true">guides/accept-a-node.md</file>
     <file compressed="true">guides/before-and-after.md</file>
     <file compressed="true">guides/chart-for-an-article.md</file>
     <file compressed="true">guides/check-a-machine.md</file>
     <file compressed="true">guides/screen-a-fleet.md</file>
     <file compressed="true">guides/test-stability.md</file>
+    <file compressed="true">guides/tune-ram-and-gpu.md</file>
     <file compressed="true">importing.md</file>
     <file compressed="true">installing.md</file>
     <file compressed="true">levels.md</file>

@@ -2,13 +2,15 @@
 
 #include <glib/gi18n.h>
 
+#define TUNING_GUIDE "guides/tune-ram-and-gpu.md"
+
 static const MsPageInfo first_pages[] = {
     {MS_PAGE_CHECK, N_("Check-up"), "ms-check-symbolic", "guides/check-a-machine.md",
      MS_GROUP_PLACES, NULL},
     {MS_PAGE_OVERVIEW, N_("Overview"), "ms-overview-symbolic", "levels.md", MS_GROUP_PLACES, NULL},
     {MS_PAGE_STABILITY, N_("Stability"), "ms-stability-symbolic", "guides/test-stability.md",
      MS_GROUP_PLACES, NULL},
-    {MS_PAGE_TUNING, N_("Tuning"), "ms-tuning-symbolic", "suites.md", MS_GROUP_PLACES, NULL},
+    {MS_PAGE_TUNING, N_("Tuning"), "ms-tuning-symbolic", TUNING_GUIDE, MS_GROUP_PLACES, NULL},
     {MS_PAGE_HARDWARE, N_("Hardware"), "ms-hardware-symbolic", "modules.md", MS_GROUP_PLACES, NULL},
     {MS_PAGE_RESULTS, N_("Results"), "document-open-recent-symbolic", "results.md", MS_GROUP_PLACES,
      NULL},
@@ -16,8 +18,8 @@ static const MsPageInfo first_pages[] = {
 
 static const MsPageInfo last_pages[] = {
     {MS_PAGE_SUITES, N_("Suites"), NULL, "suites.md", MS_GROUP_SUITES, NULL},
-    {MS_PAGE_TUNING_GPU, N_("Tuning"), NULL, "gpu-tests.md", MS_GROUP_TUNING, NULL},
-    {MS_PAGE_TRIAL, N_("Trial"), NULL, "suites.md", MS_GROUP_TUNING, NULL},
+    {MS_PAGE_TUNING_GPU, N_("Tuning"), NULL, TUNING_GUIDE, MS_GROUP_TUNING, NULL},
+    {MS_PAGE_TRIAL, N_("Trial"), NULL, TUNING_GUIDE, MS_GROUP_TUNING, NULL},
 };
 
 const char *ms_page_for_test(const MsTest *test)
