@@ -12,6 +12,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* Far more than a result has figures; each is stored with the result and checked on reading. */
 #define MOST_LIMITS 500
 #define MOST_CHARACTERS_QUOTED 60
 #define ANY_GROUP "limits"

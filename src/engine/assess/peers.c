@@ -23,6 +23,7 @@
 /* Caches follow the clock, which differs between healthy parts by less than this. */
 #define LEAST_SPREAD_OF_CACHES 0.2
 
+/* Up to this multiple of its size, the last cache still serves a part of a sweep's accesses. */
 #define TIMES_HELPING_CACHE 12
 
 #define MOST_FIGURES_TOLD 3
@@ -133,6 +134,7 @@ void ms_peer_figures_add(GArray *list, const GArray *figures)
     }
 }
 
+/* Where even a halving would pass as usual, a figure within the spread proves nothing. */
 gboolean ms_peers_disagree(const MsPeers *peers)
 {
     return peers->spread >= G_LN2;
@@ -182,7 +184,8 @@ static int put_best_first(gconstpointer a, gconstpointer b)
     return one->better == MS_BETTER_LOWER ? order : -order;
 }
 
-/* Too few to tell their scatter from, so only the margins count. */
+/* Too few to tell their scatter from, so only the margins count. The standard is the middle of the
+ * faster half, so that one bad card of two shows. */
 static MsPeers describe_siblings(GPtrArray *figures)
 {
     guint count = figures->len;

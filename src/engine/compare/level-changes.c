@@ -8,7 +8,9 @@
 
 /* Caches may help a sweep that ends this factor sooner than the other. */
 #define UNLIKE_ENDS 1.4
+/* A point with no more samples than this comes from a single pass. */
 #define SAMPLES_OF_ONE_VISIT 3
+/* A cache that ends this factor sooner is worth a line, even where neighbours explain it. */
 #define TELLING_LOSS 1.5
 
 GArray *ms_level_changes_by_name(const MsSeries *baseline, const MsSeries *series)
@@ -114,6 +116,7 @@ static gboolean compare_level(const MsSeries *baseline, const MsSeries *series,
     double to =
         MIN(level->to, MIN(ms_series_last_point(baseline)->x, ms_series_last_point(series)->x));
     gboolean is_memory = ms_level_is_memory(level->name);
+    /* A cache whose size has no finite margin may have been taken by neighbours. */
     gboolean counts =
         is_memory || ((is_clear(level) || is_clear(new) || level->typical.rounds > 0) &&
                       isfinite(level->capacity_margin) && (!new || isfinite(new->capacity_margin)));

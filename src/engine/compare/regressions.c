@@ -53,7 +53,8 @@ static MsBasis choose_basis(const MsPair *pair)
     return has_levels && fewest >= FEWEST_SWEEP_POINTS ? MS_BASIS_LEVELS : MS_BASIS_NEIGHBOURS;
 }
 
-/* Of `count` neighbours, those stay marked that are among enough in a row. */
+/* Of `count` neighbours, those stay marked that are among enough in a row: a disturbance hits a
+ * point or two, and a real change a whole stretch. */
 static void confirm_in_a_row(MsChange **changes, guint count, Search search)
 {
     guint needed = MIN(3, (count + 1) / 2);
@@ -111,6 +112,7 @@ static void count_cell(Line *line, gboolean is_marked)
     line->marked += is_marked != FALSE;
 }
 
+/* Among so many cells some move by chance, whereas a slow CPU or node moves its whole line. */
 static gboolean line_agrees(const Line *line)
 {
     return line->marked >= 2 && 2 * line->marked >= line->cells;

@@ -1,5 +1,4 @@
-/* Which changes of a pair of series are real, and which of those are regressions. docs/results.md
- * gives the rules. */
+/* Which changes of a pair of series are real, and which of those are regressions. */
 #pragma once
 
 #include "engine/compare/comparison.h"

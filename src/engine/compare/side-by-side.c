@@ -11,7 +11,8 @@
 /* More do not fit a terminal or a picture. */
 #define MOST_MAIN_FIGURES 6
 #define RAM_PREFIX "ram."
-/* In the choice of the best trial, latency counts as much as the three bandwidths together. */
+/* In the choice of the best trial, latency counts as much as the three bandwidths together, since
+ * those rise and fall as one. */
 #define LATENCY_WEIGHT 3
 
 static const char *const facts[] = {MS_FACT_SPEED, MS_FACT_ERRORS, MS_FACT_TESTED,

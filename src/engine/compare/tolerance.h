@@ -3,6 +3,7 @@
 
 #include "engine/model/options.h"
 
+/* A smaller loss is reported all the same, but is seldom worth a failed job. */
 #define MS_USUAL_TOLERANCE_PERCENT 5
 
 #define MS_TOLERANCE_OPTION(explanation)                                                           \

@@ -7,6 +7,7 @@
 
 #include <glib/gi18n.h>
 
+/* Parsing takes memory by the value, not by the byte. These leave room for 1024 × 1024 points. */
 #define MOST_JSON_VALUES 12000000
 #define MOST_TABLE_CELLS 48000000
 #define MOST_TABLE_LINES 2000000

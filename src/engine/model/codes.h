@@ -26,7 +26,7 @@ typedef enum {
 /* As files spell them. */
 extern const char *const ms_part_names[MS_N_PARTS + 1];
 
-/* From best to worst. docs/results.md says what each means. */
+/* From best to worst. docs/verdicts.md says what each means. */
 typedef enum {
     MS_STATE_ABSENT,
     MS_STATE_FINE,

@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <math.h>
 
+/* A soak is saved again and again, so its size must not grow with its duration. */
 #define MS_MOST_TRACE_POINTS 300
 
 typedef struct {

@@ -13,6 +13,7 @@
 
 #include <glib/gi18n.h>
 
+/* Far beyond any list that someone writes, so more is a wrong file. */
 #define MOST_RUNS 1000
 
 /* Someone who pastes a whole command means the same. */

@@ -20,6 +20,7 @@
 
 /* What a test takes beyond its duration, to start its worker and to give its memory back. */
 #define SET_UP_SECONDS 1
+/* An error test gets this much even if the time is up, so that it still has a verdict to give. */
 #define LEAST_SHARED_SECONDS 2
 
 typedef struct {

@@ -9,6 +9,7 @@
 #include <math.h>
 
 #define DIGITS 3
+/* Results that lie further apart than this factor are hardly all good, which the file says. */
 #define WIDEST_AGREEMENT 1.5
 
 static double round_away(double value, gboolean is_upwards)

@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* Where one machine in this many has an amount of hardware, it was built so. */
+/* Where one machine in this many has an amount of hardware, it was built so: faults are rarer. */
 #define BUILT_SO_ONE_IN 3
 
 /* Counts the votes for texts, each cast by some item. */
