@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "engine/base/each.h"
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/formats/folder.h"
 #include "engine/formats/import/headings.h"
 #include "engine/formats/load.h"
@@ -74,25 +75,35 @@ const MsOption ms_value_unit_option = {
     .check_text = check_value_unit,
 };
 
+/* The flags that together settle an unclear table. */
+static char *advise(const GError *error, guint wanted)
+{
+    /* In the order of MsHint. */
+    static const char *const flags[] = {"--as latency|bandwidth", "--x-column N",
+                                        "--size-unit B|KiB|MiB|GiB", "--value-column N",
+                                        "--value-unit ns|us|GB/s|MB/s"};
+    g_autoptr(GString) list = g_string_new(NULL);
+
+    for (guint i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (wanted & 1U << i)
+            ms_join(list, " ", flags[i]);
+    return wanted ? g_strdup_printf(_("%s; to read it, add %s"), error->message, list->str)
+                  : g_strdup(error->message);
+}
+
 GPtrArray *ms_read_operand(const char *path, const MsOptions *flags)
 {
     g_autoptr(GError) error = NULL;
-    MsHints hints = {ms_options_choice(flags, "as"), ms_options_text(flags, "x-column"),
+    guint wanted = 0;
+    MsHints hints = {ms_options_choice(flags, "as"),         ms_options_text(flags, "x-column"),
                      ms_options_text(flags, "value-column"), ms_options_text(flags, "size-unit"),
-                     ms_options_text(flags, "value-unit")};
+                     ms_options_text(flags, "value-unit"),   &wanted};
     GPtrArray *runs = ms_load_file(path, &hints, &error);
-    g_autofree char *problem = NULL;
+    g_autofree char *problem = runs ? NULL : advise(error, wanted);
 
-    if (runs)
-        return runs;
-    problem =
-        g_error_matches(error, MS_ERROR, MS_ERROR_UNCLEAR_TABLE)
-            ? g_strdup_printf(_("%s; say how to read it with --x-column, --value-column, "
-                                "--size-unit and --value-unit, or with --as latency|bandwidth"),
-                              error->message)
-            : g_strdup(error->message);
-    ms_print_problem(problem);
-    return NULL;
+    if (problem)
+        ms_print_problem(problem);
+    return runs;
 }
 
 GPtrArray *ms_read_folder(const char *path, const MsOptions *flags, guint *unreadable)

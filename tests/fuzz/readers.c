@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(GBytes) bytes = g_bytes_new(data, size);
     g_autoptr(GError) error = NULL;
     MsHints hints = {size % 3, size % 5 ? NULL : "2", size % 7 ? NULL : "3", size % 4 ? NULL : "B",
-                     size % 11 ? NULL : "MB/s"};
+                     .value_unit = size % 11 ? NULL : "MB/s"};
     g_autoptr(GPtrArray) runs = ms_load_bytes(bytes, "input", &hints, &error);
     g_autoptr(GBytes) written = NULL;
     g_autoptr(GPtrArray) back = NULL;

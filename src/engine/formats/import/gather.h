@@ -34,13 +34,3 @@ typedef struct {
 
 /* Reads the lines that start with a row's number; `header` has the columns' numbers. */
 void ms_gather_matrix(MsRun *run, const MsMatrixLayout *layout, const char *header, char **lines);
-
-typedef struct {
-    const char *name;
-    const char *sign; /* a regular expression that its output matches somewhere */
-    /* Adds a series for each of the tool's tables in the text, which may have none. */
-    void (*read)(const char *text, MsRun *run);
-} MsKnownTool;
-
-/* Ends with a NULL name. */
-extern const MsKnownTool ms_known_tools[];

@@ -9,13 +9,15 @@ typedef enum {
     MS_UNIT_UNSTATED,
     MS_UNIT_KNOWN,
     MS_UNIT_CYCLES,
-    MS_UNIT_UNCLEAR, /* something is stated, but Memscope cannot be sure what it means */
+    MS_UNIT_UNCLEAR,  /* it is scaled, ambiguous or of something else */
+    MS_UNIT_POSSIBLE, /* a strange word in brackets, which need not be a unit */
 } MsUnitState;
 
 typedef struct {
     MsUnitState state;
-    MsKind kind;  /* unknown for a size */
-    double scale; /* to bytes, ns or GB/s */
+    MsKind kind;          /* unknown for a size */
+    double scale;         /* to bytes, ns or GB/s */
+    gboolean may_be_bits; /* a rate such as "gb/s", which is read as bytes */
 } MsStatedUnit;
 
 /* The unit that a heading mentions anywhere. */
@@ -26,16 +28,13 @@ MsStatedUnit ms_heading_size_unit(const char *heading);
 MsStatedUnit ms_parse_value_unit(const char *text);
 MsStatedUnit ms_parse_size_unit(const char *text);
 
-/* Whether the text has a rate such as "gb/s", whose case does not tell bytes from bits. */
-gboolean ms_heading_may_mean_bits(const char *text);
-
 /* `words` is a regular expression, and a literal: it is compiled once. Case does not matter. */
 gboolean ms_heading_has(const char *heading, const char *words);
 
 /* MS_KIND_UNKNOWN if the text speaks of neither kind, or of both. */
 MsKind ms_heading_kind(const char *text);
 
-gboolean ms_heading_is_size(const char *heading);
+gboolean ms_heading_mentions_size(const char *heading);
 
 /* Whether the column describes a measurement without being one: a count, a spread, a setting. */
 gboolean ms_heading_is_aside(const char *heading);

@@ -1,6 +1,9 @@
-#include "engine/formats/import/gather.h"
+#include "engine/formats/import/known-tools.h"
 
+#include "engine/base/error.h"
 #include "engine/base/quantity.h"
+#include "engine/base/text.h"
+#include "engine/formats/import/gather.h"
 #include "engine/formats/import/headings.h"
 #include "engine/formats/import/peer-blocks.h"
 
@@ -392,7 +395,14 @@ static void read_rocm_bandwidth_test(const char *text, MsRun *run)
     }
 }
 
-const MsKnownTool ms_known_tools[] = {
+typedef struct {
+    const char *name;
+    const char *sign; /* a regular expression that its output matches somewhere */
+    /* Adds a series for each of the tool's tables in the text, which may have none. */
+    void (*read)(const char *text, MsRun *run);
+} Tool;
+
+static const Tool tools[] = {
     {"bandwidthTest", "bandwidthTest-", read_bandwidth_test},
     {"ramlat", "size:\\s+\\d+x(32|64|PTR)", read_ramlat},
     {"Intel MLC", "^\\s*(Measuring|Inject\\s+Latency)\\s", read_mlc},
@@ -403,3 +413,73 @@ const MsKnownTool ms_known_tools[] = {
     {"core-to-core-latency", "^\\h*Num cores: \\d", read_core_to_core_printed},
     {NULL, NULL, NULL},
 };
+
+static gboolean bears_sign(const Tool *tool, const char *text)
+{
+    return g_regex_match_simple(tool->sign, text, G_REGEX_MULTILINE | G_REGEX_CASELESS, 0);
+}
+
+gboolean ms_known_tools_read(const char *text, MsRun *run)
+{
+    for (const Tool *tool = tools; tool->name; tool++) {
+        guint n_before = run->series->len;
+
+        if (bears_sign(tool, text))
+            tool->read(text, run);
+        if (run->series->len > n_before)
+            ms_run_remark(run, MS_NOTE_KNOWN_TOOL, _("It was read as the output of %s."),
+                          tool->name);
+    }
+    return run->series->len > 0;
+}
+
+static gboolean is_foreign_header(const char *line)
+{
+    if (g_ascii_isdigit(*line) || !ms_heading_has(line, "\\pL*sizes?|region|bytes|[km]i?b(?!/)") ||
+        !ms_heading_kind(line))
+        return FALSE;
+    for (const Tool *tool = tools; tool->name; tool++)
+        if (bears_sign(tool, line))
+            return FALSE;
+    return TRUE;
+}
+
+/* The known tools' readers pass over a table of any other tool, which would be lost unseen. */
+static gboolean check_no_other_table(const char *text, GError **error)
+{
+    g_autoptr(GRegex) csv_row = g_regex_new("^\\d[\\d.]*+(?:[,;] ?\\d[\\d.]*+)++$", 0, 0, NULL);
+    g_auto(GStrv) lines = ms_gather_lines(text);
+
+    for (char **line = lines; line[0] && line[1]; line++) {
+        g_autofree char *start = NULL;
+
+        if (!g_ascii_isdigit(*line[1]) ||
+            !(is_foreign_header(line[0]) || (g_regex_match(csv_row, line[0], 0, NULL) &&
+                                             g_regex_match(csv_row, line[1], 0, NULL))))
+            continue;
+        start = ms_one_line(line[0]);
+        return ms_fail(error, MS_ERROR_BAD_FILE,
+                       _("it holds a known tool’s output and also another table, at “%s”; put each "
+                         "in a file of its own"),
+                       start);
+    }
+    return TRUE;
+}
+
+gboolean ms_known_tools_conclude(const char *text, const MsHints *hints, MsRun *run, GError **error)
+{
+    /* No error, as the hints may be meant for another file of the same command. */
+    if (hints->as || hints->x_column || hints->value_column || hints->size_unit ||
+        hints->value_unit)
+        ms_run_remark(run, MS_NOTE_FLAGS_IGNORED,
+                      _("The columns, units or kind that were named do not apply to a known "
+                        "tool’s output and were ignored."));
+    for (guint i = run->series->len; i-- > 0;)
+        if (((MsSeries *)run->series->pdata[i])->points->len == 0)
+            g_ptr_array_remove_index(run->series, i);
+    return check_no_other_table(text, error) &&
+           (run->series->len > 0 ||
+            ms_fail(error, MS_ERROR_BAD_FILE,
+                    _("it starts like a known tool’s output, but no measurement follows in that "
+                      "tool’s layout; save the output whole and unchanged")));
+}

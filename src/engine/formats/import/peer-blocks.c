@@ -1,5 +1,6 @@
 #include "engine/formats/import/peer-blocks.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/formats/import/headings.h"
 
@@ -7,13 +8,16 @@
 
 #define MOST_TITLE_ROWS 8
 #define MOST_LEADING_WORDS 3
+#define NO_FIGURES (MOST_LEADING_WORDS + 1)
 #define MOST_BLOCKS 256
 
 /* One way to take a text apart. */
 typedef struct {
     GArray *rows;
     char separator;
-    guint first_figure;
+    gboolean is_padded; /* a row does not show which of its cells are empty */
+    GStringChunk *lines;
+    guint lead; /* the number of cells before a row's figures */
 } Layout;
 
 const char *ms_cell_unit(const char *cell)
@@ -25,9 +29,14 @@ const char *ms_cell_unit(const char *cell)
     return unit + strspn(unit, " ");
 }
 
-char *ms_cell_number(const char *cell)
+MsText ms_cell_number(const char *cell)
 {
-    return g_strchomp(g_strndup(cell, (gsize)(ms_cell_unit(cell) - cell)));
+    MsText number = {""};
+    gsize length = (gsize)(ms_cell_unit(cell) - cell);
+
+    memcpy(number.text, cell, length < sizeof number.text ? length : 0);
+    g_strchomp(number.text);
+    return number;
 }
 
 static gboolean is_unit(const char *text)
@@ -43,9 +52,8 @@ static gboolean is_unit(const char *text)
 
 gboolean ms_cell_is_figure(const char *cell)
 {
-    g_autofree char *number = ms_cell_number(cell);
-
-    return ms_looks_numeric(number) && (!*ms_cell_unit(cell) || is_unit(ms_cell_unit(cell)));
+    return ms_looks_numeric(ms_cell_number(cell).text) &&
+           (!*ms_cell_unit(cell) || is_unit(ms_cell_unit(cell)));
 }
 
 gboolean ms_cell_is_missing(const char *cell)
@@ -64,18 +72,17 @@ static MsRow *row_at(const Layout *layout, guint index)
     return &g_array_index(layout->rows, MsRow, index);
 }
 
-/* Between blanks the second figure must follow at once, or prose would count. */
-static gboolean has_two_figures(const Layout *layout, const MsRow *row)
+/* Where the row's figures start. Between blanks the second follows at once, or it is prose. */
+static guint find_lead(const Layout *layout, const MsRow *row)
 {
-    guint first = layout->first_figure;
+    for (guint lead = 0; lead < NO_FIGURES && lead + 1 < row->n_cells; lead++) {
+        guint end = layout->separator == ' ' ? lead + 2 : row->n_cells;
 
-    if (row->n_cells < first + 2 || !ms_cell_is_figure(row->cells[first]) ||
-        (first > 0 && ms_cell_is_figure(row->cells[first - 1])))
-        return FALSE;
-    for (guint i = first + 1; i < (layout->separator == ' ' ? first + 2 : row->n_cells); i++)
-        if (ms_cell_is_figure(row->cells[i]) || ms_cell_is_missing(row->cells[i]))
-            return TRUE;
-    return FALSE;
+        for (guint i = ms_cell_is_figure(row->cells[lead]) ? lead + 1 : end; i < end; i++)
+            if (ms_cell_is_figure(row->cells[i]) || ms_cell_is_missing(row->cells[i]))
+                return lead;
+    }
+    return NO_FIGURES;
 }
 
 static gboolean holds_data(const Layout *layout, guint index)
@@ -83,60 +90,59 @@ static gboolean holds_data(const Layout *layout, guint index)
     const MsRow *row = row_at(layout, index);
 
     if (layout->separator == ' ')
-        return has_two_figures(layout, row);
-    return row->n_cells > layout->first_figure + 1 &&
-           ms_cell_is_figure(row->cells[layout->first_figure]);
+        return find_lead(layout, row) == layout->lead;
+    return row->n_cells > layout->lead + 1 && ms_cell_is_figure(row->cells[layout->lead]);
 }
 
-/* Blanks part "16 KiB" and "Latency (ns)" too. Returns the number of cells that are left. */
-static guint rejoin(GStrv cells, gboolean (*belong_together)(const char *, const char *))
+/* Drops the cells that only part others, and joins a number to its unit. */
+static void close_up(MsRow *row)
 {
     guint kept = 0;
 
-    for (char **cell = cells; *cell; cell++) {
-        if (kept > 0 && belong_together(cells[kept - 1], *cell)) {
-            char *joined = g_strconcat(cells[kept - 1], " ", *cell, NULL);
+    for (char **cell = row->cells; *cell; cell++) {
+        g_autofree char *text = *cell, *number = NULL;
 
-            g_free(cells[kept - 1]);
-            g_free(*cell);
-            cells[kept - 1] = joined;
-        } else {
-            cells[kept++] = *cell;
-        }
+        if (!text[strspn(text, ":/|")] && (kept > 0 || cell[1]))
+            continue;
+        if (kept > 0 && ms_looks_numeric(row->cells[kept - 1]) && is_unit(text))
+            number = row->cells[--kept];
+        row->cells[kept++] = number ? g_strconcat(number, " ", text, NULL) : g_steal_pointer(&text);
     }
-    cells[kept] = NULL;
-    return kept;
+    row->cells[row->n_cells = kept] = NULL;
 }
 
-static gboolean are_one_figure(const char *number, const char *unit)
+/* Tabs pad if some row has more cells than any row fills. Otherwise an empty cell is a gap. */
+static gboolean do_tabs_pad(const GArray *rows)
 {
-    return !g_ascii_isdigit(*unit) && ms_looks_numeric(number) && is_unit(unit);
+    guint most_cells = 0, most_filled = 0;
+
+    MS_EACH (MsRow, row, rows) {
+        guint filled = 0;
+
+        for (char **cell = row->cells; *cell; cell++)
+            filled += **cell != 0;
+        most_cells = MAX(most_cells, filled > 1 ? row->n_cells : 0);
+        most_filled = MAX(most_filled, filled);
+    }
+    return most_cells > most_filled;
 }
 
-static gboolean are_one_heading(const char *name, const char *word)
-{
-    return *word == '(' || *word == '[' || g_str_equal(word, "in") || g_str_has_suffix(name, " in");
-}
-
-/* Sets `first_figure` to what makes the most rows data, and returns how many. */
+/* Takes the lead that makes the most rows data, and returns how many. */
 static guint fit_layout(Layout *layout)
 {
-    Layout trial = *layout;
-    guint most = 0;
+    guint counts[NO_FIGURES + 1] = {0};
 
-    for (guint i = 0; layout->separator == ' ' && i < layout->rows->len; i++)
-        row_at(layout, i)->n_cells = rejoin(row_at(layout, i)->cells, are_one_figure);
-    for (; trial.first_figure <= MOST_LEADING_WORDS; trial.first_figure++) {
-        guint count = 0;
-
-        for (guint i = 0; i < trial.rows->len; i++)
-            count += has_two_figures(&trial, row_at(&trial, i)) != FALSE;
-        if (count > most && (trial.first_figure == 0 || count > 1)) {
-            most = count;
-            *layout = trial;
-        }
+    layout->is_padded =
+        layout->separator == ' ' || (layout->separator == '\t' && do_tabs_pad(layout->rows));
+    for (guint i = 0; i < layout->rows->len; i++) {
+        if (layout->is_padded)
+            close_up(row_at(layout, i));
+        counts[find_lead(layout, row_at(layout, i))]++;
     }
-    return most;
+    for (guint lead = 1; lead < NO_FIGURES; lead++)
+        if (counts[lead] > MAX(counts[layout->lead], 1))
+            layout->lead = lead;
+    return counts[layout->lead];
 }
 
 /* The one under which most lines are figures. A comma comes late, as it may be a decimal mark. */
@@ -149,7 +155,7 @@ static gboolean choose_layout(const char *text, Layout *best, GError **error)
         g_autoptr(GArray) rows = strchr(text, *separator)
                                      ? ms_sheet_split(text, *separator, failure ? NULL : &failure)
                                      : NULL;
-        Layout layout = {rows, *separator, 0};
+        Layout layout = {rows, .separator = *separator};
         guint count = rows ? fit_layout(&layout) : 0;
 
         if (count > most) {
@@ -162,53 +168,41 @@ static gboolean choose_layout(const char *text, Layout *best, GError **error)
     if (!best->rows && failure)
         g_propagate_error(error, g_steal_pointer(&failure));
     else if (!best->rows)
-        g_set_error(error, MS_ERROR, MS_ERROR_BAD_FILE,
-                    _("it has no lines of a size and a value; Memscope reads its own JSON and CSV "
-                      "and other tools’ tables, saved as UTF-8 text"));
+        g_set_error(
+            error, MS_ERROR, MS_ERROR_BAD_FILE,
+            _("it has no sizes in a table, that is, no lines of a size and a value; "
+              "Memscope reads its own results, and tables of latency or bandwidth by size"));
     return best->rows != NULL;
 }
 
-static char *text_of(const MsRow *row)
+/* Lent by the layout. */
+static const char *text_at(const Layout *layout, guint index)
 {
-    return g_strjoinv(" ", row->cells);
+    g_autofree char *line = g_strjoinv(" ", row_at(layout, index)->cells);
+
+    return g_string_chunk_insert(layout->lines, line);
 }
 
-static MsKind kind_of_row(const MsRow *row)
-{
-    g_autofree char *line = text_of(row);
-
-    return ms_heading_kind(line);
-}
-
-/* Of two columns, the second's heading starts at the word that names a kind. */
-static GStrv cut_in_two(GStrv words)
-{
-    GStrv headings = g_new0(char *, 3);
-    guint cut = 1;
-
-    while (words[cut + 1] && !ms_heading_kind(words[cut]))
-        cut++;
-    headings[1] = g_strjoinv(" ", words + cut);
-    for (char **word = words + cut; *word; word++)
-        g_clear_pointer(word, g_free);
-    headings[0] = g_strjoinv(" ", words);
-    return headings;
-}
-
-/* With blanks for separators, a header's words are not its columns. NULL if they do not add up. */
+/* With blanks for separators, a header's words need not be its columns. NULL if nothing fits. */
 static GStrv split_header(const MsRow *row, guint n_columns)
 {
+    /* Wide gaps, all but those before a unit, those after a unit, and those before a kind. */
+    static const char *const gaps[] = {
+        "(?<!\\s)(?:\\s++[:/|]\\s|\\t|\\s\\s)\\s*+(?![(\\[])",
+        "(?<! in|\\s)\\s++(?![(\\[]|in\\s)",
+        "(?<=[)\\]])\\s+",
+        "(?<!\\s)\\s++(?=(?i)latenc|latenz|bandw|bandbr|throughput|time)",
+    };
     const char *start = row->source + strspn(row->source, "#% \t");
     g_autofree char *line = g_strchomp(g_strndup(start, strcspn(start, "\r\n")));
-    g_auto(GStrv) phrases = g_regex_split_simple("\\s{2,}|\\t", line, 0, 0);
-    g_auto(GStrv) words = g_regex_split_simple("\\s+", line, 0, 0);
-    guint n_words = rejoin(words, are_one_heading);
 
-    if (rejoin(phrases, are_one_heading) == n_columns)
-        return g_steal_pointer(&phrases);
-    if (n_words == n_columns)
-        return g_steal_pointer(&words);
-    return n_columns == 2 && n_words > 2 ? cut_in_two(words) : NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(gaps); i++) {
+        g_auto(GStrv) headings = g_regex_split_simple(gaps[i], line, 0, 0);
+
+        if (g_strv_length(headings) == n_columns)
+            return g_steal_pointer(&headings);
+    }
+    return NULL;
 }
 
 /* Neither a rule, nor prose that starts with a number, nor a title that ends in a colon. */
@@ -219,21 +213,16 @@ static gboolean could_be_header(const MsRow *row)
            !g_str_has_suffix(row->cells[row->n_cells - 1], ":");
 }
 
-/* A second row of a header that holds only units, such as "KiB,ns". */
-static gboolean holds_units(const MsRow *row)
-{
-    for (guint i = 0; i < row->n_cells; i++) {
-        g_autofree char *bare = g_strstrip(g_strdelimit(g_strdup(row->cells[i]), "()[]", ' '));
-
-        if (*bare && !is_unit(bare))
-            return FALSE;
-    }
-    return TRUE;
-}
-
+/* A second row of a header may hold only units, such as "KiB,ns". */
 static void put_names_before_units(GStrv headings, const MsRow *names)
 {
-    for (guint i = 0; headings && names->n_cells == g_strv_length(headings) && headings[i]; i++) {
+    for (char **heading = headings; *heading; heading++) {
+        g_autofree char *bare = g_strstrip(g_strdelimit(g_strdup(*heading), "()[]", ' '));
+
+        if (*bare && !is_unit(bare))
+            return;
+    }
+    for (guint i = 0; names->n_cells == g_strv_length(headings) && headings[i]; i++) {
         g_autofree char *unit = headings[i];
 
         headings[i] = g_strdup_printf(strpbrk(unit, "([") || !*unit ? "%s %s" : "%s (%s)",
@@ -241,63 +230,88 @@ static void put_names_before_units(GStrv headings, const MsRow *names)
     }
 }
 
-static void read_rows_above(const Layout *layout, guint first, MsTextBlock *block)
+/* The rows from `top` to just above `first` are no data. */
+static void read_header(const Layout *layout, guint top, guint first, MsTextBlock *block)
 {
-    for (guint i = first; i > 0 && !holds_data(layout, i - 1); i--) {
-        const MsRow *row = row_at(layout, i - 1);
+    gboolean is_found = FALSE;
 
-        if (!block->headings && !block->has_unmatched_header && could_be_header(row)) {
+    for (guint i = first; i-- > top;) {
+        const MsRow *row = row_at(layout, i);
+        const char *line = first - i <= MOST_TITLE_ROWS ? text_at(layout, i) : "";
+
+        if (!is_found && could_be_header(row)) {
+            is_found = TRUE;
             block->headings = layout->separator == ' ' ? split_header(row, block->n_columns)
                                                        : g_strdupv(row->cells);
-            block->has_unmatched_header = !block->headings;
-            if (i > 1 && holds_units(row) && could_be_header(row_at(layout, i - 2)))
-                put_names_before_units(block->headings, row_at(layout, i - 2));
-        } else if (!block->title && first - i < MOST_TITLE_ROWS && kind_of_row(row)) {
-            block->title = text_of(row);
+            if (block->headings && i > top && could_be_header(row - 1))
+                put_names_before_units(block->headings, row - 1);
+            if (block->headings)
+                continue;
+            if (ms_heading_mentions_size(line) || ms_heading_is_aside(line))
+                block->jumble = line;
         }
+        if (!*block->title && ms_heading_kind(line))
+            block->title = line;
     }
 }
 
-/* After a line such as "Using 2 threads", the table goes on under the header that it had. */
-static void continue_from(const MsTextBlock *previous, const MsRow *caption, MsTextBlock *block)
+/* After a line such as "Using 2 threads", a table goes on under the header that it had. */
+static MsTextBlock *new_block(const Layout *layout, guint top, guint first,
+                              const MsTextBlock *previous)
 {
-    block->headings = g_strdupv(previous->headings);
-    block->has_unmatched_header = previous->has_unmatched_header;
-    block->title = g_strdup(previous->title);
-    block->caption = text_of(caption);
+    MsTextBlock block = {.jumble = "", "", "", layout->separator};
+    const char *line = text_at(layout, top);
+    gboolean goes_on = previous && top + 1 == first && !ms_heading_kind(line) &&
+                       (layout->separator == ' ' ? !ms_heading_has(line, "size")
+                                                 : !could_be_header(row_at(layout, top)));
+
+    if (goes_on) {
+        block = *previous;
+        block.headings = g_strdupv(previous->headings);
+        block.caption = line;
+    }
+    block.rows = g_ptr_array_new();
+    block.n_columns = row_at(layout, first)->n_cells;
+    read_header(layout, goes_on ? first : top, first, &block);
+    return g_memdup2(&block, sizeof block);
 }
 
-/* Words between figures start a new table if they name a kind, or if the sizes start again. */
-static gboolean starts_block(const Layout *layout, const MsTextBlock *block, guint index)
+/* Words above figures start a new table if they name a kind, or if the sizes start again. */
+static gboolean ends_block(const Layout *layout, const MsTextBlock *block, guint index)
 {
-    guint column = layout->first_figure;
+    const MsRow *row = row_at(layout, index);
 
     return index + 1 < layout->rows->len && holds_data(layout, index + 1) &&
-           (g_str_equal(row_at(layout, index + 1)->cells[column],
-                        ms_block_cell(block, 0, column)) ||
-            (!g_ascii_isdigit(*row_at(layout, index)->cells[0]) &&
-             kind_of_row(row_at(layout, index))));
+           (g_str_equal(row[1].cells[layout->lead], ms_block_cell(block, 0, layout->lead)) ||
+            (!g_ascii_isdigit(*row->cells[0]) && ms_heading_kind(text_at(layout, index))));
 }
 
-/* Returns the index after the block. Between blanks, a short row may lack any of its cells. */
-static guint take_rows(const Layout *layout, guint index, MsTextBlock *block)
+static void gather_blocks(const Layout *layout, MsBlocks *found)
 {
-    for (; index < layout->rows->len; index++) {
-        MsRow *row = row_at(layout, index);
-        gboolean is_data = holds_data(layout, index);
+    MsTextBlock *block = NULL;
+    gboolean is_open = FALSE;
 
-        if (is_data && (layout->separator != ' ' || row->n_cells >= block->n_columns)) {
-            g_ptr_array_add(block->rows, row);
-            if (layout->separator != ' ' || block->n_columns == 0)
-                block->n_columns = MAX(block->n_columns, row->n_cells);
-        } else if (!is_data && starts_block(layout, block, index)) {
-            break;
-        } else {
-            block->has_broken_rows |= is_data || ms_cell_is_figure(row->cells[0]) ||
-                                      (row->n_cells > 1 && ms_looks_numeric(row->cells[1]));
+    for (guint i = 0, top = 0; i < layout->rows->len && found->blocks->len <= MOST_BLOCKS; i++) {
+        MsRow *row = row_at(layout, i);
+
+        if (!holds_data(layout, i)) {
+            is_open = is_open && !ends_block(layout, block, i);
+            found->has_broken_rows |=
+                is_open && (ms_cell_is_figure(row->cells[0]) ||
+                            (row->n_cells > 1 && ms_looks_numeric(row->cells[1])));
+            continue;
         }
+        if (!is_open)
+            g_ptr_array_add(found->blocks, block = new_block(layout, top, i, block));
+        if (layout->is_padded && row->n_cells < block->n_columns)
+            found->has_broken_rows = TRUE;
+        else
+            g_ptr_array_add(block->rows, row);
+        if (!layout->is_padded)
+            block->n_columns = MAX(block->n_columns, row->n_cells);
+        is_open = TRUE;
+        top = i + 1;
     }
-    return index;
 }
 
 static void free_block(gpointer data)
@@ -306,31 +320,7 @@ static void free_block(gpointer data)
 
     g_ptr_array_unref(block->rows);
     g_strfreev(block->headings);
-    g_free(block->title);
-    g_free(block->caption);
     g_free(block);
-}
-
-static guint add_block(const Layout *layout, guint first, GPtrArray *blocks)
-{
-    MsTextBlock *block = g_new(MsTextBlock, 1);
-    guint end, above = first;
-
-    *block = (MsTextBlock){.rows = g_ptr_array_new(),
-                           .first_figure = layout->first_figure,
-                           .separator = layout->separator};
-    end = take_rows(layout, first, block);
-    while (above > 0 && !holds_data(layout, above - 1) && !kind_of_row(row_at(layout, above - 1)))
-        above--;
-    if (blocks->len > 0 && holds_data(layout, above - 1) && above + 1 == first &&
-        (layout->separator == ' ' || !could_be_header(row_at(layout, above))))
-        continue_from(blocks->pdata[blocks->len - 1], row_at(layout, above), block);
-    else
-        read_rows_above(layout, first, block);
-    block->title = block->title ? block->title : g_strdup("");
-    block->caption = block->caption ? block->caption : g_strdup("");
-    g_ptr_array_add(blocks, block);
-    return end;
 }
 
 MsBlocks *ms_blocks_find(const char *text, GError **error)
@@ -341,9 +331,10 @@ MsBlocks *ms_blocks_find(const char *text, GError **error)
     if (!choose_layout(text, &layout, error))
         return NULL;
     found = g_new(MsBlocks, 1);
-    *found = (MsBlocks){layout.rows, g_ptr_array_new_with_free_func(free_block)};
-    for (guint i = 0; i < layout.rows->len && found->blocks->len <= MOST_BLOCKS;)
-        i = holds_data(&layout, i) ? add_block(&layout, i, found->blocks) : i + 1;
+    layout.lines = g_string_chunk_new(1024);
+    *found =
+        (MsBlocks){layout.rows, layout.lines, g_ptr_array_new_with_free_func(free_block), FALSE};
+    gather_blocks(&layout, found);
     if (found->blocks->len <= MOST_BLOCKS)
         return g_steal_pointer(&found);
     g_set_error(error, MS_ERROR, MS_ERROR_BAD_FILE, _("it has far more cells than a result does"));
@@ -354,6 +345,7 @@ void ms_blocks_free(MsBlocks *blocks)
 {
     g_ptr_array_unref(blocks->blocks);
     g_array_unref(blocks->rows);
+    g_string_chunk_free(blocks->lines);
     g_free(blocks);
 }
 

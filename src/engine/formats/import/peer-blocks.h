@@ -1,24 +1,25 @@
 /* Finds the tables in another tool's output: their rows, their headings and their titles. */
 #pragma once
 
+#include "engine/base/quantity.h"
 #include "engine/formats/sheet.h"
 
 /* Rows of figures under one header. */
 typedef struct {
     GPtrArray *rows; /* MsRows, at least one, lent by the MsBlocks */
     guint n_columns;
-    guint first_figure;            /* the columns before it hold words */
-    GStrv headings;                /* NULL if there are none; there may be fewer than columns */
-    gboolean has_unmatched_header; /* its words cannot be told to their columns */
-    char *title;                   /* the nearest line above that names a kind, or "" */
-    char *caption;                 /* what sets it apart under a header it shares, or "" */
-    gboolean has_broken_rows;
+    GStrv headings;      /* NULL if there are none; there may be fewer than columns */
+    const char *jumble;  /* a header whose words cannot be told to their columns, or "" */
+    const char *title;   /* the nearest line above that names a kind, or "" */
+    const char *caption; /* what sets it apart under a header that it shares, or "" */
     char separator;
 } MsTextBlock;
 
 typedef struct {
     GArray *rows;
+    GStringChunk *lines;
     GPtrArray *blocks; /* at least one */
+    gboolean has_broken_rows;
 } MsBlocks;
 
 /* The caller owns the result. */
@@ -37,5 +38,5 @@ gboolean ms_cell_is_missing(const char *cell);
 /* What follows the cell's number, lent by the cell. */
 const char *ms_cell_unit(const char *cell);
 
-/* The cell without that. The caller owns it. */
-char *ms_cell_number(const char *cell);
+/* The cell without that. */
+MsText ms_cell_number(const char *cell);

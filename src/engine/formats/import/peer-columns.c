@@ -1,5 +1,6 @@
 #include "engine/formats/import/peer-columns.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
@@ -9,387 +10,422 @@
 
 #define MOST_COLUMNS_LISTED 12
 
-#define FEWEST_CURVE_POINTS 3
+/* Every curve has left its L1 by this many KiB, and none by as many bytes. */
+#define PAST_ANY_L1 1024
 #define LEAST_STEP_RATIO 1.4
-/* Where the first size beyond an L1 lies, on CPUs and GPUs. */
-#define LEAST_PAST_L1_KIB 16
-#define MOST_PAST_L1_KIB 1024
-/* Counted in MiB, an L3 ends at the same figures, but such a sweep stops sooner. */
+/* A curve in MiB has a step there too, but stops sooner. */
 #define LONGEST_SWEEP_MIB 4096
+/* The sizes of a sweep lie further apart than this, and a tool's rates for one size closer. */
+#define LEAST_SWEEP_RATIO 4
+/* Figures beyond these are more likely µs or MB/s than ns or GB/s. */
+#define LEAST_USUAL_NS 0.2
+#define MOST_USUAL_VALUE 1000
 
 typedef struct {
     double size, value;
 } Reading;
 
-typedef struct {
-    double least, most;
-    gboolean has_fractions;
-} Range;
+/* How well a column suits as values. Those of the best rank are read. */
+typedef enum {
+    RANK_NONE,
+    RANK_ASIDE,
+    RANK_CYCLES,
+    RANK_UNNAMED,
+    RANK_OTHER_KIND, /* than the user's, so its heading is wrong */
+    RANK_DURATION,   /* a latency only because the user says so */
+    RANK_EVIDENT,
+} Rank;
 
-double ms_cell_read(const char *cell, char mark)
+G_GNUC_PRINTF(3, 4)
+static void doubt(const MsPeerTable *table, guint hints, const char *format, ...)
 {
-    g_autofree char *number = ms_cell_number(cell);
+    va_list arguments;
 
-    return ms_read_number(number, mark);
+    table->doubts->wanted |= hints;
+    va_start(arguments, format);
+    if (!table->doubts->first)
+        table->doubts->first =
+            g_error_new_valist(MS_ERROR, MS_ERROR_UNCLEAR_TABLE, format, arguments);
+    va_end(arguments);
 }
 
-const char *ms_column_first_cell(const MsTextBlock *block, guint column)
+static char *list_columns(const MsTextBlock *block)
 {
-    for (guint i = 0; i < block->rows->len; i++)
-        if (!ms_cell_is_missing(ms_block_cell(block, i, column)))
-            return ms_block_cell(block, i, column);
-    return "";
-}
-
-/* What the column's cells carry after their numbers. */
-static const char *unit_in_cells(const MsTextBlock *block, guint column)
-{
-    for (guint i = 0; i < block->rows->len; i++) {
-        const char *cell = ms_block_cell(block, i, column);
-
-        if (*ms_cell_unit(cell) && ms_cell_is_figure(cell))
-            return ms_cell_unit(cell);
-    }
-    return "";
-}
-
-static Range find_range(const MsTextBlock *block, guint column, char mark)
-{
-    Range range = {INFINITY, 0, FALSE};
-
-    for (guint i = 0; i < block->rows->len; i++) {
-        double value = ms_cell_read(ms_block_cell(block, i, column), mark);
-
-        if (value > 0)
-            range = (Range){MIN(range.least, value), MAX(range.most, value),
-                            range.has_fractions || value != floor(value)};
-    }
-    return range;
-}
-
-/* `doubt` is followed by the columns to choose from. */
-static gboolean ask_for_column(const MsTextBlock *block, const char *doubt, GError **error)
-{
-    g_autoptr(GString) list = g_string_new(NULL);
+    GString *list = g_string_new(NULL);
 
     for (guint i = 0; i < MIN(block->n_columns, MOST_COLUMNS_LISTED); i++) {
         const char *heading = ms_block_heading(block, i);
-        g_autofree char *name = ms_one_line(*heading ? heading : ms_column_first_cell(block, i));
-        g_autofree char *entry = g_strdup_printf(_("%u “%s”"), i + 1, name);
+        g_autofree char *name = ms_one_line(*heading ? heading : ms_block_cell(block, 0, i));
 
-        ms_join(list, ", ", entry);
+        g_string_append(list, i > 0 ? ", " : "");
+        g_string_append_printf(list, _("%u “%s”"), i + 1, name);
     }
-    return ms_fail(error, MS_ERROR_UNCLEAR_TABLE, "%s (%s%s)", doubt, list->str,
-                   block->n_columns > MOST_COLUMNS_LISTED ? ", …" : "");
+    g_string_append(list, block->n_columns > MOST_COLUMNS_LISTED ? ", …" : "");
+    return g_string_free(list, FALSE);
 }
 
-static gboolean find_named(const MsTextBlock *block, const char *name, guint *index, GError **error)
+static void doubt_column(const MsPeerTable *table, guint hints, const char *text)
 {
-    g_autofree char *doubt = g_strdup_printf(_("it has no column “%s”"), name);
-    guint64 number;
-    guint n_alike = 0;
+    g_autofree char *list = list_columns(table->block);
 
-    if (g_ascii_string_to_unsigned(name, 10, 1, block->n_columns, &number, NULL)) {
-        *index = (guint)number - 1;
-        return TRUE;
+    doubt(table, hints, "%s (%s)", text, list);
+}
+
+static void join_pairs(MsRow *row)
+{
+    guint kept = 1;
+
+    for (guint i = 1; i + 1 < row->n_cells; i += 2) {
+        g_autofree char *whole = row->cells[i], *decimals = row->cells[i + 1];
+
+        row->cells[kept++] = g_strconcat(whole, ".", decimals, NULL);
     }
-    for (guint i = 0; i < block->n_columns; i++) {
-        g_autofree char *bare = ms_heading_name(ms_block_heading(block, i));
+    row->cells[row->n_cells = kept] = NULL;
+}
 
-        if (g_ascii_strcasecmp(name, ms_block_heading(block, i)) == 0) {
-            *index = i;
-            return TRUE;
+/* Some tools write "2,1,05" for 1.05 at size 2. That can also be a value and a count. */
+static void mend_decimal_commas(const MsPeerTable *table)
+{
+    MsTextBlock *block = table->block;
+    guint whole = block->headings ? g_strv_length(block->headings) : 2, split = 2 * whole - 1;
+    gboolean is_sure = FALSE;
+    const MsRow *longer = NULL, *odd = NULL;
+
+    if (!ms_cell_is_figure(ms_block_cell(block, 0, 0)) ||
+        (!block->headings && block->separator != ','))
+        return;
+    MS_EACH_IN (const MsRow, row, block->rows) {
+        for (guint j = 1; j < row->n_cells; j++)
+            if (strpbrk(row->cells[j], ".,") && ms_looks_numeric(row->cells[j]))
+                return;
+        if (row->n_cells > whole && ms_looks_numeric(row->cells[whole])) {
+            longer = longer ? longer : row;
+            odd = row->n_cells != split || block->separator != ',' ? row : odd;
+            is_sure |= row->cells[2][0] == '0' && row->cells[2][1];
         }
-        if (g_ascii_strcasecmp(name, bare) == 0 && n_alike++ == 0)
-            *index = i;
+        is_sure |= row->n_cells == whole && !ms_cell_is_missing(row->cells[1]);
     }
-    return n_alike == 1 || ask_for_column(block, doubt, error);
-}
-
-static gboolean holds_sizes(const MsTextBlock *block, guint column)
-{
-    const char *heading = ms_block_heading(block, column), *unit = unit_in_cells(block, column);
-
-    if (*unit)
-        return ms_parse_size_unit(unit).state == MS_UNIT_KNOWN &&
-               !ms_heading_has(heading, "strides?|offset");
-    return ms_heading_is_size(heading) && ms_cell_is_figure(ms_column_first_cell(block, column));
-}
-
-/* Without headings: a size and a value, and then nothing but bare numbers. */
-static gboolean could_start_with_sizes(const MsTextBlock *block)
-{
-    for (guint i = block->first_figure + 2; i < block->n_columns; i++)
-        if (!ms_looks_numeric(ms_column_first_cell(block, i)))
-            return FALSE;
-    return !*unit_in_cells(block, block->first_figure);
-}
-
-/* Of several columns of sizes, those that never change are settings. */
-static gboolean find_sizes(const MsTextBlock *block, char mark, guint *index, GError **error)
-{
-    guint n_found = 0, n_changing = 0;
-
-    for (guint i = 0; i < block->n_columns; i++) {
-        Range range;
-
-        if (!holds_sizes(block, i))
-            continue;
-        range = find_range(block, i, mark);
-        if (range.least < range.most ? n_changing++ == 0 : n_found == 0)
-            *index = i;
-        n_found++;
+    if (longer && !odd && is_sure) {
+        MS_EACH_IN (MsRow, row, block->rows)
+            if (row->n_cells == split)
+                join_pairs(row);
+        block->n_columns = whole;
+    } else if (longer && !table->hints->value_column) {
+        doubt(table, MS_HINT_VALUE_COLUMN,
+              _("the extra cells in line %u may be decimals or further columns; "
+                "give every column a heading, or write decimal points"),
+              (odd ? odd : longer)->line);
     }
-    if (n_found == 0 && !block->headings && !block->has_unmatched_header &&
-        could_start_with_sizes(block)) {
-        *index = block->first_figure;
+}
+
+static void survey_cell(const char *cell, char mark, MsColumn *column)
+{
+    double value = ms_cell_is_figure(cell) ? ms_read_number(ms_cell_number(cell).text, mark) : NAN;
+
+    if (isnan(value))
+        return;
+    column->n_figures++;
+    column->carried = *column->carried ? column->carried : ms_cell_unit(cell);
+    column->has_zero |= value == 0;
+    column->has_fractions |= strchr(cell, mark) != NULL;
+    column->least = value > 0 ? MIN(column->least, value) : column->least;
+    column->most = MAX(column->most, value);
+}
+
+static gboolean survey(MsPeerTable *table, GError **error)
+{
+    const MsTextBlock *block = table->block;
+    MsMarks marks = {.separator = block->separator};
+
+    MS_EACH_IN (const MsRow, row, block->rows)
+        for (char **cell = row->cells; *cell; cell++)
+            if (ms_cell_is_figure(*cell))
+                ms_marks_observe(&marks, ms_cell_number(*cell).text, row->line);
+    table->mark = ms_marks_decide(&marks, error);
+    table->columns = g_new(MsColumn, block->n_columns);
+    table->end = table->columns + block->n_columns;
+    for (guint i = 0; i < block->n_columns; i++)
+        table->columns[i] = (MsColumn){i, ms_block_heading(block, i), "", .least = INFINITY};
+    MS_EACH_IN (const MsRow, row, block->rows)
+        for (guint i = 0; i < MIN(row->n_cells, block->n_columns); i++)
+            survey_cell(row->cells[i], table->mark, &table->columns[i]);
+    for (MsColumn *column = table->columns; column < table->end; column++) {
+        column->unit = ms_heading_value_unit(column->heading);
+        if (*column->carried && column->unit.state != MS_UNIT_KNOWN)
+            column->unit = ms_parse_value_unit(column->carried);
+        column->kind = column->unit.kind ? column->unit.kind : ms_heading_kind(column->heading);
+    }
+    return table->mark != 0;
+}
+
+static MsColumn *find_named(const MsPeerTable *table, const char *name, GError **error)
+{
+    g_autofree char *list = list_columns(table->block);
+    MsColumn *alike = NULL;
+    guint64 number, n_alike = 0;
+
+    if (g_ascii_string_to_unsigned(name, 10, 1, table->block->n_columns, &number, NULL))
+        return &table->columns[number - 1];
+    for (MsColumn *column = table->columns; column < table->end; column++) {
+        g_autofree char *bare = ms_heading_name(column->heading);
+
+        if (g_ascii_strcasecmp(name, column->heading) == 0)
+            return column;
+        if (g_ascii_strcasecmp(name, bare) == 0)
+            alike = n_alike++ == 0 ? column : NULL;
+    }
+    if (!alike)
+        g_set_error(error, MS_ERROR, MS_ERROR_UNCLEAR_TABLE,
+                    _("it has no column “%s”; choose one of %s"), name, list);
+    return alike;
+}
+
+static gboolean says_sizes(const MsColumn *column)
+{
+    if (*column->carried)
+        return ms_parse_size_unit(column->carried).state == MS_UNIT_KNOWN &&
+               !ms_heading_has(column->heading, "strides?|offset");
+    return column->n_figures > 0 && !column->kind && ms_heading_mentions_size(column->heading) &&
+           !ms_heading_has(column->heading, "strides?|offset|threads|(work)?group|grid|cycles?");
+}
+
+/* The numbers of a matrix's rows are no sizes, and figures with decimals only if they lead. */
+static gboolean could_be_sizes(const MsColumn *column)
+{
+    if (column->most == 0 || (column->has_zero && column->most < column->n_figures))
+        return FALSE;
+    if (!column->has_fractions)
         return TRUE;
+    return !column->kind && !ms_heading_has(column->heading, "\\pL*time|rate") &&
+           (column->index == 0 ||
+            (!column[-1].n_figures && column->most >= LEAST_SWEEP_RATIO * column->least));
+}
+
+/* Of several columns of sizes, those that never change are settings. `values` may be NULL. */
+static MsColumn *choose_sizes(const MsPeerTable *table, const MsColumn *values)
+{
+    const MsTextBlock *block = table->block;
+    const MsHints *hints = table->hints;
+    MsColumn *named = NULL, *first = NULL;
+    guint n_named = 0, n_changing = 0;
+    gboolean is_other;
+
+    for (MsColumn *column = table->columns; column < table->end; column++) {
+        if (says_sizes(column)) {
+            named = (column->least < column->most ? n_changing++ : n_named) == 0 ? column : named;
+            n_named++;
+        }
+        first = !first && column != values && could_be_sizes(column) ? column : first;
     }
-    return n_found == 1 || n_changing == 1 ||
-           ask_for_column(block, _("it is not clear which column holds the sizes"), error);
+    if (n_named == 1 || n_changing == 1 || (!named && !first))
+        return named;
+    is_other = !named && (first->unit.kind || ms_heading_is_aside(first->heading));
+    if (named || is_other || (!hints->as && (block->headings || *block->jumble)))
+        doubt_column(table,
+                     MS_HINT_X_COLUMN |
+                         (named || hints->as || hints->size_unit ? 0 : MS_HINT_SIZE_UNIT),
+                     is_other ? _("it has no sizes, or does not say which column holds the sizes")
+                              : _("it is not clear which column holds the sizes"));
+    return named ? named : first;
 }
 
-static int compare_sizes(gconstpointer a, gconstpointer b)
+static Rank rank_values(const MsPeerTable *table, const MsColumn *column, MsKind as,
+                        gboolean has_rate)
 {
-    double one = ((const Reading *)a)->size, other = ((const Reading *)b)->size;
+    const MsColumn *next = table->sizes + 1;
+    const char *heading = column->heading;
 
-    return (one > other) - (one < other);
+    if (column->most == 0 && !column->kind)
+        return RANK_NONE;
+    /* Without headings, whole numbers after a value with decimals are counts. */
+    if (ms_heading_is_aside(heading) || says_sizes(column) || *column->carried == '%' ||
+        (table->block->headings ? !*heading && !column->kind
+                                : column > next && next->has_fractions && !column->has_fractions))
+        return RANK_ASIDE;
+    if (!column->kind || column->unit.state == MS_UNIT_CYCLES)
+        return column->unit.state == MS_UNIT_CYCLES ? RANK_CYCLES : RANK_UNNAMED;
+    /* The time that a whole run took is no latency, and beside a rate any time is likely that. */
+    if (column->kind == MS_KIND_LATENCY && !ms_heading_has(heading, "latency|latenz|lat") &&
+        (has_rate || column->unit.scale > 1e3 || ms_heading_has(heading, "total") ||
+         (column->unit.scale > 1 && ms_heading_has(heading, "\\pL*time|duration|zeit"))))
+        return as == MS_KIND_LATENCY ? RANK_DURATION : RANK_UNNAMED;
+    return as && column->kind != as ? RANK_OTHER_KIND : RANK_EVIDENT;
 }
 
-/* The first column of figures over the sizes, in their order. The caller owns the Readings. */
-static GArray *sketch_curve(const MsTextBlock *block, guint sizes, char mark)
+/* Adds the columns of values, or all that they might be. */
+static void choose_values(const MsPeerTable *table)
 {
-    GArray *curve = g_array_new(FALSE, FALSE, sizeof(Reading));
-    guint values = block->first_figure;
+    GPtrArray *chosen = table->values;
+    const MsHints *hints = table->hints;
+    MsKind as = hints->value_unit ? ms_parse_value_unit(hints->value_unit).kind : hints->as;
+    gboolean has_rate = FALSE, are_operations = TRUE, has_duration = FALSE;
+    Rank best = RANK_NONE;
 
-    while (values < block->n_columns &&
-           (values == sizes || ms_heading_is_aside(ms_block_heading(block, values)) ||
-            !ms_cell_is_figure(ms_column_first_cell(block, values))))
-        values++;
-    for (guint i = 0; i < block->rows->len; i++) {
-        Reading reading = {ms_cell_read(ms_block_cell(block, i, sizes), mark),
-                           ms_cell_read(ms_block_cell(block, i, values), mark)};
+    for (MsColumn *column = table->columns; column < table->end; column++)
+        has_rate |= column->kind == MS_KIND_BANDWIDTH && !ms_heading_is_aside(column->heading);
+    for (MsColumn *column = table->columns; column < table->end; column++) {
+        Rank rank = column == table->sizes ? RANK_NONE : rank_values(table, column, as, has_rate);
 
-        if (reading.size > 0 && reading.value > 0 && isfinite(reading.value))
-            g_array_append_val(curve, reading);
+        if (rank > best)
+            g_ptr_array_set_size(chosen, 0);
+        if (rank >= best && column != table->sizes)
+            g_ptr_array_add(chosen, column);
+        best = MAX(best, rank);
     }
-    g_array_sort(curve, compare_sizes);
-    return curve;
-}
-
-/* The index at which the curve leaves its first plateau for good, up or down; 0 if it never does.
- */
-static guint find_first_step(const GArray *curve)
-{
-    const Reading *at = (const Reading *)curve->data;
-    double direction = curve->len > 0 && at[curve->len - 1].value < at[0].value ? -1 : 1;
-    double best = INFINITY;
-
-    for (guint i = 1; i < curve->len; i++) {
-        double here = direction * log(at[i].value);
-        double next = direction * log(at[MIN(i + 1, curve->len - 1)].value);
-
-        best = MIN(best, direction * log(at[i - 1].value));
-        if (MIN(here, next) - best > log(LEAST_STEP_RATIO))
-            return i;
+    MS_EACH_IN (const MsColumn, column, chosen) {
+        are_operations &=
+            ms_heading_has(column->heading, "read|write|copy|scale|add|triad|random|sequential");
+        has_duration |= column->kind && !as;
     }
-    return 0;
+    if (best > RANK_UNNAMED || (best == RANK_UNNAMED && are_operations && !has_duration))
+        return;
+    if (best == RANK_ASIDE ||
+        (best == RANK_UNNAMED && !hints->as && (chosen->len > 1 || has_duration)))
+        doubt_column(table, MS_HINT_VALUE_COLUMN,
+                     _("it is not clear which column holds the latencies or bandwidths"));
+    else
+        g_ptr_array_set_size(chosen, 1);
 }
 
-/* Chips and Cheese's tools count KiB without saying so, and their users' sheets follow them. */
-static gboolean are_evidently_kib(const MsTextBlock *block, guint column, char mark)
+static gboolean choose_value_unit(const MsPeerTable *table, MsColumn *column, GError **error)
 {
-    Range range = find_range(block, column, mark);
-    g_autoptr(GArray) curve = sketch_curve(block, column, mark);
-    guint step = find_first_step(curve);
-    double past_l1 = step ? g_array_index(curve, Reading, step).size : 0;
+    const MsHints *hints = table->hints;
+    const char *title = table->block->title;
+    MsStatedUnit unit = column->unit, in_title = ms_heading_value_unit(title);
+    MsKind titled = *table->block->jumble ? MS_KIND_UNKNOWN : ms_heading_kind(title);
+    MsKind kind = hints->as ? hints->as : column->kind ? column->kind : titled;
+    gboolean is_usual = kind == MS_KIND_LATENCY
+                            ? column->least >= LEAST_USUAL_NS && column->least <= MOST_USUAL_VALUE
+                            : column->most <= MOST_USUAL_VALUE;
 
-    if (block->has_unmatched_header || (block->separator == ' ' && block->headings) ||
-        range.least < 1 || range.most > 4 * MS_MIB)
-        return FALSE;
-    /* Scripts pass bare excerpts of those tools' output, which starts at 2 or 4, with --as. */
-    if (!step)
-        return !block->headings && !*block->title && (range.least == 2 || range.least == 4) &&
-               range.most <= MOST_PAST_L1_KIB;
-    return curve->len >= FEWEST_CURVE_POINTS && past_l1 >= LEAST_PAST_L1_KIB &&
-           past_l1 <= MOST_PAST_L1_KIB && range.most > LONGEST_SWEEP_MIB;
-}
-
-gboolean ms_choose_size_column(const MsTextBlock *block, char mark, const MsHints *hints,
-                               MsColumn *column, GError **error)
-{
-    const char *heading;
-
-    *column = (MsColumn){.overruled = hints->size_unit != NULL};
-    if (hints->x_column ? !find_named(block, hints->x_column, &column->index, error)
-                        : !find_sizes(block, mark, &column->index, error))
-        return FALSE;
-    heading = ms_block_heading(block, column->index);
-    column->unit =
-        hints->size_unit ? ms_parse_size_unit(hints->size_unit) : ms_heading_size_unit(heading);
-    if (column->unit.state == MS_UNIT_UNSTATED && *unit_in_cells(block, column->index)) {
-        column->unit = (MsStatedUnit){MS_UNIT_KNOWN, .scale = 1}; /* as in 512, 1K, 2K */
-    } else if (column->unit.state == MS_UNIT_UNSTATED) {
-        gboolean is_usual = g_ascii_strcasecmp(heading, "region") == 0;
-
-        column->assumed = !is_usual;
-        if (is_usual || (!hints->x_column && are_evidently_kib(block, column->index, mark)))
-            column->unit = (MsStatedUnit){MS_UNIT_KNOWN, .scale = MS_KIB};
-    }
-    return column->unit.state == MS_UNIT_KNOWN ||
-           ms_fail(error, MS_ERROR_UNCLEAR_TABLE,
-                   _("it is not clear what unit the sizes in column %u have"), column->index + 1);
-}
-
-static MsStatedUnit stated_unit(const MsTextBlock *block, guint column)
-{
-    const char *in_cells = unit_in_cells(block, column);
-    MsStatedUnit unit = ms_heading_value_unit(ms_block_heading(block, column));
-
-    return *in_cells && unit.state != MS_UNIT_KNOWN ? ms_parse_value_unit(in_cells) : unit;
-}
-
-static gboolean could_hold_values(const MsTextBlock *block, guint column)
-{
-    const char *first = ms_column_first_cell(block, column);
-    const char *heading = ms_block_heading(block, column);
-
-    return (!*first || ms_cell_is_figure(first) || ms_heading_kind(heading)) &&
-           !ms_heading_is_aside(heading) && !holds_sizes(block, column) &&
-           (*heading || !block->headings) && !g_str_equal(unit_in_cells(block, column), "%");
-}
-
-/* The time that a whole run took is no latency, and beside a bandwidth any time is likely that. */
-static MsKind evident_kind(const MsTextBlock *block, guint column, gboolean is_beside_rate)
-{
-    const char *heading = ms_block_heading(block, column);
-    MsStatedUnit unit = stated_unit(block, column);
-    MsKind kind = unit.kind ? unit.kind : ms_heading_kind(heading);
-
-    if (unit.state == MS_UNIT_CYCLES)
-        return MS_KIND_UNKNOWN;
-    if (kind != MS_KIND_LATENCY || ms_heading_has(heading, "latency|latenz|lat"))
-        return kind;
-    if (is_beside_rate || unit.scale > 1e3 || ms_heading_has(heading, "total") ||
-        (unit.scale > 1 && ms_heading_has(heading, "\\pL*time|duration|zeit")))
-        return MS_KIND_UNKNOWN;
-    return kind;
-}
-
-static void add_column(GArray *columns, guint index)
-{
-    g_array_append_val(columns, ((MsColumn){.index = index}));
-}
-
-/* A kind that the user names picks its columns; if there are none, the headings are wrong. */
-static void add_evident(const MsTextBlock *block, const GArray *candidates, MsKind as,
-                        GArray *columns)
-{
-    gboolean has_rate = FALSE, has_named = FALSE;
-
-    for (guint i = 0; i < candidates->len; i++)
-        has_rate |=
-            evident_kind(block, g_array_index(candidates, guint, i), FALSE) == MS_KIND_BANDWIDTH;
-    has_rate &= as != MS_KIND_LATENCY;
-    for (guint i = 0; as && i < candidates->len; i++)
-        has_named |= evident_kind(block, g_array_index(candidates, guint, i), has_rate) == as;
-    for (guint i = 0; i < candidates->len; i++) {
-        MsKind kind = evident_kind(block, g_array_index(candidates, guint, i), has_rate);
-
-        if (has_named ? kind == as : kind != MS_KIND_UNKNOWN)
-            add_column(columns, g_array_index(candidates, guint, i));
-    }
-}
-
-/* Columns that name no kind: the only one, "Read" and "Write", or a fraction before counts. */
-static void add_likely(const MsTextBlock *block, char mark, const GArray *candidates,
-                       GArray *columns)
-{
-    gboolean are_operations = TRUE, are_value_and_counts = !block->headings;
-
-    for (guint i = 0; i < candidates->len; i++) {
-        guint index = g_array_index(candidates, guint, i);
-
-        are_operations &= ms_heading_has(ms_block_heading(block, index),
-                                         "read|write|copy|scale|add|triad|random|sequential");
-        are_value_and_counts &= find_range(block, index, mark).has_fractions == (i == 0);
-    }
-    for (guint i = 0; i < candidates->len; i++)
-        if (are_operations || (i == 0 && (candidates->len == 1 || are_value_and_counts)))
-            add_column(columns, g_array_index(candidates, guint, i));
-}
-
-/* Whether the figures suit ns or GB/s, and not µs or MB/s. */
-static gboolean suits_usual_unit(Range range, MsKind kind)
-{
-    return kind == MS_KIND_LATENCY ? range.least >= 0.2 && range.least <= 1000 : range.most <= 1000;
-}
-
-static gboolean choose_value_unit(const MsTextBlock *block, char mark, const MsHints *hints,
-                                  MsColumn *column, GError **error)
-{
-    MsStatedUnit unit = stated_unit(block, column->index);
-    MsStatedUnit in_title = ms_heading_value_unit(block->title);
-    MsKind kind = unit.kind ? unit.kind : ms_heading_kind(ms_block_heading(block, column->index));
-
-    kind = hints->as ? hints->as : kind ? kind : ms_heading_kind(block->title);
     if (unit.state == MS_UNIT_UNSTATED &&
-        (in_title.kind == kind || in_title.state == MS_UNIT_CYCLES)) {
+        ((kind && in_title.kind == kind) || in_title.state == MS_UNIT_CYCLES))
         unit = in_title;
-        column->may_be_bits = ms_heading_may_mean_bits(block->title);
-    }
     column->overruled = hints->value_unit || (unit.kind && unit.kind != kind);
-    column->may_be_bits =
-        !column->overruled &&
-        (column->may_be_bits || ms_heading_may_mean_bits(ms_block_heading(block, column->index)) ||
-         ms_heading_may_mean_bits(unit_in_cells(block, column->index)));
-    column->unit = hints->value_unit ? ms_parse_value_unit(hints->value_unit) : unit;
-    if (hints->value_unit || (unit.state == MS_UNIT_KNOWN && !column->overruled))
+    column->unit = hints->value_unit ? ms_parse_value_unit(hints->value_unit)
+                                     : (MsStatedUnit){MS_UNIT_KNOWN, kind, .scale = 1};
+    if (column->overruled || column->most == 0 ||
+        (hints->as && (unit.state == MS_UNIT_UNSTATED || unit.state == MS_UNIT_POSSIBLE)))
         return TRUE;
     if (unit.state == MS_UNIT_CYCLES)
         return ms_fail(error, MS_ERROR_BAD_FILE,
                        _("its values are in cycles; convert them to ns or GB/s"));
-    if (!kind)
-        return ms_fail(error, MS_ERROR_UNCLEAR_TABLE,
-                       _("it does not say whether it holds latency or bandwidth"));
-    column->unit = (MsStatedUnit){MS_UNIT_KNOWN, kind, 1};
-    column->assumed = !hints->as;
-    return column->overruled ||
-           (unit.state == MS_UNIT_UNSTATED &&
-            (hints->as || suits_usual_unit(find_range(block, column->index, mark), kind))) ||
-           ms_fail(error, MS_ERROR_UNCLEAR_TABLE,
-                   _("it is not clear what unit the values in column %u have"), column->index + 1);
+    if (unit.state == MS_UNIT_KNOWN)
+        column->unit = unit;
+    else if (!kind && unit.state == MS_UNIT_UNSTATED)
+        doubt(table, MS_HINT_AS | (is_usual ? 0 : MS_HINT_VALUE_UNIT),
+              _("it does not say whether it holds latency or bandwidth"));
+    else if (!is_usual || unit.state != MS_UNIT_UNSTATED)
+        doubt(table, MS_HINT_VALUE_UNIT,
+              _("it is not clear what unit the values in column %u have"), column->index + 1);
+    else
+        ms_run_remark(table->run, MS_NOTE_UNIT_ASSUMED, "%s",
+                      kind == MS_KIND_LATENCY
+                          ? _("The file gives its latencies no unit; they were read as ns.")
+                          : _("The file gives its bandwidths no unit; they were read as GB/s."));
+    if (unit.may_be_bits)
+        ms_run_remark(table->run, MS_NOTE_UNIT_ASSUMED,
+                      _("The file writes its bandwidths’ unit in small letters; it was read as "
+                        "bytes, not bits."));
+    return TRUE;
 }
 
-GArray *ms_choose_value_columns(const MsTextBlock *block, char mark, const MsHints *hints,
-                                guint size_column, GError **error)
+/* Chips and Cheese's tools count KiB without saying so, and their users' sheets follow them. */
+static gboolean are_evidently_kib(const MsPeerTable *table)
 {
-    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(MsColumn));
-    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(guint));
-    MsKind as = hints->value_unit ? ms_parse_value_unit(hints->value_unit).kind : hints->as;
-    guint named = size_column;
+    const MsColumn *sizes = table->sizes, *values = table->values->pdata[0];
+    Reading first = {INFINITY, NAN}, past_l1 = {0, NAN};
+    double slowing;
 
-    if (hints->value_column && !find_named(block, hints->value_column, &named, error))
-        return NULL;
-    if (named != size_column)
-        add_column(columns, named);
-    for (guint i = 0; !hints->value_column && i < block->n_columns; i++)
-        if (i != size_column && could_hold_values(block, i))
-            g_array_append_val(candidates, i);
-    add_evident(block, candidates, as, columns);
-    if (columns->len == 0)
-        add_likely(block, mark, candidates, columns);
-    /* A lone time that is not evidently a latency needs the user's word too. */
-    if (columns->len == 0 ||
-        (!as && !hints->value_column &&
-         stated_unit(block, g_array_index(columns, MsColumn, 0).index).kind &&
-         !evident_kind(block, g_array_index(columns, MsColumn, 0).index, FALSE))) {
-        ask_for_column(block, _("it is not clear which column holds the latencies or bandwidths"),
-                       error);
-        return NULL;
+    for (guint i = 0; i < table->block->rows->len; i++) {
+        double size = ms_peer_table_read(table, i, sizes) / MS_KIB;
+        double value = ms_peer_table_read(table, i, values);
+
+        if (value > 0 && size < first.size)
+            first = (Reading){size, value};
+        if (value > 0 && size > past_l1.size && size <= PAST_ANY_L1)
+            past_l1 = (Reading){size, value};
     }
-    for (guint i = 0; i < columns->len; i++)
-        if (!choose_value_unit(block, mark, hints, &g_array_index(columns, MsColumn, i), error))
-            return NULL;
-    return g_steal_pointer(&columns);
+    slowing = values->unit.kind == MS_KIND_BANDWIDTH ? first.value / past_l1.value
+                                                     : past_l1.value / first.value;
+    /* A bare excerpt of their output starts at 2 or 4. */
+    if (!(slowing > LEAST_STEP_RATIO))
+        return !table->block->headings && !*table->block->title &&
+               (sizes->least == 2 || sizes->least == 4) && sizes->most <= PAST_ANY_L1;
+    /* Microseconds are a link's, which slows within a few bytes. */
+    return (says_sizes(sizes) || !table->block->headings) && values->unit.scale < 1e3 &&
+           sizes->least >= 1 && sizes->most > LONGEST_SWEEP_MIB && sizes->most <= 4 * MS_MIB;
+}
+
+static void choose_size_unit(const MsPeerTable *table)
+{
+    const MsHints *hints = table->hints;
+    MsColumn *column = table->sizes;
+    MsStatedUnit unit =
+        hints->size_unit
+            ? ms_parse_size_unit(hints->size_unit)
+            : ms_heading_size_unit(*column->heading ? column->heading : table->block->jumble);
+
+    column->overruled = hints->size_unit != NULL;
+    column->unit = (MsStatedUnit){MS_UNIT_KNOWN, .scale = MS_KIB};
+    if (unit.state == MS_UNIT_KNOWN)
+        column->unit = unit;
+    else if (*column->carried && says_sizes(column))
+        column->unit.scale = 1; /* as in 512, 1K, 2K */
+    else if (g_ascii_strcasecmp(column->heading, "region") == 0)
+        return;
+    else if (hints->as ? unit.state != MS_UNIT_UNCLEAR || !*column->heading
+                       : unit.state == MS_UNIT_UNSTATED && are_evidently_kib(table))
+        ms_run_remark(table->run, MS_NOTE_UNIT_ASSUMED,
+                      _("The file gives its sizes no unit; they were read as KiB."));
+    else
+        doubt(table, MS_HINT_SIZE_UNIT, _("it is not clear what unit the sizes in column %u have"),
+              column->index + 1);
+}
+
+gboolean ms_peer_table_interpret(MsPeerTable *table, GError **error)
+{
+    const MsHints *hints = table->hints;
+    MsColumn *values = NULL;
+
+    table->values = g_ptr_array_new();
+    mend_decimal_commas(table);
+    if (!survey(table, error) ||
+        (hints->x_column && !(table->sizes = find_named(table, hints->x_column, error))) ||
+        (hints->value_column && !(values = find_named(table, hints->value_column, error))))
+        return FALSE;
+    if (!table->sizes && !(table->sizes = choose_sizes(table, values)))
+        return TRUE;
+    if (values == table->sizes)
+        return ms_fail(error, MS_ERROR_UNCLEAR_TABLE,
+                       _("column %u holds the sizes; choose another for the values"),
+                       values->index + 1);
+    if (values)
+        g_ptr_array_add(table->values, values);
+    else
+        choose_values(table);
+    MS_EACH_IN (MsColumn, column, table->values)
+        if (!choose_value_unit(table, column, error))
+            return FALSE;
+    choose_size_unit(table);
+    return TRUE;
+}
+
+void ms_peer_table_clear(MsPeerTable *table)
+{
+    g_free(table->columns);
+    g_ptr_array_unref(table->values);
+}
+
+double ms_peer_table_read(const MsPeerTable *table, guint row, const MsColumn *column)
+{
+    const char *cell = ms_block_cell(table->block, row, column->index),
+               *carried = ms_cell_unit(cell);
+    MsStatedUnit unit = !*carried || column->overruled ? column->unit
+                        : column == table->sizes       ? ms_parse_size_unit(carried)
+                                                       : ms_parse_value_unit(carried);
+
+    return unit.state == MS_UNIT_KNOWN && unit.kind == column->unit.kind
+               ? ms_read_number(ms_cell_number(cell).text, table->mark) * unit.scale
+               : NAN;
 }

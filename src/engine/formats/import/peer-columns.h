@@ -1,28 +1,48 @@
-/* Which columns of a table are its sizes and its values, and in what units. */
+/*
+ * Which columns of a table are its sizes and its values, and in what units.
+ *
+ * A hint decides first, then a column's heading or cells, then the table's title. What is still
+ * open is filled in only if the user has named the kind (the first two columns, in KiB and in ns or
+ * GB/s), or if the figures admit no other reading. Anything else is a doubt.
+ */
 #pragma once
 
 #include "engine/formats/import/headings.h"
 #include "engine/formats/import/peer-blocks.h"
+#include "engine/model/run.h"
 
 typedef struct {
     guint index;
-    MsStatedUnit unit;    /* of the cells that carry none */
-    gboolean overruled;   /* the user's unit also holds for those that do */
-    gboolean assumed;     /* nothing states the unit, but the figures suit the usual one */
-    gboolean may_be_bits; /* a rate in small letters, which is read as bytes */
+    const char *heading;
+    const char *carried; /* the unit after its cells' numbers, or "" */
+    guint n_figures;
+    double least, most; /* of those above 0 */
+    gboolean has_zero, has_fractions;
+    MsKind kind;
+    MsStatedUnit unit;  /* of the cells that carry none */
+    gboolean overruled; /* the user's unit also holds for those that do */
 } MsColumn;
 
-/*
- * Both go by the hints, then by evidence in the table. Without any, the error is
- * MS_ERROR_UNCLEAR_TABLE. `mark` is the decimal mark. The caller owns the array of MsColumns.
- */
-gboolean ms_choose_size_column(const MsTextBlock *block, char mark, const MsHints *hints,
-                               MsColumn *column, GError **error);
-GArray *ms_choose_value_columns(const MsTextBlock *block, char mark, const MsHints *hints,
-                                guint size_column, GError **error);
+typedef struct {
+    guint wanted; /* each MsHint that is needed to settle them all */
+    GError *first;
+} MsDoubts;
 
-/* The first cell of the column that is not missing, lent by the block; empty if all are. */
-const char *ms_column_first_cell(const MsTextBlock *block, guint column);
+typedef struct {
+    MsTextBlock *block;
+    const MsHints *hints;
+    MsDoubts *doubts;
+    MsRun *run; /* gets a note on each assumption */
+    char mark;  /* the decimal one */
+    MsColumn *columns, *end;
+    MsColumn *sizes; /* NULL if the table has none */
+    GPtrArray *values;
+} MsPeerTable;
 
-/* NaN unless the cell starts with a number. */
-double ms_cell_read(const char *cell, char mark);
+/* Fills in what follows `run`, with a guess for each doubt. FALSE if no further hint would help. */
+gboolean ms_peer_table_interpret(MsPeerTable *table, GError **error);
+void ms_peer_table_clear(MsPeerTable *table);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MsPeerTable, ms_peer_table_clear)
+
+/* In bytes, ns or GB/s. NaN if the cell is no figure, or one of another kind than its column. */
+double ms_peer_table_read(const MsPeerTable *table, guint row, const MsColumn *column);
