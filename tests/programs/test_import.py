@@ -22,6 +22,10 @@ LAYOUTS = {
     "one-line": "Latency\n2,1.05 256,3.0 1048576,88.25\n",
     "swapped": "Latency (ns),Region\n1.05,2\n3,256\n88.25,1048576\n",
     "margin": "Title;;\n;Size;ns\n;2;1,05\n;256;3\n;1048576;88,25\n",
+    "padding-tabs": " Size (KB)\t\tLatency (ns)\n 2\t\t\t1.05\n 256\t\t\t3\n 1048576\t\t88.25\n",
+    "punctuated": "size in KiB : latency\n  2 : 1.05 ns\n256 : 3 ns\n1048576 : 88.25 ns\n",
+    "one-blank": "Test Size (K Bytes) Avg Latency (ns)\n2 1.05\n256 3\n1048576 88.25\n",
+    "sizes-lost": "Region,Latency (ns)\nnan,1.04\n0,1.04\n2,1.05\n256,3\n1048576,88.25\n",
     "descending": "Region,Latency (ns)\n1048576,88.25\n256,3\n2,1.05\n",
 }
 
@@ -49,6 +53,40 @@ def test_the_user_names_or_overrules_the_kind(cli, show, tmp_path):
     assert show(LAYOUTS["plain"], "--as", "bandwidth")["series"][0]["unit"] == "GB/s"
     assert readings(show("4,1.5\n8,2\n", "--as", "latency")) == [(4096, 1.5), (8192, 2)]
     assert "--as latency|bandwidth" in cli("show result.csv", code=2).stderr
+
+
+@pytest.mark.parametrize("text", [
+    "16,1.5 32,2.5 ", "x,y\n16,1.5\n32,2.5\n", "a,b\n16,1.5\n32,2.5\n", "n time\n16 1.5\n32 2.5\n",
+    "Size,First,Second\n16,1.5,7.5\n32,2.5,8.5\n", "16\t\t1.5\t9.5\n32\t\t2.5\t9.5\n",
+    "Size (total),Result (THP)\n16,1.5\n32,2.5\n", "Latency test, my PC\n16,1.5\n32,2.5\n",
+    "Run on 8 cores with 32 GB\n16 1.5\n32 2.5\n", "Result,Size\n1.5,16\n2.5,32\n",
+], ids=lambda text: text[:16])
+def test_with_a_kind_the_first_two_columns_serve_in_kib(cli, show, text):
+    run = show(text, "--as", "latency")
+    assert [readings(run), len(run["series"])] == [[(16384, 1.5), (32768, 2.5)], 1]
+    assert "unit-assumed" in [note["code"] for note in run["notes"]]
+    cli("show result.csv", code=2)
+
+
+def test_a_kind_leaves_stated_units_alone(show):
+    assert readings(show("bytes,t (us)\n16,1.5\n", "--as", "latency")) == [(16, 1500)]
+    assert readings(show("16,1.5\n", "--as", "latency", "--size-unit", "B")) == [(16, 1.5)]
+
+
+def test_an_empty_cell_between_tabs_keeps_its_column(show):
+    run = show("KiB\tRead GB/s\tWrite GB/s\n4\t\t5.5\n8\t3.5\t6\n")
+    assert [readings(run, 0), readings(run, 1)] == [[(8192, 3.5)], [(4096, 5.5), (8192, 6)]]
+
+
+@pytest.mark.parametrize("name,flags,lasts", [
+    ("one-line.txt", "--as bandwidth", [(1 << 30, 14.5)]),
+    ("x-y.csv", "--as latency", [(1048576 << 10, 81.5)]),
+    ("no-size-unit.csv", "--as latency", [(1 << 22, 12.5)]),
+    ("tab-padded.txt", "", [(1 << 22, 11.0005)]),
+    ("two-latencies.txt", "--size-unit B", [(1 << 26, 127), (1 << 26, 177.8)])])
+def test_plain_samples(cli, samples, name, flags, lasts):
+    run = cli.json("show", samples / "tables" / name, *flags.split())["runs"][0]
+    assert [readings(run, series)[-1] for series in range(len(run["series"]))] == lasts
 
 
 def test_bandwidth_test_counts_binary_megabytes(show):
@@ -115,6 +153,8 @@ def test_unknown_keys_are_ignored(show, fixtures):
     ("Size;Latency (ns)\n2;1;5\n4;2\n", "line 2 may be decimals"),
     ("Size;Latency (ns)\n2;1,500\n", "“1,500” in line 2"),
     ("Size;Latency (ns)\n2;1,5\n4;1.5\n", "use one of them"),
+    ("Size,Latency\n2,1.5\n4,fast\n", "line 3"),
+    ("Size,Latency\n2,0\n4,nan\n", "nothing above 0"),
     ("Region,Latency (cycles)\n2,4\n", "in cycles"),
     ("run,test,series,x,x_unit,y,value,unit,low,high,samples\na,b,c,1,B,,2.5,ns,2", "cut short"),
 ], ids=lambda value: value[:24])
@@ -122,6 +162,7 @@ def test_a_bad_file_is_named_with_the_cause(cli, tmp_path, text, cause):
     (tmp_path / "bad.json").write_text(text)
     message = cli("show bad.json", code=2).stderr
     assert "“bad.json”" in message and cause in message
+    assert "--" not in message or "may be decimals" in message
 
 
 def test_huge_files_are_refused_and_hide_no_other(cli, tmp_path, fixtures):

@@ -1,4 +1,6 @@
 """Other tools' output is read rightly, or Memscope asks."""
+import re
+
 import pytest
 
 MIB = 1 << 20
@@ -61,11 +63,20 @@ OUTPUTS = {
     "settings": ("Threads,Size (MB),GB/s\n1,1,10\n1,2,9\n2,1,20\n2,2,18\n",
                  [("Threads 1", "GB/s", [(MIB, 10), (2 * MIB, 9)]),
                   ("Threads 2", "GB/s", [(MIB, 20), (2 * MIB, 18)])]),
+    "words-first": ("KiB,count,op,GB/s\n1,7,read,9\n1,8,copy,5\n2,8,read,8\n2,7,copy,4\n",
+                    [("read", "GB/s", [(1024, 9), (2048, 8)]),
+                     ("copy", "GB/s", [(1024, 5), (2048, 4)])]),
     "repeats": ("run,sizeMB,latencyNs\n1,1,10\n2,1,20\n3,1,12\n",
                 [("latencyNs", "ns", [(MIB, 12)])]),
     "captions": ("Size (MB),GB/s\n1,10\n2,9\nUsing 2 threads\n1,20\n",
                  [("GB/s", "GB/s", [(MIB, 10), (2 * MIB, 9)]),
                   ("Using 2 threads", "GB/s", [(MIB, 20)])]),
+    "titles": ("".join(f" {way} Bandwidth, 1 Device(s)\n Bytes\tBandwidth(GB/s)\n 64\t\t\t{rate}\n"
+                       for way, rate in [("Up", 9.5), ("Down", 8.5)]),
+               [("Up Bandwidth, 1 Device(s)", "GB/s", [(64, 9.5)]),
+                ("Down Bandwidth, 1 Device(s)", "GB/s", [(64, 8.5)])]),
+    "slashes": ("bytes : one read / two reads\n 64 : 0.0 ns / 0.0 ns\n128 : 1.5 ns / 2.5 ns\n",
+                [("one read", "ns", [(128, 1.5)]), ("two reads", "ns", [(128, 2.5)])]),
     "row-of-units": ("Size,Latency\nMiB,us\n1,0.5\n", [("Latency", "ns", [(MIB, 500)])]),
 }
 
@@ -143,9 +154,58 @@ def test_without_evidence_it_asks(cli, read, table, text, doubt, flags, point):
     path = table(text)
     message = cli("show", path, code=2).stderr
     assert doubt in message
-    assert "--x-column, --value-column, --size-unit and --value-unit" in message
+    assert set(re.findall(r"--[a-z-]+", message)) >= set(re.findall(r"--[a-z-]+", flags))
     assert [points_of(series) for series in read(path, *flags.split())] == [[point]]
     cli("compare", path, path, *flags.split())
+
+
+ANSWERS = {"--as": "latency", "--x-column": "1", "--size-unit": "B", "--value-column": "2",
+           "--value-unit": "ns"}
+
+
+@pytest.mark.parametrize("text,advised", [
+    ("16,1.5\n32,2.5\n", "--as --size-unit"),
+    ("16,9000\n32,8000\n", "--as --size-unit --value-unit"),
+    ("x,y\n16,1.5\n32,2.5\n", "--as --x-column --size-unit"),
+    ("Size,ns\n16,1.5\n", "--size-unit"),
+    ("Size,Speed (fs)\n4,1.5\n64,4.5\n8192,9.5\n", "--size-unit --value-unit"),
+    ("Size (elements),Latency (100 ns)\n16,1.5\n", "--size-unit --value-unit"),
+    ("Threads,ns\n1,1.5\n2,2.5\n", "--x-column --size-unit"),
+    ("Size (KiB),Footprint (KiB),ns\n1,2,1.5\n2,4,2.5\n", "--x-column"),
+    ("KiB,p,q\n16,1.5,2.5\n", "--as --value-column"),
+    ("KiB,Iterations\n16,100\n", "--as --value-column"),
+    ("KiB,ns\n16,1,5\n32,2,5\n", "--value-column"),
+    ("KiB,Latency (fs)\n16,1.5\nSize,Latency (ns)\n16,1.5\n", "--size-unit --value-unit"),
+], ids=lambda value: value[:24])
+def test_advice_leads_to_a_reading(cli, read, table, text, advised):
+    def answer(flags):
+        return [word for flag in flags for word in (flag, ANSWERS[flag])]
+
+    def advice(*flags):
+        message = cli.start("show", path, *answer(flags)).communicate()[1]
+        return re.findall(r"--[a-z-]+", message)
+
+    path = table(text)
+    assert advice() == advised.split()
+    assert read(path, *answer(advised.split()))[0]["points"]
+    for given in "--as", advised.split()[-1]:
+        rest = advice(given)
+        assert given not in rest and read(path, *answer([given, *rest]))[0]["points"]
+
+
+@pytest.mark.parametrize("text", [
+    "Array size = 1000 (elements)\nFunction  Best Rate MB/s  Avg time\nCopy:  9100.0  0.0175\n"
+    "Triad:  9900.5  0.0242\n",
+    "Copy: 9100.0 0.0175\nTriad: 9900.5 0.0242\n",
+    "CPU(row) -> GPU(column) bandwidth (GB/s)\n  0\n0  25.50\n\nSUM up 25.50\n",
+    "GPU(row) <- GPU(column) bandwidth (GB/s)\n  0  1  2\n0  N/A  90.00  91.50\n"
+    "1  90.25  N/A  92.00\n2  90.50  91.00  N/A\n",
+    "Memory bandwidth (GBPS)\n  float  : 300.5\n  float2 : 310.5\n",
+], ids=["kernels", "bare-kernels", "one-device", "matrix", "list"])
+def test_output_without_sizes_is_told_so(cli, table, text):
+    for flags in [], ["--as", "bandwidth"]:
+        message = " ".join(cli("show", table(text), *flags, code=2).stderr.split())
+        assert "has no sizes" in message and " --" not in message
 
 
 @pytest.mark.parametrize("heading", [
@@ -172,9 +232,10 @@ def sweep(heading, first, last, step, before, after):
     sweep("Size,Latency\n", 6, 20, 32768, 1.5, 4.5), sweep("Size,Latency\n", 0, 10, 32, 12.5, 90.5),
     sweep("Size,Latency\n", 1, 14, MIB, 1.5, 1.5), sweep("", 0, 3, 8, 1.5, 1.5),
     sweep("", 2, 20, 32768, 1.5, 4.5), "Size,Latency\n32,1.5\n64,4.5\n",
-], ids=["bytes", "mebibytes", "flat", "bare", "bare-bytes", "short"])
+    sweep("Size,Latency (us)\n", 0, 22, 64, 1.5, 4.5), sweep("Size,GB/s\n", 0, 22, 64, 1.5, 4.5),
+], ids=["bytes", "mebibytes", "flat", "bare", "bare-bytes", "short", "messages", "link"])
 def test_sizes_are_not_kib_without_evidence(cli, table, text):
-    assert "unit the sizes" in cli("show", table(text), "--as", "latency", code=2).stderr
+    assert "unit the sizes" in cli("show", table("latency:\n" + text), code=2).stderr
 
 
 @pytest.mark.parametrize("heading,before,after", [("Latency", 1.5, 4.5), ("Bandwidth", 200, 90)])
@@ -185,9 +246,11 @@ def test_a_step_where_an_l1_ends_shows_kib(read, table, heading, before, after):
 
 @pytest.mark.parametrize("flags,cause", [
     ("--x-column 3", "no column “3”"), ("--value-column speed", "no column “speed”"),
+    ("--value-column 1", "holds the sizes"), ("--x-column op", "no column “op” with figures"),
     ("--size-unit ns", "not a unit of size"), ("--value-unit cycles", "not a unit of latency")])
 def test_a_wrong_answer_is_refused(cli, table, flags, cause):
-    assert cause in cli("show", table("Bytes,ns\n4,2\n"), *flags.split(), code=2).stderr
+    message = cli("show", table("Bytes,ns,op\n4,2,read\n"), *flags.split(), code=2).stderr
+    assert cause in message and ", add --" not in message
 
 
 def test_an_assumed_unit_is_noted(cli, table):

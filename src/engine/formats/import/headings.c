@@ -4,7 +4,7 @@
 
 #define LONGEST_HEADING 1024
 
-#define PREFIX "(?:((?-i:[kmgtKMGT]))(?:(i|ibi|ebi)|ilo|ega|iga|era)?)?"
+#define PREFIX "(?:((?-i:[kmgtKMGT]))(?:(i|ibi|ebi)|ilo|ega|iga|era)?[ _-]?)?"
 #define SECOND "(?:s|secs?|seconds?)"
 #define PER_SECOND "(?:/| / |p|[ _]per[ _]|[ _])" SECOND
 #define MULTIPLIER "[x×*] ?10+|10\\^-?\\d+|1e-?\\d+|log\\d*"
@@ -32,10 +32,10 @@ static const Spelling value_units[] = {
     {"[uµμ]s(?:ecs?)?|micros|mi[ck]ro ?se[ck]\\w*", {MS_UNIT_KNOWN, MS_KIND_LATENCY, .scale = 1e3}},
     {"ms|msecs?|millis|milli ?se[ck]\\w*", {MS_UNIT_KNOWN, MS_KIND_LATENCY, .scale = 1e6}},
     {"ps|psecs?|pi[ck]o ?se[ck]\\w*", {MS_UNIT_KNOWN, MS_KIND_LATENCY, .scale = 1e-3}},
-    {"(?<![/'’]|per[ _])" SECOND, {MS_UNIT_KNOWN, MS_KIND_LATENCY, .scale = 1e9}},
+    {"(?<![/'’]|per[ _])(?:s|secs?|seconds)", {MS_UNIT_KNOWN, MS_KIND_LATENCY, .scale = 1e9}},
     {"cycles?|cyc|clocks|clks?|ticks?|takte|zyklen", {.state = MS_UNIT_CYCLES}},
     /* Units of other things. After a number, as in "4 KB", they are a setting. */
-    {"(?<!\\d|\\d[ _-])(?:[kmgt]i?(?:b|bytes?|bits?)|(?<=\\W|_)[kmgt]|bytes|bits|[fcdk]s|[mg]t|"
+    {"(?<!\\d|\\d[ _-])(?:[kmgt]i?(?:b|bytes?|bits?)|(?<=\\W|_)[kmgt]i?|bytes|bits|[fcdk]s|[mg]t|"
      "[kmgt]?(?:hz|flops?|i?ops)|minutes?|hours?|percent|\\w*/(?:s|sec)|per[ _]sec\\w*|"
      "(?:femto|nano|micro|milli|kilo|mega|giga|tera)(?:sec\\w*|b[iy]t\\w*)?)",
      {.state = MS_UNIT_UNCLEAR}},

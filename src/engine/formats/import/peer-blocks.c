@@ -87,11 +87,11 @@ static guint find_lead(const Layout *layout, const MsRow *row)
 
 static gboolean holds_data(const Layout *layout, guint index)
 {
-    const MsRow *row = row_at(layout, index);
+    const MsRow *row = index < layout->rows->len ? row_at(layout, index) : NULL;
 
-    if (layout->separator == ' ')
+    if (row && layout->separator == ' ')
         return find_lead(layout, row) == layout->lead;
-    return row->n_cells > layout->lead + 1 && ms_cell_is_figure(row->cells[layout->lead]);
+    return row && row->n_cells > layout->lead + 1 && ms_cell_is_figure(row->cells[layout->lead]);
 }
 
 /* Drops the cells that only part others, and joins a number to its unit. */
@@ -168,10 +168,9 @@ static gboolean choose_layout(const char *text, Layout *best, GError **error)
     if (!best->rows && failure)
         g_propagate_error(error, g_steal_pointer(&failure));
     else if (!best->rows)
-        g_set_error(
-            error, MS_ERROR, MS_ERROR_BAD_FILE,
-            _("it has no sizes in a table, that is, no lines of a size and a value; "
-              "Memscope reads its own results, and tables of latency or bandwidth by size"));
+        g_set_error(error, MS_ERROR, MS_ERROR_BAD_FILE,
+                    _("it has no lines of a size and a value; Memscope reads its own results and "
+                      "tables by size, but not output that has no sizes"));
     return best->rows != NULL;
 }
 
@@ -205,10 +204,11 @@ static GStrv split_header(const MsRow *row, guint n_columns)
     return NULL;
 }
 
-/* Neither a rule, nor prose that starts with a number, nor a title that ends in a colon. */
+/* No rule, no prose that starts with a number, no value without a size, no title with a colon. */
 static gboolean could_be_header(const MsRow *row)
 {
     return row->n_cells > 1 && !g_ascii_isdigit(*row->cells[0]) &&
+           (!ms_looks_numeric(row->cells[1]) || ms_heading_mentions_size(row->cells[0])) &&
            (!*row->cells[0] || strspn(row->cells[0], "-=:+") < strlen(row->cells[0])) &&
            !g_str_has_suffix(row->cells[row->n_cells - 1], ":");
 }
@@ -281,7 +281,7 @@ static gboolean ends_block(const Layout *layout, const MsTextBlock *block, guint
 {
     const MsRow *row = row_at(layout, index);
 
-    return index + 1 < layout->rows->len && holds_data(layout, index + 1) &&
+    return holds_data(layout, index + 1) &&
            (g_str_equal(row[1].cells[layout->lead], ms_block_cell(block, 0, layout->lead)) ||
             (!g_ascii_isdigit(*row->cells[0]) && ms_heading_kind(text_at(layout, index))));
 }
@@ -296,9 +296,10 @@ static void gather_blocks(const Layout *layout, MsBlocks *found)
 
         if (!holds_data(layout, i)) {
             is_open = is_open && !ends_block(layout, block, i);
-            found->has_broken_rows |=
-                is_open && (ms_cell_is_figure(row->cells[0]) ||
-                            (row->n_cells > 1 && ms_looks_numeric(row->cells[1])));
+            if (is_open ||
+                (!layout->is_padded && holds_data(layout, i + 1) && !could_be_header(row)))
+                found->has_broken_rows |= ms_cell_is_figure(row->cells[0]) ||
+                                          (row->n_cells > 1 && ms_looks_numeric(row->cells[1]));
             continue;
         }
         if (!is_open)

@@ -138,9 +138,9 @@ static gboolean survey(MsPeerTable *table, GError **error)
     MsMarks marks = {.separator = block->separator};
 
     MS_EACH_IN (const MsRow, row, block->rows)
-        for (char **cell = row->cells; *cell; cell++)
-            if (ms_cell_is_figure(*cell))
-                ms_marks_observe(&marks, ms_cell_number(*cell).text, row->line);
+        for (guint i = 0; i < row->n_cells; i++)
+            if (ms_cell_is_figure(row->cells[i]))
+                ms_marks_observe(&marks, ms_cell_number(row->cells[i]).text, row->line);
     table->mark = ms_marks_decide(&marks, error);
     table->columns = g_new(MsColumn, block->n_columns);
     table->end = table->columns + block->n_columns;
@@ -158,26 +158,28 @@ static gboolean survey(MsPeerTable *table, GError **error)
     return table->mark != 0;
 }
 
+/* By its number, its heading, or its heading without the unit if no other has that too. */
 static MsColumn *find_named(const MsPeerTable *table, const char *name, GError **error)
 {
     g_autofree char *list = list_columns(table->block);
-    MsColumn *alike = NULL;
-    guint64 number, n_alike = 0;
+    MsColumn *found = NULL;
+    guint64 number = 0, n_alike = 0;
 
-    if (g_ascii_string_to_unsigned(name, 10, 1, table->block->n_columns, &number, NULL))
-        return &table->columns[number - 1];
+    g_ascii_string_to_unsigned(name, 10, 1, table->block->n_columns, &number, NULL);
     for (MsColumn *column = table->columns; column < table->end; column++) {
         g_autofree char *bare = ms_heading_name(column->heading);
 
-        if (g_ascii_strcasecmp(name, column->heading) == 0)
+        if (column->n_figures == 0)
+            continue;
+        if (number ? number == column->index + 1 : g_ascii_strcasecmp(name, column->heading) == 0)
             return column;
         if (g_ascii_strcasecmp(name, bare) == 0)
-            alike = n_alike++ == 0 ? column : NULL;
+            found = n_alike++ == 0 ? column : NULL;
     }
-    if (!alike)
+    if (!found)
         g_set_error(error, MS_ERROR, MS_ERROR_UNCLEAR_TABLE,
-                    _("it has no column “%s”; choose one of %s"), name, list);
-    return alike;
+                    _("it has no column “%s” with figures (%s)"), name, list);
+    return found;
 }
 
 static gboolean says_sizes(const MsColumn *column)
@@ -346,6 +348,8 @@ static gboolean are_evidently_kib(const MsPeerTable *table)
         if (value > 0 && size > past_l1.size && size <= PAST_ANY_L1)
             past_l1 = (Reading){size, value};
     }
+    if (table->doubts->wanted & (MS_HINT_VALUE_COLUMN | MS_HINT_VALUE_UNIT))
+        return FALSE;
     slowing = values->unit.kind == MS_KIND_BANDWIDTH ? first.value / past_l1.value
                                                      : past_l1.value / first.value;
     /* A bare excerpt of their output starts at 2 or 4. */

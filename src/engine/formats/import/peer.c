@@ -30,16 +30,20 @@ static GStrv group_rows(const MsPeerTable *table, const char *caption)
 {
     const MsTextBlock *block = table->block;
     guint sizes = table->sizes->index, n_rows = block->rows->len, n_apart;
+    guint width = MIN(block->n_columns, MOST_SETTING_COLUMNS);
     GStrv groups = g_new0(char *, n_rows + 1);
 
     for (guint i = 0; i < n_rows; i++)
         groups[i] = g_strdup(caption);
     n_apart = count_distinct(block, groups, sizes, sizes);
-    for (guint at = 0; at < MIN(block->n_columns, MOST_SETTING_COLUMNS) && n_apart < n_rows; at++) {
+    /* Columns of words have the first turn, and those of figures the second. */
+    for (guint turn = 0; turn < 2 * width && n_apart < n_rows; turn++) {
+        guint at = turn < width ? turn : turn - width;
         const MsColumn *column = &table->columns[at];
         const char *name = column->n_figures ? column->heading : "";
 
-        if (column->kind || g_ptr_array_find(table->values, column, NULL) ||
+        if ((column->n_figures > 0) != (turn >= width) || column->kind ||
+            g_ptr_array_find(table->values, column, NULL) ||
             ms_heading_has(column->heading,
                            "runs?|reps?|repeat|repetition|trial|iter\\w*|samples?|pass") ||
             count_distinct(block, groups, sizes, at) == n_apart ||
