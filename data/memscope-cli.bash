@@ -3,6 +3,7 @@
 
 _memscope_cli() {
     local program=$1 current=$2 previous=$3 command=${COMP_WORDS[1]} words help
+    local -x COLUMNS=''
 
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then

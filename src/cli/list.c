@@ -1,7 +1,9 @@
 /* The commands that tell what can be measured: list and devices. */
 #include "cli/commands.h"
 
+#include "cli/help.h"
 #include "cli/output.h"
+#include "cli/terminal.h"
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
 #include "engine/formats/json-write.h"
@@ -73,13 +75,6 @@ static GVariant *test_to_dict(const MsTest *test)
     return entry;
 }
 
-static char *take_as_json(GVariant *dict)
-{
-    g_autoptr(GVariant) taken = dict;
-
-    return ms_dict_to_json(taken, TRUE);
-}
-
 static GVariant *tests_to_dict(void)
 {
     g_autoptr(GPtrArray) tests = ms_values_new();
@@ -91,20 +86,33 @@ static GVariant *tests_to_dict(void)
     return root;
 }
 
-static char *tests_to_text(void)
+static void tests_to_screen(MsScreen *screen)
 {
-    GString *text = g_string_new(NULL);
-
     for (const MsTest *const *test = ms_tests(); *test; test++) {
+        g_autofree char *heading = g_strjoin(": ", (*test)->id, _((*test)->title), NULL);
         g_autoptr(GError) why_not = NULL;
 
-        g_string_append_printf(text, "%s%s: %s\n", text->len ? "\n" : "", (*test)->id,
-                               _((*test)->title));
+        ms_screen_add_gap(screen);
+        ms_screen_add_heading(screen, heading);
         if (!ms_test_is_available(*test, &why_not))
-            g_string_append_printf(text, _("  Unavailable: %s\n"), why_not->message);
-        ms_flags_describe((*test)->options, text);
+            ms_screen_add(screen, (MsParagraph){"  ", .marked = _("Unavailable: "),
+                                                why_not->message, MS_TONE_WARNING});
+        ms_screen_add_flags(screen, (*test)->options);
     }
-    return g_string_free(text, FALSE);
+}
+
+static void print_listing(const MsRequest *request, GVariant *(*to_dict)(void),
+                          void (*to_screen)(MsScreen *screen), GError **error)
+{
+    g_autoptr(GVariant) dict = ms_format_is(request, "json") ? to_dict() : NULL;
+    MsScreen screen = ms_screen_for(stdout);
+
+    if (dict) {
+        ms_print_taken(ms_dict_to_json(dict, TRUE), error);
+        return;
+    }
+    to_screen(&screen);
+    ms_print_screen(&screen, error);
 }
 
 MsExit ms_command_list(char **arguments, GError **error)
@@ -112,9 +120,7 @@ MsExit ms_command_list(char **arguments, GError **error)
     g_auto(MsRequest) request = {.usage = "list", _("Lists the tests and their options.")};
 
     if (ms_request_parse(&request, arguments, error) && ms_inventory_load(NULL))
-        ms_print_taken(ms_format_is(&request, "json") ? take_as_json(tests_to_dict())
-                                                      : tests_to_text(),
-                       error);
+        print_listing(&request, tests_to_dict, tests_to_screen, error);
     return MS_EXIT_DONE;
 }
 
@@ -124,8 +130,6 @@ MsExit ms_command_devices(char **arguments, GError **error)
                                  _("Describes the hardware that can be measured.")};
 
     if (ms_request_parse(&request, arguments, error) && ms_hardware_load(NULL))
-        ms_print_taken(ms_format_is(&request, "json") ? take_as_json(ms_hardware_to_dict())
-                                                      : ms_hardware_to_text(),
-                       error);
+        print_listing(&request, ms_hardware_to_dict, ms_hardware_to_screen, error);
     return MS_EXIT_DONE;
 }

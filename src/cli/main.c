@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 #include "cli/output.h"
+#include "cli/terminal.h"
 #include "config.h"
 #include "engine/base/error.h"
 #include "engine/base/program.h"
@@ -8,7 +9,7 @@
 #include "engine/benchmarks/table.h"
 #include "engine/gpu/inventory.h"
 #include "engine/memtest/live-sensors.h"
-#include "engine/report/table-text.h"
+#include "engine/report/table-screen.h"
 #include "engine/run/remote.h"
 
 #include <glib/gi18n.h>
@@ -59,8 +60,7 @@ static const struct {
 
 static void print_help(GError **error)
 {
-    g_autoptr(GString) help = g_string_new(_("Usage: memscope-cli COMMAND [OPTION...]\n\n"
-                                             "Measures the memory system of this machine.\n\n"));
+    MsScreen screen = ms_screen_for(stdout);
     g_autoptr(MsTable) table = ms_table_new(2);
 
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
@@ -68,9 +68,14 @@ static void print_help(GError **error)
         ms_table_add(table, commands[i].usage);
         ms_table_add(table, _(commands[i].help));
     }
-    ms_table_append_text(table, "  ", help);
-    g_string_append(help, _("\nEach command takes --help. Try: memscope-cli overview\n"));
-    ms_print(help->str, error);
+    ms_screen_add_heading(&screen, _("Usage: memscope-cli COMMAND [OPTION...]"));
+    ms_screen_add_gap(&screen);
+    ms_screen_add_text(&screen, _("Measures the memory system of this machine."));
+    ms_screen_add_gap(&screen);
+    ms_screen_add_table(&screen, table, 2);
+    ms_screen_add_gap(&screen);
+    ms_screen_add_text(&screen, _("Each command takes --help. Try: memscope-cli overview"));
+    ms_print_screen(&screen, error);
 }
 
 static MsExit dispatch(char **arguments, GError **error)

@@ -4,6 +4,7 @@
 #include "cli/interrupt.h"
 #include "cli/marks.h"
 #include "cli/output.h"
+#include "cli/terminal.h"
 #include "cli/wakefulness.h"
 #include "engine/assess/assessment.h"
 #include "engine/assess/limits-file.h"
@@ -28,7 +29,6 @@
 #include <unistd.h>
 
 #define LEAST_THOROUGH_SECONDS 90
-#define ERASE_LINE "\r\033[K"
 
 static void keep_first_error(GError **first, GError *another)
 {
@@ -77,39 +77,40 @@ static void show_progress(const Session *self, const MsEvent *event)
 {
     double fraction = self->suite.count ? self->suite.fraction : event->fraction;
     double seconds_left = self->suite.count ? self->suite.seconds_left : event->seconds_left;
+    g_autoptr(GString) line = g_string_new(NULL);
 
     if (event->kind == MS_EVENT_END || event->error)
-        fputs(ERASE_LINE, stderr);
+        ms_progress_erase();
     if ((event->kind != MS_EVENT_PROGRESS && event->kind != MS_EVENT_ROUND) || event->error)
         return;
-    fputs(ERASE_LINE, stderr);
     if (ms_errors_last_step(event->run->errors)) {
         g_autofree char *figures = ms_tuning_describe_now(event->run);
 
-        fputs(figures, stderr);
+        ms_progress_show(figures);
         return;
     }
     if (self->suite.count)
-        fprintf(stderr, "%u/%u ", self->suite.index + 1, self->suite.count);
-    fprintf(stderr, "%s %3d%%  ", event->run->test, (int)(fraction * 100));
+        g_string_printf(line, "%u/%u ", self->suite.index + 1, self->suite.count);
+    g_string_append_printf(line, "%s %3d%%  ", event->run->test, (int)(fraction * 100));
     if (seconds_left >= 0)
-        fprintf(stderr, _("%s left"), ms_format_duration(seconds_left).text);
+        g_string_append_printf(line, _("%s left"), ms_format_duration(seconds_left).text);
     /* One card's verdict so far would be taken for that of all. */
     if (event->run->errors && !event->has_siblings) {
         g_autoptr(MsAssessment) assessment = ms_assess_run(event->run);
         g_autofree char *headline = ms_assessment_sum_up(assessment);
 
-        fprintf(stderr, "  %s", headline);
+        ms_join(line, "  ", headline);
     }
+    ms_progress_show(line->str);
 }
 
 /* Takes `line`, and returns whether there is one. */
-static gboolean announce(char *line)
+static gboolean announce(char *line, MsTone tone)
 {
     g_autofree char *taken = line;
 
     if (line)
-        fprintf(stderr, "%s%s\n", isatty(STDERR_FILENO) ? ERASE_LINE : "", line);
+        ms_print_news((MsParagraph){.marked = line, .tone = tone});
     return taken != NULL;
 }
 
@@ -117,7 +118,7 @@ static gboolean announce(char *line)
 static void announce_first_error(Session *self, const MsRun *run)
 {
     if (!g_hash_table_contains(self->announced, run->id) &&
-        announce(ms_verdict_describe_first(run)))
+        announce(ms_verdict_describe_first(run), MS_TONE_BAD))
         g_hash_table_add(self->announced, g_strdup(run->id));
 }
 
@@ -129,7 +130,7 @@ static void announce_finding(const MsEvent *event)
         ms_remarks_find(assessment->remarks, ms_code_find(event->remark->code));
 
     if (finding && event->is_graver && finding->state >= MS_STATE_ATTENTION)
-        announce(ms_remark_describe(assessment, finding, TRUE));
+        announce(ms_remark_describe(assessment, finding, TRUE), finding->tone);
 }
 
 /* What has been shown has also been saved. */
@@ -152,8 +153,8 @@ static void on_event(const MsEvent *event, gpointer session)
         announce_first_error(self, event->run);
     if (!prints_events && event->kind == MS_EVENT_FINDING)
         announce_finding(event);
-    announce(ms_marks_follow(event, &self->n_steps));
-    if (has_line && isatty(STDERR_FILENO))
+    announce(ms_marks_follow(event, &self->n_steps), MS_TONE_PLAIN);
+    if (has_line && ms_progress_is_shown())
         show_progress(self, event);
 }
 
@@ -207,14 +208,17 @@ static void explain_without_test(const char *first, GError **error)
 {
     g_autofree char *tests = ms_tests_list_ids();
     g_autofree char *text = NULL;
+    MsScreen screen = ms_screen_for(stdout);
 
     text = g_strdup_printf(_("Name a test first, as in “memscope-cli run cpu-latency --help”; the "
                              "tests are %s"),
                            tests);
-    if (g_strcmp0(first, "--help") != 0 && g_strcmp0(first, "-h") != 0)
+    if (g_strcmp0(first, "--help") != 0 && g_strcmp0(first, "-h") != 0) {
         g_set_error_literal(error, MS_ERROR, MS_ERROR_USAGE, text);
-    else if (ms_print(text, error))
-        ms_print("\n", error);
+        return;
+    }
+    ms_screen_add_text(&screen, text);
+    ms_print_screen(&screen, error);
 }
 
 static MsExit run_test(const MsTest *test, char **arguments, GError **error)
@@ -289,8 +293,7 @@ static MsExit measure_suite(MsSuite *suite, MsRequest *request, GError **error)
     if (suite->plan_devices)
         ms_inventory_load(session.cancellable);
     runs = ms_suite_run(suite, session.cancellable, on_suite_event, &session, error);
-    if (isatty(STDERR_FILENO))
-        fputs(ERASE_LINE, stderr);
+    ms_progress_erase();
     return runs ? conclude(&session, runs, runs->len > 0, error) : MS_EXIT_DONE;
 }
 

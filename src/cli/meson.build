@@ -1,4 +1,5 @@
 cli_sources = files(
+  'help.c',
   'interrupt.c',
   'list.c',
   'main.c',
@@ -9,5 +10,6 @@ cli_sources = files(
   'reading.c',
   'request.c',
   'show.c',
+  'terminal.c',
   'wakefulness.c',
 )

@@ -1,5 +1,6 @@
 #include "cli/output.h"
 
+#include "cli/terminal.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/formats/json-write.h"
@@ -8,6 +9,26 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
+
+static gboolean flush(gboolean is_written, GError **error)
+{
+    if (!is_written || fflush(stdout) == EOF)
+        return ms_fail(error, MS_ERROR_BAD_FILE, _("Standard output cannot be written: %s"),
+                       g_strerror(errno));
+    return TRUE;
+}
+
+static gboolean print_screen_text(const char *text, GError **error)
+{
+    return flush(fputs(text, stdout) != EOF, error);
+}
+
+gboolean ms_print_screen(MsScreen *screen, GError **error)
+{
+    g_autofree char *text = ms_screen_take_text(screen);
+
+    return print_screen_text(text, error);
+}
 
 gboolean ms_print(const char *text, GError **error)
 {
@@ -21,10 +42,7 @@ gboolean ms_print(const char *text, GError **error)
 
         is_written = fputs(printable, stdout) != EOF;
     }
-    if (!is_written || fflush(stdout) == EOF)
-        return ms_fail(error, MS_ERROR_BAD_FILE, _("Standard output cannot be written: %s"),
-                       g_strerror(errno));
-    return TRUE;
+    return flush(is_written, error);
 }
 
 gboolean ms_print_taken(char *text, GError **error)
@@ -39,11 +57,25 @@ gboolean ms_print_event(const MsEvent *event, GError **error)
     return ms_print_taken(ms_event_to_json_line(event), error);
 }
 
+void ms_print_news(MsParagraph paragraph)
+{
+    MsScreen screen = ms_screen_for(stderr);
+    g_autofree char *text = NULL;
+
+    ms_screen_add(&screen, paragraph);
+    text = ms_screen_take_text(&screen);
+    ms_progress_erase();
+    fputs(text, stderr);
+}
+
 void ms_print_problem(const char *message)
 {
     g_autofree char *printable = ms_printable_message(message);
+    g_auto(GStrv) lines = g_strsplit(printable, "\n", -1);
 
-    fprintf(stderr, "memscope-cli: %s\n", printable);
+    for (char **line = lines; *line; line++)
+        ms_print_news((MsParagraph){
+            .marked = line == lines ? "memscope-cli: " : NULL, *line, .is_bold = TRUE});
 }
 
 void ms_print_problem_line(char *problem)
@@ -93,8 +125,12 @@ gboolean ms_output_check_inputs(MsRequest *request, gboolean may_rewrite, GError
 
 static MsExport make_export(const MsRequest *request, gconstpointer subject)
 {
-    return (MsExport){request->exportable, subject, request->picture, ms_lists_figures(request),
-                      ms_options_flag(request->output, "card")};
+    return (MsExport){request->exportable,
+                      subject,
+                      request->picture,
+                      ms_lists_figures(request),
+                      ms_options_flag(request->output, "card"),
+                      ms_screen_for(stdout)};
 }
 
 static gboolean save_subject(const MsRequest *request, const char *path, gconstpointer subject,
@@ -169,7 +205,8 @@ gboolean ms_output_write(const MsRequest *request, gconstpointer subject, GError
                   subject, error);
     MsExport export = make_export(request, subject);
 
-    return ms_export_pass(&export, ms_options_text(request->output, "format"), ms_print,
+    return ms_export_pass(&export, ms_options_text(request->output, "format"),
+                          ms_format_is(request, "table") ? print_screen_text : ms_print,
                           saved ? error : NULL) &&
            saved;
 }

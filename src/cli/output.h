@@ -9,6 +9,12 @@ gboolean ms_print(const char *text, GError **error);
 gboolean ms_print_taken(char *text, GError **error);
 gboolean ms_print_event(const MsEvent *event, GError **error);
 
+/* The same for a screen, which is left empty. Its colours stay. */
+gboolean ms_print_screen(MsScreen *screen, GError **error);
+
+/* A paragraph on standard error, in place of the line of progress. */
+void ms_print_news(MsParagraph paragraph);
+
 /* A message on standard error, likewise without control characters. */
 void ms_print_problem(const char *message);
 

@@ -1,55 +1,13 @@
 #include "cli/request.h"
 
+#include "cli/help.h"
 #include "cli/output.h"
+#include "cli/terminal.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/model/arguments.h"
 
 #include <glib/gi18n.h>
-
-#define HELP_COLUMN 34
-#define NAMES_WIDTH 44
-
-static void list_names(const MsOption *option, GString *out)
-{
-    g_autoptr(GPtrArray) offers = ms_option_list_offers(option, NULL);
-    gsize line_start = 0;
-
-    for (guint i = 0; i < offers->len; i++) {
-        if (i == 0 || out->len - line_start > NAMES_WIDTH) {
-            g_string_append_printf(out, "\n%*s", HELP_COLUMN, "");
-            line_start = out->len;
-        }
-        g_string_append_printf(out, " %s%s", ((MsOffer *)offers->pdata[i])->value,
-                               i + 1 < offers->len ? "," : "");
-    }
-}
-
-void ms_flags_describe(const MsOption *const *options, GString *out)
-{
-    for (const MsOption *const *each = options; *each; each++) {
-        const MsOption *option = *each;
-        g_autofree char *syntax = ms_option_syntax(option);
-        g_autofree char *letter =
-            option->letter ? g_strdup_printf("-%c, ", option->letter) : g_strdup("");
-        g_autofree char *flag = g_strdup_printf("  %s--%s %s", letter, option->name, syntax);
-
-        if (strlen(flag) < HELP_COLUMN - 1)
-            g_string_append_printf(out, "%-*s", HELP_COLUMN, flag);
-        else
-            g_string_append_printf(out, "%s\n%*s", flag, HELP_COLUMN, "");
-        g_string_append_printf(
-            out, "%s: %s", option->leaves_out ? _("Leave out") : _(option->title), _(option->help));
-        if (option == &ms_picture_size_option)
-            g_string_append_printf(out, " [%dx%d]", MS_PICTURE_DEFAULT_WIDTH,
-                                   MS_PICTURE_DEFAULT_HEIGHT);
-        else if (*option->fallback && option->type != MS_OPTION_FLAG)
-            g_string_append_printf(out, " [%s]", option->fallback);
-        if (option->offer && option->type == MS_OPTION_TEXT)
-            list_names(option, out);
-        g_string_append_c(out, '\n');
-    }
-}
 
 static const MsOption format_option = {
     .name = "format",
@@ -127,7 +85,7 @@ gboolean ms_request_parse(MsRequest *request, char **arguments, GError **error)
 {
     OutputFlags *declared = request->exportable ? declare_flags(request->exportable) : NULL;
     MsOptions *all[4] = {request->options}, **next = all + (request->options != NULL);
-    g_autoptr(GString) help = g_string_new(NULL);
+    MsScreen screen = ms_screen_for(stdout);
     gboolean wants_help = FALSE;
 
     request->declarations = declared;
@@ -140,10 +98,8 @@ gboolean ms_request_parse(MsRequest *request, char **arguments, GError **error)
     give_rows_a_place(request);
     if (!wants_help)
         return request->operands != NULL;
-    g_string_printf(help, _("Usage: memscope-cli %s\n\n%s\n"), request->usage, request->help);
-    for (next = all; *next; next++)
-        ms_flags_describe((*next)->set.options, g_string_append_c(help, '\n'));
-    ms_print(help->str, error);
+    ms_screen_add_help(&screen, request);
+    ms_print_screen(&screen, error);
     return FALSE;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     MsOptions *options;             /* the command's own, which it takes; may be NULL */
     const MsExportable *exportable; /* what the command gives; NULL for a mere listing */
     gboolean takes_operands;
+    gboolean draws_no_plot; /* its pictures have no axes to adjust */
 
     GStrv operands;
     MsOptions *output;     /* --format, -o, --rows and --card */
@@ -30,6 +31,3 @@ gboolean ms_format_is(const MsRequest *request, const char *name);
 
 /* Whether --rows is "figures". */
 gboolean ms_lists_figures(const MsRequest *request);
-
-/* A row for each option: the flag with its syntax, and its help and default. */
-void ms_flags_describe(const MsOption *const *options, GString *out);

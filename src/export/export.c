@@ -54,10 +54,11 @@ static GBytes *write_csv(const MsFormat *format, const MsExport *export, GError 
 static GBytes *write_text(G_GNUC_UNUSED const MsFormat *format, const MsExport *export,
                           G_GNUC_UNUSED GError **error)
 {
-    g_autofree char *text = export->exportable->to_text(export->subject);
-    g_autofree char *printable = ms_printable(text);
+    MsScreen screen = export->screen;
 
-    return take_text(ms_without_folders(printable));
+    screen.hides_folders = TRUE;
+    export->exportable->to_screen(export->subject, &screen);
+    return take_text(ms_screen_take_text(&screen));
 }
 
 static GBytes *write_html(G_GNUC_UNUSED const MsFormat *format, const MsExport *export,
@@ -86,7 +87,7 @@ static GBytes *write_picture(const MsFormat *format, const MsExport *export, GEr
 
 /* The first is what standard output gets by default. */
 static const MsFormat formats[] = {
-    {"table", NULL, NULL, MS_CONTENT_REPORT, .needs = FROM(to_text), write_text,
+    {"table", NULL, NULL, MS_CONTENT_REPORT, .needs = FROM(to_screen), write_text,
      .is_printed = TRUE},
     {"json", ".json", "JSON", MS_CONTENT_DATA, .needs = FROM(to_json), write_own,
      .is_printed = TRUE, .piece = FROM(to_json_piece)},
@@ -204,10 +205,10 @@ static GBytes *write_in(const MsFormat *format, const MsExport *export, GError *
     if (export->exportable == &ms_postcard_exportable || !wants_card(export, format))
         return format->write(format, export, error);
     card = make_card(export);
-    return format->write(
-        format,
-        &(MsExport){&ms_postcard_exportable, card, .picture_options = export->picture_options},
-        error);
+    return format->write(format,
+                         &(MsExport){&ms_postcard_exportable, card, export->picture_options,
+                                     .screen = export->screen},
+                         error);
 }
 
 GBytes *ms_export_to_bytes(const MsExport *export, const char *format_name, GError **error)
@@ -316,7 +317,7 @@ static char *no_more_lines(G_GNUC_UNUSED gconstpointer runs)
 }
 
 const MsExportable ms_runs_exportable = {
-    .to_text = (MsToText)ms_runs_to_table,
+    .to_screen = (MsToScreen)ms_runs_to_screen,
     .to_json = runs_to_json,
     .to_json_lines = no_more_lines,
     .to_csv = runs_to_csv,
@@ -329,11 +330,11 @@ const MsExportable ms_runs_exportable = {
     .is_read_back = TRUE,
 };
 
-static char *comparison_to_text(gconstpointer comparison)
+static void comparison_to_screen(gconstpointer comparison, MsScreen *screen)
 {
     g_autoptr(MsReport) report = ms_report_of_comparison(comparison);
 
-    return ms_report_to_text(report);
+    ms_screen_add_report(screen, report);
 }
 
 static GBytes *comparison_to_picture(gconstpointer comparison, const MsOptions *options,
@@ -345,7 +346,7 @@ static GBytes *comparison_to_picture(gconstpointer comparison, const MsOptions *
 }
 
 const MsExportable ms_comparison_exportable = {
-    .to_text = comparison_to_text,
+    .to_screen = comparison_to_screen,
     .to_json = (MsToText)ms_comparison_to_json,
     .to_json_lines = (MsToText)ms_comparison_to_json_lines,
     .to_csv = (MsToText)ms_comparison_to_csv,
@@ -354,7 +355,7 @@ const MsExportable ms_comparison_exportable = {
 };
 
 const MsExportable ms_fleet_exportable = {
-    .to_text = (MsToText)ms_fleet_to_text,
+    .to_screen = (MsToScreen)ms_fleet_to_screen,
     .to_json_piece = (MsToPiece)ms_fleet_json_piece,
     .to_json_line = (MsToPiece)ms_fleet_json_line,
     .to_csv = (MsToText)ms_fleet_to_csv,
@@ -364,7 +365,7 @@ const MsExportable ms_fleet_exportable = {
 };
 
 const MsExportable ms_limits_exportable = {
-    .to_text = (MsToText)ms_drawn_limits_to_text,
+    .to_screen = (MsToScreen)ms_drawn_limits_to_screen,
     .to_ini = (MsToText)ms_drawn_limits_to_text,
 };
 
@@ -375,7 +376,7 @@ static GBytes *card_to_picture(gconstpointer card, const MsOptions *options, MsP
 }
 
 const MsExportable ms_postcard_exportable = {
-    .to_text = (MsToText)ms_postcard_to_text,
+    .to_screen = (MsToScreen)ms_postcard_to_screen,
     .to_report = (MsToReport)ms_postcard_to_report,
     .to_picture = card_to_picture,
 };

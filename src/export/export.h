@@ -7,6 +7,7 @@
 #include "plot/picture.h"
 
 typedef char *(*MsToText)(gconstpointer subject);
+typedef void (*MsToScreen)(gconstpointer subject, MsScreen *screen);
 typedef MsFleet *(*MsToFleet)(gconstpointer subject);
 typedef MsReport *(*MsToReport)(gconstpointer subject);
 typedef MsPostcard *(*MsToPostcard)(gconstpointer subject);
@@ -16,7 +17,8 @@ typedef MsPostcard *(*MsToPostcard)(gconstpointer subject);
  * NULL, and the formats that need it are then not offered. The caller owns what they return.
  */
 typedef struct {
-    MsToText to_text, to_json, to_json_lines, to_csv, to_ini;
+    MsToScreen to_screen;
+    MsToText to_json, to_json_lines, to_csv, to_ini;
     MsToPiece to_json_piece, to_json_line; /* in place of those two, where JSON may be huge */
     const char *csv_rows; /* what --rows calls those of `to_csv`, if there is `to_fleet` too */
     /* Its machines, for JUnit, Prometheus and the rows of figures. */
@@ -41,6 +43,7 @@ typedef struct {
     const MsOptions *picture_options; /* only pictures need them */
     gboolean lists_figures;           /* CSV has a row for each key figure */
     gboolean as_card; /* text, reports and pictures give the short form; data stays whole */
+    MsScreen screen;  /* an empty one, whose width and colours the format "table" takes */
 } MsExport;
 
 /* In the order in which the window offers them. */

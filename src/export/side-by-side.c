@@ -10,11 +10,11 @@
 #define FORMAT_VERSION 1
 #define DIGITS 6
 
-static char *to_text(gconstpointer side_by_side)
+static void to_screen(gconstpointer side_by_side, MsScreen *screen)
 {
     g_autoptr(MsReport) report = ms_report_of_side_by_side(side_by_side);
 
-    return ms_report_to_text(report);
+    ms_screen_add_report(screen, report);
 }
 
 static json_t *figure_to_json(const MsFigureColumn *column, guint row)
@@ -121,7 +121,7 @@ static GBytes *to_picture(gconstpointer side_by_side, const MsOptions *options,
 }
 
 const MsExportable ms_side_by_side_exportable = {
-    .to_text = to_text,
+    .to_screen = to_screen,
     .to_json = to_json,
     .to_csv = to_csv,
     .to_report = (MsToReport)ms_report_of_side_by_side,

@@ -267,7 +267,7 @@ gboolean ms_brief_is_of_change(const MsReport *brief)
 void ms_brief_draw(const MsReport *brief, guint n_left_out, MsCanvas *canvas, MsRect *bounds)
 {
     const GArray *verdict = brief->sections[MS_SECTION_VERDICT];
-    gboolean has_headline = brief->leads_with_verdict && verdict->len > 0;
+    gboolean has_headline = ms_report_leads_with_headline(brief);
 
     if (has_headline)
         draw_headline(&g_array_index(verdict, MsBlock, 0), canvas, bounds);

@@ -258,8 +258,9 @@ static void draw_heading(const MsPicture *picture, MsCanvas *canvas, MsRect *bou
                                 : has_grid(picture) ? g_strdup("")
                                                     : list_machines(picture);
     /* A sentence that leads the brief is the headline. */
-    MsTextStyle style =
-        picture->brief && picture->brief->leads_with_verdict ? MS_TEXT_STRONG : MS_TEXT_TITLE;
+    MsTextStyle style = picture->brief && ms_report_leads_with_headline(picture->brief)
+                            ? MS_TEXT_STRONG
+                            : MS_TEXT_TITLE;
 
     if (*title)
         ms_canvas_write_at_top(canvas, (MsLabel){title, .style = style}, 2, bounds);
@@ -449,7 +450,8 @@ GBytes *ms_picture_render_brief(const MsReport *brief, const MsOptions *options,
     picture.brief = brief;
     MS_EACH_IN (MsPlot, plot, plots) {
         plot->view.hide_remarks |= has_grid(&picture);
-        plot->view.hide_verdicts = brief->leads_with_verdict && !ms_brief_is_of_change(brief);
+        plot->view.hide_verdicts =
+            ms_report_leads_with_headline(brief) && !ms_brief_is_of_change(brief);
     }
     return ms_picture_render(&picture, format, error);
 }

@@ -58,6 +58,7 @@ static void test_completes(gconstpointer request)
     const MsSeries *series = run->series->pdata[0];
     g_autofree char *table = NULL;
     g_autofree char *csv = NULL;
+    MsScreen screen = {0};
 
     g_ptr_array_add(runs, run);
     g_assert_cmpint(run->status, ==, MS_STATUS_COMPLETE);
@@ -70,7 +71,8 @@ static void test_completes(gconstpointer request)
         g_assert_cmpfloat(point->high, >=, point->figures[MS_FIGURE_VALUE]);
         g_assert_cmpuint(point->samples, ==, 6);
     }
-    table = ms_runs_to_table(runs);
+    ms_runs_to_screen(runs, &screen);
+    table = ms_screen_take_text(&screen);
     csv = ms_runs_to_csv(runs);
     g_assert_nonnull(strstr(table, "16 KiB"));
     g_assert_nonnull(strstr(csv, ",16384,B,"));

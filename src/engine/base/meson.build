@@ -6,4 +6,5 @@ engine_sources += files(
   'record.c',
   'statistics.c',
   'text.c',
+  'wrap.c',
 )

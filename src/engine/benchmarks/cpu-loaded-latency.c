@@ -295,6 +295,7 @@ const MsTest ms_test_cpu_loaded_latency = {
     .check = check,
     .summarise = summarise,
     .describe = describe,
+    .has_marks = TRUE,
     .state_size = sizeof(Loaded),
     .prepare = prepare,
     .measure = measure,

@@ -81,5 +81,6 @@ const MsTest ms_test_gpu_tuning = {
     .bus = bus,
     .summarise = summarise,
     .describe = describe,
+    .has_marks = TRUE,
     .prepare = prepare,
 };

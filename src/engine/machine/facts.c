@@ -60,6 +60,21 @@ static char *find_mainboard(void)
     return g_strjoin(" ", brand, name, NULL);
 }
 
+/* 0 if it is not known. In a fully associative cache, each line is a way. */
+static guint64 count_ways(const struct hwloc_cache_attr_s *cache)
+{
+    if (cache->associativity >= 0)
+        return (guint64)cache->associativity;
+    return cache->linesize > 0 ? cache->size / cache->linesize : 0;
+}
+
+static gboolean are_alike(const struct hwloc_cache_attr_s *one,
+                          const struct hwloc_cache_attr_s *other)
+{
+    return one->size == other->size && one->linesize == other->linesize &&
+           one->associativity == other->associativity;
+}
+
 /* Hybrid CPUs have several sizes at one level; each run of equal caches is one entry. */
 static void add_caches(GPtrArray *caches, hwloc_topology_t hwloc, hwloc_obj_type_t type,
                        const char *name)
@@ -71,14 +86,14 @@ static void add_caches(GPtrArray *caches, hwloc_topology_t hwloc, hwloc_obj_type
         MsCache *entry;
 
         count++;
-        if (cache->next_cousin && cache->next_cousin->attr->cache.size == cache->attr->cache.size)
+        if (cache->next_cousin && are_alike(&cache->next_cousin->attr->cache, &cache->attr->cache))
             continue;
         entry = ms_record_new(&ms_cache_type);
         entry->name = g_strdup(name);
         entry->size = cache->attr->cache.size;
         entry->line = cache->attr->cache.linesize;
+        entry->ways = count_ways(&cache->attr->cache);
         entry->count = count;
-        ms_record_mark_complete(entry);
         g_ptr_array_add(caches, entry);
         count = 0;
     }

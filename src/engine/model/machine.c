@@ -84,11 +84,9 @@ const MsRecordType ms_module_type = {sizeof(MsModule), module_fields};
 #define FIELD(...) MS_FIELD(MsMachine, __VA_ARGS__)
 
 static const MsField cache_fields[] = {
-    MS_FIELD(MsCache, name, MS_FIELD_TEXT),
-    MS_FIELD(MsCache, size, MS_FIELD_BYTES),
-    MS_FIELD(MsCache, line, MS_FIELD_BYTES),
-    MS_FIELD(MsCache, count, MS_FIELD_COUNT),
-    {0},
+    MS_FIELD(MsCache, name, MS_FIELD_TEXT),   MS_FIELD(MsCache, size, MS_FIELD_BYTES),
+    MS_FIELD(MsCache, line, MS_FIELD_BYTES),  MS_FIELD(MsCache, ways, MS_FIELD_COUNT),
+    MS_FIELD(MsCache, count, MS_FIELD_COUNT), {0},
 };
 
 const MsRecordType ms_cache_type = {sizeof(MsCache), cache_fields};
@@ -156,6 +154,20 @@ char *ms_machine_describe_caches(const MsMachine *machine)
                                ms_format_size((double)cache->size).text);
     }
     return g_string_free(text, text->len == 0);
+}
+
+char *ms_cache_describe(const MsCache *cache)
+{
+    GString *text = g_string_new(NULL);
+
+    g_string_printf(text, "%s × %s", ms_format_number((double)cache->count).text,
+                    ms_format_size((double)cache->size).text);
+    if (cache->line > 0)
+        g_string_append_printf(text, _(" · lines of %s"), ms_format_size((double)cache->line).text);
+    if (cache->ways > 0)
+        g_string_append_printf(text, ngettext(" · %s way", " · %s ways", cache->ways),
+                               ms_format_number((double)cache->ways).text);
+    return g_string_free(text, FALSE);
 }
 
 guint64 ms_find_memory_speed(const MsMachine *machine)

@@ -54,7 +54,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsModule, ms_record_free)
 typedef struct {
     MsRecord record;
     char *name;
-    guint64 size, line, count;
+    guint64 size, count;
+    guint64 line, ways; /* 0 if not known */
 } MsCache;
 
 /* Any text may be NULL. */
@@ -87,5 +88,8 @@ char *ms_machine_list_kits(const MsMachine *machine);
 
 /* NULL if it has none. The caller owns it. */
 char *ms_machine_describe_caches(const MsMachine *machine);
+
+/* "8 × 48 KiB · lines of 64 B · 12 ways", or as much as is known. The caller owns it. */
+char *ms_cache_describe(const MsCache *cache);
 /* MT/s of the slowest module, at which all of them run; 0 if none is known. */
 guint64 ms_find_memory_speed(const MsMachine *machine);

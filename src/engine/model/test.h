@@ -79,6 +79,8 @@ typedef struct {
 
     gboolean rests_steady_points; /* later passes skip the costly points that are steady */
     gboolean runs_in_worker;      /* so that a crash or a hang ends the run, not the program */
+    gboolean counts_cycles;       /* its points have their figure by cycles too */
+    gboolean has_marks;           /* its curves get some, such as the caches' sizes */
     gboolean ignores_cpu_state;   /* the CPU's governor and quota do not bend its figures */
     /* A soak for tuning: one steady load on a part of the memory, in steps, until it is stopped. */
     gboolean has_steps;

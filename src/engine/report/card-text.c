@@ -3,12 +3,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/report/table-text.h"
-
-static char *describe_finding(const MsCell *cell)
-{
-    return ms_join_all(": ", (const char *[]){cell->text, cell->detail}, 2);
-}
+#include "engine/report/table-screen.h"
 
 static void add_facts(MsTable *facts, const MsTable *more)
 {
@@ -48,7 +43,7 @@ static MsTable *copy_table(const MsTable *table)
     return copy;
 }
 
-char *ms_postcard_to_text(const MsPostcard *card)
+void ms_postcard_to_screen(const MsPostcard *card, MsScreen *screen)
 {
     static const char *const marks[MS_N_TONES] = {[MS_TONE_PLAIN] = "(–) ",
                                                   [MS_TONE_QUIET] = "(–) ",
@@ -56,26 +51,29 @@ char *ms_postcard_to_text(const MsPostcard *card)
                                                   [MS_TONE_WARNING] = "(!) ",
                                                   [MS_TONE_BAD] = "(✗) "};
     g_autoptr(MsTable) facts = tabulate_facts(card), table = copy_table(card->table);
-    GString *out = g_string_new(NULL);
 
-    ms_append_line(out, "", card->title);
-    ms_append_line(out, "", card->headline);
-    ms_append_line(out, "", card->coverage);
+    ms_screen_add_heading(screen, card->title);
+    ms_screen_add(screen,
+                  (MsParagraph){.marked = card->headline, .tone = card->tone, .is_bold = TRUE});
+    ms_screen_add_text(screen, card->coverage);
     for (guint row = 0; row < card->findings->rows->len; row++) {
         const MsCell *cell = ms_table_cell(card->findings, row, 0);
-        g_autofree char *finding = describe_finding(cell);
+        g_autofree char *finding = g_strconcat(marks[cell->tone], cell->text, NULL);
+        g_autofree char *cost = *cell->detail ? g_strconcat(": ", cell->detail, NULL) : NULL;
 
-        ms_append_line(out, marks[cell->tone], finding);
+        ms_screen_add(screen, (MsParagraph){.hanging = "    ", finding, cost, cell->tone});
     }
-    g_string_append_c(out, '\n');
-    for (guint row = 0; row < facts->rows->len; row++)
-        g_string_append_printf(out, "%s: %s\n", ms_table_cell(facts, row, 0)->text,
-                               ms_table_cell(facts, row, 1)->text);
-    ms_table_append_text(table, "", out);
-    ms_append_line(out, "", card->table->remark);
-    ms_append_line(out, "", card->legend);
-    ms_append_line(out, "", card->footer);
-    return g_string_free(out, FALSE);
+    ms_screen_add_gap(screen);
+    for (guint row = 0; row < facts->rows->len; row++) {
+        g_autofree char *fact = g_strjoin(": ", ms_table_cell(facts, row, 0)->text,
+                                          ms_table_cell(facts, row, 1)->text, NULL);
+
+        ms_screen_add_text(screen, fact);
+    }
+    ms_screen_add_table(screen, table, 0);
+    ms_screen_add_text(screen, card->table->remark);
+    ms_screen_add_text(screen, card->legend);
+    ms_screen_add_text(screen, card->footer);
 }
 
 /* All in the one section that has no heading. */

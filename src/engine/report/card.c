@@ -277,8 +277,7 @@ static char *word_remark(const MsBlock *remark, const MsTable *table)
     return g_strdup(remark->text);
 }
 
-/* The gravest. Among equals, the answer for all stands first, or else last. NULL if there is none.
- */
+/* The gravest. Among equals, the first headline, or else the last. NULL if there is none. */
 static const MsBlock *find_answer(const MsReport *report)
 {
     const MsBlock *answer = NULL;
@@ -286,7 +285,7 @@ static const MsBlock *find_answer(const MsReport *report)
     MS_EACH (MsBlock, block, report->sections[MS_SECTION_VERDICT])
         if (block->kind == MS_BLOCK_REMARK &&
             (!answer || block->tone > answer->tone ||
-             (block->tone == answer->tone && !report->leads_with_verdict)))
+             (block->tone == answer->tone && !answer->is_headline)))
             answer = block;
     return answer;
 }

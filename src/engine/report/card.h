@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/report/report.h"
+#include "engine/report/screen.h"
 
 /* All texts are plain and on one line, and any may be empty. It borrows nothing. */
 typedef struct {
@@ -32,5 +33,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsPostcard, ms_postcard_free)
 /* Whether the runs make up one result whose picture is its card, unless another is asked for. */
 gboolean ms_runs_prefer_card(const GPtrArray *runs);
 
-char *ms_postcard_to_text(const MsPostcard *card);
+void ms_postcard_to_screen(const MsPostcard *card, MsScreen *screen);
 MsReport *ms_postcard_to_report(const MsPostcard *card);

@@ -353,17 +353,21 @@ static char *sum_up_figures(const MsComparison *comparison)
 
 static void add_tally(MsReport *report, const MsComparison *comparison)
 {
-    g_autofree char *figures = report->leads_with_verdict ? NULL : sum_up_figures(comparison);
+    gboolean is_answered = ms_report_leads_with_headline(report);
+    g_autofree char *figures = is_answered ? NULL : sum_up_figures(comparison);
     g_autoptr(GString) tally = g_string_new(figures);
 
     ms_join(tally, ". ", "");
     g_string_append_printf(tally,
-                           report->leads_with_verdict
+                           is_answered
                                ? _("Regressions: %u of %u curves and tests.")
                                : _("Regressions: %u of %u. ≈ marks a change within the margins."),
                            ms_comparison_count_regressions(comparison), comparison->pairs->len);
-    ms_report_add_remark(report, report->leads_with_verdict ? MS_SECTION_NOTES : MS_SECTION_VERDICT,
-                         ms_comparison_tone(comparison), NULL, tally->str, NULL);
+    if (is_answered)
+        ms_report_add_remark(report, MS_SECTION_NOTES, ms_comparison_tone(comparison), NULL,
+                             tally->str, NULL);
+    else
+        ms_report_add_headline(report, ms_comparison_tone(comparison), NULL, tally->str, NULL);
 }
 
 /* An overview that is shown as a grid. */
@@ -487,14 +491,13 @@ MsReport *ms_report_of_comparison(const MsComparison *comparison)
         ms_report_new(changes->len > 0 ? _("Before and after") : _("Comparison"), NULL);
 
     g_array_set_clear_func(grids, clear_shown);
-    report->leads_with_verdict = changes->len > 0;
     MS_EACH (MsBeforeAfter, change, changes) {
         Shown shown = {change, ms_grid_new(change->now, change)};
         g_autofree char *title = ms_before_after_title(change);
         g_autofree char *sentence = ms_before_after_sum_up(change, shown.grid);
 
-        ms_report_add_remark(report, MS_SECTION_VERDICT, change->tone, title, sentence,
-                             ms_before_after_caution(change));
+        ms_report_add_headline(report, change->tone, title, sentence,
+                               ms_before_after_caution(change));
         g_array_append_val(grids, shown);
     }
     add_grave_remarks(report, comparison);
@@ -518,8 +521,7 @@ static void brief_change(MsReport *brief, const MsBeforeAfter *change)
     g_autoptr(GString) facts = g_string_new(NULL);
 
     brief->title = ms_before_after_title(change);
-    brief->leads_with_verdict = TRUE;
-    ms_report_add_remark(brief, MS_SECTION_VERDICT, change->tone, NULL, sentence, NULL);
+    ms_report_add_headline(brief, change->tone, NULL, sentence, NULL);
     MS_EACH (MsMachineChange, fact, change->news->machine_changes) {
         g_autofree char *words = ms_machine_change_describe(fact);
 

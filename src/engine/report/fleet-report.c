@@ -13,11 +13,8 @@
 #include <glib/gi18n.h>
 
 #define MOST_FIGURE_COLUMNS 4
-#define SHORTEST_NAME 16
+#define LONGEST_LABEL 60
 #define MOST_PARTS_OF_NAME 3
-#define COLUMN_GAP 2
-
-#define TERMINAL_WIDTH 110
 #define MOST_NAMES_TOLD 8
 
 typedef struct {
@@ -58,9 +55,9 @@ static GStrv name_nodes(const MsFleet *fleet)
     MS_EACH_IN (const MsNode, node, fleet->nodes) {
         const char *file =
             node->state == MS_NODE_MISSING ? node->name : find_tail(node->file, count);
-        g_autofree char *name = strstr(file, node->label)
-                                    ? g_strdup(file)
-                                    : g_strdup_printf("%s (%s)", file, node->label);
+        g_autofree char *label = ms_shorten(node->label, LONGEST_LABEL);
+        g_autofree char *name =
+            strstr(file, node->label) ? g_strdup(file) : g_strdup_printf("%s (%s)", file, label);
         g_autofree char *line = ms_one_line(name);
 
         g_strv_builder_add(names, line);
@@ -143,38 +140,6 @@ static void add_headings(MsTable *table, const Columns *columns)
     }
 }
 
-static glong find_room_for_names(const MsTable *table, guint width)
-{
-    glong room = width;
-
-    for (guint column = 1; column < table->n_columns; column++) {
-        glong widest = 0;
-
-        for (guint row = 0; row < table->rows->len; row++)
-            widest = MAX(widest, g_utf8_strlen(ms_table_cell(table, row, column)->text, -1));
-        room -= widest + COLUMN_GAP;
-    }
-    return MAX(room, SHORTEST_NAME);
-}
-
-/* Names tend to differ at their end, or else at their start. */
-static void shorten_names(MsTable *table, glong room)
-{
-    for (guint row = 1; row < table->rows->len; row++) {
-        MsCell *cell = &g_array_index((GArray *)table->rows->pdata[row], MsCell, 0);
-        glong length = g_utf8_strlen(cell->text, -1), n_first = room / 4,
-              n_last = room - n_first - 1;
-        g_autofree char *start = NULL, *whole = NULL;
-
-        if (length <= room)
-            continue;
-        whole = cell->text;
-        start = g_utf8_substring(whole, 0, n_first);
-        cell->text =
-            g_strconcat(start, "…", g_utf8_offset_to_pointer(whole, length - n_last), NULL);
-    }
-}
-
 /* The nodes are in order, so these come first. */
 static guint count_rows(const MsFleet *fleet)
 {
@@ -203,9 +168,7 @@ static void add_reasons(MsTable *table, const MsFleet *fleet, const MsNode *node
     ms_table_take_notes(table, remarks);
 }
 
-/* Shortens the `names` so that a terminal's line has at most `width` characters, unless that is 0.
- */
-static MsTable *tabulate_nodes(const MsFleet *fleet, char **names, guint width)
+static MsTable *tabulate_nodes(const MsFleet *fleet, char **names)
 {
     Columns columns = choose_columns(fleet);
     MsTable *table = ms_table_new(1);
@@ -228,8 +191,6 @@ static MsTable *tabulate_nodes(const MsFleet *fleet, char **names, guint width)
         if (needs_action(node))
             add_reasons(table, fleet, node, advice);
     }
-    if (width > 0)
-        shorten_names(table, find_room_for_names(table, width));
     return table;
 }
 
@@ -363,7 +324,7 @@ static void add_method(MsReport *report, const MsFleet *fleet)
     ms_report_take_table(report, MS_SECTION_METHOD, tabulate_measures(fleet));
 }
 
-static void add_rest(MsReport *report, const MsFleet *fleet, guint width)
+static void add_rest(MsReport *report, const MsFleet *fleet, gboolean is_for_terminal)
 {
     guint count = fleet->nodes->len - count_rows(fleet) -
                   (fleet->lists_all ? 0 : fleet->counts[MS_NODE_LEFT_OUT]);
@@ -372,33 +333,30 @@ static void add_rest(MsReport *report, const MsFleet *fleet, guint width)
                                  "%u nodes show no fault and are not listed.", count),
                         count);
     g_autofree char *line =
-        g_strjoin(" ", text, width > 0 ? _("--all lists every one.") : NULL, NULL);
+        g_strjoin(" ", text, is_for_terminal ? _("--all lists every one.") : NULL, NULL);
 
     ms_report_add_text(report, MS_SECTION_FIGURES, count > 0 ? line : NULL);
 }
 
-/* `width` is that of a terminal, or 0. */
-static MsReport *make_report(const MsFleet *fleet, guint width)
+static MsReport *make_report(const MsFleet *fleet, gboolean is_for_terminal)
 {
     MsReport *report = ms_report_new(_("Fleet"), NULL);
     g_autofree char *answer = ms_fleet_answer(fleet);
     g_auto(GStrv) names = name_nodes(fleet);
 
-    report->leads_with_verdict = TRUE;
-    ms_report_add_remark(report, MS_SECTION_VERDICT, ms_states[ms_fleet_state(fleet)].tone, NULL,
-                         answer, NULL);
+    ms_report_add_headline(report, ms_states[ms_fleet_state(fleet)].tone, NULL, answer, NULL);
     if (count_rows(fleet) > 0) {
-        ms_report_take_table(report, MS_SECTION_FIGURES, tabulate_nodes(fleet, names, width));
+        ms_report_take_table(report, MS_SECTION_FIGURES, tabulate_nodes(fleet, names));
         add_legend(report, fleet);
     }
-    add_rest(report, fleet, width);
+    add_rest(report, fleet, is_for_terminal);
     add_remarks(report, fleet, names);
     return report;
 }
 
 MsReport *ms_report_of_fleet(const MsFleet *fleet)
 {
-    MsReport *report = make_report(fleet, 0);
+    MsReport *report = make_report(fleet, FALSE);
 
     if (fleet->idle_limit)
         ms_report_add_remark(report, MS_SECTION_VERDICT, MS_TONE_WARNING, _("Limits"),
@@ -409,34 +367,9 @@ MsReport *ms_report_of_fleet(const MsFleet *fleet)
     return report;
 }
 
-/* Breaks at spaces, and indents what follows a break. */
-static void append_wrapped(GString *out, const char *line)
+void ms_fleet_to_screen(const MsFleet *fleet, MsScreen *screen)
 {
-    int indent = 0, further = (int)strspn(line, " ") + 2;
-    const char *space;
-    glong room = TERMINAL_WIDTH;
+    g_autoptr(MsReport) report = make_report(fleet, TRUE);
 
-    while (g_utf8_strlen(line, -1) > room &&
-           (space = g_strrstr_len(line, g_utf8_offset_to_pointer(line, room + 1) - line, " ")) &&
-           space - line > further) {
-        g_string_append_printf(out, "%*s%.*s\n", indent, "", (int)(space - line), line);
-        line = space + 1;
-        indent = further;
-        room = TERMINAL_WIDTH - indent;
-    }
-    g_string_append_printf(out, "%*s%s\n", indent, "", line);
-}
-
-char *ms_fleet_to_text(const MsFleet *fleet)
-{
-    g_autoptr(MsReport) report = make_report(fleet, TERMINAL_WIDTH);
-    g_autofree char *text = g_strchomp(ms_report_to_text(report));
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    GString *out = g_string_new(lines[0]);
-
-    /* The answer stays on one line. */
-    g_string_append_c(out, '\n');
-    for (char **line = lines + 1; *line; line++)
-        append_wrapped(out, *line);
-    return g_string_free(out, FALSE);
+    ms_screen_add_report(screen, report);
 }

@@ -3,8 +3,9 @@
 
 #include "engine/compare/fleet/fleet.h"
 #include "engine/report/report.h"
+#include "engine/report/screen.h"
 
 MsReport *ms_report_of_fleet(const MsFleet *fleet);
 
-/* For a terminal: the answer, the table of nodes, and the remarks on them. */
-char *ms_fleet_to_text(const MsFleet *fleet);
+/* For a terminal: the table of nodes, the remarks on them, and the answer. */
+void ms_fleet_to_screen(const MsFleet *fleet, MsScreen *screen);

@@ -9,8 +9,9 @@
 #include "engine/machine/facts.h"
 #include "engine/machine/modules/modules.h"
 #include "engine/machine/modules/spd.h"
+#include "engine/report/report-text.h"
 #include "engine/report/results-method.h"
-#include "engine/report/table-text.h"
+#include "engine/report/table-screen.h"
 #include "engine/report/verdict.h"
 #include "engine/sensors/edac.h"
 
@@ -273,26 +274,26 @@ GArray *ms_hardware_tabulate(const MsMachine *machine)
     return sections;
 }
 
-char *ms_hardware_to_text(void)
+void ms_hardware_to_screen(MsScreen *screen)
 {
-    GString *text = g_string_new(NULL);
+    g_autoptr(MsReport) verdict = ms_report_new(NULL, NULL);
     g_autoptr(MsMachine) machine = ms_machine_facts();
     g_autoptr(GArray) sections = ms_hardware_tabulate(machine);
     g_autoptr(GPtrArray) findings = ms_hardware_list_findings();
     g_autofree char *summary = ms_hardware_sum_up_memory(machine);
     g_autofree char *detail = ms_hardware_detail_memory(machine);
 
-    ms_append_line(text, "", summary);
-    ms_append_line(text, "", detail);
-    MS_EACH_IN (const MsRemark, finding, findings) {
-        g_autofree char *line = ms_remark_describe(NULL, finding, TRUE);
-
-        g_string_append_c(text, '\n');
-        ms_append_line(text, "", line);
-    }
+    ms_screen_add_heading(screen, summary);
+    ms_screen_add_text(screen, detail);
     MS_EACH (MsHardwareSection, section, sections) {
-        g_string_append_c(text, '\n');
-        ms_table_append_text(section->facts, "  ", text);
+        ms_screen_add_gap(screen);
+        ms_screen_add_table(screen, section->facts, 2);
     }
-    return g_string_free(text, FALSE);
+    MS_EACH_IN (const MsRemark, finding, findings) {
+        g_autofree char *lead = ms_remark_lead(NULL, finding);
+
+        ms_report_add_remark(verdict, MS_SECTION_VERDICT, finding->tone, lead, finding->text,
+                             finding->advice);
+    }
+    ms_screen_add_report(screen, verdict);
 }

@@ -1,6 +1,7 @@
 /* Everything that can be measured here, with the devices if they have been found by now. */
 #pragma once
 
+#include "engine/report/screen.h"
 #include "engine/report/table.h"
 
 #include <gio/gio.h>
@@ -28,5 +29,5 @@ GArray *ms_hardware_tabulate(const MsMachine *machine);
 /* The MsRemarks that need no measurement, the gravest first. */
 GPtrArray *ms_hardware_list_findings(void);
 
-char *ms_hardware_to_text(void);
+void ms_hardware_to_screen(MsScreen *screen);
 GVariant *ms_hardware_to_dict(void);

@@ -2,52 +2,48 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/report/table-text.h"
+#include "engine/report/table-screen.h"
 
-static void start_paragraph(GString *out)
+/* Whole paragraphs in colour are hard to read, so a lead and a state take it for the rest. */
+static void add_remark(MsScreen *screen, const MsBlock *block)
 {
-    if (out->len > 0 && !g_str_has_suffix(out->str, "\n\n"))
-        g_string_append_c(out, '\n');
+    gsize marked_length = block->is_headline || !block->lead ? strlen(block->text) : 0;
+    g_autoptr(GString) marked = g_string_new(block->lead);
+    g_autofree char *rest = NULL;
+
+    marked_length = block->state_length > 0 ? block->state_length : marked_length;
+    ms_join(marked, ": ", "");
+    g_string_append_len(marked, block->text, (gssize)marked_length);
+    rest = g_strjoin(" ", block->text + marked_length, block->advice, NULL);
+    ms_screen_add(screen,
+                  (MsParagraph){.marked = marked->str, rest, block->tone, block->is_headline});
 }
 
-static void append_remark(const MsBlock *block, GString *out)
-{
-    g_autoptr(GString) line = g_string_new(block->lead);
-
-    ms_join(line, ": ", block->text);
-    if (block->advice)
-        ms_join(line, " ", block->advice);
-    ms_append_line(out, "", line->str);
-}
-
-static void append_section(const GArray *blocks, GString *out)
+static void add_blocks(MsScreen *screen, const GArray *blocks, gboolean of_headlines)
 {
     gboolean is_apart = TRUE;
 
     MS_EACH (MsBlock, block, blocks) {
-        if (block->kind == MS_BLOCK_DETAILS)
+        if (block->kind == MS_BLOCK_DETAILS || block->is_headline != of_headlines)
             continue;
         if (is_apart || block->table || block->kind == MS_BLOCK_HEADING)
-            start_paragraph(out);
+            ms_screen_add_gap(screen);
         is_apart = block->table != NULL;
         if (block->table)
-            ms_table_append_text(block->table, "", out);
+            ms_screen_add_table(screen, block->table, 0);
         else if (block->kind == MS_BLOCK_REMARK)
-            append_remark(block, out);
+            add_remark(screen, block);
+        else if (block->kind == MS_BLOCK_HEADING)
+            ms_screen_add_heading(screen, block->text);
         else
-            ms_append_line(out, "", block->text);
+            ms_screen_add_text(screen, block->text);
     }
 }
 
-char *ms_report_to_text(const MsReport *report)
+void ms_screen_add_report(MsScreen *screen, const MsReport *report)
 {
-    GString *out = g_string_new(NULL);
-
-    if (report->leads_with_verdict)
-        append_section(report->sections[MS_SECTION_VERDICT], out);
-    append_section(report->sections[MS_SECTION_FIGURES], out);
-    append_section(report->sections[MS_SECTION_NOTES], out);
-    if (!report->leads_with_verdict)
-        append_section(report->sections[MS_SECTION_VERDICT], out);
-    return g_string_free(out, FALSE);
+    add_blocks(screen, report->sections[MS_SECTION_FIGURES], FALSE);
+    add_blocks(screen, report->sections[MS_SECTION_NOTES], FALSE);
+    add_blocks(screen, report->sections[MS_SECTION_VERDICT], FALSE);
+    add_blocks(screen, report->sections[MS_SECTION_VERDICT], TRUE);
 }

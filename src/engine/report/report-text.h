@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/report/report.h"
+#include "engine/report/screen.h"
 
-/* The figures, the notes and the verdict, which is then what stays in sight. The caller owns it. */
-char *ms_report_to_text(const MsReport *report);
+/* The figures, the notes, the verdict and last its headline, which is then what stays in sight. */
+void ms_screen_add_report(MsScreen *screen, const MsReport *report);

@@ -82,6 +82,26 @@ void ms_report_add_remark(MsReport *report, MsSection section, MsTone tone, cons
                             .lead = copy_unless_empty(lead), .advice = copy_unless_empty(advice)});
 }
 
+void ms_report_add_headline(MsReport *report, MsTone tone, const char *lead, const char *text,
+                            const char *advice)
+{
+    ms_report_add_remark(report, MS_SECTION_VERDICT, tone, lead, text, advice);
+    if (text && *text)
+        ms_report_last_block(report, MS_SECTION_VERDICT)->is_headline = TRUE;
+}
+
+gboolean ms_report_leads_with_headline(const MsReport *report)
+{
+    const GArray *verdict = report->sections[MS_SECTION_VERDICT];
+
+    return verdict->len > 0 && g_array_index(verdict, MsBlock, 0).is_headline;
+}
+
+MsBlock *ms_report_last_block(MsReport *report, MsSection section)
+{
+    return &g_array_index(report->sections[section], MsBlock, report->sections[section]->len - 1);
+}
+
 void ms_report_take_table(MsReport *report, MsSection section, MsTable *table)
 {
     add_block(report, section, (MsBlock){MS_BLOCK_TABLE, .table = table});

@@ -29,13 +29,15 @@ typedef enum {
 typedef struct {
     MsBlockKind kind;
     char *text;
-    MsTone tone;         /* remark */
-    char *lead, *advice; /* remark: the words before and after the text; either may be NULL */
-    MsTable *table;      /* table, facts, details */
-    GPtrArray *runs;     /* plots: the runs to draw, which it borrows */
-    GPtrArray *earlier;  /* plots: those of them from before a change, or NULL */
-    GPtrArray *spreads;  /* spreads: MsSpread */
-    guint depth;         /* heading: how many others it stands under */
+    MsTone tone;          /* remark */
+    char *lead, *advice;  /* remark: the words before and after the text; either may be NULL */
+    MsTable *table;       /* table, facts, details */
+    GPtrArray *runs;      /* plots: the runs to draw, which it borrows */
+    GPtrArray *earlier;   /* plots: those of them from before a change, or NULL */
+    GPtrArray *spreads;   /* spreads: MsSpread */
+    guint depth;          /* heading: how many others it stands under */
+    gsize state_length;   /* remark: the bytes at the start of its text that name a state */
+    gboolean is_headline; /* remark: it answers for the whole, so a terminal ends with it */
 } MsBlock;
 
 /* Borrows the runs that it tells of. */
@@ -43,7 +45,6 @@ typedef struct {
     char *title;
     char *subtitle;                  /* may be NULL */
     GArray *sections[MS_N_SECTIONS]; /* MsBlock */
-    gboolean leads_with_verdict;     /* in a terminal too */
     GPtrArray *rankings;             /* MsRanking, which it owns, to draw as its plots; or NULL */
 } MsReport;
 
@@ -59,6 +60,14 @@ void ms_report_add_heading(MsReport *report, MsSection section, const char *text
 void ms_report_add_text(MsReport *report, MsSection section, const char *text);
 void ms_report_add_remark(MsReport *report, MsSection section, MsTone tone, const char *lead,
                           const char *text, const char *advice);
+
+/* The same for a remark in the verdict that is a headline. */
+void ms_report_add_headline(MsReport *report, MsTone tone, const char *lead, const char *text,
+                            const char *advice);
+gboolean ms_report_leads_with_headline(const MsReport *report);
+
+/* Lent until the next is added. The section has one. */
+MsBlock *ms_report_last_block(MsReport *report, MsSection section);
 
 void ms_report_take_table(MsReport *report, MsSection section, MsTable *table);
 void ms_report_take_facts(MsReport *report, MsSection section, MsTable *table);

@@ -126,10 +126,14 @@ static void add_unless_empty(MsReport *report, const char *title, MsTable *facts
 
 void ms_table_add_machine_facts(MsTable *facts, const MsMachine *machine)
 {
-    g_autofree char *caches = ms_machine_describe_caches(machine);
     g_autofree char *kinds = ms_core_kinds_describe(machine->core_kinds);
 
-    ms_table_add_fact(facts, _("Caches"), caches);
+    MS_EACH_IN (const MsCache, cache, machine->caches) {
+        g_autofree char *name = g_strdup_printf(_("%s cache"), cache->name ? cache->name : "?");
+        g_autofree char *text = ms_cache_describe(cache);
+
+        ms_table_add_fact(facts, name, text);
+    }
     ms_table_add_fact(facts, _("Kinds of core"), kinds);
 }
 

@@ -10,7 +10,7 @@
 #include "engine/report/report-text.h"
 #include "engine/report/results-method.h"
 #include "engine/report/runs.h"
-#include "engine/report/table-text.h"
+#include "engine/report/table-screen.h"
 #include "engine/report/verdict.h"
 #include "engine/suites/overview.h"
 
@@ -170,15 +170,16 @@ static MsReport *draft_document(const MsAssessment *assessment)
 static void refer_to_known_machine(MsReport *part, guint number, GHashTable *numbers)
 {
     GArray *blocks = part->sections[MS_SECTION_MACHINE];
-    g_autoptr(GString) facts = g_string_new(NULL);
-    g_autofree char *reference = NULL;
+    MsScreen screen = {0};
+    g_autofree char *facts = NULL, *reference = NULL;
     guint first;
 
     MS_EACH (MsBlock, block, blocks)
-        ms_table_append_text(block->table, "", facts);
-    first = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, facts->str));
+        ms_screen_add_table(&screen, block->table, 0);
+    facts = ms_screen_take_text(&screen);
+    first = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, facts));
     if (first == 0 || blocks->len == 0) {
-        g_hash_table_insert(numbers, g_strdup(facts->str), GUINT_TO_POINTER(number));
+        g_hash_table_insert(numbers, g_strdup(facts), GUINT_TO_POINTER(number));
         return;
     }
     reference = g_strdup_printf(_("The same as in result %u."), first);
@@ -258,8 +259,7 @@ static void brief_suite(MsReport *brief, const MsAssessment *assessment)
         ms_assessment_tests_several_cards(assessment)) {
         g_autofree char *headline = ms_assessment_sum_up(assessment);
 
-        brief->leads_with_verdict = headline != NULL;
-        ms_report_add_remark(brief, MS_SECTION_VERDICT, assessment->tone, NULL, headline, NULL);
+        ms_report_add_headline(brief, assessment->tone, NULL, headline, NULL);
         ms_report_add_assessment(brief, assessment, MS_FOR_PICTURE);
     }
     /* Plots that stand by themselves carry their own. */
@@ -287,7 +287,7 @@ MsReport *ms_brief_of_runs(const GPtrArray *runs)
     return brief;
 }
 
-static char *write_for_terminal(const MsAssessment *assessment)
+static void write_for_terminal(const MsAssessment *assessment, MsScreen *screen)
 {
     const MsResult *result = &assessment->result;
     const MsRun *first = result->runs->pdata[0];
@@ -300,18 +300,20 @@ static char *write_for_terminal(const MsAssessment *assessment)
     if (result->overview->len == 0)
         ms_report_add_text(report, MS_SECTION_FIGURES, machines);
     add_result(report, assessment, MS_FOR_TERMINAL);
-    return ms_report_to_text(report);
+    ms_screen_add_report(screen, report);
 }
 
-char *ms_runs_to_table(const GPtrArray *runs)
+void ms_runs_to_screen(const GPtrArray *runs, MsScreen *screen)
 {
     g_autoptr(GPtrArray) results = ms_assess_runs(runs);
-    GString *out = g_string_new(NULL);
+    g_autoptr(MsReport) ending = ms_report_new(NULL, NULL);
 
-    for (guint i = 0; i < results->len; i++) {
-        g_autofree char *text = write_for_terminal(results->pdata[i]);
-
-        ms_join(out, "\n", text);
+    MS_EACH_IN (const MsAssessment, assessment, results)
+        write_for_terminal(assessment, screen);
+    if (results->len > 1) {
+        ms_report_add_heading(ending, MS_SECTION_VERDICT, _("These need a look"));
+        add_gravest(ending, results);
     }
-    return g_string_free(out, FALSE);
+    if (ending->sections[MS_SECTION_VERDICT]->len > 1)
+        ms_screen_add_report(screen, ending);
 }

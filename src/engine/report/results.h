@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/report/report.h"
+#include "engine/report/screen.h"
 #include "engine/suites/result.h"
 
 /* The caller owns each result. */
@@ -10,7 +11,7 @@
 MsReport *ms_report_of_runs(const GPtrArray *runs);
 
 /* For a terminal: one result after the other, and a lone run with all its points. */
-char *ms_runs_to_table(const GPtrArray *runs);
+void ms_runs_to_screen(const GPtrArray *runs, MsScreen *screen);
 
 /*
  * For a picture: the verdict, perhaps a grid with its title and notes, and one block of plots. It

@@ -244,8 +244,10 @@ static void add_part(MsReport *report, const MsAssessment *assessment, const MsP
                                                         : MS_STATE_ABSENT;
     MsState least_advised = part->state == MS_STATE_FAULTY ? MS_STATE_FAULTY : MS_STATE_IN_PART;
     guint n_reasons = 0;
+    gsize state_length;
 
     add_sentence(text, _(ms_states[part->state].title));
+    state_length = text->len;
     MS_EACH_IN (const MsRemark, remark, assessment->remarks) {
         if (remark->about != part || !is_answer(remark) || remark->state < least ||
             remark->is_outweighed)
@@ -255,9 +257,11 @@ static void add_part(MsReport *report, const MsAssessment *assessment, const MsP
         if (remark->state >= least_advised && medium != MS_FOR_PICTURE)
             add_sentence(advice, remark->advice);
     }
-    if (n_reasons > 0)
-        ms_report_add_remark(report, MS_SECTION_VERDICT, ms_states[part->state].tone, part->name,
-                             text->str, advice->str);
+    if (n_reasons == 0)
+        return;
+    ms_report_add_remark(report, MS_SECTION_VERDICT, ms_states[part->state].tone, part->name,
+                         text->str, advice->str);
+    ms_report_last_block(report, MS_SECTION_VERDICT)->state_length = state_length;
 }
 
 /*
@@ -308,18 +312,18 @@ static int order_by_need(gconstpointer a, gconstpointer b, gpointer sign)
            ((int)MAX(one, MS_STATE_IN_PART) - (int)MAX(other, MS_STATE_IN_PART));
 }
 
-/* What the window and the card lead with, before each part is told of in full. */
+/* What the window and the card lead with. */
 static void add_answer(MsReport *report, const MsAssessment *assessment)
 {
     g_autoptr(MsAnswer) answer = ms_answer_new(assessment);
     g_autoptr(MsTable) findings = ms_table_new(2);
 
-    ms_report_add_remark(report, MS_SECTION_VERDICT, answer->tone, NULL, answer->headline, NULL);
+    ms_report_add_headline(report, answer->tone, NULL, answer->headline, NULL);
     MS_EACH (MsAnswerRow, row, answer->rows) {
         if (!row->is_finding)
             continue;
         ms_table_add_row(findings);
-        ms_table_add(findings, row->title);
+        ms_table_add_detailed(findings, row->title, "", NULL)->tone = row->tone;
         ms_table_add(findings, row->cost);
     }
     if (findings->rows->len > 0)
@@ -334,8 +338,7 @@ static void add_checkup(MsReport *report, const MsAssessment *assessment, MsMedi
           "Errors that are rare or need heat may take an hour or more, and memory "
           "that other programs hold is not tested.");
 
-    ms_report_add_text(report, MS_SECTION_VERDICT, medium == MS_FOR_TERMINAL ? limits : NULL);
-    if (medium != MS_FOR_PICTURE)
+    if (medium == MS_FOR_DOCUMENT)
         add_answer(report, assessment);
     g_ptr_array_extend(parts, assessment->parts, NULL, NULL);
     /* What needs a look stands where the eye lands. A terminal shows a few parts all at once. */
@@ -353,6 +356,27 @@ static void add_checkup(MsReport *report, const MsAssessment *assessment, MsMedi
     MS_EACH_IN (const MsRemark, remark, assessment->remarks)
         if (!is_answer(remark))
             add_remark(report, assessment, remark, MS_SECTION_NOTES, medium);
+    if (medium != MS_FOR_TERMINAL)
+        return;
+    ms_report_add_text(report, MS_SECTION_NOTES, limits);
+    add_answer(report, assessment);
+}
+
+/* Whether there is one test's verdict, and nothing graver. */
+static gboolean is_sole_answer(const MsAssessment *assessment)
+{
+    return assessment->verdicts->len == 1 &&
+           g_array_index(assessment->verdicts, MsTestVerdict, 0).state >= assessment->state;
+}
+
+/* A lone measurement with nothing amiss has no verdict. */
+static void add_closing(MsReport *report, const MsAssessment *assessment)
+{
+    g_autoptr(MsAnswer) answer = ms_answer_new(assessment);
+
+    if (assessment->result.name || assessment->verdicts->len > 0 ||
+        assessment->state >= MS_STATE_ATTENTION)
+        ms_report_add_headline(report, answer->tone, NULL, answer->headline, NULL);
 }
 
 static void add_verdict(MsReport *report, const MsAssessment *assessment,
@@ -365,24 +389,21 @@ static void add_verdict(MsReport *report, const MsAssessment *assessment,
                          NULL);
     if (medium == MS_FOR_PICTURE)
         return;
+    ms_report_last_block(report, MS_SECTION_VERDICT)->is_headline = is_sole_answer(assessment);
     ms_report_add_text(report, MS_SECTION_VERDICT, details);
     ms_report_add_text(report, MS_SECTION_VERDICT, verdict->advice);
     add_fence(report, verdict->run, medium);
 }
 
-/* The answer for all stands where the eye lands. */
-static void add_verdict_table(MsReport *report, const MsAssessment *assessment, MsMedium medium)
+static void add_verdict_table(MsReport *report, const MsAssessment *assessment)
 {
     g_autofree char *headline = ms_assessment_sum_up(assessment);
     const MsTestVerdict *gravest = &g_array_index(assessment->verdicts, MsTestVerdict, 0);
 
-    ms_report_add_remark(report, MS_SECTION_VERDICT, assessment->tone, NULL,
-                         medium == MS_FOR_DOCUMENT ? headline : NULL, NULL);
+    ms_report_add_headline(report, assessment->tone, NULL, headline, NULL);
     ms_report_take_table(report, MS_SECTION_VERDICT, ms_tabulate_verdicts(assessment));
     ms_report_add_text(report, MS_SECTION_VERDICT,
                        gravest->state < MS_STATE_ATTENTION ? gravest->advice : NULL);
-    ms_report_add_remark(report, MS_SECTION_VERDICT, assessment->tone, NULL,
-                         medium == MS_FOR_TERMINAL ? headline : NULL, NULL);
 }
 
 /* Verdicts and remarks are each ranked; a remark goes first only if it is the graver. */
@@ -396,7 +417,7 @@ void ms_report_add_assessment(MsReport *report, const MsAssessment *assessment, 
         return;
     }
     if (has_table && medium == MS_FOR_DOCUMENT)
-        add_verdict_table(report, assessment, medium);
+        add_verdict_table(report, assessment);
     MS_EACH_IN (const MsRemark, remark, assessment->remarks) {
         for (; n_told < assessment->verdicts->len; n_told++) {
             const MsTestVerdict *verdict =
@@ -414,5 +435,7 @@ void ms_report_add_assessment(MsReport *report, const MsAssessment *assessment, 
                        medium);
     }
     if (has_table && medium == MS_FOR_TERMINAL)
-        add_verdict_table(report, assessment, medium);
+        add_verdict_table(report, assessment);
+    else if (medium == MS_FOR_TERMINAL && !is_sole_answer(assessment))
+        add_closing(report, assessment);
 }

@@ -79,9 +79,17 @@ void ms_show_shortcuts(GtkWindow *parent)
     gtk_window_present(ms_sheet_new(parent, _("Keyboard Shortcuts"), GTK_WIDGET(page), 520, 580));
 }
 
+static char *describe_hardware(void)
+{
+    MsScreen screen = {0};
+
+    ms_hardware_to_screen(&screen);
+    return ms_screen_take_text(&screen);
+}
+
 void ms_show_about(GtkWindow *parent)
 {
-    g_autofree char *hardware_text = ms_hardware_to_text();
+    g_autofree char *hardware_text = describe_hardware();
     g_autofree char *debug_info = g_strdup_printf(
         "Memscope %s%s\nGTK %u.%u.%u, libadwaita %u.%u.%u\n\n%s", MS_VERSION,
         g_file_test("/.flatpak-info", G_FILE_TEST_EXISTS) ? " (Flatpak)" : "",

@@ -34,9 +34,11 @@ static MsPostcard *plotted_runs_to_card(gconstpointer self)
     return ms_postcard_of_runs(((const MsDocument *)self)->runs);
 }
 
-static char *plot_to_text(gconstpointer self)
+static void plot_to_screen(gconstpointer self, MsScreen *screen)
 {
-    return ms_plot_to_text(((const MsDocument *)self)->plot);
+    g_autofree char *text = ms_plot_to_text(((const MsDocument *)self)->plot);
+
+    ms_screen_add_verbatim(screen, text);
 }
 
 static GBytes *plot_to_picture(gconstpointer self, const MsOptions *options, MsPictureFormat format,
@@ -51,7 +53,7 @@ static GBytes *plot_to_picture(gconstpointer self, const MsOptions *options, MsP
 }
 
 static const MsExportable plot_exportable = {
-    .to_text = plot_to_text,
+    .to_screen = plot_to_screen,
     .to_json = plotted_runs_to_json,
     .to_csv = plotted_runs_to_csv,
     .to_report = plotted_runs_to_report,
