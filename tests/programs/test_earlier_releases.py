@@ -55,6 +55,15 @@ def output_of(cli, command, codes):
     return out
 
 
+def is_still_accepted(cli, command, flag, word):
+    """Help leaves out a picture's flag where it would do nothing. Files are checked after flags."""
+    if word not in offer_of("--help", cli("show --help").stdout).get(flag, ()):
+        return False
+    value = [] if word == "takes no value" else [word if word.isalpha() else "auto"]
+    refusal = cli(command.replace("--help", "-o name.unknown"), flag, *value, code=2).stderr
+    return "gives no format" in refusal
+
+
 @pytest.mark.parametrize("release,command,promise", commands())
 def test_a_command_still_offers_all_that_it_did(cli, tmp_path, release, command, promise):
     if NEEDS_TWO_CPUS.match(command) and len(os.sched_getaffinity(0)) < 2:
@@ -72,6 +81,8 @@ def test_a_command_still_offers_all_that_it_did(cli, tmp_path, release, command,
             if ".summary" not in subject or not SUMMARY_VARIES.match(command)
             for word in words
             if word not in offer.get(subject, ()) and not MAY_BE_ABSENT.get(word.split(":")[0])]
+    if "--help" in command:
+        lost = [each for each in lost if not is_still_accepted(cli, command, *each.split(" ", 1))]
     assert lost == []
 
 

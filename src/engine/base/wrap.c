@@ -105,7 +105,7 @@ static const char *find_cut(const char *phrase, const char *end, guint room)
         used += ms_count_cells(at, 1);
         if (used > room && at > phrase)
             return seam ? seam : at;
-        if (at > phrase && strchr(" |,-", *at))
+        if (at > phrase && strchr(" |,", *at))
             seam = at + (*at != ' ');
     }
     return end;

@@ -359,15 +359,15 @@ static void add_tally(MsReport *report, const MsComparison *comparison)
 
     ms_join(tally, ". ", "");
     g_string_append_printf(tally,
-                           is_answered
-                               ? _("Regressions: %u of %u curves and tests.")
-                               : _("Regressions: %u of %u. ≈ marks a change within the margins."),
+                           is_answered ? _("Regressions: %u of %u curves and tests.")
+                                       : _("Regressions: %u of %u."),
                            ms_comparison_count_regressions(comparison), comparison->pairs->len);
     if (is_answered)
         ms_report_add_remark(report, MS_SECTION_NOTES, ms_comparison_tone(comparison), NULL,
                              tally->str, NULL);
     else
-        ms_report_add_headline(report, ms_comparison_tone(comparison), NULL, tally->str, NULL);
+        ms_report_add_headline(report, ms_comparison_tone(comparison), NULL, tally->str,
+                               _("≈ marks a change within the margins."));
 }
 
 /* An overview that is shown as a grid. */

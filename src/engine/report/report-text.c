@@ -19,31 +19,46 @@ static void add_remark(MsScreen *screen, const MsBlock *block)
                   (MsParagraph){.marked = marked->str, rest, block->tone, block->is_headline});
 }
 
-static void add_blocks(MsScreen *screen, const GArray *blocks, gboolean of_headlines)
+/* `is_apart` says whether the block before wants a gap after it. */
+static void add_block(MsScreen *screen, const MsBlock *block, gboolean *is_apart)
+{
+    if (*is_apart || block->table || block->kind == MS_BLOCK_HEADING)
+        ms_screen_add_gap(screen);
+    *is_apart = block->table != NULL;
+    if (block->table)
+        ms_screen_add_table(screen, block->table, 0);
+    else if (block->kind == MS_BLOCK_REMARK)
+        add_remark(screen, block);
+    else if (block->kind == MS_BLOCK_HEADING)
+        ms_screen_add_heading(screen, block->text);
+    else
+        ms_screen_add_text(screen, block->text);
+}
+
+static void add_section(MsScreen *screen, const GArray *blocks)
 {
     gboolean is_apart = TRUE;
 
-    MS_EACH (MsBlock, block, blocks) {
-        if (block->kind == MS_BLOCK_DETAILS || block->is_headline != of_headlines)
-            continue;
-        if (is_apart || block->table || block->kind == MS_BLOCK_HEADING)
-            ms_screen_add_gap(screen);
-        is_apart = block->table != NULL;
-        if (block->table)
-            ms_screen_add_table(screen, block->table, 0);
-        else if (block->kind == MS_BLOCK_REMARK)
-            add_remark(screen, block);
-        else if (block->kind == MS_BLOCK_HEADING)
-            ms_screen_add_heading(screen, block->text);
-        else
-            ms_screen_add_text(screen, block->text);
-    }
+    MS_EACH (MsBlock, block, blocks)
+        if (block->kind != MS_BLOCK_DETAILS && !block->is_headline)
+            add_block(screen, block, &is_apart);
+}
+
+/* The gravest last. */
+static void add_headlines(MsScreen *screen, const GArray *blocks)
+{
+    gboolean is_apart = TRUE;
+
+    for (MsTone tone = 0; tone < MS_N_TONES; tone++)
+        MS_EACH (MsBlock, block, blocks)
+            if (block->is_headline && block->tone == tone)
+                add_block(screen, block, &is_apart);
 }
 
 void ms_screen_add_report(MsScreen *screen, const MsReport *report)
 {
-    add_blocks(screen, report->sections[MS_SECTION_FIGURES], FALSE);
-    add_blocks(screen, report->sections[MS_SECTION_NOTES], FALSE);
-    add_blocks(screen, report->sections[MS_SECTION_VERDICT], FALSE);
-    add_blocks(screen, report->sections[MS_SECTION_VERDICT], TRUE);
+    add_section(screen, report->sections[MS_SECTION_FIGURES]);
+    add_section(screen, report->sections[MS_SECTION_NOTES]);
+    add_section(screen, report->sections[MS_SECTION_VERDICT]);
+    add_headlines(screen, report->sections[MS_SECTION_VERDICT]);
 }

@@ -37,7 +37,7 @@ typedef struct {
     GPtrArray *spreads;   /* spreads: MsSpread */
     guint depth;          /* heading: how many others it stands under */
     gsize state_length;   /* remark: the bytes at the start of its text that name a state */
-    gboolean is_headline; /* remark: it answers for the whole, so a terminal ends with it */
+    gboolean is_headline; /* it answers for the whole, so a terminal ends with it */
 } MsBlock;
 
 /* Borrows the runs that it tells of. */

@@ -307,13 +307,15 @@ void ms_runs_to_screen(const GPtrArray *runs, MsScreen *screen)
 {
     g_autoptr(GPtrArray) results = ms_assess_runs(runs);
     g_autoptr(MsReport) ending = ms_report_new(NULL, NULL);
+    GArray *blocks = ending->sections[MS_SECTION_VERDICT];
 
     MS_EACH_IN (const MsAssessment, assessment, results)
         write_for_terminal(assessment, screen);
-    if (results->len > 1) {
-        ms_report_add_heading(ending, MS_SECTION_VERDICT, _("These need a look"));
+    ms_report_add_heading(ending, MS_SECTION_VERDICT, _("These need a look"));
+    if (results->len > 1)
         add_gravest(ending, results);
-    }
-    if (ending->sections[MS_SECTION_VERDICT]->len > 1)
+    for (guint i = 0; i < blocks->len; i++)
+        g_array_index(blocks, MsBlock, i).is_headline = TRUE;
+    if (blocks->len > 1)
         ms_screen_add_report(screen, ending);
 }

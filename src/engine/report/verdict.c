@@ -358,7 +358,7 @@ static void add_checkup(MsReport *report, const MsAssessment *assessment, MsMedi
             add_remark(report, assessment, remark, MS_SECTION_NOTES, medium);
     if (medium != MS_FOR_TERMINAL)
         return;
-    ms_report_add_text(report, MS_SECTION_NOTES, limits);
+    ms_report_add_remark(report, MS_SECTION_NOTES, MS_TONE_PLAIN, _("Note"), limits, NULL);
     add_answer(report, assessment);
 }
 
