@@ -43,10 +43,10 @@ def found(*codes, severity="warning"):
     ({"ram_errors": {"errors": {**passed("ram"), "share": 0.01}}},
      ["The RAM was not checked", "Too little could be tested: no verdict"]),
 ])
-def test_a_check_up_opens_its_verdict_with_the_answer(show, changes, lines):
+def test_a_check_up_ends_with_the_answer(show, changes, lines):
     shown = [re.sub("  +", ": ", line.strip()) for line in show(check_up(**changes)).splitlines()]
     shown = list(filter(None, shown))
-    assert shown[-3 - len(lines):-3] == lines
+    assert shown[-len(lines):] == [*lines[1:], lines[0]]
 
 
 def describe(cli, filled, **more):

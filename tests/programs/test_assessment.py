@@ -218,9 +218,10 @@ def test_compare_takes_its_exit_code_from_the_later_result(cli, save, before, af
         {None} if len(after) > 1 else set())
 
 
-def test_compare_leads_with_lost_hardware(cli, save):
+def test_compare_ends_with_lost_hardware(cli, save):
     later = on_machine(overview(1), ram=32 * GIB)
-    line = cli("compare", save("a.json", overview(3)), save("b.json", later)).stdout.splitlines()[0]
+    text = cli("compare", save("a.json", overview(3)), save("b.json", later)).stdout
+    line = text.splitlines()[-1]
     assert line.count(" is missing") == 3 and "GPU 1 (Card, 0000:11:00.0) is missing" in line
 
 

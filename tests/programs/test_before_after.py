@@ -78,7 +78,7 @@ def compare(cli, save):
 
 
 def sentence(text):
-    return text.splitlines()[0].split(": ", 1)[1]
+    return text.splitlines()[-1].split(": ", 1)[1]
 
 
 def row(text, heading):
@@ -88,11 +88,11 @@ def row(text, heading):
     return re.split(" {2,}", lines[place])[1:], re.split(" {2,}", lines[place + 1].strip())
 
 
-def test_the_sentence_leads_then_the_machine_then_one_grid(cli, save):
+def test_the_machine_comes_first_then_one_grid_then_the_sentence(cli, save):
     save("a.json", overview(cpu(), "XMP off"))
     save("b.json", overview(cpu(latency=91, machine={"kernel": "6.9"}), "XMP on"))
     text = cli("compare a.json b.json").stdout
-    assert text.startswith(
+    assert text.splitlines()[-1].startswith(
         "XMP off → XMP on: RAM latency fell 9%; nothing else changed beyond noise.")
     assert text.index("Kernel: 6.1 → 6.9") < text.index("Latency")
     assert row(text, "RAM") == (["-9% better"] + ["≈ 0% ±2%"] * 6,
@@ -187,7 +187,7 @@ def test_several_results_are_one_baseline(cli, save, baseline, latency, code, sa
     save("all.json", sum(results, []))
     save("new.json", overview(cpu(latency=latency)))
     text = cli(f"compare {baseline} new.json", code=code).stdout
-    assert text.startswith(f"Stock (median of 3) → new.json: {said}")
+    assert text.splitlines()[-1].startswith(f"Stock (median of 3) → new.json: {said}")
     assert row(text, "RAM")[1][0].startswith("100.0 → ")
 
 
@@ -195,7 +195,7 @@ def test_sides_with_one_label_and_file_name_go_by_date(cli, save):
     save("a/x.json", overview(cpu(), "Same"))
     later = [{**each, "started": "2026-03-04T11:30:00Z"} for each in cpu()]
     save("b/x.json", overview(later, "Same"))
-    assert cli("compare a/x.json b/x.json", TZ="UTC").stdout.startswith(
+    assert cli("compare a/x.json b/x.json", TZ="UTC").stdout.splitlines()[-1].startswith(
         "2026-01-02 10:00:00 → 2026-03-04 11:30:00: ")
 
 

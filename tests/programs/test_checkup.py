@@ -1,6 +1,7 @@
 """The check-up: one real run, and its verdicts on results that are made up from it."""
 import copy
 import json
+import re
 
 import pytest
 
@@ -47,7 +48,8 @@ def verdicts(cli, tmp_path):
             runs[name] = change and {**runs[name], **change}
         (tmp_path / "check.json").write_text(json.dumps(
             {"format": "memscope", "version": 1, "runs": list(filter(None, runs.values()))}))
-        return cli("show check.json").stdout.splitlines()[-3:]
+        return [line for line in cli("show check.json").stdout.splitlines()
+                if re.match(r"(RAM|GPU|Link)[^:]*: [a-z ]+\. ", line)]
     return show
 
 

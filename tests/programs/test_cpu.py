@@ -154,5 +154,5 @@ def test_bad_input_names_cause_and_remedy(cli, words, code, message):
 
 def test_listings(cli):
     assert "--addressing pointer|index" in cli("list").stdout
-    assert "Caches" in cli("devices").stdout
+    assert "L1d cache" in cli("devices").stdout
     assert cli.json("devices")["machine"]["logical_cpus"] >= len(os.sched_getaffinity(0))

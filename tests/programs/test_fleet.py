@@ -105,7 +105,7 @@ def test_it_says_what_is_odd_and_what_is_faster(cli, save, healthy):
     assert (first["file"], first["label"]) == ("results/slow.json", "rack 7")
     assert (figure["topic"], figure["median"], figure["percent"]) == ("ram_bandwidth", 100, -50)
     text = cli("fleet results", code=1).stdout
-    assert text.startswith("Some nodes need attention. Of 7: odd 1, fine 6.\n")
+    assert text.endswith("\nSome nodes need attention. Of 7: odd 1, fine 6.\n")
     assert "fast.json: Faster than like machines." in text
 
 
@@ -150,14 +150,14 @@ def test_a_curve_without_its_level_is_held_to_a_wider_limit(cli, save, healthy):
 def test_unlike_figures_are_not_mixed(cli, save, healthy, settings):
     save("other", bandwidth(30, **settings))
     assert unusual(judge(cli, 0)) == {"other": "not-judged"}
-    assert "not all could be judged" in cli("fleet results").stdout.splitlines()[0]
+    assert "not all could be judged" in cli("fleet results").stdout.splitlines()[-1]
 
 
 def test_two_machines_are_too_few_however_often_they_are_named(cli, save):
     save("a", bandwidth(100))
     save("b", bandwidth(50))
     text = cli("fleet results results/a.json ./results/a.json", code=2).stdout
-    assert text.startswith("No node could be judged. Of 2:") and "Too few like machines" in text
+    assert "\nNo node could be judged. Of 2:" in text and "Too few like machines" in text
 
 
 def test_csv_does_not_say_which_machines_are_alike(cli, healthy):
@@ -262,8 +262,9 @@ def test_the_table_fits_a_terminal(cli, save):
     for number in range(4):
         save(f"{'long-' * 20}{number}", latency(), bandwidth(100 if number else 50), gpu, link(),
              error_test(), label="a label")
-    lines = cli("fleet results", code=1).stdout.splitlines()
-    assert lines[2].split("  ")[-1].strip() == "To device" and "GPU read" in lines[2]
+    lines = cli("fleet results", code=1, COLUMNS="110").stdout.splitlines()
+    assert lines[0].split("  ")[-1].strip() == "To device" and "GPU read" in lines[0]
+    assert f"{'long-' * 20}0.json" in [line.split(" ")[0] for line in lines]
     assert max(map(len, lines)) <= 110
 
 

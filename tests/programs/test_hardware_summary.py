@@ -23,9 +23,9 @@ def test_without_a_table_only_the_size_is_given(cli):
     assert lines_for(cli, [])[0].endswith("iB of RAM")
 
 
-def test_findings_come_before_the_lists(cli):
+def test_findings_come_after_the_lists(cli):
     lines = lines_for(cli, [module("ChannelA", part_number="F4-3600C16-8GVKC", speed=2133),
                             vacant("ChannelB")])
     first = lines.index("Memory Modules")
-    assert any("All memory is on one channel" in line for line in lines[:first])
+    assert any("All memory is on one channel" in line for line in lines[-2:])
     assert lines[first + 1].endswith("runs at 2133 MT/s · sold for 3600 MT/s")

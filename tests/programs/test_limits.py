@@ -40,7 +40,7 @@ def test_limits_judge_a_node_that_has_no_like(judge):
 def test_limits_alone_do_not_say_that_no_node_is_odd(cli, judge):
     judge("[expect]\ngpus = 2\n", 0)
     text = cli("fleet node.json --limits limits.ini").stdout
-    assert text.startswith("Every limit is kept. Of 1") and "Too few like machines" in text
+    assert "\nEvery limit is kept. Of 1" in text and "Too few like machines" in text
 
 
 def test_a_batch_that_is_bad_throughout_fails(cli):

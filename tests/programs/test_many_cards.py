@@ -72,11 +72,11 @@ def test_a_bad_card_has_its_own_verdict_and_row(cli, cards, tmp_path):
     assert result.stdout.count("The first bad words") == 1
     assert "| GPU 7 (" in (tmp_path / "all.md").read_text()
     assert cli("show all.json").stdout == result.stdout
-    assert re.findall(r"GPU (\d): Errors", cli("show all.csv").stdout) == ["5"]
+    assert re.findall(r"GPU (\d): Errors", cli("show all.csv").stdout) == ["5", "5"]
     # As pandas writes a column of whole numbers that has gaps.
     (tmp_path / "all.csv").write_text(
         re.sub(r"(,\d)$", r"\1.0", (tmp_path / "all.csv").read_text(), flags=re.M))
-    assert re.findall(r"GPU (\d): Errors", cli("show all.csv").stdout) == ["5"]
+    assert re.findall(r"GPU (\d): Errors", cli("show all.csv").stdout) == ["5", "5"]
     (tmp_path / "all.json").write_text(json.dumps({**saved, "runs": saved["runs"][::-1]}))
     assert cli("show all.json").stdout == result.stdout
 

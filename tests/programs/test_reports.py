@@ -114,7 +114,7 @@ def test_the_verdict_opens_a_document_and_ends_the_terminal(show, load):
     run, = load("cpu-latency")
     run["findings"] = [{"code": "hot", "severity": "problem", "text": "Hot.", "advice": "Cool it."}]
     text, markdown, page = show(as_suite([run, {**run, "id": "other"}]))
-    assert text.endswith("Problem: Hot. Cool it.\n") and text.count("Hot.") == 1
+    assert re.search("Problem: Hot. Cool it.\n\n.* faulty\n$", text) and text.count("Hot.") == 1
     assert markdown.index("**Problem:** Hot. Cool it.") < markdown.index("## Machine")
     assert [section["id"] for section in page.find("section")] == [
         "verdict", "machine", "figures", "plots", "notes", "method"]
@@ -129,12 +129,12 @@ def test_failed_and_skipped_runs_are_listed(show, load):
         assert "Failed: TLB: No memory" in words and "Skipped: transfer: No GPU" in words
 
 
-def test_a_check_up_ends_with_its_parts(cli):
+def test_a_check_up_ends_with_its_answer(cli):
     errors = cli.measure("ram-errors --size 4M --iterations 1 --patterns inversions")
     document = {"format": "memscope", "version": 1, "runs": as_suite([errors], name="check")}
     (cli.folder / "check.json").write_text(json.dumps(document))
     text = cli("show check.json -o check.md").stdout
-    assert re.match("RAM|GPU", text.splitlines()[-1]) and "inversions" not in text
+    assert text.endswith("\nThe RAM was not checked\n") and "inversions" not in text
     paragraphs = (cli.folder / "check.md").read_text().split("\n\n")
     assert paragraphs[2] == "**The RAM was not checked**" and paragraphs[4].startswith("**RAM")
 
