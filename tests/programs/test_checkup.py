@@ -106,7 +106,7 @@ def test_a_check_up_from_start_to_end(cli, tmp_path):
     process = cli.start("check --duration 1s --label used -o check.json", **machine)
     text = process.communicate(timeout=600)[0]
     answer = text[text.index("cannot prove"):]
-    ram, gpu = answer.splitlines()[-2:]
+    ram, gpu = answer.splitlines()[2:4]
     assert "The channels hold unequal amounts  part of the RAM is slower" in answer
     assert gpu.startswith("GPU: not found. ")
     assert "Skipped" not in text and "The channels hold" in ram

@@ -313,7 +313,7 @@ def test_corrected_errors_qualify_a_pass_also_in_csv(cli, tmp_path):
     result["runs"][0]["findings"] = [{"code": "corrected-errors", "severity": "warning"}]
     (tmp_path / "ecc.json").write_text(json.dumps(result))
     for command in ("show ecc.json -o ecc.csv", "show ecc.csv"):
-        assert re.search("(?s) of the RAM.*\nPass[^\n]*but ECC counted errors$", cli(command).stdout)
+        assert re.search(" of the RAM(.|\n)*\nPass.*but ECC counted errors$", cli(command).stdout)
 
 
 @pytest.mark.parametrize("mib, limit, is_cut", [(2048, "1ms", True), (64, "1h", False)])
