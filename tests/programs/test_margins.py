@@ -127,6 +127,12 @@ def test_a_link_measured_in_rounds_needs_no_neighbours(compare):
     compare(overview(1, rounds=0), after)
 
 
+def test_a_guests_unsteady_link_may_move_further_than_a_steady_one(compare):
+    for spread, code in (0.0005, 1), (0.015, 0):
+        before = overview(1, spread=spread, machine=GUEST)
+        compare(before, scaled(before, "transfer", 0.91, above=0), code=code)
+
+
 def test_wide_margins_are_not_called_nothing(compare):
     assert "Nothing changed beyond noise." in compare(overview(), overview())
     assert "No change larger than 60% is visible." in compare(overview(machine=GUEST),

@@ -224,8 +224,13 @@ static double find_margin(const Setting *setting, const MsLevel *level, const Ms
                           : fmax((double)point->samples / SAMPLES_PER_READING, FEWEST_READINGS);
     double scatter = fmax(find_spread(point), setting->usual_spread) * REPEAT_PER_QUARTILE /
                      sqrt(readings) * (1 + DOUBT_OF_FEW / readings);
+    double unseen = find_drift(setting, drift, point);
 
-    return fmax(hypot(scatter, find_drift(setting, drift, point)),
+    /* Other guests' copies are what scatters a link's readings and what moves it for minutes, so
+     * the two come together. */
+    if (setting->part == MS_PART_LINK && setting->is_guest)
+        return scatter + unseen;
+    return fmax(hypot(scatter, unseen),
                 setting->is_guest ? drift->placement / setting->threads : 0);
 }
 
