@@ -197,12 +197,16 @@ gboolean ms_output_checkpoint(MsRequest *request, const GPtrArray *runs, GError 
     return save_each(request, save_checkpoint, runs, error);
 }
 
+gboolean ms_output_save(const MsRequest *request, gconstpointer subject, GError **error)
+{
+    return save_each(request, request->exportable == &ms_runs_exportable ? save_runs : save_subject,
+                     subject, error);
+}
+
 gboolean ms_output_write(const MsRequest *request, gconstpointer subject, GError **error)
 {
     /* Each is tried even if the other fails, so that the result lands somewhere. */
-    gboolean saved =
-        save_each(request, request->exportable == &ms_runs_exportable ? save_runs : save_subject,
-                  subject, error);
+    gboolean saved = ms_output_save(request, subject, error);
     MsExport export = make_export(request, subject);
 
     return ms_export_pass(&export, ms_options_text(request->output, "format"),

@@ -38,3 +38,6 @@ gboolean ms_output_checkpoint(MsRequest *request, const GPtrArray *runs, GError 
  * after one has failed. Failures after the first are printed.
  */
 gboolean ms_output_write(const MsRequest *request, gconstpointer subject, GError **error);
+
+/* Only the files of that. */
+gboolean ms_output_save(const MsRequest *request, gconstpointer subject, GError **error);

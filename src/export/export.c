@@ -188,6 +188,14 @@ static gboolean wants_card(const MsExport *export, const MsFormat *format)
            (exportable->prefers_card && exportable->prefers_card(export->subject));
 }
 
+MsPictureContent ms_export_picture_content(const MsExport *export)
+{
+    if (export->exportable->has_no_axes || wants_card(export, find_format("png")))
+        return MS_SHOWS_NO_AXES;
+    return g_str_equal(ms_options_text(export->picture_options, "chart"), "bars") ? MS_SHOWS_LEVELS
+                                                                                  : MS_SHOWS_CURVES;
+}
+
 static MsPostcard *make_card(const MsExport *export)
 {
     g_autoptr(MsReport) report = NULL;
@@ -379,4 +387,5 @@ const MsExportable ms_postcard_exportable = {
     .to_screen = (MsToScreen)ms_postcard_to_screen,
     .to_report = (MsToReport)ms_postcard_to_report,
     .to_picture = card_to_picture,
+    .has_no_axes = TRUE,
 };

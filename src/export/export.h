@@ -29,6 +29,7 @@ typedef struct {
                           GError **error);
     MsToPostcard to_card; /* without it, the card is made from the report */
     gboolean (*prefers_card)(gconstpointer subject); /* as its picture, if no chart is asked for */
+    gboolean has_no_axes;                            /* in its picture */
     gboolean is_read_back; /* so its data must stay within the readers' limits */
 } MsExportable;
 
@@ -80,6 +81,9 @@ char *ms_formats_list_extensions(const MsExportable *exportable);
  */
 GBytes *ms_export_to_bytes(const MsExport *export, const char *format_name, GError **error);
 char *ms_export_to_text(const MsExport *export, const char *format_name, GError **error);
+
+/* What its picture would show. */
+MsPictureContent ms_export_picture_content(const MsExport *export);
 
 /* Hands the text to `take`, in pieces if the subject has it so. Any format but a picture will do.
  */

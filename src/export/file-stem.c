@@ -7,9 +7,9 @@
 /* Four such parts stay within the 255 bytes of a file's name. */
 #define LONGEST_PART_BYTES 40
 
-static void append_part(GString *stem, const char *words)
+void ms_append_to_stem(GString *stem, const char *words, gsize most_bytes)
 {
-    gsize limit = stem->len + LONGEST_PART_BYTES;
+    gsize limit = stem->len + most_bytes;
     gboolean starts_word = TRUE;
 
     for (const char *at = words; *at && stem->len < limit; at = g_utf8_next_char(at)) {
@@ -22,6 +22,11 @@ static void append_part(GString *stem, const char *words)
         }
         starts_word = !g_unichar_isalnum(letter);
     }
+}
+
+static void append_part(GString *stem, const char *words)
+{
+    ms_append_to_stem(stem, words, LONGEST_PART_BYTES);
 }
 
 /* Empty if it has no series. */
@@ -58,8 +63,8 @@ static const char *find_subject(const GPtrArray *runs)
 /* A suite's runs go by one name, even if some of them tested a GPU. */
 static char *name_owner(const MsRun *run, gboolean is_of_suite)
 {
-    if (*ms_run_suite_label(run))
-        return g_strdup(ms_run_suite_label(run));
+    if (*ms_run_machine_label(run))
+        return g_strdup(ms_run_machine_label(run));
     if (is_of_suite)
         return ms_run_name_processor(run);
     return ms_run_has_own_label(run) ? g_strdup(run->label) : ms_run_name_hardware(run);

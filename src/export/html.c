@@ -2,8 +2,8 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "plot/charts.h"
 #include "plot/picture.h"
-#include "plot/plot.h"
 #include "plot/ranking.h"
 #include "plot/spread.h"
 
@@ -257,7 +257,7 @@ static char *name_plot(const MsPlot *plot, const char *title)
 
 static gboolean append_figure(Plots *plots, MsPlot *plot, GString *out, GError **error)
 {
-    g_autofree char *tests = ms_plot_list_tests(plot);
+    g_autofree char *tests = ms_plot_make_title(plot);
     g_autofree char *title = ms_public_line(tests);
     g_autofree char *name = name_plot(plot, title);
     g_autofree char *escaped_title = g_markup_escape_text(title, -1);
@@ -272,21 +272,13 @@ static gboolean append_figure(Plots *plots, MsPlot *plot, GString *out, GError *
     return TRUE;
 }
 
-static gboolean has_points(const MsPlot *plot)
-{
-    MS_EACH (MsCurve, curve, plot->curves)
-        if (curve->series->points->len > 0)
-            return TRUE;
-    return FALSE;
-}
-
 /* Inline SVG that follows the page's colours and width, for each plot that has a point. */
 static gboolean append_plots(Plots *plots, const MsBlock *block, GString *out, GError **error)
 {
-    g_autoptr(GPtrArray) all = ms_plots_before_after(block->runs, block->earlier);
+    g_autoptr(GPtrArray) all = ms_plots_of_block(block);
 
     for (guint i = 0; i < all->len; i++)
-        if (has_points(all->pdata[i]) && !append_figure(plots, all->pdata[i], out, error))
+        if (ms_plot_has_points(all->pdata[i]) && !append_figure(plots, all->pdata[i], out, error))
             return FALSE;
     return TRUE;
 }
@@ -349,7 +341,7 @@ static const char rules[] =
     "@media screen and (prefers-color-scheme:dark){:root{--text:#e6e6e6;--dim:#aaa}}\n"
     "body{max-width:54rem;margin:0 auto;padding:1.5rem 1rem 3rem;background:var(--paper);"
     "color:var(--text);font:1rem/1.45 system-ui,sans-serif;overflow-wrap:break-word}\n"
-    "@media screen{body:has(#figures thead th:nth-child(9)){max-width:68rem}}\n"
+    "@media screen{body:has(:is(#figures,#side-by-side) thead th:nth-child(9)){max-width:68rem}}\n"
     "h1{margin:0;font-size:1.75rem;line-height:1.2}\n"
     "h2{margin:2.2rem 0 .6rem;padding-bottom:.2rem;border-bottom:2px solid "
     "var(--rule);font-size:1.25rem}\n"
@@ -543,8 +535,8 @@ static gboolean append_block(GString *out, const MsBlock *block, Plots *plots, G
 static gboolean append_section(GString *out, const MsReport *report, MsSection section,
                                Plots *plots, GError **error)
 {
-    static const char *const ids[MS_N_SECTIONS] = {"verdict", "machine", "figures",
-                                                   "plots",   "notes",   "method"};
+    static const char *const ids[MS_N_SECTIONS] = {"verdict", "side-by-side", "machine", "figures",
+                                                   "plots",   "notes",        "method"};
     g_autoptr(GString) body = g_string_new(NULL);
 
     MS_EACH (MsBlock, block, report->sections[section])

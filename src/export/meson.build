@@ -1,4 +1,5 @@
 export_sources = files(
+  'charts.c',
   'comparison-data.c',
   'export.c',
   'file-stem.c',

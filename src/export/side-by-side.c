@@ -148,4 +148,5 @@ const MsExportable ms_side_by_side_exportable = {
     .to_csv = to_csv,
     .to_report = (MsToReport)ms_report_of_side_by_side,
     .to_picture = to_picture,
+    .has_no_axes = TRUE,
 };

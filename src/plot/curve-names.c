@@ -45,7 +45,7 @@ static char *tell_processor(const MsRun *run, const GPtrArray *peers)
 
 static char *tell_suite(const MsRun *run, G_GNUC_UNUSED const GPtrArray *peers)
 {
-    return g_strdup(ms_run_suite_label(run));
+    return g_strdup(ms_run_machine_label(run));
 }
 
 static char *tell_device(const MsRun *run, G_GNUC_UNUSED const GPtrArray *peers)
@@ -259,6 +259,16 @@ static gboolean goes_unnamed(const GPtrArray *names, const MsRun *run)
     return names->len == 1 && run->errors && run->series->len > 1 && !*users_label;
 }
 
+/* A map stands alone, so no legend tells whose it is. */
+static char *name_map(const MsCurve *curve, const char *name)
+{
+    g_autofree char *machine = *ms_run_machine_label(curve->run)
+                                   ? g_strdup(ms_run_machine_label(curve->run))
+                                   : ms_run_name_hardware(curve->run);
+
+    return join_parts(strstr(name, machine) ? NULL : machine, name);
+}
+
 void ms_plot_name_curves(MsPlot *plot)
 {
     g_autoptr(GPtrArray) names = name_runs(plot);
@@ -274,6 +284,11 @@ void ms_plot_name_curves(MsPlot *plot)
         curve->run_name = join_parts(curve->side, find_name(names, curve->run)->text->str);
         name = join_parts(goes_unnamed(names, curve->run) ? NULL : curve->run_name,
                           curve->run->series->len > 1 ? curve->series->label : "");
+        if (curve->series->y_unit) {
+            g_autofree char *own = name;
+
+            name = name_map(curve, own);
+        }
         count = GPOINTER_TO_UINT(g_hash_table_lookup(uses, name)) + 1;
         curve->name = count > 1 ? g_strdup_printf("%s (%u)", name, count) : g_strdup(name);
         g_hash_table_insert(uses, name, GUINT_TO_POINTER(count));

@@ -11,6 +11,8 @@ plot_sources = files(
   'brief.c',
   'canvas.c',
   'card.c',
+  'chart-words.c',
+  'charts.c',
   'curve-names.c',
   'curves.c',
   'legend.c',

@@ -36,7 +36,7 @@ void ms_peak_line_draw(const MsPlot *plot, MsCanvas *canvas, const MsFrame *fram
 /* Says what the line is in a row of its own, which it takes off the top of `bounds`. */
 void ms_peak_line_draw_key(const MsPlot *plot, MsCanvas *canvas, MsRect *bounds);
 
-/* The first curve of each run whose summary and findings belong here. The caller owns the array. */
+/* The first curve of each run whose findings belong here. The caller owns the array. */
 GPtrArray *ms_plot_list_remarked(const MsPlot *plot);
 
 /* Takes the runs' key figures off the top of `bounds`, and their findings off the bottom. */

@@ -1,5 +1,6 @@
 #include "plot/picture.h"
 
+#include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 
@@ -138,10 +139,31 @@ const MsOptionSet ms_picture_options = {
             NULL},
 };
 
+gboolean ms_picture_option_applies(const MsOption *option, MsPictureContent content)
+{
+    static const char *const of_curves[] = {"x-range", "no-labels", "no-bands", "no-marks", NULL};
+    static const char *const of_axes[] = {"units", "scale", "y-range", "no-legend", NULL};
+
+    if (g_strv_contains(of_curves, option->name))
+        return content == MS_SHOWS_CURVES;
+    return content != MS_SHOWS_NO_AXES || !g_strv_contains(of_axes, option->name);
+}
+
+/* A range of sizes is not meant for the chart over threads that is made along with the others. */
+static gboolean suits_range(const MsPlot *plot, MsRange x)
+{
+    MS_EACH (MsCurve, curve, plot->curves)
+        MS_EACH (MsPoint, point, curve->series->points)
+            if (point->x >= x.min && point->x <= x.max)
+                return TRUE;
+    return !plot->view.is_one_of_many;
+}
+
 static void apply_to_view(const MsOptions *options, MsPlot *plot)
 {
     const char *units = ms_options_text(options, "units");
     MsView *view = &plot->view;
+    MsRange x;
 
     view->hide_advice = TRUE;
     view->hide_legend = ms_options_flag(options, "no-legend");
@@ -156,8 +178,9 @@ static void apply_to_view(const MsOptions *options, MsPlot *plot)
                                                                     : MS_FIGURE_BYTES_PER_CYCLE;
         view->y = (MsRange){0};
     }
-    if (ms_options_text(options, "x-range"))
-        parse_range(ms_options_text(options, "x-range"), &view->x, NULL);
+    if (ms_options_text(options, "x-range") &&
+        parse_range(ms_options_text(options, "x-range"), &x, NULL) && suits_range(plot, x))
+        view->x = x;
     if (ms_options_text(options, "y-range") &&
         parse_range(ms_options_text(options, "y-range"), &view->y, NULL) && view->y.min == 0)
         view->value_scale = MS_VALUES_LINEAR;

@@ -10,7 +10,7 @@
 #include "engine/suites/result.h"
 #include "plot/brief.h"
 #include "plot/canvas.h"
-#include "plot/plot.h"
+#include "plot/charts.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -102,8 +102,9 @@ static char *describe_settings(const MsTest *test, const GPtrArray *runs)
     return g_strjoin(": ", test->id, settings->len > 0 ? settings->str : NULL, NULL);
 }
 
-static GPtrArray *list_footer_parts(const GPtrArray *plots)
+static GPtrArray *list_footer_parts(const MsPicture *picture)
 {
+    const GPtrArray *plots = picture->plots;
     GPtrArray *parts = ms_texts_new();
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
@@ -114,6 +115,9 @@ static GPtrArray *list_footer_parts(const GPtrArray *plots)
             if (!g_ptr_array_find(runs, curve->run, NULL))
                 g_ptr_array_add(runs, (gpointer)curve->run);
     g_ptr_array_add(parts, describe_origin(runs));
+    if (picture->n_charts > plots->len)
+        g_ptr_array_add(parts,
+                        g_strdup_printf(_("%u of %u charts"), plots->len, picture->n_charts));
     MS_EACH_IN (const MsRun, run, runs) {
         const MsTest *test = ms_run_find_test(run);
 
@@ -155,11 +159,11 @@ static GPtrArray *fill_lines(const GPtrArray *parts, MsCanvas *canvas, double wi
     return lines;
 }
 
-/* Writes along the bottom of `bounds`, and takes that off. `runs` are MsRuns. */
-static void draw_footer(const GPtrArray *plots, MsCanvas *canvas, MsRect *bounds)
+/* Writes along the bottom of `bounds`, and takes that off. */
+static void draw_footer(const MsPicture *picture, MsCanvas *canvas, MsRect *bounds)
 {
     guint most = (guint)CLAMP(bounds->height / HEIGHT_FOR_EACH_FOOTER_LINE, 1, MOST_FOOTER_LINES);
-    g_autoptr(GPtrArray) parts = list_footer_parts(plots);
+    g_autoptr(GPtrArray) parts = list_footer_parts(picture);
     g_autoptr(GPtrArray) lines = fill_lines(parts, canvas, bounds->width, most);
     MsLabel label = {.x = bounds->x,
                      .y = ms_rect_bottom(*bounds) + OVERHANG,
@@ -199,6 +203,11 @@ char *ms_plot_list_tests(const MsPlot *plot)
     return ms_texts_join(titles, ", ");
 }
 
+char *ms_plot_make_title(const MsPlot *plot)
+{
+    return plot->title ? g_strdup(plot->title) : ms_plot_list_tests(plot);
+}
+
 static char *list_all_tests(const MsPicture *picture)
 {
     g_autoptr(GPtrArray) titles = ms_texts_new();
@@ -208,13 +217,22 @@ static char *list_all_tests(const MsPicture *picture)
     return ms_texts_join(titles, ", ");
 }
 
+/* Where the legend has only a label, this says what it stands for. */
+static char *describe_machine(const MsPlot *plot, const MsRun *run)
+{
+    g_autofree char *hardware = ms_machine_summary(run->machine);
+    g_autofree char *label = ms_one_line(plot->title && *hardware ? ms_run_machine_label(run) : "");
+
+    return ms_join_all(": ", (const char *[]){strstr(hardware, label) ? NULL : label, hardware}, 2);
+}
+
 static char *list_machines(const MsPicture *picture)
 {
     g_autoptr(GPtrArray) names = ms_texts_new();
 
     MS_EACH_IN (const MsPlot, plot, picture->plots)
         MS_EACH (MsCurve, curve, plot->curves)
-            ms_texts_take_distinct(names, ms_machine_summary(curve->run->machine));
+            ms_texts_take_distinct(names, describe_machine(plot, curve->run));
     return ms_texts_join(names, SEPARATOR);
 }
 
@@ -238,6 +256,11 @@ static gboolean has_grid(const MsPicture *picture)
     return picture->brief && picture->brief->sections[MS_SECTION_FIGURES]->len > 0;
 }
 
+static const MsPlot *find_sole_plot(const MsPicture *picture)
+{
+    return picture->plots->len == 1 ? picture->plots->pdata[0] : NULL;
+}
+
 static char *default_title(const MsPicture *picture)
 {
     const MsMembership *suite = find_suite(picture);
@@ -248,12 +271,26 @@ static char *default_title(const MsPicture *picture)
 
     if (has_grid(picture))
         return ms_one_line(picture->brief->title);
+    if (find_sole_plot(picture) && find_sole_plot(picture)->title)
+        return g_strdup(find_sole_plot(picture)->title);
     return g_strjoin(": ", subject, *label ? label : NULL, NULL);
+}
+
+/* Many charts with one title could not be told apart. */
+static char *choose_title(const MsPicture *picture)
+{
+    const MsPlot *sole = find_sole_plot(picture);
+    gboolean keeps_own = sole && sole->view.is_one_of_many;
+
+    if (!picture->title)
+        return default_title(picture);
+    return g_strjoin(" – ", picture->title, keeps_own && *picture->title ? sole->title : NULL,
+                     NULL);
 }
 
 static void draw_heading(const MsPicture *picture, MsCanvas *canvas, MsRect *bounds)
 {
-    g_autofree char *title = picture->title ? g_strdup(picture->title) : default_title(picture);
+    g_autofree char *title = choose_title(picture);
     g_autofree char *subtitle = picture->subtitle   ? g_strdup(picture->subtitle)
                                 : has_grid(picture) ? g_strdup("")
                                                     : list_machines(picture);
@@ -273,10 +310,11 @@ static void draw_heading(const MsPicture *picture, MsCanvas *canvas, MsRect *bou
 static void draw_panel(const MsPicture *picture, const MsPlot *plot, MsCanvas *canvas,
                        MsRect bounds)
 {
-    g_autofree char *own = ms_plot_list_tests(plot);
+    g_autofree char *own = ms_plot_make_title(plot);
     g_autofree char *all = list_all_tests(picture);
 
-    if (picture->plots->len > 2 && !has_grid(picture) && !g_str_equal(own, all))
+    if (picture->plots->len > (plot->title ? 1 : 2) && (plot->title || !has_grid(picture)) &&
+        !g_str_equal(own, all))
         ms_canvas_write_at_top(canvas, (MsLabel){own, .style = MS_TEXT_STRONG}, 2, &bounds);
     ms_plot_draw(plot, canvas, bounds);
 }
@@ -361,7 +399,7 @@ static void draw_picture(const MsPicture *picture, cairo_t *cr)
                      floor(picture->height / zoom) - 2 * MARGIN};
 
     if (!picture->hide_footer)
-        draw_footer(picture->plots, canvas, &bounds);
+        draw_footer(picture, canvas, &bounds);
     draw_heading(picture, canvas, &bounds);
     if (picture->brief)
         ms_brief_draw(picture->brief, fit.gpus_left_out, canvas, &bounds);
@@ -440,14 +478,27 @@ GBytes *ms_picture_render(const MsPicture *picture, MsPictureFormat format, GErr
     return ms_picture_render_with(picture, draw_picture, format, error);
 }
 
+GBytes *ms_picture_render_plot(const MsPlot *plot, const MsOptions *options, MsPictureFormat format,
+                               GError **error)
+{
+    g_autoptr(GPtrArray) plots = ms_plots_new();
+    MsPicture picture;
+
+    g_ptr_array_add(plots, ms_plot_copy(plot));
+    picture = ms_picture_from_options(options, plots);
+    return ms_picture_render(&picture, format, error);
+}
+
 GBytes *ms_picture_render_brief(const MsReport *brief, const MsOptions *options,
                                 MsPictureFormat format, GError **error)
 {
     const MsBlock *block = &g_array_index(brief->sections[MS_SECTION_PLOTS], MsBlock, 0);
-    g_autoptr(GPtrArray) plots = ms_plots_before_after(block->runs, block->earlier);
+    guint n_charts;
+    g_autoptr(GPtrArray) plots = ms_panels_of_block(block, &n_charts);
     MsPicture picture = ms_picture_from_options(options, plots);
 
     picture.brief = brief;
+    picture.n_charts = n_charts;
     MS_EACH_IN (MsPlot, plot, plots) {
         plot->view.hide_remarks |= has_grid(&picture);
         plot->view.hide_verdicts =

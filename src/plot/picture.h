@@ -22,6 +22,7 @@ typedef struct {
     const char *subtitle;   /* NULL: the machines */
     const MsReport *brief;  /* what stands above the plots, or NULL */
     gconstpointer subject;  /* in place of those, for an MsDrawFunc */
+    guint n_charts;         /* of which the plots are the main ones, if there are more */
     int width, height;
     gboolean has_own_size; /* it was asked for */
     gboolean dark;
@@ -31,9 +32,16 @@ typedef struct {
 /* The titles of its tests, with commas between them. The caller owns the text. */
 char *ms_plot_list_tests(const MsPlot *plot);
 
+/* Its own title, or else those. The caller owns the text. */
+char *ms_plot_make_title(const MsPlot *plot);
+
 GBytes *ms_picture_render(const MsPicture *picture, MsPictureFormat format, GError **error);
 
-/* The same for a brief and its plots. `options` are of the set ms_picture_options. */
+/* The same for one plot. `options` are of the set ms_picture_options. */
+GBytes *ms_picture_render_plot(const MsPlot *plot, const MsOptions *options, MsPictureFormat format,
+                               GError **error);
+
+/* The same for a brief and its plots. */
 GBytes *ms_picture_render_brief(const MsReport *brief, const MsOptions *options,
                                 MsPictureFormat format, GError **error);
 
@@ -54,6 +62,15 @@ extern const MsOptionSet ms_picture_options;
 
 /* One of those. Its "auto" is the default size, but for a card's height. */
 extern const MsOption ms_picture_size_option;
+
+typedef enum {
+    MS_SHOWS_CURVES,
+    MS_SHOWS_LEVELS,  /* as bars */
+    MS_SHOWS_NO_AXES, /* a card, or ranked figures */
+} MsPictureContent;
+
+/* Whether one of those options changes a picture of that. */
+gboolean ms_picture_option_applies(const MsOption *option, MsPictureContent content);
 
 /* A picture of `plots`, whose views it edits. It borrows them and the options. */
 MsPicture ms_picture_from_options(const MsOptions *options, const GPtrArray *plots);

@@ -33,6 +33,8 @@ MsPlot *ms_plot_copy(const MsPlot *plot)
 {
     MsPlot *copy = g_memdup2(plot, sizeof *plot);
 
+    copy->title = g_strdup(plot->title);
+    copy->stem = g_strdup(plot->stem);
     copy->curves = g_array_copy(plot->curves);
     g_array_set_clear_func(copy->curves, clear_curve);
     for (guint i = 0; i < copy->curves->len; i++) {
@@ -47,7 +49,19 @@ MsPlot *ms_plot_copy(const MsPlot *plot)
 void ms_plot_free(MsPlot *plot)
 {
     g_array_unref(plot->curves);
+    g_free(plot->title);
+    g_free(plot->stem);
     g_free(plot);
+}
+
+GPtrArray *ms_plots_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)ms_plot_free);
+}
+
+char *ms_series_spell_axes(const MsSeries *series)
+{
+    return g_strjoin(" ", series->unit, series->x_unit, series->y_unit, NULL);
 }
 
 static gboolean append(MsPlot *plot, MsCurve curve)
@@ -75,8 +89,24 @@ static gboolean has_room_for(const MsPlot *plot, const MsRun *run, const MsSerie
             (!run->errors || g_str_equal(ms_plot_curve(plot, 0)->run->test, run->test)));
 }
 
-/* What there is to say of a run stands with its first plot. */
-static void add_to_some_plot(GPtrArray *plots, const MsRun *run, const MsSeries *series)
+/* The RAM counts as the CPU's side. Another tool's curve may be of either. */
+static gboolean mixes_parts(const MsPlot *plot, const MsRun *run, gboolean are_chosen)
+{
+    MsPart own = ms_run_part(run);
+
+    MS_EACH (MsCurve, curve, plot->curves) {
+        MsPart other = own == MS_PART_OF_RUN ? own : ms_run_part(curve->run);
+
+        if (other != MS_PART_OF_RUN && MAX(own, MS_PART_CPU) != MAX(other, MS_PART_CPU) &&
+            (!are_chosen || run->suite || curve->run->suite))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A run's findings stand with its first plot. */
+static void add_to_some_plot(GPtrArray *plots, const MsRun *run, const MsSeries *series,
+                             gboolean are_chosen)
 {
     MsCurve curve = {run, series, .has_remarks_elsewhere = series != run->series->pdata[0]};
 
@@ -87,7 +117,8 @@ static void add_to_some_plot(GPtrArray *plots, const MsRun *run, const MsSeries 
             g_ptr_array_add(plots, ms_plot_new());
         plot = plots->pdata[i];
         curve.style = plot->curves->len;
-        if (has_room_for(plot, run, series) && append(plot, curve))
+        if (has_room_for(plot, run, series) && !mixes_parts(plot, run, are_chosen) &&
+            append(plot, curve))
             return;
     }
 }
@@ -128,22 +159,32 @@ static void feature_gravest(MsPlot *plot)
     }
 }
 
-GPtrArray *ms_plots_for_runs(const GPtrArray *runs)
+static GPtrArray *plot_by_axes(const GPtrArray *runs, gboolean are_chosen)
 {
-    GPtrArray *plots = g_ptr_array_new_with_free_func((GDestroyNotify)ms_plot_free);
+    GPtrArray *plots = ms_plots_new();
 
     MS_EACH_IN (const MsRun, run, runs) {
         guint most = run->ensemble && has_sibling_among(run, runs) ? 1 : G_MAXUINT;
 
         for (guint j = 0; j < MIN(run->series->len, most); j++)
             if (!is_told_by_summary(run, run->series->pdata[j]))
-                add_to_some_plot(plots, run, run->series->pdata[j]);
+                add_to_some_plot(plots, run, run->series->pdata[j], are_chosen);
     }
     MS_EACH_IN (MsPlot, plot, plots) {
         ms_plot_name_curves(plot);
         feature_gravest(plot);
     }
     return plots;
+}
+
+GPtrArray *ms_plots_for_runs(const GPtrArray *runs)
+{
+    return plot_by_axes(runs, FALSE);
+}
+
+GPtrArray *ms_plots_for_chosen_runs(const GPtrArray *runs)
+{
+    return plot_by_axes(runs, TRUE);
 }
 
 const MsCurve *ms_plot_featured_curve(const MsPlot *plot)
@@ -161,6 +202,14 @@ const MsRun *ms_plot_traced_run(const MsPlot *plot)
 
     return featured && ms_unit_find(featured->series->x_unit) == &ms_unit_seconds ? featured->run
                                                                                   : NULL;
+}
+
+gboolean ms_plot_has_points(const MsPlot *plot)
+{
+    MS_EACH (MsCurve, curve, plot->curves)
+        if (curve->series->points->len > 0)
+            return TRUE;
+    return FALSE;
 }
 
 gboolean ms_plot_has_figure(const MsPlot *plot, MsFigure figure)
@@ -342,6 +391,8 @@ static MsFrame draw_shown(const MsPlot *plot, const GArray *left_out, MsCanvas *
     const MsCurve *featured = ms_plot_featured_curve(plot);
     MsFrame frame = fit_scales(plot);
 
+    if (plot->view.shows_title && plot->title)
+        ms_canvas_write_at_top(canvas, (MsLabel){plot->title, .style = MS_TEXT_STRONG}, 2, &bounds);
     ms_remarks_draw(plot, canvas, &bounds);
     if (featured->series->y_unit)
         return (MsFrame){.cells = ms_matrix_draw(featured, plot->view.y, canvas, bounds)};
@@ -422,7 +473,7 @@ GPtrArray *ms_plots_before_after(const GPtrArray *runs, const GPtrArray *earlier
 {
     GPtrArray *plots = ms_plots_for_runs(runs);
 
-    for (guint i = 0; earlier && i < plots->len; i++) {
+    for (guint i = 0; i < plots->len; i++) {
         tell_sides_apart(plots->pdata[i], earlier);
         share_colours(plots->pdata[i], plots);
     }

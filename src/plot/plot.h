@@ -13,7 +13,7 @@ typedef struct {
     guint style;
     char *run_name;                 /* the same without the series' label */
     const char *side;               /* "Before" or "After", or NULL */
-    gboolean has_remarks_elsewhere; /* what there is to say of its run stands with another plot */
+    gboolean has_remarks_elsewhere; /* its run's findings stand with another plot */
 } MsCurve;
 
 typedef enum {
@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     MsFigure figure; /* the value is shown instead if no curve has this one */
-    char unit[16];   /* which series to show where a run has several kinds; empty: the first */
+    char axes[64];   /* of the series to show where a run has several kinds, or empty */
     MsValueScale value_scale;
     MsRange x, y;
     gboolean hide_legend;
@@ -37,13 +37,17 @@ typedef struct {
     gboolean hide_bands;
     gboolean hide_marks;
     gboolean hide_advice;
-    gboolean as_bars;       /* the levels in place of the curves, if there are any */
-    gboolean hide_remarks;  /* findings and the like, where they stand elsewhere */
-    gboolean hide_verdicts; /* likewise, except for the panel that shows where errors lie */
+    gboolean as_bars;        /* the levels in place of the curves, if there are any */
+    gboolean hide_remarks;   /* findings and the like, where they stand elsewhere */
+    gboolean hide_verdicts;  /* likewise, except for the panel that shows where errors lie */
+    gboolean shows_title;    /* where nothing around the plot gives it */
+    gboolean is_one_of_many; /* pictures that are made with the same options */
 } MsView;
 
 typedef struct {
     GArray *curves; /* MsCurve */
+    char *title;    /* what all its curves have in common; NULL where their names tell it all */
+    char *stem;     /* of a file for it; only a chart has one */
     MsView view;
     const MsRun *featured; /* whose levels, verdict or matrix are shown; NULL: the last curve's */
     const MsRun *baseline; /* what tables compare with, or NULL */
@@ -77,11 +81,21 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsPlot, ms_plot_free)
 /* FALSE if the series has other axes than the plot. The other curves may get new names. */
 gboolean ms_plot_add(MsPlot *plot, const MsRun *run, const MsSeries *series, guint style);
 
+/* An array that owns its MsPlots. */
+GPtrArray *ms_plots_new(void);
+
 /*
  * As few MsPlots as show all the series of `runs`, except a lone figure that a run's summary gives.
- * Each error test gets its own, and cards that were tested at once get one curve each.
+ * The CPU, the GPUs and their links keep apart. Each error test gets its own, and cards that were
+ * tested at once get one curve each.
  */
 GPtrArray *ms_plots_for_runs(const GPtrArray *runs);
+
+/* The same, but runs outside a suite share a plot whatever they measured. */
+GPtrArray *ms_plots_for_chosen_runs(const GPtrArray *runs);
+
+/* Equal for series that share their axes. The caller owns the text. */
+char *ms_series_spell_axes(const MsSeries *series);
 
 /* NULL if there are no curves. */
 const MsCurve *ms_plot_featured_curve(const MsPlot *plot);
@@ -89,6 +103,8 @@ const MsCurve *ms_plot_featured_curve(const MsPlot *plot);
 /* The featured run if the plot is over time, so that its traces and errors have a place; or NULL.
  */
 const MsRun *ms_plot_traced_run(const MsPlot *plot);
+
+gboolean ms_plot_has_points(const MsPlot *plot);
 
 /* Whether any curve has it. Those that lack it are then left out, and the plot says so. */
 gboolean ms_plot_has_figure(const MsPlot *plot, MsFigure figure);
@@ -150,7 +166,7 @@ static inline double ms_frame_y(const MsFrame *frame, double value)
 void ms_plot_name_curves(MsPlot *plot);
 
 /*
- * As ms_plots_for_runs(). Unless `earlier` is NULL, each curve says on which side it is, and those
+ * As ms_plots_for_runs(), but each curve says on which side it is, and those
  * of `earlier` runs are dashed. Matrices on the same axes share one colour scale.
  */
 GPtrArray *ms_plots_before_after(const GPtrArray *runs, const GPtrArray *earlier);

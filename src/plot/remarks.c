@@ -17,9 +17,8 @@
 #define INDENT 16
 #define GAP 3
 
-/* A matrix is the featured run's alone, and so are the remarks around
- * it. */
-GPtrArray *ms_plot_list_remarked(const MsPlot *plot)
+/* The first curve of each run. A matrix is the featured run's alone. */
+static GPtrArray *list_runs(const MsPlot *plot)
 {
     const MsCurve *featured = ms_plot_featured_curve(plot);
     gboolean is_sole = featured->series->y_unit != NULL;
@@ -27,12 +26,20 @@ GPtrArray *ms_plot_list_remarked(const MsPlot *plot)
     const MsRun *last = NULL;
 
     MS_EACH (MsCurve, curve, plot->curves) {
-        if (curve->has_remarks_elsewhere || curve->run == last ||
-            (is_sole && curve->run != featured->run))
-            continue;
-        g_ptr_array_add(curves, (gpointer)curve);
+        if (curve->run != last && (!is_sole || curve->run == featured->run))
+            g_ptr_array_add(curves, (gpointer)curve);
         last = curve->run;
     }
+    return curves;
+}
+
+GPtrArray *ms_plot_list_remarked(const MsPlot *plot)
+{
+    GPtrArray *curves = list_runs(plot);
+
+    for (guint i = curves->len; i-- > 0;)
+        if (((const MsCurve *)curves->pdata[i])->has_remarks_elsewhere)
+            g_ptr_array_remove_index(curves, i);
     return curves;
 }
 
@@ -81,43 +88,99 @@ static gboolean shows_other_runs(const MsPlot *plot, const MsRun *run)
     return FALSE;
 }
 
-static void draw_one(const MsPlot *plot, const MsCurve *curve, MsCanvas *canvas, MsRect *room)
-{
-    const MsSummary *summary = curve->run->summary;
+/* What a run's summary says of the series in one plot. */
+typedef struct {
+    const MsCurve *curve;
+    MsSummary *summary;
+} Told;
 
-    if (shows_other_runs(plot, curve->run))
-        write_if_room(curve->run_name, 1, canvas, room);
-    ms_rect_cut_top(room, draw_tiles(summary, canvas, *room));
-    write_if_room(summary->remark, MOST_REMARK_LINES, canvas, room);
+static void free_told(gpointer told)
+{
+    ms_summary_free(((Told *)told)->summary);
+    g_free(told);
 }
 
-static const MsSummary *summary_at(const GPtrArray *curves, guint index)
+static gboolean shows_series(const MsPlot *plot, const MsRun *run, guint index)
 {
-    return ((const MsCurve *)curves->pdata[index])->run->summary;
+    MS_EACH (MsCurve, curve, plot->curves)
+        if (index < run->series->len && curve->series == run->series->pdata[index])
+            return TRUE;
+    return FALSE;
+}
+
+/* A single point has no plot, so its figure goes with the first series that is summed up. */
+static MsSummary *narrow_summary(const MsPlot *plot, const MsRun *run)
+{
+    MsSummary *summary = ms_summary_copy(run->summary);
+    gboolean shows_first = shows_series(plot, run, summary->series);
+
+    for (guint i = summary->figures->len; i-- > 0;) {
+        guint index = g_array_index(summary->figures, MsSummaryFigure, i).series;
+
+        if (!shows_series(plot, run, index) &&
+            !(shows_first && ((const MsSeries *)run->series->pdata[index])->points->len == 1))
+            g_array_remove_index(summary->figures, i);
+    }
+    if (!shows_first)
+        g_clear_pointer(&summary->remark, g_free);
+    return summary;
+}
+
+static GPtrArray *list_summaries(const MsPlot *plot)
+{
+    g_autoptr(GPtrArray) curves = list_runs(plot);
+    GPtrArray *all = g_ptr_array_new_with_free_func(free_told);
+
+    MS_EACH_IN (const MsCurve, curve, curves) {
+        g_autoptr(MsSummary) summary = narrow_summary(plot, curve->run);
+
+        if (summary->figures->len > 0 || summary->remark)
+            g_ptr_array_add(all,
+                            g_memdup2(&(Told){curve, g_steal_pointer(&summary)}, sizeof(Told)));
+    }
+    return all;
+}
+
+static void draw_one(const MsPlot *plot, const Told *told, MsCanvas *canvas, MsRect *room)
+{
+    if (shows_other_runs(plot, told->curve->run))
+        write_if_room(told->curve->run_name, 1, canvas, room);
+    ms_rect_cut_top(room, draw_tiles(told->summary, canvas, *room));
+    write_if_room(told->summary->remark, MOST_REMARK_LINES, canvas, room);
+}
+
+static const MsCurve *curve_at(const GPtrArray *summaries, guint index)
+{
+    return ((const Told *)summaries->pdata[index])->curve;
+}
+
+static const MsSummary *summary_at(const GPtrArray *summaries, guint index)
+{
+    return ((const Told *)summaries->pdata[index])->summary;
 }
 
 /* The first MsSummaryFigure of each key. */
-static GPtrArray *list_columns(const GPtrArray *curves)
+static GPtrArray *list_columns(const GPtrArray *summaries)
 {
     g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *columns = g_ptr_array_new();
 
-    for (guint i = 0; i < curves->len; i++)
-        MS_EACH (MsSummaryFigure, figure, summary_at(curves, i)->figures)
+    for (guint i = 0; i < summaries->len; i++)
+        MS_EACH (MsSummaryFigure, figure, summary_at(summaries, i)->figures)
             if (g_hash_table_add(keys, figure->key))
                 g_ptr_array_add(columns, (gpointer)figure);
     return columns;
 }
 
 /* The figures with that key, or the runs' names for NULL. Returns the width, and draws if `at`. */
-static double lay_out_column(const GPtrArray *curves, guint n_rows, const char *key,
+static double lay_out_column(const GPtrArray *summaries, guint n_rows, const char *key,
                              MsCanvas *canvas, const MsRect *at)
 {
     double line = ms_canvas_line_height(canvas, MS_TEXT_STRONG), widest = 0;
 
     for (guint i = 0; i < n_rows; i++) {
-        const MsCurve *curve = curves->pdata[i];
-        const MsSummaryFigure *figure = key ? ms_summary_find(curve->run->summary, key) : NULL;
+        const MsCurve *curve = curve_at(summaries, i);
+        const MsSummaryFigure *figure = key ? ms_summary_find(summary_at(summaries, i), key) : NULL;
         g_autofree char *text =
             figure ? ms_summary_figure_to_text(figure) : g_strdup(key ? "–" : curve->run_name);
         MsColour colour = ms_style_colour(&canvas->theme, curve->style);
@@ -135,43 +198,45 @@ static double lay_out_column(const GPtrArray *curves, guint n_rows, const char *
 }
 
 /* A row for each run, in its colour. */
-static void draw_table(const GPtrArray *curves, MsCanvas *canvas, MsRect *room)
+static void draw_table(const GPtrArray *summaries, MsCanvas *canvas, MsRect *room)
 {
-    g_autoptr(GPtrArray) columns = list_columns(curves);
+    g_autoptr(GPtrArray) columns = list_columns(summaries);
     double heading = ms_canvas_line_height(canvas, MS_TEXT_SMALL);
     double line = ms_canvas_line_height(canvas, MS_TEXT_STRONG);
-    guint n_rows = (guint)CLAMP((room->height - heading) / line, 0, curves->len);
+    guint n_rows = (guint)CLAMP((room->height - heading) / line, 0, summaries->len);
     MsRect at = {room->x, room->y + heading, 0, 0};
 
     if (n_rows == 0 || columns->len == 0)
         return;
-    at.width = MIN(lay_out_column(curves, n_rows, NULL, canvas, NULL), room->width * NAMES_SHARE);
-    lay_out_column(curves, n_rows, NULL, canvas, &at);
+    at.width =
+        MIN(lay_out_column(summaries, n_rows, NULL, canvas, NULL), room->width * NAMES_SHARE);
+    lay_out_column(summaries, n_rows, NULL, canvas, &at);
     MS_EACH_IN (const MsSummaryFigure, column, columns) {
         at.x += at.width + COLUMN_GAP;
-        at.width = lay_out_column(curves, n_rows, column->key, canvas, NULL);
+        at.width = lay_out_column(summaries, n_rows, column->key, canvas, NULL);
         at.width = MAX(at.width, ms_canvas_text_width(canvas, column->title, MS_TEXT_SMALL));
         if (ms_rect_right(at) > ms_rect_right(*room))
             break;
         ms_canvas_write(canvas, &(MsLabel){.text = column->title, .x = at.x, .y = room->y});
-        lay_out_column(curves, n_rows, column->key, canvas, &at);
+        lay_out_column(summaries, n_rows, column->key, canvas, &at);
     }
     ms_rect_cut_top(room, heading + n_rows * line + 2);
-    if (n_rows < curves->len)
-        ms_canvas_write_at_top(canvas, (MsLabel){.text = ms_format_rest(curves->len - n_rows).text},
-                               0, room);
+    if (n_rows < summaries->len)
+        ms_canvas_write_at_top(
+            canvas, (MsLabel){.text = ms_format_rest(summaries->len - n_rows).text}, 0, room);
 }
 
 /* A remark that all the runs share is given once. */
-static void draw_remarks(const GPtrArray *curves, MsCanvas *canvas, MsRect *room)
+static void draw_remarks(const GPtrArray *summaries, MsCanvas *canvas, MsRect *room)
 {
     gboolean is_shared = TRUE;
 
-    for (guint i = 1; i < curves->len; i++)
-        is_shared &= g_strcmp0(summary_at(curves, 0)->remark, summary_at(curves, i)->remark) == 0;
-    for (guint i = 0; i < (is_shared ? 1 : curves->len); i++) {
-        const MsCurve *curve = curves->pdata[i];
-        const char *remark = curve->run->summary->remark;
+    for (guint i = 1; i < summaries->len; i++)
+        is_shared &=
+            g_strcmp0(summary_at(summaries, 0)->remark, summary_at(summaries, i)->remark) == 0;
+    for (guint i = 0; i < (is_shared ? 1 : summaries->len); i++) {
+        const MsCurve *curve = curve_at(summaries, i);
+        const char *remark = summary_at(summaries, i)->remark;
         g_autofree char *named = g_strjoin(": ", curve->run_name, remark, NULL);
 
         if (remark)
@@ -182,19 +247,16 @@ static void draw_remarks(const GPtrArray *curves, MsCanvas *canvas, MsRect *room
 /* A run's key figures in a row, or those of several runs in a table. */
 static void draw_summaries(const MsPlot *plot, MsCanvas *canvas, MsRect *bounds)
 {
-    g_autoptr(GPtrArray) curves = ms_plot_list_remarked(plot);
+    g_autoptr(GPtrArray) summaries = list_summaries(plot);
     MsRect room = {bounds->x, bounds->y, bounds->width, bounds->height * SUMMARIES_SHARE};
 
-    for (guint i = curves->len; i-- > 0;)
-        if (summary_at(curves, i)->figures->len == 0 && !summary_at(curves, i)->remark)
-            g_ptr_array_remove_index(curves, i);
-    if (curves->len == 0)
+    if (summaries->len == 0)
         return;
-    if (curves->len == 1) {
-        draw_one(plot, curves->pdata[0], canvas, &room);
+    if (summaries->len == 1) {
+        draw_one(plot, summaries->pdata[0], canvas, &room);
     } else {
-        draw_table(curves, canvas, &room);
-        draw_remarks(curves, canvas, &room);
+        draw_table(summaries, canvas, &room);
+        draw_remarks(summaries, canvas, &room);
     }
     ms_rect_cut_top(bounds, room.y - bounds->y + ROW_GAP);
 }

@@ -104,7 +104,7 @@ MsTable *ms_plot_tabulate(const MsPlot *plot)
 
 char *ms_plot_to_text(const MsPlot *plot)
 {
-    MsPlot bare = {plot->curves, plot->view, plot->featured, NULL};
+    MsPlot bare = {plot->curves, .view = plot->view, .featured = plot->featured};
     g_autoptr(MsTable) table = ms_plot_tabulate(&bare);
 
     return ms_table_to_tabbed_text(table);

@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/memscope/Memscope">
+    <file>dialogs/charts-window.ui</file>
     <file>dialogs/export-window.ui</file>
     <file>dialogs/report-window.ui</file>
     <file>pages/run-row.ui</file>

@@ -45,6 +45,7 @@ ui_sources = ui_model_sources + files(
   'widgets/suite-chooser.c',
   'widgets/tone.c',
   'widgets/value-table.c',
+  'dialogs/charts-window.c',
   'dialogs/compat.c',
   'dialogs/export-window.c',
   'dialogs/fleet-window.c',

@@ -64,7 +64,7 @@ static char *find_caveat(const MsAssessment *assessment)
 }
 
 /* The history names its files after their runs, which tells nobody anything. */
-static char *name_file(const MsRun *run)
+char *ms_run_name_file(const MsRun *run)
 {
     char *stem = run->opened_from ? ms_file_stem(run->opened_from)
                  : run->source    ? ms_file_stem(run->source)
@@ -78,7 +78,7 @@ static char *name_file(const MsRun *run)
 static char *choose_name(const MsResult *result)
 {
     const MsRun *first = result->runs->pdata[0];
-    g_autofree char *file = name_file(first), *title = ms_result_title(result);
+    g_autofree char *file = ms_run_name_file(first), *title = ms_result_title(result);
     g_autofree char *time = ms_run_format_start(first, "%F %R");
 
     if (*ms_result_given_label(result))

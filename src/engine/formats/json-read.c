@@ -191,6 +191,7 @@ static MsRun *read_run_with(json_t *object, Reading *reading, GError **error)
     ms_set_text(&run->comment, ms_json_text(object, "comment", ""));
     run->ensemble = ms_trimmed_or_null(ms_json_text(object, "ensemble", NULL));
     run->opened_from = ms_trimmed_or_null(ms_json_text(object, "opened_from", NULL));
+    run->machine_label = ms_trimmed_or_null(ms_json_text(object, "machine_label", NULL));
     run->method = (guint)CLAMP(method, 0, G_MAXINT);
     run->seconds = ms_json_number(object, "seconds", 0);
     ms_dict_replace(&run->options, ms_json_to_dict(ms_json_child(object, "options")));

@@ -172,6 +172,7 @@ static void write_run(json_t *object, const MsRun *run, GArray *late_points)
     ms_json_set_text(object, "status", ms_status_names[run->status]);
     ms_json_set_text(object, "ensemble", run->ensemble);
     ms_json_set_text(object, "opened_from", run->opened_from);
+    ms_json_set_text(object, "machine_label", run->machine_label);
     set_record(object, "suite", run->suite);
     set_value(object, "options", run->options);
     set_value(object, "resolved", run->resolved);

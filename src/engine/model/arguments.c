@@ -60,13 +60,15 @@ static gboolean apply_slot(const Slot *slot, GError **error)
     return ms_options_set(slot->request, name, slot->texts[g_strv_length(slot->texts) - 1], error);
 }
 
-static gboolean apply_slots(const GArray *slots, GError **error)
+static gboolean apply_slots(const GArray *slots, GPtrArray *given, GError **error)
 {
     MS_EACH (Slot, slot, slots) {
         if (!apply_slot(slot, error)) {
             g_prefix_error(error, "--%s: ", slot->option->name);
             return FALSE;
         }
+        if (given && (slot->present || slot->texts))
+            g_ptr_array_add(given, (gpointer)slot->option);
     }
     return TRUE;
 }
@@ -81,7 +83,7 @@ static void refuse(const GArray *slots, const char *cause, GError **error)
                 names->str);
 }
 
-GStrv ms_arguments_parse(const MsSyntax *syntax, char **words, GError **error)
+static GStrv parse(const MsSyntax *syntax, char **words, GPtrArray *given, GError **error)
 {
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_autoptr(GArray) slots = list_slots(syntax);
@@ -111,10 +113,37 @@ GStrv ms_arguments_parse(const MsSyntax *syntax, char **words, GError **error)
         g_autofree char *cause = g_strdup_printf(_("“%s” is not expected"), operands[0]);
 
         refuse(slots, cause, error);
-    } else if (apply_slots(slots, error)) {
+    } else if (apply_slots(slots, given, error)) {
         return operands ? g_steal_pointer(&operands) : g_new0(char *, 1);
     }
     return NULL;
+}
+
+GStrv ms_arguments_parse(const MsSyntax *syntax, char **words, GError **error)
+{
+    return parse(syntax, words, NULL, error);
+}
+
+GStrv ms_arguments_split(const char *line, GError **error)
+{
+    GStrv words = NULL;
+
+    if (!g_shell_parse_argv(line, NULL, &words, NULL))
+        g_set_error(error, MS_ERROR, MS_ERROR_USAGE,
+                    _("a quotation mark is not closed, or the line ends in “\\”; write each run "
+                      "on one line"));
+    return words;
+}
+
+MsOptions *ms_arguments_parse_test(char **words, GPtrArray *given, GError **error)
+{
+    g_autofree char *id = g_ascii_strdown(words[0], -1);
+    const MsTest *test = ms_test_find(id, error);
+    g_autoptr(MsOptions) options = test ? ms_options_new(test) : NULL;
+    MsSyntax syntax = {.requests = (MsOptions *[]){options, NULL}};
+    g_auto(GStrv) operands = test ? parse(&syntax, words, given, error) : NULL;
+
+    return operands ? g_steal_pointer(&options) : NULL;
 }
 
 char *ms_arguments_spell(const MsOptions *options)

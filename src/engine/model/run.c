@@ -46,6 +46,7 @@ MsRun *ms_run_copy(const MsRun *run)
     copy->source = g_strdup(run->source);
     copy->origin = g_strdupv(run->origin);
     copy->opened_from = g_strdup(run->opened_from);
+    copy->machine_label = g_strdup(run->machine_label);
     g_variant_ref(copy->options);
     g_variant_ref(copy->resolved);
     copy->machine = ms_record_copy(run->machine);
@@ -75,6 +76,7 @@ void ms_run_free(MsRun *run)
     g_free(run->comment);
     g_free(run->source);
     g_free(run->opened_from);
+    g_free(run->machine_label);
     g_free(run->ensemble);
     g_variant_unref(run->options);
     g_variant_unref(run->resolved);
@@ -93,6 +95,13 @@ void ms_run_free(MsRun *run)
 const MsTest *ms_run_find_test(const MsRun *run)
 {
     return ms_test_find(run->test, NULL);
+}
+
+const char *ms_run_machine_label(const MsRun *run)
+{
+    if (run->suite && run->suite->label && *run->suite->label)
+        return run->suite->label;
+    return run->machine_label ? run->machine_label : "";
 }
 
 typedef struct {
@@ -190,11 +199,14 @@ static void summarise_series(MsRun *run, guint index, const MsTest *test)
     MsSeries *series = run->series->pdata[index];
     GArray *figures = run->summary->figures;
     guint first = figures->len;
+    gboolean was_empty = first == 0 && !run->summary->remark;
 
     if (series->points->len > 0 && has_axes_of(series, test))
         test->summarise(run, series, run->summary);
     for (guint i = first; i < figures->len; i++)
         g_array_index(figures, MsSummaryFigure, i).series = index;
+    if (was_empty && (figures->len > 0 || run->summary->remark))
+        run->summary->series = index;
 }
 
 void ms_run_summarise(MsRun *run)
@@ -292,6 +304,8 @@ MsRun *ms_run_copy_alone(const MsRun *run)
 {
     MsRun *copy = ms_run_copy(run);
 
+    g_free(copy->machine_label);
+    copy->machine_label = ms_trimmed_or_null(ms_run_machine_label(run));
     g_clear_pointer(&copy->suite, ms_record_free);
     return copy;
 }

@@ -37,10 +37,13 @@ struct MsRun {
     double seconds;
     char *label;
     char *comment;
-    char *source;      /* the file that it was read from, or NULL; never saved */
-    char *opened_from; /* the name of the file that brought it into the history, or NULL */
-    char *ensemble;    /* the id of the runs that one request made at the same time, or NULL */
-    GStrv origin;      /* a text for each MsOrigin; only on its way from or to CSV, else NULL */
+    char *source;        /* the file that it was read from, or NULL; never saved */
+    char *opened_from;   /* the name of the file that brought it into the history, or NULL */
+    char *machine_label; /* the user's name for its machine where no suite has a label, or NULL */
+    guint
+        machine_number; /* from 1, once it is settled which runs are of one machine; never saved */
+    char *ensemble;     /* the id of the runs that one request made at the same time, or NULL */
+    GStrv origin;       /* a text for each MsOrigin; only on its way from or to CSV, else NULL */
     MsStatus status;
     GVariant *options;   /* as requested */
     GVariant *resolved;  /* what "auto" and "all" came to */
@@ -68,6 +71,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsRun, ms_run_free)
 
 /* The declaration of the run's test; NULL if this release has no such test. */
 const MsTest *ms_run_find_test(const MsRun *run);
+
+/* The user's name for its machine, which is its suite's label if it has one. Lent; may be empty. */
+const char *ms_run_machine_label(const MsRun *run);
 
 /* Of the machine, that it measures; MS_PART_OF_RUN if this release has no such test. */
 MsPart ms_run_part(const MsRun *run);

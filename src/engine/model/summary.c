@@ -42,6 +42,7 @@ MsSummary *ms_summary_copy(const MsSummary *summary)
         figure->subject = g_strdup(figure->subject);
     }
     copy->remark = g_strdup(summary->remark);
+    copy->series = summary->series;
     return copy;
 }
 

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     GArray *figures; /* MsSummaryFigure, in the order to show them */
     char *remark;    /* translated sentences on what they mean or why there are none; or NULL */
+    guint series;    /* the place in its run of the first series that it tells of */
 } MsSummary;
 
 /* The caller owns both. */

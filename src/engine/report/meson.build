@@ -14,6 +14,7 @@ engine_sources += files(
   'grid.c',
   'hardware.c',
   'headline.c',
+  'machines.c',
   'report-text.c',
   'report.c',
   'results-method.c',

@@ -43,8 +43,11 @@ void ms_report_free(MsReport *report)
 const char *ms_section_title(MsSection section)
 {
     static const char *const titles[MS_N_SECTIONS] = {
-        [MS_SECTION_MACHINE] = N_("Machine"), [MS_SECTION_FIGURES] = N_("Figures"),
-        [MS_SECTION_PLOTS] = N_("Plots"),     [MS_SECTION_NOTES] = N_("Notes"),
+        [MS_SECTION_SIDE_BY_SIDE] = N_("Side by side"),
+        [MS_SECTION_MACHINE] = N_("Machine"),
+        [MS_SECTION_FIGURES] = N_("Figures"),
+        [MS_SECTION_PLOTS] = N_("Plots"),
+        [MS_SECTION_NOTES] = N_("Notes"),
         [MS_SECTION_METHOD] = N_("Method"),
     };
 
@@ -142,6 +145,14 @@ void ms_report_add_change_plots(MsReport *report, const GPtrArray *runs, const G
 void ms_report_take_spreads(MsReport *report, GPtrArray *spreads)
 {
     add_block(report, MS_SECTION_PLOTS, (MsBlock){MS_BLOCK_SPREADS, .spreads = spreads});
+}
+
+void ms_report_move_section(MsReport *report, MsSection from, MsSection to)
+{
+    gsize count;
+    g_autofree MsBlock *blocks = g_array_steal(report->sections[from], &count);
+
+    g_array_prepend_vals(report->sections[to], blocks, (guint)count);
 }
 
 void ms_report_take_part(MsReport *report, const char *heading, MsReport *part)

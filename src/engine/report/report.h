@@ -5,7 +5,8 @@
 
 /* In a document's order. A terminal gives the figures, the notes and then the verdict. */
 typedef enum {
-    MS_SECTION_VERDICT, /* the answer, and the findings */
+    MS_SECTION_VERDICT,      /* the answer, and the findings */
+    MS_SECTION_SIDE_BY_SIDE, /* the table and the plots of several machines */
     MS_SECTION_MACHINE,
     MS_SECTION_FIGURES,
     MS_SECTION_PLOTS,
@@ -83,6 +84,9 @@ void ms_report_add_change_plots(MsReport *report, const GPtrArray *runs,
 
 /* Takes an array that owns its MsSpreads. */
 void ms_report_take_spreads(MsReport *report, GPtrArray *spreads);
+
+/* Moves the blocks of one section to the start of another. */
+void ms_report_move_section(MsReport *report, MsSection from, MsSection to);
 
 /* Moves the blocks of `part` here, under `heading` in each section that has some, and frees it. */
 void ms_report_take_part(MsReport *report, const char *heading, MsReport *part);

@@ -55,17 +55,19 @@ static MsTable *tabulate_circumstances(const GPtrArray *runs)
 
 static MsTable *tabulate_requests(const GPtrArray *runs)
 {
-    MsTable *table = ms_table_new(1);
+    MsTable *table = ms_table_new(2);
 
     ms_table_add_row(table);
-    ms_table_add(table, _("Test and options"));
+    ms_table_add(table, _("Test"));
+    ms_table_add(table, _("To repeat it"));
     ms_table_add(table, _("Method version"));
     ms_table_add(table, _("Duration"));
     MS_EACH_IN (const MsRun, run, runs) {
         g_autoptr(MsOptions) options = ms_run_load_options(run);
 
         ms_table_add_row(table);
-        ms_table_take(table, options ? ms_arguments_spell(options) : g_strdup(run->test));
+        ms_table_add(table, options ? _(options->test->title) : run->label);
+        ms_table_take(table, options ? ms_arguments_spell(options) : NULL);
         ms_table_add(table, run->method > 0 ? ms_format_number(run->method).text : "");
         ms_table_add(table, run->seconds > 0 ? format_seconds(run->seconds).text : "");
     }

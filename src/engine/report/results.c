@@ -7,9 +7,11 @@
 #include "engine/report/gpu-verdicts.h"
 #include "engine/report/grid.h"
 #include "engine/report/headline.h"
+#include "engine/report/machines.h"
 #include "engine/report/report-text.h"
 #include "engine/report/results-method.h"
 #include "engine/report/runs.h"
+#include "engine/report/side-by-side.h"
 #include "engine/report/table-screen.h"
 #include "engine/report/verdict.h"
 #include "engine/suites/overview.h"
@@ -21,9 +23,14 @@ static gboolean is_in_grid(const MsResult *result, const MsRun *run)
     return g_ptr_array_find(result->overview, run, NULL);
 }
 
-static char *name_run(const MsRun *run)
+/* A suite's title has its machine's label in it. */
+static char *title_result(const MsResult *result)
 {
-    return g_strdup_printf("%s: %s", run->test, run->label);
+    const MsRun *first = result->runs->pdata[0];
+    g_autofree char *title = result->name ? ms_result_title(result) : ms_run_title(first);
+
+    return ms_join_all(": ", (const char *[]){result->name ? NULL : first->machine_label, title},
+                       2);
 }
 
 static void add_key_figures(MsReport *report, const MsAssessment *assessment, const MsRun *run)
@@ -44,7 +51,7 @@ static void add_run_figures(MsReport *report, const MsAssessment *assessment, co
 {
     const MsResult *result = &assessment->result;
     gboolean is_alone = !result->name, is_for_terminal = medium == MS_FOR_TERMINAL;
-    g_autofree char *name = is_for_terminal ? name_run(run) : ms_run_title(run);
+    g_autofree char *name = ms_run_title(run);
 
     if (!is_alone && !run->errors && ms_run_count_points(run) == 0)
         return;
@@ -107,7 +114,7 @@ static GPtrArray *pick_plotted(const MsResult *result)
 /* The runs of one test share their plots. */
 static void add_suite_plots(MsReport *report, const MsResult *result)
 {
-    g_autoptr(GPtrArray) runs = pick_plotted(result);
+    g_autoptr(GPtrArray) runs = result->name ? pick_plotted(result) : g_ptr_array_new();
     g_autoptr(GHashTable) tests = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (guint i = 0; i < runs->len; i++) {
@@ -153,15 +160,12 @@ static char *list_machines(const GPtrArray *runs)
 static MsReport *draft_document(const MsAssessment *assessment)
 {
     const MsResult *result = &assessment->result;
-    g_autofree char *title =
-        result->name ? ms_result_title(result) : ms_run_title(result->runs->pdata[0]);
+    g_autofree char *title = title_result(result);
     g_autofree char *machines = list_machines(result->runs);
     MsReport *report = ms_report_new(title, *machines ? machines : NULL);
 
     add_result(report, assessment, MS_FOR_DOCUMENT);
     ms_result_add_machine(report, assessment);
-    if (result->name)
-        add_suite_plots(report, result);
     ms_result_add_method(report, result);
     return report;
 }
@@ -187,39 +191,72 @@ static void refer_to_known_machine(MsReport *part, guint number, GHashTable *num
     ms_report_add_text(part, MS_SECTION_MACHINE, reference);
 }
 
+/* Takes `title`. Among several machines it must be plain whose result is meant. */
+static char *add_owner(char *title, const MsResult *result, const GPtrArray *machines)
+{
+    g_autofree char *own = title;
+    const char *name = ms_machines_find(machines, result->runs->pdata[0])->name;
+
+    return g_strjoin(" · ", own, machines->len > 1 && !strstr(own, name) ? name : NULL, NULL);
+}
+
 /* What needs a look in any of several results stands above them all. */
-static void add_gravest(MsReport *report, const GPtrArray *assessments)
+static void add_gravest(MsReport *report, const GPtrArray *assessments, const GPtrArray *machines)
 {
     for (MsState state = MS_STATE_FAULTY; state >= MS_STATE_ATTENTION; state--) {
         MS_EACH_IN (const MsAssessment, assessment, assessments) {
-            g_autofree char *title =
-                assessment->state == state ? ms_result_title(&assessment->result) : NULL;
-            g_autofree char *line = title ? ms_assessment_sum_up(assessment) : NULL;
-            const MsPartState *part =
-                title ? ((const MsRemark *)assessment->remarks->pdata[0])->about : NULL;
+            const MsResult *result = &assessment->result;
+            g_autofree char *lead = NULL, *line = NULL;
+            const MsPartState *part;
 
-            ms_report_add_remark(
-                report, MS_SECTION_VERDICT, assessment->tone,
-                part && part->device && !assessment->result.name ? part->name : title, line, NULL);
+            if (assessment->state != state)
+                continue;
+            part = ((const MsRemark *)assessment->remarks->pdata[0])->about;
+            lead = add_owner(part && part->device && !result->name ? g_strdup(part->name)
+                                                                   : ms_result_title(result),
+                             result, machines);
+            line = ms_assessment_sum_up(assessment);
+            ms_report_add_remark(report, MS_SECTION_VERDICT, assessment->tone, lead, line, NULL);
         }
     }
+}
+
+static void add_side_by_side(MsReport *report, const GPtrArray *machines, const GPtrArray *runs)
+{
+    g_autoptr(MsSideBySide) table = ms_side_by_side_of_machines(machines);
+
+    ms_report_add_plots(report, runs);
+    ms_report_move_section(report, MS_SECTION_PLOTS, MS_SECTION_SIDE_BY_SIDE);
+    ms_report_add_side_by_side(report, MS_SECTION_FIGURES, table);
+    ms_report_move_section(report, MS_SECTION_FIGURES, MS_SECTION_SIDE_BY_SIDE);
 }
 
 static MsReport *draft_collection(const GPtrArray *results, const GPtrArray *runs)
 {
     g_autofree char *title =
         g_strdup_printf(ngettext("%u result", "%u results", results->len), results->len);
-    g_autofree char *machines = list_machines(runs);
-    MsReport *report = ms_report_new(title, *machines ? machines : NULL);
+    g_autofree char *hardware = list_machines(runs);
+    MsReport *report = ms_report_new(title, *hardware ? hardware : NULL);
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) machines = ms_machines_of_runs(runs);
 
-    add_gravest(report, results);
-    add_lone_plots(report, results);
+    add_gravest(report, results, machines);
+    if (machines->len > 1)
+        add_side_by_side(report, machines, runs);
+    else
+        add_lone_plots(report, results);
     for (guint i = 0; i < results->len; i++) {
-        MsReport *part = draft_document(results->pdata[i]);
+        const MsAssessment *assessment = results->pdata[i];
+        MsReport *part = draft_document(assessment);
         /* Numbered, as several may have one title. */
-        g_autofree char *heading = g_strdup_printf("%u. %s", i + 1, part->title);
+        g_autofree char *heading =
+            add_owner(g_strdup_printf("%u. %s", i + 1, part->title), &assessment->result, machines);
 
+        /* Only what needs a look stands above the table. */
+        if (machines->len > 1)
+            ms_report_move_section(part, MS_SECTION_VERDICT, MS_SECTION_FIGURES);
+        else
+            add_suite_plots(part, &assessment->result);
         refer_to_known_machine(part, i + 1, numbers);
         ms_report_take_part(report, heading, part);
     }
@@ -234,6 +271,7 @@ MsReport *ms_report_of_runs(const GPtrArray *runs)
     if (results->len != 1)
         return draft_collection(results, runs);
     report = draft_document(results->pdata[0]);
+    add_suite_plots(report, &((const MsAssessment *)results->pdata[0])->result);
     add_lone_plots(report, results);
     return report;
 }
@@ -272,6 +310,7 @@ MsReport *ms_brief_of_runs(const GPtrArray *runs)
 {
     g_autoptr(GPtrArray) assessments = ms_assess_runs(runs);
     const MsAssessment *sole = assessments->len == 1 ? assessments->pdata[0] : NULL;
+    g_autoptr(GPtrArray) machines = ms_machines_of_runs(runs);
     MsReport *brief = ms_report_new(NULL, NULL);
 
     if (sole && sole->result.name) {
@@ -280,7 +319,7 @@ MsReport *ms_brief_of_runs(const GPtrArray *runs)
     }
     /* A lone run's plot tells of it, if it got as far as having one. */
     if (!sole)
-        add_gravest(brief, assessments);
+        add_gravest(brief, assessments, machines);
     else if (sole->state == MS_STATE_FAULTY && ((const MsRun *)runs->pdata[0])->series->len == 0)
         ms_report_add_assessment(brief, sole, MS_FOR_PICTURE);
     ms_report_add_plots(brief, runs);
@@ -290,8 +329,7 @@ MsReport *ms_brief_of_runs(const GPtrArray *runs)
 static void write_for_terminal(const MsAssessment *assessment, MsScreen *screen)
 {
     const MsResult *result = &assessment->result;
-    const MsRun *first = result->runs->pdata[0];
-    g_autofree char *title = result->name ? ms_result_title(result) : name_run(first);
+    g_autofree char *title = title_result(result);
     g_autofree char *machines = list_machines(result->runs);
     g_autoptr(MsReport) report = ms_report_new(title, NULL);
 

@@ -32,8 +32,3 @@ gboolean ms_run_has_own_label(const MsRun *run)
             (run->series->len == 1 &&
              !g_str_equal(run->label, ((const MsSeries *)run->series->pdata[0])->label)));
 }
-
-const char *ms_run_suite_label(const MsRun *run)
-{
-    return run->suite && run->suite->label ? run->suite->label : "";
-}

@@ -11,6 +11,3 @@ char *ms_run_name_hardware(const MsRun *run);
 
 /* Whether its label was chosen by someone, and not made from its options. */
 gboolean ms_run_has_own_label(const MsRun *run);
-
-/* Lent; empty if it has no suite, or that has no label. */
-const char *ms_run_suite_label(const MsRun *run);

@@ -130,7 +130,9 @@ gboolean ms_series_is_too_large_to_list(const MsSeries *series)
 
 static void add_tables(MsReport *report, const MsRun *run, const MsSeries *series, MsDepth depth)
 {
-    const char *title = run->series->len > 1 ? series->label : NULL;
+    gboolean follows_title = run->summary->series > 0 && run->summary->figures->len > 0 &&
+                             series == run->series->pdata[run->summary->series];
+    const char *title = run->series->len > 1 && !follows_title ? series->label : NULL;
     gboolean has_levels = series->levels->len > 0;
     guint count = series->points->len;
     g_autofree char *summary = g_strdup_printf(ngettext("%u point", "All %u points", count), count);
@@ -280,9 +282,12 @@ static void add_error_test(MsReport *report, const MsRun *run, MsDepth depth)
             add_throughput(report, run->series->pdata[i]);
 }
 
-static void add_summary(const MsSummary *summary, MsReport *report)
+/* After other series, it must say which it is of. */
+static void add_summary(const MsRun *run, MsReport *report)
 {
-    g_autoptr(MsTable) table = ms_table_new(G_MAXUINT);
+    const MsSummary *summary = run->summary;
+    const MsSeries *series = summary->series > 0 ? run->series->pdata[summary->series] : NULL;
+    g_autoptr(MsTable) table = titled(ms_table_new(G_MAXUINT), series ? series->label : NULL);
 
     MS_EACH (MsSummaryFigure, figure, summary->figures) {
         ms_table_add_row(table);
@@ -301,9 +306,11 @@ void ms_run_add_figures(MsReport *report, const MsRun *run, MsDepth depth)
         add_error_test(report, run, depth);
         return;
     }
-    add_summary(run->summary, report);
-    for (guint i = 0; i < run->series->len; i++)
+    for (guint i = 0; i < run->series->len; i++) {
+        if (i == run->summary->series)
+            add_summary(run, report);
         if (((const MsSeries *)run->series->pdata[i])->points->len > 0)
             add_series(report, run, run->series->pdata[i], depth);
+    }
     add_unless_empty(report, tabulate_traces(run));
 }

@@ -3,6 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/report/gauges.h"
+#include "engine/report/machines.h"
 
 #include <glib/gi18n.h>
 
@@ -232,22 +233,56 @@ static void add_verdict(MsReport *report, const MsSideBySide *self)
                              _("No trial has proved stable yet."), NULL);
 }
 
-MsReport *ms_report_of_side_by_side(const MsSideBySide *side_by_side)
+void ms_report_add_side_by_side(MsReport *report, MsSection section,
+                                const MsSideBySide *side_by_side)
 {
-    MsReport *report = ms_report_new(side_by_side->has_trials ? _("Tuning log") : _("Side by side"),
-                                     find_sole_machine(side_by_side));
     g_autofree char *marks = ms_side_by_side_explain(side_by_side);
     gboolean has_margins = FALSE;
 
     MS_EACH_IN (const MsFigureColumn, column, side_by_side->columns)
         has_margins |= column->is_main && !column->is_fact;
+    ms_report_take_table(report, section, ms_tabulate_side_by_side(side_by_side));
+    if (has_margins)
+        ms_report_add_text(report, section,
+                           _("± is where a repeat on this machine will fall 19 times in 20."));
+    ms_report_add_text(report, section, marks);
+}
+
+static MsEntrant *enter_machine(const MsNamedMachine *machine)
+{
+    g_autoptr(GPtrArray) assessments = ms_assess_runs(machine->runs), entrants = ms_entrants_new();
+    MsEntrant *gravest = NULL;
+
+    MS_EACH_IN (const MsAssessment, assessment, assessments) {
+        MsEntrant *entrant = ms_entrant_new(assessment);
+
+        g_ptr_array_add(entrants, entrant);
+        gravest = gravest && gravest->state >= entrant->state ? gravest : entrant;
+    }
+    MS_EACH_IN (const MsEntrant, other, entrants)
+        if (other != gravest)
+            g_array_append_vals(gravest->figures, other->figures->data, other->figures->len);
+    ms_set_text(&gravest->name, machine->name);
+    return ms_entrant_ref(gravest);
+}
+
+MsSideBySide *ms_side_by_side_of_machines(const GPtrArray *machines)
+{
+    g_autoptr(GPtrArray) entrants = ms_entrants_new();
+
+    MS_EACH_IN (const MsNamedMachine, machine, machines)
+        g_ptr_array_add(entrants, enter_machine(machine));
+    return ms_side_by_side_new(entrants);
+}
+
+MsReport *ms_report_of_side_by_side(const MsSideBySide *side_by_side)
+{
+    MsReport *report = ms_report_new(side_by_side->has_trials ? _("Tuning log") : _("Side by side"),
+                                     find_sole_machine(side_by_side));
+
     report->rankings = ms_rank_side_by_side(side_by_side);
     add_verdict(report, side_by_side);
-    ms_report_take_table(report, MS_SECTION_FIGURES, ms_tabulate_side_by_side(side_by_side));
-    if (has_margins)
-        ms_report_add_text(report, MS_SECTION_FIGURES,
-                           _("± is where a repeat on this machine will fall 19 times in 20."));
-    ms_report_add_text(report, MS_SECTION_FIGURES, marks);
+    ms_report_add_side_by_side(report, MS_SECTION_FIGURES, side_by_side);
     return report;
 }
 

@@ -23,6 +23,13 @@ char *ms_side_by_side_explain(const MsSideBySide *side_by_side);
 /* A trial's figures so far, as ms_tabulate_gauges() gives its test's. `assessment` may be NULL. */
 MsTable *ms_tabulate_ram_gauges(const MsAssessment *assessment);
 
+/* Adds the table to that section, and what its marks mean. */
+void ms_report_add_side_by_side(MsReport *report, MsSection section,
+                                const MsSideBySide *side_by_side);
+
+/* A row for each MsNamedMachine, with the figures of all its results and the gravest outcome. */
+MsSideBySide *ms_side_by_side_of_machines(const GPtrArray *machines);
+
 /* It borrows nothing. */
 MsReport *ms_report_of_side_by_side(const MsSideBySide *side_by_side);
 

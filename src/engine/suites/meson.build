@@ -1,6 +1,7 @@
 engine_sources += files(
   'built-in.c',
   'overview.c',
+  'picking.c',
   'result.c',
   'rounds.c',
   'suite-file.c',

@@ -112,7 +112,7 @@ const char *ms_result_given_label(const MsResult *result)
     const MsRun *first = result->runs->pdata[0];
     const char *asked = ms_dict_text(first->options, "label", "");
 
-    return *result->label || !*asked ? result->label : first->label;
+    return *ms_run_machine_label(first) || !*asked ? ms_run_machine_label(first) : first->label;
 }
 
 char *ms_result_name_machine(const MsResult *result)

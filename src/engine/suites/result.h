@@ -22,7 +22,7 @@ GPtrArray *ms_results_from_runs(const GPtrArray *runs);
 /* "Overview: after the update"; a lone run's label. The caller owns it. */
 char *ms_result_title(const MsResult *result);
 
-/* What the user called it with --label, or else an empty text. Lent. */
+/* What the user called it with --label or --names, or else an empty text. Lent. */
 const char *ms_result_given_label(const MsResult *result);
 
 /* What to call its machine in data: its label, or else its file, or else its processor. May be

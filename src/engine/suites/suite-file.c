@@ -26,15 +26,9 @@ static char **skip_command(char **words)
 
 static gboolean add_run(MsSuite *suite, char **words, guint line, GError **error)
 {
-    g_autofree char *id = g_ascii_strdown(words[0], -1);
-    const MsTest *test = ms_test_find(id, error);
-    g_autoptr(MsOptions) options = test ? ms_options_new(test) : NULL;
-    g_auto(GStrv) operands =
-        test ? ms_arguments_parse(&(MsSyntax){.requests = (MsOptions *[]){options, NULL}}, words,
-                                  error)
-             : NULL;
+    g_autoptr(MsOptions) options = ms_arguments_parse_test(words, NULL, error);
 
-    if (!operands)
+    if (!options)
         return FALSE;
     if (suite->steps->len >= MOST_RUNS)
         return ms_fail(error, MS_ERROR_USAGE, _("a suite holds at most %d runs; split it"),
@@ -63,10 +57,9 @@ static gboolean suite_add_line(MsSuite *suite, const char *line_text, guint line
 
     if (!*text || *text == '#')
         return TRUE;
-    if (!g_shell_parse_argv(text, NULL, &words, NULL))
-        return ms_fail(error, MS_ERROR_USAGE,
-                       _("a quotation mark is not closed, or the line ends in “\\”; write each run "
-                         "on one line"));
+    words = ms_arguments_split(text, error);
+    if (!words)
+        return FALSE;
     request = skip_command(words);
     return ms_built_in_suite_find(*request) ? add_built_in(suite, request, error)
                                             : add_run(suite, request, line, error);

@@ -16,10 +16,6 @@
 #define MS_TYPE_EXPORT_WINDOW (ms_export_window_get_type())
 G_DECLARE_FINAL_TYPE(MsExportWindow, ms_export_window, MS, EXPORT_WINDOW, AdwWindow)
 
-#define USUAL_WIDTH 1100
-#define USUAL_HEIGHT 680
-#define LEAST_WIDTH_FOR_SIDEBAR 820
-
 /* Only so that the format is remembered, by its extension. */
 static const MsOptionSet export_options = {
     .name = "export",
@@ -35,7 +31,6 @@ struct _MsExportWindow {
     GPtrArray *formats; /* MsFormat, as the drop-down lists them */
     MsOptionsPanel *panel;
 
-    GtkBox *body;
     GtkWidget *sidebar;
     AdwBin *panel_bin;
     GtkStack *previews;
@@ -105,25 +100,11 @@ static void show_problem(MsExportWindow *self, const GError *problem)
     ms_label_show(self->problem, problem ? problem->message : NULL);
 }
 
-/* In a narrow window the preview stands above the options. */
-static void arrange(MsExportWindow *self)
-{
-    int width, height;
-    gboolean is_narrow;
-
-    gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
-    is_narrow = width < LEAST_WIDTH_FOR_SIDEBAR && !gtk_window_is_maximized(GTK_WINDOW(self));
-    gtk_orientable_set_orientation(GTK_ORIENTABLE(self->body), is_narrow
-                                                                   ? GTK_ORIENTATION_VERTICAL
-                                                                   : GTK_ORIENTATION_HORIZONTAL);
-    gtk_box_reorder_child_after(self->body, self->sidebar,
-                                is_narrow ? GTK_WIDGET(self->previews) : NULL);
-}
-
 static void update(MsExportWindow *self)
 {
     gboolean shows_report =
         get_format(self)->content == MS_CONTENT_REPORT || !self->document->exportable->to_picture;
+    const MsOptions *options = ms_options_panel_options(self->panel);
     g_autoptr(GError) problem = NULL;
     gboolean is_valid = shows_report || ms_options_panel_check(self->panel, &problem);
 
@@ -132,7 +113,9 @@ static void update(MsExportWindow *self)
     show_problem(self, problem);
     if (shows_report && !adw_bin_get_child(self->report))
         adw_bin_set_child(self->report, ms_report_view_new(self->document));
-    ms_preview_show(self->preview, self->document, ms_options_panel_options(self->panel));
+    ms_options_panel_suit_picture(self->panel,
+                                  ms_document_picture_content(self->document, options));
+    ms_preview_show(self->preview, self->document, options);
     gtk_widget_set_visible(self->sidebar, !shows_report);
     gtk_stack_set_visible_child_name(self->previews, shows_report ? "report" : "picture");
 }
@@ -185,20 +168,6 @@ static void on_format_chosen(MsExportWindow *self)
     update(self);
 }
 
-static void fit_screen(MsExportWindow *self, GtkWindow *parent)
-{
-    GdkSurface *surface = parent ? gtk_native_get_surface(GTK_NATIVE(parent)) : NULL;
-    GdkMonitor *monitor =
-        surface ? gdk_display_get_monitor_at_surface(gdk_surface_get_display(surface), surface)
-                : NULL;
-    GdkRectangle screen = {0, 0, USUAL_WIDTH, USUAL_HEIGHT};
-
-    if (monitor)
-        gdk_monitor_get_geometry(monitor, &screen);
-    gtk_window_set_default_size(GTK_WINDOW(self), MIN(USUAL_WIDTH, screen.width),
-                                MIN(USUAL_HEIGHT, screen.height));
-}
-
 /* The one that was last chosen is selected. */
 static void offer_formats(MsExportWindow *self)
 {
@@ -229,9 +198,7 @@ void ms_export_window_show(GtkWindow *parent, MsDocument *document)
     self->document = g_object_ref(document);
     offer_formats(self);
     update(self);
-    g_signal_connect(self, "notify::default-width", G_CALLBACK(arrange), NULL);
-    g_signal_connect(self, "notify::maximized", G_CALLBACK(arrange), NULL);
-    fit_screen(self, parent);
+    ms_preview_window_fit(GTK_WINDOW(self), self->sidebar);
     ms_listen(self->format, "notify::selected", on_format_chosen, self);
     ms_listen(self->panel, "changed", update, self);
     gtk_window_present(GTK_WINDOW(self));
@@ -259,7 +226,6 @@ static void ms_export_window_class_init(MsExportWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, MsExportWindow, actions);
     gtk_widget_class_bind_template_child(widget_class, MsExportWindow, copy_picture);
     gtk_widget_class_bind_template_child(widget_class, MsExportWindow, save);
-    gtk_widget_class_bind_template_child(widget_class, MsExportWindow, body);
     gtk_widget_class_bind_template_child(widget_class, MsExportWindow, sidebar);
     gtk_widget_class_bind_template_child(widget_class, MsExportWindow, previews);
     gtk_widget_class_bind_template_child(widget_class, MsExportWindow, report);

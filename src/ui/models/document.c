@@ -44,12 +44,7 @@ static void plot_to_screen(gconstpointer self, MsScreen *screen)
 static GBytes *plot_to_picture(gconstpointer self, const MsOptions *options, MsPictureFormat format,
                                GError **error)
 {
-    g_autoptr(GPtrArray) plots = g_ptr_array_new_with_free_func((GDestroyNotify)ms_plot_free);
-    MsPicture picture;
-
-    g_ptr_array_add(plots, ms_plot_copy(((const MsDocument *)self)->plot));
-    picture = ms_picture_from_options(options, plots);
-    return ms_picture_render(&picture, format, error);
+    return ms_picture_render_plot(((const MsDocument *)self)->plot, options, format, error);
 }
 
 static const MsExportable plot_exportable = {
@@ -245,6 +240,16 @@ GBytes *ms_document_to_png(MsDocument *document, const MsOptions *picture_option
     return ms_export_to_bytes(
         &(MsExport){document->exportable, document->subject, .picture_options = picture_options},
         "png", error);
+}
+
+/* A plot that shows bars keeps them, unless the options say otherwise. */
+MsPictureContent ms_document_picture_content(MsDocument *document, const MsOptions *picture_options)
+{
+    if (document->plot && ms_plot_shows_bars(document->plot) &&
+        ms_options_is_default(picture_options, "chart"))
+        return MS_SHOWS_LEVELS;
+    return ms_export_picture_content(
+        &(MsExport){document->exportable, document->subject, .picture_options = picture_options});
 }
 
 static gboolean spare_sources(const MsDocument *self, const char *path, GError **error)

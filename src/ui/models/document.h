@@ -52,6 +52,9 @@ const MsRun *ms_document_find_run(MsDocument *document, const char *id);
 char *ms_document_to_text(MsDocument *document, const char *format);
 GBytes *ms_document_to_png(MsDocument *document, const MsOptions *picture_options, GError **error);
 
+MsPictureContent ms_document_picture_content(MsDocument *document,
+                                             const MsOptions *picture_options);
+
 /* In the format that `path` asks for, and never over what the document was read from. */
 gboolean ms_document_save(MsDocument *document, const char *path, const MsOptions *picture_options,
                           GError **error);

@@ -24,10 +24,14 @@ static const MsSeries *find_reference(const MsPlotModel *self)
     if (!ms_can_be_plotted(item))
         return NULL;
     series = item->run->series;
-    MS_EACH_IN (const MsSeries, each, series)
-        if (g_str_equal(each->unit, self->plot->view.unit))
+    MS_EACH_IN (const MsSeries, each, series) {
+        g_autofree char *axes = ms_series_spell_axes(each);
+
+        if (g_str_equal(axes, self->plot->view.axes))
             return each;
-    return series->pdata[0];
+    }
+    /* The summary stands above the plot. */
+    return series->pdata[item->run->summary->series];
 }
 
 static void add_curves(MsPlotModel *self, MsRunItem *item, const MsSeries *reference)

@@ -32,7 +32,7 @@ struct _MsGpuTuningView {
     MsRun *drawn;    /* its curve alone, which the plot borrows; or NULL */
     MsPlot *plot;
 
-    GtkWidget *content, *icon, *title, *sentence, *controls, *status, *share, *mark, *stop, *start;
+    GtkWidget *content, *icon, *title, *sentence, *controls, *status, *share, *mark, *start;
     GtkWidget *result, *remark;
     GtkDropDown *devices;
     MsGauges *gauges;
@@ -91,7 +91,7 @@ static void show_controls(MsGpuTuningView *self)
     gtk_widget_set_valign(self->content, self->item ? GTK_ALIGN_FILL : GTK_ALIGN_CENTER);
     gtk_widget_set_halign(self->controls, self->item ? GTK_ALIGN_FILL : GTK_ALIGN_CENTER);
     gtk_widget_set_visible(self->controls, self->item || !inventory || inventory->devices->len > 0);
-    gtk_widget_set_visible(self->stop, is_going(self));
+    gtk_widget_set_visible(self->mark, is_going(self));
     gtk_widget_set_visible(self->share, has_finished_steps(self));
     gtk_widget_set_sensitive(self->mark,
                              is_going(self) && ms_errors_last_step(self->item->run->errors));
@@ -293,7 +293,7 @@ static void repeat(MsPage *page, const MsOptions *options)
     if (!is_going(self))
         follow(self, item);
     ms_run_queue_add(self->queue, item);
-    gtk_widget_grab_focus(self->stop);
+    gtk_widget_grab_focus(self->mark);
 }
 
 static void run(MsPage *page)
@@ -302,11 +302,6 @@ static void run(MsPage *page)
 
     if (!is_going(self) && gtk_widget_get_sensitive(self->start))
         repeat(page, self->options);
-}
-
-static void on_stop(MsGpuTuningView *self)
-{
-    ms_run_queue_withdraw(self->queue, self->item);
 }
 
 static GPtrArray *copy_result(MsPage *page)
@@ -445,7 +440,6 @@ static void ms_gpu_tuning_view_class_init(MsGpuTuningViewClass *class)
     gtk_widget_class_bind_template_child(widget, MsGpuTuningView, status);
     gtk_widget_class_bind_template_child(widget, MsGpuTuningView, share);
     gtk_widget_class_bind_template_child(widget, MsGpuTuningView, mark);
-    gtk_widget_class_bind_template_child(widget, MsGpuTuningView, stop);
     gtk_widget_class_bind_template_child(widget, MsGpuTuningView, start);
     gtk_widget_class_bind_template_child(widget, MsGpuTuningView, result);
     gtk_widget_class_bind_template_child(widget, MsGpuTuningView, gauges);
@@ -456,7 +450,6 @@ static void ms_gpu_tuning_view_class_init(MsGpuTuningViewClass *class)
     gtk_widget_class_bind_template_callback(widget, on_device_chosen);
     gtk_widget_class_bind_template_callback(widget, on_share);
     gtk_widget_class_bind_template_callback(widget, ms_marks_add);
-    gtk_widget_class_bind_template_callback(widget, on_stop);
     gtk_widget_class_bind_template_callback(widget, run);
 }
 

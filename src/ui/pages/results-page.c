@@ -1,6 +1,7 @@
 #include "ui/pages/results-page.h"
 
 #include "engine/base/each.h"
+#include "ui/dialogs/charts-window.h"
 #include "ui/dialogs/report-window.h"
 #include "ui/dialogs/run-editor.h"
 #include "ui/dialogs/share-window.h"
@@ -53,6 +54,11 @@ static void show_editor(gpointer self, const MsHistoryAnswer *answer)
 static void show_card(gpointer self, const MsHistoryAnswer *answer)
 {
     ms_share_window_present(GTK_WINDOW(gtk_widget_get_root(self)), answer->runs);
+}
+
+static void show_charts(gpointer self, const MsHistoryAnswer *answer)
+{
+    ms_charts_window_show(GTK_WINDOW(gtk_widget_get_root(self)), answer->runs);
 }
 
 static void delete_entries(MsResultsPage *self, GPtrArray *entries)
@@ -133,6 +139,8 @@ static void on_selection_action(GtkWidget *widget, const char *action,
                   "show-result", show_result, self);
     } else if (g_str_equal(action, "selection.plot")) {
         g_signal_emit_by_name(self, "plot", entries);
+    } else if (g_str_equal(action, "selection.charts")) {
+        ms_history_open(entries, self, show_charts, NULL);
     } else if (g_str_equal(action, "selection.report")) {
         g_signal_emit_by_name(self, "report", entries);
     } else if (g_str_equal(action, "selection.all")) {
@@ -221,7 +229,8 @@ static void ms_results_page_class_init(MsResultsPageClass *class)
     static const char *const actions[] = {
         "selection.compare", "selection.side-by-side", "selection.plot",   "selection.report",
         "selection.all",     "selection.none",         "selection.delete", "entry.show",
-        "entry.share",       "entry.repeat",           "entry.edit",       "entry.delete"};
+        "entry.share",       "entry.repeat",           "entry.edit",       "entry.delete",
+        "selection.charts"};
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
     G_OBJECT_CLASS(class)->finalize = finalize;

@@ -72,7 +72,7 @@ static void show_status(MsRunRow *self)
 static void show_name(MsRunRow *self)
 {
     const MsRun *run = self->item->run;
-    const char *suite_label = ms_run_suite_label(run);
+    const char *suite_label = ms_run_machine_label(run);
     g_autofree char *names = g_strjoin(", ", run->label, *suite_label ? suite_label : NULL, NULL);
     g_autofree char *label = ms_fit_name(names);
 

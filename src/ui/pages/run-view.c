@@ -12,6 +12,7 @@
 
 #define LEAST_PLOT_HEIGHT 200
 #define MOST_KINDS 4
+#define AXES_KEY "axes"
 
 struct _MsRunView {
     GtkBox parent_instance;
@@ -44,6 +45,15 @@ static gboolean is_first_of_its_unit(const MsRun *run, guint index)
     return TRUE;
 }
 
+/* Its unit, unless a series on other axes has the same. */
+static const char *name_kind(const MsRun *run, const MsSeries *series)
+{
+    MS_EACH_IN (const MsSeries, other, run->series)
+        if (g_str_equal(other->unit, series->unit) && !ms_series_share_axes(other, series))
+            return series->label;
+    return series->unit;
+}
+
 static void show_kinds(MsRunView *self, const MsCurve *curve)
 {
     guint count = 0;
@@ -53,7 +63,9 @@ static void show_kinds(MsRunView *self, const MsCurve *curve)
 
         if (!is_first_of_its_unit(curve->run, i))
             continue;
-        ms_button_update(self->kinds[count], series->unit);
+        ms_button_update(self->kinds[count], name_kind(curve->run, series));
+        g_object_set_data_full(G_OBJECT(self->kinds[count]), AXES_KEY, ms_series_spell_axes(series),
+                               g_free);
         gtk_toggle_button_set_active(self->kinds[count++],
                                      ms_series_share_axes(series, curve->series));
     }
@@ -118,8 +130,8 @@ static void on_toggled(MsRunView *self, GtkToggleButton *button)
         if (button == self->units[figure])
             self->plot->view.figure = figure;
     if (gtk_widget_get_parent(GTK_WIDGET(button)) == self->kind_box)
-        g_strlcpy(self->plot->view.unit, gtk_button_get_label(GTK_BUTTON(button)),
-                  sizeof self->plot->view.unit);
+        g_strlcpy(self->plot->view.axes, g_object_get_data(G_OBJECT(button), AXES_KEY),
+                  sizeof self->plot->view.axes);
     self->plot->view.y = (MsRange){0};
     ms_plot_model_choose_curves(self->model);
 }

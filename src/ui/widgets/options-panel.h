@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/model/options.h"
+#include "plot/picture.h"
 
 #include <adwaita.h>
 
@@ -33,3 +34,6 @@ GtkWidget *ms_options_panel_detach(MsOptionsPanel *panel, const char *name);
 
 /* For when the machine's offers have changed. */
 void ms_options_panel_refresh(MsOptionsPanel *panel);
+
+/* For a panel of ms_picture_options: shows only the rows that change a picture of that. */
+void ms_options_panel_suit_picture(MsOptionsPanel *panel, MsPictureContent content);

@@ -78,7 +78,7 @@ GtkWidget *ms_plot_cards_new(GPtrArray *plots)
             gtk_widget_add_css_class(card, "overview-grid");
             gtk_box_append(GTK_BOX(cards), card);
         }
-        plot->view.hide_remarks = TRUE;
+        plot->view.hide_remarks = plot->view.shows_title = TRUE;
         ms_plot_view_set_plot(MS_PLOT_VIEW(view), plot);
         gtk_box_append(GTK_BOX(card), view);
     }

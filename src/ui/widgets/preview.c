@@ -6,6 +6,9 @@
 
 /* From here on a picture only grows finer, so a larger one is previewed at this size. */
 #define LONGEST_SIDE_PIXELS 3200
+#define USUAL_WIDTH 1100
+#define USUAL_HEIGHT 680
+#define LEAST_WIDTH_FOR_SIDEBAR 820
 
 struct _MsPreview {
     GtkDrawingArea parent_instance;
@@ -80,6 +83,37 @@ void ms_preview_show(MsPreview *preview, MsDocument *document, const MsOptions *
     preview->unrendered = ms_options_copy(options);
     limit_size(preview->unrendered);
     gtk_widget_queue_draw(GTK_WIDGET(preview));
+}
+
+static void arrange(GtkWindow *window, G_GNUC_UNUSED GParamSpec *spec, GtkWidget *sidebar)
+{
+    GtkWidget *body = gtk_widget_get_parent(sidebar);
+    int width, height;
+    gboolean is_narrow;
+
+    gtk_window_get_default_size(window, &width, &height);
+    is_narrow = width < LEAST_WIDTH_FOR_SIDEBAR && !gtk_window_is_maximized(window);
+    gtk_orientable_set_orientation(GTK_ORIENTABLE(body), is_narrow ? GTK_ORIENTATION_VERTICAL
+                                                                   : GTK_ORIENTATION_HORIZONTAL);
+    gtk_box_reorder_child_after(GTK_BOX(body), sidebar,
+                                is_narrow ? gtk_widget_get_last_child(body) : NULL);
+}
+
+void ms_preview_window_fit(GtkWindow *window, GtkWidget *sidebar)
+{
+    GtkWindow *parent = gtk_window_get_transient_for(window);
+    GdkSurface *surface = parent ? gtk_native_get_surface(GTK_NATIVE(parent)) : NULL;
+    GdkMonitor *monitor =
+        surface ? gdk_display_get_monitor_at_surface(gdk_surface_get_display(surface), surface)
+                : NULL;
+    GdkRectangle screen = {0, 0, USUAL_WIDTH, USUAL_HEIGHT};
+
+    g_signal_connect_object(window, "notify::default-width", G_CALLBACK(arrange), sidebar, 0);
+    g_signal_connect_object(window, "notify::maximized", G_CALLBACK(arrange), sidebar, 0);
+    if (monitor)
+        gdk_monitor_get_geometry(monitor, &screen);
+    gtk_window_set_default_size(window, MIN(USUAL_WIDTH, screen.width),
+                                MIN(USUAL_HEIGHT, screen.height));
 }
 
 static void finalize(GObject *object)

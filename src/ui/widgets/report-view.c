@@ -3,7 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/report/table.h"
-#include "plot/plot.h"
+#include "plot/charts.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/grid-view.h"
 #include "ui/widgets/plot-cards.h"
@@ -270,11 +270,11 @@ static GtkWidget *take_remarks(Section *section)
 
 static GtkWidget *take_plots(Section *section)
 {
-    GPtrArray *plots = g_ptr_array_new_with_free_func((GDestroyNotify)ms_plot_free);
+    GPtrArray *plots = ms_plots_new();
 
     for (const MsBlock *block; (block = peek(section)) && block->kind == MS_BLOCK_PLOTS;
          section->next++)
-        g_ptr_array_extend_and_steal(plots, ms_plots_before_after(block->runs, block->earlier));
+        g_ptr_array_extend_and_steal(plots, ms_plots_of_block(block));
     if (plots->len <= MOST_PLOTS)
         return ms_plot_cards_new(plots);
     g_ptr_array_set_size(plots, MOST_PLOTS);
@@ -385,6 +385,7 @@ static GtkWidget *new_view(MsDocument *document, gboolean leads_with_verdict, gb
     ms_keep(view, "document", document);
     if (leads_with_verdict)
         add_section(view, report, MS_SECTION_VERDICT, NULL);
+    add_section(view, report, MS_SECTION_SIDE_BY_SIDE, NULL);
     add_section(view, report, MS_SECTION_FIGURES, NULL);
     if (has_plots)
         add_section(view, report, MS_SECTION_PLOTS, NULL);
