@@ -8,7 +8,9 @@ _memscope_cli() {
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
         words=$("$program" --help | sed -n 's/^  \([a-z]*\) .*/\1/p')
-    elif [[ $command == run ]] && ((COMP_CWORD == 2)); then
+    elif [[ $previous == --charts ]]; then
+        compopt +o default -o dirnames 2>/dev/null
+    elif [[ $previous == --only ]] || { [[ $command == run ]] && ((COMP_CWORD == 2)); }; then
         words=$("$program" run --help | sed 's/.* cpu-latency, /cpu-latency /; s/,//g')
     elif [[ $command == suite && $current != -* ]] && ((COMP_CWORD == 2)); then
         words="overview check trial review"

@@ -27,8 +27,8 @@ static void add_setting(GArray *words, const MsRun *run, const MsOptions *option
 
     if (option->choices) {
         /* Translators: a choice and the name of its flag, as in “Small pages”. */
-        title = g_strdup_printf(C_("choice", "%s %s"),
-                                ms_options_choice_title(options, option->name), option->name);
+        title = g_strdup_printf(_("%1$s %2$s"), ms_options_choice_title(options, option->name),
+                                option->name);
         key = g_strjoin(" ", value, option->name, NULL);
     } else if (g_strcmp0(value, ms_run_core_kind(run)) == 0) {
         title = ms_core_kind_title(value);

@@ -102,15 +102,18 @@ static void trace_marker(cairo_t *cr, guint shape, double x, double y, double ra
     cairo_close_path(cr);
 }
 
-/* Four shapes, filled and then hollow. */
+/* Four shapes, filled and then hollow. A swatch is too short to show its dashes, so a dashed or
+ * dotted curve gets another marker than the solid one of its colour. */
 void ms_style_draw_marker(cairo_t *cr, const MsTheme *theme, guint style, double x, double y,
                           double radius)
 {
-    trace_marker(cr, style % 4, x, y, radius);
+    guint round = style / MS_N_CURVE_COLOURS, shape = (style + round / 2) % 4;
+
+    trace_marker(cr, shape, x, y, radius);
     ms_set_colour(cr, ms_style_colour(theme, style), 1);
     cairo_fill(cr);
-    if (style % MS_N_CURVE_COLOURS >= 4) {
-        trace_marker(cr, style % 4, x, y, radius * 0.5);
+    if ((style % MS_N_CURVE_COLOURS >= 4) != (round > 0)) {
+        trace_marker(cr, shape, x, y, radius * 0.5);
         ms_set_colour(cr, theme->background, 1);
         cairo_fill(cr);
     }

@@ -99,7 +99,8 @@ def test_the_manual_names_every_command_and_test(cli, prefix):
 @pytest.mark.parametrize("typed,offered", [
     ("ov", ["overview"]), ("run gpu-tl", ["gpu-tlb"]), ("run cpu-lat", ["cpu-latency"]),
     ("run cpu-fetch --pa", ["--pattern"]), ("run cpu-bandwidth --isa av", ["avx", "avx512"]),
-    ("show --as l", ["latency"])])
+    ("show --as l", ["latency"]), ("show a --only cpu-ban", ["cpu-bandwidth"]),
+    ("show --chart-format s", ["svg"])])
 def test_completion(cli, prefix, typed, offered):
     script = ('. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
               '_memscope_cli "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"')

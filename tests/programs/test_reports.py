@@ -218,9 +218,9 @@ def test_a_pictures_title_carries_the_label(cli, load, tmp_path):
 def test_an_unmarked_overview_with_a_gap_is_still_one_grid(show, load):
     runs = load("overview")
     text, _, _ = show(runs[:2] + runs[3:])
-    assert text.startswith("Overview") and "cpu-bandwidth: " not in text
+    assert text.startswith("Overview") and "CPU bandwidth: " not in text
 
 
 def test_a_run_without_its_table_keeps_its_figures(show, load):
     text, _, _ = show(as_suite(load("overview")[1:2], name="overview", part="overview"))
-    assert "cpu-bandwidth: " in text and "GB/s" in text
+    assert "CPU bandwidth: " in text and "GB/s" in text
