@@ -92,10 +92,23 @@ gboolean ms_machine_has_several_gpus(const MsNamedMachine *machine)
     return FALSE;
 }
 
+/* One without a key, as from CSV, takes that of its namesake in another run. */
+static const char *find_series_key(const MsCurve *curve, const GPtrArray *machines)
+{
+    if (curve->series->key)
+        return curve->series->key;
+    MS_EACH_IN (const MsNamedMachine, machine, machines)
+        MS_EACH_IN (const MsRun, run, machine->runs)
+            MS_EACH_IN (const MsSeries, other, run->series)
+                if (other->key && g_str_equal(run->test, curve->run->test) &&
+                    g_str_equal(other->label, curve->series->label))
+                    return other->key;
+    return curve->series->label;
+}
+
 GArray *ms_curve_list_words(const MsCurve *curve, const GPtrArray *machines)
 {
     const MsRun *run = curve->run;
-    const MsSeries *series = curve->series;
     g_autoptr(MsOptions) options = ms_run_recall_options(run);
     guint place = run->machine->device && machines->len > 1
                       ? find_gpu_place(ms_machines_find(machines, run), run->machine->device)
@@ -106,7 +119,7 @@ GArray *ms_curve_list_words(const MsCurve *curve, const GPtrArray *machines)
 
     g_array_set_clear_func(words, clear_word);
     if (run->series->len > 1)
-        add_word(words, series->label, series->key ? series->key : series->label);
+        add_word(words, curve->series->label, find_series_key(curve, machines));
     if (options)
         add_options(words, run, options);
     else if (!ms_run_is_imported(run))

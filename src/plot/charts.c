@@ -85,7 +85,8 @@ static GString *spell_subject(const MsCurve *curve, const GPtrArray *machines, g
         ms_run_is_imported(run) ? ms_axis_title(run->test, curve->series->unit) : run->test);
 
     for (guint i = run->series->len > 1 && !with_series; i < words->len; i++)
-        ms_join(subject, " ", g_array_index(words, MsWord, i).key);
+        if (!g_str_equal(g_array_index(words, MsWord, i).key, run->test))
+            ms_join(subject, " ", g_array_index(words, MsWord, i).key);
     return subject;
 }
 

@@ -170,4 +170,4 @@ def test_huge_files_are_refused_and_hide_no_other(cli, tmp_path, fixtures):
     os.truncate(tmp_path / "huge", 1 << 36)
     result = cli("show huge /dev/zero missing", fixtures / "v1-curves.json", code=2)
     assert result.stderr.count("larger than 256 MiB") == 2 and "“missing”" in result.stderr
-    assert "cpu-latency" in result.stdout
+    assert "CPU latency" in result.stdout

@@ -138,7 +138,15 @@ static char *tell_gpu(const GPtrArray *runs)
 
 static char *tell_file(const GPtrArray *runs)
 {
-    return ms_run_name_file(runs->pdata[0]);
+    g_autofree char *name = ms_run_name_file(runs->pdata[0]);
+
+    MS_EACH_IN (const MsRun, run, runs) {
+        g_autofree char *other = ms_run_name_file(run);
+
+        if (g_strcmp0(name, other) != 0)
+            return NULL;
+    }
+    return g_steal_pointer(&name);
 }
 
 static char *tell_start(const GPtrArray *runs)

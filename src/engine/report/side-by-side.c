@@ -136,7 +136,8 @@ static GPtrArray *list_notes(const MsEntrant *row, gboolean names_machine)
 
     add_note(notes, row->mishap, MS_TONE_WARNING);
     add_note(notes, row->caveat, MS_TONE_PLAIN);
-    add_note(notes, names_machine ? row->machine : NULL, MS_TONE_PLAIN);
+    add_note(notes, names_machine && !g_str_equal(row->machine, row->name) ? row->machine : NULL,
+             MS_TONE_PLAIN);
     add_note(notes, note, MS_TONE_PLAIN);
     return notes;
 }

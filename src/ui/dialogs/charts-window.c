@@ -15,6 +15,8 @@
 #define MS_TYPE_CHARTS_WINDOW (ms_charts_window_get_type())
 G_DECLARE_FINAL_TYPE(MsChartsWindow, ms_charts_window, MS, CHARTS_WINDOW, AdwWindow)
 
+#define NAME_CHARS 14
+
 struct _MsChartsWindow {
     AdwWindow parent_instance;
 
@@ -77,6 +79,7 @@ static void add_chart_row(MsChartsWindow *self)
     GtkWidget *tick =
         g_object_new(GTK_TYPE_CHECK_BUTTON, "active", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
 
+    adw_action_row_set_subtitle_lines(ADW_ACTION_ROW(row), 1);
     adw_action_row_add_prefix(ADW_ACTION_ROW(row), tick);
     gtk_list_box_append(self->chart_list, row);
     g_ptr_array_add(self->ticks, tick);
@@ -94,8 +97,6 @@ static void word_chart_row(MsChartsWindow *self, guint index)
     curves = ms_texts_join(names, " · ");
     ms_row_set_text(gtk_list_box_get_row_at_index(self->chart_list, (int)index), chart->title,
                     curves);
-    adw_action_row_set_subtitle_lines(
-        ADW_ACTION_ROW(gtk_list_box_get_row_at_index(self->chart_list, (int)index)), 1);
     ms_set_accessible_name(self->ticks->pdata[index], chart->title);
 }
 
@@ -132,16 +133,17 @@ static void make_charts(MsChartsWindow *self)
 
 static void add_machine_row(MsChartsWindow *self, const MsNamedMachine *machine)
 {
-    g_autofree char *usual = ms_fit_name(machine->name);
-    g_autofree char *title = g_strdup_printf(_("Name of Machine %u"), machine->number);
-    GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", usual, "has-frame", FALSE,
-                                    "height-request", 44, NULL);
+    g_autofree char *date = ms_run_format_start(machine->runs->pdata[0], "%F %R");
+    g_autofree char *spoken = g_strdup_printf(_("Name of Machine %u"), machine->number);
+    GtkWidget *row = adw_action_row_new();
+    GtkWidget *entry =
+        g_object_new(GTK_TYPE_ENTRY, "placeholder-text", _("Name"), "width-chars", NAME_CHARS,
+                     "max-width-chars", NAME_CHARS, "valign", GTK_ALIGN_CENTER, NULL);
 
-    ms_set_accessible_name(entry, title);
-    ms_set_tooltip(entry, usual);
-    gtk_list_box_append(self->machine_list,
-                        g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", entry, "activatable", FALSE,
-                                     "focusable", FALSE, NULL));
+    ms_row_set_text(row, machine->name, date);
+    adw_action_row_add_suffix(ADW_ACTION_ROW(row), entry);
+    ms_set_accessible_name(entry, spoken);
+    gtk_list_box_append(self->machine_list, row);
     g_ptr_array_add(self->names, entry);
     ms_listen(entry, "changed", make_charts, self);
 }

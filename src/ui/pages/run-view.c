@@ -45,12 +45,13 @@ static gboolean is_first_of_its_unit(const MsRun *run, guint index)
     return TRUE;
 }
 
-/* Its unit, unless a series on other axes has the same. */
+/* Kinds go by their units, unless two have the same. */
 static const char *name_kind(const MsRun *run, const MsSeries *series)
 {
-    MS_EACH_IN (const MsSeries, other, run->series)
-        if (g_str_equal(other->unit, series->unit) && !ms_series_share_axes(other, series))
-            return series->label;
+    MS_EACH_IN (const MsSeries, one, run->series)
+        MS_EACH_IN (const MsSeries, other, run->series)
+            if (g_str_equal(one->unit, other->unit) && !ms_series_share_axes(one, other))
+                return series->label;
     return series->unit;
 }
 

@@ -62,6 +62,23 @@ static void show_controls(MsTestPage *self)
     }
 }
 
+/* Another tool's file may hold both maps and curves, and the figures of one say nothing of the
+ * other. */
+static MsTable *tabulate_shown(const MsTestPage *self, MsAssessment *assessment)
+{
+    const MsCurve *shown = ms_plot_featured_curve(self->model->plot);
+    GArray *figures = assessment->figures;
+
+    for (guint i = figures->len; shown && i-- > 0;) {
+        const MsKeyFigure *figure = &g_array_index(figures, MsKeyFigure, i);
+
+        if (figure->run == shown->run && figure->series &&
+            !figure->series->y_unit != !shown->series->y_unit)
+            g_array_remove_index(figures, i);
+    }
+    return ms_tabulate_headline(assessment);
+}
+
 static void show_featured(MsTestPage *self)
 {
     const MsRun *run = self->featured->run;
@@ -72,11 +89,17 @@ static void show_featured(MsTestPage *self)
                            run->comment, machine};
     g_autofree char *subtitle = ms_join_all(" · ", parts, G_N_ELEMENTS(parts));
     g_autoptr(MsAssessment) assessment = ms_assess_run(run);
-    g_autoptr(MsTable) figures = ms_tabulate_headline(assessment);
+    g_autoptr(MsTable) figures = tabulate_shown(self, assessment);
 
     ms_tiles_set(&self->figures, figures);
     ms_banner_set(&self->banner, assessment);
     ms_heading_set(&self->heading, run->label, subtitle, self->featured->state == MS_ITEM_FINISHED);
+}
+
+static void on_curves_changed(MsTestPage *self)
+{
+    if (self->featured && ms_run_is_imported(self->featured->run))
+        show_featured(self);
 }
 
 static void forget_featured(MsTestPage *self)
@@ -236,6 +259,7 @@ static GtkWidget *new_content(MsTestPage *self)
         ms_column_of(10, NULL, self->heading.box, self->figures.box, self->banner.box, NULL);
     ms_listen(self->heading.rename, "clicked", on_rename, self);
     self->view = ms_run_view_new(self->model);
+    ms_listen(self->model, "curves-changed", on_curves_changed, self);
     gtk_widget_add_css_class(self->first_run_button, "pill");
     ms_status_set(self->introduction, NULL, _(self->test->title), _(self->test->help));
     scroller =
