@@ -1,5 +1,6 @@
 #include "plot/chart-words.h"
 
+#include "engine/assess/figures.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/model/resolved.h"
@@ -147,12 +148,18 @@ static gboolean is_shared(const MsPlot *plot, const GPtrArray *lists, const char
     return TRUE;
 }
 
-static char *number_gpu(const MsRun *run)
+/* Its name is left to the line under the title, if all have the same. */
+static char *number_gpu(const MsPlot *plot, const MsRun *run)
 {
     g_autofree char *name = ms_run_name_hardware(run);
 
-    return g_strdup_printf(_("Device %d: %s"), (int)MIN(run->machine->device->index, G_MAXINT),
-                           name);
+    MS_EACH (MsCurve, curve, plot->curves) {
+        g_autofree char *other = ms_run_name_hardware(curve->run);
+
+        if (!g_str_equal(name, other))
+            return g_strdup_printf(_("Device %d: %s"), ms_run_device_index(run), name);
+    }
+    return g_strdup_printf(_("Device %d"), ms_run_device_index(run));
 }
 
 /* Where it says which machine is meant, a GPU's name is what a reader wants to see. */
@@ -177,7 +184,7 @@ static char *name_owner(const MsPlot *plot, const MsCurve *curve, const GPtrArra
     const MsNamedMachine *machine = ms_machines_find(machines, curve->run);
 
     if (machines->len == 1 && curve->run->machine->device && ms_machine_has_several_gpus(machine))
-        return number_gpu(curve->run);
+        return number_gpu(plot, curve->run);
     return gpu_tells_machine(plot, curve, machines) ? ms_run_name_hardware(curve->run)
                                                     : g_strdup(machine->name);
 }

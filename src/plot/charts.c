@@ -1,8 +1,10 @@
 #include "plot/charts.h"
 
 #include "engine/assess/assessment.h"
+#include "engine/assess/figures.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "engine/curves/levels.h"
 #include "engine/suites/overview.h"
 #include "engine/suites/result.h"
 #include "plot/chart-words.h"
@@ -97,19 +99,33 @@ static void add_sole(Builder *self, const MsPlot *plot, const MsNamedMachine *ma
     GString *stem = curve->run->errors ? g_string_new(curve->run->test)
                                        : spell_subject(curve, self->machines, TRUE);
 
+    if (curve->run->machine->device && ms_machine_has_several_gpus(machine))
+        g_string_append_printf(stem, " device %d", ms_run_device_index(curve->run));
     if (self->machines->len > 1)
         ms_join(stem, " ", machine->name);
     chart->stem = g_string_free(stem, FALSE);
     g_ptr_array_add(self->charts, chart);
 }
 
-/* Another tool's curve does not say what it is of, so it joins the first on its axes. */
-static MsPlot *find_host(const Builder *self, const MsCurve *curve)
+/* Another tool's curve does not say what it is of, so it joins the first on its axes: a GPU's if
+ * its levels look like one's, and there is a choice. */
+static MsPlot *find_host(const Builder *self, const MsSeries *series)
 {
-    MS_EACH_IN (MsPlot, chart, self->charts)
-        if (!is_sole(chart) && ms_series_share_axes(ms_plot_curve(chart, 0)->series, curve->series))
+    gboolean is_of_gpu = FALSE;
+    MsPlot *host = NULL;
+
+    MS_EACH (MsLevel, level, series->levels)
+        is_of_gpu |= g_str_equal(level->name, MS_LEVEL_DEVICE_MEMORY);
+    MS_EACH_IN (MsPlot, chart, self->charts) {
+        const MsCurve *first = ms_plot_curve(chart, 0);
+
+        if (is_sole(chart) || !ms_series_share_axes(first->series, series))
+            continue;
+        if (is_of_gpu == (ms_run_part(first->run) == MS_PART_GPU))
             return chart;
-    return NULL;
+        host = host ? host : chart;
+    }
+    return host;
 }
 
 /* `n_alike` curves of its run have the same axes. One machine's may share a chart. */
@@ -120,7 +136,8 @@ static void add_curve(Builder *self, const MsCurve *curve, guint n_alike)
     g_autoptr(GString) subject = spell_subject(curve, self->machines, parts_series);
     g_autofree char *axes = ms_series_spell_axes(curve->series);
     char *key = g_strjoin("\n", subject->str, axes, NULL);
-    MsPlot *chart = ms_run_is_imported(curve->run) && n_alike == 1 ? find_host(self, curve) : NULL;
+    MsPlot *chart =
+        ms_run_is_imported(curve->run) && n_alike == 1 ? find_host(self, curve->series) : NULL;
 
     chart = chart ? chart : g_hash_table_lookup(self->by_key, key);
     if (!chart) {
@@ -132,10 +149,12 @@ static void add_curve(Builder *self, const MsCurve *curve, guint n_alike)
     g_array_append_vals(chart->curves, &(MsCurve){.run = curve->run, .series = curve->series}, 1);
 }
 
-static void add_runs(Builder *self, const GPtrArray *runs, const MsNamedMachine *machine)
+static void add_run(Builder *self, MsRun *run, const MsNamedMachine *machine)
 {
-    g_autoptr(GPtrArray) plots = ms_plots_for_runs(runs);
+    g_autoptr(GPtrArray) alone = g_ptr_array_new(), plots = NULL;
 
+    g_ptr_array_add(alone, run);
+    plots = ms_plots_for_runs(alone);
     MS_EACH_IN (const MsPlot, plot, plots) {
         if (!ms_plot_has_points(plot))
             continue;
@@ -147,20 +166,6 @@ static void add_runs(Builder *self, const GPtrArray *runs, const MsNamedMachine 
             if (curve->series->points->len > 0)
                 add_curve(self, curve, plot->curves->len);
     }
-}
-
-static void add_machine(Builder *self, const MsNamedMachine *machine, gboolean takes_imports)
-{
-    g_autoptr(GPtrArray) error_tests = g_ptr_array_new(), one = g_ptr_array_new();
-
-    MS_EACH_IN (MsRun, run, machine->runs) {
-        if (ms_run_is_imported(run) != takes_imports)
-            continue;
-        g_ptr_array_set_size(one, 0);
-        g_ptr_array_add(run->errors ? error_tests : one, run);
-        add_runs(self, one, machine);
-    }
-    add_runs(self, error_tests, machine);
 }
 
 static int order_curves(gconstpointer a, gconstpointer b, gpointer machines)
@@ -198,7 +203,9 @@ static GPtrArray *chart_machines(const GPtrArray *machines)
 
     for (gboolean takes_imports = FALSE; takes_imports <= TRUE; takes_imports++)
         MS_EACH_IN (const MsNamedMachine, machine, machines)
-            add_machine(&builder, machine, takes_imports);
+            MS_EACH_IN (MsRun, run, machine->runs)
+                if (ms_run_is_imported(run) == takes_imports)
+                    add_run(&builder, run, machine);
     gather_tests(builder.charts);
     MS_EACH_IN (MsPlot, chart, builder.charts) {
         g_array_sort_with_data(chart->curves, order_curves, (gpointer)machines);
@@ -254,12 +261,15 @@ GPtrArray *ms_plots_of_block(const MsBlock *block)
     return arrange(block->runs, ms_plots_for_runs(block->runs));
 }
 
-static gboolean is_main(const MsPlot *chart, const GPtrArray *main_runs)
+/* Of several GPUs the first will do. `gpu_tests` holds the tests that have had theirs. */
+static gboolean is_main(const MsPlot *chart, const GPtrArray *main_runs, GHashTable *gpu_tests)
 {
-    MS_EACH (MsCurve, curve, chart->curves)
-        if (g_ptr_array_find((GPtrArray *)main_runs, curve->run, NULL) ||
-            (curve->run->errors && ms_run_state(curve->run) == MS_STATE_FAULTY))
-            return TRUE;
+    MS_EACH (MsCurve, curve, chart->curves) {
+        if (curve->run->errors)
+            return ms_run_state(curve->run) == MS_STATE_FAULTY;
+        if (g_ptr_array_find((GPtrArray *)main_runs, curve->run, NULL))
+            return !curve->run->machine->device || g_hash_table_add(gpu_tests, curve->run->test);
+    }
     return FALSE;
 }
 
@@ -269,6 +279,7 @@ GPtrArray *ms_panels_of_block(const MsBlock *block, guint *n_charts)
                                       ? ms_plots_of_block(block)
                                       : arrange(block->runs, ms_plots_for_chosen_runs(block->runs));
     g_autoptr(GPtrArray) results = ms_results_from_runs(block->runs), main_runs = g_ptr_array_new();
+    g_autoptr(GHashTable) gpu_tests = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *charts;
 
     *n_charts = panels->len;
@@ -278,8 +289,10 @@ GPtrArray *ms_panels_of_block(const MsBlock *block, guint *n_charts)
         return g_steal_pointer(&panels);
     charts = ms_charts_of_runs(block->runs);
     *n_charts = charts->len;
-    for (guint i = charts->len; i-- > 0;)
-        if (!is_main(charts->pdata[i], main_runs))
+    for (guint i = 0; i < charts->len;)
+        if (is_main(charts->pdata[i], main_runs, gpu_tests))
+            i++;
+        else
             g_ptr_array_remove_index(charts, i);
     return charts;
 }

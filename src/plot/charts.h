@@ -7,7 +7,7 @@
 
 /*
  * A chart for each thing that was measured: a plot with a title and a stem, and a curve for each
- * machine, in that machine's colour. Each heat map, and each machine's error test, has its own.
+ * machine, in that machine's colour. Each heat map, and each error test, has its own.
  */
 GPtrArray *ms_charts_of_runs(const GPtrArray *runs);
 

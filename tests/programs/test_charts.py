@@ -59,9 +59,10 @@ def test_options_match_by_what_they_came_to(cli, tmp_path):
     cli("show c.json --only", "cpu-bandwidth --threads 2", code=2)
 
 
-def test_csv_can_be_picked_from(cli):
+def test_csv_can_be_picked_from_and_named(cli):
     cli("show a.json -o a.csv")
     assert len(picked(cli, "a.csv", "cpu-bandwidth --op write")["runs"]) == 2
+    assert ",Desk," in cli("show a.csv --names Desk --format csv").stdout
 
 
 @pytest.mark.parametrize("request_,words", [

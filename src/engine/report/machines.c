@@ -246,8 +246,11 @@ static void label_groups(const GPtrArray *groups, char *const *names)
         g_hash_table_insert(numbers, names[i], GUINT_TO_POINTER(number));
         MS_EACH_IN (MsRun, run, (const GPtrArray *)groups->pdata[i]) {
             run->machine_number = number;
-            if (*names[i])
-                ms_set_text(run->suite ? &run->suite->label : &run->machine_label, names[i]);
+            if (!*names[i])
+                continue;
+            ms_set_text(run->suite ? &run->suite->label : &run->machine_label, names[i]);
+            if (run->origin)
+                ms_set_text(&run->origin[MS_ORIGIN_MACHINE], names[i]);
         }
     }
 }

@@ -29,8 +29,8 @@ static char *title_result(const MsResult *result)
     const MsRun *first = result->runs->pdata[0];
     g_autofree char *title = result->name ? ms_result_title(result) : ms_run_title(first);
 
-    return ms_join_all(": ", (const char *[]){result->name ? NULL : first->machine_label, title},
-                       2);
+    return ms_join_all(
+        ": ", (const char *[]){result->name ? NULL : ms_run_machine_label(first), title}, 2);
 }
 
 static void add_key_figures(MsReport *report, const MsAssessment *assessment, const MsRun *run)
