@@ -99,6 +99,11 @@ def test_names_reach_every_output(cli, tmp_path):
         assert {row["machine"] for row in csv.DictReader(file)} == {"Desk, old", "Lab"}
 
 
+def test_the_card_of_picked_runs_has_a_row_for_each_machine(cli):
+    card = cli("show a.json b.json --names Desk,Lab --only cpu-bandwidth --card").stdout
+    assert card.count("Desk") == card.count("Lab") == 1
+
+
 @pytest.mark.parametrize("files,names", [
     ("a.json b.json", "A"), ("a.json again.json", "A"), ("a.json b.json", "A,B,C"),
     ("a.json b.json", "A,"), ("both.json", "A"), ("a.json gone.json b.json", "A,B")])

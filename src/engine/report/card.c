@@ -225,7 +225,10 @@ MsPostcard *ms_postcard_of_runs(const GPtrArray *runs)
 
         return new_for_result(assessment);
     }
-    side_by_side = ms_side_by_side_of_runs(runs);
+    /* Runs that were picked from their suites would get a row each. */
+    side_by_side = ((const MsRun *)runs->pdata[0])->machine_number
+                       ? ms_side_by_side_of_machines(runs)
+                       : ms_side_by_side_of_runs(runs);
     report = ms_report_of_side_by_side(side_by_side);
     return ms_postcard_of_report(report);
 }

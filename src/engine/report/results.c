@@ -221,9 +221,9 @@ static void add_gravest(MsReport *report, const GPtrArray *assessments, const GP
     }
 }
 
-static void add_side_by_side(MsReport *report, const GPtrArray *machines, const GPtrArray *runs)
+static void add_side_by_side(MsReport *report, const GPtrArray *runs)
 {
-    g_autoptr(MsSideBySide) table = ms_side_by_side_of_machines(machines);
+    g_autoptr(MsSideBySide) table = ms_side_by_side_of_machines(runs);
 
     ms_report_add_plots(report, runs);
     ms_report_move_section(report, MS_SECTION_PLOTS, MS_SECTION_SIDE_BY_SIDE);
@@ -242,7 +242,7 @@ static MsReport *draft_collection(const GPtrArray *results, const GPtrArray *run
 
     add_gravest(report, results, machines);
     if (machines->len > 1)
-        add_side_by_side(report, machines, runs);
+        add_side_by_side(report, runs);
     else
         add_lone_plots(report, results);
     for (guint i = 0; i < results->len; i++) {

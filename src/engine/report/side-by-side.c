@@ -263,13 +263,14 @@ static MsEntrant *enter_machine(const MsNamedMachine *machine)
     MS_EACH_IN (const MsEntrant, other, entrants)
         if (other != gravest)
             g_array_append_vals(gravest->figures, other->figures->data, other->figures->len);
+    gravest->has_label &= g_str_equal(gravest->name, machine->name);
     ms_set_text(&gravest->name, machine->name);
     return ms_entrant_ref(gravest);
 }
 
-MsSideBySide *ms_side_by_side_of_machines(const GPtrArray *machines)
+MsSideBySide *ms_side_by_side_of_machines(const GPtrArray *runs)
 {
-    g_autoptr(GPtrArray) entrants = ms_entrants_new();
+    g_autoptr(GPtrArray) machines = ms_machines_of_runs(runs), entrants = ms_entrants_new();
 
     MS_EACH_IN (const MsNamedMachine, machine, machines)
         g_ptr_array_add(entrants, enter_machine(machine));

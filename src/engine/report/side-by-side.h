@@ -27,8 +27,9 @@ MsTable *ms_tabulate_ram_gauges(const MsAssessment *assessment);
 void ms_report_add_side_by_side(MsReport *report, MsSection section,
                                 const MsSideBySide *side_by_side);
 
-/* A row for each MsNamedMachine, with the figures of all its results and the gravest outcome. */
-MsSideBySide *ms_side_by_side_of_machines(const GPtrArray *machines);
+/* A row for each machine of the runs, with the figures of all its results and the gravest outcome.
+ */
+MsSideBySide *ms_side_by_side_of_machines(const GPtrArray *runs);
 
 /* It borrows nothing. */
 MsReport *ms_report_of_side_by_side(const MsSideBySide *side_by_side);
