@@ -196,6 +196,21 @@ static void gather_tests(GPtrArray *charts)
     g_ptr_array_sort_with_data(charts, order_charts, places);
 }
 
+/* A map of one cell, as of a machine with one NUMA node, is only a figure. */
+static void drop_single_cells(GPtrArray *charts)
+{
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+
+    MS_EACH_IN (MsPlot, chart, charts)
+        if (ms_plot_curve(chart, 0)->series->y_unit &&
+            ms_plot_curve(chart, 0)->series->points->len == 1)
+            g_ptr_array_add(cells, chart);
+    if (cells->len == charts->len)
+        return;
+    MS_EACH_IN (MsPlot, cell, cells)
+        g_ptr_array_remove(charts, cell);
+}
+
 static GPtrArray *chart_machines(const GPtrArray *machines)
 {
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -206,6 +221,7 @@ static GPtrArray *chart_machines(const GPtrArray *machines)
             MS_EACH_IN (MsRun, run, machine->runs)
                 if (ms_run_is_imported(run) == takes_imports)
                     add_run(&builder, run, machine);
+    drop_single_cells(builder.charts);
     gather_tests(builder.charts);
     MS_EACH_IN (MsPlot, chart, builder.charts) {
         g_array_sort_with_data(chart->curves, order_curves, (gpointer)machines);

@@ -217,12 +217,16 @@ static char *list_all_tests(const MsPicture *picture)
     return ms_texts_join(titles, ", ");
 }
 
-/* Where the legend has only a label, this says what it stands for. */
-static char *describe_machine(const MsPlot *plot, const MsRun *run)
+/* Where the legend has only a label, this says what it stands for. It does not repeat the legend.
+ */
+static char *describe_machine(const MsPlot *plot, const MsCurve *curve, gboolean is_alone)
 {
-    g_autofree char *hardware = ms_machine_summary(run->machine);
-    g_autofree char *label = ms_one_line(plot->title && *hardware ? ms_run_machine_label(run) : "");
+    g_autofree char *hardware = ms_machine_summary(curve->run->machine);
+    g_autofree char *label =
+        ms_one_line(plot->title && *hardware ? ms_run_machine_label(curve->run) : "");
 
+    if (is_alone && plot->stem && !plot->view.hide_legend && g_str_equal(hardware, curve->name))
+        return g_strdup("");
     return ms_join_all(": ", (const char *[]){strstr(hardware, label) ? NULL : label, hardware}, 2);
 }
 
@@ -232,7 +236,7 @@ static char *list_machines(const MsPicture *picture)
 
     MS_EACH_IN (const MsPlot, plot, picture->plots)
         MS_EACH (MsCurve, curve, plot->curves)
-            ms_texts_take_distinct(names, describe_machine(plot, curve->run));
+            ms_texts_take_distinct(names, describe_machine(plot, curve, picture->plots->len == 1));
     return ms_texts_join(names, SEPARATOR);
 }
 
