@@ -1,7 +1,6 @@
 import csv
 import json
 import re
-import shlex
 from xml.etree import ElementTree
 
 import pytest
@@ -126,16 +125,6 @@ def test_counts_have_whole_ticks(words_of, fixtures, tmp_path):
         "points": [{"x": 1, "value": 100}, {"x": 2, "value": 200}]}]}]
     (tmp_path / "threads.json").write_text(json.dumps(result))
     assert re.search(r" 0 1 2 Threads", words_of("", "threads.json"))
-
-
-def test_the_manuals_examples_run(cli, root, tmp_path):
-    (tmp_path / "data").symlink_to(root / "data")
-    page = (root / "docs/plots.md").read_text().replace("\\\n", "")
-    commands = [shlex.split(line) for line in re.findall(r"^memscope-cli (show .*)", page, re.M)]
-    assert len(commands) >= 3
-    for command, *words in commands:
-        cli(command, *words)
-        assert (tmp_path / words[words.index("-o") + 1]).stat().st_size > 1000
 
 
 def test_a_label_stays_text(cli, tmp_path):

@@ -13,7 +13,7 @@ def test_a_heat_map_is_measured_and_summed_up(open_window):
     window.choose("Effort", 1, "Quick")
     window.press("Run")
     window.see("Done in")
-    window.find("Plot of Core to core")
+    assert window.see("Plot of ").endswith(": Core to core")
     assert len(window.table_cells()) >= 6
     window.see(" ns")
     window.close()
