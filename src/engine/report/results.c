@@ -344,14 +344,15 @@ static void write_for_terminal(const MsAssessment *assessment, MsScreen *screen)
 void ms_runs_to_screen(const GPtrArray *runs, MsScreen *screen)
 {
     g_autoptr(GPtrArray) results = ms_assess_runs(runs);
+    g_autoptr(GPtrArray) machines = results->len > 1 ? ms_machines_of_runs(runs) : NULL;
     g_autoptr(MsReport) ending = ms_report_new(NULL, NULL);
     GArray *blocks = ending->sections[MS_SECTION_VERDICT];
 
     MS_EACH_IN (const MsAssessment, assessment, results)
         write_for_terminal(assessment, screen);
     ms_report_add_heading(ending, MS_SECTION_VERDICT, _("These need a look"));
-    if (results->len > 1)
-        add_gravest(ending, results);
+    if (machines)
+        add_gravest(ending, results, machines);
     for (guint i = 0; i < blocks->len; i++)
         g_array_index(blocks, MsBlock, i).is_headline = TRUE;
     if (blocks->len > 1)
