@@ -45,10 +45,10 @@ def words_of(cli, tmp_path):
 
 
 @pytest.fixture
-def overlay(root, tmp_path):
+def overlay(fixtures, tmp_path):
     """Two machines without labels of their own, and another tool's curve."""
-    for name in ("xeon", "ice-lake"):
-        result = json.loads((root / f"data/references/{name}-latency.json").read_text())
+    for name, curve in ("xeon", "emerald-rapids"), ("ice-lake", "ice-lake"):
+        result = json.loads((fixtures / f"curves/{curve}-latency.json").read_text())
         result["runs"][0].update(label="CPU latency")
         result["runs"][0]["options"]["label"] = ""
         (tmp_path / f"{name}.json").write_text(json.dumps(result))

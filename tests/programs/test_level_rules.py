@@ -469,12 +469,18 @@ def test_a_rule(find_levels, curve, levels):
 REFERENCES, MEASURED = "data/references", "tests/fixtures/curves"
 # The EPYC is a busy virtual machine, whose neighbours leave a chase almost nothing of the L3.
 MEASUREMENTS = {
+    f"{REFERENCES}/h100-latency": "L1=16 L2=140 L2 far?=260 VRAM=340",
+    f"{REFERENCES}/h100-read": "L1=33000 L2=8100 VRAM=3200",
     f"{REFERENCES}/h200-latency": "L1=16 L2=140 L2 far?=260 VRAM=330",
     f"{REFERENCES}/h200-read": "L1=33000 L2=9500 VRAM=4600",
-    f"{REFERENCES}/ice-lake-latency": "L1=1.7 L2=4.8 L3=33 RAM?=160",
-    f"{REFERENCES}/ice-lake-read": "L1=230 L2=160 L3=37 RAM=19",
-    f"{REFERENCES}/xeon-latency": "L1=2 L2=6.7 L3=38 RAM=190",
-    f"{REFERENCES}/xeon-read": "L1=200 L2=86 L3=20 RAM=12",
+    f"{REFERENCES}/xeon-latency": "L1=2.3 L2=7.3 L3?=53 RAM=150",
+    f"{REFERENCES}/xeon-read": "L1=270 L2=110 L3=21 RAM=14",
+    f"{REFERENCES}/zen5-latency": "L1=1.1 L2=3.9 L3=14 RAM=170",
+    f"{REFERENCES}/zen5-read": "L1=420 L2=170 L3=100 RAM=35",
+    f"{MEASURED}/ice-lake-latency": "L1=1.7 L2=4.8 L3=33 RAM?=160",
+    f"{MEASURED}/ice-lake-read": "L1=230 L2=160 L3=37 RAM=19",
+    f"{MEASURED}/emerald-rapids-latency": "L1=2 L2=6.7 L3=38 RAM=190",
+    f"{MEASURED}/emerald-rapids-read": "L1=200 L2=86 L3=20 RAM=12",
     f"{MEASURED}/epyc-latency": "L1=1 L2=3.5 RAM=160",
     f"{MEASURED}/epyc-latency-small-pages": "L1=0.99 L2=3.5 L3?=35 RAM=180",
     f"{MEASURED}/epyc-read": "L1=520 L2=200 L3=130 RAM=39",

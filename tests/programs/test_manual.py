@@ -74,7 +74,7 @@ def lay_given_files(folder, fixtures):
                          "results/node02.json", "results/node04.json"], overview),
         "results/node03.json": json.dumps(slow),
         "desktop.json": (ROOT / "data/references/xeon-latency.json").read_text(),
-        "laptop.json": (ROOT / "data/references/ice-lake-latency.json").read_text(),
+        "laptop.json": (ROOT / "data/references/zen5-latency.json").read_text(),
         "nodes.txt": "a\nb\n",
         "mine.txt": blocks_of(DOCS / "suites.md", "text")[0],
         "chase.txt": "size latency_ns\n4096 1.2\n65536 3.5\n1048576 12\n",
