@@ -4,6 +4,7 @@ import platform
 import shutil
 import subprocess
 import tempfile
+from collections import Counter
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -22,8 +23,15 @@ os.environ["MEMSCOPE_IGNORE_SENSORS"] = "1"
 os.environ["POCL_CACHE_DIR"] = str(ROOT / "build/pocl-cache")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Long tests start first, so that no core is left idle while the last of them ends."""
+    cases = Counter()
+    for item in items:
+        if marker := item.get_closest_marker("mostly_slow"):
+            if cases[item.function] % marker.args[0]:
+                item.add_marker("slow")
+            cases[item.function] += 1
+    # Long tests start first, so that no core is left idle while the last of them ends.
     items.sort(key=lambda item: (not item.get_closest_marker("slow"),
                                  item.path.parent.name != "window"))
 

@@ -392,6 +392,7 @@ SHAPES = [
     lambda gpus: [error_test(gpus or None)]]
 
 
+@pytest.mark.mostly_slow(3)
 @pytest.mark.parametrize("seed", range(len(PLANTS) * len(SHAPES) * 2))
 def test_no_view_and_no_exit_code_calls_a_planted_fault_well(cli, save, seed):
     chance = random.Random(seed)

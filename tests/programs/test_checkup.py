@@ -97,6 +97,7 @@ def test_a_part_is_as_bad_as_the_worst_that_is_known(verdicts, changes, expected
     assert states(lines) == expected and words in " ".join(lines)
 
 
+@pytest.mark.slow
 @pytest.mark.alone
 def test_a_check_up_from_start_to_end(cli, tmp_path):
     # So many channels that no real machine beats their peak.

@@ -64,6 +64,7 @@ def is_still_accepted(cli, command, flag, word):
     return "gives no format" in refusal
 
 
+@pytest.mark.mostly_slow(3)
 @pytest.mark.parametrize("release,command,promise", commands())
 def test_a_command_still_offers_all_that_it_did(cli, tmp_path, release, command, promise):
     if NEEDS_TWO_CPUS.match(command) and len(os.sched_getaffinity(0)) < 2:

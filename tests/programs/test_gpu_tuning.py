@@ -87,6 +87,7 @@ def test_errors_do_not_end_it_and_a_signal_marks_a_step(cards, cli):
     assert sum(step["bad_words"] for step in errors["steps"]) == errors["bad_bits"]
 
 
+@pytest.mark.slow
 def test_bandwidth_that_falls_as_the_clock_rises(cards, cli):
     cards.nvidia(bits_0=256, best_clock_2=7000, clock_2=7000)
     soak = start(cards, HEALTHY, flags="-o out.json")

@@ -54,6 +54,7 @@ def test_every_test_is_listed_here(cli):
     assert {test["id"] for test in cli.json("list")["tests"]} == set(BRIEF)
 
 
+@pytest.mark.mostly_slow(3)
 @pytest.mark.parametrize("test", BRIEF)
 def test_one_cpu(cli, test):
     cpu = max(os.sched_getaffinity(0))
@@ -99,6 +100,7 @@ def test_a_memory_limit_that_leaves_room_shortens_a_run(cli, test, limit):
         assert "sizes-cut" in [note["code"] for note in run["notes"]]
 
 
+@pytest.mark.mostly_slow(5)
 @pytest.mark.parametrize("test,limit,mib", [
     (test, limit, mib) for test in BRIEF for limit in ULIMIT
     for mib in TIGHT_MIB[limit] + [ENOUGH_MIB[limit]] * (test in USE_A_DRIVER)])

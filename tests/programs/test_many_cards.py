@@ -81,6 +81,7 @@ def test_a_bad_card_has_its_own_verdict_and_row(cli, cards, tmp_path):
     assert cli("show all.json").stdout == result.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault, words", [
     ("crash-opening", "crashed"), ("crash-later", "crashed"),
     pytest.param("hang-later", "did not answer", marks=pytest.mark.slow)])

@@ -218,6 +218,7 @@ def simulate(generator, rounds, deviation):
     return runs
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rounds", [4, 11])
 def test_margins_cover_normal_scatter_and_raise_few_alarms(cli, tmp_path, rounds):
     generator = random.Random(rounds)

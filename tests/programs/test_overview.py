@@ -77,6 +77,7 @@ def test_a_run_beside_a_memory_hog_says_so(cli):
     assert "other-load" in [note["code"] for note in run["notes"]]
 
 
+@pytest.mark.slow
 def test_each_key_figure_is_measured_in_rounds_that_a_script_can_follow(cli, tmp_path):
     events = [json.loads(line)
               for line in cli("overview -o all.json --format jsonl").stdout.splitlines()]

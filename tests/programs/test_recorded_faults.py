@@ -101,6 +101,7 @@ def test_a_run_that_fails_early_records_its_device(cli, faulty, fault, words):
     assert (run["status"], run["machine"]["device"]["pci"]) == ("failed", "0000:41:00.0")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suite", [
     "own.txt", "overview", pytest.param("check --duration 1s", marks=pytest.mark.slow)])
 def test_every_run_of_a_suite_records_a_broken_driver(cli, faulty, tmp_path, suite):

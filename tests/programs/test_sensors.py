@@ -339,6 +339,7 @@ def test_no_count_of_ecc_errors_is_no_evidence(cli, machine, words):
     assert words in notes["ecc"] if words else "ecc" not in notes
 
 
+@pytest.mark.mostly_slow(2)
 @pytest.mark.parametrize("answers, expected, code", [
     ({"corrected": 31, "uncorrected": 0, "lifetime": 0, "rows_0": 0}, {}, 0),
     ({"uncorrected": 0, "lifetime": 3}, {"uncorrectable-errors": ("warning", 3)}, 0),

@@ -13,6 +13,7 @@ def stability(cli, name):
     return cli.json("table", name)["rows"][0]["stability"]
 
 
+@pytest.mark.slow
 def test_a_trial_measures_the_ram_tests_it_and_can_be_repeated(cli, tmp_path):
     text = cli("trial --duration 2s --effort brief -o a.json", "--label", "6000 CL30", "--note",
                "tRFC 500\nVDD 1.35", prefix=LITTLE_MEMORY).stdout
@@ -33,6 +34,7 @@ def test_a_trial_measures_the_ram_tests_it_and_can_be_repeated(cli, tmp_path):
     assert stability(cli, "b.json") == "errors"
 
 
+@pytest.mark.mostly_slow(3)
 @pytest.mark.parametrize("event", ["start", "round"])
 @pytest.mark.parametrize("how, ending", [(signal.SIGINT, "stopped"), (signal.SIGKILL, "cut-off")])
 def test_a_trial_that_ends_among_its_figures_says_how(cli, event, how, ending):

@@ -7,6 +7,7 @@ PAGES = ["Check-up", "Overview", "Hardware", "CPU latency", "Core to core", "Tra
 CONTROLS = ("push button", "toggle button", "check box", "combo box", "text", "entry")
 
 
+@pytest.mark.slow
 def test_it_works_by_keyboard_and_asks_before_closing(open_window):
     window = open_window(page=None)
     window.see("This Machine")
@@ -40,6 +41,7 @@ def test_f1_opens_the_manual_at_the_page_at_hand(open_window):
     window.close()
 
 
+@pytest.mark.slow
 def test_controls_have_names(open_window, fixtures):
     window = open_window(fixtures / "v1-curves.json", fixtures / "v1-verdict.json",
                          ADW_DEBUG_HIGH_CONTRAST="1")
@@ -53,6 +55,7 @@ def test_controls_have_names(open_window, fixtures):
     window.close()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("in_german", [pytest.param(False, marks=pytest.mark.slow), True])
 def test_every_page_fits_640_by_480(open_window, german, fixtures, in_german):
     """A window grows to what a page needs, and never shrinks again."""

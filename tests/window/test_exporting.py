@@ -2,11 +2,14 @@
 import json
 import shutil
 
+import pytest
+
 import made_up
 from desktop import clipboard, wait_for, xdotool
 from processes import output_of
 
 
+@pytest.mark.slow
 def test_a_fleet_is_exported_without_folders(open_window, tmp_path, fixtures):
     nodes = tmp_path / "Ann Lee/nodes"
     nodes.mkdir(parents=True)
@@ -29,6 +32,7 @@ def test_a_fleet_is_exported_without_folders(open_window, tmp_path, fixtures):
     window.close()
 
 
+@pytest.mark.slow
 def test_a_fleet_is_held_to_limits_and_names(open_window, tmp_path):
     for name in ("n1", "n2", "n3"):
         made_up.save(tmp_path / f"nodes/{name}.json", made_up.checkup())
@@ -49,6 +53,7 @@ def test_a_fleet_is_held_to_limits_and_names(open_window, tmp_path):
     window.close()
 
 
+@pytest.mark.slow
 def test_a_noncharacter_in_a_label_stops_nothing(open_window, tmp_path, fixtures):
     result = json.loads((fixtures / "v1-curves.json").read_text())
     result["runs"][0].update(label="Before\uffff\U0010ffffafter", comment="\ufffe\ufdd0")
@@ -78,6 +83,7 @@ def copied_brightness(window, tmp_path):
     return float(output_of("identify", "-format", "%[fx:mean]", tmp_path / "copied.png"))
 
 
+@pytest.mark.slow
 def test_a_card_is_copied_and_saved(open_window, tmp_path):
     window = open_checkup(open_window, tmp_path)
     window.press("Share…")
@@ -99,6 +105,7 @@ def test_a_card_is_copied_and_saved(open_window, tmp_path):
     assert not (tmp_path / "card.json").exists()
 
 
+@pytest.mark.slow
 def test_a_check_up_is_exported_as_its_card(open_window, tmp_path):
     def export(name):
         window.press("Save As…")

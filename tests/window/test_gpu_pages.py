@@ -50,6 +50,7 @@ def test_the_window_outlives_a_crashing_driver(open_window, faulty):
     window.close()
 
 
+@pytest.mark.slow
 def test_the_window_works_while_a_driver_hangs(open_window, faulty):
     window = open_window(**faulty("hang-listing"), MEMSCOPE_DRIVER_TIMEOUT="3600")
     window.type_into("Sizes", "16K")

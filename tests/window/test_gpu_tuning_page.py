@@ -29,6 +29,7 @@ def card(faulty, build, tmp_path):
             "MOCK_NVML": str(tmp_path / "nvml"), "MEMSCOPE_IGNORE_SENSORS": "0"}
 
 
+@pytest.mark.slow
 def test_a_mark_and_a_new_clock_make_steps_that_a_restart_shows(open_window, card, tmp_path):
     window = open_tuning(open_window, **card)
     window.see("Memscope never sets one")

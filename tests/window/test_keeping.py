@@ -173,6 +173,7 @@ def test_a_hang_up_ends_a_soak_in_good_order(open_window, tmp_path):
     assert not list((history(tmp_path).parent / "unfinished").iterdir())
 
 
+@pytest.mark.slow
 def test_ram_and_gpu_are_tested_kept_and_stopped_together(open_window, tmp_path, faulty):
     window = open_window(page="Stability", **faulty("full-memory"))
     start_test(window, memory="Both")

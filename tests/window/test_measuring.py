@@ -62,6 +62,7 @@ def test_a_run_is_stopped_from_another_page_and_the_next_takes_its_turn(open_win
     window.close()
 
 
+@pytest.mark.slow
 def test_a_queued_run_is_dropped_and_the_running_one_shown(open_window):
     window = start_endless_run(open_window)
     window.click("1 Queued")

@@ -51,6 +51,7 @@ def broken_disk(tmp_path):
     (tmp_path / "data/memscope").write_text("in the way")
 
 
+@pytest.mark.slow
 def test_closing_offers_to_export_what_could_not_be_saved(open_window, tmp_path, broken_disk):
     window = open_window()
     measure(window)
@@ -69,6 +70,7 @@ def test_closing_offers_to_export_what_could_not_be_saved(open_window, tmp_path,
     assert (run["test"], run["status"]) == ("cpu-latency", "complete")
 
 
+@pytest.mark.slow
 def test_a_run_that_closing_stops_is_not_lost_unasked(open_window, broken_disk):
     window = open_window()
     window.choose("Effort", 3, "Thorough")
@@ -140,6 +142,7 @@ def test_a_check_up_of_other_hardware_is_not_current(open_window, tmp_path, buil
     window.close()
 
 
+@pytest.mark.slow
 def test_a_run_that_was_exported_needs_no_question(open_window, tmp_path, broken_disk):
     window = open_window()
     measure(window)

@@ -1,6 +1,9 @@
+import pytest
+
 from desktop import wait_for, xdotool
 
 
+@pytest.mark.slow
 def test_a_figure_appears_and_leads_to_its_curve(open_window):
     window = open_window(page=None)
     window.see("No GPU")

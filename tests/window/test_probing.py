@@ -1,6 +1,8 @@
 """The window while a driver hangs or crashes in listing its devices."""
 import json
 
+import pytest
+
 from desktop import wait_for
 
 
@@ -12,6 +14,7 @@ def test_stop_does_not_wait_for_the_windows_own_probe(open_window, faulty):
     window.close()
 
 
+@pytest.mark.slow
 def test_an_overview_that_began_first_keeps_the_broken_driver_in_every_run(
         open_window, faulty, tmp_path):
     def saved_skips():

@@ -50,6 +50,7 @@ def act_on(window, name, item, key):
     xdotool("key", key)
 
 
+@pytest.mark.slow
 def test_the_log_tells_each_trial_sorts_and_exports(tuner, tmp_path):
     assert order(tuner) == NAMES[4:]
     said = cells(tuner)
@@ -75,6 +76,7 @@ def test_the_log_tells_each_trial_sorts_and_exports(tuner, tmp_path):
     tuner.close()
 
 
+@pytest.mark.slow
 def test_a_row_can_be_edited_deleted_shared_and_opened(tuner, tmp_path):
     act_on(tuner, "6400", "Name and Note", "n")
     tuner.type_into("Name", "Too fast")

@@ -27,6 +27,7 @@ def test_a_pass_an_injected_fault_and_a_soak(open_window, faulty, notifications)
     window.close()
 
 
+@pytest.mark.slow
 def test_a_typed_duration_runs_and_a_name_given_meanwhile_is_kept(open_window, tmp_path):
     window = open_window(page="Stability", **replay(THERMOMETER, tmp_path))
     window.type_into("Duration", "a while")

@@ -71,6 +71,7 @@ def test_a_suite_file_is_run_named_and_repeated(open_window, tmp_path):
         "", "", "<b>XMP & co", "<b>XMP & co"]
 
 
+@pytest.mark.slow
 def test_an_unmarked_overview_in_the_history_is_one_result(open_window, tmp_path, overview):
     save_each_run(tmp_path, overview)
     saved = contents(history(tmp_path))
@@ -99,6 +100,7 @@ def test_an_unmarked_overview_in_the_history_is_one_result(open_window, tmp_path
     assert len({(run["suite"]["id"], run["suite"]["label"]) for run in saved_runs(tmp_path)}) == 1
 
 
+@pytest.mark.slow
 def test_an_opened_overview_is_compared_and_reported(open_window, tmp_path, overview):
     save_each_run(tmp_path, overview)
     # It has the ids of the saved one, and must not mix with that.
