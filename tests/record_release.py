@@ -26,6 +26,7 @@ RUNS = {
     "round-trip": "--max-length 2 --repeats 3",
     "gpu-errors": "--size 64K --patterns inversions,modulo --inject-fault flip:64:3",
     "ram-refresh": "--repeats 1", "cpu-forwarding": "--repeats 1", "gpu-atomics": "--repeats 1",
+    "gpu-tuning": "--size 1M --duration 1s",
     "ram-errors": "--size 2M --threads 1 --patterns inversions,copy --inject-fault flip:1M:7"}
 PASS = "run ram-errors --size 2M --threads 1 --patterns inversions --seed 1 --format json"
 SUITE = f"""# Written as after "run"
@@ -34,11 +35,20 @@ cpu-latency {SWEEP} --seed 1 --label "Small sizes"
 memscope-cli run cpu-bandwidth {SWEEP} --seed 1
 """
 CHECK = "check --duration 1s --format json"
+TRIAL = "trial --duration 1s --effort brief --label 6000 --note CL30 --format json"
+LIMITS = """[expect]
+ram = 1G
+[at-least]
+ram.read = 0.1
+[at-most]
+ram.latency = 0.1
+"""
 LATENCY, RAM_ERRORS = "results/cpu-latency.json", "results/ram-errors.json"
 COMMANDS = [
     "--version", "--help", "list --format json", "devices --format json",
     *(f"{command} --help" for command in (
-        "list", "devices", "overview", "check", "suite", "show", "compare", "fleet")),
+        "list", "devices", "overview", "check", "suite", "show", "compare", "fleet", "trial",
+        "table", "limits")),
     *(f"run {test} --help" for test in RUNS),
     *(f"run {test} {RUNS[test]} --seed 1 --format {form}" for form in ("jsonl", "csv")
       for test in ("cpu-latency", "gpu-errors", "ram-errors")),
@@ -58,6 +68,14 @@ COMMANDS = [
     f"compare {LATENCY} slower.json --tolerance 1000",
     f"show {LATENCY} --output report.svg --title=A --machine B --picture-size 800x600 "
     "--units cycles --scale log --x-range 4K-1G --y-range 1-200 --no-legend --dark",
+    *(f"table results/trial.json results/check.json --sort latency --format {form}"
+      for form in ("json", "csv")),
+    "limits results/overview.json -o report.ini", "show results/check.json --card -o report.png",
+    "fleet results/overview.json --limits limits.ini --format json -o report.xml -o report.prom",
+    "fleet nodes --nodes nodes.txt --all --format json", "fleet nodes --max-age 1s",
+    "fleet results/overview.json --rows figures --format csv",
+    "show results/overview.json --rows figures --format csv",
+    "show results/overview.json --only cpu-latency --names A --charts charts --chart-format svg",
     "", "run no-such-test", "run cpu-latency --no-such-flag", "show missing.json",
     f"compare {LATENCY} results/cpu-bandwidth.json",
     "run cpu-latency --sizes 900T --seed 1 --format jsonl"]
@@ -102,13 +120,13 @@ def record_command_line(programs, folder):
     record(PASS, "pass.json")
     (folder / "suite.txt").write_text(SUITE)
     record("suite suite.txt --label Mine --format json", "suite.json")
-    for command in ("overview --format json", CHECK):
+    for command in ("overview --format json", CHECK, TRIAL):
         record(command, f"{command.split()[0]}.json")
         # It chooses seeds, sizes and tests to suit the machine; the runs above pin the rest down.
         offer = commands[command]["offer"]
         commands[command]["offer"] = {key: offer[key] for key in (".", ".runs[]")}
-    # Whether so short a check-up covers enough depends on the machine.
-    del commands[CHECK]["exit code"]
+    # Whether so short a test covers enough depends on the machine.
+    del commands[CHECK]["exit code"], commands[TRIAL]["exit code"]
     record(f"show {LATENCY} --format csv", "cpu-latency.csv")
 
     slower = json.loads((folder / LATENCY).read_text())
@@ -119,8 +137,11 @@ def record_command_line(programs, folder):
     for node in "abc":
         shutil.copy(folder / LATENCY, folder / f"nodes/{node}.json")
     (folder / "other-tool.csv").write_text("4,1.5\n8,2\n")
+    (folder / "limits.ini").write_text(LIMITS)
+    (folder / "nodes.txt").write_text("a\nb\nc\nd\n")
     for command in COMMANDS:
         record(command)
+    shutil.rmtree(folder / "charts")
     for report in folder.glob("report.*"):
         report.unlink()
     write_table(folder / "interface.json", {

@@ -9,7 +9,6 @@ import sys
 
 import bandwidth
 import closer_looks
-import fleets
 import gpu
 import gpu_apis
 import growth
@@ -22,8 +21,9 @@ from harness import Memscope
 
 PARTS = {"bandwidth": bandwidth.report, "latency": latency.report,
          "latency-sweep": latency.report_sweep, "sweeps": sweeps.report, "gpu": gpu.report,
-         "gpu-alone": gpu.report_alone, "ram-errors": ram_errors.report, "growth": growth.report,
-         "fleets": fleets.report, "gpu-apis": gpu_apis.report,
+         "gpu-alone": gpu.report_alone, "ram-errors": ram_errors.report,
+         "growth": growth.report_measuring, "files": growth.report_reading,
+         "gpu-apis": gpu_apis.report,
          "closer-looks": closer_looks.report, "repeatability": repeatability.report}
 PEERS = ["likwid-bench", "clpeak", "multichase", "memtestCL", "MemoryLatency", "MemoryBandwidth",
          "GpuMemLatency", "stressapptest", "nvbandwidth"]

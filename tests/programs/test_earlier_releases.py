@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from releases import RELEASES, offer_of, ranges_of, settings_of
+from releases import RELEASES, json_offer, offer_of, ranges_of, settings_of
 
 NEEDS_TWO_CPUS = re.compile(r"run (cpu-scaling|cpu-loaded-latency|core-to-core) (?!--help)")
 # Whether these arrays have anything in them depends on the machine and its load.
@@ -24,7 +24,7 @@ MAY_BE_ABSENT = {
     'verdict="not-tested"': True}  # in an event that comes before the first check
 # What the summaries of these tests hold depends on the curves. core-to-core pins their keys.
 SUMMARY_VARIES = re.compile(r"run (ram-refresh|cpu-loaded-latency|cpu-forwarding|gpu-atomics) ")
-PLANS_ITS_RUNS = re.compile(r"(overview|check) (?!--help)")
+PLANS_ITS_RUNS = re.compile(r"(overview|check|trial) (?!--help)")
 
 
 def interface(release):
@@ -70,7 +70,7 @@ def test_a_command_still_offers_all_that_it_did(cli, tmp_path, release, command,
     if NEEDS_TWO_CPUS.match(command) and len(os.sched_getaffinity(0)) < 2:
         pytest.skip("needs two CPUs")
     shutil.copytree(release, tmp_path, dirs_exist_ok=True)
-    # A check-up has no code on record: whether it covers enough depends on the machine.
+    # A check-up or a trial has no code on record: whether it covers enough depends on the machine.
     codes = [promise["exit code"]] if "exit code" in promise else [0, 3]
     # CHANGELOG.md has this change: errors fail a comparison even if the baseline has them too.
     if command.startswith("compare results/gpu-errors.json results/gpu-errors.json"):
@@ -100,11 +100,13 @@ def test_settings_keep_their_keys_and_types(build, release):
 
 
 def losses(stored, read, path=""):
-    """Where `read` lacks something that `stored` has. Levels may be found afresh."""
+    """Where `read` lacks something that `stored` has. Levels and assessments are found afresh."""
     if path.endswith(".levels"):
         keys = [{key for level in levels for key in level} - {"reported"}
                 for levels in (stored, read)]
         yield from (f"{path}[].{key}" for key in keys[0] - keys[1])
+    elif path == ".assessments":
+        yield from json_offer(stored[0]).keys() - json_offer(read[0]).keys()
     elif isinstance(stored, dict) and isinstance(read, dict):
         for key in stored:
             yield from (losses(stored[key], read[key], f"{path}.{key}") if key in read
