@@ -73,7 +73,7 @@ COMMANDS = [
     "limits results/overview.json -o report.ini", "show results/check.json --card -o report.png",
     "fleet results/overview.json --limits limits.ini --format json -o report.xml -o report.prom",
     "fleet nodes --nodes nodes.txt --all --format json", "fleet nodes --max-age 1s",
-    "fleet results/overview.json --rows figures --format csv",
+    "fleet nodes --rows figures --format csv",
     "show results/overview.json --rows figures --format csv",
     "show results/overview.json --only cpu-latency --names A --charts charts --chart-format svg",
     "", "run no-such-test", "run cpu-latency --no-such-flag", "show missing.json",

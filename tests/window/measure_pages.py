@@ -22,6 +22,7 @@ IDLE_SECONDS = 0.3
 
 def fill(folder, count):
     """The history has a file for each run."""
+    folder.mkdir(parents=True)
     texts = [(RELEASE / f"results/{kind}.json").read_text() for kind in KINDS]
     for number in range(count):
         space = uuid.uuid4()
