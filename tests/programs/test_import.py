@@ -24,6 +24,12 @@ LAYOUTS = {
     "margin": "Title;;\n;Size;ns\n;2;1,05\n;256;3\n;1048576;88,25\n",
     "padding-tabs": " Size (KB)\t\tLatency (ns)\n 2\t\t\t1.05\n 256\t\t\t3\n 1048576\t\t88.25\n",
     "punctuated": "size in KiB : latency\n  2 : 1.05 ns\n256 : 3 ns\n1048576 : 88.25 ns\n",
+    "colons": "2 KB: 1.05 ns\n256K: 3ns\n1G:88.25ns\n",
+    "labels": "size=2KB latency=1.05ns\nsize=256KB latency=3ns\nsize=1GB latency=88.25ns\n",
+    "long-labels": "".join(f"Size (KiB): {size}, Read latency (ns) = {value}\n"
+                           for size, value in [(2, 1.05), (256, 3), (1048576, 88.25)]),
+    "no-blanks": "size=2K,ns=1.05\nsize=256K,ns=3\nsize=1G,ns=88.25\n",
+    "preamble": "Threads: 4, Cores: 8\nop KiB ns\nrd 2 1.05\nrd 256 3\nrd 1048576 88.25\n",
     "one-blank": "Test Size (K Bytes) Avg Latency (ns)\n2 1.05\n256 3\n1048576 88.25\n",
     "sizes-lost": "Region,Latency (ns)\nnan,1.04\n0,1.04\n2,1.05\n256,3\n1048576,88.25\n",
     "descending": "Region,Latency (ns)\n1048576,88.25\n256,3\n2,1.05\n",
@@ -57,7 +63,7 @@ def test_the_user_names_or_overrules_the_kind(cli, show, tmp_path):
 
 @pytest.mark.parametrize("text", [
     "16,1.5 32,2.5 ", "x,y\n16,1.5\n32,2.5\n", "a,b\n16,1.5\n32,2.5\n", "n time\n16 1.5\n32 2.5\n",
-    "Size,First,Second\n16,1.5,7.5\n32,2.5,8.5\n", "16\t\t1.5\t9.5\n32\t\t2.5\t9.5\n",
+    "Size,First,StdDev\n16,1.5,7.5\n32,2.5,8.5\n", "16\t\t1.5\t9.5\n32\t\t2.5\t9.5\n",
     "Size (total),Result (THP)\n16,1.5\n32,2.5\n", "Latency test, my PC\n16,1.5\n32,2.5\n",
     "Run on 8 cores with 32 GB\n16 1.5\n32 2.5\n", "Result,Size\n1.5,16\n2.5,32\n",
 ], ids=lambda text: text[:16])
@@ -66,6 +72,34 @@ def test_with_a_kind_the_first_two_columns_serve_in_kib(cli, show, text):
     assert [readings(run), len(run["series"])] == [[(16384, 1.5), (32768, 2.5)], 1]
     assert "unit-assumed" in [note["code"] for note in run["notes"]]
     cli("show result.csv", code=2)
+
+
+def left_out(run):
+    return [note["text"] for note in run["notes"] if note["code"] == "parts-left-out"]
+
+
+def test_each_named_column_is_a_series_and_the_others_are_noted(show):
+    run = show("KiB,Ryzen,StdDev,Intel,Clock (MHz)\n16,1.1,0.1,1.2,4000\n", "--as", "latency")
+    assert [series["label"] for series in run["series"]] == ["Ryzen", "Intel"]
+    assert [readings(run, 0), readings(run, 1)] == [[(16384, 1.1)], [(16384, 1.2)]]
+    assert left_out(run) == ["Columns left out: 3 “StdDev”, 5 “Clock (MHz)”."]
+    assert left_out(show("16,1.5,2.5\n", "--as", "latency")) == ["Columns left out: 3 “2.5”."]
+
+
+LEFT, RIGHT = [(16, 1.5), (64, 2.5)], [(32, 3.5), (128, 4.5), (256, 5.5)]
+SIDE_BY_SIDE = "16,1.5,,32,3.5\n64,2.5,,128,4.5\n,,,256,5.5\n"
+
+
+@pytest.mark.parametrize("text,flags,curves", [
+    ("Bytes,ns,,Bytes,ns\n" + SIDE_BY_SIDE, "", [LEFT, RIGHT]),
+    ("x,y,,x,y\n" + SIDE_BY_SIDE, "--as latency --size-unit B", [LEFT, RIGHT]),
+    ("Bytes,ns,,Bytes,ns\n" + SIDE_BY_SIDE, "--value-column 5", [RIGHT]),
+    ("Old bytes,ns,,New bytes,ns\n" + SIDE_BY_SIDE, "--x-column 1", [LEFT]),
+    ("Old bytes,ns,,New bytes,ns\n" + SIDE_BY_SIDE, "--x-column 4", [RIGHT]),
+    ("ns,Bytes,ns,Bytes\n1.5,16,3.5,32\n2.5,64,4.5,128\n", "", [LEFT, RIGHT[:2]])])
+def test_tables_side_by_side_keep_their_own_sizes(show, text, flags, curves):
+    run = show(text, *flags.split())
+    assert [readings(run, series) for series in range(len(run["series"]))] == curves
 
 
 def test_a_kind_leaves_stated_units_alone(show):
@@ -142,10 +176,15 @@ def test_unknown_keys_are_ignored(show, fixtures):
 
 @pytest.mark.parametrize("text,cause", [
     ("", "it is empty"),
-    ("Dear diary,\nnothing to report.\n", "no lines of a size and a value"),
+    ("Dear diary,\nnothing to report.\n", "no sizes with a value"),
     ('{"format": "memscope", "version": 1, "runs": [{"te', "cut short"),
     ('{"format": "memscope", "version": 2, "runs": []}', "newer Memscope"),
     ('{"name": "a package"}', "not a Memscope result"),
+    ("Size (KiB),16,256,8192\nLatency (ns),1.1,3.4,12.5\n", "not in a column"),
+    ("Size (KiB) 16 256 8192\nRyzen 1.1 3.4 12.5\n", "not in a column"),
+    (",16K,256K,8M\nRyzen,1.1,3.4,12.5\nIntel,1.2,4,20\n", "not in a column"),
+    ("We saw 1.1 ns at 16 KB.\nIt took 3.4 ns at 256 KB.\n", "not in a column"),
+    ("Size,Latency (ns)\n16 KB,1.1\n8 MB,12.5*\n64 MB,~75\n1 GB,>80\n", "line 3"),
     ("[" * 100000, "nested more than 64"),
     ("Region,Latency (ns)\n2,1.5\n4,fast\n", "line 3"),
     ("Region,Latency (ns)\n2,1.5\n4,-2\n", "line 3"),

@@ -147,7 +147,7 @@ def test_a_value_is_converted(read, table, unit, value):
     ("bytes,bandwidth_gbps\n4,8\n", "unit the values", "--value-unit Gbit/s", (4, 1)),
     ("Bytes,Bandwidth Mb S\n4,8\n", "unit the values", "--value-unit MB/s", (4, 0.008)),
     ("Bytes,Time (ms)\n4,2\n", "holds the latencies", "--value-column 2", (4, 2e6)),
-    ("Latency\nBytes,p,q\n4,100,2.5\n", "3 “q”", "--value-column q", (4, 2.5)),
+    ("Latency\nBytes,count,jitter\n4,100,2.5\n", "3 “jitter”", "--value-column jitter", (4, 2.5)),
     ("4 100 2.5\n", "holds the latencies", "--value-column 3 --as latency", (4096, 2.5)),
 ], ids=lambda value: str(value)[:24])
 def test_without_evidence_it_asks(cli, read, table, text, doubt, flags, point):
@@ -172,7 +172,7 @@ ANSWERS = {"--as": "latency", "--x-column": "1", "--size-unit": "B", "--value-co
     ("Size (elements),Latency (100 ns)\n16,1.5\n", "--size-unit --value-unit"),
     ("Threads,ns\n1,1.5\n2,2.5\n", "--x-column --size-unit"),
     ("Size (KiB),Footprint (KiB),ns\n1,2,1.5\n2,4,2.5\n", "--x-column"),
-    ("KiB,p,q\n16,1.5,2.5\n", "--as --value-column"),
+    ("KiB,p,q\n16,1.5,2.5\n", "--as"),
     ("KiB,Iterations\n16,100\n", "--as --value-column"),
     ("KiB,ns\n16,1,5\n32,2,5\n", "--value-column"),
     ("KiB,Latency (fs)\n16,1.5\nSize,Latency (ns)\n16,1.5\n", "--size-unit --value-unit"),

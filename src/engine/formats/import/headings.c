@@ -158,9 +158,9 @@ gboolean ms_heading_is_aside(const char *heading)
     return ms_heading_has(heading,
                           "std|stdd?ev|sd|sigma|deviation|variance|spread|jitter|err|errors?|"
                           "ci|samples|count|iter|iters|iterations?|n?loops?|reps?|"
-                          "repeats?|repetitions?|trials?|elapsed|timestamp|.*[±%].*") ||
+                          "repeats?|repetitions?|trials?|elapsed|timestamp|.*[±%°].*") ||
            (!ms_heading_kind(heading) &&
-            ms_heading_has(heading, "runs?|index|id|threads?|cores?|cpus?|nodes?|strides?"));
+            ms_heading_has(heading, "runs?|index|id|threads?|cores?|cpus?|nodes?|strides?|power"));
 }
 
 char *ms_heading_name(const char *heading)

@@ -2,6 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/formats/import/headings.h"
 
 #include <glib/gi18n.h>
@@ -10,6 +11,7 @@
 #define MOST_LEADING_WORDS 3
 #define NO_FIGURES (MOST_LEADING_WORDS + 1)
 #define MOST_BLOCKS 256
+#define LONGEST_PARTED_CELL 1024
 
 /* One way to take a text apart. */
 typedef struct {
@@ -72,16 +74,34 @@ static MsRow *row_at(const Layout *layout, guint index)
     return &g_array_index(layout->rows, MsRow, index);
 }
 
-/* Where the row's figures start. Between blanks the second follows at once, or it is prose. */
+/* As in "latency: 1.5" or "size=16". */
+static gboolean is_label(const char *cell)
+{
+    return g_str_has_suffix(cell, ":") || g_str_has_suffix(cell, "=");
+}
+
+/* A label that comes once belongs to a preamble, such as "Threads: 4, cores: 8". */
+static gboolean does_label_repeat(const Layout *layout, const MsRow *row, guint index)
+{
+    const MsRow *first = row_at(layout, 0), *last = row_at(layout, layout->rows->len - 1);
+
+    for (const MsRow *other = first + MAX(row - first - 1, 0); other <= MIN(row + 1, last); other++)
+        if (other != row && g_strv_contains((const char **)other->cells, row->cells[index]))
+            return TRUE;
+    return first == last;
+}
+
+/* Where the row's figures start. Between blanks the second follows at once or after a label, or
+ * it is prose. */
 static guint find_lead(const Layout *layout, const MsRow *row)
 {
-    for (guint lead = 0; lead < NO_FIGURES && lead + 1 < row->n_cells; lead++) {
-        guint end = layout->separator == ' ' ? lead + 2 : row->n_cells;
-
-        for (guint i = ms_cell_is_figure(row->cells[lead]) ? lead + 1 : end; i < end; i++)
-            if (ms_cell_is_figure(row->cells[i]) || ms_cell_is_missing(row->cells[i]))
+    for (guint lead = 0; lead < NO_FIGURES && lead + 1 < row->n_cells; lead++)
+        for (guint i = ms_cell_is_figure(row->cells[lead]) ? lead + 1 : row->n_cells;
+             i < row->n_cells; i++)
+            if ((ms_cell_is_figure(row->cells[i]) || ms_cell_is_missing(row->cells[i])) &&
+                (layout->separator != ' ' || i == lead + 1 ||
+                 (is_label(row->cells[i - 1]) && does_label_repeat(layout, row, i - 1))))
                 return lead;
-    }
     return NO_FIGURES;
 }
 
@@ -91,24 +111,74 @@ static gboolean holds_data(const Layout *layout, guint index)
 
     if (row && layout->separator == ' ')
         return find_lead(layout, row) == layout->lead;
-    return row && row->n_cells > layout->lead + 1 && ms_cell_is_figure(row->cells[layout->lead]);
+    if (!row || row->n_cells <= layout->lead + 1)
+        return FALSE;
+    /* Of tables side by side, the first may be the shorter. */
+    if (!*row->cells[layout->lead] && !*row->cells[layout->lead + 1])
+        return ms_cell_is_figure(row->cells[row->n_cells - 2]);
+    return ms_cell_is_figure(row->cells[layout->lead]);
 }
 
-/* Drops the cells that only part others, and joins a number to its unit. */
-static void close_up(MsRow *row)
+/* Adds a word to a row's cells. A unit joins its number. Punctuation only parts cells, but stays on
+ * a label. */
+static void add_word(GPtrArray *cells, const char *word)
 {
-    guint kept = 0;
+    const char *last = cells->len > 0 ? cells->pdata[cells->len - 1] : NULL;
+    char *joined = NULL;
+    gsize length = strlen(word);
+    g_autofree char *bare =
+        g_strndup(word, length - (length > 0 && strchr(":=,;", word[length - 1])));
+    gboolean is_mark = !word[strspn(word, ":/|=>")] || g_str_equal(word, "->");
+
+    if (last && ms_looks_numeric(last) && is_unit(bare))
+        joined = g_strconcat(last, " ", bare, NULL);
+    else if (last && !*bare && is_label(word) && !ms_cell_is_figure(last))
+        joined = g_strconcat(last, word, NULL);
+    else if (!is_mark)
+        g_ptr_array_add(cells,
+                        g_strdup(!bare[length - 1] && ms_cell_is_figure(bare) ? bare : word));
+    if (joined) {
+        g_ptr_array_remove_index(cells, cells->len - 1);
+        g_ptr_array_add(cells, joined);
+    }
+}
+
+/* Whether a word ends just before `at`, with punctuation beside a figure: "size=16K,ns=2" or
+ * "16:1.5", but not a decimal comma or a time of day. */
+static gboolean is_word_end(const char *start, const char *at)
+{
+    if (at - start < 2 || !strchr(":=,;", at[-1]))
+        return FALSE;
+    if (g_ascii_isdigit(at[-2]) && g_ascii_isdigit(*at))
+        return strrchr(start, ':') == at - 1 && strchr(start, ':') == at - 1 && strchr(at, '.');
+    return g_ascii_isdigit(*start) || g_ascii_isdigit(*at);
+}
+
+static void close_up(MsRow *row, char separator)
+{
+    GPtrArray *cells = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    gboolean is_punctuated =
+        separator == ' ' && strcspn(row->source, ":=\r\n") < strcspn(row->source, "\r\n");
 
     for (char **cell = row->cells; *cell; cell++) {
-        g_autofree char *text = *cell, *number = NULL;
+        const char *start = *cell;
 
-        if (!text[strspn(text, ":/|")] && (kept > 0 || cell[1]))
-            continue;
-        if (kept > 0 && ms_looks_numeric(row->cells[kept - 1]) && is_unit(text))
-            number = row->cells[--kept];
-        row->cells[kept++] = number ? g_strconcat(number, " ", text, NULL) : g_steal_pointer(&text);
+        for (const char *at = start; is_punctuated && *at && at - *cell < LONGEST_PARTED_CELL;
+             at++) {
+            g_autofree char *word =
+                is_word_end(start, at) ? g_strndup(start, (gsize)(at - start)) : NULL;
+
+            if (word)
+                add_word(cells, word);
+            start = word ? at : start;
+        }
+        add_word(cells, start);
     }
-    row->cells[row->n_cells = kept] = NULL;
+    if (cells->len == 0)
+        g_ptr_array_add(cells, g_strdup("-"));
+    row->n_cells = cells->len;
+    g_strfreev(row->cells);
+    row->cells = (GStrv)g_ptr_array_free(cells, FALSE);
 }
 
 /* Tabs pad if some row has more cells than any row fills. Otherwise an empty cell is a gap. */
@@ -134,15 +204,34 @@ static guint fit_layout(Layout *layout)
 
     layout->is_padded =
         layout->separator == ' ' || (layout->separator == '\t' && do_tabs_pad(layout->rows));
-    for (guint i = 0; i < layout->rows->len; i++) {
-        if (layout->is_padded)
-            close_up(row_at(layout, i));
+    for (guint i = 0; layout->is_padded && i < layout->rows->len; i++)
+        close_up(row_at(layout, i), layout->separator);
+    for (guint i = 0; i < layout->rows->len; i++)
         counts[find_lead(layout, row_at(layout, i))]++;
-    }
     for (guint lead = 1; lead < NO_FIGURES; lead++)
         if (counts[lead] > MAX(counts[layout->lead], 1))
             layout->lead = lead;
     return counts[layout->lead];
+}
+
+static gboolean ask_for_columns(GError **error)
+{
+    return ms_fail(
+        error, MS_ERROR_BAD_FILE,
+        _("its sizes are not in a column; write one size on each line, followed by its values"));
+}
+
+gboolean ms_blocks_refuse(const char *text, GError **error)
+{
+    /* A line with a size and a time or rate, or with several sizes. */
+    if (g_regex_match_simple("^(?=.*\\d ?(?:[nuµm]s|[kmgt]i?b/s)\\b).*(?:\\d "
+                             "?(?:[kmg]i?b?|bytes)\\b(?!/)|size\\W+\\d)|"
+                             "size\\D{1,20}+(?:\\d++ ?[kmgib]*+[,;\\h]++){2}\\d",
+                             text, G_REGEX_MULTILINE | G_REGEX_CASELESS, 0))
+        return ask_for_columns(error);
+    return ms_fail(error, MS_ERROR_BAD_FILE,
+                   _("it has no sizes with a value beside them; Memscope reads its own results, "
+                     "and tables of latency or bandwidth by size"));
 }
 
 /* The one under which most lines are figures. A comma comes late, as it may be a decimal mark. */
@@ -152,7 +241,7 @@ static gboolean choose_layout(const char *text, Layout *best, GError **error)
     guint most = 0;
 
     for (const char *separator = ";\t|, "; *separator; separator++) {
-        g_autoptr(GArray) rows = strchr(text, *separator)
+        g_autoptr(GArray) rows = strpbrk(text, *separator == ' ' ? " :=" : (char[]){*separator, 0})
                                      ? ms_sheet_split(text, *separator, failure ? NULL : &failure)
                                      : NULL;
         Layout layout = {rows, .separator = *separator};
@@ -165,13 +254,10 @@ static gboolean choose_layout(const char *text, Layout *best, GError **error)
             g_array_ref(rows);
         }
     }
-    if (!best->rows && failure)
-        g_propagate_error(error, g_steal_pointer(&failure));
-    else if (!best->rows)
-        g_set_error(error, MS_ERROR, MS_ERROR_BAD_FILE,
-                    _("it has no lines of a size and a value; Memscope reads its own results and "
-                      "tables by size, but not output that has no sizes"));
-    return best->rows != NULL;
+    if (best->rows || !failure)
+        return best->rows || ms_blocks_refuse(text, error);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
 }
 
 /* Lent by the layout. */
@@ -255,11 +341,33 @@ static void read_header(const Layout *layout, guint top, guint first, MsTextBloc
     }
 }
 
+/* Figures that have labels, as in "size=16 latency=1.5", need no header. NULL if they have none. */
+static GStrv read_labels(const MsRow *row, guint lead)
+{
+    g_auto(GStrv) headings = g_new0(char *, row->n_cells + 1);
+    g_autoptr(GString) words = g_string_new(NULL);
+    gboolean has_labels = FALSE;
+
+    for (guint i = 0; i < row->n_cells; i++) {
+        gboolean is_word =
+            i < lead || !(ms_cell_is_figure(row->cells[i]) || ms_cell_is_missing(row->cells[i]));
+
+        headings[i] = g_strstrip(g_strdelimit(g_strdup(is_word ? "" : words->str), ":=", ' '));
+        has_labels |= i > lead && !is_word && is_label(words->str);
+        if (is_word)
+            ms_join(words, " ", row->cells[i]);
+        else
+            g_string_truncate(words, 0);
+    }
+    return has_labels ? g_steal_pointer(&headings) : NULL;
+}
+
 /* After a line such as "Using 2 threads", a table goes on under the header that it had. */
 static MsTextBlock *new_block(const Layout *layout, guint top, guint first,
                               const MsTextBlock *previous)
 {
     MsTextBlock block = {.jumble = "", "", "", layout->separator};
+    GStrv labels = read_labels(row_at(layout, first), layout->lead);
     const char *line = text_at(layout, top);
     gboolean goes_on = previous && top + 1 == first && !ms_heading_kind(line) &&
                        (layout->separator == ' ' ? !ms_heading_has(line, "size")
@@ -273,6 +381,10 @@ static MsTextBlock *new_block(const Layout *layout, guint top, guint first,
     block.rows = g_ptr_array_new();
     block.n_columns = row_at(layout, first)->n_cells;
     read_header(layout, goes_on ? first : top, first, &block);
+    if (labels) {
+        g_strfreev(block.headings);
+        block.headings = labels;
+    }
     return g_memdup2(&block, sizeof block);
 }
 
@@ -315,6 +427,29 @@ static void gather_blocks(const Layout *layout, MsBlocks *found)
     }
 }
 
+static gboolean shows_sizes(const Layout *layout, guint index)
+{
+    const MsRow *row = row_at(layout, index);
+
+    return ms_heading_mentions_size(text_at(layout, index)) ||
+           ms_parse_size_unit(ms_cell_unit(row->cells[row->n_cells - 1])).state == MS_UNIT_KNOWN;
+}
+
+/* Whether the first figures are a row of sizes, with as many values in the row below. */
+static gboolean do_sizes_run_across(const Layout *layout)
+{
+    for (guint i = 0; i + 1 < layout->rows->len; i++) {
+        const MsRow *row = row_at(layout, i);
+        guint lead = find_lead(layout, row), below = find_lead(layout, row + 1);
+
+        if (lead < NO_FIGURES && holds_data(layout, i + 1))
+            return (lead > 0) == (below > 0) && row->n_cells - lead > 2 &&
+                   row->n_cells - lead == row[1].n_cells - below && shows_sizes(layout, i) &&
+                   !shows_sizes(layout, i + 1);
+    }
+    return FALSE;
+}
+
 static void free_block(gpointer data)
 {
     MsTextBlock *block = data;
@@ -333,8 +468,12 @@ MsBlocks *ms_blocks_find(const char *text, GError **error)
         return NULL;
     found = g_new(MsBlocks, 1);
     layout.lines = g_string_chunk_new(1024);
-    *found =
-        (MsBlocks){layout.rows, layout.lines, g_ptr_array_new_with_free_func(free_block), FALSE};
+    *found = (MsBlocks){text, layout.rows, layout.lines, g_ptr_array_new_with_free_func(free_block),
+                        FALSE};
+    if (do_sizes_run_across(&layout)) {
+        ask_for_columns(error);
+        return NULL;
+    }
     gather_blocks(&layout, found);
     if (found->blocks->len <= MOST_BLOCKS)
         return g_steal_pointer(&found);

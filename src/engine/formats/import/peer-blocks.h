@@ -16,6 +16,7 @@ typedef struct {
 } MsTextBlock;
 
 typedef struct {
+    const char *text; /* borrowed */
     GArray *rows;
     GStringChunk *lines;
     GPtrArray *blocks; /* at least one */
@@ -26,6 +27,9 @@ typedef struct {
 MsBlocks *ms_blocks_find(const char *text, GError **error);
 void ms_blocks_free(MsBlocks *blocks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsBlocks, ms_blocks_free)
+
+/* Fails with the reason why a text gave no column of sizes. */
+gboolean ms_blocks_refuse(const char *text, GError **error);
 
 /* Both lend their text, which is empty if there is none. */
 const char *ms_block_heading(const MsTextBlock *block, guint column);

@@ -30,6 +30,7 @@ typedef enum {
     RANK_NONE,
     RANK_ASIDE,
     RANK_CYCLES,
+    RANK_OTHER_QUANTITY,
     RANK_UNNAMED,
     RANK_OTHER_KIND, /* than the user's, so its heading is wrong */
     RANK_DURATION,   /* a latency only because the user says so */
@@ -49,24 +50,28 @@ static void doubt(const MsPeerTable *table, guint hints, const char *format, ...
     va_end(arguments);
 }
 
-static char *list_columns(const MsTextBlock *block)
+char *ms_peer_table_list(const MsPeerTable *table, gboolean only_unused)
 {
     GString *list = g_string_new(NULL);
+    guint count = 0;
 
-    for (guint i = 0; i < MIN(block->n_columns, MOST_COLUMNS_LISTED); i++) {
-        const char *heading = ms_block_heading(block, i);
-        g_autofree char *name = ms_one_line(*heading ? heading : ms_block_cell(block, 0, i));
+    for (const MsColumn *column = table->columns; column < table->end; column++) {
+        g_autofree char *name = ms_one_line(
+            *column->heading ? column->heading : ms_block_cell(table->block, 0, column->index));
 
-        g_string_append(list, i > 0 ? ", " : "");
-        g_string_append_printf(list, _("%u “%s”"), i + 1, name);
+        if ((only_unused && (column->is_used || column->most == 0)) ||
+            ++count > MOST_COLUMNS_LISTED)
+            continue;
+        g_string_append(list, count > 1 ? ", " : "");
+        g_string_append_printf(list, _("%u “%s”"), column->index + 1, name);
     }
-    g_string_append(list, block->n_columns > MOST_COLUMNS_LISTED ? ", …" : "");
+    g_string_append(list, count > MOST_COLUMNS_LISTED ? ", …" : "");
     return g_string_free(list, FALSE);
 }
 
 static void doubt_column(const MsPeerTable *table, guint hints, const char *text)
 {
-    g_autofree char *list = list_columns(table->block);
+    g_autofree char *list = ms_peer_table_list(table, FALSE);
 
     doubt(table, hints, "%s (%s)", text, list);
 }
@@ -161,7 +166,7 @@ static gboolean survey(MsPeerTable *table, GError **error)
 /* By its number, its heading, or its heading without the unit if no other has that too. */
 static MsColumn *find_named(const MsPeerTable *table, const char *name, GError **error)
 {
-    g_autofree char *list = list_columns(table->block);
+    g_autofree char *list = ms_peer_table_list(table, FALSE);
     MsColumn *found = NULL;
     guint64 number = 0, n_alike = 0;
 
@@ -203,6 +208,12 @@ static gboolean could_be_sizes(const MsColumn *column)
             (!column[-1].n_figures && column->most >= LEAST_SWEEP_RATIO * column->least));
 }
 
+/* Tables side by side repeat their headings. `other` may be NULL. */
+static gboolean are_twins(const MsColumn *column, const MsColumn *other)
+{
+    return other && *column->heading && g_ascii_strcasecmp(column->heading, other->heading) == 0;
+}
+
 /* Of several columns of sizes, those that never change are settings. `values` may be NULL. */
 static MsColumn *choose_sizes(const MsPeerTable *table, const MsColumn *values)
 {
@@ -213,7 +224,7 @@ static MsColumn *choose_sizes(const MsPeerTable *table, const MsColumn *values)
     gboolean is_other;
 
     for (MsColumn *column = table->columns; column < table->end; column++) {
-        if (says_sizes(column)) {
+        if (says_sizes(column) && !are_twins(column, named)) {
             named = (column->least < column->most ? n_changing++ : n_named) == 0 ? column : named;
             n_named++;
         }
@@ -231,26 +242,63 @@ static MsColumn *choose_sizes(const MsPeerTable *table, const MsColumn *values)
     return named ? named : first;
 }
 
+static gboolean rivals_sizes(const MsPeerTable *table, const MsColumn *column)
+{
+    return are_twins(column, table->sizes) ||
+           (says_sizes(table->sizes) && says_sizes(column) && column->least < column->most);
+}
+
+/* Values belong to the nearest sizes on their left, or on their right where sizes come last. Two
+ * columns of sizes with no values between them are one table's. */
+static MsColumn *find_own_sizes(const MsPeerTable *table, const MsColumn *values)
+{
+    const MsColumn *last = table->end - 1;
+    int step = table->sizes == last || (table->columns->kind && rivals_sizes(table, last)) ? 1 : -1;
+    MsColumn *nearest = NULL;
+
+    for (int i = (int)values->index + step; i >= 0 && i <= (int)last->index; i += step) {
+        MsColumn *column = &table->columns[i];
+
+        if (column == table->sizes)
+            return column;
+        if (rivals_sizes(table, column))
+            nearest = nearest ? nearest : column;
+        else if (nearest && column->n_figures > 0 && !ms_heading_is_aside(column->heading))
+            break;
+    }
+    return nearest ? nearest : table->sizes;
+}
+
+/* Under a header, figures need a name. Without one, whole numbers after decimals are counts. */
+static gboolean is_aside(const MsPeerTable *table, const MsColumn *column)
+{
+    const MsColumn *next = table->sizes + 1;
+
+    if (ms_heading_is_aside(column->heading) || says_sizes(column) || *column->carried == '%')
+        return TRUE;
+    if (table->block->headings)
+        return !*column->heading && !column->kind;
+    return column > next && next->has_fractions && !column->has_fractions;
+}
+
 static Rank rank_values(const MsPeerTable *table, const MsColumn *column, MsKind as,
                         gboolean has_rate)
 {
-    const MsColumn *next = table->sizes + 1;
     const char *heading = column->heading;
 
-    if (column->most == 0 && !column->kind)
+    if ((column->most == 0 && !column->kind) || are_twins(column, table->sizes))
         return RANK_NONE;
-    /* Without headings, whole numbers after a value with decimals are counts. */
-    if (ms_heading_is_aside(heading) || says_sizes(column) || *column->carried == '%' ||
-        (table->block->headings ? !*heading && !column->kind
-                                : column > next && next->has_fractions && !column->has_fractions))
+    if (is_aside(table, column))
         return RANK_ASIDE;
-    if (!column->kind || column->unit.state == MS_UNIT_CYCLES)
-        return column->unit.state == MS_UNIT_CYCLES ? RANK_CYCLES : RANK_UNNAMED;
+    if (column->unit.state == MS_UNIT_CYCLES)
+        return RANK_CYCLES;
+    if (!column->kind)
+        return column->unit.state == MS_UNIT_UNCLEAR ? RANK_OTHER_QUANTITY : RANK_UNNAMED;
     /* The time that a whole run took is no latency, and beside a rate any time is likely that. */
     if (column->kind == MS_KIND_LATENCY && !ms_heading_has(heading, "latency|latenz|lat") &&
         (has_rate || column->unit.scale > 1e3 || ms_heading_has(heading, "total") ||
          (column->unit.scale > 1 && ms_heading_has(heading, "\\pL*time|duration|zeit"))))
-        return as == MS_KIND_LATENCY ? RANK_DURATION : RANK_UNNAMED;
+        return as == MS_KIND_LATENCY ? RANK_DURATION : RANK_OTHER_QUANTITY;
     return as && column->kind != as ? RANK_OTHER_KIND : RANK_EVIDENT;
 }
 
@@ -260,29 +308,27 @@ static void choose_values(const MsPeerTable *table)
     GPtrArray *chosen = table->values;
     const MsHints *hints = table->hints;
     MsKind as = hints->value_unit ? ms_parse_value_unit(hints->value_unit).kind : hints->as;
-    gboolean has_rate = FALSE, are_operations = TRUE, has_duration = FALSE;
+    gboolean has_rate = FALSE;
     Rank best = RANK_NONE;
 
     for (MsColumn *column = table->columns; column < table->end; column++)
         has_rate |= column->kind == MS_KIND_BANDWIDTH && !ms_heading_is_aside(column->heading);
     for (MsColumn *column = table->columns; column < table->end; column++) {
-        Rank rank = column == table->sizes ? RANK_NONE : rank_values(table, column, as, has_rate);
+        Rank rank = rank_values(table, column, as, has_rate);
 
+        if (column == table->sizes || rank < best ||
+            (hints->x_column && find_own_sizes(table, column) != table->sizes))
+            continue;
         if (rank > best)
             g_ptr_array_set_size(chosen, 0);
-        if (rank >= best && column != table->sizes)
-            g_ptr_array_add(chosen, column);
-        best = MAX(best, rank);
+        g_ptr_array_add(chosen, column);
+        best = rank;
     }
-    MS_EACH_IN (const MsColumn, column, chosen) {
-        are_operations &=
-            ms_heading_has(column->heading, "read|write|copy|scale|add|triad|random|sequential");
-        has_duration |= column->kind && !as;
-    }
-    if (best > RANK_UNNAMED || (best == RANK_UNNAMED && are_operations && !has_duration))
+    if (best > RANK_UNNAMED || (best == RANK_UNNAMED && table->block->headings))
         return;
-    if (best == RANK_ASIDE ||
-        (best == RANK_UNNAMED && !hints->as && (chosen->len > 1 || has_duration)))
+    if (best == RANK_ASIDE || chosen->len == 0 ||
+        (best > RANK_CYCLES && !hints->as &&
+         (chosen->len > 1 || (!as && ((MsColumn *)chosen->pdata[0])->kind))))
         doubt_column(table, MS_HINT_VALUE_COLUMN,
                      _("it is not clear which column holds the latencies or bandwidths"));
     else
@@ -333,9 +379,9 @@ static gboolean choose_value_unit(const MsPeerTable *table, MsColumn *column, GE
 }
 
 /* Chips and Cheese's tools count KiB without saying so, and their users' sheets follow them. */
-static gboolean are_evidently_kib(const MsPeerTable *table)
+static gboolean are_evidently_kib(const MsPeerTable *table, const MsColumn *values)
 {
-    const MsColumn *sizes = table->sizes, *values = table->values->pdata[0];
+    const MsColumn *sizes = values->sizes;
     Reading first = {INFINITY, NAN}, past_l1 = {0, NAN};
     double slowing;
 
@@ -348,23 +394,27 @@ static gboolean are_evidently_kib(const MsPeerTable *table)
         if (value > 0 && size > past_l1.size && size <= PAST_ANY_L1)
             past_l1 = (Reading){size, value};
     }
-    if (table->doubts->wanted & (MS_HINT_VALUE_COLUMN | MS_HINT_VALUE_UNIT))
-        return FALSE;
     slowing = values->unit.kind == MS_KIND_BANDWIDTH ? first.value / past_l1.value
                                                      : past_l1.value / first.value;
-    /* A bare excerpt of their output starts at 2 or 4. */
-    if (!(slowing > LEAST_STEP_RATIO))
-        return !table->block->headings && !*table->block->title &&
-               (sizes->least == 2 || sizes->least == 4) && sizes->most <= PAST_ANY_L1;
     /* Microseconds are a link's, which slows within a few bytes. */
-    return (says_sizes(sizes) || !table->block->headings) && values->unit.scale < 1e3 &&
-           sizes->least >= 1 && sizes->most > LONGEST_SWEEP_MIB && sizes->most <= 4 * MS_MIB;
+    return slowing > LEAST_STEP_RATIO && (says_sizes(sizes) || !table->block->headings) &&
+           values->unit.scale < 1e3 && sizes->least >= 1 && sizes->most > LONGEST_SWEEP_MIB &&
+           sizes->most <= 4 * MS_MIB;
 }
 
-static void choose_size_unit(const MsPeerTable *table)
+static gboolean may_assume_kib(const MsPeerTable *table, const MsColumn *values, MsUnitState stated)
+{
+    if (table->hints->as)
+        return stated != MS_UNIT_UNCLEAR || !*values->sizes->heading;
+    return stated == MS_UNIT_UNSTATED &&
+           !(table->doubts->wanted & (MS_HINT_VALUE_COLUMN | MS_HINT_VALUE_UNIT)) &&
+           are_evidently_kib(table, values);
+}
+
+static void choose_size_unit(const MsPeerTable *table, const MsColumn *values)
 {
     const MsHints *hints = table->hints;
-    MsColumn *column = table->sizes;
+    MsColumn *column = values->sizes;
     MsStatedUnit unit =
         hints->size_unit
             ? ms_parse_size_unit(hints->size_unit)
@@ -378,8 +428,7 @@ static void choose_size_unit(const MsPeerTable *table)
         column->unit.scale = 1; /* as in 512, 1K, 2K */
     else if (g_ascii_strcasecmp(column->heading, "region") == 0)
         return;
-    else if (hints->as ? unit.state != MS_UNIT_UNCLEAR || !*column->heading
-                       : unit.state == MS_UNIT_UNSTATED && are_evidently_kib(table))
+    else if (may_assume_kib(table, values, unit.state))
         ms_run_remark(table->run, MS_NOTE_UNIT_ASSUMED,
                       _("The file gives its sizes no unit; they were read as KiB."));
     else
@@ -390,7 +439,7 @@ static void choose_size_unit(const MsPeerTable *table)
 gboolean ms_peer_table_interpret(MsPeerTable *table, GError **error)
 {
     const MsHints *hints = table->hints;
-    MsColumn *values = NULL;
+    MsColumn *values = NULL, *settled = NULL;
 
     table->values = g_ptr_array_new();
     mend_decimal_commas(table);
@@ -408,10 +457,18 @@ gboolean ms_peer_table_interpret(MsPeerTable *table, GError **error)
         g_ptr_array_add(table->values, values);
     else
         choose_values(table);
-    MS_EACH_IN (MsColumn, column, table->values)
+    MS_EACH_IN (MsColumn, column, table->values) {
+        column->sizes = hints->x_column ? table->sizes : find_own_sizes(table, column);
+        column->is_used = column->sizes->is_used = TRUE;
         if (!choose_value_unit(table, column, error))
             return FALSE;
-    choose_size_unit(table);
+    }
+    /* The first curve of each table speaks for its sizes. */
+    MS_EACH_IN (const MsColumn, column, table->values) {
+        if (column->sizes != settled)
+            choose_size_unit(table, column);
+        settled = column->sizes;
+    }
     return TRUE;
 }
 
@@ -426,8 +483,8 @@ double ms_peer_table_read(const MsPeerTable *table, guint row, const MsColumn *c
     const char *cell = ms_block_cell(table->block, row, column->index),
                *carried = ms_cell_unit(cell);
     MsStatedUnit unit = !*carried || column->overruled ? column->unit
-                        : column == table->sizes       ? ms_parse_size_unit(carried)
-                                                       : ms_parse_value_unit(carried);
+                        : column->sizes                ? ms_parse_value_unit(carried)
+                                                       : ms_parse_size_unit(carried);
 
     return unit.state == MS_UNIT_KNOWN && unit.kind == column->unit.kind
                ? ms_read_number(ms_cell_number(cell).text, table->mark) * unit.scale

@@ -11,7 +11,7 @@
 #include "engine/formats/import/peer-blocks.h"
 #include "engine/model/run.h"
 
-typedef struct {
+typedef struct MsColumn {
     guint index;
     const char *heading;
     const char *carried; /* the unit after its cells' numbers, or "" */
@@ -19,8 +19,10 @@ typedef struct {
     double least, most; /* of those above 0 */
     gboolean has_zero, has_fractions;
     MsKind kind;
-    MsStatedUnit unit;  /* of the cells that carry none */
-    gboolean overruled; /* the user's unit also holds for those that do */
+    MsStatedUnit unit;      /* of the cells that carry none */
+    gboolean overruled;     /* the user's unit also holds for those that do */
+    struct MsColumn *sizes; /* NULL unless it is read as values */
+    gboolean is_used;
 } MsColumn;
 
 typedef struct {
@@ -35,7 +37,7 @@ typedef struct {
     MsRun *run; /* gets a note on each assumption */
     char mark;  /* the decimal one */
     MsColumn *columns, *end;
-    MsColumn *sizes; /* NULL if the table has none */
+    MsColumn *sizes; /* NULL if the table has none; the first, of tables side by side */
     GPtrArray *values;
 } MsPeerTable;
 
@@ -43,6 +45,9 @@ typedef struct {
 gboolean ms_peer_table_interpret(MsPeerTable *table, GError **error);
 void ms_peer_table_clear(MsPeerTable *table);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MsPeerTable, ms_peer_table_clear)
+
+/* The numbers and names of all columns, or of the unused ones with figures. The caller owns it. */
+char *ms_peer_table_list(const MsPeerTable *table, gboolean only_unused);
 
 /* In bytes, ns or GB/s. NaN if the cell is no figure, or one of another kind than its column. */
 double ms_peer_table_read(const MsPeerTable *table, guint row, const MsColumn *column);

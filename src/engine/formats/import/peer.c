@@ -39,16 +39,16 @@ static GStrv group_rows(const MsPeerTable *table, const char *caption)
     /* Columns of words have the first turn, and those of figures the second. */
     for (guint turn = 0; turn < 2 * width && n_apart < n_rows; turn++) {
         guint at = turn < width ? turn : turn - width;
-        const MsColumn *column = &table->columns[at];
+        MsColumn *column = &table->columns[at];
         const char *name = column->n_figures ? column->heading : "";
 
-        if ((column->n_figures > 0) != (turn >= width) || column->kind ||
-            g_ptr_array_find(table->values, column, NULL) ||
+        if ((column->n_figures > 0) != (turn >= width) || column->kind || column->is_used ||
             ms_heading_has(column->heading,
                            "runs?|reps?|repeat|repetition|trial|iter\\w*|samples?|pass") ||
             count_distinct(block, groups, sizes, at) == n_apart ||
             count_distinct(block, groups, at, at) == n_rows)
             continue;
+        column->is_used = TRUE;
         for (guint i = 0; i < n_rows; i++) {
             g_autofree char *before = groups[i];
 
@@ -80,14 +80,14 @@ static gboolean read_column(const MsPeerTable *table, const MsColumn *column, GS
 
     for (guint i = 0; i < block->rows->len; i++) {
         const char *cell = ms_block_cell(block, i, column->index);
-        const char *size_cell = ms_block_cell(block, i, table->sizes->index);
-        double size = ms_peer_table_read(table, i, table->sizes);
+        const char *size_cell = ms_block_cell(block, i, column->sizes->index);
+        double size = ms_peer_table_read(table, i, column->sizes);
         double value = ms_peer_table_read(table, i, column);
         MsSeries *series = g_hash_table_lookup(by_group, groups[i]);
 
         if (ms_cell_is_missing(cell) || ms_cell_is_missing(size_cell) || value == 0 || size == 0) {
-            /* A group may have nothing at all in this column. */
-            if (series || !*groups[i])
+            /* A group may have nothing at all in this column, and a table may end early. */
+            if ((series || !*groups[i]) && (*cell || *size_cell))
                 ms_gather_note_gap(table->run);
             continue;
         }
@@ -101,6 +101,14 @@ static gboolean read_column(const MsPeerTable *table, const MsColumn *column, GS
                            ((MsRow *)block->rows->pdata[i])->line, size_cell, cell);
     }
     return TRUE;
+}
+
+static void note_unused_columns(const MsPeerTable *table)
+{
+    g_autofree char *list = ms_peer_table_list(table, TRUE);
+
+    if (*list && !table->hints->value_column)
+        ms_run_remark(table->run, MS_NOTE_PARTS_LEFT_OUT, _("Columns left out: %s."), list);
 }
 
 /* A unit in doubt does not stop the reading, which may find a fault that no hint would mend. */
@@ -126,11 +134,10 @@ static gboolean read_blocks(const MsBlocks *found, const MsHints *hints, MsDoubt
         MS_EACH_IN (const MsColumn, column, table.values)
             if (!read_column(&table, column, groups, error))
                 return FALSE;
+        note_unused_columns(&table);
     }
     if (!has_sizes)
-        return ms_fail(error, MS_ERROR_BAD_FILE,
-                       _("it has no sizes, only other figures; Memscope reads tables of latency or "
-                         "bandwidth by size"));
+        return ms_blocks_refuse(found->text, error);
     return run->series->len > 0 || doubts->wanted & COLUMN_HINTS ||
            ms_fail(error, MS_ERROR_BAD_FILE,
                    _("its column of values holds nothing above 0 for any size"));
