@@ -11,7 +11,6 @@
 #define MOST_LEADING_WORDS 3
 #define NO_FIGURES (MOST_LEADING_WORDS + 1)
 #define MOST_BLOCKS 256
-#define LONGEST_PARTED_CELL 1024
 
 /* One way to take a text apart. */
 typedef struct {
@@ -119,66 +118,36 @@ static gboolean holds_data(const Layout *layout, guint index)
     return ms_cell_is_figure(row->cells[layout->lead]);
 }
 
-/* Adds a word to a row's cells. A unit joins its number. Punctuation only parts cells, but stays on
- * a label. */
-static void add_word(GPtrArray *cells, const char *word)
+/* Where blanks part cells, so does punctuation beside a figure: "16K:1.1ns", "size = 16, ns=1.1".
+ * It stays on a label, and in a time of day. The caller owns the result. */
+static char *part_at_punctuation(const char *text)
 {
-    const char *last = cells->len > 0 ? cells->pdata[cells->len - 1] : NULL;
-    char *joined = NULL;
-    gsize length = strlen(word);
-    g_autofree char *bare =
-        g_strndup(word, length - (length > 0 && strchr(":=,;", word[length - 1])));
-    gboolean is_mark = !word[strspn(word, ":/|=>")] || g_str_equal(word, "->");
+    g_autoptr(GRegex) gap = g_regex_new("(?<![\\w.])(?<!\\d[:,])\\d[\\d.]*+(?:,\\d++)?(?:\\h?[\\pL/"
+                                        "]{1,8}+)?\\K[,;](?=\\h*+\\pL[^\\n:=]{0,40}+[:=])|"
+                                        "(?<![\\w.])(?<!\\d:)\\d[\\d.]*+(?:\\h?[kmg]?i?b?(?:ytes)?)"
+                                        "\\K\\h*+(?:[-=]>|=|:(?!\\d\\d(?![.\\w])))|"
+                                        "(?<=[\\pL)\\]])\\h*+([:=])(?=\\h*+\\d)",
+                                        G_REGEX_CASELESS, 0, NULL);
+    char *parted = strpbrk(text, ":=>") ? g_regex_replace(gap, text, -1, 0, "\\1 ", 0, NULL) : NULL;
 
-    if (last && ms_looks_numeric(last) && is_unit(bare))
-        joined = g_strconcat(last, " ", bare, NULL);
-    else if (last && !*bare && is_label(word) && !ms_cell_is_figure(last))
-        joined = g_strconcat(last, word, NULL);
-    else if (!is_mark)
-        g_ptr_array_add(cells,
-                        g_strdup(!bare[length - 1] && ms_cell_is_figure(bare) ? bare : word));
-    if (joined) {
-        g_ptr_array_remove_index(cells, cells->len - 1);
-        g_ptr_array_add(cells, joined);
-    }
+    return parted ? parted : g_strdup(text);
 }
 
-/* Whether a word ends just before `at`, with punctuation beside a figure: "size=16K,ns=2" or
- * "16:1.5", but not a decimal comma or a time of day. */
-static gboolean is_word_end(const char *start, const char *at)
+/* Drops the cells that only part others, and joins a number to its unit. */
+static void close_up(MsRow *row)
 {
-    if (at - start < 2 || !strchr(":=,;", at[-1]))
-        return FALSE;
-    if (g_ascii_isdigit(at[-2]) && g_ascii_isdigit(*at))
-        return strrchr(start, ':') == at - 1 && strchr(start, ':') == at - 1 && strchr(at, '.');
-    return g_ascii_isdigit(*start) || g_ascii_isdigit(*at);
-}
-
-static void close_up(MsRow *row, char separator)
-{
-    GPtrArray *cells = g_ptr_array_new_null_terminated(0, g_free, TRUE);
-    gboolean is_punctuated =
-        separator == ' ' && strcspn(row->source, ":=\r\n") < strcspn(row->source, "\r\n");
+    guint kept = 0;
 
     for (char **cell = row->cells; *cell; cell++) {
-        const char *start = *cell;
+        g_autofree char *text = *cell, *number = NULL;
 
-        for (const char *at = start; is_punctuated && *at && at - *cell < LONGEST_PARTED_CELL;
-             at++) {
-            g_autofree char *word =
-                is_word_end(start, at) ? g_strndup(start, (gsize)(at - start)) : NULL;
-
-            if (word)
-                add_word(cells, word);
-            start = word ? at : start;
-        }
-        add_word(cells, start);
+        if (!text[strspn(text, ":/|")] && (kept > 0 || cell[1]))
+            continue;
+        if (kept > 0 && ms_looks_numeric(row->cells[kept - 1]) && is_unit(text))
+            number = row->cells[--kept];
+        row->cells[kept++] = number ? g_strconcat(number, " ", text, NULL) : g_steal_pointer(&text);
     }
-    if (cells->len == 0)
-        g_ptr_array_add(cells, g_strdup("-"));
-    row->n_cells = cells->len;
-    g_strfreev(row->cells);
-    row->cells = (GStrv)g_ptr_array_free(cells, FALSE);
+    row->cells[row->n_cells = kept] = NULL;
 }
 
 /* Tabs pad if some row has more cells than any row fills. Otherwise an empty cell is a gap. */
@@ -205,7 +174,7 @@ static guint fit_layout(Layout *layout)
     layout->is_padded =
         layout->separator == ' ' || (layout->separator == '\t' && do_tabs_pad(layout->rows));
     for (guint i = 0; layout->is_padded && i < layout->rows->len; i++)
-        close_up(row_at(layout, i), layout->separator);
+        close_up(row_at(layout, i));
     for (guint i = 0; i < layout->rows->len; i++)
         counts[find_lead(layout, row_at(layout, i))]++;
     for (guint lead = 1; lead < NO_FIGURES; lead++)
@@ -238,13 +207,15 @@ gboolean ms_blocks_refuse(const char *text, GError **error)
 static gboolean choose_layout(const char *text, Layout *best, GError **error)
 {
     g_autoptr(GError) failure = NULL;
+    g_autofree char *parted = part_at_punctuation(text);
     guint most = 0;
 
     for (const char *separator = ";\t|, "; *separator; separator++) {
-        g_autoptr(GArray) rows = strpbrk(text, *separator == ' ' ? " :=" : (char[]){*separator, 0})
-                                     ? ms_sheet_split(text, *separator, failure ? NULL : &failure)
+        const char *source = *separator == ' ' ? g_string_chunk_insert(best->lines, parted) : text;
+        g_autoptr(GArray) rows = strchr(source, *separator)
+                                     ? ms_sheet_split(source, *separator, failure ? NULL : &failure)
                                      : NULL;
-        Layout layout = {rows, .separator = *separator};
+        Layout layout = {rows, *separator, .lines = best->lines};
         guint count = rows ? fit_layout(&layout) : 0;
 
         if (count > most) {
@@ -461,19 +432,14 @@ static void free_block(gpointer data)
 
 MsBlocks *ms_blocks_find(const char *text, GError **error)
 {
-    g_autoptr(MsBlocks) found = NULL;
-    Layout layout = {0};
+    Layout layout = {.lines = g_string_chunk_new(1024)};
+    gboolean has_rows = choose_layout(text, &layout, error);
+    g_autoptr(MsBlocks) found = g_new(MsBlocks, 1);
 
-    if (!choose_layout(text, &layout, error))
+    *found =
+        (MsBlocks){layout.rows, layout.lines, .blocks = g_ptr_array_new_with_free_func(free_block)};
+    if (!has_rows || (do_sizes_run_across(&layout) && !ask_for_columns(error)))
         return NULL;
-    found = g_new(MsBlocks, 1);
-    layout.lines = g_string_chunk_new(1024);
-    *found = (MsBlocks){text, layout.rows, layout.lines, g_ptr_array_new_with_free_func(free_block),
-                        FALSE};
-    if (do_sizes_run_across(&layout)) {
-        ask_for_columns(error);
-        return NULL;
-    }
     gather_blocks(&layout, found);
     if (found->blocks->len <= MOST_BLOCKS)
         return g_steal_pointer(&found);
@@ -484,7 +450,7 @@ MsBlocks *ms_blocks_find(const char *text, GError **error)
 void ms_blocks_free(MsBlocks *blocks)
 {
     g_ptr_array_unref(blocks->blocks);
-    g_array_unref(blocks->rows);
+    g_clear_pointer(&blocks->rows, g_array_unref);
     g_string_chunk_free(blocks->lines);
     g_free(blocks);
 }

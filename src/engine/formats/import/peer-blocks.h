@@ -16,7 +16,6 @@ typedef struct {
 } MsTextBlock;
 
 typedef struct {
-    const char *text; /* borrowed */
     GArray *rows;
     GStringChunk *lines;
     GPtrArray *blocks; /* at least one */

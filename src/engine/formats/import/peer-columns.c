@@ -274,7 +274,8 @@ static gboolean is_aside(const MsPeerTable *table, const MsColumn *column)
 {
     const MsColumn *next = table->sizes + 1;
 
-    if (ms_heading_is_aside(column->heading) || says_sizes(column) || *column->carried == '%')
+    if (ms_heading_is_aside(column->heading) || says_sizes(column) || *column->carried == '%' ||
+        are_twins(column, table->sizes))
         return TRUE;
     if (table->block->headings)
         return !*column->heading && !column->kind;
@@ -286,7 +287,7 @@ static Rank rank_values(const MsPeerTable *table, const MsColumn *column, MsKind
 {
     const char *heading = column->heading;
 
-    if ((column->most == 0 && !column->kind) || are_twins(column, table->sizes))
+    if (column->most == 0 && !column->kind)
         return RANK_NONE;
     if (is_aside(table, column))
         return RANK_ASIDE;
@@ -439,7 +440,7 @@ static void choose_size_unit(const MsPeerTable *table, const MsColumn *values)
 gboolean ms_peer_table_interpret(MsPeerTable *table, GError **error)
 {
     const MsHints *hints = table->hints;
-    MsColumn *values = NULL, *settled = NULL;
+    MsColumn *values = NULL;
 
     table->values = g_ptr_array_new();
     mend_decimal_commas(table);
@@ -457,17 +458,15 @@ gboolean ms_peer_table_interpret(MsPeerTable *table, GError **error)
         g_ptr_array_add(table->values, values);
     else
         choose_values(table);
-    MS_EACH_IN (MsColumn, column, table->values) {
-        column->sizes = hints->x_column ? table->sizes : find_own_sizes(table, column);
-        column->is_used = column->sizes->is_used = TRUE;
+    MS_EACH_IN (MsColumn, column, table->values)
         if (!choose_value_unit(table, column, error))
             return FALSE;
-    }
-    /* The first curve of each table speaks for its sizes. */
-    MS_EACH_IN (const MsColumn, column, table->values) {
-        if (column->sizes != settled)
+    MS_EACH_IN (MsColumn, column, table->values) {
+        column->sizes = hints->x_column ? table->sizes : find_own_sizes(table, column);
+        /* The first curve of each table speaks for its sizes. */
+        if (!column->sizes->is_used)
             choose_size_unit(table, column);
-        settled = column->sizes;
+        column->is_used = column->sizes->is_used = TRUE;
     }
     return TRUE;
 }

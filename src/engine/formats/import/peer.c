@@ -103,25 +103,21 @@ static gboolean read_column(const MsPeerTable *table, const MsColumn *column, GS
     return TRUE;
 }
 
-static void note_unused_columns(const MsPeerTable *table)
-{
-    g_autofree char *list = ms_peer_table_list(table, TRUE);
-
-    if (*list && !table->hints->value_column)
-        ms_run_remark(table->run, MS_NOTE_PARTS_LEFT_OUT, _("Columns left out: %s."), list);
-}
-
 /* A unit in doubt does not stop the reading, which may find a fault that no hint would mend. */
-static gboolean read_blocks(const MsBlocks *found, const MsHints *hints, MsDoubts *doubts,
-                            MsRun *run, GError **error)
+static gboolean read_blocks(const char *text, const MsHints *hints, MsDoubts *doubts, MsRun *run,
+                            GError **error)
 {
-    gboolean has_sizes = FALSE, has_titles = found->blocks->len > 1;
+    g_autoptr(MsBlocks) found = ms_blocks_find(text, error);
+    gboolean has_sizes = FALSE, has_titles = found && found->blocks->len > 1;
 
+    if (!found)
+        return FALSE;
     MS_EACH_IN (const MsTextBlock, block, found->blocks)
         has_titles &= *block->title != 0;
     MS_EACH_IN (MsTextBlock, block, found->blocks) {
         g_auto(MsPeerTable) table = {block, hints, doubts, .run = run};
         g_auto(GStrv) groups = NULL;
+        g_autofree char *unused = NULL;
 
         if (!ms_peer_table_interpret(&table, error))
             return FALSE;
@@ -134,10 +130,12 @@ static gboolean read_blocks(const MsBlocks *found, const MsHints *hints, MsDoubt
         MS_EACH_IN (const MsColumn, column, table.values)
             if (!read_column(&table, column, groups, error))
                 return FALSE;
-        note_unused_columns(&table);
+        unused = ms_peer_table_list(&table, TRUE);
+        if (*unused && !hints->value_column)
+            ms_run_remark(run, MS_NOTE_PARTS_LEFT_OUT, _("Columns left out: %s."), unused);
     }
     if (!has_sizes)
-        return ms_blocks_refuse(found->text, error);
+        return ms_blocks_refuse(text, error);
     return run->series->len > 0 || doubts->wanted & COLUMN_HINTS ||
            ms_fail(error, MS_ERROR_BAD_FILE,
                    _("its column of values holds nothing above 0 for any size"));
@@ -158,10 +156,9 @@ static char *unfold_pairs(const char *text)
 static gboolean read_tables(const char *text, const MsHints *hints, MsRun *run, GError **error)
 {
     g_autofree char *unfolded = unfold_pairs(text);
-    g_autoptr(MsBlocks) found = ms_blocks_find(unfolded, error);
     MsDoubts doubts = {0};
 
-    if (!found || !read_blocks(found, hints, &doubts, run, error)) {
+    if (!read_blocks(unfolded, hints, &doubts, run, error)) {
         g_clear_error(&doubts.first);
         return FALSE;
     }
