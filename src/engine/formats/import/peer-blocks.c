@@ -122,12 +122,13 @@ static gboolean holds_data(const Layout *layout, guint index)
  * It stays on a label, and in a time of day. The caller owns the result. */
 static char *part_at_punctuation(const char *text)
 {
-    g_autoptr(GRegex) gap = g_regex_new("(?<![\\w.])(?<!\\d[:,])\\d[\\d.]*+(?:,\\d++)?(?:\\h?[\\pL/"
-                                        "]{1,8}+)?\\K[,;](?=\\h*+\\pL[^\\n:=]{0,40}+[:=])|"
-                                        "(?<![\\w.])(?<!\\d:)\\d[\\d.]*+(?:\\h?[kmg]?i?b?(?:ytes)?)"
-                                        "\\K\\h*+(?:[-=]>|=|:(?!\\d\\d(?![.\\w])))|"
-                                        "(?<=[\\pL)\\]])\\h*+([:=])(?=\\h*+\\d)",
-                                        G_REGEX_CASELESS, 0, NULL);
+    /* Raw, or each match would check the rest of the text for UTF-8. */
+    g_autoptr(GRegex) gap = g_regex_new(
+        "(?<![\\w.])\\d[\\d.]*+ ?[^\\s\\d,;:=]{0,8}+\\K[,;](?= *+[a-z][^\\n:=]{0,40}+[:=])|"
+        "(?<![\\w.]|\\d:)\\d[\\d.]*+(?: ?[kmg]?i?b?(?:ytes)?)\\K"
+        "[ \\t]*+(?:[-=]>|=|:(?!\\d\\d(?![.\\w])))|"
+        "(?<=[^\\s\\d:=])[ \\t]*+([:=])(?=[ \\t]*+\\d)",
+        G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     char *parted = strpbrk(text, ":=>") ? g_regex_replace(gap, text, -1, 0, "\\1 ", 0, NULL) : NULL;
 
     return parted ? parted : g_strdup(text);

@@ -147,7 +147,7 @@ static char *unfold_pairs(const char *text)
     g_autoptr(GRegex) gap =
         g_regex_new("(?:^|\\G)[ ]*+\\d[\\d.]*+,(?:\\d++\\.\\d++|\\d++(?= "
                     "\\d++,\\d++\\.)|-?nan|inf)\\K[ ]++(?=\\d[\\d.]*+,[\\dni-])",
-                    G_REGEX_MULTILINE, 0, NULL);
+                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     char *unfolded = g_regex_replace_literal(gap, text, -1, 0, "\n", 0, NULL);
 
     return unfolded ? unfolded : g_strdup(text);
