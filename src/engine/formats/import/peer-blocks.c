@@ -73,33 +73,14 @@ static MsRow *row_at(const Layout *layout, guint index)
     return &g_array_index(layout->rows, MsRow, index);
 }
 
-/* As in "latency: 1.5" or "size=16". */
-static gboolean is_label(const char *cell)
-{
-    return g_str_has_suffix(cell, ":") || g_str_has_suffix(cell, "=");
-}
-
-/* A label that comes once belongs to a preamble, such as "Threads: 4, cores: 8". */
-static gboolean does_label_repeat(const Layout *layout, const MsRow *row, guint index)
-{
-    const MsRow *first = row_at(layout, 0), *last = row_at(layout, layout->rows->len - 1);
-
-    for (const MsRow *other = first + MAX(row - first - 1, 0); other <= MIN(row + 1, last); other++)
-        if (other != row && g_strv_contains((const char **)other->cells, row->cells[index]))
-            return TRUE;
-    return first == last;
-}
-
-/* Where the row's figures start. Between blanks the second follows at once or after a label, or
- * it is prose. */
+/* Where the row's figures start. Between blanks the second follows at once, or it is prose. */
 static guint find_lead(const Layout *layout, const MsRow *row)
 {
     for (guint lead = 0; lead < NO_FIGURES && lead + 1 < row->n_cells; lead++)
         for (guint i = ms_cell_is_figure(row->cells[lead]) ? lead + 1 : row->n_cells;
              i < row->n_cells; i++)
             if ((ms_cell_is_figure(row->cells[i]) || ms_cell_is_missing(row->cells[i])) &&
-                (layout->separator != ' ' || i == lead + 1 ||
-                 (is_label(row->cells[i - 1]) && does_label_repeat(layout, row, i - 1))))
+                (layout->separator != ' ' || i == lead + 1))
                 return lead;
     return NO_FIGURES;
 }
@@ -118,23 +99,7 @@ static gboolean holds_data(const Layout *layout, guint index)
     return ms_cell_is_figure(row->cells[layout->lead]);
 }
 
-/* Where blanks part cells, so does punctuation beside a figure: "16K:1.1ns", "size = 16, ns=1.1".
- * It stays on a label, and in a time of day. The caller owns the result. */
-static char *part_at_punctuation(const char *text)
-{
-    /* Raw, or each match would check the rest of the text for UTF-8. */
-    g_autoptr(GRegex) gap = g_regex_new(
-        "(?<![\\w.])\\d[\\d.]*+ ?[^\\s\\d,;:=]{0,8}+\\K[,;](?= *+[a-z][^\\n:=]{0,40}+[:=])|"
-        "(?<![\\w.]|\\d:)\\d[\\d.]*+(?: ?[kmg]?i?b?(?:ytes)?)\\K"
-        "[ \\t]*+(?:[-=]>|=|:(?!\\d\\d(?![.\\w])))|"
-        "(?<=[^\\s\\d:=])[ \\t]*+([:=])(?=[ \\t]*+\\d)",
-        G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-    char *parted = strpbrk(text, ":=>") ? g_regex_replace(gap, text, -1, 0, "\\1 ", 0, NULL) : NULL;
-
-    return parted ? parted : g_strdup(text);
-}
-
-/* Drops the cells that only part others, and joins a number to its unit. */
+/* Drops what only parts cells, as in "16K: 1.1 / 2.2", and joins a number to its unit. */
 static void close_up(MsRow *row)
 {
     guint kept = 0;
@@ -142,6 +107,8 @@ static void close_up(MsRow *row)
     for (char **cell = row->cells; *cell; cell++) {
         g_autofree char *text = *cell, *number = NULL;
 
+        if (cell[1] && g_str_has_suffix(text, ":"))
+            text[strlen(text) - 1] = 0;
         if (!text[strspn(text, ":/|")] && (kept > 0 || cell[1]))
             continue;
         if (kept > 0 && ms_looks_numeric(row->cells[kept - 1]) && is_unit(text))
@@ -194,8 +161,8 @@ static gboolean ask_for_columns(GError **error)
 gboolean ms_blocks_refuse(const char *text, GError **error)
 {
     /* A line with a size and a time or rate, or with several sizes. */
-    if (g_regex_match_simple("^(?=.*\\d ?(?:[nuµm]s|[kmgt]i?b/s)\\b).*(?:\\d "
-                             "?(?:[kmg]i?b?|bytes)\\b(?!/)|size\\W+\\d)|"
+    if (g_regex_match_simple("^(?=.*(?<![a-z])(?:[nuµm]s|[kmgt]i?b/s)\\b)"
+                             ".*(?:\\d ?(?:[kmg]i?b?|bytes)\\b(?!/)|size\\D{1,12}+\\d)|"
                              "size\\D{1,20}+(?:\\d++ ?[kmgib]*+[,;\\h]++){2}\\d",
                              text, G_REGEX_MULTILINE | G_REGEX_CASELESS, 0))
         return ask_for_columns(error);
@@ -208,13 +175,11 @@ gboolean ms_blocks_refuse(const char *text, GError **error)
 static gboolean choose_layout(const char *text, Layout *best, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    g_autofree char *parted = part_at_punctuation(text);
     guint most = 0;
 
     for (const char *separator = ";\t|, "; *separator; separator++) {
-        const char *source = *separator == ' ' ? g_string_chunk_insert(best->lines, parted) : text;
-        g_autoptr(GArray) rows = strchr(source, *separator)
-                                     ? ms_sheet_split(source, *separator, failure ? NULL : &failure)
+        g_autoptr(GArray) rows = strchr(text, *separator)
+                                     ? ms_sheet_split(text, *separator, failure ? NULL : &failure)
                                      : NULL;
         Layout layout = {rows, *separator, .lines = best->lines};
         guint count = rows ? fit_layout(&layout) : 0;
@@ -313,33 +278,11 @@ static void read_header(const Layout *layout, guint top, guint first, MsTextBloc
     }
 }
 
-/* Figures that have labels, as in "size=16 latency=1.5", need no header. NULL if they have none. */
-static GStrv read_labels(const MsRow *row, guint lead)
-{
-    g_auto(GStrv) headings = g_new0(char *, row->n_cells + 1);
-    g_autoptr(GString) words = g_string_new(NULL);
-    gboolean has_labels = FALSE;
-
-    for (guint i = 0; i < row->n_cells; i++) {
-        gboolean is_word =
-            i < lead || !(ms_cell_is_figure(row->cells[i]) || ms_cell_is_missing(row->cells[i]));
-
-        headings[i] = g_strstrip(g_strdelimit(g_strdup(is_word ? "" : words->str), ":=", ' '));
-        has_labels |= i > lead && !is_word && is_label(words->str);
-        if (is_word)
-            ms_join(words, " ", row->cells[i]);
-        else
-            g_string_truncate(words, 0);
-    }
-    return has_labels ? g_steal_pointer(&headings) : NULL;
-}
-
 /* After a line such as "Using 2 threads", a table goes on under the header that it had. */
 static MsTextBlock *new_block(const Layout *layout, guint top, guint first,
                               const MsTextBlock *previous)
 {
     MsTextBlock block = {.jumble = "", "", "", layout->separator};
-    GStrv labels = read_labels(row_at(layout, first), layout->lead);
     const char *line = text_at(layout, top);
     gboolean goes_on = previous && top + 1 == first && !ms_heading_kind(line) &&
                        (layout->separator == ' ' ? !ms_heading_has(line, "size")
@@ -353,10 +296,6 @@ static MsTextBlock *new_block(const Layout *layout, guint top, guint first,
     block.rows = g_ptr_array_new();
     block.n_columns = row_at(layout, first)->n_cells;
     read_header(layout, goes_on ? first : top, first, &block);
-    if (labels) {
-        g_strfreev(block.headings);
-        block.headings = labels;
-    }
     return g_memdup2(&block, sizeof block);
 }
 
