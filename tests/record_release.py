@@ -117,6 +117,9 @@ def record_command_line(programs, folder):
     (folder / "results").mkdir()
     for test, flags in RUNS.items():
         record(f"run {test} {flags} --seed 1 --format json", f"{test}.json")
+    # A hand-over is timed only if two groups happen to run at once.
+    atomics = commands[f"run gpu-atomics {RUNS['gpu-atomics']} --seed 1 --format json"]["offer"]
+    atomics[".runs[].series[]"] = sorted(set(atomics[".runs[].series[]"]) - {'unit="ns"'})
     record(PASS, "pass.json")
     (folder / "suite.txt").write_text(SUITE)
     record("suite suite.txt --label Mine --format json", "suite.json")

@@ -13,17 +13,22 @@ from releases import RELEASES, json_offer, offer_of, ranges_of, settings_of
 NEEDS_TWO_CPUS = re.compile(r"run (cpu-scaling|cpu-loaded-latency|core-to-core) (?!--help)")
 # Whether these arrays have anything in them depends on the machine and its load.
 MAY_BE_EMPTY = re.compile(
-    r"\.runs?(\[\])?\.(notes|series\[\]\.(levels|marks))\[\]|\[(note|progress)\]")
+    r"\.runs?(\[\])?\.(notes|series\[\]\.(levels|marks))\[\]|\[(note|progress)\]"
+    r"|\.assessments\[\]\.figures\[\]")
 # So do these keys. Where the machine is known to have the fact, the key is required.
 MAY_BE_ABSENT = {
     "hypervisor": " hypervisor" not in Path("/proc/cpuinfo").read_text(),
     "transparent_huge_pages": not Path("/sys/kernel/mm/transparent_hugepage").exists(),
     "misses_in_flight": True,  # withheld, with a note, if its point was disturbed
+    "physical": True,  # only for root, and only where the kernel tells it
+    "ways": True, "advice": True, "noise": True,
     "unavailable": True, "seconds_left": True, "reported": True,
     "suite_seconds_left": True, "refresh_interval_ns": True, "refresh_stall_ns": True,
     'verdict="not-tested"': True}  # in an event that comes before the first check
 # What the summaries of these tests hold depends on the curves. core-to-core pins their keys.
-SUMMARY_VARIES = re.compile(r"run (ram-refresh|cpu-loaded-latency|cpu-forwarding|gpu-atomics) ")
+SUMMARY_VARIES = re.compile(
+    r"run (ram-refresh|cpu-loaded-latency|cpu-forwarding|gpu-(atomics|tuning)) ")
+DRAWN_FROM_CURVES = re.compile(r"\.summary|\.figures|\.steps")
 PLANS_ITS_RUNS = re.compile(r"(overview|check|trial) (?!--help)")
 
 
@@ -79,7 +84,9 @@ def test_a_command_still_offers_all_that_it_did(cli, tmp_path, release, command,
     offer = offer_of(command, output_of(cli, command, codes))
     lost = [f"{subject} {word}" for subject, words in promise["offer"].items()
             if subject in offer or not MAY_BE_EMPTY.search(subject)
-            if ".summary" not in subject or not SUMMARY_VARIES.match(command)
+            if not (DRAWN_FROM_CURVES.search(subject) and SUMMARY_VARIES.match(command))
+            # Which remarks a fresh run gets depends on the machine. Saved results pin their keys.
+            if not (".assessments[].remarks" in subject and command.startswith("run "))
             for word in words
             if word not in offer.get(subject, ()) and not MAY_BE_ABSENT.get(word.split(":")[0])]
     if "--help" in command:
