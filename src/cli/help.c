@@ -8,51 +8,20 @@
 
 #define INDENT 2
 
-/* What a picture may hold. */
-typedef enum {
-    HAS_VALUE_AXIS = 1 << 0,
-    HAS_CURVES = 1 << 1,
-    HAS_LEVELS = 1 << 2,
-    HAS_MARKS = 1 << 3,
-    HAS_CYCLES = 1 << 4,
-} Contents;
-
-/* The flags and choices of a picture that do nothing without one of those. They are accepted all
- * the same, so that a script can give one set to every command. */
-static const struct {
-    const char *flag, *choice;
-    Contents needs;
-} picture_flags[] = {
-    {"y-range", NULL, HAS_VALUE_AXIS}, {"x-range", NULL, HAS_CURVES},
-    {"scale", NULL, HAS_CURVES},       {"no-legend", NULL, HAS_CURVES},
-    {"no-bands", NULL, HAS_CURVES},    {"chart", "curves", HAS_CURVES},
-    {"chart", "bars", HAS_LEVELS},     {"no-labels", NULL, HAS_LEVELS},
-    {"no-marks", NULL, HAS_MARKS},     {"units", NULL, HAS_CYCLES},
-};
-
-/* What no picture of the command has. */
-static Contents find_lacks(const MsRequest *request)
+/* All that a picture of the command may hold. */
+static MsPictureContent find_content(const MsRequest *request)
 {
     const MsTest *test = request->options ? request->options->test : NULL;
 
     if (!test)
-        return request->draws_no_plot ? ~0U : 0;
-    return (test->shape == MS_SHAPE_MATRIX ? HAS_CURVES : 0) | (test->hierarchy ? 0 : HAS_LEVELS) |
-           (test->has_marks ? 0 : HAS_MARKS) | (test->counts_cycles ? 0 : HAS_CYCLES);
-}
-
-/* `choice` is NULL for the flag itself. */
-static gboolean is_idle(const MsOption *option, const char *choice, Contents lacks)
-{
-    for (gsize i = 0; i < G_N_ELEMENTS(picture_flags); i++)
-        if (g_str_equal(picture_flags[i].flag, option->name) &&
-            g_strcmp0(picture_flags[i].choice, choice) == 0)
-            return (picture_flags[i].needs & lacks) != 0;
-    return FALSE;
+        return request->exportable->has_no_axes ? MS_SHOWS_NO_AXES : MS_SHOWS_CURVES;
+    return (test->shape == MS_SHAPE_MATRIX ? MS_SHOWS_MAP : MS_SHOWS_CURVES) &
+           ~((test->hierarchy ? 0U : MS_HAS_LEVELS) | (test->has_marks ? 0U : MS_HAS_MARKS) |
+             (test->counts_cycles ? 0U : MS_HAS_CYCLES));
 }
 
 /* NULL if there is nothing to choose. */
-static char *spell_flag(const MsOption *option, Contents lacks)
+static char *spell_flag(const MsOption *option, MsPictureContent content)
 {
     g_autoptr(GArray) choices = g_array_new(TRUE, TRUE, sizeof(MsChoice));
     g_autofree char *letter = option->letter ? g_strdup_printf("-%c, ", option->letter) : NULL;
@@ -60,9 +29,9 @@ static char *spell_flag(const MsOption *option, Contents lacks)
     MsOption narrowed = *option;
 
     for (const MsChoice *choice = option->choices; choice && choice->value; choice++)
-        if (!is_idle(option, choice->value, lacks))
+        if (ms_picture_option_applies(option, choice->value, content))
             g_array_append_vals(choices, choice, 1);
-    if (is_idle(option, NULL, lacks) || (option->choices && choices->len < 2))
+    if (!ms_picture_option_applies(option, NULL, content) || (option->choices && choices->len < 2))
         return NULL;
     narrowed.choices = (const MsChoice *)choices->data;
     syntax = ms_option_syntax(&narrowed);
@@ -96,10 +65,10 @@ static char *list_names(const MsOption *option)
     return g_string_free(names, FALSE);
 }
 
-static void add_rows(MsTable *table, const MsOption *const *options, Contents lacks)
+static void add_rows(MsTable *table, const MsOption *const *options, MsPictureContent content)
 {
     for (const MsOption *const *option = options; *option; option++) {
-        g_autofree char *flag = spell_flag(*option, lacks);
+        g_autofree char *flag = spell_flag(*option, content);
         g_autofree char *explanation = explain(*option), *names = list_names(*option);
 
         if (!flag)
@@ -114,7 +83,7 @@ void ms_screen_add_flags(MsScreen *screen, const MsOption *const *options)
 {
     g_autoptr(MsTable) table = ms_table_new(2);
 
-    add_rows(table, options, 0);
+    add_rows(table, options, MS_SHOWS_CURVES);
     ms_screen_add_table(screen, table, INDENT);
 }
 
@@ -129,7 +98,7 @@ void ms_screen_add_help(MsScreen *screen, const MsRequest *request)
             continue;
         ms_table_add_row(table);
         add_rows(table, groups[i]->set.options,
-                 groups[i] == request->picture ? find_lacks(request) : 0);
+                 groups[i] == request->picture ? find_content(request) : MS_SHOWS_CURVES);
     }
     ms_screen_add_heading(screen, usage);
     ms_screen_add_gap(screen);

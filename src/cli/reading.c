@@ -25,10 +25,8 @@ MsExit ms_command_table(char **arguments, GError **error)
     g_auto(MsRequest) request = {"table FILE... [OPTION...]",
                                  _("Sets results side by side, a row for each, with the key "
                                    "figures that they share. Any FILE may be a folder."),
-                                 ms_options_new_for_set(&table_flags),
-                                 &ms_side_by_side_exportable,
-                                 .takes_operands = TRUE,
-                                 .draws_no_plot = TRUE};
+                                 ms_options_new_for_set(&table_flags), &ms_side_by_side_exportable,
+                                 .takes_operands = TRUE};
     g_autoptr(GPtrArray) runs = ms_runs_new();
     g_autoptr(MsSideBySide) table = NULL, sorted = NULL;
     const char *column;

@@ -192,7 +192,7 @@ MsPictureContent ms_export_picture_content(const MsExport *export)
 {
     if (export->exportable->has_no_axes || wants_card(export, find_format("png")))
         return MS_SHOWS_NO_AXES;
-    return g_str_equal(ms_options_text(export->picture_options, "chart"), "bars") ? MS_SHOWS_LEVELS
+    return g_str_equal(ms_options_text(export->picture_options, "chart"), "bars") ? MS_SHOWS_BARS
                                                                                   : MS_SHOWS_CURVES;
 }
 

@@ -139,14 +139,24 @@ const MsOptionSet ms_picture_options = {
             NULL},
 };
 
-gboolean ms_picture_option_applies(const MsOption *option, MsPictureContent content)
+gboolean ms_picture_option_applies(const MsOption *option, const char *choice,
+                                   MsPictureContent content)
 {
-    static const char *const of_curves[] = {"x-range", "no-labels", "no-bands", "no-marks", NULL};
-    static const char *const of_axes[] = {"units", "scale", "y-range", "no-legend", NULL};
+    static const struct {
+        const char *flag, *choice;
+        MsPictureContent needs;
+    } flags[] = {
+        {"chart", "curves", MS_HAS_CURVES}, {"chart", "bars", MS_HAS_LEVELS},
+        {"units", NULL, MS_HAS_CYCLES},     {"scale", NULL, MS_HAS_SERIES},
+        {"x-range", NULL, MS_HAS_CURVES},   {"y-range", NULL, MS_HAS_VALUE_RANGE},
+        {"no-legend", NULL, MS_HAS_SERIES}, {"no-labels", NULL, MS_HAS_CURVES | MS_HAS_LEVELS},
+        {"no-bands", NULL, MS_HAS_CURVES},  {"no-marks", NULL, MS_HAS_MARKS},
+    };
 
-    if (g_strv_contains(of_curves, option->name))
-        return content == MS_SHOWS_CURVES;
-    return content != MS_SHOWS_NO_AXES || !g_strv_contains(of_axes, option->name);
+    for (gsize i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (g_str_equal(flags[i].flag, option->name) && g_strcmp0(flags[i].choice, choice) == 0)
+            return (flags[i].needs & content) == flags[i].needs;
+    return TRUE;
 }
 
 /* A range of sizes is not meant for the chart over threads that is made along with the others. */

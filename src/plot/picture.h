@@ -63,14 +63,25 @@ extern const MsOptionSet ms_picture_options;
 /* One of those. Its "auto" is the default size, but for a card's height. */
 extern const MsOption ms_picture_size_option;
 
+/* What a picture holds, as a mask. A card and ranked figures have none of these. */
 typedef enum {
-    MS_SHOWS_CURVES,
-    MS_SHOWS_LEVELS,  /* as bars */
-    MS_SHOWS_NO_AXES, /* a card, or ranked figures */
+    MS_HAS_VALUE_RANGE = 1 << 0,
+    MS_HAS_SERIES = 1 << 1, /* as curves or as bars */
+    MS_HAS_CURVES = 1 << 2,
+    MS_HAS_LEVELS = 1 << 3,
+    MS_HAS_MARKS = 1 << 4,
+    MS_HAS_CYCLES = 1 << 5,
+
+    MS_SHOWS_NO_AXES = 0,
+    MS_SHOWS_MAP = MS_HAS_VALUE_RANGE | MS_HAS_CYCLES,
+    MS_SHOWS_BARS = MS_SHOWS_MAP | MS_HAS_SERIES | MS_HAS_LEVELS,
+    MS_SHOWS_CURVES = MS_SHOWS_BARS | MS_HAS_CURVES | MS_HAS_MARKS,
 } MsPictureContent;
 
-/* Whether one of those options changes a picture of that. */
-gboolean ms_picture_option_applies(const MsOption *option, MsPictureContent content);
+/* Whether an option, or its `choice` unless that is NULL, changes a picture of that. Those that do
+ * not are accepted all the same, so that a script can give one set to every command. */
+gboolean ms_picture_option_applies(const MsOption *option, const char *choice,
+                                   MsPictureContent content);
 
 /* A picture of `plots`, whose views it edits. It borrows them and the options. */
 MsPicture ms_picture_from_options(const MsOptions *options, const GPtrArray *plots);

@@ -247,7 +247,11 @@ MsPictureContent ms_document_picture_content(MsDocument *document, const MsOptio
 {
     if (document->plot && ms_plot_shows_bars(document->plot) &&
         ms_options_is_default(picture_options, "chart"))
-        return MS_SHOWS_LEVELS;
+        return MS_SHOWS_BARS;
+    if (document->plot && document->plot->curves->len > 0 &&
+        ms_plot_curve(document->plot, 0)->series->y_unit &&
+        ms_options_is_default(picture_options, "chart"))
+        return MS_SHOWS_MAP;
     return ms_export_picture_content(
         &(MsExport){document->exportable, document->subject, .picture_options = picture_options});
 }

@@ -438,7 +438,8 @@ void ms_options_panel_suit_picture(MsOptionsPanel *panel, MsPictureContent conte
     /* A row with a mistake stays, so that it can be mended. */
     MS_EACH_IN (const Field, field, panel->fields)
         gtk_widget_set_visible(gtk_widget_get_ancestor(field->control, ADW_TYPE_ACTION_ROW),
-                               field->error || ms_picture_option_applies(field->option, content));
+                               field->error ||
+                                   ms_picture_option_applies(field->option, NULL, content));
 }
 
 static void free_field(gpointer data)
