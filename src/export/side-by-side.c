@@ -5,39 +5,11 @@
 #include "engine/formats/csv-write.h"
 #include "engine/formats/folder.h"
 #include "engine/formats/json.h"
-#include "engine/report/report-text.h"
+#include "engine/report/side-by-side.h"
 #include "plot/ranking.h"
-
-#include <glib/gi18n.h>
 
 #define FORMAT_VERSION 1
 #define DIGITS 6
-#define LONGEST_LIST 200
-
-/* The rows that need a look may have scrolled away. Trials have a verdict of their own. */
-static void add_gravest(MsReport *report, const MsSideBySide *self)
-{
-    for (MsState state = MS_STATE_ATTENTION; state < MS_N_STATES && !self->has_trials; state++) {
-        g_autoptr(GString) names = g_string_new(NULL);
-        g_autofree char *list = NULL;
-
-        MS_EACH_IN (const MsEntrant, row, self->rows)
-            if (row->state == state)
-                ms_join(names, ", ", row->name);
-        list = ms_shorten(names->str, LONGEST_LIST);
-        if (*list)
-            ms_report_add_headline(report, ms_states[state].tone, list, _(ms_states[state].title),
-                                   NULL);
-    }
-}
-
-static void to_screen(gconstpointer side_by_side, MsScreen *screen)
-{
-    g_autoptr(MsReport) report = ms_report_of_side_by_side(side_by_side);
-
-    add_gravest(report, side_by_side);
-    ms_screen_add_report(screen, report);
-}
 
 static json_t *figure_to_json(const MsFigureColumn *column, guint row)
 {
@@ -143,7 +115,7 @@ static GBytes *to_picture(gconstpointer side_by_side, const MsOptions *options,
 }
 
 const MsExportable ms_side_by_side_exportable = {
-    .to_screen = to_screen,
+    .to_screen = (MsToScreen)ms_side_by_side_to_screen,
     .to_json = to_json,
     .to_csv = to_csv,
     .to_report = (MsToReport)ms_report_of_side_by_side,

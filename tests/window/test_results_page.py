@@ -92,7 +92,7 @@ def test_states_sort_gravest_first_and_outlast_the_figures_when_narrow(open_wind
     window = open_window(page="Results")
     window.press("Sort by State")
     wait_for_order(window, 0, 2, 1)
-    assert {"Faulty", "Tested in part", "Fine"} <= set(window.names("label"))
+    assert {"Faulty", "Tested in part", "Measured"} <= set(window.names("label"))
     window.resize(640, 480)
     wait_for(lambda: window.width() <= 640, "a small window")
     menu, state = box_of(window.find("Result Menu")), box_of(window.find("Faulty"))

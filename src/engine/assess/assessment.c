@@ -19,6 +19,11 @@ const MsStateInfo ms_states[MS_N_STATES] = {
     [MS_STATE_FAULTY] = {"faulty", N_("faulty"), MS_TONE_BAD},
 };
 
+const char *ms_standing_title(MsState standing)
+{
+    return standing == MS_STATE_ABSENT ? _("measured") : _(ms_states[standing].title);
+}
+
 static void free_part(gpointer part)
 {
     g_free(((MsPartState *)part)->name);
@@ -510,7 +515,9 @@ static void conclude(MsAssessment *self)
     g_ptr_array_sort(self->remarks, order_remarks);
     g_array_sort(self->verdicts, order_verdicts);
     self->state = find_worst_state(self);
-    self->tone = tone_of(self->remarks->len > 0 ? self->remarks->pdata[0] : NULL, self->state);
+    self->standing =
+        self->state == MS_STATE_FINE && self->verdicts->len == 0 ? MS_STATE_ABSENT : self->state;
+    self->tone = tone_of(self->remarks->len > 0 ? self->remarks->pdata[0] : NULL, self->standing);
 }
 
 MsAssessment *ms_assess(const MsResult *result)

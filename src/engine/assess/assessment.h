@@ -12,6 +12,9 @@ typedef struct {
 
 extern const MsStateInfo ms_states[MS_N_STATES];
 
+/* The word for a whole result's `standing`, translated. */
+const char *ms_standing_title(MsState standing);
+
 /* One part of the machine. */
 struct MsPartState {
     MsPart part;
@@ -61,7 +64,8 @@ static inline gboolean ms_limit_check_miscounts_gpus(const MsLimitCheck *check)
 /* Borrows the runs. */
 typedef struct {
     MsResult result;
-    MsState state; /* the worst of its parts' */
+    MsState state;    /* the worst of its parts' */
+    MsState standing; /* for people: the same, but absent where no error test backs a "fine" */
     MsTone tone;
     GPtrArray *parts;          /* MsPartState: the RAM, the CPU, and then each GPU and its link */
     GPtrArray *remarks;        /* MsRemark, the gravest first, each said once */

@@ -188,6 +188,7 @@ MsEntrant *ms_entrant_new(const MsAssessment *assessment)
     self->has_label = *ms_result_given_label(result) != 0;
     self->is_trial = ms_result_is_trial(result);
     self->state = assessment->state;
+    self->standing = assessment->standing;
     self->proof = judge(assessment, self->is_trial);
     self->mishap = describe_mishap(assessment, self->proof);
     self->caveat =

@@ -36,7 +36,7 @@ typedef struct {
     gint64 unix_microseconds;
     gboolean has_label; /* else its name may be that of a file */
     gboolean is_trial;
-    MsState state;
+    MsState state, standing; /* as in its assessment */
     MsProof proof;
     char *mishap;    /* how it was cut off or failed, in a sentence; else NULL */
     char *caveat;    /* what weakens the proof of a trial without errors; else NULL */

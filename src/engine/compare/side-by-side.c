@@ -301,7 +301,7 @@ int ms_side_by_side_order_results(const MsSideBySide *table, guint row, guint ot
         return (two == table->best) - (one == table->best);
     if (one->is_trial && two->is_trial)
         return (int)one->proof - (int)two->proof;
-    return (int)one->state - (int)two->state;
+    return (int)one->standing - (int)two->standing;
 }
 
 gboolean ms_figure_column_is_tied(const MsFigureColumn *column, guint row)

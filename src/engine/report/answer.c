@@ -335,7 +335,6 @@ static void write_headline(const Draft *self)
             g_strdup(assessment->state == MS_STATE_FINE ? _("No fault found")
                                                         : _("No fault found in what was tested"));
     } else {
-        answer->tone = MS_TONE_PLAIN;
         answer->headline = g_strdup(_("Measured, but not tested for errors"));
     }
 }

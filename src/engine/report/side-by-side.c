@@ -4,10 +4,12 @@
 #include "engine/base/text.h"
 #include "engine/report/gauges.h"
 #include "engine/report/machines.h"
+#include "engine/report/report-text.h"
 
 #include <glib/gi18n.h>
 
 #define LONGEST_NAME 60
+#define LONGEST_LIST 200
 
 typedef struct {
     const char *text; /* translated */
@@ -39,7 +41,7 @@ static Outcome word_outcome(const MsSideBySide *self, const MsEntrant *row)
         return (Outcome){_("best stable"), MS_TONE_GOOD};
     if (tells_proof)
         return (Outcome){_(proofs[row->proof].text), proofs[row->proof].tone};
-    return (Outcome){_(ms_states[row->state].title), ms_states[row->state].tone};
+    return (Outcome){ms_standing_title(row->standing), ms_states[row->standing].tone};
 }
 
 /* Among trials there is only the RAM to speak of. */
@@ -258,7 +260,7 @@ static MsEntrant *enter_machine(const MsNamedMachine *machine)
         MsEntrant *entrant = ms_entrant_new(assessment);
 
         g_ptr_array_add(entrants, entrant);
-        gravest = gravest && gravest->state >= entrant->state ? gravest : entrant;
+        gravest = gravest && gravest->standing >= entrant->standing ? gravest : entrant;
     }
     MS_EACH_IN (const MsEntrant, other, entrants)
         if (other != gravest)
@@ -286,6 +288,31 @@ MsReport *ms_report_of_side_by_side(const MsSideBySide *side_by_side)
     add_verdict(report, side_by_side);
     ms_report_add_side_by_side(report, MS_SECTION_FIGURES, side_by_side);
     return report;
+}
+
+/* The rows that need a look may have scrolled away. Trials have a verdict of their own. */
+static void name_rows_by_state(MsReport *report, const MsSideBySide *self)
+{
+    for (MsState state = MS_STATE_ATTENTION; state < MS_N_STATES && !self->has_trials; state++) {
+        g_autoptr(GString) names = g_string_new(NULL);
+        g_autofree char *list = NULL;
+
+        MS_EACH_IN (const MsEntrant, row, self->rows)
+            if (row->standing == state)
+                ms_join(names, ", ", row->name);
+        list = ms_shorten(names->str, LONGEST_LIST);
+        if (*list)
+            ms_report_add_headline(report, ms_states[state].tone, list, ms_standing_title(state),
+                                   NULL);
+    }
+}
+
+void ms_side_by_side_to_screen(const MsSideBySide *side_by_side, MsScreen *screen)
+{
+    g_autoptr(MsReport) report = ms_report_of_side_by_side(side_by_side);
+
+    name_rows_by_state(report, side_by_side);
+    ms_screen_add_report(screen, report);
 }
 
 static void clear_bar(gpointer data)

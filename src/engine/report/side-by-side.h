@@ -3,6 +3,7 @@
 
 #include "engine/compare/side-by-side.h"
 #include "engine/report/report.h"
+#include "engine/report/screen.h"
 
 /* Marks a figure that is tied with its column's reference, for views without colour. */
 #define MS_TIED_MARK "≈"
@@ -33,6 +34,9 @@ MsSideBySide *ms_side_by_side_of_machines(const GPtrArray *runs);
 
 /* It borrows nothing. */
 MsReport *ms_report_of_side_by_side(const MsSideBySide *side_by_side);
+
+/* The same for a terminal, ending with the rows that need a look. */
+void ms_side_by_side_to_screen(const MsSideBySide *side_by_side, MsScreen *screen);
 
 typedef struct {
     char *name;

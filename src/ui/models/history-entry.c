@@ -105,14 +105,13 @@ static void describe_state(MsHistoryEntry *self, const MsAssessment *gravest, gb
     g_autofree char *verdict = give_reason(gravest);
     g_autofree char *whose = names_it ? ms_result_title(&gravest->result) : NULL;
     g_autofree char *line = ms_join_all(" · ", (const char *[]){verdict, whose}, 2);
-    const char *word =
-        gravest->state == MS_STATE_ABSENT ? _("Measured") : _(ms_states[gravest->state].title);
+    const char *word = ms_standing_title(gravest->standing);
     g_autofree char *initial = g_utf8_strup(word, g_utf8_next_char(word) - word);
 
     self->state = g_strconcat(initial, g_utf8_next_char(word), NULL);
     self->verdict = ms_one_line(line);
     self->tone = gravest->tone;
-    self->gravity = (int)gravest->state;
+    self->gravity = (int)gravest->standing;
 }
 
 /* An overview's figures start with its caches, which say the least about it. */
