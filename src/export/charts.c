@@ -2,6 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "export/file-stem.h"
 
 #include <errno.h>
@@ -39,6 +40,16 @@ static const char *name_file(const MsPlot *chart, const char *extension, GHashTa
     return name;
 }
 
+GPtrArray *ms_charts_list_paths(const GPtrArray *charts, const char *folder, const char *format)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GPtrArray *paths = ms_texts_new();
+
+    MS_EACH_IN (const MsPlot, chart, charts)
+        g_ptr_array_add(paths, g_build_filename(folder, name_file(chart, format, taken), NULL));
+    return paths;
+}
+
 static gboolean make_folder(const char *folder, GError **error)
 {
     g_autofree char *name = g_filename_display_name(folder);
@@ -52,15 +63,16 @@ static gboolean make_folder(const char *folder, GError **error)
 gboolean ms_charts_save(const GPtrArray *charts, const char *folder, const char *format,
                         const MsOptions *options, GPtrArray *written, GError **error)
 {
-    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) paths = ms_charts_list_paths(charts, folder, format);
 
     if (charts->len == 0)
         return ms_fail(error, MS_ERROR_USAGE,
                        _("There is nothing to plot; measure something first"));
     if (!make_folder(folder, error))
         return FALSE;
-    MS_EACH_IN (MsPlot, chart, charts) {
-        g_autofree char *path = g_build_filename(folder, name_file(chart, format, taken), NULL);
+    for (guint i = 0; i < charts->len; i++) {
+        MsPlot *chart = charts->pdata[i];
+        const char *path = paths->pdata[i];
         g_autoptr(GBytes) picture = NULL;
 
         chart->view.is_one_of_many = charts->len > 1;
@@ -68,7 +80,7 @@ gboolean ms_charts_save(const GPtrArray *charts, const char *folder, const char 
         if (!picture ||
             !ms_file_write(path, g_bytes_get_data(picture, NULL), g_bytes_get_size(picture), error))
             return FALSE;
-        g_ptr_array_add(written, g_steal_pointer(&path));
+        g_ptr_array_add(written, g_strdup(path));
     }
     return TRUE;
 }

@@ -16,6 +16,8 @@
 G_DECLARE_FINAL_TYPE(MsChartsWindow, ms_charts_window, MS, CHARTS_WINDOW, AdwWindow)
 
 #define NAME_CHARS 14
+#define LONGEST_LIST 120
+#define MOST_MACHINES_UNFOLDED 4
 
 struct _MsChartsWindow {
     AdwWindow parent_instance;
@@ -26,8 +28,10 @@ struct _MsChartsWindow {
     GPtrArray *names;  /* GtkEditable, for each machine */
     GPtrArray *ticks;  /* GtkCheckButton, for each chart */
     MsOptionsPanel *panel;
+    char *folder; /* the last one chosen */
 
     GtkWidget *sidebar, *save;
+    GtkExpander *machines;
     GtkListBox *machine_list, *chart_list;
     AdwBin *panel_bin;
     MsPreview *preview;
@@ -79,7 +83,6 @@ static void add_chart_row(MsChartsWindow *self)
     GtkWidget *tick =
         g_object_new(GTK_TYPE_CHECK_BUTTON, "active", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
 
-    adw_action_row_set_subtitle_lines(ADW_ACTION_ROW(row), 1);
     adw_action_row_add_prefix(ADW_ACTION_ROW(row), tick);
     gtk_list_box_append(self->chart_list, row);
     g_ptr_array_add(self->ticks, tick);
@@ -90,11 +93,12 @@ static void word_chart_row(MsChartsWindow *self, guint index)
 {
     const MsPlot *chart = self->charts->pdata[index];
     g_autoptr(GPtrArray) names = ms_texts_new();
-    g_autofree char *curves = NULL;
+    g_autofree char *all = NULL, *curves = NULL;
 
     MS_EACH (MsCurve, curve, chart->curves)
         ms_texts_take_distinct(names, g_strdup(curve->name));
-    curves = ms_texts_join(names, " · ");
+    all = ms_texts_join(names, " · ");
+    curves = ms_shorten(all, LONGEST_LIST / 2);
     ms_row_set_text(gtk_list_box_get_row_at_index(self->chart_list, (int)index), chart->title,
                     curves);
     ms_set_accessible_name(self->ticks->pdata[index], chart->title);
@@ -157,21 +161,23 @@ static void on_tick_all(MsChartsWindow *self)
         gtk_check_button_set_active(tick, ticked->len < self->ticks->len);
 }
 
-/* After a failure the window stays, so that another place can be tried. */
-static void save_to(gpointer data, const char *folder)
+static const char *get_format(const MsChartsWindow *self)
 {
-    MsChartsWindow *self = data;
+    return ms_chart_format_option.choices[gtk_drop_down_get_selected(self->format)].value;
+}
+
+/* After a failure the window stays, so that another place can be tried. */
+static void save(MsChartsWindow *self)
+{
     g_autoptr(GPtrArray) ticked = list_ticked(self), written = ms_texts_new();
-    g_autofree char *name = g_filename_display_basename(folder);
+    g_autofree char *name = g_filename_display_basename(self->folder);
     g_autofree char *done =
         g_strdup_printf(ngettext("Saved %u chart in “%s”", "Saved %u charts in “%s”", ticked->len),
                         ticked->len, name);
     g_autoptr(GError) error = NULL;
 
-    if (!ms_charts_save(
-            ticked, folder,
-            ms_chart_format_option.choices[gtk_drop_down_get_selected(self->format)].value,
-            ms_options_panel_options(self->panel), written, &error)) {
+    if (!ms_charts_save(ticked, self->folder, get_format(self),
+                        ms_options_panel_options(self->panel), written, &error)) {
         ms_label_show(self->problem, error->message);
         return;
     }
@@ -179,9 +185,61 @@ static void save_to(gpointer data, const char *folder)
     gtk_window_close(GTK_WINDOW(self));
 }
 
+static gboolean save_if_open(gpointer self)
+{
+    if (gtk_widget_get_visible(self))
+        save(self);
+    return G_SOURCE_REMOVE;
+}
+
+/* Saving closes the window, which libadwaita's question must not outlive. */
+static void on_replace(MsChartsWindow *self)
+{
+    g_idle_add_full(G_PRIORITY_DEFAULT_IDLE, save_if_open, g_object_ref(self), g_object_unref);
+}
+
+static void ask_to_replace(MsChartsWindow *self, const GPtrArray *names)
+{
+    g_autofree char *heading =
+        g_strdup_printf(ngettext("Replace %u File?", "Replace %u Files?", names->len), names->len);
+    g_autofree char *folder = g_filename_display_basename(self->folder);
+    g_autofree char *all = ms_texts_join(names, ", "), *list = ms_shorten(all, LONGEST_LIST);
+    g_autofree char *body = g_strdup_printf(_("“%s” already holds %s"), folder, list);
+
+    ms_listen(ms_ask(GTK_WINDOW(self), heading, body, (const char *[4]){"replace", _("_Replace")}),
+              "response::replace", on_replace, self);
+}
+
+static void save_to(gpointer data, const char *folder)
+{
+    MsChartsWindow *self = data;
+    g_autoptr(GPtrArray) ticked = list_ticked(self), in_the_way = ms_texts_new();
+    g_autoptr(GPtrArray) paths = ms_charts_list_paths(ticked, folder, get_format(self));
+
+    ms_set_text(&self->folder, folder);
+    MS_EACH_IN (const char, path, paths)
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            g_ptr_array_add(in_the_way, g_filename_display_basename(path));
+    if (in_the_way->len > 0)
+        ask_to_replace(self, in_the_way);
+    else
+        save(self);
+}
+
 static void on_save(MsChartsWindow *self)
 {
     ms_choose(GTK_WIDGET(self), MS_CHOOSE_FOLDER, _("Folder for the Charts"), NULL, save_to);
+}
+
+/* The first charts must be in sight, whatever stands above them. */
+static void leave_room_for_charts(MsChartsWindow *self)
+{
+    GtkOrientable *body = GTK_ORIENTABLE(gtk_widget_get_parent(self->sidebar));
+    gboolean is_wide = gtk_orientable_get_orientation(body) == GTK_ORIENTATION_HORIZONTAL;
+
+    gtk_widget_set_vexpand(GTK_WIDGET(self->preview), is_wide);
+    gtk_expander_set_expanded(self->machines,
+                              is_wide && self->names->len <= MOST_MACHINES_UNFOLDED);
 }
 
 void ms_charts_window_show(GtkWindow *parent, const GPtrArray *runs)
@@ -201,6 +259,9 @@ void ms_charts_window_show(GtkWindow *parent, const GPtrArray *runs)
         return;
     }
     ms_preview_window_fit(GTK_WINDOW(self), self->sidebar);
+    leave_room_for_charts(self);
+    ms_listen(gtk_widget_get_parent(self->sidebar), "notify::orientation", leave_room_for_charts,
+              self);
     gtk_window_present(GTK_WINDOW(self));
 }
 
@@ -223,6 +284,7 @@ static void finalize(GObject *object)
     g_ptr_array_unref(self->runs);
     g_ptr_array_unref(self->names);
     g_ptr_array_unref(self->ticks);
+    g_free(self->folder);
     G_OBJECT_CLASS(ms_charts_window_parent_class)->finalize(object);
 }
 
@@ -238,6 +300,7 @@ static void ms_charts_window_class_init(MsChartsWindowClass *class)
                                                 MS_UI_RESOURCE("dialogs/charts-window"));
     gtk_widget_class_bind_template_child(widget_class, MsChartsWindow, sidebar);
     gtk_widget_class_bind_template_child(widget_class, MsChartsWindow, save);
+    gtk_widget_class_bind_template_child(widget_class, MsChartsWindow, machines);
     gtk_widget_class_bind_template_child(widget_class, MsChartsWindow, machine_list);
     gtk_widget_class_bind_template_child(widget_class, MsChartsWindow, chart_list);
     gtk_widget_class_bind_template_child(widget_class, MsChartsWindow, panel_bin);

@@ -102,18 +102,15 @@ static void arrange(GtkWindow *window, G_GNUC_UNUSED GParamSpec *spec, GtkWidget
 void ms_preview_window_fit(GtkWindow *window, GtkWidget *sidebar)
 {
     GtkWindow *parent = gtk_window_get_transient_for(window);
-    GdkSurface *surface = parent ? gtk_native_get_surface(GTK_NATIVE(parent)) : NULL;
-    GdkMonitor *monitor =
-        surface ? gdk_display_get_monitor_at_surface(gdk_surface_get_display(surface), surface)
-                : NULL;
-    GdkRectangle screen = {0, 0, USUAL_WIDTH, USUAL_HEIGHT};
+    int width = USUAL_WIDTH, height = USUAL_HEIGHT;
 
     g_signal_connect_object(window, "notify::default-width", G_CALLBACK(arrange), sidebar, 0);
     g_signal_connect_object(window, "notify::maximized", G_CALLBACK(arrange), sidebar, 0);
-    if (monitor)
-        gdk_monitor_get_geometry(monitor, &screen);
-    gtk_window_set_default_size(window, MIN(USUAL_WIDTH, screen.width),
-                                MIN(USUAL_HEIGHT, screen.height));
+    if (parent && gtk_widget_get_width(GTK_WIDGET(parent)) > 0) {
+        width = MIN(width, gtk_widget_get_width(GTK_WIDGET(parent)));
+        height = MIN(height, gtk_widget_get_height(GTK_WIDGET(parent)));
+    }
+    gtk_window_set_default_size(window, width, height);
 }
 
 static void finalize(GObject *object)
