@@ -186,7 +186,7 @@ def test_a_label_has_no_colour_of_its_own_and_sends_no_escape(cli, tmp_path):
     ("show check.json", "No fault found in what was tested"),
     ("show faulty.json", "GPU 1 is faulty"),
     ("show overview.json", "Measured, but not tested for errors"),
-    ("show faulty.json cut.json check.json", "Check-up: GPU 1 .*: faulty"),
+    ("show faulty.json cut.json check.json", "Check-up · .*: GPU 1 .*: faulty"),
     ("show trials/b.json", "ram-errors: Pass"),
     ("compare overview.json slower.json", "overview.json → slower.json: "),
     ("compare old/cpu-latency.json old/cpu-latency.json", ".*Regressions: 0 of 1"),
@@ -202,3 +202,21 @@ def test_progress_and_news_fit_while_a_test_runs(cli):
     shown = on_terminal(cli, FAULT + " --duration 1s", width=30)
     assert ERASE + "ram-errors " in shown and coloured(shown, RED)[0].startswith("Memory error")
     assert [line for line in too_wide(shown, 30) if "=" not in line] == []
+
+
+def test_a_long_flag_stands_above_its_description(cli):
+    lines = on_terminal(cli, "check --help", width=60, NO_COLOR="1").splitlines()
+    assert "  --effort brief|quick|normal|thorough" in lines
+    assert next(line for line in lines if "--duration" in line).index("Duration") <= 30
+
+
+def test_no_row_has_a_part_of_its_name_below_its_figures(cli, tmp_path):
+    for number in range(3):
+        runs = made_up.checkup()
+        for run in runs:
+            run["suite"]["label"] = f"rack twelve, shelf {number} from top"
+        made_up.save(tmp_path / f"rack/{number}.json", runs)
+    for command in "fleet rack --all", "table rack":
+        text = on_terminal(cli, command, width=60, NO_COLOR="1")
+        assert text.count("rack twelve") == len(re.findall(r"rack twelve, shelf \d from top", text))
+        assert "rack twelve" in text

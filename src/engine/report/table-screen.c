@@ -10,6 +10,8 @@
 /* Of the room: text is not squeezed below the first, nor may a name hold more than the second. */
 #define LEAST_TEXT_SHARE 0.2
 #define MOST_NAME_SHARE 0.42
+/* Prose is hard to read in fewer cells. */
+#define LEAST_PROSE_WIDTH 30
 
 /* One tier of a cell. */
 typedef struct {
@@ -66,7 +68,21 @@ static void split_cell(Layout *self, guint row, guint column)
     }
 }
 
-/* Text and headings wrap, but no figure does. */
+/* Names, each with its description. */
+static gboolean is_glossary(const Layout *self)
+{
+    return self->table->n_columns == 2 && holds_text(self, 1);
+}
+
+static guint find_least_text_width(const Layout *self, guint column)
+{
+    if (column > 0 && is_glossary(self))
+        return MIN(LEAST_PROSE_WIDTH, ms_screen_room(self->screen, self->indent + COLUMN_GAP));
+    return (guint)(self->room * LEAST_TEXT_SHARE);
+}
+
+/* Text and headings wrap, but no figure does. Nor does a row's name, whose end would come after the
+ * rest of its row. */
 static void measure_column(Layout *self, guint index, guint most_unbroken)
 {
     Column column = {0};
@@ -74,7 +90,9 @@ static void measure_column(Layout *self, guint index, guint most_unbroken)
     for (guint line = 0; line < self->table->rows->len * N_TIERS; line++) {
         Piece *piece = find_piece(self, line / N_TIERS, line % N_TIERS, index);
         guint whole = piece->text ? piece->indent + ms_count_cells(piece->text, -1) : 0;
-        guint unbroken = whole > column.least && (line == 0 || holds_text(self, index))
+        gboolean is_name = index == 0 && line % N_TIERS == 0 && self->table->n_columns > 1 &&
+                           (line > 0 || is_glossary(self));
+        guint unbroken = whole > column.least && !is_name && (line == 0 || holds_text(self, index))
                              ? ms_count_unbroken_cells(piece->text) + piece->indent
                              : whole;
 
@@ -85,7 +103,7 @@ static void measure_column(Layout *self, guint index, guint most_unbroken)
         column.least = MAX(column.least, unbroken);
     }
     if (holds_text(self, index))
-        column.least = CLAMP((guint)(self->room * LEAST_TEXT_SHARE), column.least, column.natural);
+        column.least = CLAMP(find_least_text_width(self, index), column.least, column.natural);
     self->columns[index] = column;
 }
 
@@ -99,6 +117,19 @@ static gboolean can_fit(const Layout *self, guint from, guint to)
     return width <= self->room;
 }
 
+/* What the other columns leave, unless that is so little that they had better part into blocks. */
+static guint find_widest_name(const Layout *self)
+{
+    guint used = 0, left;
+
+    for (guint column = 1; column < self->table->n_columns; column++)
+        used += COLUMN_GAP + self->columns[column].least;
+    left = self->room - MIN(used, self->room);
+    return is_glossary(self) || left >= find_least_text_width(self, 0)
+               ? left
+               : (guint)(self->room * MOST_NAME_SHARE);
+}
+
 static void measure_columns(Layout *self)
 {
     guint count = self->table->n_columns;
@@ -107,7 +138,7 @@ static void measure_columns(Layout *self)
         measure_column(self, column, G_MAXUINT);
     if (can_fit(self, 1, count))
         return;
-    measure_column(self, 0, (guint)(self->room * MOST_NAME_SHARE));
+    measure_column(self, 0, find_widest_name(self));
     for (guint column = 1; column < count; column++)
         measure_column(
             self, column,
