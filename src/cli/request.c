@@ -93,8 +93,9 @@ gboolean ms_request_parse(MsRequest *request, char **arguments, GError **error)
         declared ? &(MsOptionSet){"memscope-cli", declared->list} : &listing_flags);
     if (declared && request->exportable->to_picture)
         *next = request->picture = ms_options_new_for_set(&ms_picture_options);
-    request->operands = ms_arguments_parse(&(MsSyntax){all, request->takes_operands, &wants_help},
-                                           arguments, error);
+    request->given = g_ptr_array_new();
+    request->operands = ms_arguments_parse(
+        &(MsSyntax){all, request->takes_operands, &wants_help, request->given}, arguments, error);
     give_rows_a_place(request);
     if (!wants_help)
         return request->operands != NULL;
@@ -109,6 +110,7 @@ void ms_request_clear(MsRequest *request)
     g_clear_pointer(&request->output, ms_options_free);
     g_clear_pointer(&request->picture, ms_options_free);
     g_strfreev(request->operands);
+    g_clear_pointer(&request->given, g_ptr_array_unref);
     g_free(request->declarations);
 }
 

@@ -10,9 +10,9 @@ typedef struct {
     MsOptions *options;             /* the command's own, which it takes; may be NULL */
     const MsExportable *exportable; /* what the command gives; NULL for a mere listing */
     gboolean takes_operands;
-    gboolean draws_no_plot; /* its pictures have no axes to adjust */
 
     GStrv operands;
+    GPtrArray *given;      /* the MsOption of each flag that was typed */
     MsOptions *output;     /* --format, -o, --rows and --card */
     MsOptions *picture;    /* NULL if it gives none */
     gpointer declarations; /* of `output` */

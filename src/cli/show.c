@@ -4,6 +4,7 @@
 #include "cli/operands.h"
 #include "cli/output.h"
 #include "engine/base/each.h"
+#include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/report/machines.h"
 #include "engine/suites/picking.h"
@@ -43,6 +44,11 @@ static gboolean check_request(MsRequest *request, GError **error)
 {
     const MsOptions *flags = request->options;
 
+    if (ms_options_is_default(flags, "charts") &&
+        g_ptr_array_find(request->given, &ms_chart_format_option, NULL))
+        return ms_fail(
+            error, MS_ERROR_USAGE,
+            _("--chart-format needs --charts DIR; a file of -o takes its format from its name"));
     if (!ms_options_is_default(flags, "charts") &&
         !ms_charts_check_options(request->picture, error))
         return FALSE;
@@ -87,17 +93,27 @@ static gboolean write_charts(const MsRequest *request, const GPtrArray *runs, GE
     return is_saved;
 }
 
-static gboolean write_all(const MsRequest *request, const GPtrArray *runs, GError **error)
+static gboolean replay_all(const MsRequest *request, const GPtrArray *runs, GError **error)
+{
+    for (guint i = 0; ms_format_is(request, "jsonl") && i < runs->len; i++)
+        if (!replay(runs->pdata[i], error))
+            return FALSE;
+    return TRUE;
+}
+
+/* Each is tried even if another fails, and the first error is kept. */
+static void write_all(const MsRequest *request, const GPtrArray *runs, GError **error)
 {
     gboolean has_charts = !ms_options_is_default(request->options, "charts");
 
     if (has_charts && !write_charts(request, runs, error))
-        return FALSE;
-    for (guint i = 0; ms_format_is(request, "jsonl") && i < runs->len; i++)
-        if (!replay(runs->pdata[i], error))
-            return FALSE;
-    return has_charts && ms_format_is(request, "table") ? ms_output_save(request, runs, error)
-                                                        : ms_output_write(request, runs, error);
+        error = NULL;
+    if (!replay_all(request, runs, error))
+        error = NULL;
+    if (has_charts && ms_format_is(request, "table"))
+        ms_output_save(request, runs, error);
+    else
+        ms_output_write(request, runs, error);
 }
 
 MsExit ms_command_show(char **arguments, GError **error)

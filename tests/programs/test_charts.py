@@ -67,7 +67,7 @@ def test_csv_can_be_picked_from_and_named(cli):
 
 @pytest.mark.parametrize("request_,words", [
     ("numa", "cpu-bandwidth --op copy --threads all"),
-    ("cpu-latency --pages small", "the files hold"), ("cpu-latency --pages big", "huge, small"),
+    ("cpu-latency --pages small", "give one of these"), ("cpu-latency --pages big", "huge, small"),
     ("cpu-latency --op read", "--pages"), ("cpu-latency '", "quotation")])
 def test_a_pick_that_fails_says_why(cli, tmp_path, request_, words):
     assert words in cli("show a.json --charts out --only cpu-latency --only", request_,

@@ -83,7 +83,7 @@ static void refuse(const GArray *slots, const char *cause, GError **error)
                 names->str);
 }
 
-static GStrv parse(const MsSyntax *syntax, char **words, GPtrArray *given, GError **error)
+GStrv ms_arguments_parse(const MsSyntax *syntax, char **words, GError **error)
 {
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_autoptr(GArray) slots = list_slots(syntax);
@@ -113,15 +113,10 @@ static GStrv parse(const MsSyntax *syntax, char **words, GPtrArray *given, GErro
         g_autofree char *cause = g_strdup_printf(_("“%s” is not expected"), operands[0]);
 
         refuse(slots, cause, error);
-    } else if (apply_slots(slots, given, error)) {
+    } else if (apply_slots(slots, syntax->given, error)) {
         return operands ? g_steal_pointer(&operands) : g_new0(char *, 1);
     }
     return NULL;
-}
-
-GStrv ms_arguments_parse(const MsSyntax *syntax, char **words, GError **error)
-{
-    return parse(syntax, words, NULL, error);
 }
 
 GStrv ms_arguments_split(const char *line, GError **error)
@@ -140,8 +135,8 @@ MsOptions *ms_arguments_parse_test(char **words, GPtrArray *given, GError **erro
     g_autofree char *id = g_ascii_strdown(words[0], -1);
     const MsTest *test = ms_test_find(id, error);
     g_autoptr(MsOptions) options = test ? ms_options_new(test) : NULL;
-    MsSyntax syntax = {.requests = (MsOptions *[]){options, NULL}};
-    g_auto(GStrv) operands = test ? parse(&syntax, words, given, error) : NULL;
+    MsSyntax syntax = {.requests = (MsOptions *[]){options, NULL}, .given = given};
+    g_auto(GStrv) operands = test ? ms_arguments_parse(&syntax, words, error) : NULL;
 
     return operands ? g_steal_pointer(&options) : NULL;
 }

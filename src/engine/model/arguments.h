@@ -6,7 +6,8 @@
 typedef struct {
     MsOptions *const *requests; /* each of their options is a flag; ends with NULL */
     gboolean takes_operands;
-    gboolean *help; /* set by --help, which then gives NULL; NULL refuses that flag */
+    gboolean *help;   /* set by --help, which then gives NULL; NULL refuses that flag */
+    GPtrArray *given; /* gains the MsOption of each flag among the words; may be NULL */
 } MsSyntax;
 
 /* The first word names the command. Sets the options; the caller owns the operands. */

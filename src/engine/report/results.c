@@ -18,6 +18,9 @@
 
 #include <glib/gi18n.h>
 
+#define MOST_MACHINES_NAMED 3
+#define LONGEST_TITLE 70
+
 static gboolean is_in_grid(const MsResult *result, const MsRun *run)
 {
     return g_ptr_array_find(result->overview, run, NULL);
@@ -142,7 +145,7 @@ static void add_lone_plots(MsReport *report, const GPtrArray *assessments)
         ms_report_add_plots(report, runs);
 }
 
-static char *list_machines(const GPtrArray *runs)
+static char *list_machines(const GPtrArray *runs, const char *separator)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GString *list = g_string_new(NULL);
@@ -151,7 +154,7 @@ static char *list_machines(const GPtrArray *runs)
         char *name = ms_machine_summary(((const MsRun *)runs->pdata[i])->machine);
 
         if (*name && !g_hash_table_contains(seen, name))
-            ms_join(list, " · ", name);
+            ms_join(list, separator, name);
         g_hash_table_add(seen, name);
     }
     return g_string_free(list, FALSE);
@@ -161,7 +164,7 @@ static MsReport *draft_document(const MsAssessment *assessment)
 {
     const MsResult *result = &assessment->result;
     g_autofree char *title = title_result(result);
-    g_autofree char *machines = list_machines(result->runs);
+    g_autofree char *machines = list_machines(result->runs, " · ");
     MsReport *report = ms_report_new(title, *machines ? machines : NULL);
 
     add_result(report, assessment, MS_FOR_DOCUMENT);
@@ -231,14 +234,48 @@ static void add_side_by_side(MsReport *report, const GPtrArray *runs)
     ms_report_move_section(report, MS_SECTION_FIGURES, MS_SECTION_SIDE_BY_SIDE);
 }
 
+static char *title_collection(guint n_results, const GPtrArray *machines)
+{
+    const MsNamedMachine *last = machines->len > 0 ? machines->pdata[machines->len - 1] : NULL;
+    g_autofree char *count =
+        g_strdup_printf(ngettext("%u result", "%u results", n_results), n_results);
+    g_autoptr(GString) others = g_string_new(NULL);
+
+    if (machines->len < 2)
+        return ms_join_all(": ",
+                           (const char *[]){last && last->has_label ? last->name : NULL, count}, 2);
+    MS_EACH_IN (const MsNamedMachine, machine, machines)
+        if (machine != last)
+            ms_join(others, ", ", machine->name);
+    if (machines->len > MOST_MACHINES_NAMED ||
+        g_utf8_strlen(others->str, -1) + g_utf8_strlen(last->name, -1) > LONGEST_TITLE)
+        return g_strdup_printf(ngettext("%u machine", "%u machines", machines->len), machines->len);
+    return g_strdup_printf(_("%s and %s"), others->str, last->name);
+}
+
+/* Empty for many machines, which are left to their table. */
+static char *describe_hardware(const GPtrArray *machines)
+{
+    GString *text = g_string_new(NULL);
+
+    for (guint i = 0; i < machines->len && machines->len <= MOST_MACHINES_NAMED; i++) {
+        const MsNamedMachine *machine = machines->pdata[i];
+        g_autofree char *hardware = list_machines(machine->runs, machines->len > 1 ? ", " : " · ");
+        g_autofree char *named = g_strjoin(": ", machine->name, hardware, NULL);
+
+        if (*hardware)
+            ms_join(text, " · ", machines->len > 1 ? named : hardware);
+    }
+    return g_string_free(text, FALSE);
+}
+
 static MsReport *draft_collection(const GPtrArray *results, const GPtrArray *runs)
 {
-    g_autofree char *title =
-        g_strdup_printf(ngettext("%u result", "%u results", results->len), results->len);
-    g_autofree char *hardware = list_machines(runs);
+    g_autoptr(GPtrArray) machines = ms_machines_of_runs(runs);
+    g_autofree char *title = title_collection(results->len, machines);
+    g_autofree char *hardware = describe_hardware(machines);
     MsReport *report = ms_report_new(title, *hardware ? hardware : NULL);
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) machines = ms_machines_of_runs(runs);
 
     add_gravest(report, results, machines);
     if (machines->len > 1)
@@ -330,7 +367,7 @@ static void write_for_terminal(const MsAssessment *assessment, MsScreen *screen)
 {
     const MsResult *result = &assessment->result;
     g_autofree char *title = title_result(result);
-    g_autofree char *machines = list_machines(result->runs);
+    g_autofree char *machines = list_machines(result->runs, " · ");
     g_autoptr(MsReport) report = ms_report_new(title, NULL);
 
     ms_report_add_heading(report, MS_SECTION_FIGURES, title);

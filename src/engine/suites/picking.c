@@ -87,19 +87,46 @@ static gboolean has_options(const MsRun *run, const MsOptions *wanted, const GPt
     return TRUE;
 }
 
-static gboolean refuse(const GPtrArray *runs, GError **error)
+/* `varied` gathers "TEST OPTION" for each that some run has changed. Such an option is spelled even
+ * at its default, or the words would pick those runs too. */
+static char *spell_request(const MsRun *run, GHashTable *varied)
 {
-    g_autoptr(GPtrArray) setups = ms_texts_new();
+    g_autoptr(MsOptions) options = ms_run_recall_options(run);
+    g_autofree char *setup = ms_run_spell_setup(run);
+    g_autoptr(GString) request = g_string_new(setup);
+
+    for (const MsOption *const *option = options ? options->set.options : NULL; option && *option;
+         option++) {
+        g_autofree char *key = g_strjoin(" ", run->test, (*option)->name, NULL);
+
+        if (!(*option)->defining || (*option)->type == MS_OPTION_FLAG || !*(*option)->fallback)
+            continue;
+        if (!ms_options_is_default(options, (*option)->name))
+            g_hash_table_add(varied, g_steal_pointer(&key));
+        else if (g_hash_table_contains(varied, key))
+            g_string_append_printf(request, " --%s %s", (*option)->name, (*option)->fallback);
+    }
+    return ms_one_line(request->str);
+}
+
+/* Of a request that begins with a test's id, as a chart's file name does, only that test is meant.
+ */
+static gboolean refuse(const GPtrArray *runs, const char *request, GError **error)
+{
+    g_autoptr(GHashTable) varied = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) meant = g_ptr_array_new(), setups = ms_texts_new();
     g_autofree char *list = NULL;
 
-    MS_EACH_IN (const MsRun, run, runs) {
-        g_autofree char *setup = ms_run_spell_setup(run);
-
-        ms_texts_take_distinct(setups, ms_one_line(setup));
+    MS_EACH_IN (MsRun, run, runs) {
+        g_free(spell_request(run, varied));
+        if (g_str_has_prefix(request, run->test))
+            g_ptr_array_add(meant, run);
     }
+    MS_EACH_IN (const MsRun, run, meant->len > 0 ? meant : runs)
+        ms_texts_take_distinct(setups, spell_request(run, varied));
     list = ms_texts_join(setups, "\n  ");
-    return ms_fail(error, MS_ERROR_USAGE, "%s\n  %s", _("no run matches; the files hold these:"),
-                   list);
+    return ms_fail(error, MS_ERROR_USAGE, "%s\n  %s",
+                   _("no run matches; give one of these, in quotes:"), list);
 }
 
 /* A test's id alone needs no declaration, so it also picks what another tool measured. */
@@ -113,7 +140,7 @@ static gboolean add_matches(const GPtrArray *runs, const char *request, GHashTab
         words && words[1] ? ms_arguments_parse_test(words, given, error) : NULL;
 
     if (is_blank)
-        return refuse(runs, error);
+        return refuse(runs, request, error);
     if (!words || (words[1] && !wanted))
         return FALSE;
     MS_EACH_IN (MsRun, run, runs) {
@@ -122,7 +149,7 @@ static gboolean add_matches(const GPtrArray *runs, const char *request, GHashTab
             has_match = TRUE;
         }
     }
-    return has_match || refuse(runs, error);
+    return has_match || refuse(runs, request, error);
 }
 
 GPtrArray *ms_runs_pick(const GPtrArray *runs, char *const *requests, GError **error)
