@@ -43,7 +43,8 @@ static Mark *ensure_mark(GArray *marks, const MsMark *mark, const MsCurve *curve
                               : ms_format_position(mark->x, unit)};
 
     for (guint i = 0; i < marks->len; i++)
-        if (g_array_index(marks, Mark, i).mark->x == mark->x)
+        if (g_array_index(marks, Mark, i).mark->x == mark->x &&
+            g_str_equal(g_array_index(marks, Mark, i).mark->name, mark->name))
             return &g_array_index(marks, Mark, i);
     g_array_append_val(marks, entry);
     return &g_array_index(marks, Mark, marks->len - 1);

@@ -13,8 +13,14 @@ typedef struct {
 /* MsWords for its options, for which GPU it is, and for its series. The caller owns the array. */
 GArray *ms_curve_list_words(const MsCurve *curve, const GPtrArray *machines);
 
-/* Whether the machine's runs are of more than one GPU. */
-gboolean ms_machine_has_several_gpus(const MsNamedMachine *machine);
+/* "GPU 2", as verdicts and --device count. The caller owns the text. */
+char *ms_run_number_gpu(const MsRun *run);
 
-/* Gives the plot a title of what its curves share, and names each by its machine and the rest. */
-void ms_plot_name_by_machines(MsPlot *plot, const GPtrArray *machines);
+/* Whether `text` already says `part`, in either case. */
+gboolean ms_words_include(const char *text, const char *part);
+
+/*
+ * Names each curve as its machine plus words. With `gives_title`, the words that all share become
+ * the plot's title; without, a curve's words are its run's label, as lists of runs show it.
+ */
+void ms_plot_name_by_machines(MsPlot *plot, const GPtrArray *machines, gboolean gives_title);

@@ -27,37 +27,46 @@ static gboolean is_sole(const MsPlot *plot)
     return ms_plot_curve(plot, 0)->series->y_unit || ms_plot_curve(plot, 0)->run->errors;
 }
 
-static guint count_earlier_of_machine(const MsPlot *plot, guint index, const GPtrArray *machines)
+/* For each curve, how many before it are of its machine. The caller owns the array. */
+static guint *count_earlier_of_machine(const MsPlot *plot, const GPtrArray *machines)
 {
-    const MsNamedMachine *machine = ms_machines_find(machines, ms_plot_curve(plot, index)->run);
-    guint count = 0;
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    guint *earlier = g_new(guint, plot->curves->len);
 
-    for (guint i = 0; i < index; i++)
-        count += g_ptr_array_find(machine->runs, ms_plot_curve(plot, i)->run, NULL) != FALSE;
-    return count;
+    for (guint i = 0; i < plot->curves->len; i++) {
+        gconstpointer machine = ms_machines_find(machines, ms_plot_curve(plot, i)->run);
+
+        earlier[i] = GPOINTER_TO_UINT(g_hash_table_lookup(counts, machine));
+        g_hash_table_insert(counts, (gpointer)machine, GUINT_TO_POINTER(earlier[i] + 1));
+    }
+    return earlier;
 }
 
 static gboolean has_style_for_each(const MsPlot *plot, const GPtrArray *machines)
 {
+    g_autofree guint *earlier = count_earlier_of_machine(plot, machines);
+
     for (guint i = 0; i < plot->curves->len; i++)
-        if (count_earlier_of_machine(plot, i, machines) >= MOST_CURVES_OF_MACHINE)
+        if (earlier[i] >= MOST_CURVES_OF_MACHINE)
             return FALSE;
     return TRUE;
 }
 
-/* A machine by itself has all the colours, from its own on. */
+/* A machine by itself has all the colours, unless that would make its repeats look like others. */
 static void colour_by_machines(MsPlot *plot, const GPtrArray *machines)
 {
-    if (ms_plot_curve(plot, 0)->run->errors ||
-        (machines->len > 1 && !has_style_for_each(plot, machines)))
-        return;
-    for (guint i = 0; i < plot->curves->len; i++) {
+    const MsNamedMachine *first = machines->pdata[0];
+    gboolean has_dashes =
+        (machines->len > 1 || first->has_repeats) && has_style_for_each(plot, machines);
+    g_autofree guint *earlier = count_earlier_of_machine(plot, machines);
+    gboolean keeps_styles =
+        ms_plot_curve(plot, 0)->run->errors || (machines->len > 1 && !has_dashes);
+
+    for (guint i = 0; i < plot->curves->len && !keeps_styles; i++) {
         MsCurve *curve = &g_array_index(plot->curves, MsCurve, i);
 
-        curve->style =
-            ms_machines_find(machines, curve->run)->number - 1 +
-            (machines->len == 1 ? i
-                                : MS_N_CURVE_COLOURS * count_earlier_of_machine(plot, i, machines));
+        curve->style = ms_machines_find(machines, curve->run)->number - 1 +
+                       (has_dashes ? MS_N_CURVE_COLOURS * earlier[i] : i);
     }
 }
 
@@ -70,12 +79,11 @@ static void name_by_machines(MsPlot *plot, const GPtrArray *machines)
     gboolean is_of_one = TRUE;
 
     MS_EACH (MsCurve, curve, plot->curves)
-        is_of_one &= g_ptr_array_find(machine->runs, curve->run, NULL);
+        is_of_one &= ms_machines_find(machines, curve->run) == machine;
     if (run->errors)
         plot->title =
             ms_join_all(": ", (const char *[]){tests, is_of_one ? machine->name : NULL}, 2);
-    else
-        ms_plot_name_by_machines(plot, machines);
+    ms_plot_name_by_machines(plot, machines, !run->errors);
 }
 
 /* "cpu-bandwidth read all cores". A word for the series comes first among the words. */
@@ -86,9 +94,13 @@ static GString *spell_subject(const MsCurve *curve, const GPtrArray *machines, g
     GString *subject = g_string_new(
         ms_run_is_imported(run) ? ms_axis_title(run->test, curve->series->unit) : run->test);
 
-    for (guint i = run->series->len > 1 && !with_series; i < words->len; i++)
-        if (!g_str_equal(g_array_index(words, MsWord, i).key, run->test))
-            ms_join(subject, " ", g_array_index(words, MsWord, i).key);
+    for (guint i = run->series->len > 1 && !with_series; i < words->len; i++) {
+        const char *key = g_array_index(words, MsWord, i).key;
+
+        if (ms_words_include(key, subject->str))
+            g_string_truncate(subject, 0);
+        ms_join(subject, " ", key);
+    }
     return subject;
 }
 
@@ -98,9 +110,11 @@ static void add_sole(Builder *self, const MsPlot *plot, const MsNamedMachine *ma
     const MsCurve *curve = ms_plot_curve(chart, 0);
     GString *stem = curve->run->errors ? g_string_new(curve->run->test)
                                        : spell_subject(curve, self->machines, TRUE);
+    g_autofree char *gpu = g_strdup_printf("gpu %d", ms_run_device_index(curve->run));
 
-    if (curve->run->machine->device && ms_machine_has_several_gpus(machine))
-        g_string_append_printf(stem, " device %d", ms_run_device_index(curve->run));
+    if (curve->run->machine->device && machine->has_several_gpus &&
+        !ms_words_include(stem->str, gpu))
+        ms_join(stem, " ", gpu);
     if (self->machines->len > 1)
         ms_join(stem, " ", machine->name);
     chart->stem = g_string_free(stem, FALSE);
@@ -132,7 +146,7 @@ static MsPlot *find_host(const Builder *self, const MsSeries *series)
 static void add_curve(Builder *self, const MsCurve *curve, guint n_alike)
 {
     gboolean parts_series = n_alike == 1 || self->machines->len > 1 ||
-                            ms_machine_has_several_gpus(self->machines->pdata[0]);
+                            ((const MsNamedMachine *)self->machines->pdata[0])->has_several_gpus;
     g_autoptr(GString) subject = spell_subject(curve, self->machines, parts_series);
     g_autofree char *axes = ms_series_spell_axes(curve->series);
     char *key = g_strjoin("\n", subject->str, axes, NULL);
@@ -146,7 +160,9 @@ static void add_curve(Builder *self, const MsCurve *curve, guint n_alike)
         g_ptr_array_add(self->charts, chart);
     }
     g_hash_table_insert(self->by_key, key, chart);
-    g_array_append_vals(chart->curves, &(MsCurve){.run = curve->run, .series = curve->series}, 1);
+    g_array_append_vals(
+        chart->curves,
+        &(MsCurve){.run = curve->run, .series = curve->series, .style = chart->curves->len}, 1);
 }
 
 static void add_run(Builder *self, MsRun *run, const MsNamedMachine *machine)
@@ -154,7 +170,7 @@ static void add_run(Builder *self, MsRun *run, const MsNamedMachine *machine)
     g_autoptr(GPtrArray) alone = g_ptr_array_new(), plots = NULL;
 
     g_ptr_array_add(alone, run);
-    plots = ms_plots_for_runs(alone);
+    plots = ms_plots_by_axes(alone, FALSE);
     MS_EACH_IN (const MsPlot, plot, plots) {
         if (!ms_plot_has_points(plot))
             continue;
@@ -247,25 +263,25 @@ static gboolean is_tangled(const MsPlot *plot, const GPtrArray *machines)
            (plot->curves->len > MS_N_CURVE_COLOURS || !has_style_for_each(plot, machines));
 }
 
-/* Takes `plots`, which are by their axes. Whole suites hold too much for that, whatever it gives.
- */
-static GPtrArray *arrange(const GPtrArray *runs, GPtrArray *plots)
+/* Curves share a plot by their axes. Whole suites hold too much for that, whatever it gives. */
+static GPtrArray *arrange(const GPtrArray *runs, gboolean are_chosen)
 {
-    g_autoptr(GPtrArray) by_axes = plots, machines = ms_machines_of_runs(runs);
-    gboolean needs_charts = FALSE, has_names = FALSE;
+    g_autoptr(GPtrArray) by_axes = ms_plots_by_axes(runs, are_chosen);
+    g_autoptr(GPtrArray) machines = ms_machines_of_runs(runs);
+    gboolean needs_charts = FALSE;
 
-    MS_EACH_IN (const MsRun, run, runs) {
+    MS_EACH_IN (const MsRun, run, runs)
         needs_charts |= ms_run_is_step_of_suite(run);
-        has_names |= run->machine_number || run->machine_label;
-    }
     MS_EACH_IN (const MsPlot, plot, by_axes)
         needs_charts = needs_charts || is_tangled(plot, machines);
     if (needs_charts && machines->len > 1)
         return chart_machines(machines);
     MS_EACH_IN (MsPlot, plot, by_axes) {
         colour_by_machines(plot, machines);
-        if (has_names || (machines->len > 1 && ms_plot_curve(plot, 0)->series->y_unit))
+        if (machines->len > 1)
             name_by_machines(plot, machines);
+        else
+            ms_plot_name_by_machines(plot, machines, FALSE);
     }
     return g_steal_pointer(&by_axes);
 }
@@ -274,7 +290,7 @@ GPtrArray *ms_plots_of_block(const MsBlock *block)
 {
     if (block->earlier)
         return ms_plots_before_after(block->runs, block->earlier);
-    return arrange(block->runs, ms_plots_for_runs(block->runs));
+    return arrange(block->runs, FALSE);
 }
 
 /* Of several GPUs the first will do. `gpu_tests` holds the tests that have had theirs. */
@@ -291,9 +307,8 @@ static gboolean is_main(const MsPlot *chart, const GPtrArray *main_runs, GHashTa
 
 GPtrArray *ms_panels_of_block(const MsBlock *block, guint *n_charts)
 {
-    g_autoptr(GPtrArray) panels = block->earlier
-                                      ? ms_plots_of_block(block)
-                                      : arrange(block->runs, ms_plots_for_chosen_runs(block->runs));
+    g_autoptr(GPtrArray) panels =
+        block->earlier ? ms_plots_of_block(block) : arrange(block->runs, TRUE);
     g_autoptr(GPtrArray) results = ms_results_from_runs(block->runs), main_runs = g_ptr_array_new();
     g_autoptr(GHashTable) gpu_tests = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *charts;

@@ -1,296 +1,327 @@
-#include "plot/plot.h"
+/* A curve's name is its machine, and the words that set it apart there. */
+#include "plot/chart-words.h"
 
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/history/store.h"
 #include "engine/report/run-words.h"
+#include "plot/picture.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
-/* The name of a run, as far as it has been worked out. */
+/* What the curves of a plot have in common, which is worked out once. */
 typedef struct {
-    const MsRun *run;
-    const char *side;
-    GString *text;
-} Name;
+    const GPtrArray *machines;
+    gboolean has_title;
+    GPtrArray *runs;         /* each once */
+    GPtrArray *words;        /* an array of MsWords for each curve */
+    GHashTable *word_counts; /* by key: how many curves have it, of those that have a say */
+    guint n_with_say;
+    GHashTable *gpu_owners; /* by a GPU's name: the machine, or NULL if several have such a one */
+    gboolean has_several_tests, has_several_owners;
+} Survey;
 
-/* Something in which a run may differ from its `peers`, which are Names. It may be empty. */
-typedef char *(*Trait)(const MsRun *run, const GPtrArray *peers);
-
-static const MsRun *run_at(const GPtrArray *names, guint index)
+static void clear_survey(Survey *survey)
 {
-    return ((const Name *)names->pdata[index])->run;
+    g_ptr_array_unref(survey->runs);
+    g_hash_table_unref(survey->word_counts);
+    g_hash_table_unref(survey->gpu_owners);
+    g_ptr_array_unref(survey->words);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, clear_survey)
+
+static guint count_of(GHashTable *counts, const char *key)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(counts, key));
 }
 
-/* The cores are given only where the same processor has different numbers of them. */
-static char *tell_processor(const MsRun *run, const GPtrArray *peers)
+static void count_in(GHashTable *counts, char *key)
 {
-    g_autofree char *name = ms_run_name_processor(run);
-    int cores = (int)MIN(run->machine->cores, G_MAXINT);
+    g_hash_table_insert(counts, key, GUINT_TO_POINTER(count_of(counts, key) + 1));
+}
 
-    for (guint i = 0; i < peers->len && *name && cores > 0; i++) {
-        const MsMachine *other = run_at(peers, i)->machine;
+static GPtrArray *list_runs(const MsPlot *plot)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GPtrArray *runs = g_ptr_array_new();
 
-        if (g_strcmp0(other->cpu, run->machine->cpu) == 0 && other->cores != run->machine->cores) {
-            g_autofree char *count =
-                g_strdup_printf(ngettext(", %d core", ", %d cores", (gulong)cores), cores);
+    MS_EACH (MsCurve, curve, plot->curves)
+        if (g_hash_table_add(seen, (gpointer)curve->run))
+            g_ptr_array_add(runs, (gpointer)curve->run);
+    return runs;
+}
 
-            return g_strconcat(name, count, NULL);
+/* Another tool's curve says nothing of its settings, and so agrees with any test's. */
+static void survey_words(Survey *survey, const MsPlot *plot)
+{
+    const char *test = NULL;
+
+    MS_EACH_IN (const MsRun, run, survey->runs) {
+        if (!ms_run_is_imported(run)) {
+            survey->has_several_tests |= test && !g_str_equal(test, run->test);
+            test = run->test;
         }
     }
-    return g_steal_pointer(&name);
-}
-
-static char *tell_suite(const MsRun *run, G_GNUC_UNUSED const GPtrArray *peers)
-{
-    return g_strdup(ms_run_machine_label(run));
-}
-
-static char *tell_device(const MsRun *run, G_GNUC_UNUSED const GPtrArray *peers)
-{
-    return run->machine->device ? ms_run_name_hardware(run) : g_strdup("");
-}
-
-static char *tell_test(const MsRun *run, G_GNUC_UNUSED const GPtrArray *peers)
-{
-    const MsTest *test = ms_run_find_test(run);
-
-    return g_strdup(test ? _(test->title) : "");
-}
-
-static gboolean differs_in(const MsOption *option, const MsRun *run, const GPtrArray *peers)
-{
-    g_autoptr(GVariant) own = g_variant_lookup_value(run->options, option->name, NULL);
-
-    for (guint i = 0; own && i < peers->len; i++) {
-        g_autoptr(GVariant) other =
-            g_variant_lookup_value(run_at(peers, i)->options, option->name, NULL);
-
-        if (other && !g_variant_equal(own, other))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static char *tell_options(const MsRun *run, const GPtrArray *peers)
-{
-    const MsTest *test = ms_run_find_test(run);
-    GString *text = g_string_new(NULL);
-
-    for (const MsOption *const *option = test ? test->options : NULL; option && *option; option++) {
-        if (!(*option)->incidental && differs_in(*option, run, peers)) {
-            g_autofree char *value = ms_run_format_option(run, *option);
-
-            ms_join(text, ", ", (*option)->name);
-            g_string_append_printf(text, " %s", value);
-        }
-    }
-    return g_string_free(text, FALSE);
-}
-
-/* In whole GiB, as what the kernel keeps for itself varies from boot to boot. */
-static char *tell_memory(const MsRun *run, G_GNUC_UNUSED const GPtrArray *peers)
-{
-    double size = ceil((double)run->machine->ram / MS_GIB) * MS_GIB;
-
-    return size > 0 ? g_strdup_printf(_("%s RAM"), ms_format_size(size).text) : g_strdup("");
-}
-
-static char *tell_date(const MsRun *run, G_GNUC_UNUSED const GPtrArray *peers)
-{
-    return ms_run_format_start(run, "%F");
-}
-
-/* With seconds if any two began in the same minute. */
-static char *tell_time(const MsRun *run, const GPtrArray *peers)
-{
-    const gsize to_the_minute = strlen("2000-01-01T00:00");
-
-    for (guint i = 0; i < peers->len; i++)
-        for (guint j = 0; j < i; j++)
-            if (strncmp(run_at(peers, i)->started, run_at(peers, j)->started, to_the_minute) == 0)
-                return ms_run_format_start(run, "%T");
-    return ms_run_format_start(run, "%R");
-}
-
-/* Only its folder's name, since a picture must not publish a path. A home's name is a user's. */
-static char *tell_file(const MsRun *run, G_GNUC_UNUSED const GPtrArray *peers)
-{
-    g_autofree char *folder = run->source ? g_path_get_dirname(run->source) : NULL;
-
-    if (!folder || !ms_run_is_imported(run) || g_str_equal(folder, ".") ||
-        g_str_equal(folder, g_get_home_dir()) ||
-        g_regex_match_simple("(^|/)home/[^/]+$", folder, G_REGEX_RAW, 0) ||
-        ms_store_holds_file(run->source))
-        return g_strdup("");
-    return g_filename_display_basename(folder);
-}
-
-/* The trait of each of `peers`; NULL if it is the same for all. */
-static GPtrArray *tell_each(const GPtrArray *peers, Trait trait)
-{
-    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    gboolean differs = FALSE;
-
-    for (guint i = 0; i < peers->len && peers->len > 1; i++) {
-        g_ptr_array_add(texts, trait(run_at(peers, i), peers));
-        differs |= !g_str_equal(texts->pdata[0], texts->pdata[i]);
-    }
-    return differs ? g_steal_pointer(&texts) : NULL;
-}
-
-/* A GPU's label names it, and one that a user chose is enough. */
-static gboolean needs_origin(const Name *name, Trait trait)
-{
-    return !ms_run_has_own_label(name->run) &&
-           (trait == tell_suite ? !name->side : !name->run->machine->device);
-}
-
-static void drop_last(GString *list, const char *item)
-{
-    if (g_str_has_suffix(list->str, item))
-        g_string_truncate(list, list->len - MIN(list->len, strlen(", ") + strlen(item)));
-}
-
-/*
- * For traits that matter even where the labels differ. If every run has it, it replaces a label
- * that only repeats the test's title.
- */
-static void lead_with(const GPtrArray *names, Trait trait)
-{
-    g_autoptr(GPtrArray) texts = tell_each(names, trait);
-    gboolean all_have_it = TRUE;
-
-    for (guint i = 0; texts && i < names->len; i++)
-        all_have_it &= *(const char *)texts->pdata[i] || !needs_origin(names->pdata[i], trait);
-    for (guint i = 0; texts && i < names->len; i++) {
-        Name *name = names->pdata[i];
-        const char *words = texts->pdata[i], *label = name->run->label;
-        const MsTest *test = ms_run_find_test(name->run);
-
-        if (!*words || !needs_origin(name, trait))
-            continue;
-        if (all_have_it && test &&
-            (g_str_equal(label, test->title) || g_str_equal(label, _(test->title))))
-            drop_last(name->text, label);
-        g_string_prepend(name->text, name->text->len > 0 ? ", " : "");
-        g_string_prepend(name->text, words);
-    }
-}
-
-/* Adds the trait to those names that are still alike, where it differs among them. */
-static void tell_apart(const GPtrArray *names, Trait trait)
-{
-    g_autoptr(GHashTable) groups =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    GHashTableIter each;
-    gpointer group;
-
-    MS_EACH_IN (Name, name, names) {
-        g_autofree char *key = g_strjoin("\n", name->text->str, name->side, NULL);
-
-        if (!g_hash_table_contains(groups, key))
-            g_hash_table_insert(groups, g_strdup(key), g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(groups, key), name);
-    }
-    g_hash_table_iter_init(&each, groups);
-    while (g_hash_table_iter_next(&each, NULL, &group)) {
-        const GPtrArray *peers = group;
-        g_autoptr(GPtrArray) texts = tell_each(peers, trait);
-
-        for (guint i = 0; texts && i < peers->len; i++)
-            if (*(const char *)texts->pdata[i])
-                ms_join(((Name *)peers->pdata[i])->text, ", ", texts->pdata[i]);
-    }
-}
-
-static void free_name(gpointer name)
-{
-    g_string_free(((Name *)name)->text, TRUE);
-    g_free(name);
-}
-
-static const Name *find_name(const GPtrArray *names, const MsRun *run)
-{
-    for (guint i = names->len; i-- > 0;)
-        if (run_at(names, i) == run)
-            return names->pdata[i];
-    return NULL;
-}
-
-static GPtrArray *name_runs(const MsPlot *plot)
-{
-    static const Trait traits[] = {tell_processor, tell_device, tell_suite, tell_test, tell_options,
-                                   tell_memory,    tell_date,   tell_time,  tell_file};
-    GPtrArray *names = g_ptr_array_new_with_free_func(free_name);
-
     MS_EACH (MsCurve, curve, plot->curves) {
-        const MsRun *run = curve->run;
-        const char *label = *run->label || run->series->len > 1 ? run->label : curve->series->label;
+        GArray *words = ms_curve_list_words(curve, survey->machines);
 
-        if (!find_name(names, run))
-            g_ptr_array_add(
-                names, g_memdup2(&(Name){run, curve->side, g_string_new(label)}, sizeof(Name)));
+        g_ptr_array_add(survey->words, words);
+        if (test && ms_run_is_imported(curve->run))
+            continue;
+        survey->n_with_say++;
+        MS_EACH (MsWord, word, words)
+            count_in(survey->word_counts, word->key);
     }
-    lead_with(names, tell_suite);
-    lead_with(names, tell_processor);
-    for (gsize i = 0; i < G_N_ELEMENTS(traits); i++)
-        tell_apart(names, traits[i]);
-    return names;
+}
+
+/* Without a title, a repeat is no other machine, as there are no colours of machines to explain. */
+static const char *name_machine(const Survey *survey, const MsRun *run)
+{
+    const MsNamedMachine *machine = ms_machines_find(survey->machines, run);
+
+    return survey->has_title ? machine->name : machine->short_name;
+}
+
+static void survey_owners(Survey *survey)
+{
+    const MsRun *first = survey->runs->pdata[0];
+
+    MS_EACH_IN (const MsRun, run, survey->runs) {
+        const char *name = name_machine(survey, run);
+        const MsDevice *gpu = run->machine->device;
+        gpointer owner;
+
+        survey->has_several_owners |= !g_str_equal(name, name_machine(survey, first));
+        if (gpu && gpu->name) {
+            gboolean is_anothers =
+                g_hash_table_lookup_extended(survey->gpu_owners, gpu->name, NULL, &owner) &&
+                g_strcmp0(owner, name) != 0;
+
+            g_hash_table_insert(survey->gpu_owners, gpu->name, is_anothers ? NULL : (gpointer)name);
+        }
+    }
+}
+
+static Survey survey_plot(const MsPlot *plot, const GPtrArray *machines, gboolean has_title)
+{
+    Survey survey = {machines,
+                     has_title,
+                     list_runs(plot),
+                     g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+                     g_hash_table_new(g_str_hash, g_str_equal),
+                     .gpu_owners = g_hash_table_new(g_str_hash, g_str_equal)};
+
+    survey_words(&survey, plot);
+    survey_owners(&survey);
+    return survey;
+}
+
+static gboolean is_shared(const Survey *survey, const MsWord *word)
+{
+    return count_of(survey->word_counts, word->key) >= survey->n_with_say;
 }
 
 /* "Before: before" would stutter. */
 static char *join_parts(const char *first, const char *second)
 {
-    if (!first || !*first)
-        return g_strdup(second);
-    if (!*second || g_ascii_strcasecmp(first, second) == 0)
-        return g_strdup(first);
-    return g_strdup_printf("%s: %s", first, second);
+    gboolean repeats = first && g_ascii_strcasecmp(first, second) == 0;
+
+    return ms_join_all(": ", (const char *[]){first, repeats ? NULL : second}, 2);
+}
+
+/* "Lab, GPU 2 (H100)". Where it says which machine is meant, a GPU's name is enough. */
+static char *name_gpu(const Survey *survey, const MsRun *run)
+{
+    const MsNamedMachine *machine = ms_machines_find(survey->machines, run);
+    const char *model = run->machine->device->name;
+    gboolean needs_machine = machine->has_label || !g_hash_table_lookup(survey->gpu_owners, model);
+    gboolean is_one_of_own = survey->machines->len == 1 && machine->has_several_gpus;
+    g_autofree char *number = machine->has_several_gpus ? ms_run_number_gpu(run) : NULL;
+    g_autofree char *whose = ms_join_all(
+        ", ", (const char *[]){needs_machine && !is_one_of_own ? machine->name : NULL, number}, 2);
+
+    if (!*whose)
+        return g_strdup(model);
+    if (strstr(whose, model) || (is_one_of_own && g_hash_table_size(survey->gpu_owners) == 1))
+        return g_steal_pointer(&whose);
+    return g_strdup_printf("%s (%s)", whose, model);
+}
+
+/* A map stands alone, so it always says whose it is. A GPU's label names it. */
+static char *name_owner(const Survey *survey, const MsCurve *curve)
+{
+    const MsRun *run = curve->run;
+    const MsNamedMachine *machine = ms_machines_find(survey->machines, run);
+    const char *gpu = run->machine->device ? run->machine->device->name : NULL;
+    gboolean label_tells =
+        ms_run_has_own_label(run) ||
+        (gpu && !machine->has_label && g_hash_table_lookup(survey->gpu_owners, gpu));
+
+    if (survey->has_title)
+        return gpu ? name_gpu(survey, run) : g_strdup(machine->name);
+    if (curve->series->y_unit)
+        return g_strdup(machine->name);
+    if (curve->side || !survey->has_several_owners || (label_tells && !*ms_run_machine_label(run)))
+        return g_strdup("");
+    return g_strdup(machine->short_name);
+}
+
+/* Beside a machine's name, a label that is only the test's title says nothing. */
+static const char *choose_label(const Survey *survey, const MsCurve *curve, const char *owner)
+{
+    const MsRun *run = curve->run;
+    const MsTest *test = ms_run_find_test(run);
+    gboolean is_title =
+        test && (g_str_equal(run->label, test->title) || g_str_equal(run->label, _(test->title)));
+
+    if (is_title && *owner && !survey->has_several_tests && !curve->series->y_unit)
+        return "";
+    return *run->label || run->series->len > 1 ? run->label : curve->series->label;
+}
+
+/* Those that not all curves have. Under a title, the series is one of them. */
+static char *list_own_words(const Survey *survey, const MsCurve *curve, const GArray *words)
+{
+    const MsTest *test = ms_run_find_test(curve->run);
+    GString *text = g_string_new(test && survey->has_several_tests ? _(test->title) : "");
+
+    for (guint i = !survey->has_title && curve->run->series->len > 1; i < words->len; i++)
+        if (!is_shared(survey, &g_array_index(words, MsWord, i)))
+            ms_join(text, ", ", g_array_index(words, MsWord, i).title);
+    return g_string_free(text, FALSE);
+}
+
+static char *name_under_title(const Survey *survey, const MsCurve *curve, const GArray *words)
+{
+    g_autofree char *owner = name_owner(survey, curve), *own = list_own_words(survey, curve, words);
+    gboolean needs_owner = !*own || survey->has_several_owners ||
+                           (curve->run->machine->device &&
+                            ms_machines_find(survey->machines, curve->run)->has_several_gpus);
+
+    return join_parts(needs_owner ? owner : NULL, own);
+}
+
+static char *name_by_label(const Survey *survey, const MsCurve *curve)
+{
+    g_autofree char *owner = name_owner(survey, curve);
+    const char *label = choose_label(survey, curve, owner);
+    g_autofree char *name = join_parts(ms_words_include(label, owner) ? NULL : owner, label);
+
+    return join_parts(curve->side, name);
+}
+
+/* A label does not spell out every option, nor which of several like GPUs is meant. */
+static void lengthen_alike(const Survey *survey, const GPtrArray *curves, char **names)
+{
+    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint i = 0; i < curves->len; i++)
+        count_in(uses, g_strdup(names[i]));
+    for (guint i = 0; i < curves->len; i++) {
+        const MsCurve *curve = curves->pdata[i];
+        g_autoptr(GArray) words = NULL;
+        g_autofree char *before = NULL, *own = NULL, *gpu = NULL;
+
+        if (count_of(uses, names[i]) == 1)
+            continue;
+        before = names[i];
+        words = ms_curve_list_words(curve, survey->machines);
+        own = list_own_words(survey, curve, words);
+        if (curve->run->machine->device &&
+            ms_machines_find(survey->machines, curve->run)->has_several_gpus)
+            gpu = ms_run_number_gpu(curve->run);
+        names[i] = ms_join_all(
+            ", ", (const char *[]){before, own, gpu && !strstr(own, gpu) ? gpu : NULL}, 3);
+    }
 }
 
 /* An error test has many curves, and by itself says under its verdict what its label would. */
-static gboolean goes_unnamed(const GPtrArray *names, const MsRun *run)
+static gboolean goes_unnamed(const Survey *survey, const MsRun *run)
 {
-    const char *users_label = ms_dict_text(run->options, "label", "");
-
-    return names->len == 1 && run->errors && run->series->len > 1 && !*users_label;
+    return survey->runs->len == 1 && run->errors && run->series->len > 1 &&
+           !*ms_dict_text(run->options, "label", "");
 }
 
-/* A map stands alone, so no legend tells whose it is. */
-static char *name_map(const MsCurve *curve, const char *name)
+/* Each run gets a name, which its curves follow with that of their series. */
+static void name_runs(const Survey *survey, MsPlot *plot)
 {
-    g_autofree char *machine = *ms_run_machine_label(curve->run)
-                                   ? g_strdup(ms_run_machine_label(curve->run))
-                                   : ms_run_name_hardware(curve->run);
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) firsts = g_ptr_array_new(), names = ms_texts_new();
 
-    return join_parts(strstr(name, machine) ? NULL : machine, name);
+    MS_EACH (MsCurve, curve, plot->curves) {
+        if (!g_hash_table_contains(places, curve->run)) {
+            g_hash_table_insert(places, (gpointer)curve->run, GUINT_TO_POINTER(names->len));
+            g_ptr_array_add(firsts, (gpointer)curve);
+            g_ptr_array_add(names, name_by_label(survey, curve));
+        }
+    }
+    lengthen_alike(survey, firsts, (char **)names->pdata);
+    if (names->len > 1)
+        ms_runs_tell_apart(survey->runs, (char **)names->pdata);
+    for (guint i = 0; i < plot->curves->len; i++) {
+        MsCurve *curve = &g_array_index(plot->curves, MsCurve, i);
+
+        ms_set_text(&curve->run_name,
+                    names->pdata[GPOINTER_TO_UINT(g_hash_table_lookup(places, curve->run))]);
+        g_free(curve->name);
+        curve->name = join_parts(goes_unnamed(survey, curve->run) ? NULL : curve->run_name,
+                                 curve->run->series->len > 1 ? curve->series->label : "");
+    }
+}
+
+static void name_each_curve(const Survey *survey, MsPlot *plot)
+{
+    g_autoptr(GPtrArray) runs = g_ptr_array_new(), names = ms_texts_new();
+
+    for (guint i = 0; i < plot->curves->len; i++) {
+        g_ptr_array_add(runs, (gpointer)ms_plot_curve(plot, i)->run);
+        g_ptr_array_add(names,
+                        name_under_title(survey, ms_plot_curve(plot, i), survey->words->pdata[i]));
+    }
+    ms_runs_tell_apart(runs, (char **)names->pdata);
+    for (guint i = 0; i < plot->curves->len; i++) {
+        ms_set_text(&g_array_index(plot->curves, MsCurve, i).name, names->pdata[i]);
+        ms_set_text(&g_array_index(plot->curves, MsCurve, i).run_name, names->pdata[i]);
+    }
+}
+
+/* Another tool's map has no test to say what it is, so its axes do. */
+static char *make_title(const Survey *survey, const MsPlot *plot)
+{
+    const MsCurve *first = ms_plot_curve(plot, 0);
+    g_autofree char *tests = ms_plot_list_tests(plot), *settings = NULL, *title = NULL;
+    g_autoptr(GPtrArray) shared = ms_texts_new();
+
+    MS_EACH_IN (const GArray, words, survey->words)
+        MS_EACH (MsWord, word, words)
+            if (is_shared(survey, word) && !g_str_equal(word->title, tests))
+                ms_texts_take_distinct(shared, ms_one_line(word->title));
+    settings = ms_texts_join(shared, ", ");
+    title = join_parts(ms_words_include(settings, tests) ? NULL : tests, settings);
+    if (!first->series->y_unit || !ms_run_is_imported(first->run))
+        return g_steal_pointer(&title);
+    /* Translators: as in “Latency by CPU node and memory node”. */
+    return g_strdup_printf(_("%1$s by %2$s and %3$s"), title, first->series->y_unit,
+                           first->series->x_unit);
+}
+
+void ms_plot_name_by_machines(MsPlot *plot, const GPtrArray *machines, gboolean gives_title)
+{
+    g_auto(Survey) survey = survey_plot(plot, machines, gives_title);
+
+    if (!gives_title) {
+        name_runs(&survey, plot);
+        return;
+    }
+    name_each_curve(&survey, plot);
+    g_free(plot->title);
+    plot->title = make_title(&survey, plot);
 }
 
 void ms_plot_name_curves(MsPlot *plot)
 {
-    g_autoptr(GPtrArray) names = name_runs(plot);
-    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) runs = list_runs(plot), machines = ms_machines_of_runs(runs);
 
-    for (guint i = 0; i < plot->curves->len; i++) {
-        MsCurve *curve = &g_array_index(plot->curves, MsCurve, i);
-        char *name;
-        guint count;
-
-        g_free(curve->run_name);
-        g_free(curve->name);
-        curve->run_name = join_parts(curve->side, find_name(names, curve->run)->text->str);
-        name = join_parts(goes_unnamed(names, curve->run) ? NULL : curve->run_name,
-                          curve->run->series->len > 1 ? curve->series->label : "");
-        if (curve->series->y_unit) {
-            g_autofree char *own = name;
-
-            name = name_map(curve, own);
-        }
-        count = GPOINTER_TO_UINT(g_hash_table_lookup(uses, name)) + 1;
-        curve->name = count > 1 ? g_strdup_printf("%s (%u)", name, count) : g_strdup(name);
-        g_hash_table_insert(uses, name, GUINT_TO_POINTER(count));
-    }
+    if (runs->len > 0)
+        ms_plot_name_by_machines(plot, machines, FALSE);
 }

@@ -4,6 +4,7 @@
 #include "plot/parts.h"
 #include "plot/timeline.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define MARKER_RADIUS 2.8
@@ -12,6 +13,8 @@
 #define GAP 6
 #define LEAST_LENGTH 60
 #define LEAST_HEIGHT_FOR_REMARK 160
+/* With more, the lines and their keys would bury the curves. */
+#define MOST_PEAKS 3
 
 /* The index after the last point that is joined to the one at `first`. */
 static guint find_end(const MsSeries *series, guint first, double longest_step)
@@ -89,94 +92,140 @@ void ms_plot_draw_curves(const MsPlot *plot, MsCanvas *canvas, const MsFrame *fr
             draw_line(canvas, frame, curve);
 }
 
-/* A sweep that stays in the caches has no share, and nothing to do with the bus. */
-static MsShare find_share(const MsPlot *plot)
-{
-    const MsRun *featured = ms_plot_featured_curve(plot)->run;
+typedef struct {
+    MsShare share;
+    const MsCurve *curve; /* whose share it is */
+    gboolean is_of_several_runs;
+} Peak;
 
-    for (guint i = 0; i < plot->curves->len && ms_plot_shown_figure(plot) == MS_FIGURE_VALUE; i++) {
-        const MsCurve *curve = ms_plot_curve(plot, i);
+/* Each once. A sweep that stays in the caches has no share, and nothing to do with the bus. */
+static GArray *list_peaks(const MsPlot *plot)
+{
+    GArray *peaks = g_array_new(FALSE, FALSE, sizeof(Peak));
+    const MsRun *last = NULL;
+
+    if (ms_plot_shown_figure(plot) != MS_FIGURE_VALUE)
+        return peaks;
+    MS_EACH (MsCurve, curve, plot->curves) {
         MsShare share =
-            curve->run == featured ? ms_series_find_share(featured, curve->series) : (MsShare){0};
+            curve->run == last ? (MsShare){0} : ms_series_find_share(curve->run, curve->series);
+        guint i = 0;
 
-        if (ms_share_is_known(share))
-            return share;
+        if (!ms_share_is_known(share))
+            continue;
+        last = curve->run;
+        while (i < peaks->len && g_array_index(peaks, Peak, i).share.peak != share.peak)
+            i++;
+        if (i == MOST_PEAKS)
+            return g_array_set_size(peaks, 0);
+        if (i == peaks->len)
+            g_array_append_vals(peaks, &(Peak){share, curve, FALSE}, 1);
+        else if (curve->run == plot->featured)
+            g_array_index(peaks, Peak, i) = (Peak){share, curve, TRUE};
+        else
+            g_array_index(peaks, Peak, i).is_of_several_runs = TRUE;
     }
-    return (MsShare){0};
-}
-
-static gboolean is_in_view(MsShare share, const MsFrame *frame)
-{
-    return share.peak > 0 && share.peak >= frame->y.min && share.peak <= frame->y.max &&
-           share.from_x <= frame->x.max;
+    return peaks;
 }
 
 double ms_peak_line_value(const MsPlot *plot)
 {
-    return find_share(plot).peak;
+    g_autoptr(GArray) peaks = list_peaks(plot);
+    double highest = 0;
+
+    MS_EACH (Peak, peak, peaks)
+        highest = MAX(highest, peak->share.peak);
+    return highest;
 }
 
-static void draw_dashes(MsCanvas *canvas, double left, double right, double y)
+static gboolean stands_alone(const MsPlot *plot, const Peak *peak)
 {
+    return plot->curves->len == peak->curve->run->series->len;
+}
+
+static void draw_dashes(const MsPlot *plot, const Peak *peak, MsCanvas *canvas, MsRect line)
+{
+    MsColour colour = peak->is_of_several_runs || stands_alone(plot, peak)
+                          ? canvas->theme.text
+                          : ms_style_colour(&canvas->theme, peak->curve->style);
+
     cairo_set_dash(canvas->cr, (const double[]){6, 2}, 2, 0);
-    ms_canvas_rule(canvas, left, y, right, y, canvas->theme.text);
+    ms_canvas_rule(canvas, line.x, line.y, ms_rect_right(line), line.y, colour);
     cairo_set_dash(canvas->cr, NULL, 0, 0);
 }
 
-MsRect ms_peak_line_locate(const MsPlot *plot, const MsFrame *frame)
+/* It has no width if it is not in view. */
+static MsRect locate(MsShare share, const MsFrame *frame)
 {
-    MsShare share = find_share(plot);
     double right = ms_rect_right(frame->area), left;
 
-    if (!is_in_view(share, frame))
+    if (share.peak < frame->y.min || share.peak > frame->y.max || share.from_x > frame->x.max)
         return (MsRect){0};
     left = MIN(ms_frame_x(frame, MAX(share.from_x, frame->x.min)), right - LEAST_LENGTH);
     left = MAX(left, frame->area.x);
     return (MsRect){left, ms_frame_y(frame, share.peak), right - left, 0};
 }
 
-void ms_peak_line_draw(const MsPlot *plot, MsCanvas *canvas, const MsFrame *frame)
+GArray *ms_peak_lines_locate(const MsPlot *plot, const MsFrame *frame)
 {
-    MsRect line = ms_peak_line_locate(plot, frame);
+    g_autoptr(GArray) peaks = list_peaks(plot);
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(MsRect));
 
-    if (line.width > 0)
-        draw_dashes(canvas, line.x, ms_rect_right(line), line.y);
+    MS_EACH (Peak, peak, peaks) {
+        MsRect line = locate(peak->share, frame);
+
+        if (line.width > 0)
+            g_array_append_val(lines, line);
+    }
+    return lines;
 }
 
-/* Among several runs, it must be plain whose share it is. */
-static char *describe(const MsPlot *plot, MsShare share)
+void ms_peak_line_draw(const MsPlot *plot, MsCanvas *canvas, const MsFrame *frame)
 {
-    const MsCurve *featured = ms_plot_featured_curve(plot);
-    g_autofree char *words = ms_share_describe(share);
+    g_autoptr(GArray) peaks = list_peaks(plot);
 
-    if (!words || plot->curves->len == featured->run->series->len)
-        return g_steal_pointer(&words);
-    return g_strdup_printf("%s: %s", featured->run_name, words);
+    MS_EACH (Peak, peak, peaks)
+        if (locate(peak->share, frame).width > 0)
+            draw_dashes(plot, peak, canvas, locate(peak->share, frame));
+}
+
+/* The line's own figure comes first. Among several runs, it must be plain whose share follows. */
+static char *describe(const MsPlot *plot, const Peak *peak)
+{
+    g_autofree char *line =
+        g_strdup_printf(_("Peak of the bus: %s GB/s"), ms_format_number(peak->share.peak).text);
+    g_autofree char *share = ms_share_describe_briefly(peak->share);
+
+    if (peak->is_of_several_runs && peak->curve->run != plot->featured)
+        return g_steal_pointer(&line);
+    if (stands_alone(plot, peak))
+        return g_strdup_printf("%s  ·  %s: %s", line, _("Measured"), share);
+    return g_strdup_printf("%s  ·  %s: %s", line, peak->curve->run_name, share);
 }
 
 void ms_peak_line_draw_key(const MsPlot *plot, MsCanvas *canvas, MsRect *bounds)
 {
-    MsShare share = find_share(plot);
-    g_autofree char *text = describe(plot, share);
-    MsRect box;
+    g_autoptr(GArray) peaks = list_peaks(plot);
+    double left = bounds->x + MS_SWATCH_WIDTH + GAP, width = ms_rect_right(*bounds) - left;
+    const char *usual;
 
-    if (!text)
+    if (peaks->len == 0)
         return;
-    box = ms_canvas_write(canvas, &(MsLabel){text, MS_TEXT_BODY, bounds->x + MS_SWATCH_WIDTH + GAP,
-                                             bounds->y,
-                                             .max_width = bounds->width - MS_SWATCH_WIDTH - GAP});
-    draw_dashes(canvas, bounds->x, bounds->x + MS_SWATCH_WIDTH, box.y + box.height / 2);
-    ms_rect_cut_top(bounds, box.height);
-    if (!plot->view.hide_remarks && !plot->view.hide_advice && ms_share_describe_usual(share) &&
-        bounds->height > LEAST_HEIGHT_FOR_REMARK) {
-        MsLabel usual = {ms_share_describe_usual(share),
-                         MS_TEXT_SMALL,
-                         box.x,
-                         bounds->y,
-                         .max_width = ms_rect_right(*bounds) - box.x,
-                         .max_lines = 2};
+    MS_EACH (Peak, peak, peaks) {
+        g_autofree char *text = describe(plot, peak);
+        MsRect box = ms_canvas_write(
+            canvas, &(MsLabel){text, MS_TEXT_BODY, left, bounds->y, .max_width = width});
 
-        ms_rect_cut_top(bounds, ms_canvas_write(canvas, &usual).height);
+        draw_dashes(plot, peak, canvas,
+                    (MsRect){bounds->x, box.y + box.height / 2, MS_SWATCH_WIDTH, 0});
+        ms_rect_cut_top(bounds, box.height);
+    }
+    usual = peaks->len == 1 ? ms_share_describe_usual(g_array_index(peaks, Peak, 0).share) : NULL;
+    if (usual && !plot->view.hide_remarks && !plot->view.hide_advice &&
+        bounds->height > LEAST_HEIGHT_FOR_REMARK) {
+        MsLabel label = {usual, MS_TEXT_SMALL, left, bounds->y, .max_width = width, .max_lines = 2};
+
+        ms_rect_cut_top(bounds, ms_canvas_write(canvas, &label).height);
     }
     ms_rect_cut_top(bounds, GAP);
 }

@@ -72,7 +72,7 @@ static gboolean holds_data(const Scene *scene, MsRect box, const MsCurve *own)
 static GArray *list_segments(const MsPlot *plot, const MsFrame *frame)
 {
     GArray *segments = g_array_new(FALSE, FALSE, sizeof(Segment));
-    MsRect peak = ms_peak_line_locate(plot, frame);
+    g_autoptr(GArray) peaks = ms_peak_lines_locate(plot, frame);
 
     MS_EACH (MsCurve, curve, plot->curves) {
         Segment line = {.x1 = NAN};
@@ -86,9 +86,9 @@ static GArray *list_segments(const MsPlot *plot, const MsFrame *frame)
             g_array_append_val(segments, line);
         }
     }
-    if (peak.width > 0)
-        g_array_append_vals(segments, &(Segment){peak.x, peak.y, ms_rect_right(peak), peak.y, NULL},
-                            1);
+    MS_EACH (MsRect, peak, peaks)
+        g_array_append_vals(segments,
+                            &(Segment){peak->x, peak->y, ms_rect_right(*peak), peak->y, NULL}, 1);
     return segments;
 }
 

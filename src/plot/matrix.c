@@ -13,7 +13,9 @@
 #define GAP 6
 #define TICK_LENGTH 3
 #define LEAST_AREA 24
-#define LARGEST_CELL 200
+#define TALLEST_CELL 200
+/* Two columns fill a picture. */
+#define WIDEST_CELL 480
 #define SMALLEST_SEAMED_CELL 14
 #define MOST_SHAPES 1024
 #define LARGEST_IMAGE 2048
@@ -414,8 +416,8 @@ MsRect ms_matrix_draw(const MsCurve *curve, MsRange values, MsCanvas *canvas, Ms
     map.area = (MsRect){bounds.x + left, map.area.y,
                         bounds.width - left - measure_colour_scale(map.values, canvas),
                         floor(map.area.height - 2 * line - GAP)};
-    map.area.width = MIN(map.area.width, columns->len * LARGEST_CELL);
-    map.area.height = MIN(map.area.height, rows->len * LARGEST_CELL);
+    map.area.width = MIN(map.area.width, columns->len * WIDEST_CELL);
+    map.area.height = MIN(map.area.height, rows->len * TALLEST_CELL);
     if (map.area.width < LEAST_AREA || map.area.height < 2 * line)
         return (MsRect){0};
     draw_cells(&map, canvas);

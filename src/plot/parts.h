@@ -26,14 +26,15 @@ void ms_legend_draw(const MsPlot *plot, MsCanvas *canvas, MsRect *bounds);
 void ms_legend_draw_left_out(const GArray *curves, MsFigure figure, MsCanvas *canvas,
                              MsRect *bounds);
 
-/* The most that the featured run's bus can carry, at which a line lies; 0 if there is none. */
+/* A line lies at the most that each run's bus can carry. This is the highest; 0 if there is none.
+ */
 double ms_peak_line_value(const MsPlot *plot);
 
-/* Where it lies, with no height; with no width either if it is not in view. */
-MsRect ms_peak_line_locate(const MsPlot *plot, const MsFrame *frame);
+/* An MsRect with no height for each that is in view. The caller owns the array. */
+GArray *ms_peak_lines_locate(const MsPlot *plot, const MsFrame *frame);
 void ms_peak_line_draw(const MsPlot *plot, MsCanvas *canvas, const MsFrame *frame);
 
-/* Says what the line is in a row of its own, which it takes off the top of `bounds`. */
+/* Says what each line is in a row of its own, which it takes off the top of `bounds`. */
 void ms_peak_line_draw_key(const MsPlot *plot, MsCanvas *canvas, MsRect *bounds);
 
 /* The first curve of each run whose findings belong here. The caller owns the array. */

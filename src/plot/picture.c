@@ -222,10 +222,12 @@ static char *list_all_tests(const MsPicture *picture)
 static char *describe_machine(const MsPlot *plot, const MsCurve *curve, gboolean is_alone)
 {
     g_autofree char *hardware = ms_machine_summary(curve->run->machine);
-    g_autofree char *label =
-        ms_one_line(plot->title && *hardware ? ms_run_machine_label(curve->run) : "");
+    g_autofree char *label = ms_one_line(
+        (plot->title || !curve->run->suite) && *hardware ? ms_run_machine_label(curve->run) : "");
 
-    if (is_alone && plot->stem && !plot->view.hide_legend && g_str_equal(hardware, curve->name))
+    if (is_alone && plot->stem && !plot->view.hide_legend &&
+        (curve->run->machine->device ? strstr(curve->name, hardware) != NULL
+                                     : g_str_equal(hardware, curve->name)))
         return g_strdup("");
     return ms_join_all(": ", (const char *[]){strstr(hardware, label) ? NULL : label, hardware}, 2);
 }
@@ -311,11 +313,10 @@ static void draw_heading(const MsPicture *picture, MsCanvas *canvas, MsRect *bou
 }
 
 /* Among many panels of several tests, the title no longer tells which is which. */
-static void draw_panel(const MsPicture *picture, const MsPlot *plot, MsCanvas *canvas,
-                       MsRect bounds)
+static void draw_panel(const MsPicture *picture, const MsPlot *plot, const char *all,
+                       MsCanvas *canvas, MsRect bounds)
 {
     g_autofree char *own = ms_plot_make_title(plot);
-    g_autofree char *all = list_all_tests(picture);
 
     if (picture->plots->len > (plot->title ? 1 : 2) && (plot->title || !has_grid(picture)) &&
         !g_str_equal(own, all))
@@ -325,6 +326,7 @@ static void draw_panel(const MsPicture *picture, const MsPlot *plot, MsCanvas *c
 
 static void draw_panels(const MsPicture *picture, MsCanvas *canvas, MsRect bounds)
 {
+    g_autofree char *all = list_all_tests(picture);
     guint columns = 1;
     while (columns * columns < picture->plots->len)
         columns++;
@@ -337,7 +339,7 @@ static void draw_panels(const MsPicture *picture, MsCanvas *canvas, MsRect bound
     for (guint i = 0; i < picture->plots->len; i++) {
         guint column = i % columns, row = i / columns;
 
-        draw_panel(picture, picture->plots->pdata[i], canvas,
+        draw_panel(picture, picture->plots->pdata[i], all, canvas,
                    (MsRect){bounds.x + column * width, bounds.y + row * height, width - MARGIN,
                             height - MARGIN});
     }

@@ -89,37 +89,46 @@ static gboolean has_room_for(const MsPlot *plot, const MsRun *run, const MsSerie
             (!run->errors || g_str_equal(ms_plot_curve(plot, 0)->run->test, run->test)));
 }
 
-/* The RAM counts as the CPU's side. Another tool's curve may be of either. */
-static gboolean mixes_parts(const MsPlot *plot, const MsRun *run, gboolean are_chosen)
+/* Sets of MsParts, a bit for each: those of a plot's curves, and of such as are from a suite. */
+typedef struct {
+    guint all, in_suites;
+} Parts;
+
+/* The RAM counts as the CPU's side. Another tool's curve may be of any. */
+static guint find_part_bit(const MsRun *run)
 {
-    MsPart own = ms_run_part(run);
+    MsPart part = ms_run_part(run);
 
-    MS_EACH (MsCurve, curve, plot->curves) {
-        MsPart other = own == MS_PART_OF_RUN ? own : ms_run_part(curve->run);
-
-        if (other != MS_PART_OF_RUN && MAX(own, MS_PART_CPU) != MAX(other, MS_PART_CPU) &&
-            (!are_chosen || run->suite || curve->run->suite))
-            return TRUE;
-    }
-    return FALSE;
+    if (part == MS_PART_OF_RUN)
+        return 0;
+    return 1U << (part == MS_PART_GPU || part == MS_PART_LINK ? part : MS_PART_CPU);
 }
 
-/* A run's findings stand with its first plot. */
-static void add_to_some_plot(GPtrArray *plots, const MsRun *run, const MsSeries *series,
-                             gboolean are_chosen)
+/* `parts` has Parts for each of the `plots`. A run's findings stand with its first plot. */
+static void add_to_some_plot(GPtrArray *plots, GArray *parts, const MsRun *run,
+                             const MsSeries *series, gboolean are_chosen)
 {
     MsCurve curve = {run, series, .has_remarks_elsewhere = series != run->series->pdata[0]};
+    guint own = find_part_bit(run);
 
     for (guint i = 0;; i++) {
         MsPlot *plot;
+        Parts *held;
+        gboolean mixes_parts;
 
-        if (i == plots->len)
+        if (i == plots->len) {
             g_ptr_array_add(plots, ms_plot_new());
+            g_array_set_size(parts, plots->len);
+        }
         plot = plots->pdata[i];
+        held = &g_array_index(parts, Parts, i);
+        mixes_parts = own && (are_chosen && !run->suite ? held->in_suites : held->all) & ~own;
         curve.style = plot->curves->len;
-        if (has_room_for(plot, run, series) && !mixes_parts(plot, run, are_chosen) &&
-            append(plot, curve))
+        if (has_room_for(plot, run, series) && !mixes_parts && append(plot, curve)) {
+            held->all |= own;
+            held->in_suites |= run->suite ? own : 0;
             return;
+        }
     }
 }
 
@@ -159,8 +168,9 @@ static void feature_gravest(MsPlot *plot)
     }
 }
 
-static GPtrArray *plot_by_axes(const GPtrArray *runs, gboolean are_chosen)
+GPtrArray *ms_plots_by_axes(const GPtrArray *runs, gboolean are_chosen)
 {
+    g_autoptr(GArray) parts = g_array_new(FALSE, TRUE, sizeof(Parts));
     GPtrArray *plots = ms_plots_new();
 
     MS_EACH_IN (const MsRun, run, runs) {
@@ -168,23 +178,20 @@ static GPtrArray *plot_by_axes(const GPtrArray *runs, gboolean are_chosen)
 
         for (guint j = 0; j < MIN(run->series->len, most); j++)
             if (!is_told_by_summary(run, run->series->pdata[j]))
-                add_to_some_plot(plots, run, run->series->pdata[j], are_chosen);
+                add_to_some_plot(plots, parts, run, run->series->pdata[j], are_chosen);
     }
-    MS_EACH_IN (MsPlot, plot, plots) {
-        ms_plot_name_curves(plot);
+    MS_EACH_IN (MsPlot, plot, plots)
         feature_gravest(plot);
-    }
     return plots;
 }
 
 GPtrArray *ms_plots_for_runs(const GPtrArray *runs)
 {
-    return plot_by_axes(runs, FALSE);
-}
+    GPtrArray *plots = ms_plots_by_axes(runs, FALSE);
 
-GPtrArray *ms_plots_for_chosen_runs(const GPtrArray *runs)
-{
-    return plot_by_axes(runs, TRUE);
+    MS_EACH_IN (MsPlot, plot, plots)
+        ms_plot_name_curves(plot);
+    return plots;
 }
 
 const MsCurve *ms_plot_featured_curve(const MsPlot *plot)
@@ -249,7 +256,7 @@ static MsScaleKind choose_x_kind(const MsPlot *plot)
     return kinds[ms_unit_find(ms_plot_curve(plot, 0)->series->x_unit)->spacing];
 }
 
-static gboolean peaks_are_far_apart(const MsPlot *plot)
+static gboolean plateaus_are_far_apart(const MsPlot *plot)
 {
     double lowest = G_MAXDOUBLE, highest = 0;
 
@@ -260,12 +267,15 @@ static gboolean peaks_are_far_apart(const MsPlot *plot)
         for (guint j = 0; j < series->points->len; j++)
             peak = MAX(peak, ms_series_point(series, j)->figures[MS_FIGURE_VALUE]);
         lowest = peak > 0 ? MIN(lowest, peak) : lowest;
+        MS_EACH (MsLevel, level, series->levels)
+            if (level->typical.figures[MS_FIGURE_VALUE] > 0)
+                lowest = MIN(lowest, level->typical.figures[MS_FIGURE_VALUE]);
         highest = MAX(highest, peak);
     }
     return highest / LOGARITHMIC_RATIO > lowest;
 }
 
-/* A linear axis would flatten the inner caches' times, or a slow curve beside a fast one. */
+/* A linear axis would flatten the inner caches' times, or a slow level beside a fast one. */
 gboolean ms_plot_is_logarithmic(const MsPlot *plot)
 {
     if (plot->view.value_scale != MS_VALUES_AUTO || plot->curves->len == 0 ||
@@ -273,7 +283,7 @@ gboolean ms_plot_is_logarithmic(const MsPlot *plot)
         return plot->view.value_scale == MS_VALUES_LOG;
     return choose_x_kind(plot) != MS_SCALE_LINEAR &&
            (ms_unit_find(ms_plot_curve(plot, 0)->series->unit)->quantity != MS_QUANTITY_RATE ||
-            peaks_are_far_apart(plot));
+            plateaus_are_far_apart(plot));
 }
 
 static void include(MsRange *range, double value)
@@ -471,7 +481,7 @@ static void share_colours(MsPlot *plot, const GPtrArray *plots)
 
 GPtrArray *ms_plots_before_after(const GPtrArray *runs, const GPtrArray *earlier)
 {
-    GPtrArray *plots = ms_plots_for_runs(runs);
+    GPtrArray *plots = ms_plots_by_axes(runs, FALSE);
 
     for (guint i = 0; i < plots->len; i++) {
         tell_sides_apart(plots->pdata[i], earlier);

@@ -91,8 +91,9 @@ GPtrArray *ms_plots_new(void);
  */
 GPtrArray *ms_plots_for_runs(const GPtrArray *runs);
 
-/* The same, but runs outside a suite share a plot whatever they measured. */
-GPtrArray *ms_plots_for_chosen_runs(const GPtrArray *runs);
+/* The same with no names yet. If they `are_chosen`, runs outside a suite share a plot whatever they
+ * measured. */
+GPtrArray *ms_plots_by_axes(const GPtrArray *runs, gboolean are_chosen);
 
 /* Equal for series that share their axes. The caller owns the text. */
 char *ms_series_spell_axes(const MsSeries *series);

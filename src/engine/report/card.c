@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "engine/report/answer.h"
 #include "engine/report/card-parts.h"
+#include "engine/report/machines.h"
 #include "engine/report/side-by-side.h"
 #include "engine/report/steps.h"
 #include "engine/run/ensemble.h"
@@ -226,9 +227,8 @@ MsPostcard *ms_postcard_of_runs(const GPtrArray *runs)
         return new_for_result(assessment);
     }
     /* Runs that were picked from their suites would get a row each. */
-    side_by_side = ((const MsRun *)runs->pdata[0])->machine_number
-                       ? ms_side_by_side_of_machines(runs)
-                       : ms_side_by_side_of_runs(runs);
+    side_by_side = ms_runs_are_parts_of_machines(runs) ? ms_side_by_side_of_machines(runs)
+                                                       : ms_side_by_side_of_runs(runs);
     report = ms_report_of_side_by_side(side_by_side);
     return ms_postcard_of_report(report);
 }

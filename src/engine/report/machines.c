@@ -15,6 +15,8 @@ typedef struct {
     MsNamedMachine named;
     char *identity;
     GHashTable *setups; /* of its runs */
+    GHashTable *by_run; /* the Machine of each run, which all of one array share */
+    gboolean is_in_parts;
 } Machine;
 
 static void free_machine(gpointer data)
@@ -23,6 +25,8 @@ static void free_machine(gpointer data)
 
     g_free(machine->named.name);
     g_ptr_array_unref(machine->named.runs);
+    g_free(machine->named.short_name);
+    g_hash_table_unref(machine->by_run);
     g_free(machine->identity);
     g_hash_table_unref(machine->setups);
     g_free(machine);
@@ -33,8 +37,13 @@ static const char *recall(const MsRun *run, MsOrigin what)
     return run->origin ? run->origin[what] : "";
 }
 
-/* The RAM is in whole GiB, as what the kernel keeps for itself varies from boot to boot. Nothing
- * says where another tool ran. */
+/* What the kernel keeps for itself varies from boot to boot. */
+static double count_whole_gib(const MsMachine *machine)
+{
+    return ceil((double)machine->ram / MS_GIB);
+}
+
+/* Nothing says where another tool ran. */
 static char *identify_hardware(const MsRun *run)
 {
     const MsMachine *machine = run->machine;
@@ -42,8 +51,7 @@ static char *identify_hardware(const MsRun *run)
     return g_strdup_printf("%s\n%s\n%" G_GUINT64_FORMAT "\n%.0f\n%s",
                            machine->cpu ? machine->cpu : recall(run, MS_ORIGIN_PROCESSOR),
                            machine->mainboard ? machine->mainboard : "", machine->cores,
-                           ceil((double)machine->ram / MS_GIB),
-                           ms_run_is_imported(run) ? run->id : "");
+                           count_whole_gib(machine), ms_run_is_imported(run) ? run->id : "");
 }
 
 static char *identify(const MsRun *run)
@@ -81,7 +89,25 @@ static Machine *find_home(const GPtrArray *machines, const MsRun *run, const cha
     return home;
 }
 
-static void add_result(GPtrArray *machines, const MsResult *result)
+static void note_gpu(MsNamedMachine *machine, const MsDevice *gpu)
+{
+    const MsDevice *best = machine->main_gpu ? machine->main_gpu : gpu;
+
+    machine->has_several_gpus |= gpu->index != best->index;
+    if (ms_device_class(gpu) == ms_device_class(best)
+            ? gpu->index <= best->index
+            : ms_device_class(gpu) < ms_device_class(best))
+        machine->main_gpu = gpu;
+}
+
+static gboolean are_parts_of_one(const MsRun *run, const MsRun *other)
+{
+    return *ms_run_machine_label(run) ||
+           (!run->suite && !other->suite && !ms_run_has_own_label(run) && run->source &&
+            g_strcmp0(run->source, other->source) == 0);
+}
+
+static void add_result(GPtrArray *machines, GHashTable *by_run, const MsResult *result)
 {
     const MsRun *first = result->runs->pdata[0];
     g_autofree char *identity = identify(first);
@@ -96,8 +122,18 @@ static void add_result(GPtrArray *machines, const MsResult *result)
         *home = (Machine){{first->machine_number ? first->machine_number : machines->len + 1,
                            .runs = g_ptr_array_new()},
                           g_steal_pointer(&identity),
-                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                          .by_run = g_hash_table_ref(by_run)};
         g_ptr_array_add(machines, home);
+    } else {
+        home->named.has_repeats |= has_any(home, setups);
+        home->is_in_parts |=
+            are_parts_of_one(first, home->named.runs->pdata[home->named.runs->len - 1]);
+    }
+    MS_EACH_IN (MsRun, run, result->runs) {
+        g_hash_table_insert(by_run, run, home);
+        if (run->machine->device)
+            note_gpu(&home->named, run->machine->device);
     }
     g_ptr_array_extend(home->named.runs, result->runs, NULL, NULL);
     MS_EACH_IN (const char, setup, setups)
@@ -154,41 +190,139 @@ static char *tell_start(const GPtrArray *runs)
     return ms_run_format_start(runs->pdata[0], "%F %R");
 }
 
+static char *tell_second(const GPtrArray *runs)
+{
+    return ms_run_format_start(runs->pdata[0], "%T");
+}
+
+/* Only its name, since a picture must not publish a path. A home's name is a user's. */
+static char *tell_folder(const GPtrArray *runs)
+{
+    const MsRun *run = runs->pdata[0];
+    g_autofree char *file = ms_run_is_imported(run) ? ms_run_name_file(run) : NULL;
+    g_autofree char *folder =
+        file ? g_path_get_dirname(run->opened_from ? run->opened_from : run->source) : NULL;
+
+    if (!folder || g_str_equal(folder, ".") || g_str_equal(folder, g_get_home_dir()) ||
+        g_regex_match_simple("(^|/)home/[^/]+$", folder, G_REGEX_RAW, 0))
+        return NULL;
+    return g_filename_display_basename(folder);
+}
+
+static char *tell_cores(const GPtrArray *runs)
+{
+    int cores = (int)MIN(((const MsRun *)runs->pdata[0])->machine->cores, G_MAXINT);
+
+    return cores > 0 ? g_strdup_printf(ngettext("%d core", "%d cores", (gulong)cores), cores)
+                     : NULL;
+}
+
+static char *tell_memory(const GPtrArray *runs)
+{
+    double size = count_whole_gib(((const MsRun *)runs->pdata[0])->machine) * MS_GIB;
+
+    return size > 0 ? g_strdup_printf(_("%s RAM"), ms_format_size(size).text) : NULL;
+}
+
+static GHashTable *new_groups(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                 (GDestroyNotify)g_ptr_array_unref);
+}
+
+static void add_to_group(GHashTable *groups, const char *text, MsNamedMachine *machine)
+{
+    const char *key = text ? text : "";
+
+    if (!g_hash_table_contains(groups, key))
+        g_hash_table_insert(groups, g_strdup(key), g_ptr_array_new());
+    g_ptr_array_add(g_hash_table_lookup(groups, key), machine);
+}
+
+static void lengthen_name(MsNamedMachine *machine, const char *words)
+{
+    g_autofree char *before = machine->name;
+
+    machine->name = ms_join_all(", ", (const char *[]){before, words}, 2);
+}
+
+static gboolean lack_own_names(const GPtrArray *alike)
+{
+    return alike->len > 1 || !*((const MsNamedMachine *)alike->pdata[0])->name;
+}
+
 /* Adds the trait to the names of `peers`, unless it is the same for all. Those that are then still
  * alike go on to the next trait. */
 static void tell_apart(const GPtrArray *peers, const Trait *trait)
 {
-    g_autoptr(GHashTable) groups =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) groups = new_groups();
     GHashTableIter each;
     gpointer words, group;
-    guint count = 0;
 
     MS_EACH_IN (MsNamedMachine, machine, peers) {
-        g_autofree char *told =
-            *trait ? (*trait)(machine->runs) : g_strdup(ms_format_number(++count).text);
-        const char *text = told ? told : "";
+        g_autofree char *told = (*trait)(machine->runs);
 
-        if (!g_hash_table_contains(groups, text))
-            g_hash_table_insert(groups, g_strdup(text), g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(groups, text), machine);
+        add_to_group(groups, told, machine);
     }
     g_hash_table_iter_init(&each, groups);
     while (g_hash_table_iter_next(&each, &words, &group)) {
         const GPtrArray *alike = group;
-        const MsNamedMachine *first = alike->pdata[0];
+        gboolean is_telling = alike->len < peers->len || peers->len == 1 || *trait == tell_label;
 
         MS_EACH_IN (MsNamedMachine, machine, alike) {
-            g_autofree char *before = machine->name;
-            gboolean is_telling = alike->len < peers->len || peers->len == 1;
-
             machine->has_label |= *trait == tell_label && *(const char *)words;
-            machine->name = ms_join_all(
-                ", ", (const char *[]){before, is_telling || *trait == tell_label ? words : NULL},
-                2);
+            lengthen_name(machine, is_telling ? words : NULL);
         }
-        if (*trait && (alike->len > 1 || !*first->name))
+        if (trait[1] && lack_own_names(alike))
             tell_apart(alike, trait + 1);
+    }
+}
+
+/* Without traits, it numbers them. */
+static void tell_namesakes_apart(const GPtrArray *machines, const Trait *traits)
+{
+    g_autoptr(GHashTable) groups = new_groups();
+    GHashTableIter each;
+    gpointer group;
+
+    MS_EACH_IN (MsNamedMachine, machine, machines)
+        add_to_group(groups, machine->name, machine);
+    g_hash_table_iter_init(&each, groups);
+    while (g_hash_table_iter_next(&each, NULL, &group)) {
+        const GPtrArray *alike = group;
+
+        if (!lack_own_names(alike))
+            continue;
+        if (traits)
+            tell_apart(alike, traits);
+        for (guint i = 0; !traits && i < alike->len; i++)
+            lengthen_name(alike->pdata[i], ms_format_number(i + 1).text);
+    }
+}
+
+static void make_names_unique(const GPtrArray *machines)
+{
+    static const Trait traits[] = {tell_hardware, tell_file,  tell_folder, tell_cores,
+                                   tell_memory,   tell_start, tell_second, NULL};
+
+    tell_namesakes_apart(machines, traits);
+    tell_namesakes_apart(machines, NULL);
+}
+
+void ms_runs_tell_apart(const GPtrArray *runs, char **names)
+{
+    g_autoptr(GPtrArray) each = g_ptr_array_new_with_free_func(g_free);
+
+    for (guint i = 0; i < runs->len; i++) {
+        MsNamedMachine alone = {.name = names[i], .runs = g_ptr_array_new()};
+
+        g_ptr_array_add(alone.runs, runs->pdata[i]);
+        g_ptr_array_add(each, g_memdup2(&alone, sizeof alone));
+    }
+    make_names_unique(each);
+    MS_EACH_IN (MsNamedMachine, alone, each) {
+        *names++ = alone->name;
+        g_ptr_array_unref(alone->runs);
     }
 }
 
@@ -199,15 +333,17 @@ static int order_machines(gconstpointer a, gconstpointer b)
 
 GPtrArray *ms_machines_of_runs(const GPtrArray *runs)
 {
-    static const Trait traits[] = {tell_label, tell_hardware, tell_gpu,
-                                   tell_file,  tell_start,    NULL};
     g_autoptr(GPtrArray) results = ms_results_from_runs(runs);
+    g_autoptr(GHashTable) by_run = g_hash_table_new(NULL, NULL);
     GPtrArray *machines = g_ptr_array_new_with_free_func(free_machine);
 
     MS_EACH_IN (const MsResult, result, results)
-        add_result(machines, result);
+        add_result(machines, by_run, result);
     g_ptr_array_sort(machines, order_machines);
-    tell_apart(machines, traits);
+    tell_apart(machines, (const Trait[]){tell_label, tell_hardware, tell_gpu, NULL});
+    MS_EACH_IN (MsNamedMachine, machine, machines)
+        machine->short_name = ms_one_line(machine->name);
+    make_names_unique(machines);
     MS_EACH_IN (MsNamedMachine, machine, machines) {
         g_autofree char *name = machine->name;
 
@@ -218,10 +354,19 @@ GPtrArray *ms_machines_of_runs(const GPtrArray *runs)
 
 const MsNamedMachine *ms_machines_find(const GPtrArray *machines, const MsRun *run)
 {
-    MS_EACH_IN (const MsNamedMachine, machine, machines)
-        if (g_ptr_array_find(machine->runs, run, NULL))
-            return machine;
-    return NULL;
+    return machines->len > 0
+               ? g_hash_table_lookup(((const Machine *)machines->pdata[0])->by_run, run)
+               : NULL;
+}
+
+gboolean ms_runs_are_parts_of_machines(const GPtrArray *runs)
+{
+    g_autoptr(GPtrArray) machines = ms_machines_of_runs(runs);
+
+    MS_EACH_IN (const Machine, machine, machines)
+        if (machine->is_in_parts)
+            return TRUE;
+    return FALSE;
 }
 
 void ms_runs_settle_machines(const GPtrArray *runs)
