@@ -6,7 +6,7 @@
 #include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "engine/report/machines.h"
+#include "engine/suites/machines.h"
 #include "engine/suites/picking.h"
 #include "export/charts.h"
 #include "plot/charts.h"

@@ -2,7 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/report/run-words.h"
+#include "engine/suites/run-words.h"
 
 /* Four such parts stay within the 255 bytes of a file's name. */
 #define LONGEST_PART_BYTES 40

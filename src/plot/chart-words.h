@@ -1,7 +1,7 @@
 /* What a curve is of, in words for titles and legends. Nothing outside this folder needs it. */
 #pragma once
 
-#include "engine/report/machines.h"
+#include "engine/suites/machines.h"
 #include "plot/plot.h"
 
 /* One thing that sets a curve apart. */

@@ -4,7 +4,7 @@
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/report/run-words.h"
+#include "engine/suites/run-words.h"
 #include "plot/picture.h"
 
 #include <glib/gi18n.h>

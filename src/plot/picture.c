@@ -10,6 +10,7 @@
 #include "engine/suites/result.h"
 #include "plot/brief.h"
 #include "plot/canvas.h"
+#include "plot/chart-words.h"
 #include "plot/charts.h"
 
 #include <cairo-pdf.h>
@@ -229,7 +230,8 @@ static char *describe_machine(const MsPlot *plot, const MsCurve *curve, gboolean
         (curve->run->machine->device ? strstr(curve->name, hardware) != NULL
                                      : g_str_equal(hardware, curve->name)))
         return g_strdup("");
-    return ms_join_all(": ", (const char *[]){strstr(hardware, label) ? NULL : label, hardware}, 2);
+    return ms_join_all(
+        ": ", (const char *[]){ms_words_include(hardware, label) ? NULL : label, hardware}, 2);
 }
 
 static char *list_machines(const MsPicture *picture)

@@ -2,8 +2,8 @@
 
 #include "engine/assess/verdict.h"
 #include "engine/base/each.h"
-#include "engine/base/file.h"
 #include "engine/base/text.h"
+#include "engine/suites/run-words.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -61,18 +61,6 @@ static char *find_caveat(const MsAssessment *assessment)
         if (verdict->state != MS_STATE_FINE || ms_errors_lack_patterns(verdict->run->errors))
             return g_strdup(verdict->headline);
     return NULL;
-}
-
-/* The history names its files after their runs, which tells nobody anything. */
-char *ms_run_name_file(const MsRun *run)
-{
-    char *stem = run->opened_from ? ms_file_stem(run->opened_from)
-                 : run->source    ? ms_file_stem(run->source)
-                                  : NULL;
-
-    if (g_strcmp0(stem, run->id) == 0 || ms_matches("^[0-9a-f]{64}$", stem))
-        g_clear_pointer(&stem, g_free);
-    return stem;
 }
 
 static char *choose_name(const MsResult *result)

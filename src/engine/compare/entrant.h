@@ -51,6 +51,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MsEntrant, ms_entrant_unref)
 
 /* An array that holds a reference to each of its entrants. */
 GPtrArray *ms_entrants_new(void);
-
-/* The stem of the file that the user knows it by, or NULL. The caller owns it. */
-char *ms_run_name_file(const MsRun *run);

@@ -3,7 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/report/gauges.h"
-#include "engine/report/run-words.h"
+#include "engine/suites/run-words.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

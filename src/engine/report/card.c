@@ -5,10 +5,10 @@
 #include "engine/base/text.h"
 #include "engine/report/answer.h"
 #include "engine/report/card-parts.h"
-#include "engine/report/machines.h"
 #include "engine/report/side-by-side.h"
 #include "engine/report/steps.h"
 #include "engine/run/ensemble.h"
+#include "engine/suites/machines.h"
 
 #include <glib/gi18n.h>
 

@@ -7,13 +7,13 @@
 #include "engine/report/gpu-verdicts.h"
 #include "engine/report/grid.h"
 #include "engine/report/headline.h"
-#include "engine/report/machines.h"
 #include "engine/report/report-text.h"
 #include "engine/report/results-method.h"
 #include "engine/report/runs.h"
 #include "engine/report/side-by-side.h"
 #include "engine/report/table-screen.h"
 #include "engine/report/verdict.h"
+#include "engine/suites/machines.h"
 #include "engine/suites/overview.h"
 
 #include <glib/gi18n.h>

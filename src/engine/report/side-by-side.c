@@ -3,8 +3,8 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "engine/report/gauges.h"
-#include "engine/report/machines.h"
 #include "engine/report/report-text.h"
+#include "engine/suites/machines.h"
 
 #include <glib/gi18n.h>
 

@@ -2,7 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/base/text.h"
-#include "engine/report/machines.h"
+#include "engine/suites/machines.h"
 #include "export/charts.h"
 #include "plot/charts.h"
 #include "ui/dialogs/compat.h"

@@ -1,12 +1,12 @@
-#include "engine/report/machines.h"
+#include "engine/suites/machines.h"
 
 #include "engine/base/each.h"
 #include "engine/base/error.h"
 #include "engine/base/quantity.h"
 #include "engine/base/text.h"
-#include "engine/compare/entrant.h"
-#include "engine/report/run-words.h"
 #include "engine/suites/picking.h"
+#include "engine/suites/result.h"
+#include "engine/suites/run-words.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

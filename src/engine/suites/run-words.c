@@ -1,6 +1,8 @@
-#include "engine/report/run-words.h"
+#include "engine/suites/run-words.h"
 
 #include "engine/base/dict.h"
+#include "engine/base/file.h"
+#include "engine/base/text.h"
 
 char *ms_run_name_processor(const MsRun *run)
 {
@@ -31,4 +33,16 @@ gboolean ms_run_has_own_label(const MsRun *run)
            (*asked || ms_run_is_imported(run) ||
             (run->series->len == 1 &&
              !g_str_equal(run->label, ((const MsSeries *)run->series->pdata[0])->label)));
+}
+
+/* The history names its files after their runs, which tells nobody anything. */
+char *ms_run_name_file(const MsRun *run)
+{
+    char *stem = run->opened_from ? ms_file_stem(run->opened_from)
+                 : run->source    ? ms_file_stem(run->source)
+                                  : NULL;
+
+    if (g_strcmp0(stem, run->id) == 0 || ms_matches("^[0-9a-f]{64}$", stem))
+        g_clear_pointer(&stem, g_free);
+    return stem;
 }

@@ -11,3 +11,6 @@ char *ms_run_name_hardware(const MsRun *run);
 
 /* Whether its label was chosen by someone, and not made from its options. */
 gboolean ms_run_has_own_label(const MsRun *run);
+
+/* The stem of the file that the user knows it by, or NULL. */
+char *ms_run_name_file(const MsRun *run);
