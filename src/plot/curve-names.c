@@ -191,9 +191,19 @@ static char *list_own_words(const Survey *survey, const MsCurve *curve, const GA
     return g_string_free(text, FALSE);
 }
 
+/* One that the user gave the run stands for its options, unless the machine goes by it. */
+static gboolean keeps_label(const Survey *survey, const MsRun *run)
+{
+    return ms_run_has_own_label(run) && run->series->len == 1 &&
+           !g_str_equal(run->label, run->test) && !ms_run_is_imported(run) &&
+           !strstr(name_machine(survey, run), run->label);
+}
+
 static char *name_under_title(const Survey *survey, const MsCurve *curve, const GArray *words)
 {
-    g_autofree char *owner = name_owner(survey, curve), *own = list_own_words(survey, curve, words);
+    g_autofree char *owner = name_owner(survey, curve);
+    g_autofree char *own = keeps_label(survey, curve->run) ? g_strdup(curve->run->label)
+                                                           : list_own_words(survey, curve, words);
     gboolean needs_owner = !*own || survey->has_several_owners ||
                            (curve->run->machine->device &&
                             ms_machines_find(survey->machines, curve->run)->has_several_gpus);

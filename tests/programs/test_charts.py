@@ -104,6 +104,13 @@ def test_the_card_of_picked_runs_has_a_row_for_each_machine(cli):
     assert card.count("Desk") == card.count("Lab") == 1
 
 
+@pytest.mark.parametrize("names", ["", "--names Desk,Lab"])
+def test_a_saved_pick_gives_the_same_card(cli, names):
+    card = cli(f"show a.json b.json {names} --only cpu-latency --only cpu-bandwidth --card "
+               "-o pick.json").stdout
+    assert cli("show pick.json --card").stdout == card and "(2)" not in card
+
+
 @pytest.mark.parametrize("files,names", [
     ("a.json b.json", "A"), ("a.json again.json", "A"), ("a.json b.json", "A,B,C"),
     ("a.json b.json", "A,"), ("both.json", "A"), ("a.json gone.json b.json", "A,B")])
@@ -192,3 +199,51 @@ def test_a_summary_stands_with_its_series(cli, tmp_path, samples):
     texts = [text_of(path) for path in (tmp_path / "out").iterdir()]
     assert sorted(("Knee" in text, "CPU node" in text) for text in texts) == [
         (False, True), (False, True), (True, False)]
+    assert sorted(path.stem for path in (tmp_path / "out").iterdir()) == [
+        "bandwidth", "latency", "loaded-latency"]
+    assert "Latency by CPU node and memory node" in text_of(tmp_path / "out/latency.pdf")
+
+
+def test_gpus_have_the_numbers_of_the_verdict(cli, tmp_path):
+    runs = rename(made_up.overview(3), "Gamma")
+    made_up.scale(made_up.pick(runs, "gpu-latency", 2)["series"][0], 2)
+    made_up.save(tmp_path / "c.json", runs)
+    cli("show c.json b.json --names C,B --only gpu-latency --charts . --chart-format pdf")
+    assert "C, GPU 0 (Card) B (Card)" in text_of(tmp_path / "gpu-latency.pdf")
+    slow = text_of(tmp_path / "gpu-latency-gpu-2.pdf")
+    assert "GPU latency: GPU 2" in slow and "Device memory · 700" in slow
+
+
+def test_marks_merge_only_if_name_and_size_agree(cli, tmp_path):
+    runs = rename(made_up.overview(), "Gamma")
+    marks = made_up.pick(runs, "cpu-latency")["series"][0]["marks"]
+    marks[-1]["name"] = "L4"
+    made_up.save(tmp_path / "c.json", runs)
+    cli("show a.json c.json --only cpu-latency --no-labels -o x.pdf")
+    assert re.findall(r"L[234]", text_of(tmp_path / "x.pdf")) == ["L2", "L3", "L4"]
+
+
+def test_machines_with_one_name_have_one_colour(cli, tmp_path):
+    cli("show a.json b.json --names A,A --only cpu-latency -o x.png --charts . --chart-format pdf")
+    assert colours_of(tmp_path / "x.png") == [BLUE]
+    assert "A, Alpha A, Beta" in text_of(tmp_path / "cpu-latency.pdf")
+
+
+def test_names_do_not_depend_on_picking(cli, tmp_path):
+    for name in "Alpha", "Beta":
+        runs = [{**run, "label": "main"} for run in made_up.grid_runs(0)[1:3]]
+        made_up.save(tmp_path / f"{name}.json", rename(runs, name))
+    cli("show Alpha.json Beta.json -o all.pdf")
+    cli("show Alpha.json Beta.json --only cpu-bandwidth -o picked.pdf")
+    text = text_of(tmp_path / "all.pdf")
+    assert "Alpha: Read Alpha: Write Beta: Read" in text == text_of(tmp_path / "picked.pdf")
+
+
+def test_each_machine_has_its_peak(cli, tmp_path):
+    for name, peak in ("slow", 900), ("fast", 1000):
+        run = made_up.run("gpu-bandwidth", made_up.gpu_curve("GB/s", 9000, 3000, 810), gpu=0)
+        run["machine"]["device"]["memory_peak"] = peak
+        made_up.save(tmp_path / f"{name}.json", [run])
+    cli("show slow.json fast.json --names Slow,Fast -o x.pdf")
+    assert re.findall(r"Peak of the bus: (\d+) GB/s · (\w+) \(Card\): (\d+)%",
+                      text_of(tmp_path / "x.pdf")) == [("900", "Slow", "90"), ("1000", "Fast", "81")]

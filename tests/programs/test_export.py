@@ -86,8 +86,8 @@ def test_bars_compare_levels(words_of, overlay, tmp_path):
     result["runs"][0]["series"][0].pop("levels", None)
     (tmp_path / "flat.json").write_text(json.dumps(result))
     text = words_of("--chart bars", *overlay, "flat.json")
-    assert all(words in text for words in ("4.8 ±0.7", "6.7 ±1.1", "Lower is better",
-                                           "no levels: Flat"))
+    assert all(words in text for words in ("4.8 ±0.7", "6.7 ±1.1", "Lower is better"))
+    assert re.search("no levels: [^:]*: Flat", text)
     assert "KiB" not in text
 
 

@@ -185,12 +185,12 @@ static char *tell_file(const GPtrArray *runs)
     return g_steal_pointer(&name);
 }
 
-static char *tell_start(const GPtrArray *runs)
+static char *tell_date(const GPtrArray *runs)
 {
-    return ms_run_format_start(runs->pdata[0], "%F %R");
+    return ms_run_format_start(runs->pdata[0], "%F");
 }
 
-static char *tell_second(const GPtrArray *runs)
+static char *tell_time(const GPtrArray *runs)
 {
     return ms_run_format_start(runs->pdata[0], "%T");
 }
@@ -302,8 +302,8 @@ static void tell_namesakes_apart(const GPtrArray *machines, const Trait *traits)
 
 static void make_names_unique(const GPtrArray *machines)
 {
-    static const Trait traits[] = {tell_hardware, tell_file,  tell_folder, tell_cores,
-                                   tell_memory,   tell_start, tell_second, NULL};
+    static const Trait traits[] = {tell_hardware, tell_file, tell_folder, tell_cores,
+                                   tell_memory,   tell_date, tell_time,   NULL};
 
     tell_namesakes_apart(machines, traits);
     tell_namesakes_apart(machines, NULL);
