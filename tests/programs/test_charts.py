@@ -246,4 +246,5 @@ def test_each_machine_has_its_peak(cli, tmp_path):
         made_up.save(tmp_path / f"{name}.json", [run])
     cli("show slow.json fast.json --names Slow,Fast -o x.pdf")
     assert re.findall(r"Peak of the bus: (\d+) GB/s · (\w+) \(Card\): (\d+)%",
-                      text_of(tmp_path / "x.pdf")) == [("900", "Slow", "90"), ("1000", "Fast", "81")]
+                      text_of(tmp_path / "x.pdf")) == [
+        ("900", "Slow", "90"), ("1000", "Fast", "81")]
