@@ -3,6 +3,7 @@
 #include "engine/base/dict.h"
 #include "engine/base/each.h"
 #include "engine/base/text.h"
+#include "engine/formats/load.h"
 #include "engine/formats/upgrade.h"
 #include "engine/history/store.h"
 #include "engine/history/unfinished.h"
@@ -16,7 +17,8 @@ typedef struct {
     gint64 unix_microseconds;
     MsRun *outline;     /* enough of its run to tell what it belongs with; its source is `path` */
     gboolean has_suite; /* of its own; any other follows from the files around it */
-    GPtrArray *runs;    /* only from reading it until it is described */
+    gboolean is_passed_over; /* it holds no trial, and has not been parsed */
+    GPtrArray *runs;         /* only from reading it until it is described */
     GObject *description;
     guint n_described; /* files, this one included */
 } File;
@@ -24,6 +26,9 @@ typedef struct {
 struct MsCatalog {
     GHashTable *files; /* by path */
     MsDescribeFunc describe;
+    MsCatalogScope scope;      /* of the latest listing, */
+    struct stat folder_status; /* the folder's at that time, */
+    GPtrArray *unread;         /* and the paths that are left of it, oldest first */
 };
 
 static void free_file(gpointer data)
@@ -45,7 +50,8 @@ MsCatalog *ms_catalog_new(MsDescribeFunc describe)
 {
     MsCatalog *catalog = g_new(MsCatalog, 1);
 
-    *catalog = (MsCatalog){new_file_table(), describe};
+    *catalog =
+        (MsCatalog){new_file_table(), describe, .unread = g_ptr_array_new_with_free_func(g_free)};
     return catalog;
 }
 
@@ -70,14 +76,26 @@ static void draw_outline(File *file, const MsRun *run)
     outline->machine->cpu = g_strdup(run->machine->cpu);
 }
 
-static File *read_file(const char *path, const struct stat *status)
+/* Each run of a trial names its suite, and a search for that costs far less than parsing. */
+static gboolean may_hold_trial(const char *path)
+{
+    g_autoptr(GBytes) contents = ms_read_result_file(path, NULL);
+    static const char name[] = "\"" MS_SUITE_TRIAL "\"";
+
+    return contents &&
+           memmem(g_bytes_get_data(contents, NULL), g_bytes_get_size(contents), name, strlen(name));
+}
+
+static File *read_file(const char *path, const struct stat *status, MsCatalogScope scope)
 {
     File *file = g_new(File, 1);
-    GPtrArray *runs = ms_store_read(path, NULL);
+    gboolean is_wanted = scope == MS_CATALOG_ALL || may_hold_trial(path);
+    GPtrArray *runs = is_wanted ? ms_store_read(path, NULL) : NULL;
     const MsRun *first = runs ? runs->pdata[0] : NULL;
     g_autoptr(GDateTime) start = first ? g_date_time_new_from_iso8601(first->started, NULL) : NULL;
 
-    *file = (File){g_strdup(path), *status, .outline = ms_run_new(""), .runs = runs};
+    *file = (File){g_strdup(path), *status, .outline = ms_run_new(""), .is_passed_over = !is_wanted,
+                   .runs = runs};
     file->outline->source = file->path;
     file->unix_microseconds =
         start ? g_date_time_to_unix(start) * G_USEC_PER_SEC + g_date_time_get_microsecond(start)
@@ -87,35 +105,67 @@ static File *read_file(const char *path, const struct stat *status)
     return file;
 }
 
-static gboolean is_unchanged(const File *file, const struct stat *status)
+static gboolean is_unchanged(const struct stat *before, const struct stat *now)
 {
-    return file && file->status.st_ino == status->st_ino &&
-           file->status.st_size == status->st_size &&
-           file->status.st_ctim.tv_sec == status->st_ctim.tv_sec &&
-           file->status.st_ctim.tv_nsec == status->st_ctim.tv_nsec;
+    return before->st_ino == now->st_ino && before->st_size == now->st_size &&
+           before->st_ctim.tv_sec == now->st_ctim.tv_sec &&
+           before->st_ctim.tv_nsec == now->st_ctim.tv_nsec;
 }
 
-/* Returns whether none is left unread. One that has changed stands as it was until its turn. */
-static gboolean follow_folder(MsCatalog *self, guint most_files)
+static struct stat find_status(const char *path)
+{
+    struct stat status = {0};
+
+    stat(path, &status);
+    return status;
+}
+
+/* Forgets the files that have gone. One that has changed stands as it was until its turn. */
+static void list_unread(MsCatalog *self)
 {
     g_autoptr(GPtrArray) paths = ms_store_list();
     g_autoptr(GHashTable) known = g_steal_pointer(&self->files);
-    guint n_changed = 0;
 
     self->files = new_file_table();
-    for (guint i = paths->len; i-- > 0;) {
-        File *file = g_hash_table_lookup(known, paths->pdata[i]);
-        struct stat status = {0};
+    g_ptr_array_set_size(self->unread, 0);
+    MS_EACH_IN (const char, path, paths) {
+        File *file = g_hash_table_lookup(known, path);
+        struct stat status = find_status(path);
 
-        stat(paths->pdata[i], &status);
-        if (!is_unchanged(file, &status) && ++n_changed <= most_files)
-            file = read_file(paths->pdata[i], &status);
-        else if (file)
-            g_hash_table_steal(known, file->path);
-        if (file)
+        if (!file || !is_unchanged(&file->status, &status) ||
+            (file->is_passed_over && self->scope == MS_CATALOG_ALL))
+            g_ptr_array_add(self->unread, g_strdup(path));
+        if (file) {
+            g_hash_table_steal(known, path);
             g_hash_table_insert(self->files, file->path, file);
+        }
     }
-    return n_changed <= most_files;
+}
+
+/*
+ * Returns whether none is left unread. Batches share a listing while the folder stays the same, but
+ * only a fresh one can tell that all is read.
+ */
+static gboolean follow_folder(MsCatalog *self, MsCatalogScope scope, guint most_files)
+{
+    g_autofree char *folder = ms_store_folder();
+    struct stat folder_status = find_status(folder);
+    gboolean lists = self->unread->len == 0 || scope != self->scope ||
+                     !is_unchanged(&self->folder_status, &folder_status);
+
+    self->scope = scope;
+    self->folder_status = folder_status;
+    if (lists)
+        list_unread(self);
+    for (guint n_read = 0; n_read < most_files && self->unread->len > 0;) {
+        g_autofree char *path = g_ptr_array_steal_index(self->unread, self->unread->len - 1);
+        struct stat status = find_status(path);
+        File *file = read_file(path, &status, scope);
+
+        n_read += !file->is_passed_over;
+        g_hash_table_replace(self->files, file->path, file);
+    }
+    return lists && self->unread->len == 0;
 }
 
 static int oldest_first(gconstpointer a, gconstpointer b)
@@ -130,9 +180,13 @@ static int oldest_first(gconstpointer a, gconstpointer b)
 /* MsResults of the files' outlines, oldest first. */
 static GPtrArray *group_outlines(const MsCatalog *self)
 {
-    g_autoptr(GList) files = g_list_sort(g_hash_table_get_values(self->files), oldest_first);
+    g_autoptr(GList) all = g_hash_table_get_values(self->files), files = NULL;
     g_autoptr(GPtrArray) outlines = g_ptr_array_new();
 
+    for (const GList *link = all; link; link = link->next)
+        if (!((File *)link->data)->is_passed_over)
+            files = g_list_prepend(files, link->data);
+    files = g_list_sort(files, oldest_first);
     for (const GList *link = files; link; link = link->next) {
         File *file = link->data;
 
@@ -211,12 +265,13 @@ static GObject *find_description(const MsCatalog *self, const MsResult *outlines
     return description;
 }
 
-GPtrArray *ms_catalog_update(MsCatalog *catalog, guint most_files, gboolean *is_complete)
+GPtrArray *ms_catalog_update(MsCatalog *catalog, MsCatalogScope scope, guint most_files,
+                             gboolean *is_complete)
 {
     GPtrArray *descriptions = g_ptr_array_new_with_free_func(g_object_unref);
     g_autoptr(GPtrArray) results = NULL;
 
-    *is_complete = follow_folder(catalog, most_files);
+    *is_complete = follow_folder(catalog, scope, most_files);
     results = group_outlines(catalog);
     for (guint i = results->len; i-- > 0;)
         g_ptr_array_add(descriptions, find_description(catalog, results->pdata[i]));

@@ -21,12 +21,18 @@ typedef GObject *(*MsDescribeFunc)(const MsSavedResult *saved);
 typedef struct MsCatalog MsCatalog;
 MsCatalog *ms_catalog_new(MsDescribeFunc describe);
 
+typedef enum {
+    MS_CATALOG_TRIALS, /* other files may be passed over */
+    MS_CATALOG_ALL,
+} MsCatalogScope;
+
 /*
  * Reads the newest `most_files` of those that are new or have changed, and returns the description
  * of every result so far, newest first. One whose files are unchanged keeps its description.
  * The caller owns the array.
  */
-GPtrArray *ms_catalog_update(MsCatalog *catalog, guint most_files, gboolean *is_complete);
+GPtrArray *ms_catalog_update(MsCatalog *catalog, MsCatalogScope scope, guint most_files,
+                             gboolean *is_complete);
 
 /* The runs of a saved result, in the order in which they were asked for. The caller owns them. */
 GPtrArray *ms_saved_result_load(char **paths, GError **error);

@@ -28,15 +28,15 @@ static void check_thread(void)
         g_critical("The history is used from a thread that must not wait for the disk");
 }
 
-static char *get_folder(void)
+char *ms_store_folder(void)
 {
     return g_build_filename(g_get_user_data_dir(), "memscope", "history", NULL);
 }
 
 static int oldest_first(gconstpointer a, gconstpointer b, gpointer times)
 {
-    gsize left = GPOINTER_TO_SIZE(g_hash_table_lookup(times, *(char *const *)a));
-    gsize right = GPOINTER_TO_SIZE(g_hash_table_lookup(times, *(char *const *)b));
+    gint64 left = *(const gint64 *)g_hash_table_lookup(times, *(char *const *)a);
+    gint64 right = *(const gint64 *)g_hash_table_lookup(times, *(char *const *)b);
 
     return (left > right) - (left < right);
 }
@@ -44,9 +44,9 @@ static int oldest_first(gconstpointer a, gconstpointer b, gpointer times)
 /* A save that was cut off leaves a temporary file with another ending. A pipe might never end. */
 GPtrArray *ms_store_list(void)
 {
-    g_autofree char *folder_path = get_folder();
+    g_autofree char *folder_path = ms_store_folder();
     g_autoptr(GDir) folder = g_dir_open(folder_path, 0, NULL);
-    g_autoptr(GHashTable) times = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) times = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     const char *name;
 
@@ -54,11 +54,15 @@ GPtrArray *ms_store_list(void)
     while (folder && (name = g_dir_read_name(folder))) {
         GStatBuf status = {0};
         g_autofree char *path = g_build_filename(folder_path, name, NULL);
+        gint64 microseconds;
 
         g_stat(path, &status);
         if (!g_str_has_suffix(name, ".json") || S_ISFIFO(status.st_mode))
             continue;
-        g_hash_table_insert(times, path, GSIZE_TO_POINTER(status.st_mtime));
+        /* Whole seconds would mix up the suites of a history that was copied here. */
+        microseconds =
+            (gint64)status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
+        g_hash_table_insert(times, path, g_memdup2(&microseconds, sizeof microseconds));
         g_ptr_array_add(paths, g_steal_pointer(&path));
     }
     g_ptr_array_sort_with_data(paths, oldest_first, times);
@@ -73,7 +77,7 @@ GPtrArray *ms_store_read(const char *path, GError **error)
 
 static gboolean is_in_folder(const char *path)
 {
-    g_autofree char *folder = get_folder();
+    g_autofree char *folder = ms_store_folder();
     g_autofree char *parent = g_path_get_dirname(path);
 
     return g_str_equal(parent, folder);
@@ -82,7 +86,7 @@ static gboolean is_in_folder(const char *path)
 /* Plots ask this of saved runs, whose paths tell without a search of the folder. */
 gboolean ms_store_holds_file(const char *path)
 {
-    g_autofree char *folder = get_folder();
+    g_autofree char *folder = ms_store_folder();
 
     return is_in_folder(path) ? g_file_test(path, G_FILE_TEST_EXISTS)
                               : ms_file_is_among(path, folder);
@@ -91,7 +95,7 @@ gboolean ms_store_holds_file(const char *path)
 /* An imported run's id may be any text, such as a path. */
 char *ms_store_path_for_id(const char *id)
 {
-    g_autofree char *folder = get_folder();
+    g_autofree char *folder = ms_store_folder();
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, id, -1);
 
     return g_strdup_printf("%s/%s.json", folder, g_uuid_string_is_valid(id) ? id : digest);
@@ -147,7 +151,7 @@ static gboolean is_stored(const MsRun *run)
 
 static gboolean make_folder(GError **error)
 {
-    g_autofree char *folder = get_folder();
+    g_autofree char *folder = ms_store_folder();
     g_autofree char *name = g_filename_display_name(folder);
     int cause = g_mkdir_with_parents(folder, 0700) == 0 && access(folder, W_OK) == 0 ? 0 : errno;
 

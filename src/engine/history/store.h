@@ -6,6 +6,9 @@
 /* From now on, to read or write the history in this thread is a mistake, which is logged. */
 void ms_store_keep_off_this_thread(void);
 
+/* The caller owns the path. */
+char *ms_store_folder(void);
+
 /* The paths of all the files, good and bad, by the time they were written. */
 GPtrArray *ms_store_list(void);
 

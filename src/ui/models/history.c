@@ -23,7 +23,8 @@ struct _MsHistory {
     MsCatalog *catalog; /* that thread's */
     GListStore *entries;
     GPtrArray *unsaved;
-    guint n_writes; /* that have not been answered */
+    guint n_writes;       /* that have not been answered */
+    MsCatalogScope scope; /* the widest that has been asked for */
     gboolean is_wanted, is_loaded, lacks_runs;
     gboolean is_updating, is_outdated;
 };
@@ -45,6 +46,7 @@ struct Job {
         gpointer data;
     } other; /* for ms_history_write() */
     char *path;
+    MsCatalogScope scope;
     gboolean is_complete;
     GError *error;
 };
@@ -115,8 +117,8 @@ static void start_job(Job plan)
 
 static void read_batch(Job *job)
 {
-    job->answer.entries =
-        ms_catalog_update(ms_history_get()->catalog, FILES_PER_BATCH, &job->is_complete);
+    job->answer.entries = ms_catalog_update(ms_history_get()->catalog, job->scope, FILES_PER_BATCH,
+                                            &job->is_complete);
 }
 
 static void on_batch_read(Job *job)
@@ -127,7 +129,7 @@ static void on_batch_read(Job *job)
     self->is_updating = FALSE;
     if (self->is_outdated || !job->is_complete)
         update_list(self);
-    if (job->is_complete && !self->is_loaded) {
+    if (job->is_complete && job->scope == MS_CATALOG_ALL && !self->is_loaded) {
         self->is_loaded = TRUE;
         g_signal_emit_by_name(self, "loaded");
     }
@@ -141,10 +143,16 @@ static void update_list(MsHistory *self)
     if (!self->is_wanted || self->is_updating)
         return;
     self->is_updating = TRUE;
-    start_job((Job){.work = read_batch, .done = on_batch_read});
+    start_job((Job){.work = read_batch, .done = on_batch_read, .scope = self->scope});
 }
 
 void ms_history_load(void)
+{
+    ms_history_get()->scope = MS_CATALOG_ALL;
+    ms_history_load_trials();
+}
+
+void ms_history_load_trials(void)
 {
     ms_history_get()->is_wanted = TRUE;
     update_list(ms_history_get());
@@ -166,8 +174,8 @@ static void read_recent(Job *job)
 
     for (guint n_read = 0; recent->len == 0 && !job->is_complete && n_read < MOST_RECENT_FILES;
          n_read += RECENT_FILES) {
-        g_autoptr(GPtrArray) all =
-            ms_catalog_update(ms_history_get()->catalog, RECENT_FILES, &job->is_complete);
+        g_autoptr(GPtrArray) all = ms_catalog_update(ms_history_get()->catalog, MS_CATALOG_ALL,
+                                                     RECENT_FILES, &job->is_complete);
 
         /* The rest of the oldest result, or of one that lacks runs, may be among the unread. */
         for (guint i = 0; i + !job->is_complete < all->len; i++) {

@@ -32,6 +32,8 @@ typedef void (*MsHistoryFunc)(gpointer owner, const MsHistoryAnswer *answer);
 /* Lent. MsHistoryEntries, newest first. It fills as the files are read. */
 GListModel *ms_history_entries(void);
 void ms_history_load(void);
+/* Far quicker, but the entries may lack other results, so it leads to "listed" and not "loaded". */
+void ms_history_load_trials(void);
 gboolean ms_history_is_loaded(void);
 
 /* Entries: the latest that were measured here, newest first. It does not read the whole history. */

@@ -277,7 +277,7 @@ MsPage *ms_ram_tuning_view_new(MsRunQueue *queue)
 static void map(GtkWidget *widget)
 {
     GTK_WIDGET_CLASS(ms_ram_tuning_view_parent_class)->map(widget);
-    ms_history_load();
+    ms_history_load_trials();
     gtk_widget_grab_focus(GTK_WIDGET(MS_RAM_TUNING_VIEW(widget)->name));
 }
 
