@@ -1,12 +1,13 @@
 """Tuning the RAM in the window: trials, and their log."""
 import csv
+import os
 import resource
 
 import pytest
 
 import trials
 from desktop import wait_for, xdotool
-from saved import save_each_run, saved_runs
+from saved import fill_history, history, save_each_run, saved_runs
 
 NAMES = ["6200", "6800", "6600", "6400", "Tight, again", "Tight", "EXPO", "Stock"]
 
@@ -95,6 +96,23 @@ def test_a_row_can_be_edited_deleted_shared_and_opened(tuner, tmp_path):
     click_in_log(tuner, "Tight, again")
     tuner.see("Trial: Tight, again")
     tuner.close()
+
+
+@pytest.mark.slow
+def test_old_trials_are_found_and_the_results_around_them_are_still_listed(open_window, tmp_path,
+                                                                           fixtures):
+    fill_history(tmp_path, fixtures / "releases/0.2.0/results/cpu-latency.json", 400)
+    for runs in trials.eight_settings():
+        save_each_run(tmp_path, {"format": "memscope", "version": 1, "runs": runs})
+    for path in history(tmp_path).glob("*-*.json"):
+        os.utime(path, (0, 0))
+    window = open_window(page="Tuning")
+    window.find("Export Log…")
+    assert order(window) == NAMES[4:]
+    window.open_page("Results")
+    window.type_into("Search", "run no0.")
+    window.see("Run no0.")
+    window.close()
 
 
 def test_a_new_setting_costs_a_name_and_enter(open_window, tmp_path):
