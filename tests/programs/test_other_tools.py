@@ -238,6 +238,11 @@ def test_sizes_are_not_kib_without_evidence(cli, table, text):
     assert "unit the sizes" in cli("show", table("latency:\n" + text), code=2).stderr
 
 
+def test_a_bare_excerpt_that_starts_at_4_is_in_kib(cli, table):
+    run, = cli.json("show", table("4,100.5\n8,90\n"), "--value-unit", "GB/s")["runs"]
+    assert points_of(run["series"][0]) == [(4096, 100.5), (8192, 90)]
+
+
 @pytest.mark.parametrize("heading,before,after", [("Latency", 1.5, 4.5), ("Bandwidth", 200, 90)])
 def test_a_step_where_an_l1_ends_shows_kib(read, table, heading, before, after):
     series, = read(table(sweep(f"Size,{heading}\n", 1, 16, 32, before, after)))

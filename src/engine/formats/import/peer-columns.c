@@ -397,10 +397,13 @@ static gboolean are_evidently_kib(const MsPeerTable *table, const MsColumn *valu
     }
     slowing = values->unit.kind == MS_KIND_BANDWIDTH ? first.value / past_l1.value
                                                      : past_l1.value / first.value;
+    /* A bare excerpt of their output starts at 2 or 4. */
+    if (!(slowing > LEAST_STEP_RATIO))
+        return !table->block->headings && !*table->block->title &&
+               (sizes->least == 2 || sizes->least == 4) && sizes->most <= PAST_ANY_L1;
     /* Microseconds are a link's, which slows within a few bytes. */
-    return slowing > LEAST_STEP_RATIO && (says_sizes(sizes) || !table->block->headings) &&
-           values->unit.scale < 1e3 && sizes->least >= 1 && sizes->most > LONGEST_SWEEP_MIB &&
-           sizes->most <= 4 * MS_MIB;
+    return (says_sizes(sizes) || !table->block->headings) && values->unit.scale < 1e3 &&
+           sizes->least >= 1 && sizes->most > LONGEST_SWEEP_MIB && sizes->most <= 4 * MS_MIB;
 }
 
 static gboolean may_assume_kib(const MsPeerTable *table, const MsColumn *values, MsUnitState stated)
