@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 import uuid
+from datetime import date, timedelta
 from pathlib import Path
 
 from desktop import PLACES, Window
@@ -21,13 +22,14 @@ IDLE_SECONDS = 0.3
 
 
 def fill(folder, count):
-    """The history has a file for each run."""
+    """A result for each day, and a file for each run."""
     folder.mkdir(parents=True)
     texts = [(RELEASE / f"results/{kind}.json").read_text() for kind in KINDS]
     for number in range(count):
         space = uuid.uuid4()
-        result = json.loads(UUID.sub(lambda old: str(uuid.uuid5(space, old[0])),
-                                     texts[number % len(texts)]))
+        text = re.sub(r"\d{4}-\d\d-\d\d(?=T)", str(date.today() - timedelta(number)),
+                      texts[number % len(texts)])
+        result = json.loads(UUID.sub(lambda old: str(uuid.uuid5(space, old[0])), text))
         for run in result["runs"]:
             (folder / f"{run['id']}.json").write_text(
                 json.dumps({"format": "memscope", "version": 1, "runs": [run]}))
@@ -57,17 +59,16 @@ def time_pages(program, home):
     return seconds
 
 
-def time_starts(program, count):
-    """The first start, which has yet to index the history, and a later one."""
+def time_with_history(program, count):
     with tempfile.TemporaryDirectory() as name:
         fill(history(Path(name)), count)
-        return {"First start": time_pages(program, Path(name))["Start"],
-                **time_pages(program, Path(name))}
+        return time_pages(program, Path(name))
 
 
 if __name__ == "__main__":
     few = int(sys.argv[2]) if len(sys.argv) > 2 else 100
-    small, large = (time_starts(Path(sys.argv[1]).resolve(), count) for count in (few, 10 * few))
+    small, large = (time_with_history(Path(sys.argv[1]).resolve(), count)
+                    for count in (few, 10 * few))
     print(f"| CPU seconds | {few:,} results | {10 * few:,} |\n|---|---|---|")
     for step in small:
         print(f"| {step} | {small[step]:.2f} | {large[step]:.2f} |")
