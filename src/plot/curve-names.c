@@ -18,7 +18,7 @@ typedef struct {
     GHashTable *word_counts; /* by key: how many curves have it, of those that have a say */
     guint n_with_say;
     GHashTable *gpu_owners; /* by a GPU's name: the machine, or NULL if several have such a one */
-    gboolean has_several_tests, has_several_owners;
+    gboolean has_several_tests, has_several_owners, has_unlike_hardware;
 } Survey;
 
 static void clear_survey(Survey *survey)
@@ -85,13 +85,16 @@ static const char *name_machine(const Survey *survey, const MsRun *run)
 static void survey_owners(Survey *survey)
 {
     const MsRun *first = survey->runs->pdata[0];
+    g_autofree char *first_hardware = ms_run_name_hardware(first);
 
     MS_EACH_IN (const MsRun, run, survey->runs) {
         const char *name = name_machine(survey, run);
+        g_autofree char *hardware = ms_run_name_hardware(run);
         const MsDevice *gpu = run->machine->device;
         gpointer owner;
 
         survey->has_several_owners |= !g_str_equal(name, name_machine(survey, first));
+        survey->has_unlike_hardware |= g_strcmp0(hardware, first_hardware) != 0;
         if (gpu && gpu->name) {
             gboolean is_anothers =
                 g_hash_table_lookup_extended(survey->gpu_owners, gpu->name, NULL, &owner) &&
@@ -163,7 +166,8 @@ static char *name_owner(const Survey *survey, const MsCurve *curve)
         return g_strdup(machine->name);
     if (curve->side || !survey->has_several_owners || (label_tells && !*ms_run_machine_label(run)))
         return g_strdup("");
-    return g_strdup(machine->short_name);
+    /* Hardware that all have does not tell this run from those with a label. */
+    return g_strdup(machine->has_label || survey->has_unlike_hardware ? machine->short_name : "");
 }
 
 /* Beside a machine's name, a label that is only the test's title says nothing. */

@@ -69,6 +69,7 @@ static const struct {
      "stock|XMP",
      "cpu-latency-stock-vs-xmp-2026-03-01"},
     {{{.cpu = XEON}, {RYZEN, .suite_label = "XMP"}}, "Intel Xeon Gold 6338|XMP", NULL},
+    {{{XEON, .label = "Before"}, {.cpu = XEON}}, "Before|CPU latency", NULL},
     {{{XEON, .stride = "128"}, {XEON, .stride = "256"}},
      "CPU latency, Stride 128 B|CPU latency, Stride 256 B",
      NULL},
