@@ -254,14 +254,13 @@ void ms_report_add_side_by_side(MsReport *report, MsSection section,
 static MsEntrant *enter_machine(const MsNamedMachine *machine)
 {
     g_autoptr(GPtrArray) assessments = ms_assess_runs(machine->runs), entrants = ms_entrants_new();
-    MsEntrant *gravest = NULL;
+    MsEntrant *gravest;
 
-    MS_EACH_IN (const MsAssessment, assessment, assessments) {
-        MsEntrant *entrant = ms_entrant_new(assessment);
-
-        g_ptr_array_add(entrants, entrant);
-        gravest = gravest && gravest->standing >= entrant->standing ? gravest : entrant;
-    }
+    MS_EACH_IN (const MsAssessment, assessment, assessments)
+        g_ptr_array_add(entrants, ms_entrant_new(assessment));
+    gravest = entrants->pdata[0];
+    MS_EACH_IN (MsEntrant, entrant, entrants)
+        gravest = entrant->standing > gravest->standing ? entrant : gravest;
     MS_EACH_IN (const MsEntrant, other, entrants)
         if (other != gravest)
             g_array_append_vals(gravest->figures, other->figures->data, other->figures->len);

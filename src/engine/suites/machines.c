@@ -384,7 +384,7 @@ static void label_groups(const GPtrArray *groups, char *const *names)
     g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
     guint count = 0;
 
-    for (guint i = 0; i < groups->len; i++) {
+    for (guint i = 0; i < groups->len && names[i]; i++) {
         guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, names[i]));
 
         number = number && *names[i] ? number : ++count;
